@@ -1,0 +1,113 @@
+import { LeasemuxError } from '../core/errors.js';
+import { killQuestion, leaseLabel } from '../core/labels.js';
+import type { OperationName } from '../core/operations/table.js';
+import { type Lease, PERSON } from '../core/shapes.js';
+import { pause } from '../core/system/waiting.js';
+import { printable } from '../core/text.js';
+import { askYesNo, canAsk, readStdinText } from './asking.js';
+import type { Behaviour, Invocation } from './behaviour.js';
+import { eventListing, leaseListing, shortPath, workspaceListing } from './listings.js';
+import { printJson, printLine } from './output.js';
+import { formatTable } from './table.js';
+
+const FOLLOW_INTERVAL_MS = 400;
+
+const leaseText = {
+  text: ({ lease }: { lease: Lease | null }, { target }: { target: string }) =>
+    printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`),
+};
+
+const settingText = { text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${String(value)}`) };
+
+async function openAndAttach({ authority, input, flags, json, call, print }: Invocation<'open'>) {
+  const result = await call(input);
+  const attaches = !flags.detach && !json && process.stdin.isTTY && process.stdout.isTTY && (await authority.actor()) === PERSON;
+  if (attaches) await authority.call('attach', { target: result.workspace.name });
+  else await print(result);
+  return undefined;
+}
+
+async function sendText({ input, flags, call, print }: Invocation<'send'>) {
+  if (flags.stdin && input.text !== undefined) {
+    throw new LeasemuxError('bad_input', 'There is both text and --stdin.', 'Give one of them.');
+  }
+  const result = await call(flags.stdin ? { ...input, text: await readStdinText() } : input);
+  await print(result);
+  return result.outcome === 'unconfirmed' ? 1 : 0;
+}
+
+async function confirmAndKill({ authority, input, flags, call, print }: Invocation<'kill'>) {
+  // The terminal that we run in may be the one that closes, and its leftovers must still be ended.
+  const killDespiteHangUp = async (confirmed: typeof input) => {
+    process.on('SIGHUP', () => undefined);
+    await print(await call(confirmed));
+    return 0;
+  };
+  if (flags.yes || (await authority.actor()) !== PERSON) return killDespiteHangUp(input);
+
+  const [workspace] = await authority.call('ls', input).then(
+    ({ workspaces }) => workspaces,
+    (error: LeasemuxError) => (error.code === 'not_found' ? [] : Promise.reject(error)),
+  );
+  if (!workspace) return killDespiteHangUp({ ...input, confirmed: [] });
+  if (!canAsk()) {
+    throw new LeasemuxError('bad_input', `Killing ${input.target} needs your word, and there is no terminal to ask on.`, 'Add --yes.');
+  }
+  if (!(await askYesNo(printable(killQuestion(workspace, !/:|^%\d+$/.test(input.target)))))) {
+    throw new LeasemuxError('cancelled', 'Nothing was killed.', 'Answer y, or add --yes.');
+  }
+  const confirmed = workspace.terminals.flatMap(({ paneId }) => paneId ?? []);
+  return killDespiteHangUp({ ...input, instance: workspace.instance ?? undefined, confirmed });
+}
+
+async function showLog({ input, flags, json, call, print }: Invocation<'log'>) {
+  if (!flags.follow) return print(await call(input)).then(() => 0);
+  for (let next = input; ; await pause(FOLLOW_INTERVAL_MS)) {
+    const { events } = await call(next);
+    if (json) events.forEach(printJson);
+    else printLine(await eventListing(events));
+    const last = events.at(-1);
+    if (last) next = { ...input, limit: undefined, since: undefined, after: last.id };
+  }
+}
+
+export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
+  open: {
+    flags: { '-d, --detach': 'do not attach' },
+    run: openAndAttach,
+    text: ({ outcome, workspace }) => printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
+  },
+  ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
+  launch: { text: ({ outcome, terminal }) => printable(`${terminal.address}: ${outcome.replace('_', ' ')}`) },
+  attach: { text: () => '' },
+  send: { flags: { '--stdin': 'read the text from standard input' }, run: sendText, text: ({ outcome }) => outcome },
+  read: { text: ({ text }) => text },
+  kill: {
+    flags: { '-y, --yes': 'do not ask' },
+    run: confirmAndKill,
+    text: ({ outcome, survivors = [] }, { target }) =>
+      [`${target}: ${outcome.replace('_', ' ')}`, ...survivors.map(({ name, pid }) => `still running: ${name} (pid ${pid})`)]
+        .map(printable)
+        .join('\n'),
+  },
+  'lease.acquire': leaseText,
+  'lease.renew': leaseText,
+  'lease.release': leaseText,
+  'lease.take': leaseText,
+  'lease.handoff': leaseText,
+  'lease.show': leaseText,
+  'lease.ls': { text: ({ leases }) => leaseListing(leases) },
+  log: { flags: { '-f, --follow': 'keep printing new events' }, run: showLog, text: ({ events }) => eventListing(events) },
+  'config.ls': {
+    text: ({ preferences }) => formatTable(null, Object.entries(preferences).map(([name, value]) => [name, String(value)])),
+  },
+  'config.get': { text: ({ value }) => printable(String(value)) },
+  'config.set': settingText,
+  'config.unset': settingText,
+};
+
+/** Commands that only gather others. Alone, each runs its `ls`. */
+export const groups: Record<string, string> = {
+  lease: 'One writer at a time: acquire, release, take, hand off',
+  config: 'Show and change preferences',
+};

@@ -1,0 +1,149 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { exitStatuses, LeasemuxError } from '../core/errors.js';
+import { type AuthorityOptions, createAuthority, createPersonalAuthority } from '../core/operations/authority.js';
+import type { Operation } from '../core/operations/definition.js';
+import { type Input, type OperationName, operations } from '../core/operations/table.js';
+import { didYouMean } from '../core/spelling.js';
+import type { Behaviour, Invocation } from './behaviour.js';
+import { behaviours, groups } from './commands.js';
+import { printJson, printLine, reportFailure } from './output.js';
+
+export interface GlobalFlags {
+  json?: boolean;
+  as?: string;
+  socket?: string;
+  operationId?: string;
+}
+
+/** What the command that ran has decided about the exit status. */
+interface Ending {
+  status: number;
+  failureStatus?: number;
+}
+
+export function authorityOptions({ as, socket }: GlobalFlags): AuthorityOptions {
+  if (socket === '') throw new LeasemuxError('bad_input', '--socket is empty.', "Give the path of a tmux server's socket.");
+  return { actor: as, socket };
+}
+
+async function runOperation<Name extends OperationName>(name: Name, input: Input<Name>, flags: Record<string, unknown>, globals: GlobalFlags): Promise<number> {
+  const behaviour = behaviours[name] as Behaviour<Name>;
+  const authority = createAuthority(authorityOptions(globals));
+  const invocation: Invocation<Name> = {
+    authority,
+    input,
+    flags,
+    json: globals.json ?? false,
+    call: (given) => authority.call(name, given, { operationId: globals.operationId }),
+    print: async (result) => (globals.json ? printJson(result) : printLine(await behaviour.text(result, input))),
+  };
+  try {
+    if (behaviour.run) return (await behaviour.run(invocation)) ?? 0;
+    await invocation.print(await invocation.call(input));
+    return 0;
+  } finally {
+    await authority.close();
+  }
+}
+
+function groupNamed(program: Command, name: string): Command {
+  return program.commands.find((command) => command.name() === name) ?? program.command(name).description(groups[name] ?? '');
+}
+
+function addOperation(program: Command, name: OperationName, ending: Ending): void {
+  const { summary, example, parameters } = operations[name] as unknown as Operation;
+  const [first = '', second] = name.split('.');
+  const command = second ? groupNamed(program, first).command(second, { isDefault: second === 'ls' }) : program.command(first);
+  command.description(summary).addHelpText('after', `\nExample:\n  ${`lmx ${name.replace('.', ' ')} ${example ?? ''}`.trim()}`);
+
+  const positionals: string[] = [];
+  for (const [key, { cli, about }] of Object.entries(parameters)) {
+    if (cli?.startsWith('-')) command.option(cli, about);
+    else if (cli) positionals[command.argument(cli, about).registeredArguments.length - 1] = key;
+  }
+  for (const [flag, about] of Object.entries(behaviours[name]?.flags ?? {})) command.option(flag, about);
+
+  command.action(async () => {
+    const flags = command.opts();
+    const input = Object.fromEntries([
+      ...positionals.map((key, index): [string, unknown] => [key, command.processedArgs[index]]),
+      ...Object.entries(flags).filter(([key]) => key in parameters),
+    ]);
+    ending.status = await runOperation(name, input, flags, program.opts());
+  });
+}
+
+async function runTui(globals: GlobalFlags): Promise<number> {
+  if (globals.json || !process.stdin.isTTY || !process.stdout.isTTY) return runOperation('ls', {}, {}, globals);
+  const authority = createPersonalAuthority(authorityOptions(globals));
+  // Ink and its colours take CI, if it is set when they load, to mean that nobody is watching.
+  const { CI, CONTINUOUS_INTEGRATION } = process.env;
+  delete process.env.CI;
+  delete process.env.CONTINUOUS_INTEGRATION;
+  const { showTui } = await import('../ui/main.js');
+  Object.assign(process.env, CI && { CI }, CONTINUOUS_INTEGRATION && { CONTINUOUS_INTEGRATION });
+  const status = await showTui(authority);
+  await authority.close();
+  // A refresh may still be waiting for a server that does not answer.
+  return process.exit(status);
+}
+
+export function createProgram(ending: Ending = { status: 0 }): Command {
+  const program = new Command('lmx')
+    .description(`${manifest.description}.\nAlone, it opens the TUI. With a path, it opens that directory.`)
+    .version(manifest.version)
+    .option('--json', 'print one JSON value, also on failure')
+    .option('--as <name>', 'act as this agent (or set LEASEMUX_ACTOR)')
+    .option('--socket <path>', 'use this tmux server (or set LEASEMUX_SOCKET)')
+    .option('--operation-id <id>', 'make a change safe to retry')
+    .helpCommand(true)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .hook('preSubcommand', (_, command) => {
+      ending.failureStatus = behaviours[command.name() as OperationName]?.failureStatus;
+    });
+  for (const name of Object.keys(behaviours) as OperationName[]) addOperation(program, name, ending);
+
+  // After the subcommands, which would inherit the setting.
+  return program.allowExcessArguments().action(async () => {
+    const [word] = program.args;
+    if (word !== undefined) {
+      const suggestion = didYouMean(word, program.commands.map((command) => command.name()));
+      throw new LeasemuxError('bad_input', `There is no command "${word}".`, `${suggestion}To open a directory, write ./${word}. See: lmx --help`);
+    }
+    ending.status = await runTui(program.opts());
+  });
+}
+
+/** `lmx PATH` is `lmx open PATH`. */
+function withImpliedOpen(argv: string[], program: Command): string[] {
+  const takesValue = (arg: string | undefined) => program.options.some(({ long, required }) => required && long === arg);
+  const first = argv.find((arg, index) => !arg.startsWith('-') && !takesValue(argv[index - 1]));
+  return first === '.' || first === '..' || first?.includes('/') ? ['open', ...argv] : argv;
+}
+
+function usageFailure({ code, message }: CommanderError): LeasemuxError {
+  const cause = message.replace(/^error: /, '').replace('\n', ' ');
+  const advice: Record<string, string> = {
+    'commander.unknownOption': 'Put -- before text that starts with a dash. ',
+    'commander.excessArguments': 'Quote text that has spaces. ',
+  };
+  return new LeasemuxError('bad_input', cause, `${advice[code] ?? ''}Add --help to see how the command is used.`);
+}
+
+/** Returns the exit status. */
+export async function runCli(argv: string[]): Promise<number> {
+  const ending: Ending = { status: 0 };
+  const program = createProgram(ending);
+  try {
+    await program.parseAsync(withImpliedOpen(argv, program), { from: 'user' });
+    return ending.status;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+    const { code } = reportFailure(error instanceof CommanderError ? usageFailure(error) : error, flags.includes('--json'));
+    return ending.failureStatus ?? exitStatuses[code];
+  }
+}

@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { parseDuration } from '../duration.js';
+import { LeasemuxError, messageOf } from '../errors.js';
+import type { Paths } from '../system/environment.js';
+import { readUserText } from './user-text.js';
+
+interface Kind<T> {
+  expected: string;
+  /** Undefined for a value that is not of this kind. */
+  parse(value: unknown): T | undefined;
+}
+
+export function parseBoolean(value: unknown): boolean | undefined {
+  const word = String(value).trim().toLowerCase();
+  if (['true', 'yes', 'on', '1'].includes(word)) return true;
+  return ['false', 'no', 'off', '0'].includes(word) ? false : undefined;
+}
+
+const textThat = (expected: string, isValid: (text: string) => boolean): Kind<string> => ({
+  expected,
+  parse(value) {
+    const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : null;
+    return text !== null && isValid(text) ? text : undefined;
+  },
+});
+
+const toggle: Kind<boolean> = { expected: 'true or false', parse: parseBoolean };
+const duration = textThat('a duration such as 30s or 5m', (text) => Boolean(parseDuration(text)));
+const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
+  /^(none|([CMS]-)*([A-Za-z0-9!$%&*+./:<=>?@^_|-]|F[1-9]|F1[0-2]|Space|Tab|Enter|BSpace|Home|End))$/.test(text),
+);
+
+const preference = <T>(kind: Kind<T>, fallback: T, about: string) => ({ ...kind, fallback, about });
+
+export const preferenceTable = {
+  takeover_key: preference(tmuxKey, 'G', 'After the tmux prefix, takes a pane and gives it back. `none` binds nothing.'),
+  lease_ttl: preference(duration, '5m', "How long an agent's lease lasts after its last write."),
+  journal_excerpts: preference(toggle, false, 'Keep the start of each sent text in the journal.'),
+};
+
+export type PreferenceName = keyof typeof preferenceTable;
+export type Preferences = { [Name in PreferenceName]: (typeof preferenceTable)[Name]['fallback'] };
+
+export const preferenceNames = Object.keys(preferenceTable) as PreferenceName[];
+export const preferencesPath = (paths: Paths) => join(paths.config, 'config.json');
+
+/** The file as it stands, with any keys that another release wrote. */
+export function readStoredPreferences(paths: Paths): Record<string, unknown> {
+  const path = preferencesPath(paths);
+  const text = readUserText(path)?.trim() || '{}';
+  try {
+    const stored: unknown = JSON.parse(text);
+    if (typeof stored === 'object' && stored !== null && !Array.isArray(stored)) return { ...stored };
+    throw new Error('expected an object');
+  } catch (error) {
+    throw new LeasemuxError('config_invalid', `${path} is not valid JSON: ${messageOf(error)}.`, 'Correct it, or delete it to get the defaults.');
+  }
+}
+
+/** Reads without `conf`, which costs more to load than most commands take. */
+export function readPreferences(paths: Paths): Preferences {
+  const stored = readStoredPreferences(paths);
+  const entries = preferenceNames.map((name) => {
+    const { fallback, expected } = preferenceTable[name];
+    const value = stored[name] === undefined || stored[name] === null ? fallback : preferenceTable[name].parse(stored[name]);
+    if (value !== undefined) return [name, value];
+    throw new LeasemuxError(
+      'config_invalid',
+      `${preferencesPath(paths)}: ${name} must be ${expected}.`,
+      `Run: lmx config unset ${name}`,
+    );
+  });
+  return Object.fromEntries(entries) as Preferences;
+}

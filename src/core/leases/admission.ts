@@ -1,0 +1,30 @@
+import { isAgent, type LeaseState } from './lease-state.js';
+import type { Refusal } from './transitions.js';
+
+export interface Claim {
+  actor: string;
+  /** The fence that the writer saw. The write dies with it. */
+  fence?: number;
+  /** The spawn token, which alone opens a reserved terminal. */
+  token?: string;
+  kills?: boolean;
+}
+
+/** What the person is doing in a terminal: keys in the last seconds, or a look at copy mode or a picker. */
+export interface Presence {
+  typing: boolean;
+  browsing: boolean;
+}
+
+export type Verdict = 'admitted' | Refusal | 'person_typing';
+
+export function admitWrite({ fence, tenure, unreconciled }: LeaseState, claim: Claim, person: Presence): Verdict {
+  const byAgent = isAgent(claim.actor);
+  if (claim.kills && !byAgent) return 'admitted';
+  if (unreconciled && byAgent) return 'lease_unreconciled';
+  if (claim.fence !== undefined && (!tenure || claim.fence !== fence)) return 'lease_lost';
+  if (tenure?.state === 'reserved') return claim.token === tenure.token ? 'admitted' : 'terminal_starting';
+  if (tenure && (tenure.holder !== claim.actor || tenure.state === 'handoff')) return 'lease_held';
+  if (byAgent && (person.browsing || (person.typing && !tenure))) return 'person_typing';
+  return 'admitted';
+}

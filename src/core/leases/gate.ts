@@ -1,0 +1,86 @@
+// The one place through which every byte, key, signal and kill reaches a terminal.
+import type { Call } from '../context.js';
+import { isFailure, LeasemuxError } from '../errors.js';
+import { withLock } from '../store/queues.js';
+import { shellWord } from '../text.js';
+import { admitWrite, type Claim } from './admission.js';
+import { MAX_ATTEMPTS, outwait, outwaitStart, settle } from './changes.js';
+import type { Guarded, Input } from './guarded.js';
+import { keepsChanging, refusal, terminalExited } from './refusals.js';
+
+export type Pass = Omit<Claim, 'actor'>;
+
+const BROWSING_PATIENCE_MS = 1500;
+
+/** Throws the refusal, unless the caller may act on the terminal as it was last seen. */
+export async function admit(call: Call, terminal: Guarded, pass: Pass): Promise<void> {
+  const judge = () => admitWrite(terminal.lease, { actor: call.actor, ...pass }, terminal.presence);
+  await settle(call, terminal);
+  if (judge() === 'terminal_starting') await outwaitStart(call, terminal);
+  if (judge() === 'person_typing') await outwait(call, terminal, BROWSING_PATIENCE_MS, () => !terminal.presence.browsing);
+
+  call.note({ fence: terminal.lease.tenure ? terminal.lease.fence : null });
+  const verdict = judge();
+  if (verdict !== 'admitted') throw refusal(verdict, terminal, call.actor);
+  if (pass.kills) return;
+  if (terminal.exited) throw terminalExited(terminal);
+  if (terminal.muted) {
+    throw new LeasemuxError(
+      'not_allowed',
+      `Input to ${terminal.address} was switched off in tmux.`,
+      `The person switches it on with: tmux select-pane -e, or lmx lease take ${shellWord(terminal.address)}`,
+    );
+  }
+}
+
+/** Admits, then tries the guarded `act`. Whenever the terminals have changed in between, judges them anew. */
+export async function throughGate(
+  call: Call,
+  terminals: readonly [Guarded, ...Guarded[]],
+  pass: Pass,
+  act: () => Promise<boolean>,
+): Promise<void> {
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    for (const terminal of terminals) await admit(call, terminal, pass);
+    if (await act()) return;
+    for (const terminal of terminals) await terminal.refresh();
+  }
+  throw keepsChanging(terminals[0]);
+}
+
+export type Write = (input: Input) => Promise<void>;
+
+/**
+ * Runs `steps` as the terminal's only writer. All its writes go to the process, and under the fence,
+ * that the first one did. If it is cut off, the error says how many bytes were `typed`.
+ */
+export async function asWriter<T>(call: Call, terminal: Guarded, pass: Pass, steps: (write: Write) => Promise<T>): Promise<T> {
+  // Before the lock too, so that a caller who must wait or be refused holds nobody up.
+  await admit(call, terminal, pass);
+  let begun: { fence: number; pid: number } | undefined;
+  let typed = 0;
+
+  const write: Write = async (input) => {
+    const fence = pass.fence ?? (begun && terminal.lease.tenure ? begun.fence : undefined);
+    await throughGate(call, [terminal], { ...pass, fence }, () => {
+      const { lease, pid } = terminal;
+      if (begun && (begun.fence !== lease.fence || begun.pid !== pid)) throw refusal('lease_lost', terminal, call.actor);
+      const { tenure } = lease;
+      const renews = tenure?.state === 'live' && tenure.deadline !== null;
+      return terminal.write(input, renews ? Date.now() + tenure.ttl : null);
+    });
+    begun ??= { fence: terminal.lease.fence, pid: terminal.pid };
+    typed += Buffer.byteLength(input.text ?? '');
+  };
+
+  return withLock(call, `write ${terminal.id}`, async (waited) => {
+    if (waited) await terminal.refresh();
+    try {
+      return await steps(write);
+    } catch (error) {
+      if (typed === 0 || !isFailure(error)) throw error;
+      const message = `${error.message} The text (${typed} bytes) was typed, but not submitted.`;
+      throw new LeasemuxError(error.code, message, error.hint, { ...error.details, typed });
+    }
+  });
+}

@@ -1,0 +1,34 @@
+import type { Presence } from './admission.js';
+import type { LeaseState, Tenure } from './lease-state.js';
+
+export interface Input {
+  text?: string;
+  /** Key names as tmux spells them, pressed after the text. */
+  keys?: readonly string[];
+  /** Send the text as plain typing, even to a program that asks for bracketed paste. */
+  unbracketed?: boolean;
+  /** Where this input falls in the output; see terminals/input-mark.ts. */
+  mark?: string;
+}
+
+/**
+ * A terminal as the gate needs it. The properties are what was seen last. Each action takes effect
+ * only if that still holds at the moment of acting, and returns whether it did.
+ */
+export interface Guarded {
+  /** The same in every process, and never given to another terminal. */
+  readonly id: string;
+  readonly address: string;
+  readonly lease: LeaseState;
+  readonly presence: Presence;
+  readonly pid: number;
+  readonly exited: boolean;
+  /** Its input was switched off, and not by us. */
+  readonly muted: boolean;
+
+  /** Looks again. Throws `not_found` if the terminal has gone. */
+  refresh(): Promise<void>;
+  restamp(fence: number, tenure: Tenure | null): Promise<boolean>;
+  /** Also moves the lease's deadline, if one is given. */
+  write(input: Input, deadline: number | null): Promise<boolean>;
+}

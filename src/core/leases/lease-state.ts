@@ -1,0 +1,108 @@
+import { type Lease, PERSON } from '../shapes.js';
+import { identityPattern, pidOf, type ProcessIdentity } from '../system/identity.js';
+import type { Stamp } from '../tmux/options.js';
+
+/** One holder's time with a terminal. */
+export interface Tenure {
+  holder: string;
+  state: 'reserved' | 'live' | 'handoff';
+  /** Null only while the person holds it live. */
+  deadline: number | null;
+  /** While the person holds the terminal, `ttl` and `process` are the displaced agent's. */
+  ttl: number;
+  process: ProcessIdentity | null;
+  successor: string | null;
+  displaced: string | null;
+  token: string | null;
+}
+
+export interface LeaseState {
+  /** Zero for a terminal that was never leased. */
+  fence: number;
+  tenure: Tenure | null;
+  /** The stamp is malformed, or the pane is marked as ours and we have no record of it. */
+  unreconciled: boolean;
+  /** The pane runs another process than the one that was leased. */
+  respawned: boolean;
+}
+
+export const neverLeased: LeaseState = { fence: 0, tenure: null, unreconciled: false, respawned: false };
+
+/** Letters and digits of any script, and punctuation that means nothing to a shell or a tmux format. */
+export const actorPattern = /^[\p{L}\p{N}%_][\p{L}\p{M}\p{N}%_.:@+-]{0,127}$/u;
+
+export const isAgent = (actor: string) => actor !== PERSON;
+
+export function locksKeyboard(tenure: Tenure | null): boolean {
+  return tenure !== null && isAgent(tenure.holder) && tenure.state !== 'reserved';
+}
+
+const count = /^[1-9]\d{0,14}$/;
+
+function parseTenure(stamp: Stamp): Tenure | null {
+  const { holder, state, deadline, ttl, process, successor, displaced, token } = stamp;
+  if (state !== 'reserved' && state !== 'live' && state !== 'handoff') return null;
+  const isWellFormed =
+    actorPattern.test(holder) &&
+    [stamp.fence, stamp.panePid, ttl].every((value) => count.test(value)) &&
+    (holder === PERSON && state === 'live' ? deadline === '' : count.test(deadline)) &&
+    (state === 'handoff' ? actorPattern.test(successor) : successor === '') &&
+    (state === 'reserved' ? /^[0-9a-f]+$/.test(token) : token === '') &&
+    (displaced === '' || actorPattern.test(displaced)) &&
+    (process === '' || identityPattern.test(process));
+  if (!isWellFormed) return null;
+  return {
+    holder,
+    state,
+    deadline: deadline ? Number(deadline) : null,
+    ttl: Number(ttl),
+    process: process || null,
+    successor: successor || null,
+    displaced: displaced || null,
+    token: token || null,
+  };
+}
+
+export function parseStamp(stamp: Stamp, panePid: number): LeaseState {
+  const fence = count.test(stamp.fence) ? Number(stamp.fence) : 0;
+  const tenure = parseTenure(stamp);
+  const isCleanlyFree = !stamp.holder && !stamp.state && !stamp.deadline && (fence > 0 || stamp.fence === '');
+  return {
+    fence,
+    tenure,
+    unreconciled: !tenure && !isCleanlyFree,
+    respawned: tenure !== null && Number(stamp.panePid) !== panePid,
+  };
+}
+
+export function toStamp(fence: number, tenure: Tenure | null): Omit<Stamp, 'panePid'> {
+  const text = (name: keyof Tenure) => String(tenure?.[name] ?? '');
+  return {
+    fence: String(fence),
+    holder: text('holder'),
+    state: text('state'),
+    deadline: text('deadline'),
+    ttl: text('ttl'),
+    process: text('process'),
+    successor: text('successor'),
+    displaced: text('displaced'),
+    token: text('token'),
+  };
+}
+
+export function describeLease(terminal: string, { fence, tenure, unreconciled }: LeaseState, waiting: string[]): Lease | null {
+  if (!tenure && !unreconciled) return null;
+  const holder = tenure?.holder ?? 'unknown';
+  return {
+    terminal,
+    holder,
+    kind: isAgent(holder) ? 'agent' : 'person',
+    fence,
+    state: !tenure || unreconciled ? 'unreconciled' : tenure.state,
+    expiresAt: tenure?.deadline ? new Date(tenure.deadline).toISOString() : null,
+    pid: tenure?.process && isAgent(holder) ? pidOf(tenure.process) : null,
+    handoffTo: tenure?.successor ?? null,
+    displaced: tenure?.displaced ?? null,
+    waiting,
+  };
+}

@@ -1,0 +1,76 @@
+import { markerVariables } from '../agents/recognise.js';
+import { readPreferences } from '../config/preferences.js';
+import type { Context } from '../context.js';
+import { asFailure, LeasemuxError } from '../errors.js';
+import { limits } from '../limits.js';
+import { PERSON } from '../shapes.js';
+import { Store } from '../store/store.js';
+import { currentDirectory, type Environment, pathsFrom, without } from '../system/environment.js';
+import { Tmux } from '../tmux/gateway.js';
+import { chooseSocket } from '../tmux/socket.js';
+import { checkAgentName, detectActor } from './actor.js';
+import { type CallOptions, invoke } from './invoke.js';
+import type { Input, OperationName, Result } from './table.js';
+
+export interface AuthorityOptions {
+  /** Act as this agent. Without it, the caller is found as the CLI finds it. */
+  actor?: string;
+  /** The tmux server's socket. */
+  socket?: string;
+  cwd?: string;
+  env?: Environment;
+}
+
+/** The operations, run in this process. */
+export interface Authority {
+  call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Result<Name>>;
+  /** Who the calls are made as. */
+  actor(): Promise<string>;
+  /** Ends nothing in tmux. */
+  close(): Promise<void>;
+}
+
+// A server that we start would pass these on to the person's shells, and their calls would count as an agent's.
+const isOursOrAnAgents = (name: string) =>
+  name.startsWith('LEASEMUX_') || name === 'TMUX' || name === 'TMUX_PANE' || markerVariables.includes(name);
+
+function createContext({ socket, env = process.env, cwd = currentDirectory(env) }: AuthorityOptions): Context {
+  const paths = pathsFrom(env);
+  const tmux = new Tmux(chooseSocket(socket, env, cwd), without(env, isOursOrAnAgents));
+  return { env, cwd, paths, tmux, store: new Store(paths.state, tmux.socket.path), preferences: () => readPreferences(paths) };
+}
+
+function authorityOver(context: Context, actor: () => Promise<string>): Authority {
+  let pending = 0;
+  return {
+    actor,
+    async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
+      if (pending >= limits.pendingOperations) {
+        throw new LeasemuxError('operation_capacity', `${pending} operations are waiting in this process, which is the limit.`, 'Let some finish, and retry.');
+      }
+      pending++;
+      try {
+        return (await invoke(context, await actor(), name, input, options)) as Result<Name>;
+      } catch (error) {
+        throw asFailure(error);
+      } finally {
+        pending--;
+      }
+    },
+    close() {
+      context.store.close();
+      return Promise.resolve();
+    },
+  };
+}
+
+export function createAuthority(options: AuthorityOptions = {}): Authority {
+  const context = createContext(options);
+  const named = options.actor === undefined ? undefined : checkAgentName(options.actor);
+  return authorityOver(context, () => (named ? Promise.resolve(named) : detectActor(context)));
+}
+
+/** For the TUI, which is always the person's, whatever its environment says. */
+export function createPersonalAuthority(options: Omit<AuthorityOptions, 'actor'>): Authority {
+  return authorityOver(createContext(options), () => Promise.resolve(PERSON));
+}

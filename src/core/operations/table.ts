@@ -1,0 +1,229 @@
+// Every operation, once. The CLI, the TUI, the MCP tools, the library and the reference page are fed from here.
+import { array, optional } from 'zod/mini';
+import { type InputOf, operation, parameter, type ResultOf } from './definition.js';
+import { actor, count, duration, name, text, timeToLive, toggle, word } from './schemas.js';
+
+
+
+const aim = {
+  target: parameter('<target>', word, 'WORKSPACE:TERMINAL, :TERMINAL, WORKSPACE or a pane id'),
+  instance: parameter(undefined, optional(name), 'refuse if tmux has restarted since this instance was listed'),
+};
+const anyTarget = parameter('[target]', optional(word), 'only this workspace or terminal');
+const ttl = parameter('--ttl <duration>', optional(timeToLive), 'how long it lasts without a write');
+const preferenceName = parameter('<name>', name, 'a preference');
+
+const workspaces = () => import('./handlers/workspaces.js');
+const terminals = () => import('./handlers/terminals.js');
+const leases = () => import('./handlers/leases.js');
+const settings = () => import('./handlers/settings.js');
+
+export const operations = {
+  open: operation({
+    summary: 'Open a directory as a workspace',
+    example: '~/code/api',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      dir: parameter('[dir]', optional(name), 'any directory of the project (default: the current one)'),
+      exact: parameter('--exact', toggle, 'use this very directory, without looking for the root'),
+    },
+    load: async () => (await workspaces()).open,
+  }),
+  ls: operation({
+    summary: 'List workspaces, sessions and terminals',
+    example: '--json',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      target: anyTarget,
+      claim: parameter(undefined, toggle, 'give the tmux server an instance id if it has none'),
+    },
+    load: async () => (await import('./handlers/list.js')).list,
+  }),
+  directories: operation({
+    summary: 'List the directories worth opening: recent workspaces, and those that zoxide knows',
+    effect: 'look',
+    callers: 'person',
+    parameters: {},
+    load: async () => (await workspaces()).directories,
+  }),
+  launch: operation({
+    summary: 'Start a terminal, unless it runs already',
+    example: 'api:dev -- npm run dev',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      target: parameter('<target>', word, 'WORKSPACE:NAME or :NAME'),
+      program: parameter('[program...]', optional(array(word)), 'after --, a program and its arguments (default: a shell)'),
+      cwd: parameter('--cwd <dir>', optional(name), "where it starts (default: the workspace's root)"),
+    },
+    load: async () => (await import('./handlers/launch.js')).launch,
+  }),
+  attach: operation({
+    summary: 'Go to a terminal: attach, or inside tmux switch to it',
+    example: 'api:dev',
+    effect: 'look',
+    callers: 'person',
+    parameters: aim,
+    load: async () => (await terminals()).attach,
+  }),
+  send: operation({
+    summary: 'Type text or press keys in a terminal',
+    example: "api:shell 'npm test'",
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      text: parameter('[text]', optional(text), 'literal text; put -- before it if it starts with a dash'),
+      keys: parameter('--keys <names>', optional(text), "keys to press after the text, such as 'C-c Up'"),
+      enter: parameter('--no-enter', toggle, 'do not press Enter after the text'),
+      fence: parameter('--fence <n>', optional(count), 'write only if the lease still has this fence'),
+      force: parameter('--force', toggle, 'for the person: skip the draft and dialog checks, never a lease'),
+    },
+    load: async () => (await terminals()).send,
+  }),
+  read: operation({
+    summary: "Print a terminal's screen",
+    example: 'api:dev --scrollback 200',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      scrollback: parameter('--scrollback <lines>', optional(count), 'include so many lines of history'),
+      ansi: parameter('--ansi', toggle, 'keep colours'),
+      wrapped: parameter('--wrapped', toggle, 'break long lines as the screen does'),
+    },
+    load: async () => (await terminals()).read,
+  }),
+  kill: operation({
+    summary: 'Close a terminal or a whole workspace. No file is deleted',
+    example: 'api:dev',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      confirmed: parameter(undefined, optional(array(name)), 'refuse if it would close a pane whose id is not listed'),
+    },
+    load: async () => (await import('./handlers/kill.js')).kill,
+  }),
+
+  'lease.acquire': operation({
+    summary: 'Become the only writer of a terminal',
+    example: 'api:shell --as reviewer --wait 1m',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      ttl,
+      pid: parameter('--pid <n>', optional(count), 'end the lease when this process dies'),
+      wait: parameter('--wait <duration>', optional(duration), 'queue for it this long'),
+    },
+    load: async () => (await leases()).acquire,
+  }),
+  'lease.renew': operation({
+    summary: 'Extend your lease',
+    example: 'api:shell --as reviewer',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: { ...aim, ttl },
+    load: async () => (await leases()).renew,
+  }),
+  'lease.release': operation({
+    summary: 'Give a terminal up, or back to the agent that you took it from',
+    example: 'api:shell',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: aim,
+    load: async () => (await leases()).release,
+  }),
+  'lease.take': operation({
+    summary: 'Take a terminal from whoever holds it',
+    example: 'api:shell',
+    effect: 'change',
+    callers: 'person',
+    parameters: aim,
+    load: async () => (await leases()).take,
+  }),
+  'lease.handoff': operation({
+    summary: 'Offer your lease to one other actor',
+    example: 'api:shell --as lead --to reviewer',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      to: parameter('--to <actor>', actor, 'who may acquire it'),
+      ttl: parameter('--ttl <duration>', optional(timeToLive), "how long the offer stands (default: the lease's own time)"),
+    },
+    load: async () => (await leases()).handoff,
+  }),
+  'lease.show': operation({
+    summary: 'Show who holds a terminal, and who waits',
+    example: 'api:shell',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: aim,
+    load: async () => (await leases()).show,
+  }),
+  'lease.ls': operation({
+    summary: 'List all leases',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await leases()).list,
+  }),
+  log: operation({
+    summary: 'Show the journal of changes and refusals',
+    example: 'api --since 1h',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      target: anyTarget,
+      actor: parameter('--actor <name>', optional(name), "only this actor's events"),
+      since: parameter('--since <duration>', optional(duration), 'only this far back'),
+      limit: parameter('--limit <n>', optional(count), 'only the newest so many'),
+      collect: parameter(undefined, toggle, 'false: do not first ask tmux for the events that wait there'),
+      after: parameter(undefined, optional(count), 'only events after this id'),
+    },
+    load: async () => (await import('./handlers/log.js')).log,
+  }),
+
+  'config.ls': operation({
+    summary: 'List the preferences',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await settings()).list,
+  }),
+  'config.get': operation({
+    summary: 'Print one preference',
+    example: 'takeover_key',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: { name: preferenceName },
+    load: async () => (await settings()).get,
+  }),
+  'config.set': operation({
+    summary: 'Change a preference',
+    example: 'takeover_key T',
+    effect: 'change',
+    callers: 'person',
+    parameters: { name: preferenceName, value: parameter('<value>', word, 'its new value') },
+    load: async () => (await settings()).set,
+  }),
+  'config.unset': operation({
+    summary: 'Put a preference back to its default',
+    example: 'takeover_key',
+    effect: 'change',
+    callers: 'person',
+    parameters: { name: preferenceName },
+    load: async () => (await settings()).set,
+  }),
+};
+
+export type OperationName = keyof typeof operations;
+export type Input<Name extends OperationName> = InputOf<(typeof operations)[Name]>;
+export type Result<Name extends OperationName> = ResultOf<(typeof operations)[Name]> & { replayed?: true };

@@ -1,0 +1,29 @@
+const MASK = '***';
+const secretWord = 'key|token|secret|passw(?:or)?d|passphrase|credential|authorization|(?<![a-z])(?:pass|pwd|pat|auth)(?![a-z])';
+
+/** Whether a variable's name suggests that it holds a secret. */
+export function isSecretName(name: string): boolean {
+  return name !== 'PWD' && new RegExp(secretWord, 'i').test(name);
+}
+
+// Bounded, so that a long command cannot make the search quadratic.
+const secretName = String.raw`(?:${secretWord})[\w.-]{0,40}`;
+const value = String.raw`(?:"[^"]*"|'[^']*'|[^\s'";&|]+)`;
+
+// In each pattern, the first group is kept and the rest is the secret.
+const secretPatterns = [
+  /(\b(?:bearer|basic) +)[\w.~+/=-]{6,}/gi,
+  new RegExp(String.raw`(${secretName}["']?(?:=|: *)(?:token +)?)(?!(?:bearer|basic) \*)${value}`, 'gi'),
+  new RegExp(String.raw`((?<!\S)--?[\w-]{0,40}${secretName} +)(?!-)${value}`, 'gi'),
+  new RegExp(String.raw`(\bset(?: +-\w+)* +\w{0,40}${secretName} +)${value}`, 'gi'),
+  /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
+  /((?<!\S)(?:-u|--user)[ =]["']?[^\s:]+:)[^\s'"]+/g,
+  new RegExp(String.raw`(\b(?:mysql\w*|mariadb)\b[^;&|\n]{0,200}? -p|\bsshpass +-p *)${value}`, 'g'),
+  /()\b(?:sk-|sk_|rk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g,
+  /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g,
+];
+
+/** Masks what looks like a secret. A secret that looks like nothing special stays. */
+export function maskSecrets(text: string): string {
+  return secretPatterns.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
+}

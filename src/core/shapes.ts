@@ -1,0 +1,75 @@
+// What operations return. These are public: fields may be added, never changed or removed.
+
+export const statuses = [
+  'starting',
+  'idle',
+  'running',
+  'working',
+  'blocked',
+  'done',
+  'error',
+  'exited',
+  'unknown',
+] as const;
+
+export type Status = (typeof statuses)[number];
+
+export interface Workspace {
+  name: string;
+  key: string | null;
+  root: string | null;
+  managed: boolean;
+  running: boolean;
+  /** With `sessionId`, names this very session: tmux reuses ids after a restart. */
+  instance: string | null;
+  sessionId: string | null;
+  terminals: Terminal[];
+}
+
+export interface Terminal {
+  address: string;
+  name: string;
+  paneId: string | null;
+  /** What `attach` and `read` pick when given the bare workspace. */
+  active: boolean;
+  command: string;
+  cwd: string;
+  status: Status;
+  agent: string | null;
+  exitCode: number | null;
+  lease: Lease | null;
+}
+
+export interface Lease {
+  terminal: string;
+  holder: string;
+  kind: 'person' | 'agent';
+  fence: number;
+  state: 'reserved' | 'live' | 'handoff' | 'unreconciled';
+  expiresAt: string | null;
+  /** The process whose death ends the lease. */
+  pid: number | null;
+  handoffTo: string | null;
+  /** The agent that gets the terminal when the person gives it back. */
+  displaced: string | null;
+  /** Who is queued with `acquire --wait`, first in line first. */
+  waiting: string[];
+}
+
+export interface JournalEvent {
+  id: number;
+  time: string;
+  actor: string;
+  action: string;
+  terminal: string | null;
+  outcome: string;
+  fence: number | null;
+  /** Bytes of text that were sent. */
+  length?: number;
+  excerpt?: string;
+  command?: string;
+  detail?: string;
+}
+
+/** The person's actor name. No agent may use it. */
+export const PERSON = 'you';

@@ -1,0 +1,44 @@
+import type { ErrorJson } from '../errors.js';
+import { ownIdentity, type ProcessIdentity } from '../system/identity.js';
+import type { Store } from './store.js';
+
+const KEPT_MS = 24 * 3_600_000;
+
+export type Answer = { result: object } | { error: ErrorJson };
+
+export interface EarlierTry {
+  fingerprint: string;
+  process: ProcessIdentity;
+  /** Null while it runs, and for ever if it was cut off. */
+  answer: Answer | null;
+}
+
+/** Claims the id and returns null, or returns the try that claimed it first. */
+export function claimOperationId(store: Store, id: string, fingerprint: string): EarlierTry | null {
+  return store.transaction(() => {
+    store.run('DELETE FROM operations WHERE started_at < ?', Date.now() - KEPT_MS);
+    const [earlier] = store.all<Omit<EarlierTry, 'answer'> & { answer: string | null }>(
+      'SELECT fingerprint, process, answer FROM operations WHERE server = ? AND id = ?',
+      store.server,
+      id,
+    );
+    if (earlier) return { ...earlier, answer: JSON.parse(earlier.answer ?? 'null') as Answer | null };
+    store.run(
+      'INSERT INTO operations (server, id, fingerprint, process, started_at) VALUES (?, ?, ?, ?, ?)',
+      store.server,
+      id,
+      fingerprint,
+      ownIdentity(),
+      Date.now(),
+    );
+    return null;
+  });
+}
+
+export function rememberAnswer(store: Store, id: string, answer: Answer): void {
+  store.run('UPDATE operations SET answer = ? WHERE server = ? AND id = ?', JSON.stringify(answer), store.server, id);
+}
+
+export function forgetOperationId(store: Store, id: string): void {
+  store.run('DELETE FROM operations WHERE server = ? AND id = ?', store.server, id);
+}

@@ -1,0 +1,47 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Paths {
+  home: string;
+  config: string;
+  state: string;
+}
+
+export function pathsFrom(env: Environment): Paths {
+  const home = env.HOME || homedir();
+  // The XDG specification says to ignore a relative path.
+  const base = (value: string | undefined, fallback: string) =>
+    value && isAbsolute(value) ? value : join(home, fallback);
+  return {
+    home,
+    config: join(base(env.XDG_CONFIG_HOME, '.config'), 'leasemux'),
+    state: join(base(env.XDG_STATE_HOME, '.local/state'), 'leasemux'),
+  };
+}
+
+export function without(env: Environment, isDropped: (name: string) => boolean): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isDropped(name)));
+}
+
+export function hasTruecolour(env: Environment): boolean {
+  return env.COLORTERM === 'truecolor' || env.COLORTERM === '24bit';
+}
+
+export function expandHome(path: string, home: string): string {
+  return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
+}
+
+export function abbreviateHome(path: string, home: string): string {
+  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+export function currentDirectory(env: Environment): string {
+  try {
+    return process.cwd();
+  } catch {
+    // The directory was deleted, which matters only to a command that uses it.
+    return env.PWD ?? '/nonexistent';
+  }
+}

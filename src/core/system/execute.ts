@@ -1,0 +1,93 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { randomHex } from './digest.js';
+import type { Environment } from './environment.js';
+
+export interface ExecuteOptions {
+  env: Environment;
+  timeoutMs: number;
+  cwd?: string;
+  input?: string;
+}
+
+export interface Execution {
+  /** Null if the program was ended by a signal or ran out of time. */
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+}
+
+const ONE_WRITE_BYTES = 32 * 1024;
+
+/** Runs a program to its end, without a shell and out of reach of our terminal's signals. */
+export function execute(program: string, args: readonly string[], options: ExecuteOptions): Promise<Execution> {
+  const { env, timeoutMs, cwd = '/', input } = options;
+  const file = input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? namelessFile(input) : null;
+  const stdin = file ?? (input === undefined ? 'ignore' : 'pipe');
+
+  return new Promise<Execution>((resolve, reject) => {
+    const child = spawn(program, args, { env, cwd, detached: true, stdio: [stdin, 'pipe', 'pipe'] });
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    const finish = (status: number | null, timedOut: boolean) => {
+      clearTimeout(timer);
+      const [out, err] = [Buffer.concat(stdout).toString(), Buffer.concat(stderr).toString()];
+      resolve({ status, stdout: out, stderr: err, timedOut });
+    };
+    const timer = setTimeout(() => {
+      child.kill('SIGKILL');
+      // A stopped tmux server holds its client's pipes open, so they would never close.
+      for (const stream of child.stdio) stream?.destroy();
+      finish(null, true);
+    }, timeoutMs);
+
+    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+    // A program that exits without reading its input says why in its status.
+    child.stdin?.on('error', () => undefined).end(input);
+    child.on('close', (status) => finish(status, false));
+    child.on('error', (error) => {
+      clearTimeout(timer);
+      reject(error);
+    });
+  }).finally(() => {
+    if (file !== null) closeSync(file);
+  });
+}
+
+// Through a pipe, our death would look like the end of the text, and half a command would be typed.
+function namelessFile(content: string): number {
+  const path = join(tmpdir(), `leasemux-${randomHex(16)}`);
+  const writer = openSync(path, 'wx', 0o600);
+  try {
+    const reader = openSync(path, 'r');
+    unlinkSync(path);
+    writeFileSync(writer, content);
+    return reader;
+  } finally {
+    closeSync(writer);
+  }
+}
+
+/** Hands our terminal to a program until it ends. */
+export function executeInTerminal(
+  program: string,
+  args: readonly string[],
+  { env, signal }: { env: Environment; signal?: AbortSignal },
+): Promise<{ status: number | null; stderr: string }> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, args, { env, stdio: ['inherit', 'inherit', 'pipe'] });
+    const stop = () => child.kill();
+    let stderr = '';
+    signal?.addEventListener('abort', stop);
+    child.stderr.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
+    child.on('error', reject);
+    child.on('close', (status) => {
+      signal?.removeEventListener('abort', stop);
+      resolve({ status, stderr });
+    });
+  });
+}

@@ -1,0 +1,95 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { readIfPossible } from './files.js';
+
+export interface ProcessInfo {
+  pid: number;
+  name: string;
+  parent: number;
+  /** Null where the system does not tell. */
+  session: number | null;
+  /** The process group in the foreground of its terminal. */
+  foregroundGroup: number;
+  /** Opaque, and different for a later process with the same pid. */
+  startTime: string;
+  zombie: boolean;
+  /** A zombie's status, as wait(2) would give it. */
+  waitStatus: number | null;
+}
+
+export interface ProcessSource {
+  inspect(pid: number): ProcessInfo | null;
+  all(): ProcessInfo[];
+  argv(pid: number): string[];
+}
+
+export function parseStat(stat: string): ProcessInfo {
+  // The name may hold spaces and brackets of its own.
+  const nameEnd = stat.lastIndexOf(')');
+  const fields = stat.slice(nameEnd + 2).split(' ');
+  const zombie = fields[0] === 'Z' || fields[0] === 'X';
+  return {
+    pid: parseInt(stat, 10),
+    name: stat.slice(stat.indexOf('(') + 1, nameEnd),
+    parent: Number(fields[1]),
+    session: Number(fields[3]),
+    foregroundGroup: Number(fields[5]),
+    startTime: fields[19] ?? '',
+    zombie,
+    waitStatus: zombie && fields[49] ? Number(fields[49]) : null,
+  };
+}
+
+export const procSource: ProcessSource = {
+  inspect(pid) {
+    const stat = readIfPossible(`/proc/${pid}/stat`);
+    return stat ? parseStat(stat) : null;
+  },
+  all: () =>
+    readdirSync('/proc')
+      .filter((entry) => /^\d+$/.test(entry))
+      .flatMap((entry) => procSource.inspect(Number(entry)) ?? []),
+  argv: (pid) => (readIfPossible(`/proc/${pid}/cmdline`) ?? '').split('\0').filter(Boolean),
+};
+
+function ps(...args: string[]): string[] {
+  const env = { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' };
+  return spawnSync('ps', args, { env, encoding: 'utf8', timeout: 5000 }).stdout.split('\n').filter(Boolean);
+}
+
+function psRows(...selection: string[]): ProcessInfo[] {
+  const columns = ['pid', 'ppid', 'tpgid', 'state', 'lstart', 'ucomm'].flatMap((name) => ['-o', `${name}=`]);
+  return ps(...selection, ...columns).map((line) => {
+    const [pid, parent, foregroundGroup, state, ...rest] = line.trim().split(/\s+/);
+    return {
+      pid: Number(pid),
+      name: rest.slice(5).join(' '),
+      parent: Number(parent),
+      session: null,
+      foregroundGroup: Number(foregroundGroup),
+      startTime: String(Date.parse(`${rest.slice(0, 5).join(' ')} UTC`)),
+      zombie: state?.startsWith('Z') ?? false,
+      waitStatus: null,
+    };
+  });
+}
+
+export const psSource: ProcessSource = {
+  inspect: (pid) => psRows('-p', String(pid))[0] ?? null,
+  all: () => psRows('-A'),
+  argv: (pid) => ps('-p', String(pid), '-o', 'args=')[0]?.trim().split(/\s+/) ?? [],
+};
+
+export const hasProc = existsSync('/proc/self/stat');
+export const processes = hasProc ? procSource : psSource;
+
+export interface Foreground {
+  pid: number;
+  argv: string[];
+}
+
+/** The leader of the foreground process group on the terminal of `pid`. Its argv is empty once it has exited. */
+export function foregroundOf(pid: number): Foreground | null {
+  const group = processes.inspect(pid)?.foregroundGroup ?? -1;
+  return group > 0 ? { pid: group, argv: processes.argv(group) } : null;
+}

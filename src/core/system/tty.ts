@@ -1,0 +1,41 @@
+import { closeSync, constants, openSync, readvSync } from 'node:fs';
+import { systemCodeOf } from '../errors.js';
+import { execute } from './execute.js';
+
+const isLinux = process.platform === 'linux';
+
+/** The longest line that the kernel passes to a reader in canonical mode. */
+export const CANONICAL_LINE_BYTES = isLinux ? 4095 : 1023;
+
+export interface TtyMode {
+  /** The kernel edits lines, and the program sees nothing before Enter. */
+  canonical: boolean;
+  echo: boolean;
+}
+
+/** Null if the terminal has gone. */
+export async function ttyMode(tty: string): Promise<TtyMode | null> {
+  const { status, stdout } = await execute('stty', [isLinux ? '-F' : '-f', tty, '-a'], {
+    env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
+    timeoutMs: 5000,
+  });
+  if (status !== 0) return null;
+  const flags = new Set(stdout.split(/\s+/));
+  return { canonical: flags.has('icanon'), echo: flags.has('echo') };
+}
+
+/** Linux lets one reader in at a time, so a read of nothing fails exactly when another is waiting. */
+export function hasBlockedReader(tty: string): boolean {
+  if (!isLinux) return false;
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(tty, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+    // readSync would answer an empty read itself, without asking the kernel.
+    readvSync(descriptor, [Buffer.alloc(0)]);
+    return false;
+  } catch (error) {
+    return systemCodeOf(error) === 'EAGAIN';
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

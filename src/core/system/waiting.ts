@@ -1,0 +1,32 @@
+import { LeasemuxError } from '../errors.js';
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+export function throwIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new LeasemuxError('cancelled', 'The call was cancelled.', 'Call it again.');
+}
+
+export interface Patience {
+  timeoutMs: number;
+  /** The pause between tries starts at 2 ms and grows to this. */
+  maxPauseMs?: number;
+  signal?: AbortSignal;
+}
+
+/** The first truthy answer of `probe`, or undefined once the time is up. It is always asked once. */
+export async function pollFor<T>(
+  probe: () => T | Promise<T>,
+  { timeoutMs, maxPauseMs = 50, signal }: Patience,
+): Promise<Exclude<NonNullable<T>, false> | undefined> {
+  const deadline = Date.now() + timeoutMs;
+  for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 1.4, maxPauseMs)) {
+    throwIfCancelled(signal);
+    const answer = await probe();
+    if (answer) return answer as Exclude<NonNullable<T>, false>;
+    const remaining = deadline - Date.now();
+    if (remaining <= 0) return undefined;
+    await pause(Math.min(pauseMs, remaining));
+  }
+}

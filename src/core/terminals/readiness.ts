@@ -1,0 +1,25 @@
+import type { Call } from '../context.js';
+import { amendTerminalRecord } from '../store/terminal-records.js';
+import { processes } from '../system/processes.js';
+import { hasBlockedReader, ttyMode } from '../system/tty.js';
+import { pollFor } from '../system/waiting.js';
+import type { TerminalHandle } from './handle.js';
+
+/** How long a shell's rc files may take before we stop waiting for its prompt. */
+export const SLOW_START_MS = 15_000;
+
+/** Whether something on the terminal reads input now, so that none would be lost. */
+export async function isListening({ tty }: TerminalHandle): Promise<boolean> {
+  return hasBlockedReader(tty) || (await ttyMode(tty))?.canonical === false;
+}
+
+/** `open` does not wait for its shell, so the first writer does: a slow rc file can eat early input. */
+export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Promise<void> {
+  const { record } = terminal;
+  if (!record?.awaitsPrompt) return;
+  const timeoutMs = record.createdAt + SLOW_START_MS - Date.now();
+  if (timeoutMs <= 0) return;
+  const isOver = async () => (processes.inspect(terminal.pid)?.zombie ?? true) || isListening(terminal);
+  await pollFor(isOver, { timeoutMs, signal: call.signal });
+  amendTerminalRecord(call.store, record.id, { awaitsPrompt: false });
+}

@@ -1,0 +1,45 @@
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { asWriter } from '../leases/gate.js';
+import { limits } from '../limits.js';
+import { CANONICAL_LINE_BYTES, ttyMode } from '../system/tty.js';
+import type { TerminalHandle } from './handle.js';
+import { awaitFirstPrompt } from './readiness.js';
+
+export interface Message {
+  text: string;
+  keys: readonly string[];
+  fence?: number;
+}
+
+export type SendOutcome = 'submitted' | 'typed' | 'queued' | 'unconfirmed';
+
+/** Control characters are keys, not text: ESC could end a bracketed paste, and ^C would be a signal. */
+export function checkText(text: string): void {
+  if (Buffer.byteLength(text) > limits.sendBytes) {
+    throw new LeasemuxError('too_large', 'The text is over the limit of 8 MiB for one send.', 'Put it in a file, or send it in parts.');
+  }
+  const control = /(?![\t\n\r])\p{Cc}/u.exec(text)?.[0];
+  if (control === undefined) return;
+  const name = control === '\x1b' ? 'ESC' : `U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+  throw new LeasemuxError('bad_input', `The text holds the control character ${name}.`, "Send keys with --keys, such as --keys 'Escape C-c'.");
+}
+
+async function checkLineLength({ address, tty }: TerminalHandle, text: string): Promise<void> {
+  const isLong = (line: string) => Buffer.byteLength(line) > CANONICAL_LINE_BYTES;
+  if (!isLong(text) || !text.split(/[\r\n]/).some(isLong) || !(await ttyMode(tty))?.canonical) return;
+  throw new LeasemuxError(
+    'line_too_long',
+    `The program in ${address} reads whole lines, and the kernel cuts those at ${CANONICAL_LINE_BYTES} bytes.`,
+    'Nothing was sent. Break the line, or put the text in a file.',
+  );
+}
+
+export async function send(call: Call, terminal: TerminalHandle, { text, keys, fence }: Message): Promise<SendOutcome> {
+  await awaitFirstPrompt(call, terminal);
+  await asWriter(call, terminal, { fence }, async (write) => {
+    await checkLineLength(terminal, text);
+    await write({ text, keys });
+  });
+  return keys.at(-1) === 'Enter' ? 'submitted' : 'typed';
+}

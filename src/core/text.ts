@@ -1,0 +1,42 @@
+// Control characters, line separators, and the marks that reorder text on screen.
+const unprintable = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that is safe to show on one line of a terminal. */
+export function printable(text: string): string {
+  return text.replace(unprintable, (character) => {
+    const code = character.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
+  });
+}
+
+/** Like `printable`, but keeps lines and tabs. */
+export function printableLines(text: string): string {
+  return text.replace(/[^\n\t]+/g, printable);
+}
+
+/** One word for a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w%+,./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+export function shellLine(argv: readonly string[]): string {
+  return argv.map(shellWord).join(' ');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The first character boundary at or after `offset` in UTF-8. */
+export function nextBoundary(bytes: Uint8Array, offset: number): number {
+  let boundary = offset;
+  while (boundary < offset + 3 && ((bytes[boundary] ?? 0) & 0xc0) === 0x80) boundary++;
+  return boundary;
+}
+
+/** The end of `text` that fits in `maxBytes`, cut between characters. */
+export function lastBytes(text: string, maxBytes: number): string {
+  const bytes = Buffer.from(text);
+  if (bytes.length <= maxBytes) return text;
+  return bytes.toString('utf8', nextBoundary(bytes, bytes.length - maxBytes));
+}

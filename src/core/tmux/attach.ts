@@ -1,0 +1,44 @@
+import { LeasemuxError } from '../errors.js';
+import { type Environment, hasTruecolour } from '../system/environment.js';
+import type { Tmux } from './gateway.js';
+import type { Client, Pane, Snapshot } from './snapshot.js';
+import type { Command } from './syntax.js';
+
+function reveal({ sessionId, windowId, id }: Pane): Command[] {
+  return [
+    ['select-window', '-t', `${sessionId}:${windowId}`],
+    ['select-pane', '-t', id],
+  ];
+}
+
+/** The client through which the person is looking at our own pane or popup. */
+function callingClient({ panes, clients }: Snapshot, env: Environment): Client | undefined {
+  const sessions = env.TMUX_PANE
+    ? panes.filter(({ id }) => id === env.TMUX_PANE).map(({ sessionId }) => sessionId)
+    : [`$${env.TMUX?.split(',').at(-1) ?? ''}`];
+  const showsUs = (client: Client) => Number(client.paneId === env.TMUX_PANE);
+  return clients
+    .filter(({ sessionId }) => sessions.includes(sessionId))
+    .sort((a, b) => showsUs(b) - showsUs(a) || b.activeAtSeconds - a.activeAtSeconds)[0];
+}
+
+export async function switchClient(tmux: Tmux, snapshot: Snapshot, pane: Pane, env: Environment): Promise<void> {
+  const client = callingClient(snapshot, env);
+  if (!client) {
+    throw new LeasemuxError(
+      'not_found',
+      'No tmux client shows this session, so there is none to switch.',
+      'Run lmx attach from a terminal outside tmux.',
+    );
+  }
+  await tmux.run([...reveal(pane), ['switch-client', '-c', client.name, '-t', pane.sessionId]], { repeatable: true });
+}
+
+/** Returns when the person detaches, or the session ends. */
+export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal): Promise<void> {
+  const features = hasTruecolour(tmux.env) ? ['-T', 'RGB'] : [];
+  const { status, stderr } = await tmux.interact(features, [...reveal(pane), ['attach', '-t', pane.sessionId]], signal);
+  if (status !== 0 && stderr) {
+    throw new LeasemuxError('tmux_unavailable', `tmux could not attach: ${stderr.trim()}.`, 'Check TERM, and try again.');
+  }
+}

@@ -1,0 +1,148 @@
+// The lease changes that tmux makes alone, with no lmx running: expiry, and the takeover key.
+// They mirror leases/transitions.ts, and act on the current pane.
+import { PERSON } from '../shapes.js';
+import { shellLine } from '../text.js';
+import { hideBorder } from './border.js';
+import { uninterrupted } from './guard.js';
+import { FENCE_BLOCK, option, stampFields, stampOption as stamp } from './options.js';
+import { both, type Command, equal, isSet, script, toArgv, when } from './syntax.js';
+
+const set = (name: string, format: string): Command => ['set', '-pF', name, format];
+const unset = (name: string): Command => ['set', '-pu', name];
+const valueOf = (name: string) => `#{${name}}`;
+
+// tmux tells time in whole seconds.
+const nowMs = '#{T;l:%s}000';
+const personHolds = equal(valueOf(stamp.holder), PERSON);
+
+/** Never without a key that unlocks it, and never over input that the user switched off. */
+export const lock: Command = when(both(isSet(option.takeoverKey), equal('#{pane_input_off}', '0')), [
+  ['select-pane', '-d'],
+  set(option.locked, '1'),
+]);
+
+export const unlock: Command = when(isSet(option.locked), [['select-pane', '-e'], unset(option.locked)]);
+
+// `run-shell -C` would need no shell, but tmux drops it if the client attached at the time detaches first.
+const alarmCommand = (deferred: string) =>
+  `pane=#{pane_id} fence=#{${stamp.fence}}; ${deferred}#{${option.alarm}}`;
+
+export function setAlarm(delayMs: number): Command {
+  // One second more, because the alarm compares the deadline with a clock that rounds down.
+  return ['run-shell', '-b', '-d', String(Math.ceil(Math.max(0, delayMs) / 1000) + 1), alarmCommand('')];
+}
+
+// The delay takes no format, so the command is built by one. This waits, so it must come last.
+const secondsLeft = `#{e|+:#{e|/:#{e|-:${valueOf(stamp.deadline)},${nowMs}},1000},1}`;
+const setAlarmForDeadline: Command = [
+  'run-shell',
+  '-C',
+  `run-shell -b -t #{pane_id} -d ${secondsLeft} '${alarmCommand('#')}'`,
+];
+
+function raiseFence(actor: string, action: string): Command[] {
+  return [
+    set(stamp.fence, `#{e|+:${valueOf(stamp.fence)},1}`),
+    ['set', '-paF', option.unjournaled, `${nowMs}/${actor}/${action}/${valueOf(stamp.fence)} `],
+  ];
+}
+
+// The fence stays after a release. Starting again from zero would make a
+// sleeping writer's old number valid again.
+const free: Command[] = [
+  unlock,
+  ...stampFields.filter((name) => name !== 'fence').map((name) => unset(stamp[name])),
+  unset(option.alarm),
+  hideBorder,
+];
+
+const resumeAgent: Command[] = [
+  set(stamp.deadline, `#{e|+:${nowMs},#{e|+:${valueOf(stamp.ttl)},999}}`),
+  lock,
+  setAlarmForDeadline,
+];
+
+const rollBackHandoff: Command[] = [
+  ...raiseFence(valueOf(stamp.holder), 'rollback'),
+  set(stamp.state, 'live'),
+  unset(stamp.successor),
+  when(personHolds, [unset(stamp.deadline)], resumeAgent),
+];
+
+const ring: Command = when(
+  `#{e|>=:${nowMs},${valueOf(stamp.deadline)}}`,
+  [when(equal(valueOf(stamp.state), 'handoff'), rollBackHandoff, [...raiseFence(valueOf(stamp.holder), 'expire'), ...free])],
+  // The lease was renewed meanwhile.
+  [setAlarmForDeadline],
+);
+
+/** The shell command that an alarm runs. It does nothing once the fence that it was set under has passed. */
+export function alarmScript(program: string, socket: string): string {
+  const stillDue = both(equal(`#{pane_id}/${valueOf(stamp.fence)}`, '<pane>/<fence>'), isSet(stamp.deadline));
+  const argv = toArgv(uninterrupted('<pane>', [when(stillDue, [ring])]));
+  const commands = shellLine(argv).replace(/<(pane|fence)>/g, `'"$$$1"'`);
+  // Any output or failure would be shown in the pane.
+  return `${shellLine([program, '-S', socket])} ${commands} >/dev/null 2>&1; true`;
+}
+
+const take: Command[] = [
+  ...raiseFence(PERSON, 'take'),
+  set(stamp.displaced, `#{?${personHolds},${valueOf(stamp.displaced)},${valueOf(stamp.holder)}}`),
+  set(stamp.holder, PERSON),
+  set(stamp.state, 'live'),
+  ...[stamp.deadline, stamp.successor, stamp.token].map(unset),
+  unlock,
+];
+
+// Past the end of its block, a fence could repeat one that another pane has had.
+const hasFencesLeft = `#{e|<:#{e|m:${valueOf(stamp.fence)},${FENCE_BLOCK}},${FENCE_BLOCK - 10}}`;
+
+const giveBack = when(
+  both(isSet(stamp.displaced), hasFencesLeft),
+  [set(stamp.holder, valueOf(stamp.displaced)), unset(stamp.displaced), ...resumeAgent],
+  free,
+);
+
+// Succeeds only on proof of death: no such pid, a zombie, or another start time.
+const displacedHasDied = [
+  `identity=#{s/[^0-9a-f.]//:${stamp.process}}`,
+  'IFS=. ; set -- $identity ; unset IFS ; pid=$1 start=$2',
+  '[ -n "$pid" ] || exit 1',
+  '[ -d /proc/self ] || { ! kill -0 $pid ; exit ; }',
+  '[ "$(readlink /proc/self/ns/pid)" = "pid:[$4]" ] || exit 1',
+  'set -- $(sed "s/.*) //" /proc/$pid/stat) ; state=$1',
+  '[ -n "$state" ] || exit 0',
+  'shift 19 ; [ $state = Z ] || [ $1 != $start ]',
+].join(' ; ');
+
+const personHoldsLive = equal(`${valueOf(stamp.holder)}/${valueOf(stamp.state)}`, `${PERSON}/live`);
+
+export const toggleTakeover: Command = when(
+  personHoldsLive,
+  [
+    ['if', displacedHasDied, script([when(personHoldsLive, [unset(stamp.displaced)])])],
+    // Asked again, because the shell command above lets others act.
+    when(personHoldsLive, [...raiseFence(PERSON, 'release'), giveBack]),
+  ],
+  [
+    when(`#{!=:${[stamp.holder, stamp.state, option.locked].map(valueOf).join('')},}`, take, [
+      ['display', 'leasemux: this terminal is free, nobody holds it'],
+    ]),
+  ],
+);
+
+export interface TmuxEvent {
+  time: number;
+  actor: string;
+  action: string;
+  fence: number;
+}
+
+export function parseUnjournaled(value: string): TmuxEvent[] {
+  return [...value.matchAll(/(\d{13})\/([^/ ]*)\/([a-z]+)\/(\d*) /g)].map(([, time, actor = '', action = '', fence]) => ({
+    time: Number(time),
+    actor,
+    action,
+    fence: Number(fence),
+  }));
+}

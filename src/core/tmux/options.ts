@@ -1,0 +1,43 @@
+// The tmux options that we own. A running server outlives an upgrade, so these are a stored format.
+
+export const option = {
+  // On the server.
+  instance: '@lmx_instance',
+  takeoverKey: '@lmx_takeover_key',
+  // On our sessions.
+  workspaceKey: '@lmx_key',
+  workspaceRoot: '@lmx_root',
+  // On windows with a leased pane: what the border options were.
+  borderShown: '@lmx_border',
+  borderStatusWas: '@lmx_border_status',
+  borderFormatWas: '@lmx_border_format',
+  // On panes.
+  name: '@lmx_name',
+  record: '@lmx_record',
+  locked: '@lmx_locked',
+  alarm: '@lmx_alarm',
+  unjournaled: '@lmx_events',
+  lastInput: '@lmx_input',
+} as const;
+
+/** The live lease, as pane options. */
+export const stampOption = {
+  fence: '@lmx_fence',
+  holder: '@lmx_holder',
+  state: '@lmx_state',
+  deadline: '@lmx_deadline',
+  ttl: '@lmx_ttl',
+  process: '@lmx_process',
+  successor: '@lmx_successor',
+  displaced: '@lmx_displaced',
+  token: '@lmx_token',
+  panePid: '@lmx_pid',
+} as const;
+
+/** An unset option is the empty string. */
+export type Stamp = Record<keyof typeof stampOption, string>;
+
+export const stampFields = Object.keys(stampOption) as (keyof Stamp)[];
+
+/** A pane's fences come from blocks of this many numbers, each block given out once. */
+export const FENCE_BLOCK = 1000;

@@ -1,0 +1,93 @@
+import { randomHex } from '../system/digest.js';
+import { requireSupported } from './availability.js';
+import type { Tmux } from './gateway.js';
+import { option, type Stamp, stampFields, stampOption } from './options.js';
+import { type Field, field, rowKind } from './rows.js';
+import { type Command, unchanged } from './syntax.js';
+
+const stampColumns = Object.fromEntries(stampFields.map((name) => [name, field.option(stampOption[name])]));
+
+const paneRows = rowKind('pane', {
+  id: field.word('pane_id'),
+  sessionId: field.word('session_id'),
+  sessionName: field.text('session_name'),
+  workspaceKey: field.option(option.workspaceKey),
+  workspaceRoot: field.option(option.workspaceRoot),
+  windowId: field.word('window_id'),
+  windowName: field.text('window_name'),
+  inActiveWindow: field.flag('window_active'),
+  active: field.flag('pane_active'),
+  borderShown: field.flag(option.borderShown),
+  name: field.option(option.name),
+  record: field.option(option.record),
+  pid: field.number('pane_pid'),
+  tty: field.word('pane_tty'),
+  command: field.text('pane_current_command'),
+  cwd: field.text('pane_current_path'),
+  dead: field.flag('pane_dead'),
+  deadStatus: field.numberOrNull('pane_dead_status'),
+  deadSignal: field.numberOrNull('pane_dead_signal'),
+  inMode: field.flag('pane_in_mode'),
+  inputOff: field.flag('pane_input_off'),
+  locked: field.flag(option.locked),
+  unjournaled: field.option(option.unjournaled),
+  ...(stampColumns as Record<keyof Stamp, Field<string>>),
+});
+
+const clientRows = rowKind('client', {
+  name: field.text('client_name'),
+  sessionId: field.word('session_id'),
+  windowId: field.word('window_id'),
+  paneId: field.word('pane_id'),
+  activeAtSeconds: field.number('client_activity'),
+  flags: field.word('client_flags'),
+});
+
+const serverRows = rowKind('server', { version: field.word('version'), instance: field.word(option.instance) });
+
+export type Pane = ReturnType<typeof paneRows.parse>[number];
+export type Client = ReturnType<typeof clientRows.parse>[number];
+
+export interface Snapshot {
+  /** Tells this run of the server from others, whose ids also start at %0. Empty until claimed. */
+  instance: string;
+  panes: Pane[];
+  clients: Client[];
+}
+
+export function claimInstance(): Command {
+  return ['set', '-sqo', option.instance, randomHex(16)];
+}
+
+export interface SnapshotOptions {
+  paneId?: string;
+  /** Give the server an instance id if it has none. A guarded command needs one. */
+  claim?: boolean;
+}
+
+/** Everything about a server's panes, from one command list. No server is a server with no panes. */
+export async function takeSnapshot(tmux: Tmux, { paneId, claim }: SnapshotOptions = {}): Promise<Snapshot> {
+  const reply = await tmux.request(
+    [
+      ['display', '-p', serverRows.format],
+      ['list-panes', '-a', ...(paneId ? ['-f', unchanged({ pane_id: paneId })] : []), '-F', paneRows.format],
+      ['list-clients', '-F', clientRows.format],
+    ],
+    { repeatable: true },
+  );
+  if (reply.outcome === 'no_server') {
+    await tmux.checkedVersion();
+    return { instance: '', panes: [], clients: [] };
+  }
+  const [server] = serverRows.parse(reply.stdout);
+  if (server) requireSupported(server.version, 'server', tmux.env);
+  const hasNoSessions = /no current (target|session)|no sessions/.test(reply.stderr);
+  if (reply.outcome === 'failed' && !hasNoSessions) throw await tmux.failure(reply);
+
+  const panes = paneRows.parse(reply.stdout);
+  if (claim && panes.length > 0 && !server?.instance) {
+    await tmux.request([claimInstance()], { repeatable: true });
+    return takeSnapshot(tmux, { paneId });
+  }
+  return { instance: server?.instance ?? '', panes, clients: clientRows.parse(reply.stdout) };
+}

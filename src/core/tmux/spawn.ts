@@ -1,0 +1,110 @@
+import type { Tmux } from './gateway.js';
+import { uninterrupted } from './guard.js';
+import { leaseSupport, type Restamp, type SeenPane, stampCommands } from './guarded-commands.js';
+import { option, stampOption } from './options.js';
+import { field, rowKind } from './rows.js';
+import { claimInstance } from './snapshot.js';
+import { type Command, literal, script, unchanged } from './syntax.js';
+
+export interface PaneSpec {
+  name: string;
+  record: string;
+  cwd: string;
+  /** At least two words: tmux gives a single one to a shell. */
+  argv: readonly string[];
+  /** Keep the pane when its program ends, so that its status and output can be read. */
+  remains: boolean;
+}
+
+const createdRows = rowKind('created', { sessionId: field.word('session_id'), paneId: field.word('pane_id') });
+export type Created = ReturnType<typeof createdRows.parse>[number];
+
+export interface SpawnReply {
+  /** Present as soon as tmux made the pane, even if a later command failed. */
+  created: Created | undefined;
+  error: string | null;
+}
+
+const startIn = ({ cwd, argv }: PaneSpec) => ['-c', literal(cwd), '--', ...argv];
+
+function markPane(target: string, { name, record, remains }: PaneSpec): Command[] {
+  return [
+    ...(remains ? [['set', '-p', '-t', target, 'remain-on-exit', 'on']] : []),
+    ['set', '-p', '-t', target, '--', option.name, name],
+    ['set', '-p', '-t', target, option.record, record],
+  ];
+}
+
+async function spawn(tmux: Tmux, commands: Command[], repeatable = false): Promise<SpawnReply> {
+  const { outcome, stdout, stderr } = await tmux.request(commands, { repeatable });
+  return { created: createdRows.parse(stdout)[0], error: outcome === 'done' ? null : stderr };
+}
+
+export const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
+export const decodeRoot = (encoded: string) => Buffer.from(encoded, 'base64url').toString();
+
+export interface SessionSpec {
+  name: string;
+  key: string;
+  root: string;
+  variables: Readonly<Record<string, string>>;
+}
+
+/** Creates and stamps a session in one list. If the name is taken, the list stops before it changes anything. */
+export function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec): Promise<SpawnReply> {
+  const target = `=${session.name}:`;
+  const variables = Object.entries(session.variables).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
+  return spawn(
+    tmux,
+    [
+      ['new-session', '-dP', '-F', createdRows.format, '-s', literal(session.name), ...variables, ...startIn(pane)],
+      ['set', '-t', target, 'destroy-unattached', 'off'],
+      ['set', '-t', target, option.workspaceKey, session.key],
+      ['set', '-t', target, '--', option.workspaceRoot, encodeRoot(session.root)],
+      ...markPane(`${target}{start}.{top-left}`, pane),
+      claimInstance(),
+    ],
+    true,
+  );
+}
+
+/** Adds a last window whose pane is reserved before anyone can learn its id. */
+export function createWindow(tmux: Tmux, sessionId: string, pane: PaneSpec, reservation: Restamp): Promise<SpawnReply> {
+  const last = `${sessionId}:{end}`;
+  // Top left, in case a hook of the user's has split the new window.
+  const target = `${last}.{top-left}`;
+  return spawn(tmux, [
+    ['new-window', '-adP', '-F', createdRows.format, '-t', last, '-n', literal(pane.name), ...startIn(pane)],
+    ...markPane(target, pane),
+    ...leaseSupport(tmux, target),
+    ...uninterrupted(target, stampCommands(reservation)),
+  ]);
+}
+
+/** Starts a program in a dead pane. tmux refuses if the pane is alive. */
+export function respawnPane(tmux: Tmux, { pane }: SeenPane, spec: PaneSpec): Promise<SpawnReply> {
+  return spawn(tmux, [
+    ['respawn-pane', '-t', pane.id, ...startIn(spec)],
+    ['set', '-pF', '-t', pane.id, stampOption.panePid, '#{pane_pid}'],
+    ...markPane(pane.id, spec),
+    ['display', '-p', '-t', pane.id, createdRows.format],
+  ]);
+}
+
+/** Lets the pane close with its program, or not, as the user's config says. */
+export async function stopRemaining(tmux: Tmux, paneId: string): Promise<void> {
+  await tmux.request([['set', '-pu', '-t', paneId, 'remain-on-exit']], { repeatable: true });
+}
+
+/** Kills the session only if its one pane is still the one that was started under `token`. */
+export async function rollBackSession(tmux: Tmux, { sessionId, paneId }: Created, token: string): Promise<void> {
+  const isUntouched = unchanged({ session_id: sessionId, session_windows: 1, window_panes: 1, pane_id: paneId });
+  const guard = `#{&&:${isUntouched},#{m:*${token}*,#{pane_start_command}}}`;
+  await tmux.request([['if', '-F', '-t', paneId, guard, script([['kill-session', '-t', sessionId]])]]);
+}
+
+/** The names of the variables that a new pane of this session inherits. */
+export async function inheritedVariables(tmux: Tmux, sessionId: string): Promise<string[]> {
+  const listing = await tmux.run([['show-environment', '-g'], ['show-environment', '-t', sessionId]], { repeatable: true });
+  return [...listing.matchAll(/^([^=\s]+)=/gm)].map(([, name]) => name ?? '');
+}

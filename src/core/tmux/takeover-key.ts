@@ -1,0 +1,59 @@
+import { BORDER_HOOK } from './border.js';
+import type { Tmux } from './gateway.js';
+import { uninterrupted } from './guard.js';
+import { toggleTakeover, unlock } from './lease-scripts.js';
+import { option, stampOption } from './options.js';
+import { takeSnapshot } from './snapshot.js';
+import { type Command, script } from './syntax.js';
+
+const isOurs = (binding: string) => binding.includes(stampOption.holder);
+
+/** Binds `key` if it is free. With no key of ours, no pane stays locked. Null asks for none. */
+export async function ensureTakeoverKey(tmux: Tmux, key: string | null): Promise<void> {
+  const { stdout, stderr } = await tmux.request(
+    [
+      ['display', '-p', `#{${option.takeoverKey}}\n#{prefix}#{prefix2}`],
+      ...(key ? [['list-keys', '-T', 'prefix', '--', key]] : []),
+    ],
+    { repeatable: true },
+  );
+  const [announced = '', prefixes, binding = ''] = stdout.split('\n');
+  const isUsable = prefixes !== 'NoneNone' && !stderr.includes('invalid key') && (!binding || isOurs(binding));
+  if (key && isUsable) {
+    if (announced !== key || !binding) await bind(tmux, key, announced);
+  } else if (announced) {
+    await withdrawKey(tmux, announced);
+  }
+}
+
+async function unbindIfOurs(tmux: Tmux, key: string): Promise<Command[]> {
+  if (!key) return [];
+  const { stdout } = await tmux.request([['list-keys', '-T', 'prefix', '--', key]], { repeatable: true });
+  return isOurs(stdout) ? [['unbind', '-T', 'prefix', '--', key]] : [];
+}
+
+async function bind(tmux: Tmux, key: string, previous: string): Promise<void> {
+  const note = 'Take this pane from its agent, or give it back';
+  await tmux.run(
+    [
+      ...(await unbindIfOurs(tmux, previous)),
+      ['bind', '-N', note, '-T', 'prefix', '--', key, script([toggleTakeover])],
+      ['set', '-s', '--', option.takeoverKey, key],
+    ],
+    { repeatable: true },
+  );
+}
+
+async function withdrawKey(tmux: Tmux, key: string): Promise<void> {
+  await tmux.run([['set', '-su', option.takeoverKey], ...(await unbindIfOurs(tmux, key))], { repeatable: true });
+  const { panes } = await takeSnapshot(tmux);
+  for (const pane of panes.filter(({ locked }) => locked)) {
+    await tmux.request(uninterrupted(pane.id, [unlock]), { repeatable: true });
+  }
+}
+
+/** Takes away all that we added to the server itself. */
+export async function removeServerAdditions(tmux: Tmux): Promise<void> {
+  await ensureTakeoverKey(tmux, null);
+  await tmux.request([['set-hook', '-gu', BORDER_HOOK], ['set', '-su', option.instance]], { repeatable: true });
+}

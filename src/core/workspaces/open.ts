@@ -1,0 +1,103 @@
+import type { Call } from '../context.js';
+import { asFailure, LeasemuxError } from '../errors.js';
+import { withLock } from '../store/queues.js';
+import { addTerminalRecord, removeTerminalRecord } from '../store/terminal-records.js';
+import { recordOpened } from '../store/workspace-records.js';
+import { randomHex } from '../system/digest.js';
+import { hasTruecolour } from '../system/environment.js';
+import { isDirectory } from '../system/files.js';
+import { startArgv } from '../terminals/program.js';
+import { takeSnapshot } from '../tmux/snapshot.js';
+import { type Created, createSession, rollBackSession } from '../tmux/spawn.js';
+import { candidateNames, keyOf } from './identity.js';
+import { type Place, type Survey, survey } from './survey.js';
+
+export interface Opened {
+  outcome: 'created' | 'reopened';
+  place: Place;
+}
+
+const FIRST_TERMINAL = 'shell';
+
+/** Finds the session that serves `root`, or makes it. */
+export function openRoot(call: Call, root: string): Promise<Opened> {
+  const key = keyOf(root);
+  // One lock for all roots, because two roots may want one name.
+  return withLock(call, `open ${call.store.server}`, async () => {
+    const before = await survey(call);
+    const running = before.places.find((place) => place.key === key && place.running);
+    if (running) {
+      recordOpened(call.store, { key, root, name: running.recordedName ?? running.name });
+      return { outcome: 'reopened', place: running };
+    }
+    for (const name of freeNames(before, root, key)) {
+      const opened = await create(call, { name, key, root });
+      if (opened) return opened;
+    }
+    throw new LeasemuxError('session_conflict', `Every name for ${root} is taken by another session.`, 'Rename or close one of them.');
+  });
+}
+
+function freeNames({ places, records }: Survey, root: string, key: string): string[] {
+  const taken = new Set([
+    ...places.filter((place) => place.running).flatMap(({ name, recordedName }) => [name, recordedName]),
+    ...records.filter((record) => record.key !== key && isDirectory(record.root)).map(({ name }) => name),
+  ]);
+  const earlier = records.filter((record) => record.key === key).map(({ name }) => name);
+  return [...new Set([...earlier, ...candidateNames(root, key)])].filter((name) => !taken.has(name));
+}
+
+/** Stamps, verifies, then records. Null if a foreign session has taken the name meanwhile. */
+async function create(call: Call, workspace: { name: string; key: string; root: string }): Promise<Opened | null> {
+  const token = randomHex(32);
+  // Before the pane exists, so that no crash leaves a pane of ours without a record.
+  addTerminalRecord(call.store, { id: token, createdAt: Date.now(), owner: call.actor, awaitsPrompt: true });
+  const { created, error } = await createSession(
+    call.tmux,
+    { ...workspace, variables: hasTruecolour(call.env) ? { COLORTERM: 'truecolor' } : {} },
+    { name: FIRST_TERMINAL, record: token, cwd: workspace.root, argv: startArgv(call, { argv: [] }, token), remains: false },
+  );
+
+  if (!created) {
+    removeTerminalRecord(call.store, token);
+    if (!error?.includes('duplicate session')) throw creationFailed(workspace.root, error ?? 'tmux made no session');
+    // An opener with another state directory shares no lock with us.
+    const place = (await survey(call)).places.find(({ key, running }) => running && key === workspace.key);
+    return place ? { outcome: 'reopened', place } : null;
+  }
+  try {
+    if (error) throw new Error(error);
+    const place = (await survey(call)).places.find(({ sessionId }) => sessionId === created.sessionId);
+    if (!place) throw new Error('its shell exited at once');
+    if (place.key !== workspace.key) throw new Error('its session did not keep our stamp');
+    recordOpened(call.store, workspace);
+    return { outcome: 'created', place };
+  } catch (cause) {
+    throw await rollBack(call, created, token, creationFailed(workspace.root, asFailure(cause).message));
+  }
+}
+
+function creationFailed(root: string, cause: string): LeasemuxError {
+  return new LeasemuxError(
+    'workspace_creation_failed',
+    `Could not open ${root}: ${cause.replace(/\.$/, '')}.`,
+    'Check that $SHELL starts, and that tmux new-session works with your config.',
+  );
+}
+
+async function rollBack(call: Call, created: Created, token: string, failure: LeasemuxError): Promise<LeasemuxError> {
+  try {
+    await rollBackSession(call.tmux, created, token);
+    const { panes } = await takeSnapshot(call.tmux);
+    if (panes.some(({ sessionId }) => sessionId === created.sessionId)) throw new Error('it holds panes that we did not make');
+    return failure;
+  } catch (error) {
+    const cleanupCause = asFailure(error).message;
+    return new LeasemuxError(
+      'workspace_cleanup_unproven',
+      `${failure.message} Its session ${created.sessionId} may still exist: ${cleanupCause}`,
+      'Look at it with lmx ls, and kill it if it holds nothing of yours.',
+      { causes: [failure.message, cleanupCause] },
+    );
+  }
+}

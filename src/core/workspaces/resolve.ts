@@ -1,0 +1,121 @@
+import type { Call, Context } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { didYouMean } from '../spelling.js';
+import { isWithin } from '../system/files.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { TmuxTerminal } from '../terminals/tmux-terminal.js';
+import { shellWord } from '../text.js';
+import { findProject, realDirectory } from './root.js';
+import { type Place, type Survey, survey } from './survey.js';
+import { parseTarget } from './target.js';
+
+export interface Aim {
+  target: string;
+  /** The server run in which the caller saw the target. After a restart its ids name other panes. */
+  instance?: string;
+}
+
+export interface Found {
+  survey: Survey;
+  place: Place;
+  /** Undefined if the target is the whole workspace. */
+  terminal?: TerminalHandle;
+}
+
+const addresses = ({ terminals }: Place) => terminals.map(({ address }) => address);
+const someOf = (names: string[]) => names.slice(0, 8).join(', ') + (names.length > 8 ? ', …' : '');
+
+function currentPlace({ cwd, paths }: Context, places: Place[]): Place {
+  const directory = realDirectory('.', { cwd, home: paths.home });
+  const project = findProject(directory, paths.home);
+  // A folder inside the project may be open with --exact. A workspace around the project is another one.
+  const serves = (root: string) =>
+    isWithin(root, directory) && (project ? isWithin(project, root) : root === directory || !isWithin(root, paths.home));
+  const [nearest] = places
+    .filter(({ root }) => root !== null && serves(root))
+    .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
+  if (nearest) return nearest;
+  throw new LeasemuxError('not_found', `${project ?? directory} is not open as a workspace.`, 'Open it with: lmx open -d');
+}
+
+/** A null name is the current directory's workspace. */
+export function findPlace(context: Context, { places }: Survey, name: string | null): Place {
+  if (name === null) return currentPlace(context, places);
+  const place = places.find((one) => one.name === name) ?? places.find((one) => one.recordedName === name);
+  if (place) return place;
+  const suggestion = didYouMean(name, places.map((one) => one.name));
+  throw new LeasemuxError('not_found', `There is no workspace named "${name}".`, `${suggestion}List them with: lmx ls`);
+}
+
+export function requireRunning({ running, name, root }: Place): void {
+  if (running) return;
+  throw new LeasemuxError('not_found', `${name} has stopped.`, `Open it again with: lmx open ${shellWord(root ?? '')}`);
+}
+
+/** A window's name is only a label, and never matches. */
+export function terminalNamed(place: Place, name: string): TerminalHandle | undefined {
+  const givenName = (terminal: TerminalHandle) => (terminal instanceof TmuxTerminal ? terminal.pane.name : terminal.name);
+  const matches = place.terminals.filter((terminal) => terminal.paneId === name || givenName(terminal) === name);
+  if (matches.length <= 1) return matches[0];
+  throw new LeasemuxError(
+    'ambiguous_target',
+    `${place.name} has ${matches.length} terminals named "${name}".`,
+    `Name one of: ${someOf(matches.map(({ address }) => address))}`,
+  );
+}
+
+export function checkInstance({ snapshot }: Survey, { target, instance }: Aim): void {
+  if (instance === undefined || instance === snapshot.instance) return;
+  throw new LeasemuxError('instance_mismatch', `tmux has restarted since ${target} was seen.`, 'Nothing was done. Look again, and retry.');
+}
+
+export async function find(context: Context, aim: Aim): Promise<Found> {
+  const target = parseTarget(aim.target);
+  const seen = await survey(context);
+  checkInstance(seen, aim);
+  if (target.kind === 'pane') {
+    for (const place of seen.places) {
+      const terminal = terminalNamed(place, target.paneId);
+      if (terminal) return { survey: seen, place, terminal };
+    }
+    throw new LeasemuxError('not_found', `There is no pane ${aim.target}.`, 'List the terminals with: lmx ls');
+  }
+  const place = findPlace(context, seen, target.workspace);
+  if (target.kind === 'workspace') return { survey: seen, place };
+  requireRunning(place);
+  const terminal = terminalNamed(place, target.terminal);
+  if (terminal) return { survey: seen, place, terminal };
+  throw new LeasemuxError(
+    'not_found',
+    `${place.name} has no terminal named "${target.terminal}".`,
+    `${didYouMean(`${place.name}:${target.terminal}`, addresses(place))}It has: ${someOf(addresses(place))}`,
+  );
+}
+
+/** For looking: a bare workspace means its active terminal. */
+export function activeTerminal({ place, terminal }: Found): TerminalHandle {
+  requireRunning(place);
+  const chosen = terminal ?? place.terminals.find(({ active }) => active) ?? place.terminals[0];
+  if (chosen) return chosen;
+  throw new LeasemuxError('not_found', `${place.name} has no terminal.`, `Start one with: lmx launch ${place.name}:shell`);
+}
+
+export async function terminalToView(call: Call, aim: Aim): Promise<TerminalHandle> {
+  return activeTerminal(await find(call, aim));
+}
+
+/** For writing and leasing: a bare workspace must have exactly one terminal. */
+export async function terminalToChange(call: Call, aim: Aim): Promise<TerminalHandle> {
+  const found = await find(call, aim);
+  const { place } = found;
+  if (!found.terminal && place.terminals.length > 1) {
+    throw new LeasemuxError(
+      'ambiguous_target',
+      `${place.name} has ${place.terminals.length} terminals.`,
+      `Name one of: ${someOf(addresses(place))}`,
+    );
+  }
+  const terminal = activeTerminal(found);
+  call.note({ terminal: terminal.address });
+  return terminal;
+}

@@ -1,0 +1,60 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { LeasemuxError } from '../errors.js';
+import { expandHome } from '../system/environment.js';
+import { isDirectory, isExecutable, isWithin, realPathOrNull } from '../system/files.js';
+
+export const projectFileNames = ['.leasemux.yaml', '.leasemux.yml'];
+const layoutFileNames = ['.tmuxp.yaml', '.tmuxp.yml', '.tmuxp.json', '.tmuxinator.yml'];
+
+const words = (text: string) => text.trim().split(/\s+/);
+
+const workspaceMarkers = words(`
+  package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock
+  pnpm-workspace.yaml lerna.json nx.json turbo.json rush.json Cargo.lock go.work go.sum poetry.lock
+  uv.lock pdm.lock Pipfile.lock Gemfile.lock composer.lock mix.lock flake.lock pubspec.lock
+  settings.gradle settings.gradle.kts WORKSPACE.bazel MODULE.bazel .hg .jj`);
+
+const manifests = words(`
+  package.json deno.json deno.jsonc Cargo.toml go.mod pyproject.toml setup.py setup.cfg requirements.txt
+  Pipfile Gemfile composer.json mix.exs pom.xml build.gradle build.gradle.kts build.sbt build.zig
+  CMakeLists.txt meson.build Package.swift pubspec.yaml stack.yaml dune-project deps.edn flake.nix`);
+
+/** The real path of a directory that a shell can start in. */
+export function realDirectory(given: string, { cwd, home }: { cwd: string; home: string }): string {
+  // Joined, not resolved: after a symlink, `..` is the parent of its target.
+  const literal = given.startsWith('/') ? given : `${cwd}/${given}`;
+  const path = realPathOrNull(literal) ?? realPathOrNull(resolve(cwd, expandHome(given, home)));
+  const problem = !path ? 'does not exist' : !isDirectory(path) ? 'is not a directory' : !isExecutable(path) ? 'cannot be entered' : null;
+  if (path && !problem) return path;
+  throw new LeasemuxError('workspace_unavailable', `${resolve(cwd, given)} ${problem}.`, 'Check the path, or create the directory first.');
+}
+
+function isGitTopLevel(directory: string): boolean {
+  const git = join(directory, '.git');
+  // A file in a linked worktree or a submodule.
+  return existsSync(join(git, 'HEAD')) || (existsSync(git) && statSync(git).isFile());
+}
+
+/** The project that `directory`, a real path, belongs to. */
+export function findProject(directory: string, home: string): string | undefined {
+  const realHome = realPathOrNull(home) ?? home;
+  const upwards: string[] = [];
+  for (let folder = directory; !isWithin(folder, realHome); folder = dirname(folder)) {
+    upwards.push(folder);
+    if (isGitTopLevel(folder)) break;
+  }
+  const nearestWith = (names: readonly string[]) =>
+    upwards.find((folder) => names.some((name) => existsSync(join(folder, name))));
+  return (
+    nearestWith([...projectFileNames, ...layoutFileNames]) ??
+    upwards.find(isGitTopLevel) ??
+    nearestWith(workspaceMarkers) ??
+    nearestWith(manifests)
+  );
+}
+
+export function findRoot(given: string, { cwd, home, exact }: { cwd: string; home: string; exact?: boolean }): string {
+  const directory = realDirectory(given, { cwd, home });
+  return exact ? directory : (findProject(directory, home) ?? directory);
+}

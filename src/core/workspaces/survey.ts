@@ -1,0 +1,106 @@
+import type { Context } from '../context.js';
+import { isFailure } from '../errors.js';
+import { settle } from '../leases/changes.js';
+import type { Workspace } from '../shapes.js';
+import { type TerminalRecord, terminalRecords } from '../store/terminal-records.js';
+import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
+import { isDirectory } from '../system/files.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { describeTerminal } from '../terminals/status.js';
+import { TmuxTerminal } from '../terminals/tmux-terminal.js';
+import { syncBorder } from '../tmux/guarded-commands.js';
+import { type Pane, type Snapshot, takeSnapshot } from '../tmux/snapshot.js';
+import { decodeRoot } from '../tmux/spawn.js';
+
+/** A workspace, with handles on its terminals. */
+export interface Place extends Omit<Workspace, 'terminals'> {
+  /** The name that we gave it, which still finds it after the user has renamed its session. */
+  recordedName: string | null;
+  terminals: TerminalHandle[];
+}
+
+export interface Survey {
+  snapshot: Snapshot;
+  records: WorkspaceRecord[];
+  places: Place[];
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+function terminalsOf(context: Context, { instance, clients }: Snapshot, panes: Pane[], known: Map<string, TerminalRecord>) {
+  const byName = groupBy(panes, ({ name }) => name);
+  return panes.map((pane) => {
+    // Moving panes between sessions can bring two of one name together.
+    const isNamed = pane.name !== '' && byName.get(pane.name)?.length === 1;
+    const address = `${pane.sessionName}:${isNamed ? pane.name : pane.id}`;
+    return new TmuxTerminal(context, address, { instance, pane, clients }, known.get(pane.record));
+  });
+}
+
+function runningPlaces(context: Context, snapshot: Snapshot, records: WorkspaceRecord[]): Place[] {
+  const known = terminalRecords(context.store);
+  return [...groupBy(snapshot.panes, ({ sessionId }) => sessionId).values()].map((panes) => {
+    const [{ sessionId, sessionName, workspaceKey, workspaceRoot }] = panes;
+    const managed = /^[0-9a-f]{32}$/.test(workspaceKey);
+    const record = records.find(({ key }) => key === workspaceKey);
+    return {
+      name: sessionName,
+      key: managed ? workspaceKey : null,
+      root: managed ? (record?.root ?? decodeRoot(workspaceRoot)) : null,
+      managed,
+      running: true,
+      instance: snapshot.instance || null,
+      sessionId,
+      recordedName: record?.name ?? null,
+      terminals: terminalsOf(context, snapshot, panes, known),
+    };
+  });
+}
+
+export function stoppedPlace({ name, key, root }: Pick<WorkspaceRecord, 'name' | 'key' | 'root'>): Place {
+  return { name, key, root, managed: true, running: false, instance: null, sessionId: null, recordedName: name, terminals: [] };
+}
+
+/** With no daemon, whoever looks also does what has fallen due. */
+async function keepHouse(context: Context, places: Place[]): Promise<void> {
+  const panes = places.flatMap(({ terminals }) => terminals).filter((terminal) => terminal instanceof TmuxTerminal);
+  for (const window of groupBy(panes, ({ pane }) => pane.windowId).values()) {
+    const hasLease = window.some(({ pane }) => pane.holder && pane.state !== 'reserved');
+    if (hasLease !== window[0].pane.borderShown) await syncBorder(context.tmux, window[0].pane);
+  }
+  for (const terminal of panes.filter(({ pane }) => pane.unjournaled || pane.holder)) {
+    await terminal.journalWhatTmuxDid();
+    await settle(context, terminal).catch((error: unknown) => {
+      if (!isFailure(error, 'not_found')) throw error;
+    });
+  }
+}
+
+/** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. */
+export async function survey(context: Context, { claim = true } = {}): Promise<Survey> {
+  const snapshot = await takeSnapshot(context.tmux, { claim });
+  const records = workspaceRecords(context.store);
+  const running = runningPlaces(context, snapshot, records);
+  const stopped = records
+    .filter(({ key, root, closed }) => !closed && !running.some((place) => place.key === key) && isDirectory(root))
+    .map(stoppedPlace);
+
+  const rank = ({ running, managed }: Place) => (!running ? 2 : managed ? 0 : 1);
+  const places = [...running, ...stopped].sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
+  await keepHouse(context, places);
+  return { snapshot, records, places };
+}
+
+export function describeWorkspace(context: Context, place: Place): Workspace {
+  const { name, key, root, managed, running, instance, sessionId } = place;
+  const terminals = place.terminals.map((terminal) => describeTerminal(context, terminal));
+  return { name, key, root, managed, running, instance, sessionId, terminals };
+}

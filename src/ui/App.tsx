@@ -1,0 +1,63 @@
+import { Box } from 'ink';
+import { Colours, Lines } from './components/Lines.js';
+import type { Area } from './components/Panel.js';
+import { textOf } from './state/editor.js';
+import type { State } from './state/model.js';
+import { footerLines } from './views/footer.js';
+import { headerLine } from './views/header.js';
+import { Help } from './views/Help.js';
+import { LeasePanel } from './views/LeasePanel.js';
+import { List } from './views/List.js';
+import { Picker } from './views/Picker.js';
+import { Preview } from './views/Preview.js';
+
+const SIDE_BY_SIDE_COLUMNS = 100;
+const PREVIEW_ROWS = 16;
+const LEASE_PANEL_HEIGHT = 5;
+
+function Body({ state, width, height }: { state: State } & Area) {
+  const { mode, view, size } = state;
+  const area = { width, height };
+  if (mode.kind === 'help') return <Help scroll={mode.scroll} {...area} />;
+  if (mode.kind === 'open') return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
+  if (state.watching) return <Preview state={state} {...area} />;
+  if (view === 'log' || size.rows < PREVIEW_ROWS) return <List state={state} {...area} />;
+
+  if (view === 'terminals' && width >= SIDE_BY_SIDE_COLUMNS) {
+    const listWidth = Math.min(64, Math.max(50, Math.floor(width * 0.4)));
+    return (
+      <Box>
+        <List state={state} width={listWidth} height={height} />
+        <Box flexDirection="column">
+          <Preview state={state} width={width - listWidth} height={height - LEASE_PANEL_HEIGHT} />
+          <LeasePanel state={state} width={width - listWidth} height={LEASE_PANEL_HEIGHT} />
+        </Box>
+      </Box>
+    );
+  }
+  // From the screen's size, so that a notice below does not move the rows.
+  const listHeight = Math.floor(size.rows / 2) - 1;
+  const Detail = view === 'leases' ? LeasePanel : Preview;
+  return (
+    <>
+      <List state={state} width={width} height={listHeight} />
+      <Detail state={state} width={width} height={height - listHeight} />
+    </>
+  );
+}
+
+export function App({ state, colours = true }: { state: State; colours?: boolean }) {
+  const { columns, rows: height } = state.size;
+  const footer = footerLines(state).slice(-height);
+  const header = height - footer.length >= 2 ? [headerLine(state)] : [];
+  const bodyHeight = height - header.length - footer.length;
+  return (
+    <Colours value={colours}>
+      <Box flexDirection="column" width={columns}>
+        <Lines lines={header} />
+        {bodyHeight > 0 && <Body state={state} width={columns} height={bodyHeight} />}
+        <Lines lines={footer} />
+      </Box>
+    </Colours>
+  );
+}

@@ -1,0 +1,44 @@
+import { type Area, inside, Panel, windowAround } from './Panel.js';
+import { bold, dim, fit, type Span, span, widthOf, wrap } from './spans.js';
+
+export interface Column<T> {
+  title: string;
+  /** A column that would leave no room is dropped, from the right. The one without a width takes the rest. */
+  width?: number;
+  cell(item: T): Span[];
+}
+
+interface TableProps<T> extends Area {
+  columns: readonly Column<T>[];
+  items: readonly T[];
+  cursor: number;
+  /** Shown in place of no items. */
+  empty: string;
+}
+
+const GUTTER = 2;
+const MIN_FLEXIBLE = 14;
+
+function sized<T>(columns: readonly Column<T>[], room: number): Required<Column<T>>[] {
+  const rest = room - columns.reduce((sum, { width }) => sum + (width ?? 0), 0);
+  if (rest < MIN_FLEXIBLE && columns.length > 1) return sized(columns.slice(0, -1), room);
+  return columns.map((column) => ({ ...column, width: Math.min(room, column.width ?? rest) }));
+}
+
+/** A list with a cursor. Only the rows on screen are built. */
+export function Table<T>({ columns, items, cursor, empty, ...area }: TableProps<T>) {
+  const room = inside(area);
+  const visible = sized(columns, room.width - GUTTER);
+  const title = visible.flatMap(({ title: word, width }) => {
+    const heading = [bold(` ${word} `)];
+    return [...heading, dim('─'.repeat(Math.max(0, width - widthOf(heading))))];
+  });
+
+  const { first, shown } = windowAround(items, cursor, room.height);
+  const lines = shown.map((item, offset) => {
+    const cells = visible.flatMap(({ cell, width }) => [...fit(cell(item), width - 1), span(' ')]);
+    if (first + offset !== cursor) return [span('  '), ...cells];
+    return [span('❯ ', { color: 'cyan', bold: true }), ...cells.map(({ text, style }) => span(text, { ...style, bold: true, dimColor: false }))];
+  });
+  return <Panel {...area} title={[dim('─'), ...title]} ellipsis="" lines={items.length > 0 ? lines : wrap(empty, room.width, room.height)} />;
+}

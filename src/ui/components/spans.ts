@@ -1,0 +1,78 @@
+import stringWidth from 'string-width';
+import { printable } from '../../core/text.js';
+import { graphemes } from '../state/editor.js';
+
+export interface Style {
+  color?: string;
+  backgroundColor?: string;
+  bold?: boolean;
+  dimColor?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  inverse?: boolean;
+  strikethrough?: boolean;
+}
+
+/** A run of text in one style. Made only by `span`, so no control character reaches the screen. */
+export interface Span {
+  readonly text: string;
+  readonly style: Style;
+}
+
+export const span = (text: string, style: Style = {}): Span => ({ text: printable(text), style });
+export const dim = (text: string) => span(text, { dimColor: true });
+export const bold = (text: string) => span(text, { bold: true });
+
+const isNarrow = (text: string) => /^[ -~·…─-╿]*$/.test(text);
+const textWidth = (text: string) => (isNarrow(text) ? text.length : stringWidth(text));
+
+export const widthOf = (spans: readonly Span[]) => spans.reduce((sum, { text }) => sum + textWidth(text), 0);
+
+function startOf(text: string, width: number): string {
+  if (isNarrow(text)) return text.slice(0, width);
+  let room = width;
+  const characters = graphemes(text.slice(0, 16 * width));
+  const end = characters.findIndex((character) => (room -= stringWidth(character)) < 0);
+  return (end === -1 ? characters : characters.slice(0, end)).join('');
+}
+
+/** As much of the end of `text` as fits. */
+export function endOf(text: string, width: number): string {
+  if (width <= 0) return '';
+  const reversed = (whole: string) => graphemes(whole).reverse().join('');
+  const tail = printable(text.slice(-16 * width));
+  return textWidth(tail) <= width ? tail : `…${reversed(startOf(reversed(tail), width - 1))}`;
+}
+
+export function clip(spans: readonly Span[], width: number, ellipsis = '…'): Span[] {
+  if (widthOf(spans) <= width) return [...spans];
+  if (width <= 0) return [];
+  const kept: Span[] = [];
+  let room = width - ellipsis.length;
+  for (const { text, style } of spans) {
+    const start = startOf(text, room);
+    if (start !== text) return [...kept, { text: start + ellipsis, style }];
+    kept.push({ text, style });
+    room -= textWidth(text);
+  }
+  return kept;
+}
+
+/** Exactly `width` columns. */
+export function fit(spans: readonly Span[], width: number, ellipsis?: string): Span[] {
+  const kept = clip(spans, width, ellipsis);
+  return [...kept, span(' '.repeat(Math.max(0, width - widthOf(kept))))];
+}
+
+/** Lines of at most `width` columns, broken between words where possible. */
+export function wrap(text: string, width: number, maxLines: number, style?: Style): Span[][] {
+  const lines: Span[][] = [];
+  let rest = printable(text.replace(/\s+/g, ' '));
+  while (lines.length < maxLines - 1 && textWidth(rest) > width) {
+    const start = startOf(rest, width);
+    const line = start.includes(' ') ? start.slice(0, start.lastIndexOf(' ')) : start;
+    lines.push([span(line, style)]);
+    rest = rest.slice(line.length).trimStart();
+  }
+  return [...lines, clip([span(rest, style)], width)];
+}

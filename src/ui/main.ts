@@ -1,0 +1,95 @@
+import { constants } from 'node:os';
+import type { Authority } from '../core/operations/authority.js';
+import { currentDirectory, pathsFrom } from '../core/system/environment.js';
+import { pause } from '../core/system/waiting.js';
+import { perform, type Runtime } from './runtime/effects.js';
+import { createFeed, type Loop } from './runtime/feed.js';
+import { onKeys } from './runtime/keyboard.js';
+import { Screen, terminalSize } from './runtime/screen.js';
+import { initialState } from './state/model.js';
+import { reduce } from './state/reducer.js';
+import { keyOf, shownTerminal } from './state/rows.js';
+
+const REFRESH_MS = 1000;
+/** The first frame waits this long for its rows. */
+const FIRST_ANSWER_MS = 500;
+const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+
+/** Runs the TUI until it is quit, and returns the exit status. The terminal is restored however it ends. */
+export async function showTui(authority: Authority): Promise<number> {
+  const stopping = new AbortController();
+  let end: (status: number) => void = () => undefined;
+  let crash: (error: unknown) => void = () => undefined;
+  const ended = new Promise<number>((resolve, reject) => ([end, crash] = [resolve, reject]));
+
+  const screen = new Screen(crash);
+  const home = pathsFrom(process.env).home;
+  let state = initialState({ size: terminalSize(), cwd: currentDirectory(process.env), home, now: Date.now() });
+  let isSuspended = false;
+  let frame: NodeJS.Immediate | undefined;
+
+  const shownKey = () => {
+    const subject = shownTerminal(state);
+    return subject && keyOf(subject);
+  };
+  const loop: Loop = {
+    state: () => state,
+    dispatch(message) {
+      const shownBefore = shownKey();
+      const next = reduce(state, message);
+      state = next.state;
+      // One frame for all the keys that arrived together.
+      frame ??= setImmediate(() => {
+        frame = undefined;
+        screen.draw(state);
+      });
+      if (shownKey() !== shownBefore) void feed.refreshPreview();
+      for (const effect of next.effects) perform(runtime, effect).catch(crash);
+    },
+  };
+  const feed = createFeed(authority, loop);
+  const resize = () => loop.dispatch({ kind: 'resized', size: terminalSize() });
+  const runtime: Runtime = {
+    ...loop,
+    authority,
+    feed,
+    signal: stopping.signal,
+    quit: () => end(0),
+    async suspended(work) {
+      isSuspended = true;
+      screen.giveBack();
+      try {
+        return await work();
+      } finally {
+        isSuspended = false;
+        if (!stopping.signal.aborted) screen.take();
+        // No resize is reported while another program has the terminal.
+        process.emit('SIGWINCH');
+        resize();
+      }
+    },
+  };
+
+  process.on('exit', () => screen.giveBack());
+  process.on('uncaughtException', crash);
+  for (const signal of endingSignals) process.on(signal, () => end(128 + constants.signals[signal]));
+  process.stdin.on('end', () => end(0));
+  process.stdout.on('resize', resize);
+  const timer = setInterval(() => {
+    if (!isSuspended) void feed.refresh().then(feed.refreshPreview);
+  }, REFRESH_MS);
+
+  try {
+    await Promise.race([feed.refresh(), pause(FIRST_ANSWER_MS)]);
+    screen.take();
+    screen.draw(state);
+    onKeys(process.stdin, (key) => {
+      if (!isSuspended) loop.dispatch({ kind: 'key', key });
+    });
+    return await ended;
+  } finally {
+    clearInterval(timer);
+    stopping.abort();
+    screen.giveBack();
+  }
+}

@@ -1,0 +1,75 @@
+import { leaseLabel } from '../../core/labels.js';
+import type { Authority } from '../../core/operations/authority.js';
+import type { Input, OperationName, Result } from '../../core/operations/table.js';
+import type { Lease } from '../../core/shapes.js';
+import type { Effect, Notice, Request, Subject } from '../state/model.js';
+import { keyOf } from '../state/rows.js';
+import { completePath } from './completion.js';
+import { explain, type Feed, type Loop } from './feed.js';
+
+export interface Runtime extends Loop {
+  authority: Authority;
+  feed: Feed;
+  signal: AbortSignal;
+  /** Lends the terminal to another program. */
+  suspended<T>(work: () => Promise<T>): Promise<T>;
+  quit(): void;
+}
+
+const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) => `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;
+
+const reports: { [Name in OperationName]?: (result: Result<Name>, subject: string) => string } = {
+  open: ({ outcome, workspace }) => `${workspace.name}: ${outcome}`,
+  launch: ({ outcome }, subject) => `${subject}: ${outcome.replace('_', ' ')}`,
+  send: ({ outcome }, subject) => `${subject}: ${outcome}`,
+  kill: ({ outcome, survivors = [] }, subject) =>
+    [`${subject}: ${outcome.replace('_', ' ')}`, ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`)].join(' · '),
+  'lease.take': leaseNow,
+  'lease.release': leaseNow,
+  'lease.handoff': leaseNow,
+};
+
+/** The row that a result is about, if it made one. */
+function focusFor({ state }: Runtime, result: object): string | undefined {
+  const made = result as Partial<Subject>;
+  if (made.workspace) return keyOf({ workspace: made.workspace });
+  const workspace = state().workspaces?.find(({ terminals }) => terminals.some(({ address }) => address === made.terminal?.address));
+  return workspace && keyOf({ workspace, terminal: made.terminal });
+}
+
+async function call(runtime: Runtime, request: Request, subject: string): Promise<void> {
+  const report = reports[request.name] as ((result: object, subject: string) => string) | undefined;
+  let result: object | undefined;
+  let notice: Notice | null;
+  try {
+    result = await runtime.authority.call(request.name, request.input, { signal: runtime.signal });
+    notice = report ? { tone: 'info', text: report(result, subject) } : null;
+  } catch (error) {
+    notice = { tone: 'error', text: explain(error) };
+  }
+  await runtime.feed.refresh();
+  runtime.dispatch({ kind: 'finished', request, notice, focus: result && focusFor(runtime, result) });
+  void runtime.feed.refreshPreview();
+}
+
+async function attach(runtime: Runtime, input: Input<'attach'>): Promise<void> {
+  await runtime.suspended(() => call(runtime, { name: 'attach', input }, input.target));
+}
+
+export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
+  switch (effect.kind) {
+    case 'call':
+      await call(runtime, effect.request, effect.subject);
+      return;
+    case 'attach':
+      return attach(runtime, effect.input);
+    case 'list-directories': {
+      const { recent, frequent } = await runtime.authority.call('directories', {}).catch(() => ({ recent: [], frequent: [] }));
+      return runtime.dispatch({ kind: 'directories', directories: [...recent, ...frequent] });
+    }
+    case 'complete-path':
+      return runtime.dispatch({ kind: 'completed', ...completePath(effect.text, runtime.state()) });
+    case 'quit':
+      return runtime.quit();
+  }
+}

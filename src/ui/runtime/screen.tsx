@@ -1,0 +1,85 @@
+import { writeSync } from 'node:fs';
+import { Writable } from 'node:stream';
+import { type Instance, render } from 'ink';
+import { App } from '../App.js';
+import type { Size, State } from '../state/model.js';
+
+// The alternate screen, bracketed paste, and no wrapping: a terminal that measures some emoji
+// differently then spoils one line and not the whole frame.
+const ENTER = '\x1b[?1049h\x1b[?2004h\x1b[?7l\x1b[?25l';
+const LEAVE = '\x1b[0m\x1b[?25h\x1b[?7h\x1b[?2004l\x1b[?1049l';
+const CLEAR = '\x1b[2J';
+const synchronized = (output: string) => `\x1b[?2026h${output}\x1b[?2026l`;
+
+export function terminalSize(): Size {
+  return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
+}
+
+/**
+ * The terminal while the TUI has it. Ink hands over whole frames, and the lines that changed are
+ * painted from here: Ink 6.8's own incremental painter is off by a row, and its plain one erases
+ * the user's scrollback when the terminal shrinks.
+ */
+export class Screen {
+  private isOurs = false;
+  private ink: Instance | undefined;
+  private size: Size | undefined;
+  private painted: string[] | undefined;
+
+  private readonly surface = Object.assign(
+    new Writable({
+      decodeStrings: false,
+      write: (frame: string, _, done) => {
+        this.paint(frame);
+        done();
+      },
+    }),
+    terminalSize(),
+  );
+
+  constructor(private readonly onCrash: (error: unknown) => void) {}
+
+  take(): void {
+    this.isOurs = true;
+    this.painted = undefined;
+    process.stdin.setRawMode(true).resume();
+    process.stdout.write(ENTER);
+  }
+
+  draw(state: State): void {
+    if (!this.isOurs) return;
+    if (state.size !== this.size) this.painted = undefined;
+    this.size = state.size;
+    Object.assign(this.surface, state.size);
+
+    const app = <App state={state} colours={!process.env.NO_COLOR} />;
+    if (this.ink) return this.ink.rerender(app);
+    const stdout = this.surface as unknown as NodeJS.WriteStream;
+    // `debug` is Ink's name for writing each frame whole.
+    this.ink = render(app, { stdout, debug: true, exitOnCtrlC: false, patchConsole: false });
+    this.ink.waitUntilExit().catch(this.onCrash);
+  }
+
+  /** Safe to call twice, and while the process is exiting. */
+  giveBack(): void {
+    if (!this.isOurs) return;
+    this.isOurs = false;
+    this.ink?.unmount();
+    this.ink = undefined;
+    try {
+      writeSync(process.stdout.fd, LEAVE);
+      process.stdin.setRawMode(false).pause();
+    } catch {
+      // After a hang-up there is no terminal left to restore.
+    }
+  }
+
+  private paint(frame: string): void {
+    if (!this.isOurs || frame === '') return;
+    const lines = frame.split('\n');
+    const changes = lines.map((line, row) => (line === this.painted?.[row] ? '' : `\x1b[${row + 1};1H\x1b[2K${line}`));
+    const output = (this.painted ? '' : CLEAR) + changes.join('');
+    this.painted = lines;
+    if (output) process.stdout.write(synchronized(output));
+  }
+}

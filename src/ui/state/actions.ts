@@ -1,0 +1,92 @@
+import { PERSON } from '../../core/shapes.js';
+import { editorWith } from './editor.js';
+import { type State, type Step, step, type Subject, type View, waitingFor } from './model.js';
+import { aimAt, aimedTerminal, keyOf, moveCursor, selected, shownTerminal } from './rows.js';
+
+export type Action = (state: State) => Step;
+
+/** An action on a subject. The key table has already said why it is unavailable without one. */
+function on<S extends Subject>(choose: (state: State) => S | undefined, act: (state: State, subject: S) => Step): Action {
+  return (state) => {
+    const subject = choose(state);
+    return subject ? act(state, subject) : step(state);
+  };
+}
+
+export function focusOn(state: State, key: string): State {
+  const folded = new Set([...state.folded].filter((workspaceKey) => !key.startsWith(`${workspaceKey}/`)));
+  const tree: State = { ...state, view: 'terminals', filter: '', folded };
+  return moveCursor(tree, (index, rows) => {
+    const found = rows.findIndex((row) => row.key === key);
+    return found >= 0 ? found : index;
+  });
+}
+
+const move = (to: (index: number, page: number) => number): Action => (state) =>
+  step(moveCursor(state, (index) => to(index, Math.max(1, Math.floor(state.size.rows / 2)))));
+
+const show = (view: View): Action => (state) => step({ ...state, view, watching: false, filter: '' });
+
+const fold = (isFolded: boolean) =>
+  on(selected, (state, { workspace }) => {
+    if (state.view !== 'terminals' || state.filter) return step(state);
+    const key = keyOf({ workspace });
+    const folded = new Set([...state.folded].filter((other) => other !== key).concat(isFolded ? [key] : []));
+    return step(isFolded ? focusOn({ ...state, folded }, key) : { ...state, folded });
+  });
+
+export function openDirectory(state: State, dir: string, exact?: boolean): Step {
+  return step(waitingFor(state, `Opening ${dir}`), { kind: 'call', request: { name: 'open', input: { dir, exact } }, subject: dir });
+}
+
+const enter: Action = (state) => {
+  const subject = selected(state);
+  if (!subject) return openDirectory(state, state.cwd);
+  const { running, root } = subject.workspace;
+  if (!running && root) return openDirectory(state, root, true);
+  return step(state, { kind: 'attach', input: aimAt(subject) });
+};
+
+const takeOrGiveBack = on(aimedTerminal, (state, subject) => {
+  const { lease, address } = subject.terminal;
+  const name = lease?.holder === PERSON && lease.state === 'live' ? 'lease.release' : 'lease.take';
+  return step(waitingFor(state, address), { kind: 'call', request: { name, input: aimAt(subject) }, subject: address });
+});
+
+const back: Action = (state) => {
+  if (state.watching) return step({ ...state, watching: false });
+  return step(state.filter ? { ...state, filter: '' } : { ...state, view: 'terminals' });
+};
+
+export const actions = {
+  down: move((index) => index + 1),
+  up: move((index) => index - 1),
+  pageDown: move((index, page) => index + page),
+  pageUp: move((index, page) => index - page),
+  first: move(() => 0),
+  last: move(() => Infinity),
+  fold: fold(true),
+  unfold: fold(false),
+  attach: enter,
+  // The cursor goes to the terminal itself, so that keys act on what fills the screen.
+  watch: on(shownTerminal, (state, subject) => {
+    const aimed = selected(state)?.terminal ? state : focusOn(state, keyOf(subject));
+    return step({ ...aimed, watching: !state.watching });
+  }),
+  open: (state) => step({ ...state, mode: { kind: 'open', editor: editorWith(''), choice: 0 } }, { kind: 'list-directories' }),
+  launch: on(selected, (state, { workspace }) => step({ ...state, mode: { kind: 'launch', editor: editorWith(''), workspace } })),
+  send: on(aimedTerminal, (state, subject) =>
+    step({ ...state, mode: { kind: 'send', editor: editorWith(''), subjects: [subject], recalled: 0, draft: '' } }),
+  ),
+  kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),
+  take: takeOrGiveBack,
+  handoff: on(aimedTerminal, (state, subject) => step({ ...state, mode: { kind: 'handoff', editor: editorWith(''), subject } })),
+  filter: (state) => step({ ...state, watching: false, mode: { kind: 'filter', editor: editorWith(state.filter) } }),
+  terminals: show('terminals'),
+  leases: show('leases'),
+  inbox: show('inbox'),
+  log: show('log'),
+  help: (state) => step({ ...state, mode: { kind: 'help', scroll: 0 } }),
+  back,
+  quit: (state) => (state.watching ? back(state) : step(state, { kind: 'quit' })),
+} satisfies Record<string, Action>;

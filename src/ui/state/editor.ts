@@ -1,0 +1,52 @@
+import type { Key } from './key.js';
+
+/** A line being edited, split at the cursor. */
+export interface Editor {
+  before: string;
+  after: string;
+}
+
+export const editorWith = (text: string): Editor => ({ before: text, after: '' });
+export const textOf = ({ before, after }: Editor) => before + after;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Characters as a reader counts them: an emoji or an accented letter is one. */
+export function graphemes(text: string): string[] {
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+}
+
+// Only the text near the cursor is searched, because a paste can be long.
+const lastCharacter = (text: string) => graphemes(text.slice(-64)).at(-1) ?? '';
+export const firstCharacter = (text: string) => graphemes(text.slice(0, 64))[0] ?? '';
+const lastWord = (text: string) => /[^\s/]*[\s/]*$/.exec(text.slice(-256))?.[0] ?? '';
+const firstWord = (text: string) => /^[\s/]*[^\s/]*/.exec(text)?.[0] ?? '';
+const all = (text: string) => text;
+
+type Edit = (editor: Editor) => Editor;
+type Reach = (text: string) => string;
+
+const deleteBack = (reach: Reach): Edit => ({ before, after }) => ({ before: before.slice(0, before.length - reach(before).length), after });
+const deleteAhead = (reach: Reach): Edit => ({ before, after }) => ({ before, after: after.slice(reach(after).length) });
+const moveBack = (reach: Reach): Edit => (editor) => ({ ...deleteBack(reach)(editor), after: reach(editor.before) + editor.after });
+const moveAhead = (reach: Reach): Edit => (editor) => ({ ...deleteAhead(reach)(editor), before: editor.before + reach(editor.after) });
+
+const edits: [keys: string[], edit: Edit][] = [
+  [['left', 'ctrl+b'], moveBack(lastCharacter)],
+  [['right', 'ctrl+f'], moveAhead(firstCharacter)],
+  [['alt+b', 'ctrl+left', 'alt+left'], moveBack(lastWord)],
+  [['alt+f', 'ctrl+right', 'alt+right'], moveAhead(firstWord)],
+  [['home', 'ctrl+a'], moveBack(all)],
+  [['end', 'ctrl+e'], moveAhead(all)],
+  [['backspace'], deleteBack(lastCharacter)],
+  [['delete', 'ctrl+d'], deleteAhead(firstCharacter)],
+  [['ctrl+w', 'alt+backspace'], deleteBack(lastWord)],
+  [['ctrl+u'], deleteBack(all)],
+  [['ctrl+k'], deleteAhead(all)],
+];
+
+export function edit(editor: Editor, { name, text }: Key): Editor {
+  if (text) return { ...editor, before: editor.before + text };
+  return edits.find(([keys]) => keys.includes(name))?.[1](editor) ?? editor;
+}

@@ -1,0 +1,7 @@
+/** One key press, or one paste. */
+export interface Key {
+  /** The character itself, a name such as `enter`, `up` or `ctrl+a`, or `paste`. */
+  name: string;
+  /** What it would type. Empty for a key that types nothing. */
+  text: string;
+}

@@ -1,0 +1,120 @@
+import type { Input, OperationName } from '../../core/operations/table.js';
+import type { JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
+import type { Editor } from './editor.js';
+import type { Key } from './key.js';
+
+export const views = ['terminals', 'leases', 'inbox', 'log'] as const;
+export type View = (typeof views)[number];
+
+/** A workspace, or one of its terminals, as it was when a key was pressed. */
+export interface Subject {
+  workspace: Workspace;
+  terminal?: Terminal;
+}
+
+export type TerminalSubject = Required<Subject>;
+
+export type Mode =
+  | { kind: 'browse' }
+  | { kind: 'help'; scroll: number }
+  | { kind: 'filter'; editor: Editor }
+  | { kind: 'open'; editor: Editor; choice: number }
+  | { kind: 'send'; editor: Editor; subjects: TerminalSubject[]; recalled: number; draft: string }
+  | { kind: 'launch'; editor: Editor; workspace: Workspace }
+  | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
+  | { kind: 'kill'; subject: Subject }
+  /** The cursor is about to move, so keys wait: they were meant for the row that it moves to. */
+  | { kind: 'busy'; label: string; queued: Key[] };
+
+export interface Notice {
+  tone: 'info' | 'error';
+  text: string;
+}
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+export interface Cursor {
+  /** The row stays selected wherever it moves. */
+  key: string | null;
+  /** Where it was, for when the row has gone. */
+  index: number;
+}
+
+export interface State {
+  size: Size;
+  cwd: string;
+  home: string;
+  now: number;
+
+  /** Null until the first answer. */
+  workspaces: Workspace[] | null;
+  events: JournalEvent[];
+  preview: { key: string; text: string } | null;
+  directories: string[];
+  /** Why the listing is stale. */
+  outage: string | null;
+
+  view: View;
+  mode: Mode;
+  watching: boolean;
+  cursors: Record<View, Cursor>;
+  folded: ReadonlySet<string>;
+  filter: string;
+  notice: Notice | null;
+  sentHistory: string[];
+}
+
+export type Request = { [Name in OperationName]: { name: Name; input: Input<Name> } }[OperationName];
+
+/** What the reducer asks the runtime to do. */
+export type Effect =
+  | { kind: 'call'; request: Request; subject: string }
+  | { kind: 'attach'; input: Input<'attach'> }
+  | { kind: 'list-directories' }
+  | { kind: 'complete-path'; text: string }
+  | { kind: 'quit' };
+
+/** What happens to the TUI. */
+export type Message =
+  | { kind: 'key'; key: Key }
+  | { kind: 'resized'; size: Size }
+  | { kind: 'listed'; workspaces: Workspace[]; events?: JournalEvent[]; now: number }
+  | { kind: 'outage'; text: string }
+  | { kind: 'previewed'; key: string; text: string }
+  | { kind: 'directories'; directories: string[] }
+  | { kind: 'completed'; text: string; candidates: string[] }
+  | { kind: 'finished'; request: Request; notice: Notice | null; focus?: string };
+
+export interface Step {
+  state: State;
+  effects: Effect[];
+}
+
+export const step = (state: State, ...effects: Effect[]): Step => ({ state, effects });
+
+export const browsing = (state: State): State => ({ ...state, mode: { kind: 'browse' } });
+
+export const waitingFor = (state: State, label: string): State => ({ ...state, mode: { kind: 'busy', label, queued: [] } });
+
+export function initialState(surroundings: Pick<State, 'size' | 'cwd' | 'home' | 'now'>): State {
+  const top: Cursor = { key: null, index: 0 };
+  return {
+    ...surroundings,
+    workspaces: null,
+    events: [],
+    preview: null,
+    directories: [],
+    outage: null,
+    view: 'terminals',
+    mode: { kind: 'browse' },
+    watching: false,
+    cursors: { terminals: top, leases: top, inbox: top, log: { key: null, index: Infinity } },
+    folded: new Set(),
+    filter: '',
+    notice: null,
+    sentHistory: [],
+  };
+}

@@ -1,0 +1,34 @@
+import fuzzysort from 'fuzzysort';
+import { abbreviateHome } from '../../core/system/environment.js';
+import type { State } from './model.js';
+
+export interface Choice {
+  dir: string;
+  label: string;
+  note: string;
+  /** A known root is opened as it is, even if a project file has appeared above it. */
+  exact: boolean;
+}
+
+export const looksLikePath = (text: string) => /^(\/|~(\/|$)|\.\.?(\/|$))/.test(text);
+
+/** What `o` offers for the text typed so far, the best first. */
+export function choicesFor({ workspaces, directories, cwd, home }: State, query: string): Choice[] {
+  const known = new Map<string, Choice>();
+  const offer = (dir: string, note: string, exact: boolean) => {
+    if (!known.has(dir)) known.set(dir, { dir, label: abbreviateHome(dir, home), note, exact });
+  };
+  const roots = (workspaces ?? []).flatMap(({ root, running }) => (root ? [{ root, running }] : []));
+  offer(cwd, 'here', roots.some(({ root }) => root === cwd));
+  for (const { root, running } of roots) offer(root, running ? 'running' : 'stopped', true);
+  for (const dir of directories) offer(dir, '', false);
+
+  const all = [...known.values()];
+  if (query === '') return all;
+  const typed: Choice = { dir: query, label: query, note: 'path', exact: false };
+  if (looksLikePath(query)) {
+    return [typed, ...all.filter(({ dir, label }) => [dir, label].some((path) => path.startsWith(query) && path !== query))];
+  }
+  const found = fuzzysort.go(query, all, { key: 'label', limit: 200, threshold: 0 }).map(({ obj }) => obj);
+  return [...found, typed];
+}

@@ -1,0 +1,106 @@
+// What a key does while a prompt, a question or the help is open.
+import { openDirectory } from './actions.js';
+import { bindings } from './bindings.js';
+import { edit, editorWith, textOf } from './editor.js';
+import type { Key } from './key.js';
+import { browsing, type Effect, type Mode, type State, type Step, step, waitingFor } from './model.js';
+import { choicesFor } from './picker.js';
+import { aimAt, moveCursor } from './rows.js';
+
+type ModeOf<Kind extends Mode['kind']> = Extract<Mode, { kind: Kind }>;
+type Handler<Kind extends Mode['kind']> = (state: State, mode: ModeOf<Kind>, key: Key) => Step;
+
+const HISTORY_SIZE = 100;
+const MAX_QUEUED_KEYS = 4096;
+const verticalSteps: Record<string, number | undefined> = { down: 1, 'ctrl+n': 1, up: -1, 'ctrl+p': -1 };
+const clamp = (value: number, max: number) => Math.max(0, Math.min(value, max));
+
+function typeInto(state: State, mode: Extract<Mode, { editor: unknown }>, key: Key): Step {
+  return step({ ...state, mode: { ...mode, editor: edit(mode.editor, key) } });
+}
+
+const filter: Handler<'filter'> = (state, mode, key) => {
+  if (key.name === 'enter') return step(browsing(state));
+  const delta = verticalSteps[key.name];
+  if (delta) return step(moveCursor(state, (index) => index + delta));
+  const editor = edit(mode.editor, key);
+  const filtered: State = { ...state, filter: textOf(editor), mode: { ...mode, editor } };
+  if (filtered.filter === state.filter || filtered.filter === '' || state.view === 'log') return step(filtered);
+  return step(moveCursor(filtered, (_, rows) => rows.findIndex(({ kind }) => kind === 'terminal')));
+};
+
+const open: Handler<'open'> = (state, mode, key) => {
+  const query = textOf(mode.editor);
+  const choices = choicesFor(state, query);
+  const chosen = choices[clamp(mode.choice, choices.length - 1)];
+  if (key.name === 'enter' && chosen) return openDirectory(state, chosen.dir, chosen.exact);
+  if (key.name === 'tab') return step(state, { kind: 'complete-path', text: chosen?.label ?? query });
+  const delta = verticalSteps[key.name];
+  if (delta) return step({ ...state, mode: { ...mode, choice: clamp(mode.choice + delta, choices.length - 1) } });
+  return typeInto(state, { ...mode, choice: 0 }, key);
+};
+
+const send: Handler<'send'> = (state, mode, key) => {
+  const text = textOf(mode.editor);
+  if (key.name === 'enter') {
+    const sentHistory = text ? [text, ...state.sentHistory.filter((old) => old !== text)].slice(0, HISTORY_SIZE) : state.sentHistory;
+    const effects = mode.subjects.map(
+      (subject): Effect => ({ kind: 'call', request: { name: 'send', input: { ...aimAt(subject), text } }, subject: subject.terminal.address }),
+    );
+    return step({ ...browsing(state), sentHistory }, ...effects);
+  }
+  const delta = verticalSteps[key.name];
+  if (!delta) return typeInto(state, mode, key);
+  const recalled = clamp(mode.recalled - delta, state.sentHistory.length);
+  const draft = mode.recalled === 0 ? text : mode.draft;
+  return step({ ...state, mode: { ...mode, recalled, draft, editor: editorWith(state.sentHistory[recalled - 1] ?? draft) } });
+};
+
+export function unusedName({ workspace }: ModeOf<'launch'>): string {
+  const taken = new Set(workspace.terminals.map(({ name }) => name));
+  let name = 'shell';
+  for (let number = 2; taken.has(name); number++) name = `shell${number}`;
+  return name;
+}
+
+const launch: Handler<'launch'> = (state, mode, key) => {
+  if (key.name !== 'enter') return typeInto(state, mode, key);
+  const aim = aimAt(mode);
+  const target = `${aim.target}:${textOf(mode.editor).trim() || unusedName(mode)}`;
+  return step(waitingFor(state, `Starting ${target}`), { kind: 'call', request: { name: 'launch', input: { ...aim, target } }, subject: target });
+};
+
+const handoff: Handler<'handoff'> = (state, mode, key) => {
+  if (key.name !== 'enter') return typeInto(state, mode, key);
+  const input = { ...aimAt(mode.subject), to: textOf(mode.editor).trim() };
+  return step(browsing(state), { kind: 'call', request: { name: 'lease.handoff', input }, subject: mode.subject.terminal.address });
+};
+
+const kill: Handler<'kill'> = (state, { subject }, key) => {
+  if (key.name !== 'y' && key.name !== 'Y') return step({ ...browsing(state), notice: { tone: 'info', text: 'Nothing was killed.' } });
+  const { workspace, terminal } = subject;
+  const confirmed = (terminal ? [terminal] : workspace.terminals).flatMap(({ paneId }) => paneId ?? []);
+  const name = terminal?.address ?? workspace.name;
+  return step(waitingFor({ ...state, watching: false }, `Killing ${name}`), {
+    kind: 'call',
+    request: { name: 'kill', input: { ...aimAt(subject), confirmed } },
+    subject: name,
+  });
+};
+
+const help: Handler<'help'> = (state, mode, { name }) => {
+  const delta = { j: 1, k: -1, ...verticalSteps }[name];
+  return step(delta ? { ...state, mode: { ...mode, scroll: clamp(mode.scroll + delta, bindings.length - 1) } } : browsing(state));
+};
+
+const busy: Handler<'busy'> = (state, mode, key) =>
+  step(mode.queued.length < MAX_QUEUED_KEYS ? { ...state, mode: { ...mode, queued: [...mode.queued, key] } } : state);
+
+const handlers = { filter, open, send, launch, handoff, kill, help, busy };
+
+export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Key): Step {
+  if (key.name === 'esc' || key.name === 'ctrl+c') {
+    return step({ ...browsing(state), filter: mode.kind === 'filter' ? '' : state.filter });
+  }
+  return (handlers[mode.kind] as Handler<typeof mode.kind>)(state, mode, key);
+}

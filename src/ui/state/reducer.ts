@@ -1,0 +1,67 @@
+import { actions, focusOn } from './actions.js';
+import { bindings } from './bindings.js';
+import { editorWith } from './editor.js';
+import type { Key } from './key.js';
+import { browsing, type Message, type State, type Step, step } from './model.js';
+import { pressInMode } from './prompts.js';
+import { moveCursor, rowsOf } from './rows.js';
+
+function press(earlier: State, key: Key): Step {
+  const state = { ...earlier, notice: null };
+  if (state.mode.kind !== 'browse') return pressInMode(state, state.mode, key);
+  // A paste matches no binding, so its letters are never taken for commands.
+  const binding = bindings.find(({ keys }) => keys.includes(key.name));
+  if (!binding) return step(earlier);
+  const reason = binding.unavailable?.(state);
+  return reason ? step({ ...state, notice: { tone: 'error', text: reason } }) : actions[binding.action](state);
+}
+
+function pressAll(state: State, keys: readonly Key[]): Step {
+  return keys.reduce<Step>((sofar, key) => {
+    const next = press(sofar.state, key);
+    return step(next.state, ...sofar.effects, ...next.effects);
+  }, step(state));
+}
+
+/** Pins the cursor to the row that it is on, so that later changes move the list and not the selection. */
+function list(earlier: State, { workspaces, events = earlier.events, now }: Extract<Message, { kind: 'listed' }>): Step {
+  const state = { ...earlier, workspaces, events, now, outage: null };
+  const { key } = state.cursors[state.view];
+  const watchedHasGone = state.watching && !rowsOf(state).some((row) => row.key === key);
+  return step(moveCursor(watchedHasGone ? { ...state, watching: false } : state, (index) => index));
+}
+
+const awaited: readonly string[] = ['open', 'launch', 'kill', 'lease.take', 'lease.release'];
+
+function finish(earlier: State, { request, notice, focus }: Extract<Message, { kind: 'finished' }>): Step {
+  const state = { ...earlier, notice };
+  if (state.mode.kind !== 'busy' || !awaited.includes(request.name)) return step(state);
+  // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
+  if (notice?.tone === 'error') return step(browsing(state));
+  return pressAll(browsing(focus ? focusOn(state, focus) : state), state.mode.queued);
+}
+
+/** The whole behaviour of the TUI, as a pure function. */
+export function reduce(state: State, message: Message): Step {
+  switch (message.kind) {
+    case 'key':
+      return press(state, message.key);
+    case 'resized':
+      return step({ ...state, size: message.size });
+    case 'listed':
+      return list(state, message);
+    case 'outage':
+      return step({ ...state, outage: message.text });
+    case 'previewed':
+      return step({ ...state, preview: { key: message.key, text: message.text } });
+    case 'directories':
+      return step({ ...state, directories: message.directories });
+    case 'completed': {
+      if (state.mode.kind !== 'open') return step(state);
+      const notice = message.candidates.length > 1 ? { tone: 'info' as const, text: message.candidates.join('  ') } : null;
+      return step({ ...state, notice, mode: { ...state.mode, editor: editorWith(message.text), choice: 0 } });
+    }
+    case 'finished':
+      return finish(state, message);
+  }
+}

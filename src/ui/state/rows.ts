@@ -1,0 +1,114 @@
+import fuzzysort from 'fuzzysort';
+import { waiters } from '../../core/labels.js';
+import type { JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
+import type { State, Subject, TerminalSubject, View } from './model.js';
+
+export type Row = { key: string } & (
+  | { kind: 'workspace'; workspace: Workspace; folded: boolean }
+  | { kind: 'terminal'; workspace: Workspace; terminal: Terminal; reason?: string }
+  | { kind: 'event'; event: JournalEvent }
+);
+
+export function keyOf({ workspace, terminal }: Subject): string {
+  const place = workspace.key ?? `${workspace.instance}${workspace.sessionId}`;
+  return terminal ? `${place}/${workspace.instance}${terminal.paneId ?? terminal.name}` : place;
+}
+
+/** Names the very pane that was on screen, whatever has been renamed or restarted since. */
+export function aimAt({ workspace, terminal }: Subject): { target: string; instance?: string } {
+  const target = !terminal ? workspace.name : terminal.paneId ? `${workspace.name}:${terminal.paneId}` : terminal.address;
+  return { target, instance: workspace.instance ?? undefined };
+}
+
+const matches = (filter: string, text: string) => filter.trim() === '' || fuzzysort.single(filter, text) !== null;
+
+// Each word is matched alone, or a short filter would find its letters scattered over any row.
+function terminalMatches(filter: string, { address, name, command, agent, status, lease }: Terminal): boolean {
+  const facts = [address, name, agent ?? command, status, lease?.holder ?? ''];
+  return filter.split(/\s+/).every((word) => facts.some((fact) => matches(word, fact)));
+}
+
+function terminalRow(workspace: Workspace, terminal: Terminal, reason?: string): Row {
+  return { kind: 'terminal', key: keyOf({ workspace, terminal }), workspace, terminal, reason };
+}
+
+function treeRows({ workspaces, filter, folded }: State): Row[] {
+  return (workspaces ?? []).flatMap((workspace): Row[] => {
+    const terminals = filter ? workspace.terminals.filter((terminal) => terminalMatches(filter, terminal)) : workspace.terminals;
+    if (terminals.length === 0 && !matches(filter, workspace.name)) return [];
+    const key = keyOf({ workspace });
+    const isFolded = !filter && folded.has(key);
+    const children = isFolded ? [] : terminals.map((terminal) => terminalRow(workspace, terminal));
+    return [{ kind: 'workspace', key, workspace, folded: isFolded }, ...children];
+  });
+}
+
+/** Why a terminal needs the person, if it does. */
+export function needOf({ lease }: Terminal): string | null {
+  if (lease?.state === 'unreconciled') return 'its lease needs repair: take it, or give it back';
+  const queue = lease?.kind === 'person' ? waiters(lease) : [];
+  if (queue.length === 0) return null;
+  return `${queue.join(', ')} ${queue.length === 1 ? 'waits' : 'wait'} for you to give it back`;
+}
+
+function flatRows({ workspaces, filter }: State, reasonFor: (terminal: Terminal) => string | null): Row[] {
+  return (workspaces ?? []).flatMap((workspace) =>
+    workspace.terminals.flatMap((terminal) => {
+      const reason = reasonFor(terminal);
+      return reason !== null && terminalMatches(filter, terminal) ? [terminalRow(workspace, terminal, reason)] : [];
+    }),
+  );
+}
+
+function eventRows({ events, filter }: State): Row[] {
+  const words = filter.toLowerCase().split(/\s+/);
+  return events
+    .filter((event) => words.every((word) => Object.values(event).join(' ').toLowerCase().includes(word)))
+    .map((event) => ({ kind: 'event', key: String(event.id), event }));
+}
+
+const rowSources: Record<View, (state: State) => Row[]> = {
+  terminals: treeRows,
+  leases: (state) => flatRows(state, ({ lease }) => lease && ''),
+  inbox: (state) => flatRows(state, needOf),
+  log: eventRows,
+};
+
+export function rowsOf(state: State, view = state.view): Row[] {
+  return rowSources[view](state);
+}
+
+export function cursorIndex(state: State, rows = rowsOf(state)): number {
+  const { key, index } = state.cursors[state.view];
+  const found = rows.findIndex((row) => row.key === key);
+  return found >= 0 ? found : Math.max(0, Math.min(index, rows.length - 1));
+}
+
+export function moveCursor(state: State, to: (index: number, rows: Row[]) => number): State {
+  const rows = rowsOf(state);
+  const index = Math.max(0, Math.min(to(cursorIndex(state, rows), rows), rows.length - 1));
+  // On its last row, the log follows.
+  const follows = state.view === 'log' && index >= rows.length - 1;
+  const cursor = follows ? { key: null, index: Infinity } : { key: rows[index]?.key ?? null, index };
+  return { ...state, cursors: { ...state.cursors, [state.view]: cursor } };
+}
+
+export function selected(state: State): Subject | undefined {
+  const rows = rowsOf(state);
+  const row = rows[cursorIndex(state, rows)];
+  if (!row || row.kind === 'event') return undefined;
+  return row.kind === 'terminal' ? { workspace: row.workspace, terminal: row.terminal } : { workspace: row.workspace };
+}
+
+/** For looking: a workspace stands for its active terminal. */
+export function shownTerminal(state: State): TerminalSubject | undefined {
+  const subject = selected(state);
+  const terminal = subject?.terminal ?? subject?.workspace.terminals.find(({ active }) => active);
+  return subject && terminal && { ...subject, terminal };
+}
+
+/** For writing: a workspace stands for a terminal only if it has no other. */
+export function aimedTerminal(state: State): TerminalSubject | undefined {
+  const subject = selected(state);
+  return subject?.terminal || subject?.workspace.terminals.length === 1 ? shownTerminal(state) : undefined;
+}

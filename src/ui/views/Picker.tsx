@@ -1,0 +1,15 @@
+import { type Area, inside } from '../components/Panel.js';
+import { dim, endOf, span } from '../components/spans.js';
+import { type Column, Table } from '../components/Table.js';
+import type { State } from '../state/model.js';
+import { type Choice, choicesFor } from '../state/picker.js';
+
+export function Picker({ state, query, choice, ...area }: { state: State; query: string; choice: number } & Area) {
+  // The end of a path tells more than its start.
+  const pathWidth = Math.max(8, inside(area).width - 13);
+  const columns: Column<Choice>[] = [
+    { title: 'Open a directory', cell: ({ label }) => [span(endOf(label, pathWidth))] },
+    { title: 'From', width: 10, cell: ({ note }) => [dim(note)] },
+  ];
+  return <Table {...area} columns={columns} items={choicesFor(state, query)} cursor={choice} empty="" />;
+}

@@ -1,0 +1,72 @@
+import { killQuestion } from '../../core/labels.js';
+import { plural } from '../../core/text.js';
+import { clip, dim, endOf, type Span, span, widthOf, wrap } from '../components/spans.js';
+import { bindings } from '../state/bindings.js';
+import { type Editor, firstCharacter } from '../state/editor.js';
+import type { State } from '../state/model.js';
+import { unusedName } from '../state/prompts.js';
+
+function keyHints(state: State): Span[] {
+  const hints = bindings
+    .filter(({ footerIn }) => footerIn?.includes(state.view))
+    .map(({ keys, label = '', unavailable }) => {
+      const word = typeof label === 'string' ? label : label(state);
+      const style = unavailable?.(state) ? { dimColor: true } : { color: 'cyan', bold: true };
+      return [span(` ${keys[0]} `, style), dim(`${word} `)];
+    });
+  // Help is last, and stays when others must go.
+  while (hints.length > 1 && widthOf(hints.flat()) > state.size.columns) hints.splice(-2, 1);
+  return hints.flat();
+}
+
+function promptLine(label: string, { before, after }: Editor, placeholder: string, width: number): Span[] {
+  const prompt = [...clip([span(` ${label}`, { color: 'cyan', bold: true })], Math.floor(width / 2)), span(' ')];
+  const underCursor = firstCharacter(after);
+  const shownBefore = endOf(before, width - widthOf(prompt) - 2);
+  const rest = before + after === '' ? dim(placeholder) : span(after.slice(underCursor.length, 16 * width));
+  return [...prompt, span(shownBefore), span(underCursor || ' ', { inverse: true }), rest];
+}
+
+function lastLine(state: State): Span[] {
+  const { mode, size } = state;
+  switch (mode.kind) {
+    case 'browse':
+      return keyHints(state);
+    case 'help':
+      return [dim(' j k scroll · any other key goes back')];
+    case 'filter':
+      return promptLine('/', mode.editor, 'filter', size.columns);
+    case 'open':
+      return promptLine('Open:', mode.editor, 'a name, or a path (tab completes)', size.columns);
+    case 'send': {
+      const to = mode.subjects.length === 1 ? mode.subjects[0]?.terminal.address : plural(mode.subjects.length, 'terminal');
+      return promptLine(`Send to ${to}:`, mode.editor, 'enter sends, esc cancels', size.columns);
+    }
+    case 'launch':
+      return promptLine(`New terminal in ${mode.workspace.name}:`, mode.editor, unusedName(mode), size.columns);
+    case 'handoff':
+      return promptLine(`Hand ${mode.subject.terminal.address} to:`, mode.editor, "an agent's name", size.columns);
+    case 'kill':
+      return [span(' y/N ', { color: 'red', bold: true }), dim(' y kills, any other key keeps it')];
+    case 'busy':
+      return [span(` ${mode.label}… `), dim(' esc stops waiting')];
+  }
+}
+
+/** A question, notice or error if there is one, then the keys or the prompt. */
+export function footerLines(state: State): Span[][] {
+  const { mode, notice, outage, size } = state;
+  const room = Math.max(1, Math.min(3, Math.floor((size.rows - 3) / 2)));
+  const say = (text: string, color?: string) => wrap(text, size.columns - 1, room, { color }).map((line) => [span(' '), ...line]);
+
+  let above: Span[][] = [];
+  if (mode.kind === 'kill') {
+    const { workspace, terminal } = mode.subject;
+    above = say(killQuestion(terminal ? { ...workspace, terminals: [terminal] } : workspace, !terminal), 'yellow');
+  } else if (notice) {
+    above = notice.tone === 'error' ? say(`✗ ${notice.text}`, 'red') : say(notice.text);
+  } else if (outage) {
+    above = say(`✗ ${outage}`, 'red');
+  }
+  return [...above, clip(lastLine(state), size.columns)];
+}

@@ -1,0 +1,30 @@
+import { exitStatuses } from '../../core/errors.js';
+import { writerLabel } from '../../core/labels.js';
+import type { JournalEvent, Lease, Status, Terminal } from '../../core/shapes.js';
+import { type Span, span, type Style } from '../components/spans.js';
+
+/** Every state has a symbol and a word, so that colour is never the only sign. */
+export const statusMarks: Record<Status, { symbol: string; style: Style }> = {
+  starting: { symbol: '◌', style: { color: 'cyan' } },
+  idle: { symbol: '○', style: { dimColor: true } },
+  running: { symbol: '●', style: { color: 'blue' } },
+  working: { symbol: '●', style: { color: 'cyan' } },
+  blocked: { symbol: '!', style: { color: 'yellow', bold: true } },
+  done: { symbol: '✓', style: { color: 'green' } },
+  error: { symbol: '✗', style: { color: 'red' } },
+  exited: { symbol: '■', style: { dimColor: true } },
+  unknown: { symbol: '?', style: { dimColor: true } },
+};
+
+export function markOf({ status, exitCode }: Terminal): { symbol: string; style: Style } {
+  return statusMarks[status === 'exited' && exitCode ? 'error' : status];
+}
+
+export function writerSpan(lease: Lease | null): Span {
+  const color = lease?.state === 'unreconciled' ? 'red' : lease?.kind === 'person' ? 'green' : 'magenta';
+  return span(writerLabel(lease), { color });
+}
+
+export function outcomeSpan({ outcome }: JournalEvent): Span {
+  return span(outcome, Object.hasOwn(exitStatuses, outcome) ? { color: 'red' } : {});
+}
