@@ -1,6 +1,8 @@
 // One small CommonJS bundle for the CLI, and one more for each part that only some commands need.
-import { rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 process.chdir(resolve(import.meta.dirname, '..'));
@@ -15,7 +17,7 @@ const lazyBundles = {
       if (kind !== 'dynamic-import') return undefined;
       const source = resolve(resolveDir, path).replace(/\.js$/, '.ts');
       const entry = Object.keys(lazyEntries).find((candidate) => resolve(candidate) === source);
-      return entry && { path: `./${lazyEntries[entry]}`, external: true };
+      return entry && { path: `../dist/${lazyEntries[entry]}`, external: true };
     });
   },
 };
@@ -28,8 +30,16 @@ const withoutDevtools = {
   },
 };
 
-const lazyPackages = ['conf', 'yaml', 'node-pty', '@xterm/headless'];
-const common = { bundle: true, platform: 'node', target: 'node20.19', minifySyntax: true, logLevel: 'warning' };
+// better-sqlite3 is optional. If it is not here, it is looked for where the build runs.
+const sqlitePackages = existsSync('node_modules/better-sqlite3') ? ['bindings'] : ['better-sqlite3'];
+const lazyPackages = ['conf', 'yaml', 'node-pty', '@xterm/headless', ...sqlitePackages];
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  minifySyntax: true,
+  logLevel: 'warning',
+};
 
 const esModule = (entry, file) =>
   build({
@@ -44,20 +54,35 @@ const esModule = (entry, file) =>
     plugins: [withoutDevtools],
   });
 
-const commonJs = (entry, file) =>
-  build({
+/** The CLI, as one function that bin/lmx.js calls, and the code cache for it. */
+async function cli(entry, file) {
+  const { outputFiles } = await build({
     ...common,
     entryPoints: [entry],
-    outfile: `dist/${file}`,
+    write: false,
     format: 'cjs',
+    legalComments: 'eof',
     external: [...lazyPackages, 'string-width'],
-    define: { 'import.meta.url': 'importMetaUrl' },
-    banner: { js: "'use strict';\nconst importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
+    define: { 'import.meta.filename': '__filename' },
     plugins: [lazyBundles],
   });
+  // Cached code cannot call import() itself, and ASCII is the quickest to read.
+  const body = outputFiles[0].text
+    .replace(/\bimport\("/g, 'importModule("')
+    .replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const source = `(function (require, __filename, importModule) {\n${body}\n})`;
+
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  setFlagsFromString('--lazy');
+  writeFileSync(`dist/${file}.cache`, script.createCachedData());
+  writeFileSync(`dist/${file}`, source);
+}
 
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
 await Promise.all([
-  commonJs('src/cli/main.ts', 'cli.cjs'),
+  cli('src/cli/main.ts', 'cli.js'),
+  esModule('src/index.ts', 'index.js'),
   ...Object.entries(lazyEntries).map(([entry, file]) => esModule(entry, file)),
 ]);

@@ -17,11 +17,18 @@ const leaseText = {
     printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`),
 };
 
-const settingText = { text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${String(value)}`) };
+const settingText = {
+  text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${String(value)}`),
+};
 
 async function openAndAttach({ authority, input, flags, json, call, print }: Invocation<'open'>) {
   const result = await call(input);
-  const attaches = !flags.detach && !json && process.stdin.isTTY && process.stdout.isTTY && (await authority.actor()) === PERSON;
+  const attaches =
+    !flags.detach &&
+    !json &&
+    process.stdin.isTTY &&
+    process.stdout.isTTY &&
+    (await authority.actor()) === PERSON;
   if (attaches) await authority.call('attach', { target: result.workspace.name });
   else await print(result);
   return undefined;
@@ -51,7 +58,11 @@ async function confirmAndKill({ authority, input, flags, call, print }: Invocati
   );
   if (!workspace) return killDespiteHangUp({ ...input, confirmed: [] });
   if (!canAsk()) {
-    throw new LeasemuxError('bad_input', `Killing ${input.target} needs your word, and there is no terminal to ask on.`, 'Add --yes.');
+    throw new LeasemuxError(
+      'bad_input',
+      `Killing ${input.target} needs your word, and there is no terminal to ask on.`,
+      'Add --yes.',
+    );
   }
   if (!(await askYesNo(printable(killQuestion(workspace, !/:|^%\d+$/.test(input.target)))))) {
     throw new LeasemuxError('cancelled', 'Nothing was killed.', 'Answer y, or add --yes.');
@@ -75,18 +86,26 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   open: {
     flags: { '-d, --detach': 'do not attach' },
     run: openAndAttach,
-    text: ({ outcome, workspace }) => printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
+    text: ({ outcome, workspace }) =>
+      printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
   },
   ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
   launch: { text: ({ outcome, terminal }) => printable(`${terminal.address}: ${outcome.replace('_', ' ')}`) },
   attach: { text: () => '' },
-  send: { flags: { '--stdin': 'read the text from standard input' }, run: sendText, text: ({ outcome }) => outcome },
+  send: {
+    flags: { '--stdin': 'read the text from standard input' },
+    run: sendText,
+    text: ({ outcome }) => outcome,
+  },
   read: { text: ({ text }) => text },
   kill: {
     flags: { '-y, --yes': 'do not ask' },
     run: confirmAndKill,
     text: ({ outcome, survivors = [] }, { target }) =>
-      [`${target}: ${outcome.replace('_', ' ')}`, ...survivors.map(({ name, pid }) => `still running: ${name} (pid ${pid})`)]
+      [
+        `${target}: ${outcome.replace('_', ' ')}`,
+        ...survivors.map(({ name, pid }) => `still running: ${name} (pid ${pid})`),
+      ]
         .map(printable)
         .join('\n'),
   },
@@ -97,9 +116,17 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   'lease.handoff': leaseText,
   'lease.show': leaseText,
   'lease.ls': { text: ({ leases }) => leaseListing(leases) },
-  log: { flags: { '-f, --follow': 'keep printing new events' }, run: showLog, text: ({ events }) => eventListing(events) },
+  log: {
+    flags: { '-f, --follow': 'keep printing new events' },
+    run: showLog,
+    text: ({ events }) => eventListing(events),
+  },
   'config.ls': {
-    text: ({ preferences }) => formatTable(null, Object.entries(preferences).map(([name, value]) => [name, String(value)])),
+    text: ({ preferences }) =>
+      formatTable(
+        null,
+        Object.entries(preferences).map(([name, value]) => [name, String(value)]),
+      ),
   },
   'config.get': { text: ({ value }) => printable(String(value)) },
   'config.set': settingText,

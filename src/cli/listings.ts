@@ -1,4 +1,12 @@
-import { clockTime, eventDetail, stateLabel, timeLeft, waiters, workspaceLabel, writerLabel } from '../core/labels.js';
+import {
+  clockTime,
+  eventDetail,
+  stateLabel,
+  timeLeft,
+  waiters,
+  workspaceLabel,
+  writerLabel,
+} from '../core/labels.js';
 import type { JournalEvent, Lease, Workspace } from '../core/shapes.js';
 import { abbreviateHome, pathsFrom } from '../core/system/environment.js';
 import { formatTable } from './table.js';
@@ -35,13 +43,22 @@ export async function leaseListing(leases: Lease[]): Promise<string> {
 
 function dayAndTime(iso: string): string {
   const date = new Date(iso);
-  const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, '0'));
+  const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) =>
+    String(part).padStart(2, '0'),
+  );
   return `${day.join('-')} ${clockTime(iso)}`;
 }
 
 export function eventListing(events: JournalEvent[]): Promise<string> {
   return formatTable(
     null,
-    events.map((event) => [dayAndTime(event.time), event.actor, event.action, event.terminal ?? '', event.outcome, eventDetail(event)]),
+    events.map((event) => [
+      dayAndTime(event.time),
+      event.actor,
+      event.action,
+      event.terminal ?? '',
+      event.outcome,
+      eventDetail(event),
+    ]),
   );
 }

@@ -17,8 +17,10 @@ export function warn(text: string): void {
 
 export function reportFailure(error: unknown, json: boolean): LeasemuxError {
   const failure = asFailure(error);
-  if (json) printJson({ error: failure.toJSON(), ...(failure.details.replayed === true && { replayed: true }) });
+  if (json)
+    printJson({ error: failure.toJSON(), ...(failure.details.replayed === true && { replayed: true }) });
   else warn(`lmx: ${failure.message}\n${failure.hint}`);
-  if (process.env.LEASEMUX_DEBUG === '1') warn((failure.cause instanceof Error ? failure.cause : failure).stack ?? '');
+  if (process.env.LEASEMUX_DEBUG === '1')
+    warn((failure.cause instanceof Error ? failure.cause : failure).stack ?? '');
   return failure;
 }

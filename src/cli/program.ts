@@ -1,7 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { exitStatuses, LeasemuxError } from '../core/errors.js';
-import { type AuthorityOptions, createAuthority, createPersonalAuthority } from '../core/operations/authority.js';
+import {
+  type AuthorityOptions,
+  createAuthority,
+  createPersonalAuthority,
+} from '../core/operations/authority.js';
 import type { Operation } from '../core/operations/definition.js';
 import { type Input, type OperationName, operations } from '../core/operations/table.js';
 import { didYouMean } from '../core/spelling.js';
@@ -23,11 +27,17 @@ interface Ending {
 }
 
 export function authorityOptions({ as, socket }: GlobalFlags): AuthorityOptions {
-  if (socket === '') throw new LeasemuxError('bad_input', '--socket is empty.', "Give the path of a tmux server's socket.");
+  if (socket === '')
+    throw new LeasemuxError('bad_input', '--socket is empty.', "Give the path of a tmux server's socket.");
   return { actor: as, socket };
 }
 
-async function runOperation<Name extends OperationName>(name: Name, input: Input<Name>, flags: Record<string, unknown>, globals: GlobalFlags): Promise<number> {
+async function runOperation<Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+  flags: Record<string, unknown>,
+  globals: GlobalFlags,
+): Promise<number> {
   const behaviour = behaviours[name] as Behaviour<Name>;
   const authority = createAuthority(authorityOptions(globals));
   const invocation: Invocation<Name> = {
@@ -36,7 +46,8 @@ async function runOperation<Name extends OperationName>(name: Name, input: Input
     flags,
     json: globals.json ?? false,
     call: (given) => authority.call(name, given, { operationId: globals.operationId }),
-    print: async (result) => (globals.json ? printJson(result) : printLine(await behaviour.text(result, input))),
+    print: async (result) =>
+      globals.json ? printJson(result) : printLine(await behaviour.text(result, input)),
   };
   try {
     if (behaviour.run) return (await behaviour.run(invocation)) ?? 0;
@@ -48,14 +59,21 @@ async function runOperation<Name extends OperationName>(name: Name, input: Input
 }
 
 function groupNamed(program: Command, name: string): Command {
-  return program.commands.find((command) => command.name() === name) ?? program.command(name).description(groups[name] ?? '');
+  return (
+    program.commands.find((command) => command.name() === name) ??
+    program.command(name).description(groups[name] ?? '')
+  );
 }
 
 function addOperation(program: Command, name: OperationName, ending: Ending): void {
   const { summary, example, parameters } = operations[name] as unknown as Operation;
   const [first = '', second] = name.split('.');
-  const command = second ? groupNamed(program, first).command(second, { isDefault: second === 'ls' }) : program.command(first);
-  command.description(summary).addHelpText('after', `\nExample:\n  ${`lmx ${name.replace('.', ' ')} ${example ?? ''}`.trim()}`);
+  const command = second
+    ? groupNamed(program, first).command(second, { isDefault: second === 'ls' })
+    : program.command(first);
+  command
+    .description(summary)
+    .addHelpText('after', `\nExample:\n  ${`lmx ${name.replace('.', ' ')} ${example ?? ''}`.trim()}`);
 
   const positionals: string[] = [];
   for (const [key, { cli, about }] of Object.entries(parameters)) {
@@ -75,7 +93,8 @@ function addOperation(program: Command, name: OperationName, ending: Ending): vo
 }
 
 async function runTui(globals: GlobalFlags): Promise<number> {
-  if (globals.json || !process.stdin.isTTY || !process.stdout.isTTY) return runOperation('ls', {}, {}, globals);
+  if (globals.json || !process.stdin.isTTY || !process.stdout.isTTY)
+    return runOperation('ls', {}, {}, globals);
   const authority = createPersonalAuthority(authorityOptions(globals));
   // Ink and its colours take CI, if it is set when they load, to mean that nobody is watching.
   const { CI, CONTINUOUS_INTEGRATION } = process.env;
@@ -89,7 +108,8 @@ async function runTui(globals: GlobalFlags): Promise<number> {
   return process.exit(status);
 }
 
-export function createProgram(ending: Ending = { status: 0 }): Command {
+/** With `only`, just that command is set up, which is quicker. */
+export function createProgram(ending: Ending = { status: 0 }, only?: string): Command {
   const program = new Command('lmx')
     .description(`${manifest.description}.\nAlone, it opens the TUI. With a path, it opens that directory.`)
     .version(manifest.version)
@@ -104,14 +124,23 @@ export function createProgram(ending: Ending = { status: 0 }): Command {
     .hook('preSubcommand', (_, command) => {
       ending.failureStatus = behaviours[command.name() as OperationName]?.failureStatus;
     });
-  for (const name of Object.keys(behaviours) as OperationName[]) addOperation(program, name, ending);
+  const names = Object.keys(behaviours) as OperationName[];
+  const wanted = names.filter((name) => name.split('.')[0] === only);
+  for (const name of wanted.length > 0 ? wanted : names) addOperation(program, name, ending);
 
   // After the subcommands, which would inherit the setting.
   return program.allowExcessArguments().action(async () => {
     const [word] = program.args;
     if (word !== undefined) {
-      const suggestion = didYouMean(word, program.commands.map((command) => command.name()));
-      throw new LeasemuxError('bad_input', `There is no command "${word}".`, `${suggestion}To open a directory, write ./${word}. See: lmx --help`);
+      const suggestion = didYouMean(
+        word,
+        program.commands.map((command) => command.name()),
+      );
+      throw new LeasemuxError(
+        'bad_input',
+        `There is no command "${word}".`,
+        `${suggestion}To open a directory, write ./${word}. See: lmx --help`,
+      );
     }
     ending.status = await runTui(program.opts());
   });
@@ -119,7 +148,8 @@ export function createProgram(ending: Ending = { status: 0 }): Command {
 
 /** `lmx PATH` is `lmx open PATH`. */
 function withImpliedOpen(argv: string[], program: Command): string[] {
-  const takesValue = (arg: string | undefined) => program.options.some(({ long, required }) => required && long === arg);
+  const takesValue = (arg: string | undefined) =>
+    program.options.some(({ long, required }) => required && long === arg);
   const first = argv.find((arg, index) => !arg.startsWith('-') && !takesValue(argv[index - 1]));
   return first === '.' || first === '..' || first?.includes('/') ? ['open', ...argv] : argv;
 }
@@ -130,20 +160,27 @@ function usageFailure({ code, message }: CommanderError): LeasemuxError {
     'commander.unknownOption': 'Put -- before text that starts with a dash. ',
     'commander.excessArguments': 'Quote text that has spaces. ',
   };
-  return new LeasemuxError('bad_input', cause, `${advice[code] ?? ''}Add --help to see how the command is used.`);
+  return new LeasemuxError(
+    'bad_input',
+    cause,
+    `${advice[code] ?? ''}Add --help to see how the command is used.`,
+  );
 }
 
 /** Returns the exit status. */
 export async function runCli(argv: string[]): Promise<number> {
   const ending: Ending = { status: 0 };
-  const program = createProgram(ending);
+  const program = createProgram(ending, argv[0]);
   try {
     await program.parseAsync(withImpliedOpen(argv, program), { from: 'user' });
     return ending.status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
-    const { code } = reportFailure(error instanceof CommanderError ? usageFailure(error) : error, flags.includes('--json'));
+    const { code } = reportFailure(
+      error instanceof CommanderError ? usageFailure(error) : error,
+      flags.includes('--json'),
+    );
     return ending.failureStatus ?? exitStatuses[code];
   }
 }

@@ -10,7 +10,9 @@ async function measurerFor(cells: string[]): Promise<(text: string) => number> {
 export async function formatTable(header: string[] | null, body: string[][]): Promise<string> {
   const rows = [...(header ? [header] : []), ...body].map((row) => row.map(printable));
   const widthOf = await measurerFor(rows.flat());
-  const widths = (rows[0] ?? []).map((_, column) => rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0));
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0),
+  );
   const limit = (process.stdout.isTTY && process.stdout.columns) || Infinity;
 
   const fit = (line: string) => {

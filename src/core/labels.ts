@@ -49,8 +49,13 @@ export function killQuestion({ name, running, terminals }: Workspace, whole: boo
   if (!running) return `Remove the stopped workspace ${name} from the list?`;
   // Those with a holder or a program first, in case the line is cut.
   const weight = ({ lease, status }: Terminal) => 2 * Number(lease !== null) + Number(status !== 'idle');
-  const victims = terminals.toSorted((a, b) => weight(b) - weight(a)).map(victimLabel).join(', ');
-  return whole ? `Kill ${name} and its ${plural(terminals.length, 'terminal')}: ${victims}?` : `Kill ${victims}?`;
+  const victims = terminals
+    .toSorted((a, b) => weight(b) - weight(a))
+    .map(victimLabel)
+    .join(', ');
+  return whole
+    ? `Kill ${name} and its ${plural(terminals.length, 'terminal')}: ${victims}?`
+    : `Kill ${victims}?`;
 }
 
 export function clockTime(iso: string): string {
@@ -58,7 +63,13 @@ export function clockTime(iso: string): string {
 }
 
 export function eventDetail({ fence, length, excerpt, command, detail }: JournalEvent): string {
-  return [fence !== null && `fence ${fence}`, Boolean(length) && plural(length ?? 0, 'byte'), excerpt, command, detail]
+  return [
+    fence !== null && `fence ${fence}`,
+    Boolean(length) && plural(length ?? 0, 'byte'),
+    excerpt,
+    command,
+    detail,
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -1,5 +1,6 @@
 const MASK = '***';
-const secretWord = 'key|token|secret|passw(?:or)?d|passphrase|credential|authorization|(?<![a-z])(?:pass|pwd|pat|auth)(?![a-z])';
+const secretWord =
+  'key|token|secret|passw(?:or)?d|passphrase|credential|authorization|(?<![a-z])(?:pass|pwd|pat|auth)(?![a-z])';
 
 /** Whether a variable's name suggests that it holds a secret. */
 export function isSecretName(name: string): boolean {

@@ -19,7 +19,8 @@ function Body({ state, width, height }: { state: State } & Area) {
   const { mode, view, size } = state;
   const area = { width, height };
   if (mode.kind === 'help') return <Help scroll={mode.scroll} {...area} />;
-  if (mode.kind === 'open') return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
+  if (mode.kind === 'open')
+    return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
   if (state.watching) return <Preview state={state} {...area} />;
   if (view === 'log' || size.rows < PREVIEW_ROWS) return <List state={state} {...area} />;
 

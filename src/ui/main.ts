@@ -24,7 +24,12 @@ export async function showTui(authority: Authority): Promise<number> {
 
   const screen = new Screen(crash);
   const home = pathsFrom(process.env).home;
-  let state = initialState({ size: terminalSize(), cwd: currentDirectory(process.env), home, now: Date.now() });
+  let state = initialState({
+    size: terminalSize(),
+    cwd: currentDirectory(process.env),
+    home,
+    now: Date.now(),
+  });
   let isSuspended = false;
   let frame: NodeJS.Immediate | undefined;
 

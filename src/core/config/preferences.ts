@@ -1,39 +1,24 @@
 import { join } from 'node:path';
-import { parseDuration } from '../duration.js';
 import { LeasemuxError, messageOf } from '../errors.js';
+import { type Kind, textThat, timeToLive, toggle } from '../kinds.js';
 import type { Paths } from '../system/environment.js';
 import { readUserText } from './user-text.js';
 
-interface Kind<T> {
-  expected: string;
-  /** Undefined for a value that is not of this kind. */
-  parse(value: unknown): T | undefined;
-}
-
-export function parseBoolean(value: unknown): boolean | undefined {
-  const word = String(value).trim().toLowerCase();
-  if (['true', 'yes', 'on', '1'].includes(word)) return true;
-  return ['false', 'no', 'off', '0'].includes(word) ? false : undefined;
-}
-
-const textThat = (expected: string, isValid: (text: string) => boolean): Kind<string> => ({
-  expected,
-  parse(value) {
-    const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : null;
-    return text !== null && isValid(text) ? text : undefined;
-  },
-});
-
-const toggle: Kind<boolean> = { expected: 'true or false', parse: parseBoolean };
-const duration = textThat('a duration such as 30s or 5m', (text) => Boolean(parseDuration(text)));
+const duration = textThat(timeToLive.expected, (text) => timeToLive.parse(text) !== undefined);
 const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
-  /^(none|([CMS]-)*([A-Za-z0-9!$%&*+./:<=>?@^_|-]|F[1-9]|F1[0-2]|Space|Tab|Enter|BSpace|Home|End))$/.test(text),
+  /^(none|([CMS]-)*([A-Za-z0-9!$%&*+./:<=>?@^_|-]|F[1-9]|F1[0-2]|Space|Tab|Enter|BSpace|Home|End))$/.test(
+    text,
+  ),
 );
 
 const preference = <T>(kind: Kind<T>, fallback: T, about: string) => ({ ...kind, fallback, about });
 
 export const preferenceTable = {
-  takeover_key: preference(tmuxKey, 'G', 'After the tmux prefix, takes a pane and gives it back. `none` binds nothing.'),
+  takeover_key: preference(
+    tmuxKey,
+    'G',
+    'After the tmux prefix, takes a pane and gives it back. `none` binds nothing.',
+  ),
   lease_ttl: preference(duration, '5m', "How long an agent's lease lasts after its last write."),
   journal_excerpts: preference(toggle, false, 'Keep the start of each sent text in the journal.'),
 };
@@ -53,7 +38,11 @@ export function readStoredPreferences(paths: Paths): Record<string, unknown> {
     if (typeof stored === 'object' && stored !== null && !Array.isArray(stored)) return { ...stored };
     throw new Error('expected an object');
   } catch (error) {
-    throw new LeasemuxError('config_invalid', `${path} is not valid JSON: ${messageOf(error)}.`, 'Correct it, or delete it to get the defaults.');
+    throw new LeasemuxError(
+      'config_invalid',
+      `${path} is not valid JSON: ${messageOf(error)}.`,
+      'Correct it, or delete it to get the defaults.',
+    );
   }
 }
 
@@ -62,7 +51,10 @@ export function readPreferences(paths: Paths): Preferences {
   const stored = readStoredPreferences(paths);
   const entries = preferenceNames.map((name) => {
     const { fallback, expected } = preferenceTable[name];
-    const value = stored[name] === undefined || stored[name] === null ? fallback : preferenceTable[name].parse(stored[name]);
+    const value =
+      stored[name] === undefined || stored[name] === null
+        ? fallback
+        : preferenceTable[name].parse(stored[name]);
     if (value !== undefined) return [name, value];
     throw new LeasemuxError(
       'config_invalid',

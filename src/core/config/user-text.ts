@@ -14,7 +14,11 @@ export function decodeUserText(bytes: Uint8Array, path: string): string {
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {
-    throw new LeasemuxError('config_invalid', `${path} is neither UTF-8 nor UTF-16 text.`, 'Save it as UTF-8.');
+    throw new LeasemuxError(
+      'config_invalid',
+      `${path} is neither UTF-8 nor UTF-16 text.`,
+      'Save it as UTF-8.',
+    );
   }
 }
 
@@ -28,7 +32,11 @@ export function readUserText(path: string): string | null {
     if (stats.size <= limits.configFileBytes) bytes = readFileSync(path);
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) return null;
-    throw new LeasemuxError('config_invalid', `Cannot read ${path}: ${messageOf(error)}.`, 'Make it readable, or remove it.');
+    throw new LeasemuxError(
+      'config_invalid',
+      `Cannot read ${path}: ${messageOf(error)}.`,
+      'Make it readable, or remove it.',
+    );
   }
   if (!bytes) throw new LeasemuxError('too_large', `${path} is over the limit of 1 MiB.`, 'Make it smaller.');
   return decodeUserText(bytes, path);

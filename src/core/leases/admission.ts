@@ -18,7 +18,11 @@ export interface Presence {
 
 export type Verdict = 'admitted' | Refusal | 'person_typing';
 
-export function admitWrite({ fence, tenure, unreconciled }: LeaseState, claim: Claim, person: Presence): Verdict {
+export function admitWrite(
+  { fence, tenure, unreconciled }: LeaseState,
+  claim: Claim,
+  person: Presence,
+): Verdict {
   const byAgent = isAgent(claim.actor);
   if (claim.kills && !byAgent) return 'admitted';
   if (unreconciled && byAgent) return 'lease_unreconciled';

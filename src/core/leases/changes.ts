@@ -29,7 +29,14 @@ export async function settle(context: Context, terminal: Guarded): Promise<void>
     if (await commit(context, terminal, lapsed)) {
       const { action, detail } = lapsed;
       const { address, lease } = terminal;
-      appendEvent(context.store, { actor: tenure.holder, action, terminal: address, outcome: 'ok', fence: lease.fence, detail });
+      appendEvent(context.store, {
+        actor: tenure.holder,
+        action,
+        terminal: address,
+        outcome: 'ok',
+        fence: lease.fence,
+        detail,
+      });
     } else {
       await terminal.refresh();
     }
@@ -38,7 +45,12 @@ export async function settle(context: Context, terminal: Guarded): Promise<void>
 }
 
 /** Watches a terminal until `isOver` holds or the time is up. */
-export async function outwait(call: Call, terminal: Guarded, timeoutMs: number, isOver: () => boolean): Promise<void> {
+export async function outwait(
+  call: Call,
+  terminal: Guarded,
+  timeoutMs: number,
+  isOver: () => boolean,
+): Promise<void> {
   if (isOver()) return;
   const lookAgain = async () => {
     await terminal.refresh();

@@ -17,7 +17,8 @@ export async function admit(call: Call, terminal: Guarded, pass: Pass): Promise<
   const judge = () => admitWrite(terminal.lease, { actor: call.actor, ...pass }, terminal.presence);
   await settle(call, terminal);
   if (judge() === 'terminal_starting') await outwaitStart(call, terminal);
-  if (judge() === 'person_typing') await outwait(call, terminal, BROWSING_PATIENCE_MS, () => !terminal.presence.browsing);
+  if (judge() === 'person_typing')
+    await outwait(call, terminal, BROWSING_PATIENCE_MS, () => !terminal.presence.browsing);
 
   call.note({ fence: terminal.lease.tenure ? terminal.lease.fence : null });
   const verdict = judge();
@@ -54,7 +55,12 @@ export type Write = (input: Input) => Promise<void>;
  * Runs `steps` as the terminal's only writer. All its writes go to the process, and under the fence,
  * that the first one did. If it is cut off, the error says how many bytes were `typed`.
  */
-export async function asWriter<T>(call: Call, terminal: Guarded, pass: Pass, steps: (write: Write) => Promise<T>): Promise<T> {
+export async function asWriter<T>(
+  call: Call,
+  terminal: Guarded,
+  pass: Pass,
+  steps: (write: Write) => Promise<T>,
+): Promise<T> {
   // Before the lock too, so that a caller who must wait or be refused holds nobody up.
   await admit(call, terminal, pass);
   let begun: { fence: number; pid: number } | undefined;
@@ -64,7 +70,8 @@ export async function asWriter<T>(call: Call, terminal: Guarded, pass: Pass, ste
     const fence = pass.fence ?? (begun && terminal.lease.tenure ? begun.fence : undefined);
     await throughGate(call, [terminal], { ...pass, fence }, () => {
       const { lease, pid } = terminal;
-      if (begun && (begun.fence !== lease.fence || begun.pid !== pid)) throw refusal('lease_lost', terminal, call.actor);
+      if (begun && (begun.fence !== lease.fence || begun.pid !== pid))
+        throw refusal('lease_lost', terminal, call.actor);
       const { tenure } = lease;
       const renews = tenure?.state === 'live' && tenure.deadline !== null;
       return terminal.write(input, renews ? Date.now() + tenure.ttl : null);

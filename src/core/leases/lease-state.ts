@@ -90,7 +90,11 @@ export function toStamp(fence: number, tenure: Tenure | null): Omit<Stamp, 'pane
   };
 }
 
-export function describeLease(terminal: string, { fence, tenure, unreconciled }: LeaseState, waiting: string[]): Lease | null {
+export function describeLease(
+  terminal: string,
+  { fence, tenure, unreconciled }: LeaseState,
+  waiting: string[],
+): Lease | null {
   if (!tenure && !unreconciled) return null;
   const holder = tenure?.holder ?? 'unknown';
   return {

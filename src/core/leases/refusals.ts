@@ -27,7 +27,10 @@ export function refusal(code: Exclude<Verdict, 'admitted'>, terminal: Guarded, a
 
   const words = {
     lease_held: [`${address} ${situation(tenure)}.`, getIt],
-    lease_lost: [`That lease has ended: ${address} ${situation(tenure)}.`, `Read the terminal again first. ${getIt}`],
+    lease_lost: [
+      `That lease has ended: ${address} ${situation(tenure)}.`,
+      `Read the terminal again first. ${getIt}`,
+    ],
     lease_unreconciled: [
       `The lease of ${address} is damaged, or leasemux has no record of this terminal.`,
       `The person repairs it with: lmx lease release ${target} (or lease take)`,
@@ -41,7 +44,10 @@ export function refusal(code: Exclude<Verdict, 'admitted'>, terminal: Guarded, a
 
   const [message, hint] = words[code];
   return new LeasemuxError(code, message, hint, {
-    ...(tenure && { holder: tenure.holder, expiresAt: tenure.deadline && new Date(tenure.deadline).toISOString() }),
+    ...(tenure && {
+      holder: tenure.holder,
+      expiresAt: tenure.deadline && new Date(tenure.deadline).toISOString(),
+    }),
     ...((code === 'person_typing' || code === 'terminal_starting') && { retryable: true }),
   });
 }
@@ -56,5 +62,9 @@ export function terminalExited({ address }: Guarded): LeasemuxError {
 }
 
 export function keepsChanging({ address }: Guarded): LeasemuxError {
-  return new LeasemuxError('terminal_busy', `${address} changed under every attempt.`, 'Nothing was done. Try again.');
+  return new LeasemuxError(
+    'terminal_busy',
+    `${address} changed under every attempt.`,
+    'Nothing was done. Try again.',
+  );
 }

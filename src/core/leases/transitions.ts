@@ -2,7 +2,8 @@ import { PERSON } from '../shapes.js';
 import type { ProcessIdentity } from '../system/identity.js';
 import { isAgent, type LeaseState, type Tenure } from './lease-state.js';
 
-export type Refusal = 'lease_held' | 'lease_lost' | 'lease_unreconciled' | 'terminal_starting' | 'not_allowed';
+export type Refusal =
+  'lease_held' | 'lease_lost' | 'lease_unreconciled' | 'terminal_starting' | 'not_allowed';
 
 interface Terms {
   ttl: number;
@@ -104,7 +105,9 @@ export function lapse({ tenure, respawned }: LeaseState, { now, processDied }: C
   const isDue = tenure.deadline !== null && tenure.deadline <= now;
   // A holder often hands off because it is about to exit, so its death does not end the offer.
   if (tenure.state === 'handoff') {
-    return isDue ? { action: 'rollback', ...changeTo(live(tenure.holder, tenure, now, tenure.displaced)) } : null;
+    return isDue
+      ? { action: 'rollback', ...changeTo(live(tenure.holder, tenure, now, tenure.displaced)) }
+      : null;
   }
   if (processDied) return { action: 'expire', detail: 'its process ended', ...changeTo(null) };
   return isDue ? { action: 'expire', ...changeTo(null) } : null;

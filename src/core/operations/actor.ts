@@ -11,10 +11,18 @@ import { isPaneId } from '../workspaces/target.js';
 
 export function checkAgentName(name: string): string {
   if (name.toLowerCase() === PERSON) {
-    throw new LeasemuxError('bad_input', `The name "${PERSON}" is the person's.`, 'Choose another, or leave out --as and LEASEMUX_ACTOR.');
+    throw new LeasemuxError(
+      'bad_input',
+      `The name "${PERSON}" is the person's.`,
+      'Choose another, or leave out --as and LEASEMUX_ACTOR.',
+    );
   }
   if (actorPattern.test(name)) return name;
-  throw new LeasemuxError('bad_input', `"${name}" cannot be an agent's name.`, 'Use up to 128 letters, digits and _ . : @ + -');
+  throw new LeasemuxError(
+    'bad_input',
+    `"${name}" cannot be an agent's name.`,
+    'Use up to 128 letters, digits and _ . : @ + -',
+  );
 }
 
 /** The pane in which this process runs, if it is on the server that we serve. */

@@ -23,7 +23,11 @@ export interface AuthorityOptions {
 
 /** The operations, run in this process. */
 export interface Authority {
-  call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Result<Name>>;
+  call<Name extends OperationName>(
+    name: Name,
+    input: Input<Name>,
+    options?: CallOptions,
+  ): Promise<Result<Name>>;
   /** Who the calls are made as. */
   actor(): Promise<string>;
   /** Ends nothing in tmux. */
@@ -31,13 +35,25 @@ export interface Authority {
 }
 
 // A server that we start would pass these on to the person's shells, and their calls would count as an agent's.
+// npm's, from `npm start` or npx, would redirect every later npm in them.
 const isOursOrAnAgents = (name: string) =>
-  name.startsWith('LEASEMUX_') || name === 'TMUX' || name === 'TMUX_PANE' || markerVariables.includes(name);
+  /^(LEASEMUX_|npm_|TMUX$|TMUX_PANE$)/.test(name) || markerVariables.includes(name);
 
-function createContext({ socket, env = process.env, cwd = currentDirectory(env) }: AuthorityOptions): Context {
+function createContext({
+  socket,
+  env = process.env,
+  cwd = currentDirectory(env),
+}: AuthorityOptions): Context {
   const paths = pathsFrom(env);
   const tmux = new Tmux(chooseSocket(socket, env, cwd), without(env, isOursOrAnAgents));
-  return { env, cwd, paths, tmux, store: new Store(paths.state, tmux.socket.path), preferences: () => readPreferences(paths) };
+  return {
+    env,
+    cwd,
+    paths,
+    tmux,
+    store: new Store(paths.state, tmux.socket.path),
+    preferences: () => readPreferences(paths),
+  };
 }
 
 function authorityOver(context: Context, actor: () => Promise<string>): Authority {
@@ -46,7 +62,11 @@ function authorityOver(context: Context, actor: () => Promise<string>): Authorit
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
       if (pending >= limits.pendingOperations) {
-        throw new LeasemuxError('operation_capacity', `${pending} operations are waiting in this process, which is the limit.`, 'Let some finish, and retry.');
+        throw new LeasemuxError(
+          'operation_capacity',
+          `${pending} operations are waiting in this process, which is the limit.`,
+          'Let some finish, and retry.',
+        );
       }
       pending++;
       try {

@@ -1,20 +1,37 @@
-import * as z from 'zod/mini';
 import type { Call } from '../context.js';
+import type { Kind } from '../kinds.js';
 
 /** One input of an operation. */
-export interface Parameter<Schema extends z.ZodMiniType = z.ZodMiniType> {
-  schema: Schema;
+export interface Parameter<Value = unknown, Given = unknown, Required extends boolean = boolean> {
+  /** As commander writes it: `<target>`, `[text]` or `--keys <names>`. Null keeps it off the command line. */
+  cli: string | null;
+  kind: Kind<Value, Given>;
   about: string;
-  /** As commander writes it: `<target>`, `[text]` or `--keys <names>`. Without one, the CLI does not offer it. */
-  cli?: string;
+  required: Required;
 }
 
-export function parameter<Schema extends z.ZodMiniType>(cli: string | undefined, schema: Schema, about: string): Parameter<Schema> {
-  return { cli, schema, about };
+export function required<Value, Given>(
+  cli: string | null,
+  kind: Kind<Value, Given>,
+  about: string,
+): Parameter<Value, Given, true> {
+  return { cli, kind, about, required: true };
+}
+
+export function optional<Value, Given>(
+  cli: string | null,
+  kind: Kind<Value, Given>,
+  about: string,
+): Parameter<Value, Given, false> {
+  return { cli, kind, about, required: false };
 }
 
 type Parameters = Record<string, Parameter>;
-type SchemaOf<P extends Parameters> = z.ZodMiniObject<{ [Name in keyof P]: P[Name]['schema'] }, z.core.$strict>;
+type Side<P, Which> =
+  P extends Parameter<infer Value, infer Given> ? (Which extends 'given' ? Given : Value) : never;
+type Fields<P extends Parameters, Which extends 'given' | 'parsed'> = {
+  [Name in keyof P as P[Name]['required'] extends true ? Name : never]: Side<P[Name], Which>;
+} & { [Name in keyof P as P[Name]['required'] extends true ? never : Name]?: Side<P[Name], Which> };
 
 export interface Handler<Input, Result> {
   (call: Call, input: Input): Result | Promise<Result>;
@@ -26,22 +43,22 @@ export interface Handler<Input, Result> {
 
 export interface Operation<P extends Parameters = Parameters, Result extends object = object> {
   summary: string;
-  /** Arguments for `--help`. An operation without an example has no command. */
+  /** Arguments for `--help`. */
   example?: string;
   /** A change is journaled, and takes an operation id. */
   effect: 'look' | 'change';
   callers: 'anyone' | 'person';
   parameters: P;
-  load(): Promise<Handler<z.output<SchemaOf<P>>, Result>>;
+  load(): Promise<Handler<Fields<P, 'parsed'>, Result>>;
 }
 
-export function operation<P extends Parameters, Result extends object>(definition: Operation<P, Result>): Operation<P, Result> {
+export function operation<P extends Parameters, Result extends object>(
+  definition: Operation<P, Result>,
+): Operation<P, Result> {
   return definition;
 }
 
-export function schemaOf(parameters: Parameters) {
-  return z.strictObject(Object.fromEntries(Object.entries(parameters).map(([name, { schema }]) => [name, schema])));
-}
-
-export type InputOf<O> = O extends { parameters: infer P extends Parameters } ? z.input<SchemaOf<P>> : never;
-export type ResultOf<O> = O extends { load(): Promise<(...args: never[]) => infer Result> } ? Awaited<Result> : never;
+export type InputOf<O> = O extends { parameters: infer P extends Parameters } ? Fields<P, 'given'> : never;
+export type ResultOf<O> = O extends { load(): Promise<(...args: never[]) => infer Result> }
+  ? Awaited<Result>
+  : never;

@@ -16,7 +16,10 @@ interface Attempt<Input> {
 }
 
 /** Runs an operation once for its id, and gives every retry the first answer. */
-export async function runOnce<Input>(call: Call, { id, name, handler, input }: Attempt<Input>): Promise<object> {
+export async function runOnce<Input>(
+  call: Call,
+  { id, name, handler, input }: Attempt<Input>,
+): Promise<object> {
   const identity = handler.identity?.(call, input) ?? defaultIdentity(call, input);
   const turn = await awaitTurn(call, id, hashHex(JSON.stringify([name, call.actor, identity]), 64));
   if (turn !== 'first') {
@@ -49,12 +52,20 @@ function isRefusal({ code, details }: LeasemuxError): boolean {
 
 async function awaitTurn(call: Call, id: string, fingerprint: string): Promise<Answer | 'first'> {
   const unknown = (why: string) =>
-    new LeasemuxError('outcome_unknown', `The first try of operation "${id}" ${why}.`, 'Look at what it did, and use a new id to do it again.');
+    new LeasemuxError(
+      'outcome_unknown',
+      `The first try of operation "${id}" ${why}.`,
+      'Look at what it did, and use a new id to do it again.',
+    );
   const look = () => {
     const earlier = claimOperationId(call.store, id, fingerprint);
     if (!earlier) return 'first';
     if (earlier.fingerprint !== fingerprint) {
-      throw new LeasemuxError('operation_conflict', `The operation id "${id}" was used with other arguments.`, 'Use a new id.');
+      throw new LeasemuxError(
+        'operation_conflict',
+        `The operation id "${id}" was used with other arguments.`,
+        'Use a new id.',
+      );
     }
     if (earlier.answer || !isProvenDead(earlier.process)) return earlier.answer;
     // It may have answered just before it exited.

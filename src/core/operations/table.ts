@@ -1,17 +1,17 @@
 // Every operation, once. The CLI, the TUI, the MCP tools, the library and the reference page are fed from here.
-import { array, optional } from 'zod/mini';
-import { type InputOf, operation, parameter, type ResultOf } from './definition.js';
-import { actor, count, duration, name, text, timeToLive, toggle, word } from './schemas.js';
+import { count, duration, listOf, name, text, textThat, timeToLive, toggle, word } from '../kinds.js';
+import { actorPattern } from '../leases/lease-state.js';
+import { type InputOf, operation, optional, required, type ResultOf } from './definition.js';
 
-
+const actor = textThat('a name of letters, digits and _ . : @ + -', (given) => actorPattern.test(given));
 
 const aim = {
-  target: parameter('<target>', word, 'WORKSPACE:TERMINAL, :TERMINAL, WORKSPACE or a pane id'),
-  instance: parameter(undefined, optional(name), 'refuse if tmux has restarted since this instance was listed'),
+  target: required('<target>', word, 'WORKSPACE:TERMINAL, :TERMINAL, WORKSPACE or a pane id'),
+  instance: optional(null, name, 'refuse if tmux has restarted since this instance was listed'),
 };
-const anyTarget = parameter('[target]', optional(word), 'only this workspace or terminal');
-const ttl = parameter('--ttl <duration>', optional(timeToLive), 'how long it lasts without a write');
-const preferenceName = parameter('<name>', name, 'a preference');
+const anyTarget = optional('[target]', word, 'only this workspace or terminal');
+const ttl = optional('--ttl <duration>', timeToLive, 'how long it lasts without a write');
+const preferenceName = required('<name>', name, 'a preference');
 
 const workspaces = () => import('./handlers/workspaces.js');
 const terminals = () => import('./handlers/terminals.js');
@@ -25,8 +25,8 @@ export const operations = {
     effect: 'change',
     callers: 'anyone',
     parameters: {
-      dir: parameter('[dir]', optional(name), 'any directory of the project (default: the current one)'),
-      exact: parameter('--exact', toggle, 'use this very directory, without looking for the root'),
+      dir: optional('[dir]', name, 'any directory of the project (default: the current one)'),
+      exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
     },
     load: async () => (await workspaces()).open,
   }),
@@ -37,7 +37,7 @@ export const operations = {
     callers: 'anyone',
     parameters: {
       target: anyTarget,
-      claim: parameter(undefined, toggle, 'give the tmux server an instance id if it has none'),
+      claim: optional(null, toggle, 'give the tmux server an instance id if it has none'),
     },
     load: async () => (await import('./handlers/list.js')).list,
   }),
@@ -55,9 +55,13 @@ export const operations = {
     callers: 'anyone',
     parameters: {
       ...aim,
-      target: parameter('<target>', word, 'WORKSPACE:NAME or :NAME'),
-      program: parameter('[program...]', optional(array(word)), 'after --, a program and its arguments (default: a shell)'),
-      cwd: parameter('--cwd <dir>', optional(name), "where it starts (default: the workspace's root)"),
+      target: required('<target>', word, 'WORKSPACE:NAME or :NAME'),
+      program: optional(
+        '[program...]',
+        listOf(word),
+        'after --, a program and its arguments (default: a shell)',
+      ),
+      cwd: optional('--cwd <dir>', name, "where it starts (default: the workspace's root)"),
     },
     load: async () => (await import('./handlers/launch.js')).launch,
   }),
@@ -76,11 +80,11 @@ export const operations = {
     callers: 'anyone',
     parameters: {
       ...aim,
-      text: parameter('[text]', optional(text), 'literal text; put -- before it if it starts with a dash'),
-      keys: parameter('--keys <names>', optional(text), "keys to press after the text, such as 'C-c Up'"),
-      enter: parameter('--no-enter', toggle, 'do not press Enter after the text'),
-      fence: parameter('--fence <n>', optional(count), 'write only if the lease still has this fence'),
-      force: parameter('--force', toggle, 'for the person: skip the draft and dialog checks, never a lease'),
+      text: optional('[text]', text, 'literal text; put -- before it if it starts with a dash'),
+      keys: optional('--keys <names>', text, "keys to press after the text, such as 'C-c Up'"),
+      enter: optional('--no-enter', toggle, 'do not press Enter after the text'),
+      fence: optional('--fence <n>', count, 'write only if the lease still has this fence'),
+      force: optional('--force', toggle, 'for the person: skip the draft and dialog checks, never a lease'),
     },
     load: async () => (await terminals()).send,
   }),
@@ -91,9 +95,9 @@ export const operations = {
     callers: 'anyone',
     parameters: {
       ...aim,
-      scrollback: parameter('--scrollback <lines>', optional(count), 'include so many lines of history'),
-      ansi: parameter('--ansi', toggle, 'keep colours'),
-      wrapped: parameter('--wrapped', toggle, 'break long lines as the screen does'),
+      scrollback: optional('--scrollback <lines>', count, 'include so many lines of history'),
+      ansi: optional('--ansi', toggle, 'keep colours'),
+      wrapped: optional('--wrapped', toggle, 'break long lines as the screen does'),
     },
     load: async () => (await terminals()).read,
   }),
@@ -104,7 +108,7 @@ export const operations = {
     callers: 'anyone',
     parameters: {
       ...aim,
-      confirmed: parameter(undefined, optional(array(name)), 'refuse if it would close a pane whose id is not listed'),
+      confirmed: optional(null, listOf(name), 'refuse if it would close a pane whose id is not listed'),
     },
     load: async () => (await import('./handlers/kill.js')).kill,
   }),
@@ -117,8 +121,8 @@ export const operations = {
     parameters: {
       ...aim,
       ttl,
-      pid: parameter('--pid <n>', optional(count), 'end the lease when this process dies'),
-      wait: parameter('--wait <duration>', optional(duration), 'queue for it this long'),
+      pid: optional('--pid <n>', count, 'end the lease when this process dies'),
+      wait: optional('--wait <duration>', duration, 'queue for it this long'),
     },
     load: async () => (await leases()).acquire,
   }),
@@ -153,8 +157,12 @@ export const operations = {
     callers: 'anyone',
     parameters: {
       ...aim,
-      to: parameter('--to <actor>', actor, 'who may acquire it'),
-      ttl: parameter('--ttl <duration>', optional(timeToLive), "how long the offer stands (default: the lease's own time)"),
+      to: required('--to <actor>', actor, 'who may acquire it'),
+      ttl: optional(
+        '--ttl <duration>',
+        timeToLive,
+        "how long the offer stands (default: the lease's own time)",
+      ),
     },
     load: async () => (await leases()).handoff,
   }),
@@ -181,11 +189,11 @@ export const operations = {
     callers: 'anyone',
     parameters: {
       target: anyTarget,
-      actor: parameter('--actor <name>', optional(name), "only this actor's events"),
-      since: parameter('--since <duration>', optional(duration), 'only this far back'),
-      limit: parameter('--limit <n>', optional(count), 'only the newest so many'),
-      collect: parameter(undefined, toggle, 'false: do not first ask tmux for the events that wait there'),
-      after: parameter(undefined, optional(count), 'only events after this id'),
+      actor: optional('--actor <name>', name, "only this actor's events"),
+      since: optional('--since <duration>', duration, 'only this far back'),
+      limit: optional('--limit <n>', count, 'only the newest so many'),
+      collect: optional(null, toggle, 'false: do not first ask tmux for the events that wait there'),
+      after: optional(null, count, 'only events after this id'),
     },
     load: async () => (await import('./handlers/log.js')).log,
   }),
@@ -211,7 +219,7 @@ export const operations = {
     example: 'takeover_key T',
     effect: 'change',
     callers: 'person',
-    parameters: { name: preferenceName, value: parameter('<value>', word, 'its new value') },
+    parameters: { name: preferenceName, value: required('<value>', word, 'its new value') },
     load: async () => (await settings()).set,
   }),
   'config.unset': operation({

@@ -36,7 +36,12 @@ export function claimOperationId(store: Store, id: string, fingerprint: string):
 }
 
 export function rememberAnswer(store: Store, id: string, answer: Answer): void {
-  store.run('UPDATE operations SET answer = ? WHERE server = ? AND id = ?', JSON.stringify(answer), store.server, id);
+  store.run(
+    'UPDATE operations SET answer = ? WHERE server = ? AND id = ?',
+    JSON.stringify(answer),
+    store.server,
+    id,
+  );
 }
 
 export function forgetOperationId(store: Store, id: string): void {

@@ -59,7 +59,8 @@ export function withLock<T>(
       if (first?.id !== id) ahead = first;
       return first?.id === id;
     };
-    if (await pollFor(isFirst, { timeoutMs: LOCK_WAIT_MS, maxPauseMs: 20, signal })) return work(ahead !== undefined);
+    if (await pollFor(isFirst, { timeoutMs: LOCK_WAIT_MS, maxPauseMs: 20, signal }))
+      return work(ahead !== undefined);
     throw new LeasemuxError(
       'terminal_busy',
       `A call by ${ahead?.actor ?? 'another caller'} has been in the way for a minute.`,

@@ -15,7 +15,7 @@ export interface Connection {
   close(): unknown;
 }
 
-type Driver = new (path: string) => Connection;
+type Driver = new (path: string, options?: object) => Connection;
 
 /** SQLite before 3.51.3 can corrupt a write-ahead log that several processes share. */
 export function isWalSafe(version: string): boolean {
@@ -23,28 +23,37 @@ export function isWalSafe(version: string): boolean {
   return major * 1e6 + minor * 1e3 + patch >= 3_051_003;
 }
 
-function builtInDriver(): Driver | undefined {
+function openBuiltIn(path: string): Connection | undefined {
   // Some Node releases warn that the module is experimental, which is no concern of the user's.
   const emitWarning = process.emitWarning.bind(process);
   process.emitWarning = () => undefined;
   try {
-    return (process.getBuiltinModule('node:sqlite') as { DatabaseSync: Driver } | undefined)?.DatabaseSync;
+    const sqlite = process.getBuiltinModule('node:sqlite') as { DatabaseSync: Driver } | undefined;
+    return sqlite && new sqlite.DatabaseSync(path);
   } finally {
     process.emitWarning = emitWarning;
   }
 }
 
-function addonDriver(): Driver | undefined {
+function openWithAddon(path: string): Connection | undefined {
+  let nativeBinding: string;
   try {
-    return createRequire(import.meta.url)('better-sqlite3') as Driver;
+    nativeBinding = createRequire(import.meta.filename).resolve(
+      'better-sqlite3/build/Release/better_sqlite3.node',
+    );
   } catch {
     return undefined;
   }
+  // The package's JavaScript is bundled, which halves its cost. So its version is pinned.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- optional, and needed at once
+  const Database = require('better-sqlite3/lib/database.js') as Driver;
+  return new Database(path, { nativeBinding });
 }
 
 export function connect(path: string): Connection {
-  const Driver = isWalSafe(process.versions.sqlite ?? '') ? builtInDriver() : (addonDriver() ?? builtInDriver());
-  if (Driver) return new Driver(path);
+  const preferred = isWalSafe(process.versions.sqlite ?? '') ? openBuiltIn(path) : undefined;
+  const connection = preferred ?? openWithAddon(path) ?? openBuiltIn(path);
+  if (connection) return connection;
   throw new LeasemuxError(
     'store_unavailable',
     `Node ${process.versions.node} has no SQLite, and the better-sqlite3 package is not installed.`,

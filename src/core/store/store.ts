@@ -59,7 +59,11 @@ export class Store {
     } catch (error) {
       if (isFailure(error)) throw error;
       const cause = messageOf(error);
-      throw new LeasemuxError('store_unavailable', `Cannot use ${this.path}: ${cause}.`, remedy(this.path, cause));
+      throw new LeasemuxError(
+        'store_unavailable',
+        `Cannot use ${this.path}: ${cause}.`,
+        remedy(this.path, cause),
+      );
     }
   }
 }
@@ -117,7 +121,9 @@ function chooseJournal(connection: Connection): void {
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {
-      connection.exec(wal ? 'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL' : 'PRAGMA journal_mode = DELETE');
+      connection.exec(
+        wal ? 'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL' : 'PRAGMA journal_mode = DELETE',
+      );
       return;
     } catch (error) {
       // A change of journal mode does not wait for the busy timeout.

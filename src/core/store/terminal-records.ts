@@ -17,7 +17,9 @@ export function terminalRecords(store: Store): Map<string, TerminalRecord> {
     'SELECT id, created_at AS createdAt, details FROM terminals WHERE server = ?',
     store.server,
   );
-  return new Map(rows.map(({ details, ...row }) => [row.id, { ...(JSON.parse(details) as TerminalRecord), ...row }]));
+  return new Map(
+    rows.map(({ details, ...row }) => [row.id, { ...(JSON.parse(details) as TerminalRecord), ...row }]),
+  );
 }
 
 export function addTerminalRecord(store: Store, { id, createdAt, ...details }: TerminalRecord): void {
@@ -31,7 +33,11 @@ export function addTerminalRecord(store: Store, { id, createdAt, ...details }: T
 }
 
 export function amendTerminalRecord(store: Store, id: string, changes: Partial<TerminalRecord>): void {
-  store.run('UPDATE terminals SET details = json_patch(details, ?) WHERE id = ?', JSON.stringify(changes), id);
+  store.run(
+    'UPDATE terminals SET details = json_patch(details, ?) WHERE id = ?',
+    JSON.stringify(changes),
+    id,
+  );
 }
 
 export function removeTerminalRecord(store: Store, id: string): void {

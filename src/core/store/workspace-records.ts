@@ -20,7 +20,10 @@ export function workspaceRecords(store: Store): WorkspaceRecord[] {
     .map((row) => ({ ...row, closed: row.closed === 1 }));
 }
 
-export function recordOpened(store: Store, { key, name, root }: Pick<WorkspaceRecord, 'key' | 'name' | 'root'>): void {
+export function recordOpened(
+  store: Store,
+  { key, name, root }: Pick<WorkspaceRecord, 'key' | 'name' | 'root'>,
+): void {
   store.run(
     `INSERT INTO workspaces (server, key, name, root, opened_at) VALUES (?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET name = excluded.name, opened_at = excluded.opened_at, closed = 0`,

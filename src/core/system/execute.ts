@@ -23,7 +23,11 @@ export interface Execution {
 const ONE_WRITE_BYTES = 32 * 1024;
 
 /** Runs a program to its end, without a shell and out of reach of our terminal's signals. */
-export function execute(program: string, args: readonly string[], options: ExecuteOptions): Promise<Execution> {
+export function execute(
+  program: string,
+  args: readonly string[],
+  options: ExecuteOptions,
+): Promise<Execution> {
   const { env, timeoutMs, cwd = '/', input } = options;
   const file = input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? namelessFile(input) : null;
   const stdin = file ?? (input === undefined ? 'ignore' : 'pipe');

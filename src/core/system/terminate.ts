@@ -7,7 +7,7 @@ const GRACE_MS = 1500;
 export function processTree(leaders: readonly number[]): ProcessInfo[] {
   const all = processes.all();
   const members = new Set(leaders);
-  for (let size = -1; size !== members.size; ) {
+  for (let size = -1; size !== members.size;) {
     size = members.size;
     for (const { pid, parent, session } of all) {
       if (members.has(parent) || (session !== null && leaders.includes(session))) members.add(pid);

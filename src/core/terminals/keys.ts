@@ -2,11 +2,28 @@ import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
 
 // What xterm sends. Cursor and function keys take any modifiers, as a parameter.
-const plainKeys = new Map(Object.entries({ Enter: '\r', Tab: '\t', BTab: '\x1b[Z', Escape: '\x1b', Space: ' ', BSpace: '\x7f' }));
-const cursorKeys = new Map(Object.entries({ Up: 'A', Down: 'B', Right: 'C', Left: 'D', Home: 'H', End: 'F' }));
+const plainKeys = new Map(
+  Object.entries({ Enter: '\r', Tab: '\t', BTab: '\x1b[Z', Escape: '\x1b', Space: ' ', BSpace: '\x7f' }),
+);
+const cursorKeys = new Map(
+  Object.entries({ Up: 'A', Down: 'B', Right: 'C', Left: 'D', Home: 'H', End: 'F' }),
+);
 const ss3Keys = new Map(Object.entries({ F1: 'P', F2: 'Q', F3: 'R', F4: 'S' }));
 const tildeKeys = new Map(
-  Object.entries({ Insert: 2, Delete: 3, PageUp: 5, PageDown: 6, F5: 15, F6: 17, F7: 18, F8: 19, F9: 20, F10: 21, F11: 23, F12: 24 }),
+  Object.entries({
+    Insert: 2,
+    Delete: 3,
+    PageUp: 5,
+    PageDown: 6,
+    F5: 15,
+    F6: 17,
+    F7: 18,
+    F8: 19,
+    F9: 20,
+    F10: 21,
+    F11: 23,
+    F12: 24,
+  }),
 );
 const aliases = Object.entries({
   Esc: 'Escape',
@@ -22,7 +39,10 @@ const aliases = Object.entries({
 
 const keyNames = [plainKeys, cursorKeys, ss3Keys, tildeKeys].flatMap((keys) => [...keys.keys()]);
 const spellings = new Map(
-  [...keyNames.map((name) => [name, name] as const), ...aliases].map(([spelling, name]) => [spelling.toLowerCase(), name]),
+  [...keyNames.map((name) => [name, name] as const), ...aliases].map(([spelling, name]) => [
+    spelling.toLowerCase(),
+    name,
+  ]),
 );
 
 interface Key {
@@ -60,7 +80,11 @@ const MAX_KEYS = 256;
 export function parseKeys(text: string): string[] {
   const words = text.split(/\s+/).filter(Boolean);
   if (words.length > MAX_KEYS) {
-    throw new LeasemuxError('too_large', `One send takes at most ${MAX_KEYS} keys.`, 'Send them in parts, or as text.');
+    throw new LeasemuxError(
+      'too_large',
+      `One send takes at most ${MAX_KEYS} keys.`,
+      'Send them in parts, or as text.',
+    );
   }
   return words.map((word) => {
     if (keyBytes(word) === null) {

@@ -13,7 +13,10 @@ export function trimScreen(screen: string): string {
 }
 
 /** Past the limit the newest text is kept. */
-export async function read(terminal: TerminalHandle, options: CaptureOptions): Promise<{ text: string; truncated: boolean }> {
+export async function read(
+  terminal: TerminalHandle,
+  options: CaptureOptions,
+): Promise<{ text: string; truncated: boolean }> {
   const whole = trimScreen(await terminal.capture(options));
   const text = lastBytes(whole, limits.replyBytes);
   return { text, truncated: text.length < whole.length };

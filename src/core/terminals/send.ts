@@ -17,12 +17,21 @@ export type SendOutcome = 'submitted' | 'typed' | 'queued' | 'unconfirmed';
 /** Control characters are keys, not text: ESC could end a bracketed paste, and ^C would be a signal. */
 export function checkText(text: string): void {
   if (Buffer.byteLength(text) > limits.sendBytes) {
-    throw new LeasemuxError('too_large', 'The text is over the limit of 8 MiB for one send.', 'Put it in a file, or send it in parts.');
+    throw new LeasemuxError(
+      'too_large',
+      'The text is over the limit of 8 MiB for one send.',
+      'Put it in a file, or send it in parts.',
+    );
   }
   const control = /(?![\t\n\r])\p{Cc}/u.exec(text)?.[0];
   if (control === undefined) return;
-  const name = control === '\x1b' ? 'ESC' : `U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
-  throw new LeasemuxError('bad_input', `The text holds the control character ${name}.`, "Send keys with --keys, such as --keys 'Escape C-c'.");
+  const name =
+    control === '\x1b' ? 'ESC' : `U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+  throw new LeasemuxError(
+    'bad_input',
+    `The text holds the control character ${name}.`,
+    "Send keys with --keys, such as --keys 'Escape C-c'.",
+  );
 }
 
 async function checkLineLength({ address, tty }: TerminalHandle, text: string): Promise<void> {
@@ -35,7 +44,11 @@ async function checkLineLength({ address, tty }: TerminalHandle, text: string): 
   );
 }
 
-export async function send(call: Call, terminal: TerminalHandle, { text, keys, fence }: Message): Promise<SendOutcome> {
+export async function send(
+  call: Call,
+  terminal: TerminalHandle,
+  { text, keys, fence }: Message,
+): Promise<SendOutcome> {
   await awaitFirstPrompt(call, terminal);
   await asWriter(call, terminal, { fence }, async (write) => {
     await checkLineLength(terminal, text);

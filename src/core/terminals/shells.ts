@@ -2,7 +2,20 @@ import { basename } from 'node:path';
 import type { Environment } from '../system/environment.js';
 import { findProgram } from '../system/files.js';
 
-const shellNames = new Set(['bash', 'zsh', 'fish', 'sh', 'dash', 'ash', 'ksh', 'mksh', 'tcsh', 'csh', 'nu', 'elvish']);
+const shellNames = new Set([
+  'bash',
+  'zsh',
+  'fish',
+  'sh',
+  'dash',
+  'ash',
+  'ksh',
+  'mksh',
+  'tcsh',
+  'csh',
+  'nu',
+  'elvish',
+]);
 const optionsWithValue = new Set(['--rcfile', '--init-file', '--init-command', '-C', '-o', '+o', '-O', '+O']);
 
 /** The shell's name, if this is the argv of an interactive shell and not of a script or `-c`. */
@@ -10,7 +23,9 @@ export function interactiveShell([program = '', ...args]: readonly string[]): st
   const name = basename(program).replace(/^-/, '');
   if (!shellNames.has(name)) return null;
   const runsSomething = args.some(
-    (arg, index) => !optionsWithValue.has(args[index - 1] ?? '') && (!/^[-+]/.test(arg) || /^(-\w*c\w*$|--command)/.test(arg)),
+    (arg, index) =>
+      !optionsWithValue.has(args[index - 1] ?? '') &&
+      (!/^[-+]/.test(arg) || /^(-\w*c\w*$|--command)/.test(arg)),
   );
   return runsSomething ? null : name;
 }

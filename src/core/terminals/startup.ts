@@ -23,13 +23,21 @@ export interface Startup {
 }
 
 /** Sees a reserved terminal through to its first prompt or its early failure, and ends the reservation. */
-export async function superviseStart(call: Call, terminal: TerminalHandle, { token, isShell, keep }: Startup): Promise<void> {
+export async function superviseStart(
+  call: Call,
+  terminal: TerminalHandle,
+  { token, isShell, keep }: Startup,
+): Promise<void> {
   const { pid, address } = terminal;
   amendTerminalRecord(call.store, token, { process: identify(pid) ?? undefined });
 
   const hasSettled = async () => {
     if (!(await stillExists(terminal)) || terminal.pid !== pid) {
-      throw new LeasemuxError('launch_failed', `${address} was closed or replaced while it started.`, 'Launch it again.');
+      throw new LeasemuxError(
+        'launch_failed',
+        `${address} was closed or replaced while it started.`,
+        'Launch it again.',
+      );
     }
     return terminal.exited ? terminal.exitCode !== null : isListening(terminal);
   };
@@ -47,7 +55,9 @@ export async function superviseStart(call: Call, terminal: TerminalHandle, { tok
 async function earlyFailure(terminal: TerminalHandle): Promise<LeasemuxError> {
   const { address, exitCode } = terminal;
   const screen = await terminal.capture({ scrollback: 100 });
-  const lines = trimScreen(screen.replace(/^Pane is dead.*$/m, '')).split('\n').filter(Boolean);
+  const lines = trimScreen(screen.replace(/^Pane is dead.*$/m, ''))
+    .split('\n')
+    .filter(Boolean);
   const output = lastBytes(lines.slice(-10).join('\n'), 4096);
   return new LeasemuxError(
     'launch_failed',

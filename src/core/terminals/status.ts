@@ -23,5 +23,15 @@ function activityOf(terminal: TerminalHandle): { status: Status; agent: string |
 
 export function describeTerminal(context: Context, terminal: TerminalHandle): Terminal {
   const { address, name, paneId, active, command, cwd, exitCode } = terminal;
-  return { address, name, paneId, active, command, cwd, ...activityOf(terminal), exitCode, lease: leaseOf(context, terminal) };
+  return {
+    address,
+    name,
+    paneId,
+    active,
+    command,
+    cwd,
+    ...activityOf(terminal),
+    exitCode,
+    lease: leaseOf(context, terminal),
+  };
 }

@@ -7,7 +7,13 @@ import { appendEvent } from '../store/journal.js';
 import { addTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
 import { processes } from '../system/processes.js';
 import { type CaptureOptions, capturePane } from '../tmux/capture.js';
-import { clearUnjournaled, killPane, restampPane, type SeenPane, writeToPane } from '../tmux/guarded-commands.js';
+import {
+  clearUnjournaled,
+  killPane,
+  restampPane,
+  type SeenPane,
+  writeToPane,
+} from '../tmux/guarded-commands.js';
 import { parseUnjournaled } from '../tmux/lease-scripts.js';
 import { type Client, type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { ensureTakeoverKey } from '../tmux/takeover-key.js';
@@ -81,7 +87,9 @@ export class TmuxTerminal implements TerminalHandle {
 
   get presence(): Presence {
     const { id, windowId, inMode } = this.pane;
-    const people = this.seen.clients.filter(({ flags }) => flags.includes('focused') && !flags.includes('read-only'));
+    const people = this.seen.clients.filter(
+      ({ flags }) => flags.includes('focused') && !flags.includes('read-only'),
+    );
     const since = Math.floor(Date.now() / 1000) - TYPING_SECONDS;
     return {
       typing: people.some((client) => client.paneId === id && client.activeAtSeconds >= since),
@@ -106,7 +114,13 @@ export class TmuxTerminal implements TerminalHandle {
     if (!this.pane.unjournaled) return;
     for (const event of parseUnjournaled(this.pane.unjournaled)) {
       const origin = `${this.id}/${event.fence}/${event.action}`;
-      appendEvent(this.context.store, { ...event, terminal: this.address, outcome: 'ok', detail: 'in tmux', origin });
+      appendEvent(this.context.store, {
+        ...event,
+        terminal: this.address,
+        outcome: 'ok',
+        detail: 'in tmux',
+        origin,
+      });
     }
     await clearUnjournaled(this.context.tmux, this.seen);
   }
@@ -115,11 +129,20 @@ export class TmuxTerminal implements TerminalHandle {
     const stamp = toStamp(fence, tenure);
     const forcesInputOn = this.lease.unreconciled || (tenure?.holder === PERSON && tenure.state === 'live');
     if (tenure && tenure.state !== 'reserved') await this.offerTakeoverKey();
-    if (!(await restampPane(this.context.tmux, this.seen, { stamp, locks: locksKeyboard(tenure), forcesInputOn }))) {
+    if (
+      !(await restampPane(this.context.tmux, this.seen, {
+        stamp,
+        locks: locksKeyboard(tenure),
+        forcesInputOn,
+      }))
+    ) {
       return false;
     }
     const inputOff = this.muted && !forcesInputOn;
-    this.seen = { ...this.seen, pane: { ...this.pane, ...stamp, panePid: String(this.pid), locked: false, inputOff } };
+    this.seen = {
+      ...this.seen,
+      pane: { ...this.pane, ...stamp, panePid: String(this.pid), locked: false, inputOff },
+    };
     return true;
   }
 

@@ -22,7 +22,12 @@ function callingClient({ panes, clients }: Snapshot, env: Environment): Client |
     .sort((a, b) => showsUs(b) - showsUs(a) || b.activeAtSeconds - a.activeAtSeconds)[0];
 }
 
-export async function switchClient(tmux: Tmux, snapshot: Snapshot, pane: Pane, env: Environment): Promise<void> {
+export async function switchClient(
+  tmux: Tmux,
+  snapshot: Snapshot,
+  pane: Pane,
+  env: Environment,
+): Promise<void> {
   const client = callingClient(snapshot, env);
   if (!client) {
     throw new LeasemuxError(
@@ -31,14 +36,24 @@ export async function switchClient(tmux: Tmux, snapshot: Snapshot, pane: Pane, e
       'Run lmx attach from a terminal outside tmux.',
     );
   }
-  await tmux.run([...reveal(pane), ['switch-client', '-c', client.name, '-t', pane.sessionId]], { repeatable: true });
+  await tmux.run([...reveal(pane), ['switch-client', '-c', client.name, '-t', pane.sessionId]], {
+    repeatable: true,
+  });
 }
 
 /** Returns when the person detaches, or the session ends. */
 export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal): Promise<void> {
   const features = hasTruecolour(tmux.env) ? ['-T', 'RGB'] : [];
-  const { status, stderr } = await tmux.interact(features, [...reveal(pane), ['attach', '-t', pane.sessionId]], signal);
+  const { status, stderr } = await tmux.interact(
+    features,
+    [...reveal(pane), ['attach', '-t', pane.sessionId]],
+    signal,
+  );
   if (status !== 0 && stderr) {
-    throw new LeasemuxError('tmux_unavailable', `tmux could not attach: ${stderr.trim()}.`, 'Check TERM, and try again.');
+    throw new LeasemuxError(
+      'tmux_unavailable',
+      `tmux could not attach: ${stderr.trim()}.`,
+      'Check TERM, and try again.',
+    );
   }
 }

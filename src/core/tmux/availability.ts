@@ -9,7 +9,11 @@ function installHint(env: Environment): string {
 }
 
 export function tmuxMissing(env: Environment): LeasemuxError {
-  return new LeasemuxError('tmux_unavailable', 'tmux is not installed, or not on PATH.', `Install it: ${installHint(env)}`);
+  return new LeasemuxError(
+    'tmux_unavailable',
+    'tmux is not installed, or not on PATH.',
+    `Install it: ${installHint(env)}`,
+  );
 }
 
 /** Development builds and OpenBSD's have no comparable number, and count as new. */

@@ -11,7 +11,11 @@ export interface CaptureOptions {
 }
 
 /** The pane's text, or null if the pane has gone. Looking resizes nothing. */
-export async function capturePane(tmux: Tmux, { instance, pane }: SeenPane, options: CaptureOptions): Promise<string | null> {
+export async function capturePane(
+  tmux: Tmux,
+  { instance, pane }: SeenPane,
+  options: CaptureOptions,
+): Promise<string | null> {
   const { scrollback = 0, ansi, wrapped } = options;
   const flags = `-p${ansi ? 'e' : ''}${wrapped ? '' : 'J'}`;
   const reply = await tmux.request(
@@ -22,5 +26,7 @@ export async function capturePane(tmux: Tmux, { instance, pane }: SeenPane, opti
     { repeatable: true },
   );
   const header = `${instance}\n`;
-  return reply.outcome === 'done' && reply.stdout.startsWith(header) ? reply.stdout.slice(header.length) : null;
+  return reply.outcome === 'done' && reply.stdout.startsWith(header)
+    ? reply.stdout.slice(header.length)
+    : null;
 }

@@ -41,7 +41,10 @@ export class Tmux {
   }
 
   /** Throws only when tmux cannot be reached or gives no answer. */
-  async request(commands: readonly Command[], { input, repeatable = false }: RequestOptions = {}): Promise<Reply> {
+  async request(
+    commands: readonly Command[],
+    { input, repeatable = false }: RequestOptions = {},
+  ): Promise<Reply> {
     for (let attempt = 1; ; attempt++) {
       const { status, stdout, stderr, timedOut } = await execute(this.program, this.argv(commands), {
         env: this.env,
@@ -95,6 +98,10 @@ export class Tmux {
     const cause = `The tmux server at ${this.socket.path} did not answer`;
     return repeatable
       ? new LeasemuxError('tmux_unavailable', `${cause}.`, 'If it is suspended, resume it with kill -CONT.')
-      : new LeasemuxError('outcome_unknown', `${cause}, so the change may or may not have been made.`, 'Look at the terminal before you try again.');
+      : new LeasemuxError(
+          'outcome_unknown',
+          `${cause}, so the change may or may not have been made.`,
+          'Look at the terminal before you try again.',
+        );
   }
 }

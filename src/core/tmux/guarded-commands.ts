@@ -91,7 +91,9 @@ export function stampCommands({ stamp, locks, forcesInputOn }: Restamp): Command
   const values: Stamp = { ...stamp, panePid: stamp.holder && '#{pane_pid}' };
   return [
     ...stampFields.map((name) =>
-      values[name] ? ['set', '-pF', '--', stampOption[name], values[name]] : ['set', '-pu', stampOption[name]],
+      values[name]
+        ? ['set', '-pF', '--', stampOption[name], values[name]]
+        : ['set', '-pu', stampOption[name]],
     ),
     ...(forcesInputOn ? [['select-pane', '-e']] : []),
     locks ? lock : unlock,
@@ -131,7 +133,12 @@ export function killPane(tmux: Tmux, { instance, pane }: SeenPane): Promise<bool
 }
 
 /** Only if the session still has exactly these panes, under these fences. */
-export function killSession(tmux: Tmux, instance: string, sessionId: string, panes: readonly Pane[]): Promise<boolean> {
+export function killSession(
+  tmux: Tmux,
+  instance: string,
+  sessionId: string,
+  panes: readonly Pane[],
+): Promise<boolean> {
   const digits = (text: string) => text.replace(/\D/g, '');
   const roster = `#{W:#{P:<#{pane_id}.#{s/[^0-9]//:${stampOption.fence}}>}}`;
   const expected = panes.map(({ id, fence }) => `<${id}.${digits(fence)}>`);

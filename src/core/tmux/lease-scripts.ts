@@ -71,7 +71,12 @@ const rollBackHandoff: Command[] = [
 
 const ring: Command = when(
   `#{e|>=:${nowMs},${valueOf(stamp.deadline)}}`,
-  [when(equal(valueOf(stamp.state), 'handoff'), rollBackHandoff, [...raiseFence(valueOf(stamp.holder), 'expire'), ...free])],
+  [
+    when(equal(valueOf(stamp.state), 'handoff'), rollBackHandoff, [
+      ...raiseFence(valueOf(stamp.holder), 'expire'),
+      ...free,
+    ]),
+  ],
   // The lease was renewed meanwhile.
   [setAlarmForDeadline],
 );
@@ -139,10 +144,12 @@ export interface TmuxEvent {
 }
 
 export function parseUnjournaled(value: string): TmuxEvent[] {
-  return [...value.matchAll(/(\d{13})\/([^/ ]*)\/([a-z]+)\/(\d*) /g)].map(([, time, actor = '', action = '', fence]) => ({
-    time: Number(time),
-    actor,
-    action,
-    fence: Number(fence),
-  }));
+  return [...value.matchAll(/(\d{13})\/([^/ ]*)\/([a-z]+)\/(\d*) /g)].map(
+    ([, time, actor = '', action = '', fence]) => ({
+      time: Number(time),
+      actor,
+      action,
+      fence: Number(fence),
+    }),
+  );
 }

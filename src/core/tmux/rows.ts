@@ -8,10 +8,17 @@ type Fields = Record<string, Field<unknown>>;
 export type Row<F extends Fields> = { [Name in keyof F]: ReturnType<F[Name]['parse']> };
 
 // The server encodes free text itself: no separator is safe, and some versions escape what they print.
-const encoded = (variable: string) =>
-  `#{s/%/%25/;s/[|]/%7C/;s/\n/%0A/;s/[$]/%24/;s/[\\\\]/%5C/:${variable}}`;
+const encoded = (variable: string) => `#{s/%/%25/;s/[|]/%7C/;s/\n/%0A/;s/[$]/%24/;s/[\\\\]/%5C/:${variable}}`;
 
-const namedEscapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', r: '\r', s: ' ', t: '\t', v: '\v' };
+const namedEscapes: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  r: '\r',
+  s: ' ',
+  t: '\t',
+  v: '\v',
+};
 
 export function decode(raw: string): string {
   if (!/[%\\]/.test(raw)) return raw;
@@ -34,7 +41,10 @@ export const field = {
   text: (variable: string): Field<string> => ({ format: encoded(variable), parse: decode }),
   /** Text that is mostly unset, which spares the server the encoding. */
   option: (name: string): Field<string> => ({ format: `#{?#{n:${name}},${encoded(name)},}`, parse: decode }),
-  flag: (variable: string): Field<boolean> => ({ format: `#{?${variable},1,0}`, parse: (raw) => raw === '1' }),
+  flag: (variable: string): Field<boolean> => ({
+    format: `#{?${variable},1,0}`,
+    parse: (raw) => raw === '1',
+  }),
   number: (variable: string): Field<number> => ({ format: `#{${variable}}`, parse: Number }),
   numberOrNull: (variable: string): Field<number | null> => ({
     format: `#{${variable}}`,

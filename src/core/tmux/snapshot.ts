@@ -43,7 +43,10 @@ const clientRows = rowKind('client', {
   flags: field.word('client_flags'),
 });
 
-const serverRows = rowKind('server', { version: field.word('version'), instance: field.word(option.instance) });
+const serverRows = rowKind('server', {
+  version: field.word('version'),
+  instance: field.word(option.instance),
+});
 
 export type Pane = ReturnType<typeof paneRows.parse>[number];
 export type Client = ReturnType<typeof clientRows.parse>[number];

@@ -16,7 +16,10 @@ export interface PaneSpec {
   remains: boolean;
 }
 
-const createdRows = rowKind('created', { sessionId: field.word('session_id'), paneId: field.word('pane_id') });
+const createdRows = rowKind('created', {
+  sessionId: field.word('session_id'),
+  paneId: field.word('pane_id'),
+});
 export type Created = ReturnType<typeof createdRows.parse>[number];
 
 export interface SpawnReply {
@@ -57,7 +60,16 @@ export function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec):
   return spawn(
     tmux,
     [
-      ['new-session', '-dP', '-F', createdRows.format, '-s', literal(session.name), ...variables, ...startIn(pane)],
+      [
+        'new-session',
+        '-dP',
+        '-F',
+        createdRows.format,
+        '-s',
+        literal(session.name),
+        ...variables,
+        ...startIn(pane),
+      ],
       ['set', '-t', target, 'destroy-unattached', 'off'],
       ['set', '-t', target, option.workspaceKey, session.key],
       ['set', '-t', target, '--', option.workspaceRoot, encodeRoot(session.root)],
@@ -69,7 +81,12 @@ export function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec):
 }
 
 /** Adds a last window whose pane is reserved before anyone can learn its id. */
-export function createWindow(tmux: Tmux, sessionId: string, pane: PaneSpec, reservation: Restamp): Promise<SpawnReply> {
+export function createWindow(
+  tmux: Tmux,
+  sessionId: string,
+  pane: PaneSpec,
+  reservation: Restamp,
+): Promise<SpawnReply> {
   const last = `${sessionId}:{end}`;
   // Top left, in case a hook of the user's has split the new window.
   const target = `${last}.{top-left}`;
@@ -97,14 +114,29 @@ export async function stopRemaining(tmux: Tmux, paneId: string): Promise<void> {
 }
 
 /** Kills the session only if its one pane is still the one that was started under `token`. */
-export async function rollBackSession(tmux: Tmux, { sessionId, paneId }: Created, token: string): Promise<void> {
-  const isUntouched = unchanged({ session_id: sessionId, session_windows: 1, window_panes: 1, pane_id: paneId });
+export async function rollBackSession(
+  tmux: Tmux,
+  { sessionId, paneId }: Created,
+  token: string,
+): Promise<void> {
+  const isUntouched = unchanged({
+    session_id: sessionId,
+    session_windows: 1,
+    window_panes: 1,
+    pane_id: paneId,
+  });
   const guard = `#{&&:${isUntouched},#{m:*${token}*,#{pane_start_command}}}`;
   await tmux.request([['if', '-F', '-t', paneId, guard, script([['kill-session', '-t', sessionId]])]]);
 }
 
 /** The names of the variables that a new pane of this session inherits. */
 export async function inheritedVariables(tmux: Tmux, sessionId: string): Promise<string[]> {
-  const listing = await tmux.run([['show-environment', '-g'], ['show-environment', '-t', sessionId]], { repeatable: true });
+  const listing = await tmux.run(
+    [
+      ['show-environment', '-g'],
+      ['show-environment', '-t', sessionId],
+    ],
+    { repeatable: true },
+  );
   return [...listing.matchAll(/^([^=\s]+)=/gm)].map(([, name]) => name ?? '');
 }

@@ -31,7 +31,11 @@ export function literal(text: string): string {
   return text.replace(/#+(?![#[])/g, '$&$&');
 }
 
-export function when(condition: string, then: readonly Command[], otherwise: readonly Command[] = []): Command {
+export function when(
+  condition: string,
+  then: readonly Command[],
+  otherwise: readonly Command[] = [],
+): Command {
   return ['if', '-F', condition, script(then), ...(otherwise.length > 0 ? [script(otherwise)] : [])];
 }
 

@@ -18,7 +18,8 @@ export async function ensureTakeoverKey(tmux: Tmux, key: string | null): Promise
     { repeatable: true },
   );
   const [announced = '', prefixes, binding = ''] = stdout.split('\n');
-  const isUsable = prefixes !== 'NoneNone' && !stderr.includes('invalid key') && (!binding || isOurs(binding));
+  const isUsable =
+    prefixes !== 'NoneNone' && !stderr.includes('invalid key') && (!binding || isOurs(binding));
   if (key && isUsable) {
     if (announced !== key || !binding) await bind(tmux, key, announced);
   } else if (announced) {
@@ -45,7 +46,9 @@ async function bind(tmux: Tmux, key: string, previous: string): Promise<void> {
 }
 
 async function withdrawKey(tmux: Tmux, key: string): Promise<void> {
-  await tmux.run([['set', '-su', option.takeoverKey], ...(await unbindIfOurs(tmux, key))], { repeatable: true });
+  await tmux.run([['set', '-su', option.takeoverKey], ...(await unbindIfOurs(tmux, key))], {
+    repeatable: true,
+  });
   const { panes } = await takeSnapshot(tmux);
   for (const pane of panes.filter(({ locked }) => locked)) {
     await tmux.request(uninterrupted(pane.id, [unlock]), { repeatable: true });
@@ -55,5 +58,11 @@ async function withdrawKey(tmux: Tmux, key: string): Promise<void> {
 /** Takes away all that we added to the server itself. */
 export async function removeServerAdditions(tmux: Tmux): Promise<void> {
   await ensureTakeoverKey(tmux, null);
-  await tmux.request([['set-hook', '-gu', BORDER_HOOK], ['set', '-su', option.instance]], { repeatable: true });
+  await tmux.request(
+    [
+      ['set-hook', '-gu', BORDER_HOOK],
+      ['set', '-su', option.instance],
+    ],
+    { repeatable: true },
+  );
 }

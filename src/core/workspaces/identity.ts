@@ -5,7 +5,8 @@ export const keyOf = (root: string) => hashHex(root, 32);
 
 /** Readable, and safe in a tmux target, a shell and an address. */
 export function safeName(text: string, fallback: string): string {
-  const words = text.normalize('NFC').match(/[\p{L}\p{N}_](?:[\p{L}\p{N}_-]|(?!\p{Variation_Selector})\p{M})*/gu) ?? [];
+  const words =
+    text.normalize('NFC').match(/[\p{L}\p{N}_](?:[\p{L}\p{N}_-]|(?!\p{Variation_Selector})\p{M})*/gu) ?? [];
   return Array.from(words.join('-')).slice(0, 40).join('').replace(/-+$/, '') || fallback;
 }
 

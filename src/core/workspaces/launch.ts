@@ -32,11 +32,15 @@ export interface Launched {
 /** Starts the terminal unless it runs already. One that has exited is started again in its place. */
 export async function launchIn(call: Call, place: Place, plan: LaunchPlan): Promise<Launched> {
   const token = randomHex(32);
-  const launched = await withLock(call, `launch ${place.instance}${place.sessionId}`, async (): Promise<Launched> => {
-    const existing = terminalNamed(await lookAgain(call, place), plan.name);
-    if (existing && !existing.exited) return { outcome: 'already_running', terminal: existing };
-    return { outcome: 'launched', terminal: await spawnReserved(call, place, plan, token, existing) };
-  });
+  const launched = await withLock(
+    call,
+    `launch ${place.instance}${place.sessionId}`,
+    async (): Promise<Launched> => {
+      const existing = terminalNamed(await lookAgain(call, place), plan.name);
+      if (existing && !existing.exited) return { outcome: 'already_running', terminal: existing };
+      return { outcome: 'launched', terminal: await spawnReserved(call, place, plan, token, existing) };
+    },
+  );
 
   const { outcome, terminal } = launched;
   if (outcome === 'already_running') {
@@ -50,14 +54,28 @@ export async function launchIn(call: Call, place: Place, plan: LaunchPlan): Prom
 }
 
 async function lookAgain(call: Call, { name, instance, sessionId }: Place): Promise<Place> {
-  const place = (await survey(call)).places.find((one) => one.instance === instance && one.sessionId === sessionId);
+  const place = (await survey(call)).places.find(
+    (one) => one.instance === instance && one.sessionId === sessionId,
+  );
   if (!place) throw terminalGone(name);
   return place;
 }
 
-async function spawnReserved(call: Call, place: Place, plan: LaunchPlan, token: string, exited?: TerminalHandle): Promise<TerminalHandle> {
+async function spawnReserved(
+  call: Call,
+  place: Place,
+  plan: LaunchPlan,
+  token: string,
+  exited?: TerminalHandle,
+): Promise<TerminalHandle> {
   const terms = { ttl: RESERVATION_MS, process: ownIdentity() };
-  const spec: PaneSpec = { name: plan.name, record: token, cwd: plan.cwd, argv: startArgv(call, plan.program, token), remains: true };
+  const spec: PaneSpec = {
+    name: plan.name,
+    record: token,
+    cwd: plan.cwd,
+    argv: startArgv(call, plan.program, token),
+    remains: true,
+  };
   if (exited) await changeLease(call, exited, { kind: 'reserve', token, ...terms });
   // Before the pane exists, so that no crash leaves a pane of ours without a record.
   addTerminalRecord(call.store, { id: token, createdAt: Date.now(), owner: call.actor });
@@ -66,12 +84,17 @@ async function spawnReserved(call: Call, place: Place, plan: LaunchPlan, token: 
   if (exited instanceof TmuxTerminal) {
     reply = await respawnPane(call.tmux, exited.seen, spec);
   } else {
-    const stamp = toStamp(nextFence(call.store, neverLeased), reservation(call.actor, token, terms, Date.now()));
+    const stamp = toStamp(
+      nextFence(call.store, neverLeased),
+      reservation(call.actor, token, terms, Date.now()),
+    );
     reply = await createWindow(call.tmux, place.sessionId ?? '', spec, { stamp, locks: false });
   }
 
   const { terminals } = await lookAgain(call, place);
-  const terminal = terminals.find(({ paneId, record }) => paneId === reply.created?.paneId && record?.id === token);
+  const terminal = terminals.find(
+    ({ paneId, record }) => paneId === reply.created?.paneId && record?.id === token,
+  );
   if (terminal) {
     if (exited?.record) removeTerminalRecord(call.store, exited.record.id);
     return terminal;

@@ -34,7 +34,11 @@ export function openRoot(call: Call, root: string): Promise<Opened> {
       const opened = await create(call, { name, key, root });
       if (opened) return opened;
     }
-    throw new LeasemuxError('session_conflict', `Every name for ${root} is taken by another session.`, 'Rename or close one of them.');
+    throw new LeasemuxError(
+      'session_conflict',
+      `Every name for ${root} is taken by another session.`,
+      'Rename or close one of them.',
+    );
   });
 }
 
@@ -48,19 +52,29 @@ function freeNames({ places, records }: Survey, root: string, key: string): stri
 }
 
 /** Stamps, verifies, then records. Null if a foreign session has taken the name meanwhile. */
-async function create(call: Call, workspace: { name: string; key: string; root: string }): Promise<Opened | null> {
+async function create(
+  call: Call,
+  workspace: { name: string; key: string; root: string },
+): Promise<Opened | null> {
   const token = randomHex(32);
   // Before the pane exists, so that no crash leaves a pane of ours without a record.
   addTerminalRecord(call.store, { id: token, createdAt: Date.now(), owner: call.actor, awaitsPrompt: true });
   const { created, error } = await createSession(
     call.tmux,
     { ...workspace, variables: hasTruecolour(call.env) ? { COLORTERM: 'truecolor' } : {} },
-    { name: FIRST_TERMINAL, record: token, cwd: workspace.root, argv: startArgv(call, { argv: [] }, token), remains: false },
+    {
+      name: FIRST_TERMINAL,
+      record: token,
+      cwd: workspace.root,
+      argv: startArgv(call, { argv: [] }, token),
+      remains: false,
+    },
   );
 
   if (!created) {
     removeTerminalRecord(call.store, token);
-    if (!error?.includes('duplicate session')) throw creationFailed(workspace.root, error ?? 'tmux made no session');
+    if (!error?.includes('duplicate session'))
+      throw creationFailed(workspace.root, error ?? 'tmux made no session');
     // An opener with another state directory shares no lock with us.
     const place = (await survey(call)).places.find(({ key, running }) => running && key === workspace.key);
     return place ? { outcome: 'reopened', place } : null;
@@ -85,11 +99,17 @@ function creationFailed(root: string, cause: string): LeasemuxError {
   );
 }
 
-async function rollBack(call: Call, created: Created, token: string, failure: LeasemuxError): Promise<LeasemuxError> {
+async function rollBack(
+  call: Call,
+  created: Created,
+  token: string,
+  failure: LeasemuxError,
+): Promise<LeasemuxError> {
   try {
     await rollBackSession(call.tmux, created, token);
     const { panes } = await takeSnapshot(call.tmux);
-    if (panes.some(({ sessionId }) => sessionId === created.sessionId)) throw new Error('it holds panes that we did not make');
+    if (panes.some(({ sessionId }) => sessionId === created.sessionId))
+      throw new Error('it holds panes that we did not make');
     return failure;
   } catch (error) {
     const cleanupCause = asFailure(error).message;

@@ -30,12 +30,17 @@ function currentPlace({ cwd, paths }: Context, places: Place[]): Place {
   const project = findProject(directory, paths.home);
   // A folder inside the project may be open with --exact. A workspace around the project is another one.
   const serves = (root: string) =>
-    isWithin(root, directory) && (project ? isWithin(project, root) : root === directory || !isWithin(root, paths.home));
+    isWithin(root, directory) &&
+    (project ? isWithin(project, root) : root === directory || !isWithin(root, paths.home));
   const [nearest] = places
     .filter(({ root }) => root !== null && serves(root))
     .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
   if (nearest) return nearest;
-  throw new LeasemuxError('not_found', `${project ?? directory} is not open as a workspace.`, 'Open it with: lmx open -d');
+  throw new LeasemuxError(
+    'not_found',
+    `${project ?? directory} is not open as a workspace.`,
+    'Open it with: lmx open -d',
+  );
 }
 
 /** A null name is the current directory's workspace. */
@@ -43,19 +48,33 @@ export function findPlace(context: Context, { places }: Survey, name: string | n
   if (name === null) return currentPlace(context, places);
   const place = places.find((one) => one.name === name) ?? places.find((one) => one.recordedName === name);
   if (place) return place;
-  const suggestion = didYouMean(name, places.map((one) => one.name));
-  throw new LeasemuxError('not_found', `There is no workspace named "${name}".`, `${suggestion}List them with: lmx ls`);
+  const suggestion = didYouMean(
+    name,
+    places.map((one) => one.name),
+  );
+  throw new LeasemuxError(
+    'not_found',
+    `There is no workspace named "${name}".`,
+    `${suggestion}List them with: lmx ls`,
+  );
 }
 
 export function requireRunning({ running, name, root }: Place): void {
   if (running) return;
-  throw new LeasemuxError('not_found', `${name} has stopped.`, `Open it again with: lmx open ${shellWord(root ?? '')}`);
+  throw new LeasemuxError(
+    'not_found',
+    `${name} has stopped.`,
+    `Open it again with: lmx open ${shellWord(root ?? '')}`,
+  );
 }
 
 /** A window's name is only a label, and never matches. */
 export function terminalNamed(place: Place, name: string): TerminalHandle | undefined {
-  const givenName = (terminal: TerminalHandle) => (terminal instanceof TmuxTerminal ? terminal.pane.name : terminal.name);
-  const matches = place.terminals.filter((terminal) => terminal.paneId === name || givenName(terminal) === name);
+  const givenName = (terminal: TerminalHandle) =>
+    terminal instanceof TmuxTerminal ? terminal.pane.name : terminal.name;
+  const matches = place.terminals.filter(
+    (terminal) => terminal.paneId === name || givenName(terminal) === name,
+  );
   if (matches.length <= 1) return matches[0];
   throw new LeasemuxError(
     'ambiguous_target',
@@ -66,7 +85,11 @@ export function terminalNamed(place: Place, name: string): TerminalHandle | unde
 
 export function checkInstance({ snapshot }: Survey, { target, instance }: Aim): void {
   if (instance === undefined || instance === snapshot.instance) return;
-  throw new LeasemuxError('instance_mismatch', `tmux has restarted since ${target} was seen.`, 'Nothing was done. Look again, and retry.');
+  throw new LeasemuxError(
+    'instance_mismatch',
+    `tmux has restarted since ${target} was seen.`,
+    'Nothing was done. Look again, and retry.',
+  );
 }
 
 export async function find(context: Context, aim: Aim): Promise<Found> {
@@ -78,7 +101,11 @@ export async function find(context: Context, aim: Aim): Promise<Found> {
       const terminal = terminalNamed(place, target.paneId);
       if (terminal) return { survey: seen, place, terminal };
     }
-    throw new LeasemuxError('not_found', `There is no pane ${aim.target}.`, 'List the terminals with: lmx ls');
+    throw new LeasemuxError(
+      'not_found',
+      `There is no pane ${aim.target}.`,
+      'List the terminals with: lmx ls',
+    );
   }
   const place = findPlace(context, seen, target.workspace);
   if (target.kind === 'workspace') return { survey: seen, place };
@@ -97,7 +124,11 @@ export function activeTerminal({ place, terminal }: Found): TerminalHandle {
   requireRunning(place);
   const chosen = terminal ?? place.terminals.find(({ active }) => active) ?? place.terminals[0];
   if (chosen) return chosen;
-  throw new LeasemuxError('not_found', `${place.name} has no terminal.`, `Start one with: lmx launch ${place.name}:shell`);
+  throw new LeasemuxError(
+    'not_found',
+    `${place.name} has no terminal.`,
+    `Start one with: lmx launch ${place.name}:shell`,
+  );
 }
 
 export async function terminalToView(call: Call, aim: Aim): Promise<TerminalHandle> {

@@ -25,9 +25,19 @@ export function realDirectory(given: string, { cwd, home }: { cwd: string; home:
   // Joined, not resolved: after a symlink, `..` is the parent of its target.
   const literal = given.startsWith('/') ? given : `${cwd}/${given}`;
   const path = realPathOrNull(literal) ?? realPathOrNull(resolve(cwd, expandHome(given, home)));
-  const problem = !path ? 'does not exist' : !isDirectory(path) ? 'is not a directory' : !isExecutable(path) ? 'cannot be entered' : null;
+  const problem = !path
+    ? 'does not exist'
+    : !isDirectory(path)
+      ? 'is not a directory'
+      : !isExecutable(path)
+        ? 'cannot be entered'
+        : null;
   if (path && !problem) return path;
-  throw new LeasemuxError('workspace_unavailable', `${resolve(cwd, given)} ${problem}.`, 'Check the path, or create the directory first.');
+  throw new LeasemuxError(
+    'workspace_unavailable',
+    `${resolve(cwd, given)} ${problem}.`,
+    'Check the path, or create the directory first.',
+  );
 }
 
 function isGitTopLevel(directory: string): boolean {
@@ -54,7 +64,10 @@ export function findProject(directory: string, home: string): string | undefined
   );
 }
 
-export function findRoot(given: string, { cwd, home, exact }: { cwd: string; home: string; exact?: boolean }): string {
+export function findRoot(
+  given: string,
+  { cwd, home, exact }: { cwd: string; home: string; exact?: boolean },
+): string {
   const directory = realDirectory(given, { cwd, home });
   return exact ? directory : (findProject(directory, home) ?? directory);
 }

@@ -35,7 +35,12 @@ function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string
   return groups;
 }
 
-function terminalsOf(context: Context, { instance, clients }: Snapshot, panes: Pane[], known: Map<string, TerminalRecord>) {
+function terminalsOf(
+  context: Context,
+  { instance, clients }: Snapshot,
+  panes: Pane[],
+  known: Map<string, TerminalRecord>,
+) {
   const byName = groupBy(panes, ({ name }) => name);
   return panes.map((pane) => {
     // Moving panes between sessions can bring two of one name together.
@@ -66,12 +71,24 @@ function runningPlaces(context: Context, snapshot: Snapshot, records: WorkspaceR
 }
 
 export function stoppedPlace({ name, key, root }: Pick<WorkspaceRecord, 'name' | 'key' | 'root'>): Place {
-  return { name, key, root, managed: true, running: false, instance: null, sessionId: null, recordedName: name, terminals: [] };
+  return {
+    name,
+    key,
+    root,
+    managed: true,
+    running: false,
+    instance: null,
+    sessionId: null,
+    recordedName: name,
+    terminals: [],
+  };
 }
 
 /** With no daemon, whoever looks also does what has fallen due. */
 async function keepHouse(context: Context, places: Place[]): Promise<void> {
-  const panes = places.flatMap(({ terminals }) => terminals).filter((terminal) => terminal instanceof TmuxTerminal);
+  const panes = places
+    .flatMap(({ terminals }) => terminals)
+    .filter((terminal) => terminal instanceof TmuxTerminal);
   for (const window of groupBy(panes, ({ pane }) => pane.windowId).values()) {
     const hasLease = window.some(({ pane }) => pane.holder && pane.state !== 'reserved');
     if (hasLease !== window[0].pane.borderShown) await syncBorder(context.tmux, window[0].pane);
@@ -86,11 +103,16 @@ async function keepHouse(context: Context, places: Place[]): Promise<void> {
 
 /** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. */
 export async function survey(context: Context, { claim = true } = {}): Promise<Survey> {
-  const snapshot = await takeSnapshot(context.tmux, { claim });
-  const records = workspaceRecords(context.store);
+  // The store is opened while tmux works.
+  const [snapshot, records] = await Promise.all([
+    takeSnapshot(context.tmux, { claim }),
+    Promise.resolve(context.store).then(workspaceRecords),
+  ]);
   const running = runningPlaces(context, snapshot, records);
   const stopped = records
-    .filter(({ key, root, closed }) => !closed && !running.some((place) => place.key === key) && isDirectory(root))
+    .filter(
+      ({ key, root, closed }) => !closed && !running.some((place) => place.key === key) && isDirectory(root),
+    )
     .map(stoppedPlace);
 
   const rank = ({ running, managed }: Place) => (!running ? 2 : managed ? 0 : 1);

@@ -15,7 +15,11 @@ export function inside(area: Area): Area {
 }
 
 /** The `height` items to show so that the one at `index` is near the middle. */
-export function windowAround<T>(items: readonly T[], index: number, height: number): { first: number; shown: T[] } {
+export function windowAround<T>(
+  items: readonly T[],
+  index: number,
+  height: number,
+): { first: number; shown: T[] } {
   const first = Math.max(0, Math.min(index - Math.floor(height / 2), items.length - height));
   return { first, shown: items.slice(first, first + height) };
 }

@@ -38,7 +38,17 @@ export function Table<T>({ columns, items, cursor, empty, ...area }: TableProps<
   const lines = shown.map((item, offset) => {
     const cells = visible.flatMap(({ cell, width }) => [...fit(cell(item), width - 1), span(' ')]);
     if (first + offset !== cursor) return [span('  '), ...cells];
-    return [span('❯ ', { color: 'cyan', bold: true }), ...cells.map(({ text, style }) => span(text, { ...style, bold: true, dimColor: false }))];
+    return [
+      span('❯ ', { color: 'cyan', bold: true }),
+      ...cells.map(({ text, style }) => span(text, { ...style, bold: true, dimColor: false })),
+    ];
   });
-  return <Panel {...area} title={[dim('─'), ...title]} ellipsis="" lines={items.length > 0 ? lines : wrap(empty, room.width, room.height)} />;
+  return (
+    <Panel
+      {...area}
+      title={[dim('─'), ...title]}
+      ellipsis=""
+      lines={items.length > 0 ? lines : wrap(empty, room.width, room.height)}
+    />
+  );
 }

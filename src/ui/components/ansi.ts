@@ -31,7 +31,8 @@ function applySgr(earlier: Style, parameters: string): Style {
   let style = earlier;
   for (let code = codes.shift(); code !== undefined; code = codes.shift()) {
     if (code === 38 || code === 48 || code === 58) {
-      const colour = codes.shift() === 5 ? `ansi256(${codes.shift() ?? 0})` : `rgb(${codes.splice(0, 3).join(',')})`;
+      const colour =
+        codes.shift() === 5 ? `ansi256(${codes.shift() ?? 0})` : `rgb(${codes.splice(0, 3).join(',')})`;
       if (code !== 58) style = { ...style, [code === 38 ? 'color' : 'backgroundColor']: colour };
     } else {
       style = code === 0 ? {} : { ...style, ...(attributes[code] ?? basicColour(code)) };
@@ -40,8 +41,8 @@ function applySgr(earlier: Style, parameters: string): Style {
   return style;
 }
 
-// eslint-disable-next-line no-control-regex -- escape sequences are what this parses
-const sequence = /\x1b\[([\d;:]*)m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b\[[0-?]*[ -/]*[@-~]|[\x0e\x0f]|(\t)/g;
+const sequence =
+  /\x1b\[([\d;:]*)m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b\[[0-?]*[ -/]*[@-~]|[\x0e\x0f]|(\t)/g;
 
 /** A captured screen as styled lines. Styles are kept; every other sequence is dropped. */
 export function parseAnsi(screen: string): Span[][] {

@@ -18,14 +18,25 @@ function entriesOf(directory: string): string[] {
 }
 
 /** Completes a directory's path as far as it is certain. */
-export function completePath(typed: string, { cwd, home }: { cwd: string; home: string }): { text: string; candidates: string[] } {
+export function completePath(
+  typed: string,
+  { cwd, home }: { cwd: string; home: string },
+): { text: string; candidates: string[] } {
   if (/(^~|(^|\/)\.\.)$/.test(typed)) return { text: `${typed}/`, candidates: [] };
   const parent = typed.slice(0, typed.lastIndexOf('/') + 1);
   const start = typed.slice(parent.length);
   const directory = resolve(cwd, expandHome(parent, home));
   const candidates = entriesOf(directory)
-    .filter((name) => name.startsWith(start) && (start !== '' || !name.startsWith('.')) && isDirectory(join(directory, name)))
+    .filter(
+      (name) =>
+        name.startsWith(start) &&
+        (start !== '' || !name.startsWith('.')) &&
+        isDirectory(join(directory, name)),
+    )
     .sort();
   if (candidates.length === 0) return { text: typed, candidates };
-  return { text: `${parent || './'}${sharedStart(candidates)}${candidates.length === 1 ? '/' : ''}`, candidates };
+  return {
+    text: `${parent || './'}${sharedStart(candidates)}${candidates.length === 1 ? '/' : ''}`,
+    candidates,
+  };
 }

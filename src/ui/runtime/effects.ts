@@ -16,14 +16,18 @@ export interface Runtime extends Loop {
   quit(): void;
 }
 
-const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) => `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;
+const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) =>
+  `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;
 
 const reports: { [Name in OperationName]?: (result: Result<Name>, subject: string) => string } = {
   open: ({ outcome, workspace }) => `${workspace.name}: ${outcome}`,
   launch: ({ outcome }, subject) => `${subject}: ${outcome.replace('_', ' ')}`,
   send: ({ outcome }, subject) => `${subject}: ${outcome}`,
   kill: ({ outcome, survivors = [] }, subject) =>
-    [`${subject}: ${outcome.replace('_', ' ')}`, ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`)].join(' · '),
+    [
+      `${subject}: ${outcome.replace('_', ' ')}`,
+      ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`),
+    ].join(' · '),
   'lease.take': leaseNow,
   'lease.release': leaseNow,
   'lease.handoff': leaseNow,
@@ -33,7 +37,9 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
 function focusFor({ state }: Runtime, result: object): string | undefined {
   const made = result as Partial<Subject>;
   if (made.workspace) return keyOf({ workspace: made.workspace });
-  const workspace = state().workspaces?.find(({ terminals }) => terminals.some(({ address }) => address === made.terminal?.address));
+  const workspace = state().workspaces?.find(({ terminals }) =>
+    terminals.some(({ address }) => address === made.terminal?.address),
+  );
   return workspace && keyOf({ workspace, terminal: made.terminal });
 }
 
@@ -64,7 +70,9 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
     case 'attach':
       return attach(runtime, effect.input);
     case 'list-directories': {
-      const { recent, frequent } = await runtime.authority.call('directories', {}).catch(() => ({ recent: [], frequent: [] }));
+      const { recent, frequent } = await runtime.authority
+        .call('directories', {})
+        .catch(() => ({ recent: [], frequent: [] }));
       return runtime.dispatch({ kind: 'directories', directories: [...recent, ...frequent] });
     }
     case 'complete-path':

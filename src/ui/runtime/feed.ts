@@ -44,7 +44,11 @@ export function createFeed(authority: Authority, loop: Loop) {
     try {
       const { workspaces } = await authority.call('ls', { claim: true });
       const known = loop.state().events;
-      const { events: added } = await authority.call('log', { after: known.at(-1)?.id, limit: RECENT_EVENTS, collect: false });
+      const { events: added } = await authority.call('log', {
+        after: known.at(-1)?.id,
+        limit: RECENT_EVENTS,
+        collect: false,
+      });
       const events = added.length > 0 ? [...known, ...added].slice(-RECENT_EVENTS) : known;
       loop.dispatch({ kind: 'listed', workspaces, events, now: Date.now() });
     } catch (error) {

@@ -77,7 +77,9 @@ export class Screen {
   private paint(frame: string): void {
     if (!this.isOurs || frame === '') return;
     const lines = frame.split('\n');
-    const changes = lines.map((line, row) => (line === this.painted?.[row] ? '' : `\x1b[${row + 1};1H\x1b[2K${line}`));
+    const changes = lines.map((line, row) =>
+      line === this.painted?.[row] ? '' : `\x1b[${row + 1};1H\x1b[2K${line}`,
+    );
     const output = (this.painted ? '' : CLEAR) + changes.join('');
     this.painted = lines;
     if (output) process.stdout.write(synchronized(output));

@@ -6,7 +6,10 @@ import { aimAt, aimedTerminal, keyOf, moveCursor, selected, shownTerminal } from
 export type Action = (state: State) => Step;
 
 /** An action on a subject. The key table has already said why it is unavailable without one. */
-function on<S extends Subject>(choose: (state: State) => S | undefined, act: (state: State, subject: S) => Step): Action {
+function on<S extends Subject>(
+  choose: (state: State) => S | undefined,
+  act: (state: State, subject: S) => Step,
+): Action {
   return (state) => {
     const subject = choose(state);
     return subject ? act(state, subject) : step(state);
@@ -22,10 +25,15 @@ export function focusOn(state: State, key: string): State {
   });
 }
 
-const move = (to: (index: number, page: number) => number): Action => (state) =>
-  step(moveCursor(state, (index) => to(index, Math.max(1, Math.floor(state.size.rows / 2)))));
+const move =
+  (to: (index: number, page: number) => number): Action =>
+  (state) =>
+    step(moveCursor(state, (index) => to(index, Math.max(1, Math.floor(state.size.rows / 2)))));
 
-const show = (view: View): Action => (state) => step({ ...state, view, watching: false, filter: '' });
+const show =
+  (view: View): Action =>
+  (state) =>
+    step({ ...state, view, watching: false, filter: '' });
 
 const fold = (isFolded: boolean) =>
   on(selected, (state, { workspace }) => {
@@ -36,7 +44,11 @@ const fold = (isFolded: boolean) =>
   });
 
 export function openDirectory(state: State, dir: string, exact?: boolean): Step {
-  return step(waitingFor(state, `Opening ${dir}`), { kind: 'call', request: { name: 'open', input: { dir, exact } }, subject: dir });
+  return step(waitingFor(state, `Opening ${dir}`), {
+    kind: 'call',
+    request: { name: 'open', input: { dir, exact } },
+    subject: dir,
+  });
 }
 
 const enter: Action = (state) => {
@@ -50,7 +62,11 @@ const enter: Action = (state) => {
 const takeOrGiveBack = on(aimedTerminal, (state, subject) => {
   const { lease, address } = subject.terminal;
   const name = lease?.holder === PERSON && lease.state === 'live' ? 'lease.release' : 'lease.take';
-  return step(waitingFor(state, address), { kind: 'call', request: { name, input: aimAt(subject) }, subject: address });
+  return step(waitingFor(state, address), {
+    kind: 'call',
+    request: { name, input: aimAt(subject) },
+    subject: address,
+  });
 });
 
 const back: Action = (state) => {
@@ -73,15 +89,27 @@ export const actions = {
     const aimed = selected(state)?.terminal ? state : focusOn(state, keyOf(subject));
     return step({ ...aimed, watching: !state.watching });
   }),
-  open: (state) => step({ ...state, mode: { kind: 'open', editor: editorWith(''), choice: 0 } }, { kind: 'list-directories' }),
-  launch: on(selected, (state, { workspace }) => step({ ...state, mode: { kind: 'launch', editor: editorWith(''), workspace } })),
+  open: (state) =>
+    step(
+      { ...state, mode: { kind: 'open', editor: editorWith(''), choice: 0 } },
+      { kind: 'list-directories' },
+    ),
+  launch: on(selected, (state, { workspace }) =>
+    step({ ...state, mode: { kind: 'launch', editor: editorWith(''), workspace } }),
+  ),
   send: on(aimedTerminal, (state, subject) =>
-    step({ ...state, mode: { kind: 'send', editor: editorWith(''), subjects: [subject], recalled: 0, draft: '' } }),
+    step({
+      ...state,
+      mode: { kind: 'send', editor: editorWith(''), subjects: [subject], recalled: 0, draft: '' },
+    }),
   ),
   kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),
   take: takeOrGiveBack,
-  handoff: on(aimedTerminal, (state, subject) => step({ ...state, mode: { kind: 'handoff', editor: editorWith(''), subject } })),
-  filter: (state) => step({ ...state, watching: false, mode: { kind: 'filter', editor: editorWith(state.filter) } }),
+  handoff: on(aimedTerminal, (state, subject) =>
+    step({ ...state, mode: { kind: 'handoff', editor: editorWith(''), subject } }),
+  ),
+  filter: (state) =>
+    step({ ...state, watching: false, mode: { kind: 'filter', editor: editorWith(state.filter) } }),
   terminals: show('terminals'),
   leases: show('leases'),
   inbox: show('inbox'),

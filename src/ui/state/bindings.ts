@@ -16,15 +16,19 @@ export interface Binding {
   unavailable?: Reason;
 }
 
-const nothingSelected: Reason = (state) => (selected(state) ? null : 'No workspace or terminal is selected. Press o to open one.');
+const nothingSelected: Reason = (state) =>
+  selected(state) ? null : 'No workspace or terminal is selected. Press o to open one.';
 
 const notRunning: Reason = (state) =>
-  nothingSelected(state) ?? (selected(state)?.workspace.running ? null : 'This workspace has stopped. Press enter to open it.');
+  nothingSelected(state) ??
+  (selected(state)?.workspace.running ? null : 'This workspace has stopped. Press enter to open it.');
 
-const nothingToShow: Reason = (state) => notRunning(state) ?? (shownTerminal(state) ? null : 'It has no terminal to show.');
+const nothingToShow: Reason = (state) =>
+  notRunning(state) ?? (shownTerminal(state) ? null : 'It has no terminal to show.');
 
 const noSingleTerminal: Reason = (state) =>
-  notRunning(state) ?? (aimedTerminal(state) ? null : 'This workspace has several terminals. Move to one of them.');
+  notRunning(state) ??
+  (aimedTerminal(state) ? null : 'This workspace has several terminals. Move to one of them.');
 
 const cannotWrite: Reason = (state) => {
   const terminal = aimedTerminal(state)?.terminal;
@@ -37,7 +41,8 @@ const cannotWrite: Reason = (state) => {
 
 const isMine = (state: State) => aimedTerminal(state)?.terminal.lease?.holder === PERSON;
 
-const notMine: Reason = (state) => noSingleTerminal(state) ?? (isMine(state) ? null : 'You do not hold it. Press t to take it first.');
+const notMine: Reason = (state) =>
+  noSingleTerminal(state) ?? (isMine(state) ? null : 'You do not hold it. Press t to take it first.');
 
 const nothingToEnter: Reason = (state) =>
   state.view === 'terminals' && state.workspaces?.length === 0 ? null : nothingSelected(state);
@@ -46,9 +51,23 @@ const ofTerminals: View[] = ['terminals', 'leases', 'inbox'];
 const everywhere: View[] = [...ofTerminals, 'log'];
 
 export const bindings: readonly Binding[] = [
-  { keys: ['enter'], action: 'attach', help: 'attach, or open what has stopped', label: 'attach', footerIn: ofTerminals, unavailable: nothingToEnter },
+  {
+    keys: ['enter'],
+    action: 'attach',
+    help: 'attach, or open what has stopped',
+    label: 'attach',
+    footerIn: ofTerminals,
+    unavailable: nothingToEnter,
+  },
   { keys: ['o'], action: 'open', help: 'open a directory', label: 'open', footerIn: ['terminals'] },
-  { keys: ['s'], action: 'send', help: 'send text', label: 'send', footerIn: ofTerminals, unavailable: cannotWrite },
+  {
+    keys: ['s'],
+    action: 'send',
+    help: 'send text',
+    label: 'send',
+    footerIn: ofTerminals,
+    unavailable: cannotWrite,
+  },
   {
     keys: ['t'],
     action: 'take',
@@ -57,10 +76,38 @@ export const bindings: readonly Binding[] = [
     footerIn: ofTerminals,
     unavailable: noSingleTerminal,
   },
-  { keys: ['H'], action: 'handoff', help: 'hand your lease to an agent', label: 'hand off', footerIn: ['leases'], unavailable: notMine },
-  { keys: ['d'], action: 'kill', help: 'kill, after asking', label: 'kill', footerIn: ofTerminals, unavailable: nothingSelected },
-  { keys: ['n'], action: 'launch', help: 'new terminal', label: 'new', footerIn: ['terminals'], unavailable: notRunning },
-  { keys: ['v'], action: 'watch', help: 'watch full-screen', label: (state) => (state.watching ? 'back' : 'watch'), footerIn: ofTerminals, unavailable: nothingToShow },
+  {
+    keys: ['H'],
+    action: 'handoff',
+    help: 'hand your lease to an agent',
+    label: 'hand off',
+    footerIn: ['leases'],
+    unavailable: notMine,
+  },
+  {
+    keys: ['d'],
+    action: 'kill',
+    help: 'kill, after asking',
+    label: 'kill',
+    footerIn: ofTerminals,
+    unavailable: nothingSelected,
+  },
+  {
+    keys: ['n'],
+    action: 'launch',
+    help: 'new terminal',
+    label: 'new',
+    footerIn: ['terminals'],
+    unavailable: notRunning,
+  },
+  {
+    keys: ['v'],
+    action: 'watch',
+    help: 'watch full-screen',
+    label: (state) => (state.watching ? 'back' : 'watch'),
+    footerIn: ofTerminals,
+    unavailable: nothingToShow,
+  },
   { keys: ['/'], action: 'filter', help: 'filter', label: 'filter', footerIn: everywhere },
   { keys: ['j', 'down'], action: 'down', help: 'down' },
   { keys: ['k', 'up'], action: 'up', help: 'up' },

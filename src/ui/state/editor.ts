@@ -27,10 +27,18 @@ const all = (text: string) => text;
 type Edit = (editor: Editor) => Editor;
 type Reach = (text: string) => string;
 
-const deleteBack = (reach: Reach): Edit => ({ before, after }) => ({ before: before.slice(0, before.length - reach(before).length), after });
-const deleteAhead = (reach: Reach): Edit => ({ before, after }) => ({ before, after: after.slice(reach(after).length) });
-const moveBack = (reach: Reach): Edit => (editor) => ({ ...deleteBack(reach)(editor), after: reach(editor.before) + editor.after });
-const moveAhead = (reach: Reach): Edit => (editor) => ({ ...deleteAhead(reach)(editor), before: editor.before + reach(editor.after) });
+const deleteBack =
+  (reach: Reach): Edit =>
+  ({ before, after }) => ({ before: before.slice(0, before.length - reach(before).length), after });
+const deleteAhead =
+  (reach: Reach): Edit =>
+  ({ before, after }) => ({ before, after: after.slice(reach(after).length) });
+const moveBack =
+  (reach: Reach): Edit =>
+  (editor) => ({ ...deleteBack(reach)(editor), after: reach(editor.before) + editor.after });
+const moveAhead =
+  (reach: Reach): Edit =>
+  (editor) => ({ ...deleteAhead(reach)(editor), before: editor.before + reach(editor.after) });
 
 const edits: [keys: string[], edit: Edit][] = [
   [['left', 'ctrl+b'], moveBack(lastCharacter)],

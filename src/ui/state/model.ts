@@ -97,7 +97,10 @@ export const step = (state: State, ...effects: Effect[]): Step => ({ state, effe
 
 export const browsing = (state: State): State => ({ ...state, mode: { kind: 'browse' } });
 
-export const waitingFor = (state: State, label: string): State => ({ ...state, mode: { kind: 'busy', label, queued: [] } });
+export const waitingFor = (state: State, label: string): State => ({
+  ...state,
+  mode: { kind: 'busy', label, queued: [] },
+});
 
 export function initialState(surroundings: Pick<State, 'size' | 'cwd' | 'home' | 'now'>): State {
   const top: Cursor = { key: null, index: 0 };

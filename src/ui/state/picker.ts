@@ -19,7 +19,11 @@ export function choicesFor({ workspaces, directories, cwd, home }: State, query:
     if (!known.has(dir)) known.set(dir, { dir, label: abbreviateHome(dir, home), note, exact });
   };
   const roots = (workspaces ?? []).flatMap(({ root, running }) => (root ? [{ root, running }] : []));
-  offer(cwd, 'here', roots.some(({ root }) => root === cwd));
+  offer(
+    cwd,
+    'here',
+    roots.some(({ root }) => root === cwd),
+  );
   for (const { root, running } of roots) offer(root, running ? 'running' : 'stopped', true);
   for (const dir of directories) offer(dir, '', false);
 
@@ -27,7 +31,12 @@ export function choicesFor({ workspaces, directories, cwd, home }: State, query:
   if (query === '') return all;
   const typed: Choice = { dir: query, label: query, note: 'path', exact: false };
   if (looksLikePath(query)) {
-    return [typed, ...all.filter(({ dir, label }) => [dir, label].some((path) => path.startsWith(query) && path !== query))];
+    return [
+      typed,
+      ...all.filter(({ dir, label }) =>
+        [dir, label].some((path) => path.startsWith(query) && path !== query),
+      ),
+    ];
   }
   const found = fuzzysort.go(query, all, { key: 'label', limit: 200, threshold: 0 }).map(({ obj }) => obj);
   return [...found, typed];

@@ -25,7 +25,8 @@ const filter: Handler<'filter'> = (state, mode, key) => {
   if (delta) return step(moveCursor(state, (index) => index + delta));
   const editor = edit(mode.editor, key);
   const filtered: State = { ...state, filter: textOf(editor), mode: { ...mode, editor } };
-  if (filtered.filter === state.filter || filtered.filter === '' || state.view === 'log') return step(filtered);
+  if (filtered.filter === state.filter || filtered.filter === '' || state.view === 'log')
+    return step(filtered);
   return step(moveCursor(filtered, (_, rows) => rows.findIndex(({ kind }) => kind === 'terminal')));
 };
 
@@ -36,24 +37,32 @@ const open: Handler<'open'> = (state, mode, key) => {
   if (key.name === 'enter' && chosen) return openDirectory(state, chosen.dir, chosen.exact);
   if (key.name === 'tab') return step(state, { kind: 'complete-path', text: chosen?.label ?? query });
   const delta = verticalSteps[key.name];
-  if (delta) return step({ ...state, mode: { ...mode, choice: clamp(mode.choice + delta, choices.length - 1) } });
+  if (delta)
+    return step({ ...state, mode: { ...mode, choice: clamp(mode.choice + delta, choices.length - 1) } });
   return typeInto(state, { ...mode, choice: 0 }, key);
 };
 
 const send: Handler<'send'> = (state, mode, key) => {
   const text = textOf(mode.editor);
   if (key.name === 'enter') {
-    const sentHistory = text ? [text, ...state.sentHistory.filter((old) => old !== text)].slice(0, HISTORY_SIZE) : state.sentHistory;
-    const effects = mode.subjects.map(
-      (subject): Effect => ({ kind: 'call', request: { name: 'send', input: { ...aimAt(subject), text } }, subject: subject.terminal.address }),
-    );
+    const sentHistory = text
+      ? [text, ...state.sentHistory.filter((old) => old !== text)].slice(0, HISTORY_SIZE)
+      : state.sentHistory;
+    const effects = mode.subjects.map((subject): Effect => ({
+      kind: 'call',
+      request: { name: 'send', input: { ...aimAt(subject), text } },
+      subject: subject.terminal.address,
+    }));
     return step({ ...browsing(state), sentHistory }, ...effects);
   }
   const delta = verticalSteps[key.name];
   if (!delta) return typeInto(state, mode, key);
   const recalled = clamp(mode.recalled - delta, state.sentHistory.length);
   const draft = mode.recalled === 0 ? text : mode.draft;
-  return step({ ...state, mode: { ...mode, recalled, draft, editor: editorWith(state.sentHistory[recalled - 1] ?? draft) } });
+  return step({
+    ...state,
+    mode: { ...mode, recalled, draft, editor: editorWith(state.sentHistory[recalled - 1] ?? draft) },
+  });
 };
 
 export function unusedName({ workspace }: ModeOf<'launch'>): string {
@@ -67,17 +76,26 @@ const launch: Handler<'launch'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
   const aim = aimAt(mode);
   const target = `${aim.target}:${textOf(mode.editor).trim() || unusedName(mode)}`;
-  return step(waitingFor(state, `Starting ${target}`), { kind: 'call', request: { name: 'launch', input: { ...aim, target } }, subject: target });
+  return step(waitingFor(state, `Starting ${target}`), {
+    kind: 'call',
+    request: { name: 'launch', input: { ...aim, target } },
+    subject: target,
+  });
 };
 
 const handoff: Handler<'handoff'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
   const input = { ...aimAt(mode.subject), to: textOf(mode.editor).trim() };
-  return step(browsing(state), { kind: 'call', request: { name: 'lease.handoff', input }, subject: mode.subject.terminal.address });
+  return step(browsing(state), {
+    kind: 'call',
+    request: { name: 'lease.handoff', input },
+    subject: mode.subject.terminal.address,
+  });
 };
 
 const kill: Handler<'kill'> = (state, { subject }, key) => {
-  if (key.name !== 'y' && key.name !== 'Y') return step({ ...browsing(state), notice: { tone: 'info', text: 'Nothing was killed.' } });
+  if (key.name !== 'y' && key.name !== 'Y')
+    return step({ ...browsing(state), notice: { tone: 'info', text: 'Nothing was killed.' } });
   const { workspace, terminal } = subject;
   const confirmed = (terminal ? [terminal] : workspace.terminals).flatMap(({ paneId }) => paneId ?? []);
   const name = terminal?.address ?? workspace.name;
@@ -90,11 +108,19 @@ const kill: Handler<'kill'> = (state, { subject }, key) => {
 
 const help: Handler<'help'> = (state, mode, { name }) => {
   const delta = { j: 1, k: -1, ...verticalSteps }[name];
-  return step(delta ? { ...state, mode: { ...mode, scroll: clamp(mode.scroll + delta, bindings.length - 1) } } : browsing(state));
+  return step(
+    delta
+      ? { ...state, mode: { ...mode, scroll: clamp(mode.scroll + delta, bindings.length - 1) } }
+      : browsing(state),
+  );
 };
 
 const busy: Handler<'busy'> = (state, mode, key) =>
-  step(mode.queued.length < MAX_QUEUED_KEYS ? { ...state, mode: { ...mode, queued: [...mode.queued, key] } } : state);
+  step(
+    mode.queued.length < MAX_QUEUED_KEYS
+      ? { ...state, mode: { ...mode, queued: [...mode.queued, key] } }
+      : state,
+  );
 
 const handlers = { filter, open, send, launch, handoff, kill, help, busy };
 

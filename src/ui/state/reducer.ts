@@ -13,7 +13,9 @@ function press(earlier: State, key: Key): Step {
   const binding = bindings.find(({ keys }) => keys.includes(key.name));
   if (!binding) return step(earlier);
   const reason = binding.unavailable?.(state);
-  return reason ? step({ ...state, notice: { tone: 'error', text: reason } }) : actions[binding.action](state);
+  return reason
+    ? step({ ...state, notice: { tone: 'error', text: reason } })
+    : actions[binding.action](state);
 }
 
 function pressAll(state: State, keys: readonly Key[]): Step {
@@ -24,7 +26,10 @@ function pressAll(state: State, keys: readonly Key[]): Step {
 }
 
 /** Pins the cursor to the row that it is on, so that later changes move the list and not the selection. */
-function list(earlier: State, { workspaces, events = earlier.events, now }: Extract<Message, { kind: 'listed' }>): Step {
+function list(
+  earlier: State,
+  { workspaces, events = earlier.events, now }: Extract<Message, { kind: 'listed' }>,
+): Step {
   const state = { ...earlier, workspaces, events, now, outage: null };
   const { key } = state.cursors[state.view];
   const watchedHasGone = state.watching && !rowsOf(state).some((row) => row.key === key);
@@ -58,7 +63,8 @@ export function reduce(state: State, message: Message): Step {
       return step({ ...state, directories: message.directories });
     case 'completed': {
       if (state.mode.kind !== 'open') return step(state);
-      const notice = message.candidates.length > 1 ? { tone: 'info' as const, text: message.candidates.join('  ') } : null;
+      const notice =
+        message.candidates.length > 1 ? { tone: 'info' as const, text: message.candidates.join('  ') } : null;
       return step({ ...state, notice, mode: { ...state.mode, editor: editorWith(message.text), choice: 0 } });
     }
     case 'finished':

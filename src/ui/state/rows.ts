@@ -16,14 +16,22 @@ export function keyOf({ workspace, terminal }: Subject): string {
 
 /** Names the very pane that was on screen, whatever has been renamed or restarted since. */
 export function aimAt({ workspace, terminal }: Subject): { target: string; instance?: string } {
-  const target = !terminal ? workspace.name : terminal.paneId ? `${workspace.name}:${terminal.paneId}` : terminal.address;
+  const target = !terminal
+    ? workspace.name
+    : terminal.paneId
+      ? `${workspace.name}:${terminal.paneId}`
+      : terminal.address;
   return { target, instance: workspace.instance ?? undefined };
 }
 
-const matches = (filter: string, text: string) => filter.trim() === '' || fuzzysort.single(filter, text) !== null;
+const matches = (filter: string, text: string) =>
+  filter.trim() === '' || fuzzysort.single(filter, text) !== null;
 
 // Each word is matched alone, or a short filter would find its letters scattered over any row.
-function terminalMatches(filter: string, { address, name, command, agent, status, lease }: Terminal): boolean {
+function terminalMatches(
+  filter: string,
+  { address, name, command, agent, status, lease }: Terminal,
+): boolean {
   const facts = [address, name, agent ?? command, status, lease?.holder ?? ''];
   return filter.split(/\s+/).every((word) => facts.some((fact) => matches(word, fact)));
 }
@@ -34,7 +42,9 @@ function terminalRow(workspace: Workspace, terminal: Terminal, reason?: string):
 
 function treeRows({ workspaces, filter, folded }: State): Row[] {
   return (workspaces ?? []).flatMap((workspace): Row[] => {
-    const terminals = filter ? workspace.terminals.filter((terminal) => terminalMatches(filter, terminal)) : workspace.terminals;
+    const terminals = filter
+      ? workspace.terminals.filter((terminal) => terminalMatches(filter, terminal))
+      : workspace.terminals;
     if (terminals.length === 0 && !matches(filter, workspace.name)) return [];
     const key = keyOf({ workspace });
     const isFolded = !filter && folded.has(key);
@@ -55,7 +65,9 @@ function flatRows({ workspaces, filter }: State, reasonFor: (terminal: Terminal)
   return (workspaces ?? []).flatMap((workspace) =>
     workspace.terminals.flatMap((terminal) => {
       const reason = reasonFor(terminal);
-      return reason !== null && terminalMatches(filter, terminal) ? [terminalRow(workspace, terminal, reason)] : [];
+      return reason !== null && terminalMatches(filter, terminal)
+        ? [terminalRow(workspace, terminal, reason)]
+        : [];
     }),
   );
 }
@@ -97,7 +109,9 @@ export function selected(state: State): Subject | undefined {
   const rows = rowsOf(state);
   const row = rows[cursorIndex(state, rows)];
   if (!row || row.kind === 'event') return undefined;
-  return row.kind === 'terminal' ? { workspace: row.workspace, terminal: row.terminal } : { workspace: row.workspace };
+  return row.kind === 'terminal'
+    ? { workspace: row.workspace, terminal: row.terminal }
+    : { workspace: row.workspace };
 }
 
 /** For looking: a workspace stands for its active terminal. */

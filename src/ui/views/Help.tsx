@@ -20,5 +20,11 @@ export function Help({ scroll, ...area }: { scroll: number } & Area) {
       return fit(entry, Math.floor(width / halves.length));
     }),
   );
-  return <Panel {...area} title={[bold(' Help ')]} lines={lines.slice(Math.min(scroll, Math.max(0, length - height)))} />;
+  return (
+    <Panel
+      {...area}
+      title={[bold(' Help ')]}
+      lines={lines.slice(Math.min(scroll, Math.max(0, length - height)))}
+    />
+  );
 }

@@ -8,11 +8,18 @@ import { outcomeSpan } from './marks.js';
 /** The selected terminal's lease, and its recent history. */
 export function LeasePanel({ state, ...area }: { state: State } & Area) {
   const terminal = shownTerminal(state)?.terminal;
-  const summary = terminal?.lease ? span(leaseLabel(terminal.lease, state.now)) : dim(terminal ? 'Free: it takes input from anyone.' : '');
+  const summary = terminal?.lease
+    ? span(leaseLabel(terminal.lease, state.now))
+    : dim(terminal ? 'Free: it takes input from anyone.' : '');
   const history = state.events
     .filter((event) => event.terminal === terminal?.address)
     .reverse()
     .slice(0, Math.max(0, inside(area).height - 1))
-    .map((event) => [dim(`${clockTime(event.time)}  `), span(`${event.actor}  ${event.action}  `), outcomeSpan(event), dim(`  ${eventDetail(event)}`)]);
+    .map((event) => [
+      dim(`${clockTime(event.time)}  `),
+      span(`${event.actor}  ${event.action}  `),
+      outcomeSpan(event),
+      dim(`  ${eventDetail(event)}`),
+    ]);
   return <Panel {...area} title={[bold(' Lease ')]} lines={[[summary], ...history]} />;
 }

@@ -9,14 +9,17 @@ import type { State, View } from '../state/model.js';
 import { cursorIndex, type Row, rowsOf } from '../state/rows.js';
 import { markOf, outcomeSpan, writerSpan } from './marks.js';
 
-const ofTerminal = (cell: (terminal: Terminal) => Span[]) => (row: Row) => (row.kind === 'terminal' ? cell(row.terminal) : []);
+const ofTerminal = (cell: (terminal: Terminal) => Span[]) => (row: Row) =>
+  row.kind === 'terminal' ? cell(row.terminal) : [];
 const ofLease = (cell: (lease: Lease) => Span) => ofTerminal(({ lease }) => (lease ? [cell(lease)] : []));
-const ofEvent = (cell: (event: JournalEvent) => Span) => (row: Row) => (row.kind === 'event' ? [cell(row.event)] : []);
+const ofEvent = (cell: (event: JournalEvent) => Span) => (row: Row) =>
+  row.kind === 'event' ? [cell(row.event)] : [];
 
 const symbolOf = (terminal: Terminal) => span(`${markOf(terminal).symbol} `, markOf(terminal).style);
 
 function treeName(row: Row): Span[] {
-  if (row.kind === 'workspace') return [span(row.folded || !row.workspace.running ? '▸ ' : '▾ '), bold(row.workspace.name)];
+  if (row.kind === 'workspace')
+    return [span(row.folded || !row.workspace.running ? '▸ ' : '▾ '), bold(row.workspace.name)];
   return ofTerminal((terminal) => {
     const isNamed = !terminal.paneId || !terminal.address.endsWith(terminal.paneId);
     return [span('  '), symbolOf(terminal), span(terminal.name), dim(isNamed ? '' : ` ${terminal.paneId}`)];
@@ -24,8 +27,13 @@ function treeName(row: Row): Span[] {
 }
 
 function treeState(row: Row): Span[] {
-  if (row.kind !== 'workspace') return ofTerminal((terminal) => [span(stateLabel(terminal), markOf(terminal).style)])(row);
-  return [dim(workspaceLabel(row.workspace) || (row.folded ? plural(row.workspace.terminals.length, 'terminal') : ''))];
+  if (row.kind !== 'workspace')
+    return ofTerminal((terminal) => [span(stateLabel(terminal), markOf(terminal).style)])(row);
+  return [
+    dim(
+      workspaceLabel(row.workspace) || (row.folded ? plural(row.workspace.terminals.length, 'terminal') : ''),
+    ),
+  ];
 }
 
 const columnsOf: Record<View, (state: State) => Column<Row>[]> = {
@@ -45,7 +53,11 @@ const columnsOf: Record<View, (state: State) => Column<Row>[]> = {
     { title: 'Waiting', width: 18, cell: ofLease((lease) => span(waiters(lease).join(', '))) },
   ],
   inbox: () => [
-    { title: 'Terminal', width: 26, cell: ofTerminal((terminal) => [symbolOf(terminal), span(terminal.address)]) },
+    {
+      title: 'Terminal',
+      width: 26,
+      cell: ofTerminal((terminal) => [symbolOf(terminal), span(terminal.address)]),
+    },
     { title: 'Why', cell: (row) => [span(row.kind === 'terminal' ? (row.reason ?? '') : '')] },
   ],
   log: ({ size }) => [
@@ -54,7 +66,11 @@ const columnsOf: Record<View, (state: State) => Column<Row>[]> = {
     { title: 'Action', width: 11, cell: ofEvent(({ action }) => span(action)) },
     { title: 'Terminal', cell: ofEvent(({ terminal }) => span(terminal ?? '')) },
     { title: 'Outcome', width: 19, cell: ofEvent(outcomeSpan) },
-    { title: 'Detail', width: Math.max(20, size.columns - 85), cell: ofEvent((event) => dim(eventDetail(event))) },
+    {
+      title: 'Detail',
+      width: Math.max(20, size.columns - 85),
+      cell: ofEvent((event) => dim(eventDetail(event))),
+    },
   ],
 };
 
@@ -71,5 +87,13 @@ function emptyText({ view, workspaces, filter, cwd, home }: State): string {
 
 export function List({ state, ...area }: { state: State } & Area) {
   const rows = rowsOf(state);
-  return <Table {...area} columns={columnsOf[state.view](state)} items={rows} cursor={cursorIndex(state, rows)} empty={emptyText(state)} />;
+  return (
+    <Table
+      {...area}
+      columns={columnsOf[state.view](state)}
+      items={rows}
+      cursor={cursorIndex(state, rows)}
+      empty={emptyText(state)}
+    />
+  );
 }

@@ -4,7 +4,12 @@ import { type Column, Table } from '../components/Table.js';
 import type { State } from '../state/model.js';
 import { type Choice, choicesFor } from '../state/picker.js';
 
-export function Picker({ state, query, choice, ...area }: { state: State; query: string; choice: number } & Area) {
+export function Picker({
+  state,
+  query,
+  choice,
+  ...area
+}: { state: State; query: string; choice: number } & Area) {
   // The end of a path tells more than its start.
   const pathWidth = Math.max(8, inside(area).width - 13);
   const columns: Column<Choice>[] = [

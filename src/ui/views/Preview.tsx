@@ -17,6 +17,7 @@ export function Preview({ state, ...area }: { state: State } & Area) {
   const name = bold(` ${subject?.terminal.address ?? workspace?.name ?? 'Preview'} `);
   const directory = abbreviateHome(subject?.terminal.cwd || (workspace?.root ?? ''), state.home);
   const title = directory ? [name, dim(`─ ${endOf(directory, room.width - widthOf([name]) - 3)} `)] : [name];
-  const lines = workspace?.running === false ? [[dim('Stopped. Press enter to open it.')]] : screen.slice(-room.height);
+  const lines =
+    workspace?.running === false ? [[dim('Stopped. Press enter to open it.')]] : screen.slice(-room.height);
   return <Panel {...area} title={title} lines={lines} ellipsis="" />;
 }

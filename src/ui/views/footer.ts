@@ -20,7 +20,10 @@ function keyHints(state: State): Span[] {
 }
 
 function promptLine(label: string, { before, after }: Editor, placeholder: string, width: number): Span[] {
-  const prompt = [...clip([span(` ${label}`, { color: 'cyan', bold: true })], Math.floor(width / 2)), span(' ')];
+  const prompt = [
+    ...clip([span(` ${label}`, { color: 'cyan', bold: true })], Math.floor(width / 2)),
+    span(' '),
+  ];
   const underCursor = firstCharacter(after);
   const shownBefore = endOf(before, width - widthOf(prompt) - 2);
   const rest = before + after === '' ? dim(placeholder) : span(after.slice(underCursor.length, 16 * width));
@@ -39,13 +42,26 @@ function lastLine(state: State): Span[] {
     case 'open':
       return promptLine('Open:', mode.editor, 'a name, or a path (tab completes)', size.columns);
     case 'send': {
-      const to = mode.subjects.length === 1 ? mode.subjects[0]?.terminal.address : plural(mode.subjects.length, 'terminal');
+      const to =
+        mode.subjects.length === 1
+          ? mode.subjects[0]?.terminal.address
+          : plural(mode.subjects.length, 'terminal');
       return promptLine(`Send to ${to}:`, mode.editor, 'enter sends, esc cancels', size.columns);
     }
     case 'launch':
-      return promptLine(`New terminal in ${mode.workspace.name}:`, mode.editor, unusedName(mode), size.columns);
+      return promptLine(
+        `New terminal in ${mode.workspace.name}:`,
+        mode.editor,
+        unusedName(mode),
+        size.columns,
+      );
     case 'handoff':
-      return promptLine(`Hand ${mode.subject.terminal.address} to:`, mode.editor, "an agent's name", size.columns);
+      return promptLine(
+        `Hand ${mode.subject.terminal.address} to:`,
+        mode.editor,
+        "an agent's name",
+        size.columns,
+      );
     case 'kill':
       return [span(' y/N ', { color: 'red', bold: true }), dim(' y kills, any other key keeps it')];
     case 'busy':
@@ -57,12 +73,16 @@ function lastLine(state: State): Span[] {
 export function footerLines(state: State): Span[][] {
   const { mode, notice, outage, size } = state;
   const room = Math.max(1, Math.min(3, Math.floor((size.rows - 3) / 2)));
-  const say = (text: string, color?: string) => wrap(text, size.columns - 1, room, { color }).map((line) => [span(' '), ...line]);
+  const say = (text: string, color?: string) =>
+    wrap(text, size.columns - 1, room, { color }).map((line) => [span(' '), ...line]);
 
   let above: Span[][] = [];
   if (mode.kind === 'kill') {
     const { workspace, terminal } = mode.subject;
-    above = say(killQuestion(terminal ? { ...workspace, terminals: [terminal] } : workspace, !terminal), 'yellow');
+    above = say(
+      killQuestion(terminal ? { ...workspace, terminals: [terminal] } : workspace, !terminal),
+      'yellow',
+    );
   } else if (notice) {
     above = notice.tone === 'error' ? say(`✗ ${notice.text}`, 'red') : say(notice.text);
   } else if (outage) {

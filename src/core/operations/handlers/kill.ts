@@ -13,13 +13,18 @@ interface KillInput extends Aim {
 }
 
 function changedMeanwhile(target: string): LeasemuxError {
-  return new LeasemuxError('workspace_resource_changed', `${target} has changed meanwhile.`, 'Nothing was killed. Look at it, and try again.');
+  return new LeasemuxError(
+    'workspace_resource_changed',
+    `${target} has changed meanwhile.`,
+    'Nothing was killed. Look at it, and try again.',
+  );
 }
 
 async function killPlace(call: Call, place: Place): Promise<Survivor[]> {
   const [first, ...others] = place.terminals;
   if (!first) return [];
-  const panes = () => place.terminals.filter((terminal) => terminal instanceof TmuxTerminal).map(({ pane }) => pane);
+  const panes = () =>
+    place.terminals.filter((terminal) => terminal instanceof TmuxTerminal).map(({ pane }) => pane);
   let tries = 0;
   return killTerminals(call, [first, ...others], () => {
     // A fence that moved is judged again. A new pane was never judged, and never will be.
@@ -33,7 +38,8 @@ async function killPlace(call: Call, place: Place): Promise<Survivor[]> {
 async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise<Survivor[]> {
   const { place, terminal } = await find(call, aim);
   call.note({ terminal: terminal?.address ?? place.name });
-  const isUnconfirmed = ({ paneId }: TerminalHandle) => confirmed !== undefined && !confirmed.includes(paneId ?? '');
+  const isUnconfirmed = ({ paneId }: TerminalHandle) =>
+    confirmed !== undefined && !confirmed.includes(paneId ?? '');
   if ((terminal ? [terminal] : place.terminals).some(isUnconfirmed)) throw changedMeanwhile(aim.target);
 
   const survivors = terminal
@@ -47,7 +53,10 @@ async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise
   return survivors;
 }
 
-export async function kill(call: Call, input: KillInput): Promise<{ outcome: 'closed' | 'not_found'; survivors?: Survivor[] }> {
+export async function kill(
+  call: Call,
+  input: KillInput,
+): Promise<{ outcome: 'closed' | 'not_found'; survivors?: Survivor[] }> {
   try {
     const survivors = await killTarget(call, input);
     return { outcome: 'closed', ...(survivors.length > 0 && { survivors }) };

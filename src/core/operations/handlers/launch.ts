@@ -21,10 +21,18 @@ const terminalName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
 function parseNewTerminal(text: string): { workspace: string | null; terminal: string } {
   const target = parseTarget(text);
   if (target.kind !== 'terminal') {
-    throw new LeasemuxError('bad_input', 'A new terminal needs a name.', 'Write WORKSPACE:NAME, or :NAME in the workspace.');
+    throw new LeasemuxError(
+      'bad_input',
+      'A new terminal needs a name.',
+      'Write WORKSPACE:NAME, or :NAME in the workspace.',
+    );
   }
   if (terminalName.test(target.terminal)) return target;
-  throw new LeasemuxError('bad_input', `"${target.terminal}" cannot be a terminal's name.`, 'Use up to 64 letters, digits and _ . @ + -');
+  throw new LeasemuxError(
+    'bad_input',
+    `"${target.terminal}" cannot be a terminal's name.`,
+    'Use up to 64 letters, digits and _ . @ + -',
+  );
 }
 
 // tmux would start in another directory without a word.
@@ -40,15 +48,25 @@ function startDirectory(call: Call, place: Place, given: string | undefined): st
   );
 }
 
-export async function launch(call: Call, input: LaunchInput): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
+export async function launch(
+  call: Call,
+  input: LaunchInput,
+): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
   const { program: argv = [] } = input;
   const { workspace, terminal: name } = parseNewTerminal(input.target);
   const seen = await survey(call);
   checkInstance(seen, input);
   const place = findPlace(call, seen, workspace);
-  call.note({ terminal: `${place.name}:${name}`, ...(argv.length > 0 && { command: maskSecrets(shellLine(argv)) }) });
+  call.note({
+    terminal: `${place.name}:${name}`,
+    ...(argv.length > 0 && { command: maskSecrets(shellLine(argv)) }),
+  });
   requireRunning(place);
 
-  const { outcome, terminal } = await launchIn(call, place, { name, cwd: startDirectory(call, place, input.cwd), program: { argv } });
+  const { outcome, terminal } = await launchIn(call, place, {
+    name,
+    cwd: startDirectory(call, place, input.cwd),
+    program: { argv },
+  });
   return { outcome, terminal: describeTerminal(call, terminal) };
 }

@@ -23,17 +23,31 @@ async function make(call: Call, aim: Aim, move: Move): Answer {
 
 export const take = (call: Call, aim: Aim) => make(call, aim, { kind: 'take' });
 export const release = (call: Call, aim: Aim) => make(call, aim, { kind: 'release' });
-export const renew = (call: Call, input: Aim & { ttl?: number }) => make(call, input, { kind: 'renew', ttl: input.ttl });
+export const renew = (call: Call, input: Aim & { ttl?: number }) =>
+  make(call, input, { kind: 'renew', ttl: input.ttl });
 
 export function handoff(call: Call, { to, ttl, ...aim }: Aim & { to: string; ttl?: number }): Answer {
-  if (to === call.actor) throw new LeasemuxError('bad_input', 'A lease cannot be handed to its own holder.', 'Name another actor with --to.');
+  if (to === call.actor)
+    throw new LeasemuxError(
+      'bad_input',
+      'A lease cannot be handed to its own holder.',
+      'Name another actor with --to.',
+    );
   call.note({ detail: `to ${to}` });
   return make(call, aim, { kind: 'handoff', to, ttl });
 }
 
-export async function acquire(call: Call, { ttl, pid, wait, ...aim }: Aim & { ttl?: number; pid?: number; wait?: number }): Answer {
+export async function acquire(
+  call: Call,
+  { ttl, pid, wait, ...aim }: Aim & { ttl?: number; pid?: number; wait?: number },
+): Answer {
   const process = pid === undefined ? undefined : identify(pid);
-  if (process === null) throw new LeasemuxError('bad_input', `No process with the pid ${pid} is running.`, 'Give the pid of the agent that holds the lease.');
+  if (process === null)
+    throw new LeasemuxError(
+      'bad_input',
+      `No process with the pid ${pid} is running.`,
+      'Give the pid of the agent that holds the lease.',
+    );
   const terminal = await terminalToChange(call, aim);
   await acquireInTurn(call, terminal, { kind: 'acquire', ttl, process }, wait);
   return { lease: leaseOf(call, terminal) };
@@ -46,7 +60,11 @@ export async function show(call: Call, aim: Aim): Answer {
 export async function list(call: Call): Promise<{ leases: Lease[] }> {
   const { places } = await survey(call, { claim: false });
   // A window that is linked into several sessions is listed in each.
-  const terminals = places.flatMap((place) => place.terminals).filter(({ lease }) => lease.tenure ?? lease.unreconciled);
-  const distinct = terminals.filter(({ id }, index) => terminals.findIndex((other) => other.id === id) === index);
+  const terminals = places
+    .flatMap((place) => place.terminals)
+    .filter(({ lease }) => lease.tenure ?? lease.unreconciled);
+  const distinct = terminals.filter(
+    ({ id }, index) => terminals.findIndex((other) => other.id === id) === index,
+  );
   return { leases: distinct.flatMap((terminal) => leaseOf(call, terminal) ?? []) };
 }

@@ -20,16 +20,22 @@ function filterFor(call: Call, seen: Survey | undefined, text: string): JournalF
   const target = parseTarget(text);
   if (target.kind === 'workspace') return { workspace: text };
   const terminals = seen?.places.flatMap((place) => place.terminals) ?? [];
-  if (target.kind === 'pane') return { terminal: terminals.find(({ paneId }) => paneId === text)?.address ?? text };
+  if (target.kind === 'pane')
+    return { terminal: terminals.find(({ paneId }) => paneId === text)?.address ?? text };
   return { terminal: target.workspace === null && seen ? findPlace(call, seen, null).name + text : text };
 }
 
-export async function log(call: Call, { target, actor, since, limit, after, collect = true }: LogInput): Promise<{ events: JournalEvent[] }> {
+export async function log(
+  call: Call,
+  { target, actor, since, limit, after, collect = true }: LogInput,
+): Promise<{ events: JournalEvent[] }> {
   // The survey collects what tmux did alone. The rest of the journal needs no tmux.
-  const seen = !collect ? undefined : await survey(call, { claim: false }).catch((error: unknown) => {
-    if (isFailure(error, 'tmux_unavailable')) return undefined;
-    throw error;
-  });
+  const seen = !collect
+    ? undefined
+    : await survey(call, { claim: false }).catch((error: unknown) => {
+        if (isFailure(error, 'tmux_unavailable')) return undefined;
+        throw error;
+      });
   return {
     events: readEvents(call.store, {
       ...(target !== undefined && filterFor(call, seen, target)),

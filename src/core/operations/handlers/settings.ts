@@ -1,11 +1,17 @@
-import { type PreferenceName, preferenceNames, type Preferences, preferencesPath, preferenceTable } from '../../config/preferences.js';
+import {
+  type PreferenceName,
+  preferenceNames,
+  type Preferences,
+  preferencesPath,
+  preferenceTable,
+} from '../../config/preferences.js';
 import { writePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { didYouMean } from '../../spelling.js';
 import { withLock } from '../../store/queues.js';
 
-interface Setting {
+export interface Setting {
   name: PreferenceName;
   value: Preferences[PreferenceName];
 }
@@ -13,7 +19,11 @@ interface Setting {
 function known(name: string): PreferenceName {
   const found = preferenceNames.find((candidate) => candidate === name);
   if (found) return found;
-  throw new LeasemuxError('bad_input', `There is no preference "${name}".`, `${didYouMean(name, preferenceNames)}List them with: lmx config`);
+  throw new LeasemuxError(
+    'bad_input',
+    `There is no preference "${name}".`,
+    `${didYouMean(name, preferenceNames)}List them with: lmx config`,
+  );
 }
 
 export function list(call: Call): { path: string; preferences: Preferences } {

@@ -8,7 +8,13 @@ import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { attachClient, switchClient } from '../../tmux/attach.js';
 import type { CaptureOptions } from '../../tmux/capture.js';
 import { enclosingSocket } from '../../tmux/socket.js';
-import { activeTerminal, type Aim, find, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
+import {
+  activeTerminal,
+  type Aim,
+  find,
+  terminalToChange,
+  terminalToView,
+} from '../../workspaces/resolve.js';
 
 const EXCERPT_CHARACTERS = 80;
 
@@ -24,18 +30,29 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
   const { text = '', enter = true, fence } = input;
   const keys = input.keys === undefined ? (enter ? ['Enter'] : []) : parseKeys(input.keys);
   if (input.text === undefined && input.keys === undefined) {
-    throw new LeasemuxError('bad_input', 'There is nothing to send.', "Give text, --stdin or --keys. For a bare Enter: --keys Enter");
+    throw new LeasemuxError(
+      'bad_input',
+      'There is nothing to send.',
+      'Give text, --stdin or --keys. For a bare Enter: --keys Enter',
+    );
   }
   call.note({ length: Buffer.byteLength(text) });
   checkText(text);
   if (text && call.preferences().journal_excerpts) {
     // Masked before it is cut, because half a secret no longer looks like one.
-    call.note({ excerpt: Array.from(maskSecrets(text.slice(0, 4096))).slice(0, EXCERPT_CHARACTERS).join('') });
+    call.note({
+      excerpt: Array.from(maskSecrets(text.slice(0, 4096)))
+        .slice(0, EXCERPT_CHARACTERS)
+        .join(''),
+    });
   }
   return { outcome: await sendMessage(call, await terminalToChange(call, input), { text, keys, fence }) };
 }
 
-export async function read(call: Call, input: Aim & CaptureOptions): Promise<{ text: string; truncated: boolean }> {
+export async function read(
+  call: Call,
+  input: Aim & CaptureOptions,
+): Promise<{ text: string; truncated: boolean }> {
   return readScreen(await terminalToView(call, input), input);
 }
 
@@ -43,14 +60,22 @@ export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched
   const found = await find(call, aim);
   const terminal = activeTerminal(found);
   if (!(terminal instanceof TmuxTerminal)) {
-    throw new LeasemuxError('not_allowed', `${terminal.address} is headless.`, 'Only the process that started it can reach it.');
+    throw new LeasemuxError(
+      'not_allowed',
+      `${terminal.address} is headless.`,
+      'Only the process that started it can reach it.',
+    );
   }
   if (enclosingSocket(call.env) === call.tmux.socket.path) {
     await switchClient(call.tmux, found.survey.snapshot, terminal.pane, call.env);
     return { outcome: 'switched' };
   }
   if (!process.stdin.isTTY) {
-    throw new LeasemuxError('bad_input', 'There is no terminal to attach from.', 'Run it in a terminal, or use lmx read and lmx send.');
+    throw new LeasemuxError(
+      'bad_input',
+      'There is no terminal to attach from.',
+      'Run it in a terminal, or use lmx read and lmx send.',
+    );
   }
   await attachClient(call.tmux, terminal.pane, call.signal);
   return { outcome: 'detached' };

@@ -13,12 +13,13 @@ interface OpenInput {
   exact?: boolean;
 }
 
-interface OpenResult {
+export interface OpenResult {
   outcome: 'created' | 'reopened' | 'restored' | 'replayed';
   workspace: Workspace;
 }
 
-const rootFor = ({ cwd, paths }: Call, { dir = '.', exact }: OpenInput) => findRoot(dir, { cwd, home: paths.home, exact });
+const rootFor = ({ cwd, paths }: Call, { dir = '.', exact }: OpenInput) =>
+  findRoot(dir, { cwd, home: paths.home, exact });
 
 export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
   const { outcome, place } = await openRoot(call, rootFor(call, input));
@@ -32,10 +33,18 @@ open.replay = async (call: Call, { workspace }: OpenResult): Promise<OpenResult>
   const { snapshot, places } = await survey(call);
   const hint = 'Use a new operation id to open it again.';
   if (snapshot.instance !== workspace.instance) {
-    throw new LeasemuxError('instance_mismatch', `The tmux server on which ${workspace.name} was opened has gone.`, hint);
+    throw new LeasemuxError(
+      'instance_mismatch',
+      `The tmux server on which ${workspace.name} was opened has gone.`,
+      hint,
+    );
   }
   if (!places.some(({ sessionId, key }) => sessionId === workspace.sessionId && key === workspace.key)) {
-    throw new LeasemuxError('workspace_resource_changed', `The session that was opened for ${workspace.name} has gone.`, hint);
+    throw new LeasemuxError(
+      'workspace_resource_changed',
+      `The session that was opened for ${workspace.name} has gone.`,
+      hint,
+    );
   }
   return { outcome: 'replayed', workspace };
 };
@@ -44,5 +53,8 @@ export async function directories({ store, env }: Call): Promise<{ recent: strin
   const recent = workspaceRecords(store).map(({ root }) => root);
   const zoxide = findProgram('zoxide', env);
   const listing = zoxide ? (await execute(zoxide, ['query', '--list'], { env, timeoutMs: 2000 })).stdout : '';
-  return { recent: recent.filter(isDirectory), frequent: listing.split('\n').filter((line) => line.startsWith('/')) };
+  return {
+    recent: recent.filter(isDirectory),
+    frequent: listing.split('\n').filter((line) => line.startsWith('/')),
+  };
 }

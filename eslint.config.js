@@ -1,0 +1,88 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+// Each layer may import only from the layers after it.
+const layers = [
+  ['operations'],
+  ['workspaces'],
+  ['terminals'],
+  ['leases', 'profiles', 'agents'],
+  ['config', 'tmux', 'store'],
+  ['system'],
+];
+
+const surfaces = { regex: '/(cli|ui)/', message: 'The core never imports a surface.' };
+const processes = { regex: '^(node:child_process|node-pty)$', message: 'Only core/system starts processes.' };
+const heavy = {
+  regex: '^(ink|react|conf|yaml|zod|node:crypto|@modelcontextprotocol|@xterm)',
+  allowTypeImports: true,
+  message: 'Load it with import() where it is needed: `lmx ls` must not pay for it.',
+};
+
+const restrict = (files, patterns, ignores = []) => ({
+  files,
+  ignores,
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+});
+
+const layerRules = layers.map((layer, index) => {
+  const above = layers.slice(0, index).flat();
+  const upwards = { regex: `\\.\\./(${above.join('|')})/`, message: 'Imports run down the layers.' };
+  const patterns = [
+    surfaces,
+    heavy,
+    ...(above.length > 0 ? [upwards] : []),
+    ...(layer[0] === 'system' ? [] : [processes]),
+  ];
+  return restrict(
+    layer.map((folder) => `src/core/${folder}/**`),
+    patterns,
+  );
+});
+
+const insides = {
+  regex: '/core/(workspaces|terminals|leases|profiles|agents|tmux|store)/',
+  message: 'A surface goes through the operations.',
+};
+
+export default defineConfig(
+  { ignores: ['dist/'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  // Node's globals are known to the type checker and to the tests that run this code.
+  { rules: { 'no-undef': 'off', eqeqeq: 'error' } },
+  // Escape sequences are this project's subject.
+  { rules: { 'no-control-regex': 'off' } },
+  { files: ['bin/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      'no-console': 'error',
+      'max-lines': ['error', 400],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': 'error',
+      // The interfaces here are records of functions, and none uses `this`.
+      '@typescript-eslint/unbound-method': 'off',
+    },
+  },
+  {
+    files: ['src/core/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['stdout', 'stderr'].map((property) => ({
+          object: 'process',
+          property,
+          message: 'The core never prints.',
+        })),
+      ],
+    },
+  },
+  restrict(['src/core/*.ts'], [surfaces, heavy, processes]),
+  ...layerRules,
+  restrict(['src/ui/**', 'src/cli/mcp/**'], [insides, processes]),
+  restrict(['src/cli/*.ts'], [insides, processes, heavy]),
+);

@@ -1,0 +1,55 @@
+import xterm from '@xterm/headless';
+import { spawn } from 'node-pty';
+import { expect } from 'vitest';
+
+const keys = {
+  Enter: '\r',
+  Esc: '\x1b',
+  Tab: '\t',
+  Up: '\x1b[A',
+  Down: '\x1b[B',
+  Left: '\x1b[D',
+  prefix: '\x02',
+};
+
+/** A program on a real pseudo-terminal, seen as a person would see it. */
+export function startInTerminal([program, ...args], { env, cwd, columns = 120, rows = 30 }) {
+  const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
+  const child = spawn(program, args, { env, cwd, cols: columns, rows, name: 'xterm-256color' });
+  let raw = '';
+  let exit;
+  child.onData((data) => {
+    raw += data;
+    emulator.write(data);
+  });
+  emulator.onData((reply) => child.write(reply));
+  child.onExit((event) => (exit = event));
+
+  const screen = () => {
+    const buffer = emulator.buffer.active;
+    return Array.from({ length: emulator.rows }, (_, row) =>
+      buffer.getLine(buffer.baseY + row).translateToString(true),
+    ).join('\n');
+  };
+  return {
+    pid: child.pid,
+    emulator,
+    screen,
+    raw: () => raw,
+    press: (...names) => names.forEach((name) => child.write(keys[name] ?? name)),
+    paste: (text) => child.write(`\x1b[200~${text}\x1b[201~`),
+    sees: (expected) => expect.poll(screen).toMatch(expected),
+    stopsSeeing: (expected) => expect.poll(screen).not.toMatch(expected),
+    resize(newColumns, newRows) {
+      emulator.resize(newColumns, newRows);
+      child.resize(newColumns, newRows);
+    },
+    async exited() {
+      await expect.poll(() => exit).toBeDefined();
+      return exit.exitCode;
+    },
+    kill(signal = 'SIGKILL') {
+      if (!exit) child.kill(signal);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { stripVTControlCharacters } from 'node:util';
+import fc from 'fast-check';
+import { cleanup, render } from 'ink-testing-library';
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { App } from '../../src/ui/App.js';
+import { parseAnsi } from '../../src/ui/components/ansi.js';
+import { bindings } from '../../src/ui/state/bindings.js';
+import { after, lease, listed, terminal, workspace } from '../support/ui.js';
+
+function frameAfter(messages, size) {
+  const frame = render(<App state={after(messages, size).state} />).lastFrame();
+  cleanup();
+  return frame.replace(/\x1b\[[\d;]*m/g, '');
+}
+
+const scene = [
+  listed([
+    workspace('api', [
+      terminal('api:claude', '%1', { status: 'running', lease: lease('lead', { waiting: ['codex'] }) }),
+      terminal('api:dev', '%2', { active: false, status: 'exited', exitCode: 1 }),
+    ]),
+    workspace('项目🚀\x1b]0;x\x07', [terminal('x:\x1b[2Jevil\n', '%3')], { key: null, managed: false }),
+    workspace('docs', [], { running: false }),
+  ]),
+  {
+    kind: 'previewed',
+    key: 'key-api/i1%1',
+    text: `\x1b]52;c;eA==\x07\x1b[31mProceed?\x1b[2J\n${'宽'.repeat(200)}\x9b`,
+  },
+];
+
+test('the main screen has the tree, the preview, the lease and the keys', () => {
+  const frame = frameAfter([...scene, 'j']);
+  expect(frame).toMatch(/❯ +● claude +running +lead/);
+  expect(frame).toMatch(/✗ dev +exit 1/);
+  expect(frame).toMatch(/▸ docs +stopped/);
+  expect(frame).toMatch(/╮╭─ api:claude ─ ~\/code .*\n.*│ Proceed\?/);
+  expect(frame).toContain('lead (agent) · live · fence 42 · 25s left');
+  expect(frame).toContain('enter attach  o open  s send');
+});
+
+test('narrower, the preview goes below; under 16 rows it hides', () => {
+  expect(frameAfter(scene, { columns: 80, rows: 24 })).toMatch(/^╭─ api:claude/m);
+  expect(frameAfter(scene, { columns: 80, rows: 15 })).not.toContain('Proceed?');
+});
+
+test('at 80×24 the help shows every key', () => {
+  const frame = frameAfter([...scene, '?'], { columns: 80, rows: 24 });
+  for (const { help } of bindings) expect(frame).toContain(help);
+});
+
+test('any keys at any size give a frame that fits, with nothing injected', () => {
+  const keys = fc.array(fc.constantFrom(...bindings.flatMap((binding) => binding.keys), 'y', '项'), {
+    maxLength: 6,
+  });
+  const size = fc.record({
+    columns: fc.integer({ min: 4, max: 100 }),
+    rows: fc.integer({ min: 1, max: 30 }),
+  });
+  fc.assert(
+    fc.property(keys, size, (pressed, { columns, rows }) => {
+      const frame = frameAfter([...scene, ...pressed], { columns, rows });
+      const lines = frame.split('\n');
+      expect(frame).toBe(stripVTControlCharacters(frame));
+      expect(lines.join('')).not.toMatch(/\p{Cc}/u);
+      expect(lines).toHaveLength(rows);
+      expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(columns);
+    }),
+  );
+});
+
+test('a style runs on to the next line, as tmux means it to', () => {
+  expect(parseAnsi('\x1b[1;38;5;208ma\nb\x1b[0;48;2;1;2;3mc')).toEqual([
+    [{ text: 'a', style: { bold: true, color: 'ansi256(208)' } }],
+    [
+      { text: 'b', style: { bold: true, color: 'ansi256(208)' } },
+      { text: 'c', style: { backgroundColor: 'rgb(1,2,3)' } },
+    ],
+  ]);
+});
