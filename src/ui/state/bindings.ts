@@ -54,7 +54,7 @@ export const bindings: readonly Binding[] = [
   {
     keys: ['enter'],
     action: 'attach',
-    help: 'attach, or open what has stopped',
+    help: 'attach, or reopen',
     label: 'attach',
     footerIn: ofTerminals,
     unavailable: nothingToEnter,
@@ -71,7 +71,7 @@ export const bindings: readonly Binding[] = [
   {
     keys: ['t'],
     action: 'take',
-    help: 'take the terminal, or give it back',
+    help: 'take, or give back',
     label: (state) => (isMine(state) ? 'give back' : 'take'),
     footerIn: ofTerminals,
     unavailable: noSingleTerminal,
