@@ -1,5 +1,5 @@
 // One small CommonJS bundle for the CLI, and one more for each part that only some commands need.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 process.chdir(resolve(import.meta.dirname, '..'));
 
 /** Entry points that the CLI loads on demand, and the bundle that each becomes. */
-const lazyEntries = { 'src/ui/main.ts': 'tui.js' };
+const lazyEntries = { 'src/ui/main.ts': 'tui.js', 'src/cli/mcp/server.ts': 'mcp.js' };
 
 const lazyBundles = {
   name: 'lazy-bundles',
@@ -22,6 +22,16 @@ const lazyBundles = {
   },
 };
 
+const rawText = {
+  name: 'raw-text',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.(bash|zsh|fish)$/ }, ({ path }) => ({
+      contents: readFileSync(path),
+      loader: 'text',
+    }));
+  },
+};
+
 // Ink imports React's developer tools only when DEV=true, and they are not installed.
 const withoutDevtools = {
   name: 'without-devtools',
@@ -32,7 +42,7 @@ const withoutDevtools = {
 
 // better-sqlite3 is optional. If it is not here, it is looked for where the build runs.
 const sqlitePackages = existsSync('node_modules/better-sqlite3') ? ['bindings'] : ['better-sqlite3'];
-const lazyPackages = ['conf', 'yaml', 'node-pty', '@xterm/headless', ...sqlitePackages];
+const lazyPackages = ['conf', 'unbash', 'yaml', 'node-pty', '@xterm/headless', ...sqlitePackages];
 const common = {
   bundle: true,
   platform: 'node',
@@ -51,7 +61,7 @@ const esModule = (entry, file) =>
     define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
     // Bundled CommonJS packages still call require for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    plugins: [withoutDevtools],
+    plugins: [withoutDevtools, rawText],
   });
 
 /** The CLI, as one function that bin/lmx.js calls, and the code cache for it. */
@@ -64,7 +74,7 @@ async function cli(entry, file) {
     legalComments: 'eof',
     external: [...lazyPackages, 'string-width'],
     define: { 'import.meta.filename': '__filename' },
-    plugins: [lazyBundles],
+    plugins: [lazyBundles, rawText],
   });
   // Cached code cannot call import() itself, and ASCII is the quickest to read.
   const body = outputFiles[0].text
@@ -84,5 +94,12 @@ mkdirSync('dist');
 await Promise.all([
   cli('src/cli/main.ts', 'cli.js'),
   esModule('src/index.ts', 'index.js'),
+  build({
+    ...common,
+    entryPoints: ['src/helpers/*.ts'],
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+  }),
   ...Object.entries(lazyEntries).map(([entry, file]) => esModule(entry, file)),
 ]);

@@ -9,7 +9,7 @@ export interface Invocation<Name extends OperationName> {
   flags: Record<string, unknown>;
   json: boolean;
   /** Calls the operation, under the command's operation id. */
-  call(input: Input<Name>): Promise<Result<Name>>;
+  call(input: Input<Name>, signal?: AbortSignal): Promise<Result<Name>>;
   /** Prints the result as JSON or as text. */
   print(result: Result<Name>): Promise<void>;
 }

@@ -3,14 +3,17 @@ import { killQuestion, leaseLabel } from '../core/labels.js';
 import type { OperationName } from '../core/operations/table.js';
 import { type Lease, PERSON } from '../core/shapes.js';
 import { pause } from '../core/system/waiting.js';
-import { printable } from '../core/text.js';
+import { printable, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Behaviour, Invocation } from './behaviour.js';
 import { eventListing, leaseListing, shortPath, workspaceListing } from './listings.js';
-import { printJson, printLine } from './output.js';
+import { printJson, printLine, warn } from './output.js';
 import { formatTable } from './table.js';
+import { commandList } from './trust.js';
 
 const FOLLOW_INTERVAL_MS = 400;
+// As timeout(1) has them.
+const [RUN_NOT_ENDED, RUN_FAILED] = [124, 125];
 
 const leaseText = {
   text: ({ lease }: { lease: Lease | null }, { target }: { target: string }) =>
@@ -71,6 +74,28 @@ async function confirmAndKill({ authority, input, flags, call, print }: Invocati
   return killDespiteHangUp({ ...input, instance: workspace.instance ?? undefined, confirmed });
 }
 
+const runNotes = {
+  waiting_for_input: 'The command waits for input. Answer it with lmx send.',
+  timeout: 'The command is still running. Get its status with lmx wait --exit.',
+  terminal_exited: "The terminal's shell has exited.",
+};
+
+async function runCommand({ input, json, call, print }: Invocation<'run'>) {
+  const interruption = new AbortController();
+  process.once('SIGINT', () => interruption.abort());
+  const result = await call(input, interruption.signal);
+  const { reason, exitCode, output, truncated, cursor } = result;
+  if (json) {
+    await print(result);
+  } else {
+    process.stdout.write(output);
+    if (truncated)
+      warn(`lmx: For the rest of the output: lmx read ${shellWord(input.target)} --cursor ${cursor}`);
+    if (reason !== 'exited') warn(`lmx: ${runNotes[reason]}`);
+  }
+  return exitCode ?? (reason === 'terminal_exited' ? RUN_FAILED : RUN_NOT_ENDED);
+}
+
 async function showLog({ input, flags, json, call, print }: Invocation<'log'>) {
   if (!flags.follow) return print(await call(input)).then(() => 0);
   for (let next = input; ; await pause(FOLLOW_INTERVAL_MS)) {
@@ -97,7 +122,22 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
     run: sendText,
     text: ({ outcome }) => outcome,
   },
-  read: { text: ({ text }) => text },
+  read: {
+    text({ text, truncated, cursor }, input) {
+      if (truncated) warn(`lmx: There is more: lmx read ${shellWord(input.target)} --cursor ${cursor}`);
+      return text.replace(/\n$/, '');
+    },
+  },
+  run: { run: runCommand, text: ({ output }) => output, failureStatus: RUN_FAILED },
+  wait: {
+    text: ({ reason, exitCode, match, terminal }) =>
+      printable(
+        [`${terminal.address}:`, reason === 'status' ? terminal.status : reason, match ?? exitCode]
+          .filter((part) => part !== null)
+          .join(' '),
+      ),
+  },
+  signal: { text: ({ signal }, { target }) => printable(`${target}: sent ${signal}`) },
   kill: {
     flags: { '-y, --yes': 'do not ask' },
     run: confirmAndKill,
@@ -120,6 +160,18 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
     flags: { '-f, --follow': 'keep printing new events' },
     run: showLog,
     text: ({ events }) => eventListing(events),
+  },
+  trust: {
+    text: ({ file, commands }) =>
+      file
+        ? `Trusted ${printable(file)}${commandList(commands)}`
+        : 'The project file has gone, and is no longer used.',
+  },
+  setup: {
+    text: ({ removed, mcp }) =>
+      removed
+        ? 'Removed.'
+        : mcp.map(({ agent, how }) => `${agent}\n${how.replace(/^/gm, '  ')}`).join('\n\n'),
   },
   'config.ls': {
     text: ({ preferences }) =>

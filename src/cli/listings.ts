@@ -21,7 +21,7 @@ export async function workspaceListing(workspaces: Workspace[]): Promise<string>
       `  ${terminal.address}`,
       stateLabel(terminal),
       writerLabel(terminal.lease),
-      terminal.agent ?? terminal.command,
+      `${terminal.agent ?? terminal.command}${terminal.headless ? ' (headless)' : ''}`,
       terminal.cwd === workspace.root ? '' : shortPath(terminal.cwd),
     ]),
   ]);

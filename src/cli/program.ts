@@ -11,7 +11,9 @@ import { type Input, type OperationName, operations } from '../core/operations/t
 import { didYouMean } from '../core/spelling.js';
 import type { Behaviour, Invocation } from './behaviour.js';
 import { behaviours, groups } from './commands.js';
+import { addMcpCommand } from './mcp-command.js';
 import { printJson, printLine, reportFailure } from './output.js';
+import { callAskingForTrust } from './trust.js';
 
 export interface GlobalFlags {
   json?: boolean;
@@ -45,7 +47,8 @@ async function runOperation<Name extends OperationName>(
     input,
     flags,
     json: globals.json ?? false,
-    call: (given) => authority.call(name, given, { operationId: globals.operationId }),
+    call: (given, signal) =>
+      callAskingForTrust(authority, name, given, { operationId: globals.operationId, signal }, !globals.json),
     print: async (result) =>
       globals.json ? printJson(result) : printLine(await behaviour.text(result, input)),
   };
@@ -112,7 +115,6 @@ async function runTui(globals: GlobalFlags): Promise<number> {
 export function createProgram(ending: Ending = { status: 0 }, only?: string): Command {
   const program = new Command('lmx')
     .description(`${manifest.description}.\nAlone, it opens the TUI. With a path, it opens that directory.`)
-    .version(manifest.version)
     .option('--json', 'print one JSON value, also on failure')
     .option('--as <name>', 'act as this agent (or set LEASEMUX_ACTOR)')
     .option('--socket <path>', 'use this tmux server (or set LEASEMUX_SOCKET)')
@@ -127,6 +129,11 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
   const names = Object.keys(behaviours) as OperationName[];
   const wanted = names.filter((name) => name.split('.')[0] === only);
   for (const name of wanted.length > 0 ? wanted : names) addOperation(program, name, ending);
+
+  if (wanted.length > 0) return program;
+  addMcpCommand(program, () => authorityOptions(program.opts()));
+  // Only without a command, or text that starts with -V would print the version and send nothing.
+  program.version(manifest.version);
 
   // After the subcommands, which would inherit the setting.
   return program.allowExcessArguments().action(async () => {
@@ -146,11 +153,15 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
   });
 }
 
+const valueFlags = ['--as', '--socket', '--operation-id'];
+
+function commandWord(argv: string[]): string | undefined {
+  return argv.find((arg, index) => !arg.startsWith('-') && !valueFlags.includes(argv[index - 1] ?? ''));
+}
+
 /** `lmx PATH` is `lmx open PATH`. */
-function withImpliedOpen(argv: string[], program: Command): string[] {
-  const takesValue = (arg: string | undefined) =>
-    program.options.some(({ long, required }) => required && long === arg);
-  const first = argv.find((arg, index) => !arg.startsWith('-') && !takesValue(argv[index - 1]));
+function withImpliedOpen(argv: string[]): string[] {
+  const first = commandWord(argv);
   return first === '.' || first === '..' || first?.includes('/') ? ['open', ...argv] : argv;
 }
 
@@ -168,11 +179,12 @@ function usageFailure({ code, message }: CommanderError): LeasemuxError {
 }
 
 /** Returns the exit status. */
-export async function runCli(argv: string[]): Promise<number> {
+export async function runCli(given: string[]): Promise<number> {
+  const argv = withImpliedOpen(given);
   const ending: Ending = { status: 0 };
-  const program = createProgram(ending, argv[0]);
+  const program = createProgram(ending, commandWord(argv));
   try {
-    await program.parseAsync(withImpliedOpen(argv, program), { from: 'user' });
+    await program.parseAsync(argv, { from: 'user' });
     return ending.status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;

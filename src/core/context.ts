@@ -1,8 +1,17 @@
 import type { Preferences } from './config/preferences.js';
+import type { UserFile } from './config/schema.js';
 import type { Entry } from './store/journal.js';
 import type { Store } from './store/store.js';
 import type { Environment, Paths } from './system/environment.js';
+import type { HeadlessProcess } from './terminals/headless/pty-terminal.js';
 import type { Tmux } from './tmux/gateway.js';
+
+/** The bounds of an agent that is served over MCP. */
+export interface Scope {
+  root: string;
+  reach: 'own' | 'workspace';
+  profile?: string;
+}
 
 /** What one authority works with. Wired by hand in operations/authority.ts. */
 export interface Context {
@@ -11,13 +20,20 @@ export interface Context {
   paths: Paths;
   tmux: Tmux;
   store: Store;
+  backend: 'tmux' | 'pty';
+  /** The headless terminals of this process, by their record's id. */
+  headless: Map<string, HeadlessProcess>;
+  scope?: Scope;
   preferences(): Preferences;
+  userFile(section?: keyof UserFile): Promise<UserFile>;
 }
 
 /** One operation in progress. */
 export interface Call extends Context {
   actor: string;
   signal?: AbortSignal;
+  /** Says that a long operation has typed what it had to. */
+  onBegun?(): void;
   /** Adds to the journal entry that is written when the operation ends. */
   note(facts: Partial<Entry>): void;
 }

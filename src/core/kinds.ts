@@ -29,6 +29,15 @@ export function listOf<Value>(item: Kind<Value>): Kind<Value[]> {
   };
 }
 
+export function commaSeparated<Value>(item: Kind<Value>): Kind<Value[], Value[] | string> {
+  const list = listOf(item);
+  return {
+    expected: `${item.expected}, or several with commas between`,
+    parse: (given) =>
+      list.parse(typeof given === 'string' ? given.split(',').map((one) => one.trim()) : given),
+  };
+}
+
 function numeric(
   expected: string,
   fromText: (text: string) => number | null,

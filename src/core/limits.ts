@@ -3,6 +3,7 @@ const MiB = 1024 * KiB;
 
 export const limits = {
   sendBytes: 8 * MiB,
+  commandBytes: MiB,
   replyBytes: 256 * KiB,
   configFileBytes: MiB,
   pendingOperations: 128,

@@ -1,10 +1,12 @@
+import { shellLine } from './text.js';
+
 const MASK = '***';
 const secretWord =
   'key|token|secret|passw(?:or)?d|passphrase|credential|authorization|(?<![a-z])(?:pass|pwd|pat|auth)(?![a-z])';
 
 /** Whether a variable's name suggests that it holds a secret. */
 export function isSecretName(name: string): boolean {
-  return name !== 'PWD' && new RegExp(secretWord, 'i').test(name);
+  return !['PWD', 'SSH_AUTH_SOCK'].includes(name) && new RegExp(secretWord, 'i').test(name);
 }
 
 // Bounded, so that a long command cannot make the search quadratic.
@@ -12,14 +14,18 @@ const secretName = String.raw`(?:${secretWord})[\w.-]{0,40}`;
 const value = String.raw`(?:"[^"]*"|'[^']*'|[^\s'";&|]+)`;
 
 // In each pattern, the first group is kept and the rest is the secret.
+const crossWordPatterns = [
+  /((?<!\S)(?:-u|--user)[ =]["']?[^\s:]+:)[^\s'"]+/g,
+  new RegExp(String.raw`(\b(?:mysql\w*|mariadb)\b[^;&|\n]{0,200}? -p|\bsshpass +-p *)${value}`, 'g'),
+];
+
 const secretPatterns = [
   /(\b(?:bearer|basic) +)[\w.~+/=-]{6,}/gi,
   new RegExp(String.raw`(${secretName}["']?(?:=|: *)(?:token +)?)(?!(?:bearer|basic) \*)${value}`, 'gi'),
   new RegExp(String.raw`((?<!\S)--?[\w-]{0,40}${secretName} +)(?!-)${value}`, 'gi'),
   new RegExp(String.raw`(\bset(?: +-\w+)* +\w{0,40}${secretName} +)${value}`, 'gi'),
   /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
-  /((?<!\S)(?:-u|--user)[ =]["']?[^\s:]+:)[^\s'"]+/g,
-  new RegExp(String.raw`(\b(?:mysql\w*|mariadb)\b[^;&|\n]{0,200}? -p|\bsshpass +-p *)${value}`, 'g'),
+  ...crossWordPatterns,
   /()\b(?:sk-|sk_|rk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g,
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g,
 ];
@@ -27,4 +33,21 @@ const secretPatterns = [
 /** Masks what looks like a secret. A secret that looks like nothing special stays. */
 export function maskSecrets(text: string): string {
   return secretPatterns.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
+}
+
+/** An argv as one masked line. Each word is masked before quoting can hide where its secret ends. */
+export function maskedLine(argv: readonly string[]): string {
+  const words = argv.map((word, index) => {
+    const [, name] = /^([\w-]+)=/.exec(word) ?? [];
+    const previous = argv[index - 1] ?? '';
+    if (name && isSecretName(name) && !/^-\w*c$/.test(previous)) return `${name}=${MASK}`;
+    return /^-[\w-]+$/.test(previous) && isSecretName(previous) && !word.startsWith('-')
+      ? MASK
+      : maskSecrets(word);
+  });
+  // Some secrets show only beside other words, as in `-u name:password`.
+  return crossWordPatterns.reduce(
+    (masked, pattern) => masked.replace(pattern, `$1${MASK}`),
+    shellLine(words),
+  );
 }

@@ -38,6 +38,11 @@ export interface Terminal {
   agent: string | null;
   exitCode: number | null;
   lease: Lease | null;
+  /** It lives in an MCP server's process, not in tmux. */
+  headless: boolean;
+  sandboxed: boolean;
+  /** The key under which an agent launched it over MCP. */
+  own: { actor: string; terminal: string; session: string } | null;
 }
 
 export interface Lease {
@@ -69,6 +74,14 @@ export interface JournalEvent {
   excerpt?: string;
   command?: string;
   detail?: string;
+}
+
+/** The details of a `config_untrusted` error. */
+export interface TrustRequest {
+  file: string;
+  root: string;
+  digest: string;
+  commands: string[];
 }
 
 /** The person's actor name. No agent may use it. */

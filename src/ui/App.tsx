@@ -3,6 +3,7 @@ import { Colours, Lines } from './components/Lines.js';
 import type { Area } from './components/Panel.js';
 import { textOf } from './state/editor.js';
 import type { State } from './state/model.js';
+import { TrustQuestion } from './views/TrustQuestion.js';
 import { footerLines } from './views/footer.js';
 import { headerLine } from './views/header.js';
 import { Help } from './views/Help.js';
@@ -21,6 +22,7 @@ function Body({ state, width, height }: { state: State } & Area) {
   if (mode.kind === 'help') return <Help scroll={mode.scroll} {...area} />;
   if (mode.kind === 'open')
     return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
+  if (mode.kind === 'trust') return <TrustQuestion {...mode.question} scroll={mode.scroll} {...area} />;
   if (state.watching) return <Preview state={state} {...area} />;
   if (view === 'log' || size.rows < PREVIEW_ROWS) return <List state={state} {...area} />;
 

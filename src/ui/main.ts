@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import type { Authority } from '../core/operations/authority.js';
+import { CallOrder } from '../core/operations/order.js';
 import { currentDirectory, pathsFrom } from '../core/system/environment.js';
 import { pause } from '../core/system/waiting.js';
 import { perform, type Runtime } from './runtime/effects.js';
@@ -58,6 +59,7 @@ export async function showTui(authority: Authority): Promise<number> {
     ...loop,
     authority,
     feed,
+    order: new CallOrder(),
     signal: stopping.signal,
     quit: () => end(0),
     async suspended(work) {

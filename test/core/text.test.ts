@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { formatDuration, parseDuration } from '../../src/core/duration.js';
 import { maskSecrets } from '../../src/core/secrets.js';
 import { keyBytes, parseKeys } from '../../src/core/terminals/keys.js';
-import { interactiveShell } from '../../src/core/terminals/shells.js';
+import { interactiveShell } from '../../src/core/terminals/shell/names.js';
 import { lastBytes, printable } from '../../src/core/text.js';
 
 test.for([

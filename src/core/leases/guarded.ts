@@ -5,10 +5,10 @@ export interface Input {
   text?: string;
   /** Key names as tmux spells them, pressed after the text. */
   keys?: readonly string[];
-  /** Send the text as plain typing, even to a program that asks for bracketed paste. */
-  unbracketed?: boolean;
   /** Where this input falls in the output; see terminals/input-mark.ts. */
   mark?: string;
+  /** Start recording the output in the same step, so that none is missed. */
+  record?: { directory: string; nonce: string };
 }
 
 /**

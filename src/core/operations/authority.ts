@@ -1,5 +1,6 @@
 import { markerVariables } from '../agents/recognise.js';
 import { readPreferences } from '../config/preferences.js';
+import { userFileReader } from '../config/user-file.js';
 import type { Context } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';
@@ -34,40 +35,46 @@ export interface Authority {
   close(): Promise<void>;
 }
 
-// A server that we start would pass these on to the person's shells, and their calls would count as an agent's.
-// npm's, from `npm start` or npx, would redirect every later npm in them.
-const isOursOrAnAgents = (name: string) =>
+// A server that we start would pass these on to the person's shells. Ours and the agents' markers would make
+// the person's calls count as an agent's; npm's, from `npm start` or npx, would redirect every later npm.
+const isNotPassedOn = (name: string) =>
   /^(LEASEMUX_|npm_|TMUX$|TMUX_PANE$)/.test(name) || markerVariables.includes(name);
 
-function createContext({
+export function createContext({
   socket,
   env = process.env,
   cwd = currentDirectory(env),
 }: AuthorityOptions): Context {
   const paths = pathsFrom(env);
-  const tmux = new Tmux(chooseSocket(socket, env, cwd), without(env, isOursOrAnAgents));
+  const tmux = new Tmux(chooseSocket(socket, env, cwd), without(env, isNotPassedOn));
   return {
     env,
     cwd,
     paths,
     tmux,
     store: new Store(paths.state, tmux.socket.path),
+    backend: 'tmux',
+    headless: new Map(),
     preferences: () => readPreferences(paths),
+    userFile: userFileReader(paths),
   };
 }
 
-function authorityOver(context: Context, actor: () => Promise<string>): Authority {
+export function tooManyOperations(): LeasemuxError {
+  return new LeasemuxError(
+    'operation_capacity',
+    `${limits.pendingOperations} operations are waiting in this process, which is the limit.`,
+    'Let some finish, and retry.',
+  );
+}
+
+export function authorityOver(context: Context, actor: () => Promise<string>): Authority {
   let pending = 0;
   return {
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
-      if (pending >= limits.pendingOperations) {
-        throw new LeasemuxError(
-          'operation_capacity',
-          `${pending} operations are waiting in this process, which is the limit.`,
-          'Let some finish, and retry.',
-        );
-      }
+      // A busy server must still be able to keep its leases.
+      if (pending >= limits.pendingOperations && name !== 'attend') throw tooManyOperations();
       pending++;
       try {
         return (await invoke(context, await actor(), name, input, options)) as Result<Name>;

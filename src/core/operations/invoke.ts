@@ -9,6 +9,8 @@ export interface CallOptions {
   /** A retry with the same id does nothing, and gets the first answer. */
   operationId?: string;
   signal?: AbortSignal;
+  /** Called when a run has typed its command. */
+  onBegun?(): void;
 }
 
 function lookUp(name: string): Operation {
@@ -53,6 +55,7 @@ export async function invoke(
     ...context,
     actor,
     signal: options.signal,
+    onBegun: options.onBegun,
     note: (facts) => Object.assign(entry, facts),
   };
 
@@ -87,6 +90,7 @@ export async function invoke(
     if (failure.code !== 'store_unavailable') journal(failure.code);
     throw failure;
   });
-  journal('outcome' in result ? String(result.outcome) : 'ok');
+  const { outcome, reason } = result as { outcome?: string; reason?: string };
+  journal(outcome ?? reason ?? 'ok');
   return result;
 }

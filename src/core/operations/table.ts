@@ -1,6 +1,19 @@
 // Every operation, once. The CLI, the TUI, the MCP tools, the library and the reference page are fed from here.
-import { count, duration, listOf, name, text, textThat, timeToLive, toggle, word } from '../kinds.js';
+import {
+  commaSeparated,
+  count,
+  duration,
+  listOf,
+  name,
+  oneOf,
+  text,
+  textThat,
+  timeToLive,
+  toggle,
+  word,
+} from '../kinds.js';
 import { actorPattern } from '../leases/lease-state.js';
+import { statuses } from '../shapes.js';
 import { type InputOf, operation, optional, required, type ResultOf } from './definition.js';
 
 const actor = textThat('a name of letters, digits and _ . : @ + -', (given) => actorPattern.test(given));
@@ -8,13 +21,19 @@ const actor = textThat('a name of letters, digits and _ . : @ + -', (given) => a
 const aim = {
   target: required('<target>', word, 'WORKSPACE:TERMINAL, :TERMINAL, WORKSPACE or a pane id'),
   instance: optional(null, name, 'refuse if tmux has restarted since this instance was listed'),
+  session: optional(null, name, "the caller's own instance of the declared terminal that the target names"),
 };
 const anyTarget = optional('[target]', word, 'only this workspace or terminal');
 const ttl = optional('--ttl <duration>', timeToLive, 'how long it lasts without a write');
+const fence = optional('--fence <n>', count, 'write only if the lease still has this fence');
+const timeout = optional('--timeout <duration>', duration, 'stop waiting after this long (default: 10m)');
+const plain = optional('--plain', toggle, 'do without the project file');
 const preferenceName = required('<name>', name, 'a preference');
 
 const workspaces = () => import('./handlers/workspaces.js');
 const terminals = () => import('./handlers/terminals.js');
+const running = () => import('./handlers/running.js');
+const setup = () => import('./handlers/setup.js');
 const leases = () => import('./handlers/leases.js');
 const settings = () => import('./handlers/settings.js');
 
@@ -27,6 +46,7 @@ export const operations = {
     parameters: {
       dir: optional('[dir]', name, 'any directory of the project (default: the current one)'),
       exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
+      plain,
     },
     load: async () => (await workspaces()).open,
   }),
@@ -61,7 +81,9 @@ export const operations = {
         listOf(word),
         'after --, a program and its arguments (default: a shell)',
       ),
-      cwd: optional('--cwd <dir>', name, "where it starts (default: the workspace's root)"),
+      cwd: optional('--cwd <dir>', word, "where it starts (default: the workspace's root)"),
+      plain,
+      sandbox: optional(null, oneOf('none', 'linux_bwrap'), "override the declared terminal's sandbox"),
     },
     load: async () => (await import('./handlers/launch.js')).launch,
   }),
@@ -83,7 +105,7 @@ export const operations = {
       text: optional('[text]', text, 'literal text; put -- before it if it starts with a dash'),
       keys: optional('--keys <names>', text, "keys to press after the text, such as 'C-c Up'"),
       enter: optional('--no-enter', toggle, 'do not press Enter after the text'),
-      fence: optional('--fence <n>', count, 'write only if the lease still has this fence'),
+      fence,
       force: optional('--force', toggle, 'for the person: skip the draft and dialog checks, never a lease'),
     },
     load: async () => (await terminals()).send,
@@ -98,8 +120,57 @@ export const operations = {
       scrollback: optional('--scrollback <lines>', count, 'include so many lines of history'),
       ansi: optional('--ansi', toggle, 'keep colours'),
       wrapped: optional('--wrapped', toggle, 'break long lines as the screen does'),
+      cursor: optional(
+        '--cursor <cursor>',
+        name,
+        'the next page of an output that was truncated or unfinished',
+      ),
     },
     load: async () => (await terminals()).read,
+  }),
+  run: operation({
+    summary: 'Run a command in a shell, and get its output and exit status',
+    example: "api:shell 'npm test' --timeout 2m",
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      command: required('<command>', word, 'a command line for that shell'),
+      timeout,
+      fence,
+    },
+    load: async () => (await running()).run,
+  }),
+  wait: operation({
+    summary: 'Wait for output, a status, silence or the end of a command',
+    example: "api:dev --match 'listening on'",
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      match: optional('--match <regex>', name, 'until the output since the last input matches'),
+      status: optional(
+        '--status <list>',
+        commaSeparated(oneOf(...statuses)),
+        'until it has one of these statuses',
+      ),
+      quiet: optional('--quiet <duration>', duration, 'until the screen has not changed for this long'),
+      exit: optional('--exit', toggle, 'until the command or program ends'),
+      timeout,
+    },
+    load: async () => (await running()).wait,
+  }),
+  signal: operation({
+    summary: "Signal a terminal's foreground job",
+    example: 'api:dev INT',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...aim,
+      signal: required('<signal>', name, 'a name such as INT or TERM, or a number'),
+      fence,
+    },
+    load: async () => (await running()).signal,
   }),
   kill: operation({
     summary: 'Close a terminal or a whole workspace. No file is deleted',
@@ -123,6 +194,7 @@ export const operations = {
       ttl,
       pid: optional('--pid <n>', count, 'end the lease when this process dies'),
       wait: optional('--wait <duration>', duration, 'queue for it this long'),
+      attended: optional(null, toggle, 'tie it to this process, which keeps it with attend'),
     },
     load: async () => (await leases()).acquire,
   }),
@@ -182,6 +254,13 @@ export const operations = {
     parameters: {},
     load: async () => (await leases()).list,
   }),
+  attend: operation({
+    summary: 'Renew the leases that are tied to this process. Too frequent for the journal',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: { leaving: optional(null, toggle, 'release them instead') },
+    load: async () => (await import('./handlers/presence.js')).attend,
+  }),
   log: operation({
     summary: 'Show the journal of changes and refusals',
     example: 'api --since 1h',
@@ -198,6 +277,28 @@ export const operations = {
     load: async () => (await import('./handlers/log.js')).log,
   }),
 
+  trust: operation({
+    summary: 'Trust the project file as it is now',
+    example: '~/code/api',
+    effect: 'change',
+    callers: 'person',
+    parameters: {
+      dir: optional('[dir]', name, 'any directory of the project (default: the current one)'),
+      exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
+      digest: optional(null, name, 'refuse unless the content is still the one that was shown'),
+    },
+    load: async () => (await setup()).trust,
+  }),
+  setup: operation({
+    summary: 'Show how to register the MCP server with coding agents',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      remove: optional('--remove', toggle, 'take our key, hook and instance id off the tmux server'),
+    },
+    load: async () => (await setup()).setup,
+  }),
   'config.ls': operation({
     summary: 'List the preferences',
     example: '',

@@ -40,6 +40,16 @@ export const migrations: readonly string[] = [
   ) STRICT;
   CREATE INDEX operations_by_age ON operations (started_at);
 
+  CREATE TABLE trust (
+    repository TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    root TEXT NOT NULL,
+    content TEXT NOT NULL,
+    scripts TEXT NOT NULL,
+    trusted_at INTEGER NOT NULL,
+    PRIMARY KEY (repository, digest, root)
+  ) STRICT;
+
   CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     server TEXT NOT NULL,

@@ -10,12 +10,25 @@ export interface TerminalRecord {
   process?: ProcessIdentity;
   /** A shell that nobody has yet seen at its prompt. */
   awaitsPrompt?: boolean;
+  /** The declared terminal that it is an instance of, and the agent's key for that instance. */
+  declared?: string;
+  session?: string;
+  shared?: boolean;
+  /** The MCP server that launched it, and when that was last known to live. */
+  agent?: { process: ProcessIdentity; seenAt: number };
+  /** The person has taken it at some time, so it is never closed as abandoned. */
+  taken?: boolean;
+  headless?: { workspace: { name: string; key: string; root: string }; name: string; host: ProcessIdentity };
 }
+
+/** A headless terminal belongs to no tmux server, and is listed with each. */
+const NO_SERVER = '';
 
 export function terminalRecords(store: Store): Map<string, TerminalRecord> {
   const rows = store.all<{ id: string; createdAt: number; details: string }>(
-    'SELECT id, created_at AS createdAt, details FROM terminals WHERE server = ?',
+    'SELECT id, created_at AS createdAt, details FROM terminals WHERE server IN (?, ?)',
     store.server,
+    NO_SERVER,
   );
   return new Map(
     rows.map(({ details, ...row }) => [row.id, { ...(JSON.parse(details) as TerminalRecord), ...row }]),
@@ -26,7 +39,7 @@ export function addTerminalRecord(store: Store, { id, createdAt, ...details }: T
   store.run(
     'INSERT OR IGNORE INTO terminals (id, server, created_at, details) VALUES (?, ?, ?, ?)',
     id,
-    store.server,
+    details.headless ? NO_SERVER : store.server,
     createdAt,
     JSON.stringify(details),
   );
@@ -42,4 +55,14 @@ export function amendTerminalRecord(store: Store, id: string, changes: Partial<T
 
 export function removeTerminalRecord(store: Store, id: string): void {
   store.run('DELETE FROM terminals WHERE id = ?', id);
+}
+
+/** Forgets the terminals that have closed by themselves. A young record may be of one that is starting. */
+export function removeRecordsExcept(store: Store, living: readonly string[]): void {
+  store.run(
+    'DELETE FROM terminals WHERE server = ? AND created_at < ? AND id NOT IN (SELECT value FROM json_each(?))',
+    store.server,
+    Date.now() - 3_600_000,
+    JSON.stringify(living),
+  );
 }

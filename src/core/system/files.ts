@@ -27,6 +27,14 @@ export function isDirectory(path: string): boolean {
   }
 }
 
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
 /** For a file: may be run. For a directory: may be entered. */
 export function isExecutable(path: string): boolean {
   try {

@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { readIfPossible } from './files.js';
+import { readIfPossible, realPathOrNull } from './files.js';
 
 export interface ProcessInfo {
   pid: number;
   name: string;
   parent: number;
+  group: number;
   /** Null where the system does not tell. */
   session: number | null;
   /** The process group in the foreground of its terminal. */
@@ -32,6 +33,7 @@ export function parseStat(stat: string): ProcessInfo {
     pid: parseInt(stat, 10),
     name: stat.slice(stat.indexOf('(') + 1, nameEnd),
     parent: Number(fields[1]),
+    group: Number(fields[2]),
     session: Number(fields[3]),
     foregroundGroup: Number(fields[5]),
     startTime: fields[19] ?? '',
@@ -58,13 +60,17 @@ function ps(...args: string[]): string[] {
 }
 
 function psRows(...selection: string[]): ProcessInfo[] {
-  const columns = ['pid', 'ppid', 'tpgid', 'state', 'lstart', 'ucomm'].flatMap((name) => ['-o', `${name}=`]);
+  const columns = ['pid', 'ppid', 'pgid', 'tpgid', 'state', 'lstart', 'ucomm'].flatMap((name) => [
+    '-o',
+    `${name}=`,
+  ]);
   return ps(...selection, ...columns).map((line) => {
-    const [pid, parent, foregroundGroup, state, ...rest] = line.trim().split(/\s+/);
+    const [pid, parent, group, foregroundGroup, state, ...rest] = line.trim().split(/\s+/);
     return {
       pid: Number(pid),
       name: rest.slice(5).join(' '),
       parent: Number(parent),
+      group: Number(group),
       session: null,
       foregroundGroup: Number(foregroundGroup),
       startTime: String(Date.parse(`${rest.slice(0, 5).join(' ')} UTC`)),
@@ -92,4 +98,33 @@ export interface Foreground {
 export function foregroundOf(pid: number): Foreground | null {
   const group = processes.inspect(pid)?.foregroundGroup ?? -1;
   return group > 0 ? { pid: group, argv: processes.argv(group) } : null;
+}
+
+const TICK_MS = 10;
+
+/** Milliseconds since the process started. */
+export function ageOf(pid: number): number {
+  const startTime = Number(processes.inspect(pid)?.startTime ?? 0);
+  return hasProc
+    ? parseFloat(readIfPossible('/proc/uptime') ?? '') * 1000 - startTime * TICK_MS
+    : Date.now() - startTime;
+}
+
+/** The variables that the process was started with, where the system tells. */
+export function environmentOf(pid: number): Record<string, string | undefined> {
+  const entries = (readIfPossible(`/proc/${pid}/environ`) ?? '')
+    .split('\0')
+    .filter((entry) => entry.includes('='));
+  return Object.fromEntries(
+    entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
+  );
+}
+
+export function cwdOf(pid: number): string | null {
+  return realPathOrNull(`/proc/${pid}/cwd`);
+}
+
+/** What the process itself sees as its pid, which differs in a sandbox. */
+export function pidInOwnNamespace(pid: number): number {
+  return Number(/^NSpid:.*\s(\d+)$/m.exec(readIfPossible(`/proc/${pid}/status`) ?? '')?.[1] ?? pid);
 }

@@ -11,6 +11,7 @@ export interface TtyMode {
   /** The kernel edits lines, and the program sees nothing before Enter. */
   canonical: boolean;
   echo: boolean;
+  translatesEnter: boolean;
 }
 
 /** Null if the terminal has gone. */
@@ -21,7 +22,7 @@ export async function ttyMode(tty: string): Promise<TtyMode | null> {
   });
   if (status !== 0) return null;
   const flags = new Set(stdout.split(/\s+/));
-  return { canonical: flags.has('icanon'), echo: flags.has('echo') };
+  return { canonical: flags.has('icanon'), echo: flags.has('echo'), translatesEnter: flags.has('icrnl') };
 }
 
 /** Linux lets one reader in at a time, so a read of nothing fails exactly when another is waiting. */

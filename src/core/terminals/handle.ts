@@ -1,7 +1,8 @@
 import { isFailure, LeasemuxError } from '../errors.js';
 import type { Guarded } from '../leases/guarded.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
-import type { CaptureOptions } from '../tmux/capture.js';
+import type { CaptureOptions, ScreenView } from '../tmux/capture.js';
+import type { Folders } from './folders.js';
 
 /** What a backend offers for one terminal. Like `Guarded`, it speaks of what was seen last. */
 export interface TerminalHandle extends Guarded {
@@ -13,8 +14,14 @@ export interface TerminalHandle extends Guarded {
   readonly command: string;
   readonly cwd: string;
   readonly exitCode: number | null;
+  readonly folders: Folders;
+  /** Encoded; see input-mark.ts. */
+  readonly lastInput: string;
 
   capture(options?: CaptureOptions): Promise<string>;
+  view(scrollback?: number): Promise<ScreenView>;
+  /** Stops any recorder of ours. False if the user's own pipe leaves no room for a new one. */
+  freeRecorder(): Promise<boolean>;
   /** Guarded, like a write. */
   remove(): Promise<boolean>;
 }

@@ -3,6 +3,7 @@ import { throughGate } from '../leases/gate.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { type ProcessInfo, processes } from '../system/processes.js';
 import { processTree, terminate } from '../system/terminate.js';
+import { removeFolders } from './folders.js';
 import { stillExists, type TerminalHandle } from './handle.js';
 
 export interface Survivor {
@@ -21,20 +22,24 @@ export async function kill(
   call: Call,
   terminals: readonly [TerminalHandle, ...TerminalHandle[]],
   remove: () => Promise<boolean>,
+  token?: string,
 ): Promise<Survivor[]> {
   let trees: ProcessInfo[][] = [];
-  await throughGate(call, terminals, { kills: true }, () => {
+  await throughGate(call, terminals, { kills: true, token }, () => {
     // Collected first: once a shell has gone, nothing ties its children to it.
     trees = terminals.map(processesOf);
     return remove();
   });
 
-  const doomed: ProcessInfo[] = [];
-  for (const [index, terminal] of terminals.entries()) {
-    // A window that is linked into another session lives on there.
-    if (await stillExists(terminal)) continue;
-    doomed.push(...(trees[index] ?? []));
-    if (terminal.record) removeTerminalRecord(call.store, terminal.record.id);
-  }
-  return (await terminate(doomed)).map(({ pid, name }) => ({ pid, name }));
+  const closed: TerminalHandle[] = [];
+  // A window that is linked into another session lives on there.
+  for (const terminal of terminals) if (!(await stillExists(terminal))) closed.push(terminal);
+  const survivors = await terminate(closed.flatMap((terminal) => trees[terminals.indexOf(terminal)] ?? []));
+  for (const terminal of closed) forget(call, terminal);
+  return survivors.map(({ pid, name }) => ({ pid, name }));
+}
+
+export function forget({ store }: Call, { record, folders }: TerminalHandle): void {
+  if (record) removeTerminalRecord(store, record.id);
+  removeFolders(folders);
 }

@@ -1,7 +1,9 @@
-import { limits } from '../limits.js';
 import { lastBytes } from '../text.js';
 import type { CaptureOptions } from '../tmux/capture.js';
 import type { TerminalHandle } from './handle.js';
+import { type Bounds, cursorAt, type Page } from './run/paging.js';
+import { beginRun, endRun, openRun } from './run/runs.js';
+import { replaceSpool, spoolSize } from './run/spool.js';
 
 /** Without the padding that the screen adds to each line and below the last. */
 export function trimScreen(screen: string): string {
@@ -12,12 +14,24 @@ export function trimScreen(screen: string): string {
     .trimEnd();
 }
 
-/** Past the limit the newest text is kept. */
+/** Past the limit the newest text is kept, and the cursor pages through a copy of all of it. */
 export async function read(
   terminal: TerminalHandle,
   options: CaptureOptions,
-): Promise<{ text: string; truncated: boolean }> {
+  { maxBytes }: Bounds,
+): Promise<Page> {
   const whole = trimScreen(await terminal.capture(options));
-  const text = lastBytes(whole, limits.replyBytes);
-  return { text, truncated: text.length < whole.length };
+  const text = lastBytes(whole, maxBytes);
+  if (text.length === whole.length) {
+    const running = openRun(terminal);
+    return {
+      text,
+      truncated: false,
+      cursor: running?.exact ? cursorAt(running, spoolSize(running.directory)) : null,
+    };
+  }
+  const copy = beginRun(terminal, false);
+  replaceSpool(copy.directory, Buffer.from(whole));
+  endRun(copy, { exitCode: 0, shellExited: false });
+  return { text, truncated: true, cursor: cursorAt(copy, 0) };
 }

@@ -4,13 +4,18 @@ import { processes } from '../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../system/tty.js';
 import { pollFor } from '../system/waiting.js';
 import type { TerminalHandle } from './handle.js';
+import { foregroundShell, shellState } from './shell/state.js';
 
 /** How long a shell's rc files may take before we stop waiting for its prompt. */
 export const SLOW_START_MS = 15_000;
 
 /** Whether something on the terminal reads input now, so that none would be lost. */
-export async function isListening({ tty }: TerminalHandle): Promise<boolean> {
-  return hasBlockedReader(tty) || (await ttyMode(tty))?.canonical === false;
+export async function isListening(terminal: TerminalHandle): Promise<boolean> {
+  if (hasBlockedReader(terminal.tty)) return true;
+  const shell = foregroundShell(terminal);
+  const awaitsHooks =
+    shell && !shell.state && shell.argv.some((argument) => /\/(start\.bash|hooks\.fish)/.test(argument));
+  return !awaitsHooks && (await ttyMode(terminal.tty))?.canonical === false;
 }
 
 /** `open` does not wait for its shell, so the first writer does: a slow rc file can eat early input. */
@@ -19,7 +24,9 @@ export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Pr
   if (!record?.awaitsPrompt) return;
   const timeoutMs = record.createdAt + SLOW_START_MS - Date.now();
   if (timeoutMs <= 0) return;
-  const isOver = async () => (processes.inspect(terminal.pid)?.zombie ?? true) || isListening(terminal);
+  const hasEnded = () => processes.inspect(terminal.pid)?.zombie ?? true;
+  const isInUse = () => shellState(terminal, terminal.pid)?.phase === 'busy';
+  const isOver = async () => hasEnded() || isInUse() || isListening(terminal);
   await pollFor(isOver, { timeoutMs, signal: call.signal });
   amendTerminalRecord(call.store, record.id, { awaitsPrompt: false });
 }

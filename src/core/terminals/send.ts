@@ -4,7 +4,9 @@ import { asWriter } from '../leases/gate.js';
 import { limits } from '../limits.js';
 import { CANONICAL_LINE_BYTES, ttyMode } from '../system/tty.js';
 import type { TerminalHandle } from './handle.js';
+import { lastInputOf } from './input-mark.js';
 import { awaitFirstPrompt } from './readiness.js';
+import { markFor } from './typing.js';
 
 export interface Message {
   text: string;
@@ -34,7 +36,9 @@ export function checkText(text: string): void {
   );
 }
 
-async function checkLineLength({ address, tty }: TerminalHandle, text: string): Promise<void> {
+async function checkLineLength(terminal: TerminalHandle, added: string): Promise<void> {
+  const { address, tty } = terminal;
+  const text = added && ' '.repeat(lastInputOf(terminal)?.unfinished ?? 0) + added;
   const isLong = (line: string) => Buffer.byteLength(line) > CANONICAL_LINE_BYTES;
   if (!isLong(text) || !text.split(/[\r\n]/).some(isLong) || !(await ttyMode(tty))?.canonical) return;
   throw new LeasemuxError(
@@ -49,10 +53,10 @@ export async function send(
   terminal: TerminalHandle,
   { text, keys, fence }: Message,
 ): Promise<SendOutcome> {
-  await awaitFirstPrompt(call, terminal);
+  if (text) await awaitFirstPrompt(call, terminal);
   await asWriter(call, terminal, { fence }, async (write) => {
     await checkLineLength(terminal, text);
-    await write({ text, keys });
+    await write({ text, keys, mark: await markFor(terminal, text, keys) });
   });
   return keys.at(-1) === 'Enter' ? 'submitted' : 'typed';
 }

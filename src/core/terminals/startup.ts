@@ -39,7 +39,7 @@ export async function superviseStart(
         'Launch it again.',
       );
     }
-    return terminal.exited ? terminal.exitCode !== null : isListening(terminal);
+    return terminal.exited ? terminal.exitCode !== null : isShell && isListening(terminal);
   };
   try {
     await pollFor(hasSettled, { timeoutMs: isShell ? SLOW_START_MS : EARLY_FAILURE_MS, signal: call.signal });

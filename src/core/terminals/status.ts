@@ -5,24 +5,36 @@ import { waitingFor } from '../leases/queue.js';
 import type { Lease, Status, Terminal } from '../shapes.js';
 import { foregroundOf } from '../system/processes.js';
 import type { TerminalHandle } from './handle.js';
-import { interactiveShell } from './shells.js';
+import { interactiveShell } from './shell/names.js';
+import { shellState } from './shell/state.js';
+
+export interface Reading {
+  status: Status;
+  agent: string | null;
+}
 
 export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | null {
   const { address, lease } = terminal;
   return describeLease(address, lease, lease.tenure ? waitingFor(store, terminal) : []);
 }
 
-function activityOf(terminal: TerminalHandle): { status: Status; agent: string | null } {
-  if (terminal.exited) return { status: 'exited', agent: null };
-  const argv = foregroundOf(terminal.pid)?.argv ?? [];
+export function statusOf(_: Context, terminal: TerminalHandle): Promise<Reading> {
+  if (terminal.exited) return Promise.resolve({ status: 'exited', agent: null });
+  const { pid, argv } = foregroundOf(terminal.pid) ?? { pid: terminal.pid, argv: [] };
   const agent = agentByArgv(argv);
-  if (terminal.lease.tenure?.state === 'reserved') return { status: 'starting', agent };
-  if (agent) return { status: 'unknown', agent };
-  return { status: interactiveShell(argv) ? 'idle' : 'running', agent };
+  if (terminal.lease.tenure?.state === 'reserved') return Promise.resolve({ status: 'starting', agent });
+  if (agent) return Promise.resolve({ status: 'unknown', agent });
+  const isIdle = interactiveShell(argv) !== null && shellState(terminal, pid)?.phase !== 'busy';
+  return Promise.resolve({ status: isIdle ? 'idle' : 'running', agent });
 }
 
-export function describeTerminal(context: Context, terminal: TerminalHandle): Terminal {
-  const { address, name, paneId, active, command, cwd, exitCode } = terminal;
+export async function describeTerminal(context: Context, terminal: TerminalHandle): Promise<Terminal> {
+  const { address, name, paneId, active, command, cwd, exitCode, record } = terminal;
+  const own =
+    record?.session === undefined
+      ? null
+      : { actor: record.owner, terminal: record.declared ?? name, session: record.session };
+  const reading = await statusOf(context, terminal);
   return {
     address,
     name,
@@ -30,8 +42,11 @@ export function describeTerminal(context: Context, terminal: TerminalHandle): Te
     active,
     command,
     cwd,
-    ...activityOf(terminal),
+    ...reading,
     exitCode,
     lease: leaseOf(context, terminal),
+    headless: paneId === null,
+    sandboxed: false,
+    own,
   };
 }

@@ -4,9 +4,11 @@ import type { Input } from '../leases/guarded.js';
 import { type LeaseState, locksKeyboard, parseStamp, type Tenure, toStamp } from '../leases/lease-state.js';
 import { PERSON } from '../shapes.js';
 import { appendEvent } from '../store/journal.js';
-import { addTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
+import { addTerminalRecord, amendTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
+import { helperArgv } from '../system/helpers.js';
 import { processes } from '../system/processes.js';
-import { type CaptureOptions, capturePane } from '../tmux/capture.js';
+import { pollFor } from '../system/waiting.js';
+import { type CaptureOptions, capturePane, type ScreenView, viewPane } from '../tmux/capture.js';
 import {
   clearUnjournaled,
   killPane,
@@ -17,10 +19,13 @@ import {
 import { parseUnjournaled } from '../tmux/lease-scripts.js';
 import { type Client, type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { ensureTakeoverKey } from '../tmux/takeover-key.js';
+import { type Folders, foldersOf } from './folders.js';
 import { terminalGone, type TerminalHandle } from './handle.js';
+import { stopRecorder } from './run/runs.js';
 
 // tmux counts client activity in whole seconds, so this is between three and four.
 const TYPING_SECONDS = 3;
+const RECORDER_EXIT_MS = 1000;
 
 export interface PaneSighting extends SeenPane {
   clients: readonly Client[];
@@ -64,6 +69,12 @@ export class TmuxTerminal implements TerminalHandle {
   }
   get exited(): boolean {
     return this.pane.dead;
+  }
+  get folders(): Folders {
+    return foldersOf(this.context, /^[0-9a-f]+$/.test(this.pane.record) ? this.pane.record : this.id);
+  }
+  get lastInput(): string {
+    return this.pane.lastInput;
   }
   get muted(): boolean {
     return this.pane.inputOff && !this.pane.locked;
@@ -121,6 +132,9 @@ export class TmuxTerminal implements TerminalHandle {
         detail: 'in tmux',
         origin,
       });
+      if (event.actor !== PERSON) continue;
+      this.noteTaken();
+      this.adopt();
     }
     await clearUnjournaled(this.context.tmux, this.seen);
   }
@@ -139,10 +153,8 @@ export class TmuxTerminal implements TerminalHandle {
       return false;
     }
     const inputOff = this.muted && !forcesInputOn;
-    this.seen = {
-      ...this.seen,
-      pane: { ...this.pane, ...stamp, panePid: String(this.pid), locked: false, inputOff },
-    };
+    this.remember({ ...stamp, panePid: String(this.pid), locked: false, inputOff });
+    if (tenure?.holder === PERSON) this.noteTaken();
     return true;
   }
 
@@ -153,13 +165,15 @@ export class TmuxTerminal implements TerminalHandle {
     addTerminalRecord(this.context.store, this.record);
   }
 
-  async write({ text = '', keys = [], unbracketed, mark }: Input, deadline: number | null): Promise<boolean> {
+  async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
     const relock = locksKeyboard(this.lease.tenure);
     // The user may have bound the key to something else since the lease began.
     if (relock) await this.offerTakeoverKey();
-    const strokes = { text, keys, bracketed: !unbracketed, relock, deadline, lastInput: mark };
+    const recorder = record && helperArgv('recorder', record.directory, record.nonce);
+    const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
     const written = await writeToPane(this.context.tmux, this.seen, strokes);
-    if (written && deadline) this.seen = { ...this.seen, pane: { ...this.pane, deadline: String(deadline) } };
+    if (written)
+      this.remember({ ...(deadline && { deadline: String(deadline) }), ...(mark && { lastInput: mark }) });
     return written;
   }
 
@@ -169,11 +183,33 @@ export class TmuxTerminal implements TerminalHandle {
     return text;
   }
 
+  async view(scrollback = 0): Promise<ScreenView> {
+    const view = await viewPane(this.context.tmux, this.seen, scrollback);
+    if (!view) throw terminalGone(this.address);
+    return view;
+  }
+
+  async freeRecorder(): Promise<boolean> {
+    if (this.pane.piped) await this.refresh();
+    if (!this.pane.piped) return true;
+    const isUnpiped = () => this.refresh().then(() => !this.pane.piped);
+    // tmux needs a moment to notice that a recorder has gone.
+    return stopRecorder(this) && (await pollFor(isUnpiped, { timeoutMs: RECORDER_EXIT_MS })) === true;
+  }
+
   remove(): Promise<boolean> {
     return killPane(this.context.tmux, this.seen);
   }
 
-  private offerTakeoverKey(): Promise<void> {
+  private remember(changes: Partial<Pane>): void {
+    this.seen = { ...this.seen, pane: { ...this.pane, ...changes } };
+  }
+
+  private noteTaken(): void {
+    if (this.record?.agent) amendTerminalRecord(this.context.store, this.record.id, { taken: true });
+  }
+
+  offerTakeoverKey(): Promise<void> {
     const key = this.context.preferences().takeover_key;
     return ensureTakeoverKey(this.context.tmux, key === 'none' ? null : key);
   }

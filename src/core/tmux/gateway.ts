@@ -34,9 +34,12 @@ export class Tmux {
     readonly env: Environment,
   ) {}
 
+  get isInstalled(): boolean {
+    return (this.found ??= findProgram('tmux', this.env) ?? undefined) !== undefined;
+  }
+
   get program(): string {
-    this.found ??= findProgram('tmux', this.env) ?? undefined;
-    if (!this.found) throw tmuxMissing(this.env);
+    if (!this.isInstalled || !this.found) throw tmuxMissing(this.env);
     return this.found;
   }
 

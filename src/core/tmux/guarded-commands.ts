@@ -1,13 +1,14 @@
 // Each function checks and acts in one step of the server, and returns false if the pane has
 // changed since `seen` was taken.
 import { randomHex } from '../system/digest.js';
+import { shellLine } from '../text.js';
 import { BORDER_HOOK, hideBorder, showBorder } from './border.js';
 import type { Tmux } from './gateway.js';
 import { confirm, identityOf, isConfirmed, isFault, uninterrupted } from './guard.js';
 import { alarmScript, lock, setAlarm, unlock } from './lease-scripts.js';
 import { option, type Stamp, stampFields, stampOption } from './options.js';
 import type { Pane } from './snapshot.js';
-import { both, type Command, equal, isPlain, script, unchanged, when } from './syntax.js';
+import { both, type Command, equal, isPlain, literal, script, unchanged, when } from './syntax.js';
 
 export interface SeenPane {
   instance: string;
@@ -24,8 +25,8 @@ async function attempt(tmux: Tmux, commands: Command[], input?: string): Promise
 export interface Keystrokes {
   text: string;
   keys: readonly string[];
-  /** Whether a program that asked for bracketed paste gets it. */
-  bracketed: boolean;
+  /** The argv of a program that gets the pane's output from now on. */
+  recorder?: readonly string[];
   /** Switch the pane's input off again afterwards. */
   relock: boolean;
   deadline: number | null;
@@ -33,18 +34,19 @@ export interface Keystrokes {
 }
 
 export function writeToPane(tmux: Tmux, { instance, pane }: SeenPane, strokes: Keystrokes): Promise<boolean> {
-  const { text, keys, bracketed, relock, deadline, lastInput } = strokes;
+  const { text, keys, recorder, relock, deadline, lastInput } = strokes;
   const buffer = `leasemux-${randomHex(16)}`;
   const isSamePane = unchanged(identityOf(instance, pane));
   // A paste into a dead pane crashes tmux before 3.4, and one into a pane with input off is dropped.
   const takesInput = both(
-    unchanged({ pane_dead: 0, ...(!pane.inMode && { pane_in_mode: 0 }) }),
+    unchanged({ pane_dead: 0, ...(!pane.inMode && { pane_in_mode: 0 }), ...(recorder && { pane_pipe: 0 }) }),
     `#{||:#{${option.locked}},${equal('#{pane_input_off}', '0')}}`,
   );
   const types = text !== '' || keys.length > 0;
   const write: Command[] = [
     ...(types ? [['copy-mode', '-q'], unlock] : []),
-    ...(text ? [['paste-buffer', '-dr', ...(bracketed ? ['-p'] : []), '-b', buffer]] : []),
+    ...(recorder ? [pipeTo(recorder)] : []),
+    ...(text ? [['paste-buffer', '-dpr', '-b', buffer]] : []),
     ...(keys.length > 0 ? [toThisPaneOnly(['send-keys', '--', ...keys])] : []),
     ...(deadline === null ? [] : [['set', '-p', stampOption.deadline, String(deadline)]]),
     ...(lastInput ? [['set', '-p', option.lastInput, lastInput]] : []),
@@ -62,6 +64,11 @@ export function writeToPane(tmux: Tmux, { instance, pane }: SeenPane, strokes: K
       return written;
     },
   );
+}
+
+// With -I, tmux notices at once when the program ends. It would also type what the program prints.
+function pipeTo(argv: readonly string[]): Command {
+  return ['pipe-pane', '-IO', literal(`exec ${shellLine(argv)} >/dev/null 2>&1`).replaceAll('%', '%%')];
 }
 
 // synchronize-panes would copy the keys to every pane of the window.

@@ -31,6 +31,9 @@ const paneRows = rowKind('pane', {
   inputOff: field.flag('pane_input_off'),
   locked: field.flag(option.locked),
   unjournaled: field.option(option.unjournaled),
+  lastInput: field.option(option.lastInput),
+  piped: field.flag('pane_pipe'),
+  title: field.text('pane_title'),
   ...(stampColumns as Record<keyof Stamp, Field<string>>),
 });
 

@@ -4,7 +4,7 @@ import { leaseSupport, type Restamp, type SeenPane, stampCommands } from './guar
 import { option, stampOption } from './options.js';
 import { field, rowKind } from './rows.js';
 import { claimInstance } from './snapshot.js';
-import { type Command, literal, script, unchanged } from './syntax.js';
+import { both, type Command, equal, literal, script, unchanged, when } from './syntax.js';
 
 export interface PaneSpec {
   name: string;
@@ -14,6 +14,8 @@ export interface PaneSpec {
   argv: readonly string[];
   /** Keep the pane when its program ends, so that its status and output can be read. */
   remains: boolean;
+  /** Give its window a border from the start, so that a lease resizes nothing. */
+  bordered?: boolean;
 }
 
 const createdRows = rowKind('created', {
@@ -28,19 +30,31 @@ export interface SpawnReply {
   error: string | null;
 }
 
+const startedUnder = (token: string) => `#{m:*${token}*,#{pane_start_command}}`;
 const startIn = ({ cwd, argv }: PaneSpec) => ['-c', literal(cwd), '--', ...argv];
 
-function markPane(target: string, { name, record, remains }: PaneSpec): Command[] {
-  return [
-    ...(remains ? [['set', '-p', '-t', target, 'remain-on-exit', 'on']] : []),
-    ['set', '-p', '-t', target, '--', option.name, name],
-    ['set', '-p', '-t', target, option.record, record],
+/** Marks the pane, unless a blocking hook of the user's has let another pane take its place as `target`. */
+function markPane(
+  target: string,
+  { name, record, remains, bordered }: PaneSpec,
+  more: Command[] = [],
+): Command[] {
+  const marks = [
+    ...(remains ? [['set', '-p', 'remain-on-exit', 'on']] : []),
+    ...(bordered
+      ? [when(equal('#{pane-border-status}', 'off'), [['set', '-w', 'pane-border-status', 'top']])]
+      : []),
+    ['set', '-p', '--', option.name, name],
+    ['set', '-p', option.record, record],
   ];
+  return uninterrupted(target, [when(startedUnder(record), [...marks, ...more])]);
 }
 
 async function spawn(tmux: Tmux, commands: Command[], repeatable = false): Promise<SpawnReply> {
   const { outcome, stdout, stderr } = await tmux.request(commands, { repeatable });
-  return { created: createdRows.parse(stdout)[0], error: outcome === 'done' ? null : stderr };
+  const [created] = createdRows.parse(stdout);
+  // tmux can fail to make its socket, and still exit with 0.
+  return { created, error: outcome === 'done' && created ? null : stderr.trim() || 'tmux made no pane' };
 }
 
 export const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
@@ -92,9 +106,8 @@ export function createWindow(
   const target = `${last}.{top-left}`;
   return spawn(tmux, [
     ['new-window', '-adP', '-F', createdRows.format, '-t', last, '-n', literal(pane.name), ...startIn(pane)],
-    ...markPane(target, pane),
     ...leaseSupport(tmux, target),
-    ...uninterrupted(target, stampCommands(reservation)),
+    ...markPane(target, pane, stampCommands(reservation)),
   ]);
 }
 
@@ -125,7 +138,7 @@ export async function rollBackSession(
     window_panes: 1,
     pane_id: paneId,
   });
-  const guard = `#{&&:${isUntouched},#{m:*${token}*,#{pane_start_command}}}`;
+  const guard = both(isUntouched, startedUnder(token));
   await tmux.request([['if', '-F', '-t', paneId, guard, script([['kill-session', '-t', sessionId]])]]);
 }
 

@@ -1,26 +1,38 @@
 import type { Call } from '../context.js';
-import { LeasemuxError } from '../errors.js';
+import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { changeLease, outwait } from '../leases/changes.js';
 import { nextFence } from '../leases/fences.js';
-import { neverLeased, toStamp } from '../leases/lease-state.js';
+import { isAgent, neverLeased, toStamp } from '../leases/lease-state.js';
 import { reservation } from '../leases/transitions.js';
+import { limits } from '../limits.js';
 import { withLock } from '../store/queues.js';
-import { addTerminalRecord, removeTerminalRecord } from '../store/terminal-records.js';
+import { addTerminalRecord, removeTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
 import { ownIdentity } from '../system/identity.js';
+import { foldersOf, removeFolders } from '../terminals/folders.js';
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
-import { isShell, type Program, startArgv } from '../terminals/program.js';
+import { startHeadless } from '../terminals/headless/start.js';
+import { forget, kill } from '../terminals/kill.js';
+import { forAgent, isShell, type Program, startArgv } from '../terminals/program.js';
 import { SLOW_START_MS } from '../terminals/readiness.js';
 import { RESERVATION_MS, type Startup, superviseStart } from '../terminals/startup.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
-import { createWindow, type PaneSpec, respawnPane, type SpawnReply, stopRemaining } from '../tmux/spawn.js';
+import {
+  createWindow,
+  inheritedVariables,
+  type PaneSpec,
+  respawnPane,
+  stopRemaining,
+} from '../tmux/spawn.js';
 import { terminalNamed } from './resolve.js';
-import { type Place, survey } from './survey.js';
+import { type Place, type Survey, survey } from './survey.js';
 
 export interface LaunchPlan {
   name: string;
   cwd: string;
   program: Program;
+  /** What the terminal's record says beyond its owner. */
+  record?: Partial<TerminalRecord>;
   keep?: Startup['keep'];
 }
 
@@ -32,33 +44,75 @@ export interface Launched {
 /** Starts the terminal unless it runs already. One that has exited is started again in its place. */
 export async function launchIn(call: Call, place: Place, plan: LaunchPlan): Promise<Launched> {
   const token = randomHex(32);
-  const launched = await withLock(
-    call,
-    `launch ${place.instance}${place.sessionId}`,
-    async (): Promise<Launched> => {
-      const existing = terminalNamed(await lookAgain(call, place), plan.name);
-      if (existing && !existing.exited) return { outcome: 'already_running', terminal: existing };
-      return { outcome: 'launched', terminal: await spawnReserved(call, place, plan, token, existing) };
-    },
-  );
+  const launched = await withLock(call, `launch ${call.store.server}`, async (): Promise<Launched> => {
+    const seen = await survey(call);
+    const existing = terminalNamed(samePlace(seen, place), plan.name);
+    if (existing && !existing.exited) return { outcome: 'already_running', terminal: existing };
+    if (!existing) checkCapacity(call, seen);
+    return { outcome: 'launched', terminal: await spawnReserved(call, place, plan, token, existing) };
+  });
 
   const { outcome, terminal } = launched;
   if (outcome === 'already_running') {
     await outwait(call, terminal, SLOW_START_MS, () => terminal.lease.tenure?.state !== 'reserved');
     return launched;
   }
-  await superviseStart(call, terminal, { token, isShell: isShell(plan.program), keep: plan.keep ?? null });
+  await superviseStart(call, terminal, {
+    token,
+    isShell: isShell(plan.program),
+    keep: plan.keep ?? null,
+  }).catch(async (error: unknown) => {
+    // A pane stays for the person to read. Nobody could read a headless terminal.
+    throw terminal.paneId ? error : await closeAfter(asFailure(error), call, terminal);
+  });
   // The person's own shell closes with Ctrl-D, as it would anywhere in tmux.
   if (plan.program.argv.length === 0 && terminal.paneId) await stopRemaining(call.tmux, terminal.paneId);
   return launched;
 }
 
-async function lookAgain(call: Call, { name, instance, sessionId }: Place): Promise<Place> {
-  const place = (await survey(call)).places.find(
-    (one) => one.instance === instance && one.sessionId === sessionId,
+async function closeAfter(
+  failure: LeasemuxError,
+  call: Call,
+  terminal: TerminalHandle,
+): Promise<LeasemuxError> {
+  const cleanupCause = await kill({ ...call, signal: undefined }, [terminal], () => terminal.remove()).then(
+    (survivors) => survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running.`).join(' '),
+    (error: unknown) => (isFailure(error, 'not_found') ? '' : asFailure(error).message),
   );
-  if (!place) throw terminalGone(name);
-  return place;
+  if (!cleanupCause) return failure;
+  const message = `${failure.message} Closing it failed too: ${cleanupCause}`;
+  return new LeasemuxError('launch_failed', message, 'End what is left by its pid.', {
+    causes: [failure.message, cleanupCause],
+  });
+}
+
+function checkCapacity({ actor }: Call, { places }: Survey): void {
+  const own = places
+    .flatMap(({ terminals }) => terminals)
+    .filter(({ record }) => record?.owner === actor && record.awaitsPrompt === undefined);
+  if (!isAgent(actor) || own.length < limits.terminalsPerAgent) return;
+  throw new LeasemuxError(
+    'operation_capacity',
+    `${actor} has launched ${limits.terminalsPerAgent} terminals, which is the limit.`,
+    'Close one first.',
+  );
+}
+
+function samePlace({ places }: Survey, place: Place): Place {
+  const { instance, sessionId, key } = place;
+  if (sessionId === null) return places.find((one) => one.key === key) ?? { ...place, terminals: [] };
+  const found = places.find((one) => one.instance === instance && one.sessionId === sessionId);
+  if (!found) throw terminalGone(place.name);
+  return found;
+}
+
+async function programFor(call: Call, { name, sessionId }: Place, plan: LaunchPlan): Promise<Program> {
+  if (!isAgent(call.actor)) return plan.program;
+  const inherited = [
+    ...Object.keys(call.env),
+    ...(sessionId ? await inheritedVariables(call.tmux, sessionId) : []),
+  ];
+  return forAgent(plan.program, call.actor, `${name}:${plan.name}`, inherited);
 }
 
 async function spawnReserved(
@@ -68,43 +122,69 @@ async function spawnReserved(
   token: string,
   exited?: TerminalHandle,
 ): Promise<TerminalHandle> {
+  const isHeadless = call.backend === 'pty';
   const terms = { ttl: RESERVATION_MS, process: ownIdentity() };
+  if (exited) await changeLease(call, exited, { kind: 'reserve', token, ...terms });
+  if (exited && isHeadless) await kill(call, [exited], () => exited.remove(), token);
+
+  const folders = foldersOf(call, token, isHeadless);
+  const argv = startArgv(call, await programFor(call, place, plan), token, folders);
   const spec: PaneSpec = {
     name: plan.name,
     record: token,
     cwd: plan.cwd,
-    argv: startArgv(call, plan.program, token),
+    argv,
     remains: true,
+    bordered: Boolean(plan.keep),
   };
-  if (exited) await changeLease(call, exited, { kind: 'reserve', token, ...terms });
-  // Before the pane exists, so that no crash leaves a pane of ours without a record.
-  addTerminalRecord(call.store, { id: token, createdAt: Date.now(), owner: call.actor });
+  const workspace = { name: place.name, key: place.key ?? '', root: place.root ?? '' };
+  // Before the terminal exists, so that no crash leaves one of ours without a record.
+  addTerminalRecord(call.store, {
+    ...plan.record,
+    id: token,
+    createdAt: Date.now(),
+    owner: call.actor,
+    ...(isHeadless && { headless: { workspace, name: plan.name, host: terms.process } }),
+  });
 
-  let reply: SpawnReply;
-  if (exited instanceof TmuxTerminal) {
-    reply = await respawnPane(call.tmux, exited.seen, spec);
-  } else {
-    const stamp = toStamp(
-      nextFence(call.store, neverLeased),
-      reservation(call.actor, token, terms, Date.now()),
-    );
-    reply = await createWindow(call.tmux, place.sessionId ?? '', spec, { stamp, locks: false });
-  }
-
-  const { terminals } = await lookAgain(call, place);
-  const terminal = terminals.find(
-    ({ paneId, record }) => paneId === reply.created?.paneId && record?.id === token,
-  );
-  if (terminal) {
-    if (exited?.record) removeTerminalRecord(call.store, exited.record.id);
+  const error = await start(call, place, spec, terms, exited);
+  const terminal = samePlace(await survey(call), place).terminals.find(({ record }) => record?.id === token);
+  if (terminal && (!isHeadless || !error)) {
+    if (exited) forget(call, exited);
     return terminal;
   }
-  if (!reply.created) removeTerminalRecord(call.store, token);
-  if (exited) await changeLease(call, exited, { kind: 'activate', token, keep: null });
-  const isTooLong = /too long|failed to send/.test(reply.error ?? '');
+  removeTerminalRecord(call.store, token);
+  removeFolders(folders);
+  if (exited && !isHeadless) await changeLease(call, exited, { kind: 'activate', token, keep: null });
+  const isTooLong = /too long|failed to send/.test(error ?? '');
   throw new LeasemuxError(
     isTooLong ? 'too_large' : 'launch_failed',
-    `Could not start ${place.name}:${plan.name}: ${reply.error ?? 'its pane closed at once'}.`,
+    `Could not start ${place.name}:${plan.name}: ${error ?? 'it closed at once'}.`,
     isTooLong ? 'Put the long command in a script, and launch that.' : 'See what is there with: lmx ls',
   );
+}
+
+/** Returns what went wrong, if anything did. */
+async function start(
+  call: Call,
+  place: Place,
+  spec: PaneSpec,
+  terms: NonNullable<Startup['keep']>,
+  exited?: TerminalHandle,
+): Promise<string | null> {
+  if (exited instanceof TmuxTerminal) return (await respawnPane(call.tmux, exited.seen, spec)).error;
+  const fence = nextFence(call.store, neverLeased);
+  const tenure = reservation(call.actor, spec.record, terms, Date.now());
+  if (call.backend === 'pty') {
+    return startHeadless(call, spec, { fence, tenure }).then(
+      () => null,
+      (error: unknown) => asFailure(error).message,
+    );
+  }
+  return (
+    await createWindow(call.tmux, place.sessionId ?? '', spec, {
+      stamp: toStamp(fence, tenure),
+      locks: false,
+    })
+  ).error;
 }

@@ -1,16 +1,19 @@
+import { trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
+import { appendEvent } from '../store/journal.js';
 import { withLock } from '../store/queues.js';
-import { addTerminalRecord, removeTerminalRecord } from '../store/terminal-records.js';
+import { addTerminalRecord, removeRecordsExcept, removeTerminalRecord } from '../store/terminal-records.js';
 import { recordOpened } from '../store/workspace-records.js';
 import { randomHex } from '../system/digest.js';
 import { hasTruecolour } from '../system/environment.js';
 import { isDirectory } from '../system/files.js';
+import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
 import { startArgv } from '../terminals/program.js';
 import { takeSnapshot } from '../tmux/snapshot.js';
 import { type Created, createSession, rollBackSession } from '../tmux/spawn.js';
 import { candidateNames, keyOf } from './identity.js';
-import { type Place, type Survey, survey } from './survey.js';
+import { type Place, stoppedPlace, survey, type Survey } from './survey.js';
 
 export interface Opened {
   outcome: 'created' | 'reopened';
@@ -19,17 +22,19 @@ export interface Opened {
 
 const FIRST_TERMINAL = 'shell';
 
-/** Finds the session that serves `root`, or makes it. */
-export function openRoot(call: Call, root: string): Promise<Opened> {
+/** Finds the session that serves `root`, or makes it unless `prepare` objects. */
+export function openRoot(call: Call, root: string, prepare: () => Promise<unknown>): Promise<Opened> {
   const key = keyOf(root);
   // One lock for all roots, because two roots may want one name.
   return withLock(call, `open ${call.store.server}`, async () => {
     const before = await survey(call);
-    const running = before.places.find((place) => place.key === key && place.running);
+    const running = before.places.find((place) => place.key === key && place.sessionId);
     if (running) {
       recordOpened(call.store, { key, root, name: running.recordedName ?? running.name });
       return { outcome: 'reopened', place: running };
     }
+    await prepare();
+    forgetClosedTerminals(call, before);
     for (const name of freeNames(before, root, key)) {
       const opened = await create(call, { name, key, root });
       if (opened) return opened;
@@ -42,9 +47,41 @@ export function openRoot(call: Call, root: string): Promise<Opened> {
   });
 }
 
+/** An agent's workspace, opened when first needed. The headless backend has no session to open. */
+export async function placeForAgent(call: Call, root: string): Promise<Place> {
+  const key = keyOf(root);
+  const seen = await survey(call);
+  const place = seen.places.find((one) => one.key === key && (one.sessionId || call.backend === 'pty'));
+  if (place) return place;
+  if (call.backend === 'pty') return stoppedPlace({ key, root, name: freeNames(seen, root, key)[0] ?? key });
+  const opened = await openRoot(call, root, () => trustedProject(call, root));
+  appendEvent(call.store, {
+    actor: call.actor,
+    action: 'open',
+    terminal: opened.place.name,
+    outcome: opened.outcome,
+    fence: null,
+  });
+  return opened.place;
+}
+
+function forgetClosedTerminals(call: Call, { places }: Survey): void {
+  const living = places.flatMap(({ terminals }) => terminals);
+  removeRecordsExcept(
+    call.store,
+    living.flatMap(({ record }) => record?.id ?? []),
+  );
+  removeFoldersExcept(
+    call,
+    living.map(({ folders }) => folders),
+  );
+}
+
 function freeNames({ places, records }: Survey, root: string, key: string): string[] {
   const taken = new Set([
-    ...places.filter((place) => place.running).flatMap(({ name, recordedName }) => [name, recordedName]),
+    ...places
+      .filter((place) => place.running && place.key !== key)
+      .flatMap(({ name, recordedName }) => [name, recordedName]),
     ...records.filter((record) => record.key !== key && isDirectory(record.root)).map(({ name }) => name),
   ]);
   const earlier = records.filter((record) => record.key === key).map(({ name }) => name);
@@ -66,17 +103,18 @@ async function create(
       name: FIRST_TERMINAL,
       record: token,
       cwd: workspace.root,
-      argv: startArgv(call, { argv: [] }, token),
+      argv: startArgv(call, { argv: [] }, token, foldersOf(call, token)),
       remains: false,
     },
   );
 
   if (!created) {
     removeTerminalRecord(call.store, token);
-    if (!error?.includes('duplicate session'))
-      throw creationFailed(workspace.root, error ?? 'tmux made no session');
+    if (!error?.includes('duplicate session')) throw creationFailed(workspace.root, String(error));
     // An opener with another state directory shares no lock with us.
-    const place = (await survey(call)).places.find(({ key, running }) => running && key === workspace.key);
+    const place = (await survey(call)).places.find(
+      ({ key, sessionId }) => sessionId && key === workspace.key,
+    );
     return place ? { outcome: 'reopened', place } : null;
   }
   try {

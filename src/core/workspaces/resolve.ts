@@ -3,9 +3,11 @@ import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
 import { isWithin } from '../system/files.js';
 import type { TerminalHandle } from '../terminals/handle.js';
+import { outOfReach } from '../terminals/headless/distant-terminal.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { shellWord } from '../text.js';
 import { findProject, realDirectory } from './root.js';
+import { ownName, requireInScope } from './scope.js';
 import { type Place, type Survey, survey } from './survey.js';
 import { parseTarget } from './target.js';
 
@@ -13,6 +15,8 @@ export interface Aim {
   target: string;
   /** The server run in which the caller saw the target. After a restart its ids name other panes. */
   instance?: string;
+  /** With this, the target's terminal is a declared name, and the caller's own instance of it is meant. */
+  session?: string;
 }
 
 export interface Found {
@@ -22,10 +26,12 @@ export interface Found {
   terminal?: TerminalHandle;
 }
 
+const LAUNCH_FIRST = 'Launch it first, or list the terminals that you have.';
+
 const addresses = ({ terminals }: Place) => terminals.map(({ address }) => address);
 const someOf = (names: string[]) => names.slice(0, 8).join(', ') + (names.length > 8 ? ', …' : '');
 
-function currentPlace({ cwd, paths }: Context, places: Place[]): Place {
+function currentPlace({ cwd, paths, scope }: Context, places: Place[]): Place {
   const directory = realDirectory('.', { cwd, home: paths.home });
   const project = findProject(directory, paths.home);
   // A folder inside the project may be open with --exact. A workspace around the project is another one.
@@ -33,13 +39,13 @@ function currentPlace({ cwd, paths }: Context, places: Place[]): Place {
     isWithin(root, directory) &&
     (project ? isWithin(project, root) : root === directory || !isWithin(root, paths.home));
   const [nearest] = places
-    .filter(({ root }) => root !== null && serves(root))
+    .filter(({ root }) => root !== null && (scope ? root === scope.root : serves(root)))
     .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
   if (nearest) return nearest;
   throw new LeasemuxError(
     'not_found',
     `${project ?? directory} is not open as a workspace.`,
-    'Open it with: lmx open -d',
+    scope ? LAUNCH_FIRST : 'Open it with: lmx open -d',
   );
 }
 
@@ -92,7 +98,7 @@ export function checkInstance({ snapshot }: Survey, { target, instance }: Aim): 
   );
 }
 
-export async function find(context: Context, aim: Aim): Promise<Found> {
+async function locate(context: Call, aim: Aim): Promise<Found> {
   const target = parseTarget(aim.target);
   const seen = await survey(context);
   checkInstance(seen, aim);
@@ -110,13 +116,31 @@ export async function find(context: Context, aim: Aim): Promise<Found> {
   const place = findPlace(context, seen, target.workspace);
   if (target.kind === 'workspace') return { survey: seen, place };
   requireRunning(place);
-  const terminal = terminalNamed(place, target.terminal);
+  const { session } = aim;
+  const terminal = terminalNamed(
+    place,
+    session === undefined ? target.terminal : ownName(context.actor, target.terminal, session),
+  );
   if (terminal) return { survey: seen, place, terminal };
+  const wanted = `"${target.terminal}"${session === undefined ? '' : ` with the session "${session}"`}`;
+  const others = `${didYouMean(`${place.name}:${target.terminal}`, addresses(place))}It has: ${someOf(addresses(place))}`;
   throw new LeasemuxError(
     'not_found',
-    `${place.name} has no terminal named "${target.terminal}".`,
-    `${didYouMean(`${place.name}:${target.terminal}`, addresses(place))}It has: ${someOf(addresses(place))}`,
+    `${place.name} has no terminal named ${wanted}.`,
+    context.scope ? LAUNCH_FIRST : others,
   );
+}
+
+export async function find(call: Call, aim: Aim): Promise<Found> {
+  const found = await locate(call, aim);
+  for (const terminal of found.terminal ? [found.terminal] : found.place.terminals)
+    requireInScope(call, found.place, terminal);
+  return found;
+}
+
+/** Refuses a headless terminal that lives in another process. */
+export function requireReachable({ headless }: Context, { record, address }: TerminalHandle): void {
+  if (record?.headless && !headless.has(record.id)) throw outOfReach(address);
 }
 
 /** For looking: a bare workspace means its active terminal. */
@@ -132,7 +156,9 @@ export function activeTerminal({ place, terminal }: Found): TerminalHandle {
 }
 
 export async function terminalToView(call: Call, aim: Aim): Promise<TerminalHandle> {
-  return activeTerminal(await find(call, aim));
+  const terminal = activeTerminal(await find(call, aim));
+  requireReachable(call, terminal);
+  return terminal;
 }
 
 /** For writing and leasing: a bare workspace must have exactly one terminal. */
@@ -148,5 +174,6 @@ export async function terminalToChange(call: Call, aim: Aim): Promise<TerminalHa
   }
   const terminal = activeTerminal(found);
   call.note({ terminal: terminal.address });
+  requireReachable(call, terminal);
   return terminal;
 }

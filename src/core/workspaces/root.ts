@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { projectFileNames } from '../config/file-names.js';
 import { LeasemuxError } from '../errors.js';
 import { expandHome } from '../system/environment.js';
 import { isDirectory, isExecutable, isWithin, realPathOrNull } from '../system/files.js';
 
-export const projectFileNames = ['.leasemux.yaml', '.leasemux.yml'];
 const layoutFileNames = ['.tmuxp.yaml', '.tmuxp.yml', '.tmuxp.json', '.tmuxinator.yml'];
 
 const words = (text: string) => text.trim().split(/\s+/);
@@ -35,7 +35,7 @@ export function realDirectory(given: string, { cwd, home }: { cwd: string; home:
   if (path && !problem) return path;
   throw new LeasemuxError(
     'workspace_unavailable',
-    `${resolve(cwd, given)} ${problem}.`,
+    `${resolve(cwd, expandHome(given, home))} ${problem}.`,
     'Check the path, or create the directory first.',
   );
 }

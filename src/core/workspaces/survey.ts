@@ -11,6 +11,7 @@ import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { syncBorder } from '../tmux/guarded-commands.js';
 import { type Pane, type Snapshot, takeSnapshot } from '../tmux/snapshot.js';
 import { decodeRoot } from '../tmux/spawn.js';
+import { withHeadless } from './headless-places.js';
 
 /** A workspace, with handles on its terminals. */
 export interface Place extends Omit<Workspace, 'terminals'> {
@@ -50,8 +51,12 @@ function terminalsOf(
   });
 }
 
-function runningPlaces(context: Context, snapshot: Snapshot, records: WorkspaceRecord[]): Place[] {
-  const known = terminalRecords(context.store);
+function runningPlaces(
+  context: Context,
+  snapshot: Snapshot,
+  records: WorkspaceRecord[],
+  known: Map<string, TerminalRecord>,
+): Place[] {
   return [...groupBy(snapshot.panes, ({ sessionId }) => sessionId).values()].map((panes) => {
     const [{ sessionId, sessionName, workspaceKey, workspaceRoot }] = panes;
     const managed = /^[0-9a-f]{32}$/.test(workspaceKey);
@@ -101,14 +106,23 @@ async function keepHouse(context: Context, places: Place[]): Promise<void> {
   }
 }
 
+async function snapshotFor({ backend, tmux, store }: Context, claim: boolean): Promise<Snapshot> {
+  // Headless terminals are listed even where no tmux is installed.
+  const isAllHeadless =
+    backend === 'pty' ||
+    (!tmux.isInstalled && [...terminalRecords(store).values()].some(({ headless }) => headless));
+  return isAllHeadless ? { instance: '', panes: [], clients: [] } : takeSnapshot(tmux, { claim });
+}
+
 /** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. */
 export async function survey(context: Context, { claim = true } = {}): Promise<Survey> {
   // The store is opened while tmux works.
   const [snapshot, records] = await Promise.all([
-    takeSnapshot(context.tmux, { claim }),
+    snapshotFor(context, claim),
     Promise.resolve(context.store).then(workspaceRecords),
   ]);
-  const running = runningPlaces(context, snapshot, records);
+  const known = terminalRecords(context.store);
+  const running = withHeadless(context, runningPlaces(context, snapshot, records, known), known.values());
   const stopped = records
     .filter(
       ({ key, root, closed }) => !closed && !running.some((place) => place.key === key) && isDirectory(root),
@@ -121,8 +135,12 @@ export async function survey(context: Context, { claim = true } = {}): Promise<S
   return { snapshot, records, places };
 }
 
-export function describeWorkspace(context: Context, place: Place): Workspace {
+export async function describeWorkspace(context: Context, place: Place): Promise<Workspace> {
   const { name, key, root, managed, running, instance, sessionId } = place;
-  const terminals = place.terminals.map((terminal) => describeTerminal(context, terminal));
+  const terminals = await Promise.all(place.terminals.map((terminal) => describeTerminal(context, terminal)));
   return { name, key, root, managed, running, instance, sessionId, terminals };
+}
+
+export function describeWorkspaces(context: Context, places: Place[]): Promise<Workspace[]> {
+  return Promise.all(places.map((place) => describeWorkspace(context, place)));
 }

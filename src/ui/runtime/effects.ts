@@ -1,8 +1,10 @@
+import { isFailure } from '../../core/errors.js';
 import { leaseLabel } from '../../core/labels.js';
 import type { Authority } from '../../core/operations/authority.js';
+import type { CallOrder } from '../../core/operations/order.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
-import type { Lease } from '../../core/shapes.js';
-import type { Effect, Notice, Request, Subject } from '../state/model.js';
+import type { Lease, TrustRequest } from '../../core/shapes.js';
+import type { Effect, Notice, Subject } from '../state/model.js';
 import { keyOf } from '../state/rows.js';
 import { completePath } from './completion.js';
 import { explain, type Feed, type Loop } from './feed.js';
@@ -10,11 +12,14 @@ import { explain, type Feed, type Loop } from './feed.js';
 export interface Runtime extends Loop {
   authority: Authority;
   feed: Feed;
+  order: CallOrder;
   signal: AbortSignal;
   /** Lends the terminal to another program. */
   suspended<T>(work: () => Promise<T>): Promise<T>;
   quit(): void;
 }
+
+type CallEffect = Extract<Effect, { kind: 'call' }>;
 
 const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) =>
   `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;
@@ -43,30 +48,42 @@ function focusFor({ state }: Runtime, result: object): string | undefined {
   return workspace && keyOf({ workspace, terminal: made.terminal });
 }
 
-async function call(runtime: Runtime, request: Request, subject: string): Promise<void> {
+async function call(runtime: Runtime, { request, subject, first }: Omit<CallEffect, 'kind'>): Promise<void> {
   const report = reports[request.name] as ((result: object, subject: string) => string) | undefined;
   let result: object | undefined;
   let notice: Notice | null;
+  let untrusted: TrustRequest | undefined;
   try {
-    result = await runtime.authority.call(request.name, request.input, { signal: runtime.signal });
+    // Two quick sends to one terminal must arrive as they were typed.
+    result = await runtime.order.run(subject, 'in turn', async () => {
+      if (first) await runtime.authority.call(first.name, first.input);
+      return runtime.authority.call(request.name, request.input, { signal: runtime.signal });
+    });
     notice = report ? { tone: 'info', text: report(result, subject) } : null;
   } catch (error) {
     notice = { tone: 'error', text: explain(error) };
+    if (isFailure(error, 'config_untrusted') && error.details.digest)
+      untrusted = error.details as unknown as TrustRequest;
   }
   await runtime.feed.refresh();
-  runtime.dispatch({ kind: 'finished', request, notice, focus: result && focusFor(runtime, result) });
+  runtime.dispatch({
+    kind: 'finished',
+    request,
+    notice,
+    untrusted,
+    focus: result && focusFor(runtime, result),
+  });
   void runtime.feed.refreshPreview();
 }
 
 async function attach(runtime: Runtime, input: Input<'attach'>): Promise<void> {
-  await runtime.suspended(() => call(runtime, { name: 'attach', input }, input.target));
+  await runtime.suspended(() => call(runtime, { request: { name: 'attach', input }, subject: input.target }));
 }
 
 export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
   switch (effect.kind) {
     case 'call':
-      await call(runtime, effect.request, effect.subject);
-      return;
+      return call(runtime, effect);
     case 'attach':
       return attach(runtime, effect.input);
     case 'list-directories': {

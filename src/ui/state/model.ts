@@ -1,5 +1,5 @@
 import type { Input, OperationName } from '../../core/operations/table.js';
-import type { JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
+import type { JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/shapes.js';
 import type { Editor } from './editor.js';
 import type { Key } from './key.js';
 
@@ -23,6 +23,7 @@ export type Mode =
   | { kind: 'launch'; editor: Editor; workspace: Workspace }
   | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
   | { kind: 'kill'; subject: Subject }
+  | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
   /** The cursor is about to move, so keys wait: they were meant for the row that it moves to. */
   | { kind: 'busy'; label: string; queued: Key[] };
 
@@ -71,7 +72,7 @@ export type Request = { [Name in OperationName]: { name: Name; input: Input<Name
 
 /** What the reducer asks the runtime to do. */
 export type Effect =
-  | { kind: 'call'; request: Request; subject: string }
+  | { kind: 'call'; request: Request; subject: string; first?: Request }
   | { kind: 'attach'; input: Input<'attach'> }
   | { kind: 'list-directories' }
   | { kind: 'complete-path'; text: string }
@@ -86,7 +87,7 @@ export type Message =
   | { kind: 'previewed'; key: string; text: string }
   | { kind: 'directories'; directories: string[] }
   | { kind: 'completed'; text: string; candidates: string[] }
-  | { kind: 'finished'; request: Request; notice: Notice | null; focus?: string };
+  | { kind: 'finished'; request: Request; notice: Notice | null; focus?: string; untrusted?: TrustRequest };
 
 export interface Step {
   state: State;

@@ -3,7 +3,16 @@ import { openDirectory } from './actions.js';
 import { bindings } from './bindings.js';
 import { edit, editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
-import { browsing, type Effect, type Mode, type State, type Step, step, waitingFor } from './model.js';
+import {
+  browsing,
+  type Effect,
+  type Mode,
+  type Request,
+  type State,
+  type Step,
+  step,
+  waitingFor,
+} from './model.js';
 import { choicesFor } from './picker.js';
 import { aimAt, moveCursor } from './rows.js';
 
@@ -106,6 +115,24 @@ const kill: Handler<'kill'> = (state, { subject }, key) => {
   });
 };
 
+const trust: Handler<'trust'> = (state, mode, { name }) => {
+  const { question, request } = mode;
+  const delta = { j: 1, k: -1, ...verticalSteps }[name];
+  if (delta) return step({ ...state, mode: { ...mode, scroll: Math.max(0, mode.scroll + delta) } });
+  const goOn = waitingFor(state, 'Opening');
+  if (name !== 'y')
+    return step(goOn, {
+      kind: 'call',
+      request: { ...request, input: { ...request.input, plain: true } } as Request,
+      subject: question.root,
+    });
+  const first: Request = {
+    name: 'trust',
+    input: { dir: question.root, exact: true, digest: question.digest },
+  };
+  return step(goOn, { kind: 'call', first, request, subject: question.root });
+};
+
 const help: Handler<'help'> = (state, mode, { name }) => {
   const delta = { j: 1, k: -1, ...verticalSteps }[name];
   return step(
@@ -122,7 +149,7 @@ const busy: Handler<'busy'> = (state, mode, key) =>
       : state,
   );
 
-const handlers = { filter, open, send, launch, handoff, kill, help, busy };
+const handlers = { filter, open, send, launch, handoff, kill, trust, help, busy };
 
 export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Key): Step {
   if (key.name === 'esc' || key.name === 'ctrl+c') {

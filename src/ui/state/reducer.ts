@@ -32,15 +32,25 @@ function list(
 ): Step {
   const state = { ...earlier, workspaces, events, now, outage: null };
   const { key } = state.cursors[state.view];
-  const watchedHasGone = state.watching && !rowsOf(state).some((row) => row.key === key);
-  return step(moveCursor(watchedHasGone ? { ...state, watching: false } : state, (index) => index));
+  const hasGone = !rowsOf(state).some((row) => row.key === key);
+  // From a terminal that has closed, the cursor falls to its workspace and never into another one.
+  const parent = rowsOf(state).findIndex((row) => key?.startsWith(`${row.key}/`));
+  const moved = moveCursor({ ...state, watching: state.watching && !hasGone }, (index) =>
+    hasGone && parent >= 0 ? parent : index,
+  );
+  return step(moved);
 }
 
 const awaited: readonly string[] = ['open', 'launch', 'kill', 'lease.take', 'lease.release'];
 
-function finish(earlier: State, { request, notice, focus }: Extract<Message, { kind: 'finished' }>): Step {
+function finish(
+  earlier: State,
+  { request, notice, focus, untrusted }: Extract<Message, { kind: 'finished' }>,
+): Step {
   const state = { ...earlier, notice };
   if (state.mode.kind !== 'busy' || !awaited.includes(request.name)) return step(state);
+  if (untrusted)
+    return step({ ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } });
   // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
   if (notice?.tone === 'error') return step(browsing(state));
   return pressAll(browsing(focus ? focusOn(state, focus) : state), state.mode.queued);

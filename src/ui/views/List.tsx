@@ -22,7 +22,12 @@ function treeName(row: Row): Span[] {
     return [span(row.folded || !row.workspace.running ? '▸ ' : '▾ '), bold(row.workspace.name)];
   return ofTerminal((terminal) => {
     const isNamed = !terminal.paneId || !terminal.address.endsWith(terminal.paneId);
-    return [span('  '), symbolOf(terminal), span(terminal.name), dim(isNamed ? '' : ` ${terminal.paneId}`)];
+    return [
+      span('  '),
+      symbolOf(terminal),
+      span(terminal.name),
+      dim(terminal.headless ? ' headless' : isNamed ? '' : ` ${terminal.paneId}`),
+    ];
   })(row);
 }
 

@@ -64,6 +64,11 @@ function lastLine(state: State): Span[] {
       );
     case 'kill':
       return [span(' y/N ', { color: 'red', bold: true }), dim(' y kills, any other key keeps it')];
+    case 'trust':
+      return [
+        span(' Trust it? y/N ', { color: 'yellow', bold: true }),
+        dim(' no gives a plain shell · j k scroll'),
+      ];
     case 'busy':
       return [span(` ${mode.label}… `), dim(' esc stops waiting')];
   }

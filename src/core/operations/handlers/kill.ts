@@ -1,12 +1,13 @@
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { recordClosed } from '../../store/workspace-records.js';
-import type { TerminalHandle } from '../../terminals/handle.js';
+import { terminalGone, type TerminalHandle } from '../../terminals/handle.js';
 import { kill as killTerminals, type Survivor } from '../../terminals/kill.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { killSession } from '../../tmux/guarded-commands.js';
-import { type Aim, find } from '../../workspaces/resolve.js';
+import { type Aim, find, requireReachable } from '../../workspaces/resolve.js';
 import type { Place } from '../../workspaces/survey.js';
+import { parseTarget } from '../../workspaces/target.js';
 
 interface KillInput extends Aim {
   confirmed?: string[];
@@ -21,10 +22,9 @@ function changedMeanwhile(target: string): LeasemuxError {
 }
 
 async function killPlace(call: Call, place: Place): Promise<Survivor[]> {
-  const [first, ...others] = place.terminals;
+  const [first, ...others] = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
   if (!first) return [];
-  const panes = () =>
-    place.terminals.filter((terminal) => terminal instanceof TmuxTerminal).map(({ pane }) => pane);
+  const panes = () => [first, ...others].map(({ pane }) => pane);
   let tries = 0;
   return killTerminals(call, [first, ...others], () => {
     // A fence that moved is judged again. A new pane was never judged, and never will be.
@@ -38,8 +38,14 @@ async function killPlace(call: Call, place: Place): Promise<Survivor[]> {
 async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise<Survivor[]> {
   const { place, terminal } = await find(call, aim);
   call.note({ terminal: terminal?.address ?? place.name });
+  const target = parseTarget(aim.target);
+  // The name that a session once had would make a second kill hit another session.
+  if (target.kind !== 'pane' && (target.workspace ?? place.name) !== place.name)
+    throw terminalGone(aim.target);
+  if (terminal ?? !place.sessionId)
+    for (const one of terminal ? [terminal] : place.terminals) requireReachable(call, one);
   const isUnconfirmed = ({ paneId }: TerminalHandle) =>
-    confirmed !== undefined && !confirmed.includes(paneId ?? '');
+    confirmed !== undefined && paneId !== null && !confirmed.includes(paneId);
   if ((terminal ? [terminal] : place.terminals).some(isUnconfirmed)) throw changedMeanwhile(aim.target);
 
   const survivors = terminal
@@ -49,7 +55,8 @@ async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise
         if (isFailure(error, 'workspace_resource_changed')) await find(call, aim);
         throw error;
       });
-  if (place.key && (!terminal || place.terminals.length === 1)) recordClosed(call.store, place.key);
+  if (place.key && call.backend === 'tmux' && (!terminal || place.terminals.length === 1))
+    recordClosed(call.store, place.key);
   return survivors;
 }
 

@@ -1,25 +1,36 @@
-import { resolve } from 'node:path';
 import type { Call } from '../../context.js';
-import { LeasemuxError } from '../../errors.js';
-import { maskSecrets } from '../../secrets.js';
+import { isFailure, LeasemuxError } from '../../errors.js';
+import { changeLease } from '../../leases/changes.js';
+import { maskedLine } from '../../secrets.js';
 import type { Terminal } from '../../shapes.js';
-import { isDirectory, isExecutable } from '../../system/files.js';
+import { amendTerminalRecord } from '../../store/terminal-records.js';
+import { ownIdentity } from '../../system/identity.js';
 import { describeTerminal } from '../../terminals/status.js';
-import { shellLine } from '../../text.js';
 import { launchIn } from '../../workspaces/launch.js';
+import { placeForAgent } from '../../workspaces/open.js';
+import { type LaunchRequest, planLaunch } from '../../workspaces/plan.js';
 import { type Aim, checkInstance, findPlace, requireRunning } from '../../workspaces/resolve.js';
+import { requireInScope } from '../../workspaces/scope.js';
 import { type Place, survey } from '../../workspaces/survey.js';
 import { parseTarget } from '../../workspaces/target.js';
+import { serverTerms } from './presence.js';
 
-interface LaunchInput extends Aim {
-  program?: string[];
-  cwd?: string;
+type LaunchInput = Aim & Omit<LaunchRequest, 'name'>;
+
+async function placeFor(call: Call, aim: Aim, workspace: string | null): Promise<Place> {
+  if (call.scope) return placeForAgent(call, call.scope.root);
+  const seen = await survey(call);
+  checkInstance(seen, aim);
+  const place = findPlace(call, seen, workspace);
+  requireRunning(place);
+  return place;
 }
 
-const terminalName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
-
-function parseNewTerminal(text: string): { workspace: string | null; terminal: string } {
-  const target = parseTarget(text);
+export async function launch(
+  call: Call,
+  input: LaunchInput,
+): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
+  const target = parseTarget(input.target);
   if (target.kind !== 'terminal') {
     throw new LeasemuxError(
       'bad_input',
@@ -27,46 +38,27 @@ function parseNewTerminal(text: string): { workspace: string | null; terminal: s
       'Write WORKSPACE:NAME, or :NAME in the workspace.',
     );
   }
-  if (terminalName.test(target.terminal)) return target;
-  throw new LeasemuxError(
-    'bad_input',
-    `"${target.terminal}" cannot be a terminal's name.`,
-    'Use up to 64 letters, digits and _ . @ + -',
-  );
-}
-
-// tmux would start in another directory without a word.
-function startDirectory(call: Call, place: Place, given: string | undefined): string {
-  const base = place.root ?? (place.terminals.find(({ active }) => active)?.cwd || call.paths.home);
-  const candidates = given === undefined ? [base] : [resolve(call.cwd, given), resolve(base, given)];
-  const directory = candidates.find((path) => isDirectory(path) && isExecutable(path));
-  if (directory) return directory;
-  throw new LeasemuxError(
-    given === undefined ? 'workspace_unavailable' : 'bad_input',
-    `${candidates[0]} is not a directory that can be entered.`,
-    'Name one that exists with --cwd.',
-  );
-}
-
-export async function launch(
-  call: Call,
-  input: LaunchInput,
-): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
-  const { program: argv = [] } = input;
-  const { workspace, terminal: name } = parseNewTerminal(input.target);
-  const seen = await survey(call);
-  checkInstance(seen, input);
-  const place = findPlace(call, seen, workspace);
+  const place = await placeFor(call, input, target.workspace);
+  const plan = await planLaunch(call, place, { ...input, name: target.terminal });
+  const { argv } = plan.program;
   call.note({
-    terminal: `${place.name}:${name}`,
-    ...(argv.length > 0 && { command: maskSecrets(shellLine(argv)) }),
+    terminal: `${place.name}:${plan.name}`,
+    ...(argv.length > 0 && { command: maskedLine(argv) }),
   });
-  requireRunning(place);
 
-  const { outcome, terminal } = await launchIn(call, place, {
-    name,
-    cwd: startDirectory(call, place, input.cwd),
-    program: { argv },
-  });
-  return { outcome, terminal: describeTerminal(call, terminal) };
+  const keep = input.session === undefined ? null : serverTerms();
+  const { outcome, terminal } = await launchIn(call, place, { ...plan, keep });
+  requireInScope(call, place, terminal);
+  if (keep && terminal.record) {
+    amendTerminalRecord(call.store, terminal.record.id, {
+      agent: { process: ownIdentity(), seenAt: Date.now() },
+    });
+  }
+  if (keep && outcome === 'already_running') {
+    // A server that has restarted leases its terminal again, unless another holds it now.
+    await changeLease(call, terminal, { kind: 'acquire', ...keep }).catch((error: unknown) => {
+      if (!isFailure(error, 'lease_held')) throw error;
+    });
+  }
+  return { outcome, terminal: await describeTerminal(call, terminal) };
 }

@@ -10,6 +10,7 @@ import { leaseOf } from '../../terminals/status.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { type Aim, terminalToChange } from '../../workspaces/resolve.js';
 import { survey } from '../../workspaces/survey.js';
+import { serverTerms } from './presence.js';
 
 type Answer = Promise<{ lease: Lease | null }>;
 
@@ -39,7 +40,13 @@ export function handoff(call: Call, { to, ttl, ...aim }: Aim & { to: string; ttl
 
 export async function acquire(
   call: Call,
-  { ttl, pid, wait, ...aim }: Aim & { ttl?: number; pid?: number; wait?: number },
+  {
+    ttl,
+    pid,
+    wait,
+    attended,
+    ...aim
+  }: Aim & { ttl?: number; pid?: number; wait?: number; attended?: boolean },
 ): Answer {
   const process = pid === undefined ? undefined : identify(pid);
   if (process === null)
@@ -49,7 +56,12 @@ export async function acquire(
       'Give the pid of the agent that holds the lease.',
     );
   const terminal = await terminalToChange(call, aim);
-  await acquireInTurn(call, terminal, { kind: 'acquire', ttl, process }, wait);
+  await acquireInTurn(
+    call,
+    terminal,
+    { kind: 'acquire', ...(attended ? serverTerms() : { ttl, process }) },
+    wait,
+  );
   return { lease: leaseOf(call, terminal) };
 }
 

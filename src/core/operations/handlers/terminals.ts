@@ -1,8 +1,10 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { maskSecrets } from '../../secrets.js';
+import { outOfReach } from '../../terminals/headless/distant-terminal.js';
 import { parseKeys } from '../../terminals/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
+import { type Page, readPage, replyBounds } from '../../terminals/run/paging.js';
 import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/send.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { attachClient, switchClient } from '../../tmux/attach.js';
@@ -49,23 +51,17 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
   return { outcome: await sendMessage(call, await terminalToChange(call, input), { text, keys, fence }) };
 }
 
-export async function read(
-  call: Call,
-  input: Aim & CaptureOptions,
-): Promise<{ text: string; truncated: boolean }> {
-  return readScreen(await terminalToView(call, input), input);
+export async function read(call: Call, input: Aim & CaptureOptions & { cursor?: string }): Promise<Page> {
+  const terminal = await terminalToView(call, input);
+  return input.cursor === undefined
+    ? readScreen(terminal, input, replyBounds)
+    : readPage(terminal, input.cursor, replyBounds);
 }
 
 export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched' | 'detached' }> {
   const found = await find(call, aim);
   const terminal = activeTerminal(found);
-  if (!(terminal instanceof TmuxTerminal)) {
-    throw new LeasemuxError(
-      'not_allowed',
-      `${terminal.address} is headless.`,
-      'Only the process that started it can reach it.',
-    );
-  }
+  if (!(terminal instanceof TmuxTerminal)) throw outOfReach(terminal.address);
   if (enclosingSocket(call.env) === call.tmux.socket.path) {
     await switchClient(call.tmux, found.survey.snapshot, terminal.pane, call.env);
     return { outcome: 'switched' };

@@ -1,3 +1,4 @@
+import { trustedProject } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import type { Workspace } from '../../shapes.js';
@@ -11,6 +12,7 @@ import { describeWorkspace, survey } from '../../workspaces/survey.js';
 interface OpenInput {
   dir?: string;
   exact?: boolean;
+  plain?: boolean;
 }
 
 export interface OpenResult {
@@ -22,9 +24,14 @@ const rootFor = ({ cwd, paths }: Call, { dir = '.', exact }: OpenInput) =>
   findRoot(dir, { cwd, home: paths.home, exact });
 
 export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
-  const { outcome, place } = await openRoot(call, rootFor(call, input));
+  const root = rootFor(call, input);
+  const { outcome, place } = await openRoot(
+    call,
+    root,
+    async () => input.plain || trustedProject(call, root),
+  );
   call.note({ terminal: place.name });
-  return { outcome, workspace: describeWorkspace(call, place) };
+  return { outcome, workspace: await describeWorkspace(call, place) };
 }
 
 open.identity = rootFor;

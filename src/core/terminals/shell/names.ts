@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { Environment } from '../system/environment.js';
-import { findProgram } from '../system/files.js';
+import type { Environment } from '../../system/environment.js';
+import { findProgram } from '../../system/files.js';
 
 const shellNames = new Set([
   'bash',

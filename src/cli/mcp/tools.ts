@@ -1,0 +1,282 @@
+// Each tool is an operation under the names and words that suit a model.
+import { LeasemuxError } from '../../core/errors.js';
+import type { Authority } from '../../core/operations/authority.js';
+import type { Manner } from '../../core/operations/order.js';
+import type { Input } from '../../core/operations/table.js';
+import { type Status, statuses, type Terminal } from '../../core/shapes.js';
+
+export type Arguments = Record<string, unknown>;
+
+export interface Session {
+  call: Authority['call'];
+  /** Null on the headless backend. */
+  socket: string | null;
+}
+
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  properties: Record<string, object>;
+  required?: string[];
+  manner: Manner;
+  annotations: {
+    readOnlyHint: boolean;
+    destructiveHint: boolean;
+    idempotentHint: boolean;
+    openWorldHint: boolean;
+  };
+  run(session: Session, args: Arguments): Promise<object>;
+}
+
+/** Below the minute after which most clients give up on a call. */
+const DEFAULT_TIMEOUT_MS = 45_000;
+
+const text = (description: string) => ({ type: 'string', description });
+const integer = (description: string) => ({ type: 'integer', minimum: 0, description });
+const choice = (description: string, values: readonly string[]) => ({
+  type: 'string',
+  enum: values,
+  description,
+});
+
+const own = {
+  terminal: text('A declared terminal. "bash" always exists.'),
+  session: text('Any key that you choose, such as "main". Each key is a separate terminal.'),
+};
+const naming = {
+  ...own,
+  address: text('In place of terminal and session: the address of a terminal that you did not launch.'),
+};
+const timeout = { timeout_ms: integer(`How long to wait. Default ${DEFAULT_TIMEOUT_MS}.`) };
+
+const looks = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
+const arranges = { ...looks, readOnlyHint: false };
+const acts = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true };
+
+function aimOf({ terminal, session, address }: Arguments): { target: string; session?: string } {
+  if (typeof address === 'string' && address && !terminal && !session) return { target: address };
+  if (typeof terminal === 'string' && typeof session === 'string' && !address)
+    return { target: `:${terminal}`, session };
+  throw new LeasemuxError(
+    'bad_input',
+    'Name the terminal with terminal and session, or with address alone.',
+    'sys_terminal_list shows them.',
+  );
+}
+
+function placement({ socket }: Session, { sandboxed }: Terminal) {
+  return { has_os_env: sandboxed, tmux_socket: sandboxed ? null : socket };
+}
+
+// The operations check every value, so the casts below only carry them there.
+export const tools: Tool[] = [
+  {
+    name: 'sys_terminal_launch',
+    title: 'Launch a terminal',
+    description:
+      'Start a persistent terminal that the developer can watch and take over. Call this before the other tools. ' +
+      'Launching one that already runs is harmless. Use a second session key for a server or watcher.',
+    properties: {
+      ...own,
+      cwd: text(
+        'A directory inside the workspace, if the terminal is declared to allow that. Otherwise use cd.',
+      ),
+      sandbox: choice('Only if the terminal is declared to allow it.', ['none', 'linux_bwrap']),
+    },
+    required: ['terminal', 'session'],
+    manner: 'in turn',
+    annotations: arranges,
+    async run(session, args) {
+      const { outcome, terminal } = await session.call('launch', {
+        ...aimOf(args),
+        cwd: args.cwd,
+        sandbox: args.sandbox,
+      } as Input<'launch'>);
+      return {
+        terminal: args.terminal,
+        session: args.session,
+        address: terminal.address,
+        status: outcome,
+        ...placement(session, terminal),
+      };
+    },
+  },
+  {
+    name: 'sys_terminal_run',
+    title: 'Run a command',
+    description:
+      'Run a shell command and get its output and exit code. Prefer this to send. cd, variables and functions persist. Check reason: ' +
+      '"waiting_for_input" wants an answer through send; after "timeout" the command is still running, so use wait with exit, or signal. ' +
+      'If truncated, pass cursor to read for the rest.',
+    properties: {
+      ...naming,
+      command: text('A command line. Several lines and here-documents are fine.'),
+      ...timeout,
+    },
+    required: ['command'],
+    manner: 'in turn',
+    annotations: acts,
+    run: ({ call }, args) =>
+      call('run', {
+        ...aimOf(args),
+        command: args.command,
+        timeout: args.timeout_ms ?? DEFAULT_TIMEOUT_MS,
+      } as Input<'run'>),
+  },
+  {
+    name: 'sys_terminal_send',
+    title: 'Type into a terminal',
+    description:
+      'Type literal text, then press keys. For answering prompts and driving interactive programs; it does not wait or return output. ' +
+      'lease_held means that the developer has taken the terminal: wait for it with sys_terminal_lease.',
+    properties: {
+      ...naming,
+      text: text('Typed exactly as given.'),
+      keys: text(
+        'Key names with spaces between, such as "C-c" or "Down Enter". Default "Enter"; "" presses none.',
+      ),
+    },
+    manner: 'in turn',
+    annotations: acts,
+    async run({ call }, args) {
+      const keys = args.keys ?? 'Enter';
+      const { outcome } = await call('send', {
+        ...aimOf(args),
+        text: args.text,
+        keys: keys === 'Enter' && args.text ? undefined : keys,
+      } as Input<'send'>);
+      return { status: 'sent', outcome };
+    },
+  },
+  {
+    name: 'sys_terminal_read',
+    title: 'Read a terminal',
+    description:
+      "Get the terminal's screen as text, or with a cursor the next page of a long or unfinished output.",
+    properties: {
+      ...naming,
+      scrollback: integer('Lines of history to include.'),
+      cursor: text('As run, wait or read returned it.'),
+    },
+    manner: 'in turn',
+    annotations: looks,
+    async run({ call }, args) {
+      const { text: screen, ...paging } = await call('read', {
+        ...aimOf(args),
+        scrollback: args.scrollback,
+        cursor: args.cursor || undefined,
+      } as Input<'read'>);
+      return { screen, ...paging };
+    },
+  },
+  {
+    name: 'sys_terminal_wait',
+    title: 'Wait for something',
+    description:
+      'Wait for exactly one of match, status, quiet_ms and exit. Use this in place of sleeping and reading again.',
+    properties: {
+      ...naming,
+      match: text('A JavaScript regular expression, tested on the output since the last input.'),
+      status: text(`One or more, with commas between, of: ${statuses.join(', ')}.`),
+      quiet_ms: integer('Until the screen has not changed for this long.'),
+      exit: { type: 'boolean', description: 'Until the running command ends. Gives its exit code.' },
+      ...timeout,
+    },
+    manner: 'watching',
+    annotations: looks,
+    run: ({ call }, args) =>
+      call('wait', {
+        ...aimOf(args),
+        match: args.match as string | undefined,
+        status: args.status as Status[] | undefined,
+        quiet: args.quiet_ms as number | undefined,
+        exit: args.exit as boolean | undefined,
+        timeout: (args.timeout_ms ?? DEFAULT_TIMEOUT_MS) as number,
+      }),
+  },
+  {
+    name: 'sys_terminal_signal',
+    title: 'Signal the running command',
+    description: "Send a signal to the terminal's foreground job. The shell stays.",
+    properties: { ...naming, signal: text('Such as INT, TERM or KILL.') },
+    required: ['signal'],
+    manner: 'interrupting',
+    annotations: { ...acts, openWorldHint: false },
+    run: ({ call }, args) => call('signal', { ...aimOf(args), signal: args.signal } as Input<'signal'>),
+  },
+  {
+    name: 'sys_terminal_list',
+    title: 'List terminals',
+    description: 'List the terminals that you can use, with their status and who holds each.',
+    properties: {},
+    manner: 'watching',
+    annotations: looks,
+    async run(session) {
+      const { workspaces } = await session.call('ls', {});
+      const terminals = workspaces.flatMap((workspace) => workspace.terminals);
+      return {
+        terminals: terminals.map((terminal) => {
+          const { address, command, status, lease, own: key } = terminal;
+          const running = status !== 'exited';
+          return {
+            terminal: key?.terminal ?? terminal.name,
+            session: key?.session ?? null,
+            address,
+            command,
+            running,
+            ...placement(session, terminal),
+            status,
+            lease,
+          };
+        }),
+      };
+    },
+  },
+  {
+    name: 'sys_terminal_close',
+    title: 'Close a terminal',
+    description:
+      'Close a terminal, and end everything that runs in it. Closing one that has gone is harmless.',
+    properties: naming,
+    manner: 'interrupting',
+    annotations: { ...acts, idempotentHint: true, openWorldHint: false },
+    async run({ call }, args) {
+      const { outcome, ...rest } = await call('kill', aimOf(args));
+      return {
+        terminal: args.terminal ?? args.address,
+        session: args.session ?? null,
+        status: outcome,
+        ...rest,
+      };
+    },
+  },
+  {
+    name: 'sys_terminal_lease',
+    title: 'Acquire, release or hand off a terminal',
+    description:
+      'One actor at a time may type into a leased terminal. You hold what you launch. After lease_held, acquire with wait_ms to wait for your turn.',
+    properties: {
+      ...naming,
+      action: choice('What to do.', ['acquire', 'release', 'handoff']),
+      to: text('For handoff: the actor that gets it.'),
+      wait_ms: integer('For acquire: how long to queue.'),
+    },
+    required: ['action'],
+    manner: 'in turn',
+    annotations: arranges,
+    run({ call }, args) {
+      const aim = aimOf(args);
+      if (args.action === 'acquire')
+        return call('lease.acquire', { ...aim, wait: args.wait_ms as number | undefined, attended: true });
+      if (args.action === 'handoff')
+        return call('lease.handoff', { ...aim, to: args.to as string, ttl: '5m' });
+      if (args.action === 'release') return call('lease.release', aim);
+      throw new LeasemuxError(
+        'bad_input',
+        'action must be acquire, release or handoff.',
+        'Give one of them.',
+      );
+    },
+  },
+];

@@ -1,0 +1,33 @@
+import { isFailure } from '../core/errors.js';
+import type { Authority } from '../core/operations/authority.js';
+import type { CallOptions } from '../core/operations/invoke.js';
+import { type Input, type OperationName, operations, type Result } from '../core/operations/table.js';
+import { PERSON, type TrustRequest } from '../core/shapes.js';
+import { printable } from '../core/text.js';
+import { askYesNo, canAsk } from './asking.js';
+
+export const commandList = (commands: string[]) =>
+  commands.map((command) => `\n  ${printable(command)}`).join('');
+
+/** Calls the operation. If it needs a project file trusted and the person is here, asks and goes on either way. */
+export async function callAskingForTrust<Name extends OperationName>(
+  authority: Authority,
+  name: Name,
+  input: Input<Name>,
+  options: CallOptions,
+  mayAsk: boolean,
+): Promise<Result<Name>> {
+  try {
+    return await authority.call(name, input, options);
+  } catch (error) {
+    const asks =
+      mayAsk && isFailure(error, 'config_untrusted') && 'plain' in operations[name].parameters && canAsk();
+    if (!asks || (await authority.actor()) !== PERSON) throw error;
+    const { file, root, digest, commands } = error.details as unknown as TrustRequest;
+    const isTrusted = await askYesNo(
+      `${printable(file)} can run commands:${commandList(commands)}\nTrust it? No gives a plain shell.`,
+    );
+    if (isTrusted) await authority.call('trust', { dir: root, exact: true, digest });
+    return authority.call(name, { ...input, ...(!isTrusted && { plain: true }) }, options);
+  }
+}

@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Paths } from '../system/environment.js';
+import { userFileNames } from './file-names.js';
+import type { UserFile } from './schema.js';
+import { readUserText } from './user-text.js';
+
+async function parse(path: string, text: string): Promise<UserFile> {
+  const [{ readYaml }, { userFile }] = await Promise.all([import('./yaml-reader.js'), import('./schema.js')]);
+  return readYaml(path, text, userFile);
+}
+
+/** Reads the user's `leasemux.yaml`, parsing it again only when it has changed. */
+export function userFileReader({ config }: Paths): (section?: keyof UserFile) => Promise<UserFile> {
+  let last: { text: string; file: Promise<UserFile> } | undefined;
+  return async (section) => {
+    const path = userFileNames.map((name) => join(config, name)).find(existsSync);
+    const text = path ? readUserText(path) : null;
+    // A caller that wants one section is spared the parser when the file does not even name it.
+    if (!path || !text || (section && !text.includes(section))) return {};
+    if (last?.text !== text) last = { text, file: parse(path, text) };
+    return last.file;
+  };
+}

@@ -1,0 +1,163 @@
+// Reads YAML that people write, and says where a mistake is. Every scalar is text until a reader
+// says what it means, so `1.10`, `007` and `yes` keep their spelling.
+import type { Document, LineCounter } from 'yaml';
+import { LeasemuxError, messageOf } from '../errors.js';
+import type { Kind } from '../kinds.js';
+import { didYouMean } from '../spelling.js';
+
+type Path = readonly (string | number)[];
+export type Reader<T> = (value: unknown, path: Path) => T;
+
+export class Mistake extends Error {
+  constructor(
+    readonly path: Path,
+    problem: string,
+    readonly hint = '',
+  ) {
+    super(problem);
+  }
+}
+
+const isNothing = (value: unknown) => value === undefined || value === null || value === '';
+const isEmptyCollection = (value: unknown) => isNothing(value) || value === 'null' || value === '~';
+
+export function scalar<T>(kind: Kind<T, unknown>): Reader<T> {
+  return (value, path) => {
+    const parsed = value instanceof Map || Array.isArray(value) ? undefined : kind.parse(value ?? '');
+    if (parsed === undefined) throw new Mistake(path, `must be ${kind.expected}`);
+    return parsed;
+  };
+}
+
+/** One item may stand for a list of one. */
+export function list<T>(item: Reader<T>): Reader<T[]> {
+  return (value, path) => {
+    if (Array.isArray(value)) return value.map((one, index) => item(one, [...path, index]));
+    return isEmptyCollection(value) ? [] : [item(value, path)];
+  };
+}
+
+function entriesOf(value: unknown, path: Path): [string, unknown][] {
+  if (isEmptyCollection(value)) return [];
+  if (!(value instanceof Map)) throw new Mistake(path, 'must be a mapping of `key: value` lines');
+  // A bare ~ is read as no key at all, and can only have meant the home directory.
+  return [...(value as Map<unknown, unknown>)].map(([key, one]) => [
+    typeof key === 'string' ? key : '~',
+    one,
+  ]);
+}
+
+/** Names that the user chooses. A Map, so that `__proto__` is a name like any other. */
+export function named<T>(item: Reader<T>, key?: Kind<string>): Reader<Map<string, T>> {
+  return (value, path) =>
+    new Map(
+      entriesOf(value, path).map(([name, one]) => {
+        if (key && key.parse(name) === undefined)
+          throw new Mistake([...path, name], `must be ${key.expected}`);
+        return [name, item(one, [...path, name])];
+      }),
+    );
+}
+
+type Fields<Readers> = { [Name in keyof Readers]?: Readers[Name] extends Reader<infer T> ? T : never };
+
+/** Keys that we define, all optional. Those that start with `x-` or `.` are the user's place for anchors. */
+export function fields<Readers extends Record<string, Reader<unknown>>>(
+  readers: Readers,
+): Reader<Fields<Readers>> {
+  return (value, path) => {
+    const entries = entriesOf(value, path).filter(([key]) => !/^(x-|\.)/.test(key));
+    const known = Object.keys(readers);
+    const read = entries.flatMap(([key, one]) => {
+      const reader = known.includes(key) ? readers[key] : undefined;
+      if (!reader)
+        throw new Mistake(
+          [...path, key],
+          'is not a known key',
+          didYouMean(key, known) || `The keys here are: ${known.join(', ')}. `,
+        );
+      return isNothing(one) ? [] : [[key, reader(one, [...path, key])]];
+    });
+    return Object.fromEntries(read) as Fields<Readers>;
+  };
+}
+
+/** A value that may be written in full, or as just its main field. */
+export function shorthand<T>(main: string, full: Reader<T>): Reader<T> {
+  return (value, path) => full(value instanceof Map ? value : new Map([[main, value]]), path);
+}
+
+export function refined<T, U>(reader: Reader<T>, refine: (value: T, path: Path) => U): Reader<U> {
+  return (value, path) => refine(reader(value, path), path);
+}
+
+export function needed<T>(value: T | undefined, path: Path, key: string): T {
+  if (value === undefined) throw new Mistake(path, `needs \`${key}\``);
+  return value;
+}
+
+interface Node {
+  range?: [number];
+  items?: (Node & { key?: Node & { value?: unknown }; value?: Node })[];
+}
+
+function lineOf(document: Document, lines: LineCounter, path: Path): number {
+  let node = document.contents as Node | null | undefined;
+  let offset = node?.range?.[0] ?? 0;
+  for (const step of path) {
+    const child =
+      typeof step === 'number' ? node?.items?.[step] : node?.items?.find(({ key }) => key?.value === step);
+    offset = (child?.key ?? child)?.range?.[0] ?? offset;
+    node = typeof step === 'number' ? child : child?.value;
+  }
+  return lines.linePos(offset).line;
+}
+
+const MAX_ALIASES = 1000;
+const MAX_DEPTH = 100;
+
+function isTooDeep(text: string): boolean {
+  let depth = 0;
+  const flowIsTooDeep = Array.from(text.matchAll(/[[\]{}]/g)).some(
+    ([bracket]) => (depth = Math.max(0, depth + ('[{'.includes(bracket) ? 1 : -1))) > MAX_DEPTH,
+  );
+  return flowIsTooDeep || new RegExp(`^[ ?-]{${4 * MAX_DEPTH}}`, 'm').test(text);
+}
+
+export async function readYaml<T>(file: string, text: string, reader: Reader<T>): Promise<T> {
+  const tooLarge = (what: string) =>
+    new LeasemuxError('too_large', `${file} is over the limit for ${what}.`, 'Write it more plainly.');
+  if (isTooDeep(text)) throw tooLarge(`nesting (${MAX_DEPTH} levels)`);
+  const yaml = (await import('yaml')).default;
+  const lines = new yaml.LineCounter();
+  const document = yaml.parseDocument(text, {
+    schema: 'failsafe',
+    merge: true,
+    lineCounter: lines,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  const invalid = (line: number, problem: string, hint: string, key?: string) =>
+    new LeasemuxError(
+      'config_invalid',
+      `${file}:${line}: ${problem}.`,
+      `${hint}Correct the file, and try again.`,
+      { file, line, key },
+    );
+
+  const [error] = document.errors;
+  if (error) throw invalid(lines.linePos(error.pos[0]).line, error.message, '');
+  try {
+    return reader(document.toJS({ mapAsMap: true, maxAliasCount: MAX_ALIASES }), []);
+  } catch (mistake) {
+    if (/excessive alias/i.test(messageOf(mistake))) throw tooLarge(`aliases (${MAX_ALIASES} uses)`);
+    if (!(mistake instanceof Mistake)) throw invalid(1, messageOf(mistake), '');
+    const key = mistake.path.join('.');
+    throw invalid(
+      lineOf(document, lines, mistake.path),
+      `${key || 'the file'} ${mistake.message}`,
+      mistake.hint,
+      key,
+    );
+  }
+}

@@ -1,0 +1,67 @@
+import type { Context, Scope } from '../context.js';
+import { isFailure } from '../errors.js';
+import { removeTerminalRecord } from '../store/terminal-records.js';
+import { randomHex } from '../system/digest.js';
+import { processTree, terminate } from '../system/terminate.js';
+import { foldersOf, removeFolders } from '../terminals/folders.js';
+import { findRoot } from '../workspaces/root.js';
+import { ownName } from '../workspaces/scope.js';
+import { actorNamedAfter, callingPane, checkAgentName } from './actor.js';
+import { type Authority, type AuthorityOptions, authorityOver, createContext } from './authority.js';
+
+export interface AgentOptions {
+  scope: Scope['reach'];
+  backend: Context['backend'];
+  profile?: string;
+}
+
+/** One agent's authority over one workspace, for as long as its process lives. */
+export interface AgentAuthority extends Authority {
+  socket: string | null;
+  /** The same for both ways of naming one of the agent's own terminals. */
+  terminalKey(naming: { terminal?: unknown; session?: unknown; address?: unknown }): string;
+}
+
+// Named after its terminal, so that a restarted server finds its own terminals again.
+async function nameFor(context: Context, given: string | undefined): Promise<string> {
+  const named = given ?? (context.env.LEASEMUX_ACTOR || undefined);
+  if (named !== undefined) return checkAgentName(named);
+  const pane = await callingPane(context).catch((error: unknown) => {
+    if (!isFailure(error, 'tmux_unavailable')) throw error;
+  });
+  return pane ? actorNamedAfter(pane) : `agent-${randomHex(6)}`;
+}
+
+async function closeHeadless(context: Context): Promise<void> {
+  const running = [...context.headless];
+  const tree = processTree(running.map(([, { pty }]) => pty.pid));
+  for (const [, terminal] of running) terminal.close();
+  await terminate(tree);
+  for (const [id] of running) {
+    removeFolders(foldersOf(context, id, true));
+    removeTerminalRecord(context.store, id);
+  }
+}
+
+export async function createAgentAuthority(
+  options: AuthorityOptions & AgentOptions,
+): Promise<AgentAuthority> {
+  const plain = createContext(options);
+  const root = findRoot('.', { cwd: plain.cwd, home: plain.paths.home });
+  const scope = { root, reach: options.scope, profile: options.profile };
+  const context: Context = { ...plain, cwd: root, scope, backend: options.backend };
+  const actor = await nameFor(context, options.actor);
+  const authority = authorityOver(context, () => Promise.resolve(actor));
+  return {
+    ...authority,
+    socket: options.backend === 'tmux' ? context.tmux.socket.path : null,
+    terminalKey: ({ terminal, session, address }) =>
+      typeof address === 'string' && address
+        ? address.slice(address.indexOf(':') + 1)
+        : ownName(actor, String(terminal), String(session)),
+    async close() {
+      if (context.headless.size > 0) await closeHeadless(context);
+      await authority.close();
+    },
+  };
+}

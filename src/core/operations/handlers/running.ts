@@ -1,0 +1,104 @@
+import type { Call } from '../../context.js';
+import { formatDuration } from '../../duration.js';
+import { LeasemuxError } from '../../errors.js';
+import { limits } from '../../limits.js';
+import { maskSecrets } from '../../secrets.js';
+import type { Status, Terminal } from '../../shapes.js';
+import { pollFor } from '../../system/waiting.js';
+import { stillExists } from '../../terminals/handle.js';
+import { replyBounds, summarise } from '../../terminals/run/paging.js';
+import { run as runCommand, type RunResult } from '../../terminals/run/run.js';
+import { parseSignal, signalForeground } from '../../terminals/signal.js';
+import { describeTerminal } from '../../terminals/status.js';
+import { type Condition, exit, inStatus, matching, type Met, quietFor } from '../../terminals/wait.js';
+import { type Aim, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
+
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+const JOURNALED_CHARACTERS = 2000;
+
+export async function run(
+  call: Call,
+  input: Aim & { command: string; timeout?: number; fence?: number },
+): Promise<RunResult> {
+  const { command, timeout: timeoutMs = DEFAULT_TIMEOUT_MS, fence } = input;
+  if (Buffer.byteLength(command) > limits.commandBytes) {
+    throw new LeasemuxError(
+      'too_large',
+      'The command is over the limit of 1 MiB.',
+      'Put it in a script, and run that.',
+    );
+  }
+  // Masked before it is cut, because half a secret no longer looks like one.
+  call.note({
+    command: maskSecrets(command.slice(0, 4 * JOURNALED_CHARACTERS)).slice(0, JOURNALED_CHARACTERS),
+  });
+  const terminal = await terminalToChange(call, input);
+  const result = await runCommand(call, terminal, { command, timeoutMs, fence, bounds: replyBounds });
+  if (result.exitCode !== null) call.note({ detail: `exit ${result.exitCode}` });
+  return result;
+}
+
+export interface WaitInput extends Aim {
+  match?: string;
+  status?: Status[];
+  quiet?: number;
+  exit?: boolean;
+  timeout?: number;
+}
+
+export interface WaitResult
+  extends Omit<Met, 'run'>, Partial<Pick<RunResult, 'output' | 'truncated' | 'cursor'>> {
+  terminal: Terminal;
+}
+
+function conditionOf(input: WaitInput): Condition {
+  const [condition, ...others] = [
+    ...(input.match === undefined ? [] : [matching(input.match)]),
+    ...(input.status === undefined ? [] : [inStatus(input.status)]),
+    ...(input.quiet === undefined ? [] : [quietFor(input.quiet)]),
+    ...(input.exit ? [exit] : []),
+  ];
+  if (condition && others.length === 0) return condition;
+  throw new LeasemuxError(
+    'bad_input',
+    'wait takes exactly one thing to wait for.',
+    'Give one of --match, --status, --quiet and --exit.',
+  );
+}
+
+export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
+  const { timeout: timeoutMs = DEFAULT_TIMEOUT_MS } = input;
+  const condition = conditionOf(input);
+  const terminal = await terminalToView(call, input);
+  const met = await pollFor(() => condition(call, terminal), {
+    timeoutMs,
+    maxPauseMs: 100,
+    signal: call.signal,
+  });
+  if (!met) {
+    throw new LeasemuxError(
+      'timeout',
+      `It did not happen in ${terminal.address} within ${formatDuration(timeoutMs)}.`,
+      'Read the terminal, or wait again.',
+    );
+  }
+  const { run: ended, ...answer } = met;
+  const page = ended && summarise(ended, replyBounds);
+  const exists = await stillExists(terminal);
+  const described = await describeTerminal(call, terminal);
+  return {
+    ...answer,
+    terminal: exists ? described : { ...described, status: 'exited', exitCode: met.exitCode, lease: null },
+    ...(page && { output: page.text, truncated: page.truncated, cursor: page.cursor }),
+  };
+}
+
+export async function signal(
+  call: Call,
+  input: Aim & { signal: string; fence?: number },
+): Promise<{ outcome: 'signalled'; signal: string }> {
+  const name = parseSignal(input.signal);
+  call.note({ detail: name });
+  await signalForeground(call, await terminalToChange(call, input), name, input.fence);
+  return { outcome: 'signalled', signal: name };
+}

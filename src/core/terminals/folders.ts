@@ -1,0 +1,41 @@
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Context } from '../context.js';
+import { hashHex } from '../system/digest.js';
+
+/** Where a terminal's own files are. `shell` is the only part that a sandbox may write to. */
+export interface Folders {
+  root: string;
+  shell: string;
+  output: string;
+}
+
+const UNCLAIMED_MS = 3_600_000;
+
+function parentFolder({ paths, store }: Context, isHeadless: boolean): string {
+  return join(paths.state, 'terminals', isHeadless ? 'headless' : hashHex(store.server, 8));
+}
+
+export function foldersOf(context: Context, id: string, isHeadless = false): Folders {
+  const root = join(parentFolder(context, isHeadless), id.replace(/\W/g, '-'));
+  return { root, shell: join(root, 'shell'), output: join(root, 'output') };
+}
+
+export function makeFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}
+
+export function removeFolders({ root }: Folders): void {
+  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Removes what panes that closed by themselves have left. A young folder may belong to one that is starting. */
+export function removeFoldersExcept(context: Context, living: readonly Folders[]): void {
+  const parent = makeFolder(parentFolder(context, false));
+  for (const path of readdirSync(parent).map((name) => join(parent, name))) {
+    const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity);
+    if (age > UNCLAIMED_MS && !living.some(({ root }) => root === path))
+      rmSync(path, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,136 @@
+import type { Call } from '../../context.js';
+import { isFailure, LeasemuxError } from '../../errors.js';
+import { asWriter } from '../../leases/gate.js';
+import { isWaitingForInput } from '../../system/input-wait.js';
+import { pollFor } from '../../system/waiting.js';
+import type { TerminalHandle } from '../handle.js';
+import { awaitFirstPrompt } from '../readiness.js';
+import { reachEmptyPrompt } from '../shell/prompt.js';
+import { quoteFor } from '../shell/quoting.js';
+import { foregroundShell } from '../shell/state.js';
+import { markFor } from '../typing.js';
+import { lookForEnd } from './follow.js';
+import { type Bounds, summarise } from './paging.js';
+import type { RunEnd } from './recording.js';
+import { beginRun, discardRun, endOf, hasStarted, type Run } from './runs.js';
+import { spoolSize } from './spool.js';
+
+export interface RunResult {
+  reason: 'exited' | 'waiting_for_input' | 'timeout' | 'terminal_exited';
+  exitCode: number | null;
+  output: string;
+  truncated: boolean;
+  exact: boolean;
+  /** For `read --cursor`: the output that was left out, or that is still to come. */
+  cursor: string | null;
+}
+
+export interface RunRequest {
+  command: string;
+  timeoutMs: number;
+  bounds: Bounds;
+  fence?: number;
+  /** Called at an empty prompt, just before the command is typed. It may refuse. */
+  vet?(shell: string): Promise<void>;
+}
+
+const LOOK_INTERVAL_MS = 120;
+/** A command must be seen silent and reading so many times in a row. Many read once, briefly, as they start. */
+const WAITING_LOOKS = 2;
+
+function forEval(shell: string, command: string): string {
+  // fish leaves the status as it was after starting a background job.
+  const ending = shell === 'fish' && /[^&\\]&\s*$/.test(command) ? ' true' : '';
+  return `${command.startsWith('-') ? ' ' : ''}${command}${ending}`;
+}
+
+async function begin(
+  call: Call,
+  terminal: TerminalHandle,
+  { command, fence, vet }: RunRequest,
+): Promise<Run> {
+  await awaitFirstPrompt(call, terminal);
+  return asWriter(call, terminal, { fence }, async (write) => {
+    const { shell, utf8 } = await reachEmptyPrompt(call, terminal, write);
+    await vet?.(shell);
+    const run = beginRun(terminal, await terminal.freeRecorder());
+    const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
+    try {
+      const mark = await markFor(terminal, text, ['Enter'], run.nonce);
+      await write({ text, keys: ['Enter'], mark, record: run.exact ? run : undefined });
+      return run;
+    } catch (error) {
+      if (!isFailure(error, 'outcome_unknown')) discardRun(run);
+      throw error;
+    }
+  });
+}
+
+async function follow(
+  call: Call,
+  terminal: TerminalHandle,
+  run: Run,
+  timeoutMs: number,
+): Promise<RunEnd | 'waiting_for_input' | undefined> {
+  let nextLook = Date.now() + (run.exact ? LOOK_INTERVAL_MS : 0);
+  let [lastSize, waitingLooks] = [-1, 0];
+  const look = async () => {
+    const end = endOf(run);
+    if (end && end.exitCode !== null && !end.shellExited) return end;
+    if (Date.now() < nextLook) return undefined;
+    nextLook = Date.now() + LOOK_INTERVAL_MS;
+
+    const late = await lookForEnd(terminal, run);
+    const size = spoolSize(run.directory);
+    const waits =
+      !late &&
+      hasStarted(run) &&
+      size === lastSize &&
+      !hasReturnedToPrompt(terminal) &&
+      (await isWaitingForInput(terminal.pid, terminal.tty));
+    [lastSize, waitingLooks] = [size, waits ? waitingLooks + 1 : 0];
+    return late ?? (waitingLooks >= WAITING_LOOKS && !endOf(run) ? 'waiting_for_input' : undefined);
+  };
+  return pollFor(look, { timeoutMs, maxPauseMs: 15, signal: call.signal });
+}
+
+// The shell reads its next line while the recorder is still catching up with the last.
+function hasReturnedToPrompt(terminal: TerminalHandle): boolean {
+  const phase = foregroundShell(terminal)?.state?.phase;
+  return phase !== undefined && phase !== 'busy';
+}
+
+export function resultOf(run: Run, end: RunEnd | 'waiting_for_input' | undefined, bounds: Bounds): RunResult {
+  const { text: output, truncated, cursor } = summarise(run, bounds);
+  const reason =
+    typeof end === 'object' ? (end.shellExited ? 'terminal_exited' : 'exited') : (end ?? 'timeout');
+  const wasCutOff = reason === 'exited' && endOf(run)?.exitCode === null;
+  return {
+    reason,
+    exitCode: typeof end === 'object' ? end.exitCode : null,
+    output,
+    truncated,
+    exact: run.exact && !wasCutOff,
+    cursor,
+  };
+}
+
+export async function run(call: Call, terminal: TerminalHandle, request: RunRequest): Promise<RunResult> {
+  if (request.command.trim() === '')
+    throw new LeasemuxError('bad_input', 'The command is empty.', 'Give one, in quotes.');
+  const started = await begin(call, terminal, request);
+  call.onBegun?.();
+  try {
+    return resultOf(started, await follow(call, terminal, started, request.timeoutMs), request.bounds);
+  } catch (error) {
+    if (isFailure(error, 'cancelled')) await interrupt({ ...call, signal: undefined }, terminal, started);
+    throw error;
+  }
+}
+
+async function interrupt(call: Call, terminal: TerminalHandle, started: Run): Promise<void> {
+  // Ctrl-C that came before the command would flush the line, and leave the recorder waiting.
+  await pollFor(() => hasStarted(started), { timeoutMs: 1000 });
+  if (await lookForEnd(terminal, started)) return;
+  await asWriter(call, terminal, {}, (write) => write({ keys: ['C-c'] }));
+}

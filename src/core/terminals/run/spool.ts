@@ -1,0 +1,80 @@
+import { appendFileSync, closeSync, openSync, readdirSync, readSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+const SEGMENT_BYTES = 1024 * 1024;
+const segmentPath = (directory: string, index: number) => join(directory, `segment.${index}`);
+
+/** Appends to a stream on disk, of which the first segment and the last two are kept. */
+export class SpoolWriter {
+  private size = 0;
+
+  constructor(private readonly directory: string) {}
+
+  append(bytes: Buffer): void {
+    for (let rest = bytes; rest.length > 0;) {
+      const index = Math.floor(this.size / SEGMENT_BYTES);
+      const part = rest.subarray(0, SEGMENT_BYTES - (this.size % SEGMENT_BYTES));
+      if (this.size % SEGMENT_BYTES === 0 && index > 2)
+        rmSync(segmentPath(this.directory, index - 2), { force: true });
+      appendFileSync(segmentPath(this.directory, index), part, { mode: 0o600 });
+      this.size += part.length;
+      rest = rest.subarray(part.length);
+    }
+  }
+}
+
+function segmentsOf(directory: string): number[] {
+  return readdirSync(directory)
+    .flatMap((name) => (name.startsWith('segment.') ? [Number(name.slice('segment.'.length))] : []))
+    .sort((a, b) => a - b);
+}
+
+/** How many bytes were ever written. */
+export function spoolSize(directory: string): number {
+  const last = segmentsOf(directory).at(-1);
+  if (last === undefined) return 0;
+  const stats = statSync(segmentPath(directory, last), { throwIfNoEntry: false });
+  return stats ? last * SEGMENT_BYTES + stats.size : spoolSize(directory);
+}
+
+function readSegment(path: string, position: number, length: number): Buffer {
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, 'r');
+  } catch {
+    // It was rotated away just now.
+    return Buffer.alloc(0);
+  }
+  const buffer = Buffer.alloc(length);
+  const read = readSync(descriptor, buffer, 0, length, position);
+  closeSync(descriptor);
+  return buffer.subarray(0, read);
+}
+
+/** Unbroken bytes from `offset`, or from the first byte after it that is still kept. Offsets never move. */
+export function readSpool(
+  directory: string,
+  offset: number,
+  maxBytes: number,
+): { start: number; bytes: Buffer } {
+  const first = segmentsOf(directory).find((index) => (index + 1) * SEGMENT_BYTES > offset);
+  const start = Math.max(offset, (first ?? 0) * SEGMENT_BYTES);
+  const parts: Buffer[] = [];
+  for (let position = start; position < start + maxBytes;) {
+    const index = Math.floor(position / SEGMENT_BYTES);
+    const part = readSegment(
+      segmentPath(directory, index),
+      position % SEGMENT_BYTES,
+      start + maxBytes - position,
+    );
+    if (part.length === 0) break;
+    parts.push(part);
+    position += part.length;
+  }
+  return { start, bytes: Buffer.concat(parts) };
+}
+
+export function replaceSpool(directory: string, bytes: Buffer): void {
+  for (const index of segmentsOf(directory)) rmSync(segmentPath(directory, index), { force: true });
+  new SpoolWriter(directory).append(bytes);
+}

@@ -1,0 +1,74 @@
+# Lets leasemux see where a command's output starts and ends, and whether the prompt is free.
+# $1 is the folder for this terminal's state.
+_lmx_dir=$1 _lmx_nonce='' _lmx_open=''
+: "${_lmx_prompts:=0}"
+# Exported, so that a shell which replaces this one with exec shows that it has lost the hooks.
+export _LMX_HOOKS=$$-$RANDOM
+
+_lmx_state() {
+  local accent='é'
+  printf '%s\n' "$1 $2 $_lmx_prompts $_LMX_HOOKS ${#accent}" 2>/dev/null >|"$_lmx_dir/state.$$" || :
+}
+
+# `_lmx NONCE [visible]` starts a run, and `_lmx` ends it. Both keep $?.
+_lmx() {
+  local status=$?
+  if [ $# -gt 0 ]; then
+    _lmx_nonce=$1 _lmx_format='\033]7701;%s;%s\007'
+    [ $# -eq 1 ] || _lmx_format='[lmx %s %s]\n'
+    _lmx_state busy 0
+    printf "$_lmx_format" "$_lmx_nonce" start >/dev/tty
+  else
+    _lmx_end "$status"
+  fi
+  [[ $- == *e* ]] || return "$status"
+} 2>/dev/null
+
+_lmx_end() {
+  [ -n "$_lmx_nonce" ] || return 0
+  _lmx_state ending "$1"
+  printf "$_lmx_format" "$_lmx_nonce" "${2-end}=$1" >/dev/tty
+  _lmx_nonce=''
+}
+
+# Ctrl-C skips the rest of the line, so the prompt ends a run too.
+_lmx_prompt() {
+  local status=$?
+  _lmx_end "$status"
+  _lmx_open='' _lmx_prompts=$((_lmx_prompts + 1))
+  _lmx_state prompt "$status"
+  [[ $- == *e* ]] || return "$status"
+} 2>/dev/null
+
+_lmx_busy() {
+  if [[ ${PROMPT_COMMAND[*]-} == *_lmx_prompt* ]]; then _lmx_state busy 0; else _lmx_state lost 0; fi
+} 2>/dev/null
+
+_lmx_exit() {
+  local status=$?
+  _lmx_end "$status" exit
+  _lmx_state exited "$status"
+} 2>/dev/null
+
+_lmx_draft() {
+  printf '%s\n' "$((${#READLINE_LINE} + ${_lmx_open:-0})) ${1-}" >|"$_lmx_dir/draft" || :
+} 2>/dev/null
+
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+  # An element of its own survives the user's next PROMPT_COMMAND=.
+  PROMPT_COMMAND[77]=_lmx_prompt
+elif [[ ${PROMPT_COMMAND-} != *_lmx_prompt* ]]; then
+  PROMPT_COMMAND="_lmx_prompt${PROMPT_COMMAND:+; $PROMPT_COMMAND}"
+fi
+if shopt -q promptvars && [[ ${PS0-} != *_lmx_busy* ]]; then
+  # The user's prompts may be exported to shells that have no hooks.
+  export -n PS0 PS2
+  PS0='$(_lmx_busy)'${PS0-}
+  # An unfinished command is a draft, even while its current line is empty.
+  PS2='${_lmx_none[_lmx_open=1]-}'${PS2-}
+fi
+[ -n "$(trap -p EXIT)" ] || trap _lmx_exit EXIT
+
+bind -m emacs -x '"\e[24;8~": _lmx_draft' 2>/dev/null
+bind -m vi-insert -x '"\e[24;8~": _lmx_draft' 2>/dev/null
+bind -m vi-command -x '"\e[24;8~": _lmx_draft vi' 2>/dev/null

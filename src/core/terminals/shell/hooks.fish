@@ -1,0 +1,65 @@
+# The fish form of hooks.bash, which gives the reasons.
+set -g _lmx_dir $argv[1]
+set -g _lmx_nonce ''
+set -g _lmx_status 0
+set -q _lmx_prompts; or set -g _lmx_prompts 0
+set -gx _LMX_HOOKS $fish_pid-(random)
+
+function _lmx_state
+    test -d $_lmx_dir; and echo $argv $_lmx_prompts $_LMX_HOOKS (string length é) >$_lmx_dir/state.$fish_pid
+end
+
+function _lmx
+    set -l code $status
+    if set -q argv[1]
+        set -g _lmx_nonce $argv[1]
+        set -g _lmx_format '\033]7701;%s;%s\007'
+        set -q argv[2]; and set -g _lmx_format '[lmx %s %s]\n'
+        _lmx_state busy 0
+        printf $_lmx_format $_lmx_nonce start >/dev/tty
+    else
+        _lmx_end $code end
+    end
+    return $code
+end
+
+function _lmx_end
+    test -n "$_lmx_nonce"; or return 0
+    _lmx_state ending $argv[1]
+    printf $_lmx_format $_lmx_nonce $argv[2]=$argv[1] >/dev/tty
+    set -g _lmx_nonce ''
+end
+
+function _lmx_busy --on-event fish_preexec
+    _lmx_state busy 0
+end
+
+function _lmx_done --on-event fish_postexec
+    set -g _lmx_status $status
+    _lmx_end $_lmx_status end
+end
+
+function _lmx_prompt --on-event fish_prompt
+    set -g _lmx_prompts (math $_lmx_prompts + 1)
+    _lmx_state prompt $_lmx_status
+end
+
+function _lmx_exit --on-event fish_exit
+    set -l code $status
+    _lmx_end $code exit
+    _lmx_state exited $code
+end
+
+function _lmx_draft
+    set -l line (commandline)
+    echo (string length -- "$line")' ' >$_lmx_dir/draft
+end
+
+for mode in default insert visual
+    # fish 4 knows keys by name, and ignores a sequence that it has no name for.
+    if string match -q '3.*' $version
+        bind -M $mode \e'[24;8~' _lmx_draft
+    else
+        bind -M $mode ctrl-alt-shift-f12 _lmx_draft
+    end
+end

@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hashHex, randomHex } from '../../system/digest.js';
+import type { Environment, Paths } from '../../system/environment.js';
+import bashHooks from './hooks.bash?raw';
+import fishHooks from './hooks.fish?raw';
+import zshHooks from './hooks.zsh?raw';
+import { type HookedShell, quoteFor } from './quoting.js';
+import bashStart from './start.bash?raw';
+import zshStart from './start.zsh?raw';
+
+const files = {
+  'hooks.bash': bashHooks,
+  'hooks.zsh': zshHooks,
+  'hooks.fish': fishHooks,
+  'start.bash': bashStart,
+  '.zshenv': zshStart,
+};
+
+/** The folder with the hook scripts. It is named by their content, so an upgrade never changes a file in use. */
+export function installedHooks({ state }: Paths): string {
+  const directory = join(state, 'hooks', hashHex(JSON.stringify(files), 8));
+  if (existsSync(directory)) return directory;
+  const draft = `${directory}.${randomHex(8)}`;
+  mkdirSync(draft, { recursive: true, mode: 0o700 });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(draft, name), text, { mode: 0o600 });
+  try {
+    renameSync(draft, directory);
+  } catch (error) {
+    rmSync(draft, { recursive: true });
+    // Another process may have been first.
+    if (!existsSync(directory)) throw error;
+  }
+  return directory;
+}
+
+/** The line that loads the hooks into a running shell. */
+export function loadingLine(shell: HookedShell, hooks: string, stateDirectory: string): string {
+  return ` source ${quoteFor(shell, join(hooks, `hooks.${shell}`))} ${quoteFor(shell, stateDirectory)}`;
+}
+
+/** How to start a shell so that it reads the user's own files, and then our hooks. */
+export function startWithHooks(
+  shell: HookedShell,
+  hooks: string,
+  stateDirectory: string,
+  env: Environment,
+): { args: string[]; env: Record<string, string> } {
+  switch (shell) {
+    case 'bash':
+      return { args: ['--rcfile', join(hooks, 'start.bash')], env: { LEASEMUX_SHELL_STATE: stateDirectory } };
+    case 'zsh':
+      return {
+        args: [],
+        env: { LEASEMUX_SHELL_STATE: stateDirectory, ZDOTDIR: hooks, LEASEMUX_ZDOTDIR: env.ZDOTDIR ?? '' },
+      };
+    case 'fish':
+      return { args: ['-C', loadingLine(shell, hooks, stateDirectory)], env: {} };
+  }
+}

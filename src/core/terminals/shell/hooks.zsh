@@ -1,0 +1,59 @@
+# The zsh form of hooks.bash, which gives the reasons.
+typeset -g _lmx_dir=$1 _lmx_nonce='' _lmx_format='' _lmx_prompts=${_lmx_prompts:-0}
+export _LMX_HOOKS=$$-$RANDOM
+
+_lmx_state() {
+  local accent='é'
+  { print -r -- "$1 $2 $_lmx_prompts $_LMX_HOOKS ${#accent}" >|"$_lmx_dir/state.$$" } 2>/dev/null || :
+}
+
+_lmx() {
+  local code=$?
+  if (($# > 0)); then
+    _lmx_nonce=$1 _lmx_format='\033]7701;%s;%s\007'
+    (($# == 1)) || _lmx_format='[lmx %s %s]\n'
+    _lmx_state busy 0
+    printf "$_lmx_format" "$_lmx_nonce" start >/dev/tty
+  else
+    _lmx_end $code
+  fi
+  [[ -o errexit ]] || return $code
+} 2>/dev/null
+
+_lmx_end() {
+  [[ -n $_lmx_nonce ]] || return 0
+  _lmx_state ending $1
+  printf "$_lmx_format" "$_lmx_nonce" "${2-end}=$1" >/dev/tty
+  _lmx_nonce=''
+}
+
+_lmx_prompt() {
+  local code=$?
+  _lmx_end $code
+  _lmx_prompts=$((_lmx_prompts + 1))
+  _lmx_state prompt $code
+} 2>/dev/null
+
+_lmx_busy() { _lmx_state busy 0 } 2>/dev/null
+
+_lmx_exit() {
+  local code=$?
+  ((ZSH_SUBSHELL == 0)) || return 0
+  _lmx_end $code exit
+  _lmx_state exited $code
+} 2>/dev/null
+
+_lmx_draft() {
+  print -r -- "$((${#PREBUFFER} + ${#BUFFER})) ${${(M)KEYMAP:#vicmd}:+vi}" >|"$_lmx_dir/draft"
+} 2>/dev/null
+
+autoload -Uz add-zsh-hook
+add-zsh-hook precmd _lmx_prompt
+add-zsh-hook preexec _lmx_busy
+add-zsh-hook zshexit _lmx_exit
+
+zle -N _lmx_draft
+bindkey -M emacs '\e[24;8~' _lmx_draft
+bindkey -M viins '\e[24;8~' _lmx_draft
+bindkey -M vicmd '\e[24;8~' _lmx_draft
+bindkey '\e[24;8~' _lmx_draft

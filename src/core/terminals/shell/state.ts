@@ -1,0 +1,67 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { environmentOf, foregroundOf, pidInOwnNamespace } from '../../system/processes.js';
+import type { TerminalHandle } from '../handle.js';
+import { interactiveShell } from './names.js';
+
+/** What a shell's hooks last wrote. */
+export interface ShellState {
+  /** `ending`: a run is over, and the prompt is on its way. */
+  phase: 'prompt' | 'busy' | 'ending' | 'exited';
+  status: number;
+  /** How many prompts it has shown. */
+  prompts: number;
+  utf8: boolean;
+  changedAt: number;
+}
+
+export interface ForegroundShell {
+  name: string;
+  pid: number;
+  argv: string[];
+  /** Null without our hooks. */
+  state: ShellState | null;
+}
+
+/** A short file that a sandboxed shell may have replaced with a link or a pipe. */
+export function readShellFile(path: string): { text: string; changedAt: number } | null {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const buffer = Buffer.alloc(128);
+    return {
+      text: buffer.toString('latin1', 0, readSync(descriptor, buffer)),
+      changedAt: fstatSync(descriptor).mtimeMs,
+    };
+  } catch {
+    return null;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+export function shellState({ folders }: TerminalHandle, pid: number): ShellState | null {
+  const file = readShellFile(join(folders.shell, `state.${pidInOwnNamespace(pid)}`));
+  if (!file) return null;
+  const { text, changedAt } = file;
+  // Caught between the truncation and the write.
+  if (text === '') return { phase: 'ending', status: 0, prompts: 0, utf8: false, changedAt };
+  const [, phase, status, prompts, load, accentLength] =
+    /^(prompt|busy|ending|exited) (\d+) (\d+) (\S+) (\d)\n/.exec(text) ?? [];
+  const wasReplacedByExec = environmentOf(pid)._LMX_HOOKS === load;
+  if (!phase || wasReplacedByExec) return null;
+  return {
+    phase: phase as ShellState['phase'],
+    status: Number(status),
+    prompts: Number(prompts),
+    utf8: accentLength === '1',
+    changedAt,
+  };
+}
+
+/** The interactive shell that has the terminal now, if one does. */
+export function foregroundShell(terminal: TerminalHandle): ForegroundShell | null {
+  const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
+  const name = foreground && interactiveShell(foreground.argv);
+  return foreground && name ? { ...foreground, name, state: shellState(terminal, foreground.pid) } : null;
+}

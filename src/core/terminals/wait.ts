@@ -1,0 +1,122 @@
+import { runInNewContext } from 'node:vm';
+import type { Call } from '../context.js';
+import { LeasemuxError, messageOf } from '../errors.js';
+import { terminalExited } from '../leases/refusals.js';
+import type { Status } from '../shapes.js';
+import { stillExists, terminalGone, type TerminalHandle } from './handle.js';
+import { lastInputOf, outputSince } from './input-mark.js';
+import { trimScreen } from './read.js';
+import { isListening } from './readiness.js';
+import { lookForEnd } from './run/follow.js';
+import { type Run, runsOf } from './run/runs.js';
+import { foregroundShell, shellState } from './shell/state.js';
+import { statusOf } from './status.js';
+
+export interface Met {
+  reason: 'matched' | 'status' | 'quiet' | 'exited';
+  exitCode: number | null;
+  match?: string;
+  /** The run that ended. */
+  run?: Run;
+}
+
+/** Looks once, and answers if what is awaited has come. */
+export type Condition = (call: Call, terminal: TerminalHandle) => Promise<Met | undefined>;
+
+/** How long input may take to show an effect. */
+const REACTION_MS = 300;
+const PATTERN_TIMEOUT_MS = 2000;
+
+function compile(source: string): (text: string) => string | undefined {
+  const badPattern = (error: unknown) =>
+    new LeasemuxError(
+      'bad_input',
+      `--match: ${messageOf(error)}.`,
+      'Give a simple JavaScript regular expression.',
+    );
+  let pattern: RegExp;
+  try {
+    pattern = new RegExp(source, 'm');
+  } catch (error) {
+    throw badPattern(error);
+  }
+  return (text) => {
+    try {
+      // Only a timeout stops a pattern that backtracks for ever.
+      return runInNewContext(
+        'pattern.exec(text)?.[0]',
+        { pattern, text },
+        { timeout: PATTERN_TIMEOUT_MS },
+      ) as string | undefined;
+    } catch (error) {
+      throw badPattern(error);
+    }
+  };
+}
+
+export function matching(source: string): Condition {
+  const search = compile(source);
+  return async (_, terminal) => {
+    await terminal.refresh();
+    const view = await terminal.view(Infinity);
+    const mark = lastInputOf(terminal);
+    const { text, echoSeen } = mark ? outputSince(view, mark) : { text: view.joined, echoSeen: true };
+    const echoMayBeHalfDrawn = mark && !echoSeen && Date.now() - mark.time < REACTION_MS;
+    const match = echoMayBeHalfDrawn ? undefined : (search(trimScreen(text).concat('\n')) ?? search(text));
+    if (match !== undefined)
+      return { reason: 'matched', exitCode: terminal.exitCode, match: match.slice(0, 4096) };
+    if (terminal.exited && !echoMayBeHalfDrawn) throw terminalExited(terminal);
+    return undefined;
+  };
+}
+
+export function quietFor(quietMs: number): Condition {
+  let last = { screen: '', since: 0 };
+  return async (_, terminal) => {
+    const screen = JSON.stringify(await terminal.view());
+    if (screen !== last.screen) last = { screen, since: Date.now() };
+    return Date.now() - last.since >= quietMs ? { reason: 'quiet', exitCode: terminal.exitCode } : undefined;
+  };
+}
+
+/** Whether a shell has yet to act on the last line that it was sent. */
+function isBehindInput(terminal: TerminalHandle): boolean {
+  const input = lastInputOf(terminal);
+  const state = foregroundShell(terminal)?.state;
+  if (!input?.submits || Date.now() - input.time > 5 * REACTION_MS) return false;
+  return state
+    ? state.phase === 'prompt' && state.prompts === input.prompts
+    : Date.now() - input.time < REACTION_MS;
+}
+
+export function inStatus(wanted: readonly Status[]): Condition {
+  return async (call, terminal) => {
+    const exists = await stillExists(terminal);
+    const { status } = exists ? await statusOf(call, terminal) : { status: 'exited' as const };
+    if (wanted.includes(status) && !(status === 'idle' && isBehindInput(terminal))) {
+      return { reason: 'status', exitCode: terminal.exitCode };
+    }
+    if (status === 'exited') throw exists ? terminalExited(terminal) : terminalGone(terminal.address);
+    return undefined;
+  };
+}
+
+/** The end of the last run, else of the shell's current command, else of the terminal's program. */
+export const exit: Condition = async (_, terminal) => {
+  const run = runsOf(terminal).find(({ nonce }) => nonce === lastInputOf(terminal)?.run);
+  if (run) {
+    const end = await lookForEnd(terminal, run);
+    return end ? { reason: 'exited', exitCode: end.exitCode, run } : undefined;
+  }
+  if (!(await stillExists(terminal))) {
+    const state = shellState(terminal, terminal.pid);
+    return { reason: 'exited', exitCode: state?.phase === 'exited' ? state.status : null };
+  }
+  if (terminal.exited)
+    return terminal.exitCode === null ? undefined : { reason: 'exited', exitCode: terminal.exitCode };
+
+  const shell = foregroundShell(terminal);
+  if (!shell || isBehindInput(terminal)) return undefined;
+  const isAtPrompt = shell.state ? shell.state.phase === 'prompt' : await isListening(terminal);
+  return isAtPrompt ? { reason: 'exited', exitCode: shell.state?.status ?? null } : undefined;
+};

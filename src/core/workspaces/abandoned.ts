@@ -1,0 +1,46 @@
+import type { Call } from '../context.js';
+import { isFailure } from '../errors.js';
+import { appendEvent } from '../store/journal.js';
+import { isProvenDead } from '../system/identity.js';
+import { processTree } from '../system/terminate.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { kill } from '../terminals/kill.js';
+import { foregroundShell } from '../terminals/shell/state.js';
+import type { Place } from './survey.js';
+
+const ABANDONED_MS = 3_600_000;
+
+/** An agent's shell that nobody has wanted for an hour, and in which nothing runs. */
+function isAbandoned(terminal: TerminalHandle): boolean {
+  const { record, lease } = terminal;
+  const since = Date.now() - ABANDONED_MS;
+  if (!record?.agent || record.taken || lease.tenure || record.agent.seenAt > since) return false;
+  const state = isProvenDead(record.agent.process) ? foregroundShell(terminal)?.state : undefined;
+  if (state?.phase !== 'prompt' || state.changedAt > since) return false;
+  return processTree([terminal.pid]).every(
+    ({ pid, name }) => name === 'bwrap' || pid === foregroundShell(terminal)?.pid,
+  );
+}
+
+/** Returns whether it closed any. */
+export async function closeAbandoned(call: Call, places: readonly Place[]): Promise<boolean> {
+  const abandoned = places.flatMap(({ terminals }) => terminals).filter(isAbandoned);
+  for (const terminal of abandoned) {
+    const actor = terminal.record?.owner ?? call.actor;
+    try {
+      // As the agent, so that the gate refuses if the person has come to it.
+      await kill({ ...call, actor, note: () => undefined }, [terminal], () => terminal.remove());
+      appendEvent(call.store, {
+        actor,
+        action: 'kill',
+        terminal: terminal.address,
+        outcome: 'closed',
+        fence: null,
+        detail: 'abandoned for an hour',
+      });
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+    }
+  }
+  return abandoned.length > 0;
+}

@@ -1,0 +1,125 @@
+// From what a caller asks for, and what is declared, to what is launched.
+import { resolve } from 'node:path';
+import { trustedProject } from '../config/project.js';
+import type { TerminalDeclaration } from '../config/schema.js';
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { didYouMean } from '../spelling.js';
+import { expandHome } from '../system/environment.js';
+import { isDirectory, isExecutable, isFile, isWithin, realPathOrNull } from '../system/files.js';
+import type { LaunchPlan } from './launch.js';
+import { ownName } from './scope.js';
+import type { Place } from './survey.js';
+
+export interface LaunchRequest {
+  name: string;
+  /** Given for an agent's own instance of a declared terminal. */
+  session?: string;
+  program?: string[];
+  cwd?: string;
+  /** Do without the project file. */
+  plain?: boolean;
+  sandbox?: 'none' | 'linux_bwrap';
+}
+
+const terminalName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
+const isUnset = (cwd: string | undefined) => cwd === undefined || ['', '.', './'].includes(cwd);
+
+async function declarationsFor(
+  call: Call,
+  { root }: Place,
+  plain = false,
+): Promise<Map<string, TerminalDeclaration>> {
+  const project = root && !plain ? await trustedProject(call, root) : null;
+  const user = await call.userFile();
+  return new Map([['bash', {}], ...(user.terminals ?? []), ...(project?.file.terminals ?? [])]);
+}
+
+function argvOf(
+  { command = 'bash', args = [] }: TerminalDeclaration,
+  directory: string,
+  home: string,
+): string[] {
+  const program = expandHome(command, home);
+  // `command: npm run dev` is a line for a shell. With `args`, the command is one word.
+  const isLine = args.length === 0 && /[\s;&|<>$]/.test(command) && !isFile(resolve(directory, program));
+  return isLine ? ['/bin/sh', '-c', command] : [program, ...args];
+}
+
+// tmux would start in another directory without a word.
+function enterable(candidates: string[], code: 'bad_input' | 'workspace_unavailable'): string {
+  const directory = candidates.find((path) => isDirectory(path) && isExecutable(path));
+  if (directory) return directory;
+  throw new LeasemuxError(
+    code,
+    `${candidates[0]} is not a directory that can be entered.`,
+    'Name one that exists.',
+  );
+}
+
+function overriddenDirectory(base: string, cwd: string, name: string, declared: TerminalDeclaration): string {
+  if (!declared.allow_cwd_override) {
+    throw new LeasemuxError(
+      'not_allowed',
+      `The terminal ${name} starts where it is declared to.`,
+      'Leave out cwd and use cd, or ask the person to set allow_cwd_override.',
+    );
+  }
+  const path = realPathOrNull(cwd.startsWith('/') ? cwd : `${base}/${cwd}`) ?? resolve(base, cwd);
+  if (!isWithin(base, path))
+    throw new LeasemuxError(
+      'not_allowed',
+      `${cwd} is outside the workspace.`,
+      `Name a directory inside ${base}.`,
+    );
+  return enterable([path], 'bad_input');
+}
+
+function startDirectory(
+  call: Call,
+  place: Place,
+  { name, cwd }: LaunchRequest,
+  declared: TerminalDeclaration | undefined,
+): string {
+  const base = place.root ?? (place.terminals.find(({ active }) => active)?.cwd || call.paths.home);
+  const isBound = declared !== undefined && call.scope !== undefined;
+  if (cwd !== undefined && !isBound)
+    return enterable([resolve(call.cwd, cwd), resolve(base, cwd)], 'bad_input');
+  if (cwd !== undefined && declared && !isUnset(cwd)) return overriddenDirectory(base, cwd, name, declared);
+  const configured = [declared?.cwd].find((one) => !isUnset(one)) ?? '.';
+  return enterable([resolve(base, expandHome(configured, call.paths.home))], 'workspace_unavailable');
+}
+
+export async function planLaunch(call: Call, place: Place, request: LaunchRequest): Promise<LaunchPlan> {
+  const { name, session, program = [] } = request;
+  if (session === undefined && !terminalName.test(name)) {
+    throw new LeasemuxError(
+      'bad_input',
+      `"${name}" cannot be a terminal's name.`,
+      'Use up to 64 letters, digits and _ . @ + -',
+    );
+  }
+  const declarations = program.length > 0 ? undefined : await declarationsFor(call, place, request.plain);
+  const declared = declarations?.get(name);
+  if (declarations && !declared && session !== undefined) {
+    const names = [...declarations.keys()];
+    throw new LeasemuxError(
+      'not_found',
+      `No terminal "${name}" is declared. The declared ones are: ${names.join(', ')}.`,
+      `${didYouMean(name, names)}Launch one of those.`,
+    );
+  }
+  if (declared?.profile || call.scope?.profile || request.sandbox === 'linux_bwrap')
+    throw new LeasemuxError('sandbox_unavailable', 'Profiles are not available.', 'Remove the profile.');
+
+  const cwd = startDirectory(call, place, request, declared);
+  return {
+    name: session === undefined ? name : ownName(call.actor, name, session),
+    cwd,
+    program: {
+      argv: declared ? argvOf(declared, cwd, call.paths.home) : program,
+      env: Object.fromEntries(declared?.env ?? []),
+    },
+    record: { declared: declared && name, session, shared: declared?.shared },
+  };
+}

@@ -1,0 +1,42 @@
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { hashHex } from '../system/digest.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { safeName } from './identity.js';
+import type { Place } from './survey.js';
+
+/** The name of an agent's own terminal. Two agents that ask for the same terminal and session get two. */
+export function ownName(actor: string, terminal: string, session: string): string {
+  const parts = [actor, terminal, session];
+  const safeParts = parts.map((part) => Array.from(safeName(part, 'x')).slice(0, 18).join(''));
+  // What was made safe may no longer be distinct.
+  const suffix = safeParts.every((part, index) => part === parts[index])
+    ? []
+    : [hashHex(JSON.stringify(parts), 6)];
+  return [...safeParts, ...suffix].join('.');
+}
+
+export function isInScope(
+  { scope, actor }: Call,
+  place: Place,
+  { record, lease: { tenure } }: TerminalHandle,
+): boolean {
+  if (!scope) return true;
+  const wasHandedOver = [tenure?.holder, tenure?.successor, tenure?.displaced].includes(actor);
+  if (wasHandedOver) return true;
+  if (place.root !== scope.root) return false;
+  return (
+    scope.reach === 'workspace' ||
+    record?.shared === true ||
+    (record?.owner === actor && record.session !== undefined)
+  );
+}
+
+export function requireInScope(call: Call, place: Place, terminal: TerminalHandle): void {
+  if (isInScope(call, place, terminal)) return;
+  throw new LeasemuxError(
+    'not_allowed',
+    `${terminal.address} is outside this agent's scope.`,
+    'Launch a terminal of your own, or ask the person to hand this one to you.',
+  );
+}
