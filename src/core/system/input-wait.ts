@@ -35,7 +35,7 @@ export async function isWaitingForInput(leader: number, tty: string): Promise<bo
     .all()
     .filter((member) => member.group === group)
     .map(({ pid }) => ({ pid, channel: readIfPossible(`/proc/${pid}/wchan`) ?? '' }));
-  if (waits.some(({ pid, channel }) => /ep_?poll/.test(channel) && hasTerminalInEpoll(pid, device)))
+  if (waits.some(({ pid, channel }) => /ep_poll|epoll/.test(channel) && hasTerminalInEpoll(pid, device)))
     return true;
   return (
     waits.some(({ channel }) => /select|(?<!e|ep_)poll/.test(channel)) &&
