@@ -1,0 +1,40 @@
+import type { AgentRules } from '../rules.js';
+import { blankScreen, draftShows, inputBoxShows } from './common.js';
+
+// Only Claude's own marks stand in the first column: whatever it quotes is indented by two or more.
+const newestEntry = { region: 'above', from: '^\\S' } as const;
+
+export const claude: AgentRules = {
+  inputBox: {
+    // A draft that has scrolled shows no prompt mark.
+    top: '^─{3}(?: ↑ \\d+ more|.*\\n[❯!])',
+    bottom: '^─{3}',
+    // The `!` of shell mode stays, as a draft: a prompt sent there would run as a command.
+    margin: '^[❯ ] ?',
+    placeholder: 'Press up to edit queued messages',
+  },
+  queued: { region: 'box', match: '^❯ Press up to edit queued' },
+  status: [
+    {
+      name: 'dialog-keys',
+      status: 'blocked',
+      region: 'dialog',
+      lines: 2,
+      match: '\\b(?:[Ee]nter|[Ee]sc)\\s+to\\s+(?!interrupt)\\w',
+    },
+    { name: 'dialog-choice', status: 'blocked', region: 'dialog', match: '^ ❯ \\d+\\. ' },
+    { name: 'interrupt-hint', status: 'working', region: 'below', match: 'esc to interrupt' },
+    { name: 'spinner', status: 'working', ...newestEntry, match: '^[·✢✳✶✻✽*] .*(?:…|retrying in)' },
+    {
+      // A draft hides the hint, and streaming text hides the spinner. Then this is the only sign.
+      name: 'grey-prompt-mark',
+      status: 'working',
+      region: 'box',
+      styled: true,
+      match: '^(?:\\x1b\\[[\\d;]*m)*\\x1b\\[(?:38;[\\d;]+|37|90)m❯',
+    },
+    { name: 'api-error', status: 'error', ...newestEntry, match: '^∷ API Error', unless: draftShows },
+    inputBoxShows,
+    blankScreen,
+  ],
+};

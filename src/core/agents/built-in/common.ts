@@ -1,0 +1,14 @@
+import type { Sign, StatusRule } from '../rules.js';
+
+export const blankScreen: StatusRule = {
+  name: 'blank-screen',
+  status: 'starting',
+  region: 'screen',
+  match: '^$',
+};
+
+/** The box stays on screen during work, so this comes after every rule for `working`. */
+export const inputBoxShows: StatusRule = { name: 'input-box', status: 'idle', region: 'box', match: '^' };
+
+/** A failure is old news once someone has begun the next prompt. */
+export const draftShows: Sign = { region: 'draft', match: '.' };

@@ -1,0 +1,34 @@
+import type { AgentRules } from '../rules.js';
+import { blankScreen, draftShows, inputBoxShows } from './common.js';
+
+const newestEntry = { region: 'above', from: '^[✦✕▀╭>]' } as const;
+
+export const gemini: AgentRules = {
+  inputBox: {
+    // Without colours the borders are thin lines.
+    top: '^[▄─]{3}.*\\n [>*!]',
+    // Earlier prompts are drawn like the box, but an answer or a dialog follows them.
+    bottom: '^[▀─]{3}(?![^]*^(?:✦| ?[╭╰]))',
+    // The `!` of shell mode stays, as a draft: a prompt sent there would run as a command.
+    margin: '^ [>* ] ?',
+    placeholder: 'Type your message or @path/to/file',
+  },
+  queued: { ...newestEntry, match: '^  Queued \\(press ↑ to edit\\):\\n {4}' },
+  status: [
+    { name: 'title-action-required', status: 'blocked', region: 'title', match: '^✋' },
+    { name: 'dialog-choice', status: 'blocked', region: 'dialog', from: '^ ?╭', match: '^ ?│ ● +\\d+\\. ' },
+    { name: 'title-working', status: 'working', region: 'title', match: '^✦' },
+    // After the title: between two draws of the box, a tool's output can be the last thing on screen.
+    { name: 'dialog-border', status: 'blocked', region: 'dialog', lines: 1, match: '^ ?╰─+╯$' },
+    {
+      name: 'spinner',
+      status: 'working',
+      region: 'above',
+      lines: 6,
+      match: '^ [⠁-⣿] [^]*\\(esc\\s+to\\s+cancel',
+    },
+    { name: 'api-error', status: 'error', ...newestEntry, match: '^✕ \\[API Error', unless: draftShows },
+    inputBoxShows,
+    blankScreen,
+  ],
+};

@@ -1,0 +1,16 @@
+import { type Frame, textOf } from './frame.js';
+import { findSign, regionsOf } from './regions.js';
+import type { AgentRules } from './rules.js';
+
+/**
+ * The draft as far as the box shows it, with a line break wherever it wraps. It is '' for an empty box or a
+ * placeholder, and null when no box shows.
+ */
+export function readInputBox(rules: AgentRules, frame: Frame): string | null {
+  const { draft } = regionsOf(rules, frame);
+  return draft ? textOf(draft) : null;
+}
+
+export function showsQueued(rules: AgentRules, frame: Frame): boolean {
+  return rules.queued !== undefined && findSign(rules.queued, regionsOf(rules, frame)) !== null;
+}

@@ -1,0 +1,171 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { classify } from '../../src/core/agents/classify.js';
+import { readInputBox, showsQueued } from '../../src/core/agents/input-box.js';
+import { builtInRules } from '../../src/core/agents/screen-rules.js';
+
+const folder = join(import.meta.dirname, '../fixtures/agent-screens');
+const agents = Object.keys(builtInRules);
+const names = readdirSync(folder).flatMap((file) => file.match(/^.*(?=\.json$)/) ?? []);
+const namesLike = (pattern) => names.filter((name) => pattern.test(name));
+
+function recording(name) {
+  const { agent, status, screen, title, cursor } = JSON.parse(
+    readFileSync(join(folder, `${name}.json`), 'utf8'),
+  );
+  return { status, rules: builtInRules[agent], frame: { screen: screen.join('\n'), title, cursor } };
+}
+
+/** What `read` makes of a recording, perhaps with some text on its screen replaced. */
+function reading(read, name, { replace = '', by = '', ...changes } = {}) {
+  const { rules, frame } = recording(name);
+  expect(frame.screen).toMatch(replace);
+  return read(rules, { ...frame, screen: frame.screen.replace(replace, by), ...changes });
+}
+
+const statusOf = (name, changes) => reading(classify, name, changes).status;
+const draftOf = (name, changes) => reading(readInputBox, name, changes);
+const frameOf = (screen, title = '') => ({ screen, title, cursor: { x: 0, y: 0, visible: true } });
+
+describe('status', () => {
+  // An agent that draws its box before it listens looks idle, and without colours so does opencode's error.
+  const lookIdle = namesLike(/^claude-starting-80|^codex-starting-first-frame|^opencode-api-error-120/);
+
+  test.each(names.filter((name) => !lookIdle.includes(name)))('%s', (name) => {
+    expect(statusOf(name)).toBe(recording(name).status);
+  });
+
+  test.each(lookIdle)('%s cannot be told from idle', (name) => {
+    expect(statusOf(name)).toBe('idle');
+  });
+
+  test.each(namesLike(/^(codex|gemini)-(permission|question|working|api-retry)/))(
+    '%s needs no title',
+    (name) => expect(statusOf(name, { title: '' })).toBe(recording(name).status),
+  );
+
+  test('the evidence is the rule and the line that it matched', () => {
+    expect(reading(classify, 'claude-permission-120x40').evidence).toEqual([
+      { rule: 'dialog-keys', region: 'dialog', text: 'tab to amend · esc to cancel' },
+    ]);
+  });
+
+  test.each(agents)('a screen that %s never draws is unknown', (agent) => {
+    expect(classify(builtInRules[agent], frameOf('Segmentation fault\n$ '))).toEqual({
+      status: 'unknown',
+      evidence: [],
+    });
+  });
+});
+
+describe('quoting', () => {
+  /** The end of every screen on which the agent is blocked or working, as an answer would show it. */
+  const quotations = (agent, indent) =>
+    namesLike(new RegExp(`^${agent}-(permission|question|trust|working|api-retry).*-120x40`)).map((name) =>
+      recording(name).frame.screen.trimEnd().split('\n').slice(-16).join(`\n${indent}`),
+    );
+
+  test.each(agents)('an answer of %s that quotes its own screens changes nothing', (agent) => {
+    const indent = agent === 'opencode' ? '     ' : '  ';
+    for (const quotation of quotations(agent, indent)) {
+      const by = `Look:\n${indent}${quotation}`;
+      const changes = {
+        replace: 'Step 20 of the review is done.',
+        by,
+        cursor: { x: 5, y: 50, visible: true },
+      };
+      expect(statusOf(`${agent}-finished-120x40`, changes), quotation).toBe('idle');
+      expect(draftOf(`${agent}-finished-120x40`, changes), quotation).toBe('');
+    }
+  });
+
+  test.each(['[ ! ] Action Required', 'esc to interrupt'])(
+    'a Codex conversation named "%s" is idle',
+    (by) => {
+      const changes = { replace: /Review the cart code SLOW/g, by, title: `${by} | shop` };
+      expect(statusOf('codex-finished-120x40', changes)).toBe('idle');
+    },
+  );
+
+  test('a Codex answer that looks like its spinner is idle', () => {
+    const by = '• Working (2s • esc to interrupt)';
+    expect(statusOf('codex-finished-after-second-prompt-120x40', { replace: '• All done here.', by })).toBe(
+      'idle',
+    );
+  });
+});
+
+describe('the input box', () => {
+  test.each(
+    namesLike(/-(idle|placeholder|finished|resumed|queued|streaming|yolo-mode|conversation-quoting)-/),
+  )('%s is empty', (name) => expect(draftOf(name)).toBe(''));
+
+  test.each(names.filter((name) => recording(name).status === 'blocked'))('%s has none', (name) => {
+    expect(draftOf(name)).toBeNull();
+  });
+
+  test.each(namesLike(/-draft-(cursor-home|200x30|80x24)/))('%s holds a draft', (name) => {
+    expect(draftOf(name)).toBe('Fix the cart');
+  });
+
+  describe.each(agents)('of %s', (agent) => {
+    test('gives every line of a draft', () => {
+      expect(draftOf(`${agent}-draft-multi-line-60x30`)).toMatch(
+        /^Fix the cart and then look through every other\sfile\sof\sthe shop for the same mistake\nsecond line$/,
+      );
+    });
+
+    test('counts a collapsed paste as text', () => {
+      expect(draftOf(`${agent}-draft-collapsed-60x30`)).toMatch(/^\[Pasted .*\]$/);
+    });
+
+    test('gives the end of a draft that has scrolled, borders and prompt marks included', () => {
+      expect(draftOf(`${agent}-draft-scrolled-60x24`)).toMatch(/\nrow 24\n─{50}\n> last$/);
+    });
+
+    test('leaves completions out', () => {
+      expect(draftOf(`${agent}-draft-completion-60x30`)).toBe('look at @not');
+    });
+
+    test('is never empty in shell mode, where a prompt would run as a command', () => {
+      expect(draftOf(`${agent}-shell-mode-60x24`)).not.toBe('');
+    });
+  });
+
+  test.each([
+    ['\x1b[2mTry "fix the tests"', ''],
+    ['\x1b[7mT\x1b[0;2mry "fix the tests"', ''],
+    ['\x1b[7my\x1b[0m', 'y'],
+    ['\x1b[38;5;2mgreen', 'green'],
+    ['\x1b[38;2;2;2;2mdark', 'dark'],
+    ['\x1b[2m\x1b[22mtyped', 'typed'],
+  ])('faint text is a placeholder, whatever it says: %j', (text, draft) => {
+    expect(draftOf('claude-idle-80x24', { replace: /❯.*/, by: `❯ ${text}\x1b[0m` })).toBe(draft);
+  });
+});
+
+test('only the recordings of a queued prompt show one', () => {
+  expect(names.filter((name) => reading(showsQueued, name))).toEqual(namesLike(/-queued-/));
+});
+
+describe('rules as data', () => {
+  test('the built-in ones are plain JSON', () => {
+    expect(JSON.parse(JSON.stringify(builtInRules))).toStrictEqual(builtInRules);
+  });
+
+  test('a few lines describe a new agent, and the first match wins', () => {
+    const rules = {
+      status: [
+        { name: 'asks', status: 'blocked', region: 'screen', lines: 1, match: '\\(y/n\\)$' },
+        { name: 'busy', status: 'working', region: 'title', match: '^busy' },
+        { name: 'prompt', status: 'idle', region: 'screen', lines: 1, match: '^>' },
+      ],
+    };
+    expect(classify(rules, frameOf('Edit it? (y/n) \n\n', 'busy')).status).toBe('blocked');
+    expect(classify(rules, frameOf('Edit it? (y/n)\n> ', 'busy')).status).toBe('working');
+    expect(classify(rules, frameOf('Edit it? (y/n)\n> ')).status).toBe('idle');
+    expect(readInputBox(rules, frameOf('> '))).toBeNull();
+    expect(showsQueued(rules, frameOf('> '))).toBe(false);
+  });
+});
