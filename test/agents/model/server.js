@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { dialects } from './dialects.js';
+
+/** Words in a prompt that choose what the model does. Any other prompt gets a short answer. */
+export const cues = { command: 'CUE_COMMAND', mcp: 'CUE_MCP', hold: 'CUE_HOLD', fail: 'CUE_FAIL' };
+
+/** The command that the model asks for leaves its environment in this file of the project. */
+export const commandOutput = 'command-env.txt';
+
+const command = `env > ${commandOutput}`;
+const description = 'Save the environment';
+const shellTools = {
+  Bash: { command, description },
+  bash: { command, description },
+  run_shell_command: { command, description },
+  // Codex asks for permission only when a command wants out of its sandbox.
+  exec_command: { cmd: command, sandbox_permissions: 'require_escalated', justification: description },
+};
+
+// Agents add context of their own, in tags, to what the person said.
+const isContext = (text) => /^\s*<[\w-]+[ >]/.test(text);
+
+/** What is new in a conversation: a prompt, or the result of a tool. */
+function newest(messages) {
+  for (const { said, toolResults } of messages.toReversed()) {
+    const prompt = said.findLast((text) => !isContext(text));
+    if (prompt !== undefined) return { prompt };
+    if (toolResults.length > 0) return { toolResult: JSON.stringify(toolResults) };
+  }
+  return {};
+}
+
+function callFor(prompt, tools) {
+  const tool = tools.find(({ name = '' }) =>
+    prompt.includes(cues.mcp)
+      ? name.endsWith('sys_terminal_list')
+      : prompt.includes(cues.command) && Object.hasOwn(shellTools, name),
+  );
+  return tool && { ...tool, input: shellTools[tool.name] ?? {} };
+}
+
+function refuse(response, code, message) {
+  response.writeHead(code, { 'content-type': 'application/json' });
+  response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', code, message } }));
+}
+
+/** A stand-in for the agents' models, on loopback. It keeps every prompt and tool result that it gets. */
+export async function startModel() {
+  const prompts = [];
+  const toolResults = [];
+  const held = [];
+  let replies = 0;
+
+  async function* answer(prompt) {
+    if (prompt.includes(cues.hold)) {
+      const released = new Promise((release) => held.push(release));
+      yield 'Looking into it.\n\n';
+      await released;
+    }
+    yield 'That is finished.';
+  }
+
+  /** Null refuses the request. */
+  function replyTo(body, { tools, messages }) {
+    // A request for a title offers no tools or demands JSON, and is no turn of the conversation.
+    if (body.text?.format || body.output_config?.format) return { pieces: ['{"title":"Trial"}'] };
+    if (tools.length === 0) return { pieces: ['Trial'] };
+    const { prompt = '', toolResult } = newest(messages);
+    if (toolResult) toolResults.push(toolResult);
+    else prompts.push(prompt);
+    if (prompt.includes(cues.fail)) return null;
+    const call = callFor(prompt, tools);
+    return { call, pieces: call ? [] : answer(prompt) };
+  }
+
+  const server = createServer(async (request, response) => {
+    const dialect = dialects.find(({ serves }) => serves.test(request.url));
+    const body = await json(request).catch(() => null);
+    if (!dialect || !body || request.url.includes('count_tokens')) return refuse(response, 404, 'Not served');
+    const reply = replyTo(body, dialect.read(body));
+    if (!reply) return refuse(response, 400, 'The model was told to fail');
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for await (const event of dialect.stream({ id: `reply_${++replies}`, ...reply })) {
+      if (event.type) response.write(`event: ${event.type}\n`);
+      response.write(`data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`);
+    }
+    response.end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    prompts,
+    toolResults,
+    /** Lets the answers that `cues.hold` keeps open come to their end. */
+    release: () => held.splice(0).forEach((release) => release()),
+    close: () => server.close().closeAllConnections(),
+  };
+}

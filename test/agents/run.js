@@ -1,0 +1,59 @@
+// Drives the real agents through the built CLI, against a mock model. Usage: run.js [AGENT…]
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { agents } from './agents.js';
+import { install } from './install.js';
+import { steps } from './steps.js';
+
+function giveUp(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+/**
+ * Runs a program with loopback as its only network, so that no agent can reach a real model. It also has
+ * processes of its own, which all end with it.
+ */
+function isolated(argv, env) {
+  const namespaces = ['--map-root-user', '--net', '--pid', '--mount-proc', '--kill-child'];
+  // The shell stays as the first process, to collect the ones that lose their parent.
+  const script = 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && "$@"; exit $?';
+  return spawnSync('unshare', [...namespaces, 'sh', '-c', script, 'sh', ...argv], { env, stdio: 'inherit' });
+}
+
+/** The result of each step that was reached. */
+function tryAgent(name) {
+  const PATH = [install(name), dirname(process.execPath), process.env.PATH].join(':');
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'lmx-agent-')));
+  const results = join(root, 'results.json');
+  try {
+    isolated([process.execPath, join(import.meta.dirname, 'trial.js'), name, root, results], { PATH });
+    return existsSync(results) ? JSON.parse(readFileSync(results, 'utf8')) : {};
+  } finally {
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+function printTable(rows) {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const line = (row) => row.map((cell, column) => cell.padEnd(widths[column])).join('  ');
+  console.log(`\n${rows.map((row) => line(row).trimEnd()).join('\n')}`);
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(agents);
+const stranger = names.find((name) => !Object.hasOwn(agents, name));
+if (stranger !== undefined)
+  giveUp(`No agent is called "${stranger}". Choose from: ${Object.keys(agents).join(', ')}`);
+if (parseInt(process.versions.node, 10) < 22) giveUp('The agents need Node 22 or later. Run this with one.');
+if (isolated(['true'], { PATH: process.env.PATH }).status !== 0) {
+  giveUp('Cannot make an empty network namespace. That needs Linux, unshare, ip and user namespaces.');
+}
+
+const rows = names.map((name) => {
+  const results = tryAgent(name);
+  return [name, agents[name].version, ...Object.keys(steps).map((step) => results[step] ?? 'not run')];
+});
+printTable([['agent', 'version', ...Object.keys(steps)], ...rows]);
+process.exitCode = rows.every((row) => row.slice(2).every((result) => result === 'pass')) ? 0 : 1;

@@ -1,0 +1,81 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { agents } from './agents.js';
+
+const lmxProgram = resolve(import.meta.dirname, '../../bin/lmx.js');
+
+/** A new home, project and tmux server, with one agent set up to use the mock model. */
+export class Stage {
+  /** Every prompt that the model should have got, in order. */
+  sent = [];
+
+  constructor(agent, root, model) {
+    const home = join(root, 'home');
+    const socket = join(root, 'socket');
+    this.agent = agent;
+    this.model = model;
+    this.project = join(home, 'shop');
+    this.target = `shop:${agent}`;
+
+    const mcpServer = { command: process.execPath, args: [lmxProgram, '--socket', socket, 'mcp'] };
+    const { env, files, args } = agents[agent].setUp({ url: model.url, project: this.project, mcpServer });
+    this.agentArgs = args;
+    this.env = {
+      HOME: home,
+      PATH: process.env.PATH,
+      SHELL: '/bin/sh',
+      TERM: 'xterm-256color',
+      LANG: 'C.UTF-8',
+      LEASEMUX_SOCKET: socket,
+      TMPDIR: root,
+      // Even a call that names no socket cannot reach the user's server.
+      TMUX_TMPDIR: root,
+      ...env,
+    };
+    // notes.md is there for the agent to offer as a completion.
+    for (const [name, content] of Object.entries({ ...files, 'shop/notes.md': '' })) {
+      const path = resolve(home, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
+    }
+  }
+
+  /** The built CLI's JSON. A failure rejects with its `code`. */
+  async lmx(...args) {
+    const options = { env: this.env, cwd: this.project, timeout: 120_000 };
+    const { stdout, stderr } = await new Promise((done) =>
+      execFile(process.execPath, [lmxProgram, '--json', ...args], options, (_, stdout, stderr) =>
+        done({ stdout, stderr }),
+      ),
+    );
+    if (!stdout) throw new Error(`lmx ${args[0]} printed no JSON: ${stderr}`);
+    const { error, ...answer } = JSON.parse(stdout);
+    if (!error) return answer;
+    throw Object.assign(new Error(`lmx ${args[0]}: ${error.code}: ${error.message}`), { code: error.code });
+  }
+
+  async send(prompt) {
+    const { outcome } = await this.lmx('send', this.target, prompt);
+    this.sent.push(prompt);
+    return outcome;
+  }
+
+  press = (keys) => this.lmx('send', this.target, '--keys', keys);
+
+  /** Which of these statuses comes first. */
+  async waitFor(statuses) {
+    const { terminal } = await this.lmx('wait', this.target, '--status', statuses, '--timeout', '90s');
+    return terminal.status;
+  }
+
+  /** What helps to understand a failure. */
+  async describe() {
+    const ask = (command) => this.lmx(command, this.target).catch(({ message }) => ({ text: message }));
+    return [
+      `Status: ${JSON.stringify(await ask('status'))}`,
+      `The model got: ${JSON.stringify(this.model.prompts)}`,
+      (await ask('read')).text,
+    ].join('\n');
+  }
+}

@@ -1,0 +1,31 @@
+// Takes one agent through the steps. run.js starts this inside the namespaces.
+import { writeFileSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { startModel } from './model/server.js';
+import { Stage } from './stage.js';
+import { steps } from './steps.js';
+
+if (Object.keys(networkInterfaces()).some((name) => name !== 'lo')) {
+  throw new Error('An agent may run only in an empty network namespace. Start run.js instead.');
+}
+
+const [agent, root, resultsFile] = process.argv.slice(2);
+const model = await startModel();
+const stage = new Stage(agent, root, model);
+const results = {};
+
+for (const [name, step] of Object.entries(steps)) {
+  try {
+    await step(stage);
+    results[name] = 'pass';
+    console.error(`${agent}: ${name} passed`);
+  } catch (error) {
+    results[name] = 'FAIL';
+    console.error(`${agent}: ${name} failed: ${error.message}\n${await stage.describe()}`);
+    // The later steps would start from a state that nobody knows.
+    break;
+  }
+}
+
+writeFileSync(resultsFile, JSON.stringify(results));
+model.close();
