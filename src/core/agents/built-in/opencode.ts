@@ -17,11 +17,12 @@ export const opencode: AgentRules = {
   queued: { region: 'above', match: '^ *┃   QUEUED(?:$|  )' },
   status: [
     {
+      // The line is clipped at some widths and split at others.
       name: 'dialog-keys',
       status: 'blocked',
       region: 'dialog',
       lines: 4,
-      match: '^ *┃ .*(?:enter (?:confirm|submit)|esc dismiss)',
+      match: '^ *┃ .*(?:Allow once {3}|[⇆↓] select|enter (?:confirm|submit))',
     },
     { name: 'overlay', status: 'blocked', region: 'dialog', match: '\\w {4,}esc(?:$| {4})' },
     {
