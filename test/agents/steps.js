@@ -34,7 +34,8 @@ export const steps = {
     Array.from({ length: 80 }, (_, line) => `Line ${line} of a paste that is collapsed`).join('\n'),
   ),
   '!': delivers('!echo is not a command here'),
-  '@name': delivers('Ask @not'),
+  // Close enough to notes.md to be offered it, but no part of its name, or Gemini would attach the file.
+  '@name': delivers('Ask @nts'),
 
   async draft(stage) {
     const draft = 'Half a thought';

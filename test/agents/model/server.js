@@ -19,13 +19,14 @@ const shellTools = {
   exec_command: { cmd: command, sandbox_permissions: 'require_escalated', justification: description },
 };
 
-// Agents add context of their own, in tags, to what the person said.
+// Claude puts a long paste in tags. Any other text in tags is context that an agent added.
+const withoutPasteTags = (text) => text.replace(/<\/?pasted_content\b[^>]*>/g, '');
 const isContext = (text) => /^\s*<[\w-]+[ >]/.test(text);
 
 /** What is new in a conversation: a prompt, or the result of a tool. */
 function newest(messages) {
   for (const { said, toolResults } of messages.toReversed()) {
-    const prompt = said.findLast((text) => !isContext(text));
+    const prompt = said.map(withoutPasteTags).findLast((text) => !isContext(text));
     if (prompt !== undefined) return { prompt };
     if (toolResults.length > 0) return { toolResult: JSON.stringify(toolResults) };
   }
