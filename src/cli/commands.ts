@@ -1,5 +1,6 @@
-import { LeasemuxError } from '../core/errors.js';
-import { killQuestion, leaseLabel } from '../core/labels.js';
+import { countLabels } from '../core/attention.js';
+import { isFailure, LeasemuxError } from '../core/errors.js';
+import { clockTime, killQuestion, leaseLabel, stateLabel } from '../core/labels.js';
 import type { OperationName } from '../core/operations/table.js';
 import { type Lease, PERSON } from '../core/shapes.js';
 import { pause } from '../core/system/waiting.js';
@@ -12,6 +13,7 @@ import { formatTable } from './table.js';
 import { commandList } from './trust.js';
 
 const FOLLOW_INTERVAL_MS = 400;
+const WATCH_INTERVAL_MS = 1000;
 // As timeout(1) has them.
 const [RUN_NOT_ENDED, RUN_FAILED] = [124, 125];
 
@@ -96,6 +98,23 @@ async function runCommand({ input, json, call, print }: Invocation<'run'>) {
   return exitCode ?? (reason === 'terminal_exited' ? RUN_FAILED : RUN_NOT_ENDED);
 }
 
+async function keepWatching({ json, call }: Invocation<'watch'>): Promise<never> {
+  for (let lastTrouble = ''; ; await pause(WATCH_INTERVAL_MS)) {
+    try {
+      const { notifications, bell } = await call({});
+      lastTrouble = '';
+      for (const one of notifications) {
+        if (json) printJson(one);
+        else printLine(printable(`${clockTime(one.time)}  ${one.terminal}: ${one.message}`));
+      }
+      if (bell && process.stderr.isTTY) process.stderr.write('\x07');
+    } catch (error) {
+      if (!isFailure(error, 'tmux_unavailable')) throw error;
+      if (error.message !== lastTrouble) warn(`lmx: ${(lastTrouble = error.message)}`);
+    }
+  }
+}
+
 async function showLog({ input, flags, json, call, print }: Invocation<'log'>) {
   if (!flags.follow) return print(await call(input)).then(() => 0);
   for (let next = input; ; await pause(FOLLOW_INTERVAL_MS)) {
@@ -128,6 +147,16 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
       return text.replace(/\n$/, '');
     },
   },
+  status: {
+    text: (result) =>
+      [
+        `${stateLabel(result, Date.now())}${result.agent ? ` (${result.agent})` : ''}`,
+        ...result.evidence.map(({ rule, region, text }) => `  ${rule}, in ${region}: ${text}`),
+        ...(result.evidence.length === 0 ? ['  No rule matches the screen.'] : []),
+      ]
+        .map(printable)
+        .join('\n'),
+  },
   run: { run: runCommand, text: ({ output }) => output, failureStatus: RUN_FAILED },
   wait: {
     text: ({ reason, exitCode, match, terminal }) =>
@@ -148,6 +177,13 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
       ]
         .map(printable)
         .join('\n'),
+  },
+  watch: { run: keepWatching, text: () => '' },
+  statusline: {
+    text: (counts) =>
+      countLabels(counts)
+        .map(([, label]) => label)
+        .join('  '),
   },
   'lease.acquire': leaseText,
   'lease.renew': leaseText,

@@ -19,7 +19,7 @@ export async function workspaceListing(workspaces: Workspace[]): Promise<string>
     [workspace.name, workspaceLabel(workspace), '', '', shortPath(workspace.root ?? '')],
     ...workspace.terminals.map((terminal) => [
       `  ${terminal.address}`,
-      stateLabel(terminal),
+      stateLabel(terminal, Date.now()),
       writerLabel(terminal.lease),
       `${terminal.agent ?? terminal.command}${terminal.headless ? ' (headless)' : ''}`,
       terminal.cwd === workspace.root ? '' : shortPath(terminal.cwd),

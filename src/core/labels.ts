@@ -3,8 +3,16 @@ import { formatDuration } from './duration.js';
 import type { JournalEvent, Lease, Terminal, Workspace } from './shapes.js';
 import { plural } from './text.js';
 
-export function stateLabel({ status, exitCode }: Terminal): string {
-  return status === 'exited' && exitCode !== null ? `exit ${exitCode}` : status;
+export function stateLabel(
+  { status, exitCode, agent, since }: Pick<Terminal, 'status' | 'exitCode' | 'agent' | 'since'>,
+  now: number,
+): string {
+  if (status === 'exited' && exitCode !== null) return `exit ${exitCode}`;
+  const age =
+    agent && since && status !== 'idle'
+      ? /^\d+\w/.exec(formatDuration(now - Date.parse(since)))?.[0]
+      : undefined;
+  return age ? `${status} ${age}` : status;
 }
 
 export function workspaceLabel({ running, managed }: Workspace): string {

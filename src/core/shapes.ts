@@ -35,6 +35,8 @@ export interface Terminal {
   command: string;
   cwd: string;
   status: Status;
+  /** When it took this status, where that is known. */
+  since: string | null;
   agent: string | null;
   exitCode: number | null;
   lease: Lease | null;
@@ -74,6 +76,14 @@ export interface JournalEvent {
   excerpt?: string;
   command?: string;
   detail?: string;
+}
+
+/** A terminal has come to need the person. */
+export interface Notification extends Pick<Terminal, 'status' | 'agent' | 'exitCode'> {
+  time: string;
+  terminal: string;
+  kind: string;
+  message: string;
 }
 
 /** The details of a `config_untrusted` error. */

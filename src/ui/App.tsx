@@ -23,7 +23,12 @@ function Body({ state, width, height }: { state: State } & Area) {
   if (mode.kind === 'open')
     return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
   if (mode.kind === 'trust') return <TrustQuestion {...mode.question} scroll={mode.scroll} {...area} />;
-  if (state.watching) return <Preview state={state} {...area} />;
+  if (
+    state.watching ||
+    (mode.kind === 'answer' &&
+      (width < SIDE_BY_SIDE_COLUMNS || size.rows < PREVIEW_ROWS || view === 'leases'))
+  )
+    return <Preview state={state} {...area} />;
   if (view === 'log' || size.rows < PREVIEW_ROWS) return <List state={state} {...area} />;
 
   if (view === 'terminals' && width >= SIDE_BY_SIDE_COLUMNS) {

@@ -82,9 +82,11 @@ export async function showTui(authority: Authority): Promise<number> {
   for (const signal of endingSignals) process.on(signal, () => end(128 + constants.signals[signal]));
   process.stdin.on('end', () => end(0));
   process.stdout.on('resize', resize);
-  const timer = setInterval(() => {
-    if (!isSuspended) void feed.refresh().then(feed.refreshPreview);
-  }, REFRESH_MS);
+  // Also while the person is attached, for the sake of notifications.
+  const timer = setInterval(
+    () => void feed.refresh().then(() => (isSuspended ? undefined : feed.refreshPreview())),
+    REFRESH_MS,
+  );
 
   try {
     await Promise.race([feed.refresh(), pause(FIRST_ANSWER_MS)]);

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Environment } from '../system/environment.js';
+import { childrenOf, type Foreground, processes } from '../system/processes.js';
 
 /** The variables that each coding agent sets for the commands that it runs. */
 const markers: Readonly<Record<string, readonly string[]>> = {
@@ -9,20 +10,39 @@ const markers: Readonly<Record<string, readonly string[]>> = {
   opencode: ['OPENCODE'],
 };
 
+export const builtInAgents = Object.keys(markers);
 export const markerVariables = Object.values(markers).flat();
 
 export function agentByMarker(env: Environment): string | null {
-  return Object.keys(markers).find((agent) => markers[agent]?.some((name) => env[name])) ?? null;
+  return builtInAgents.find((agent) => markers[agent]?.some((name) => env[name])) ?? null;
 }
 
-/** The program that a process is, looking through a JavaScript runtime to its script. */
+const interpreter = /^(node(js)?|bun|python[\d.]*|ruby|perl|(ba|da|z)?sh)$/;
+const launcher = /^(npm|npx|pnpm|yarn|bunx|uvx?|mise|node|(ba|da|z)?sh)\b/;
+const MAX_LAUNCHERS = 3;
+
+/** The program that a process is, looking through an interpreter to its script. */
 export function programName([program = '', ...args]: readonly string[]): string {
   const name = basename(program).replace(/^-/, '');
-  const script = ['node', 'bun'].includes(name) ? args.find((arg) => !arg.startsWith('-')) : undefined;
-  return script ? basename(script).replace(/\.[cm]?js$/, '') : name;
+  const runsScript =
+    interpreter.test(name) && !args.some((arg, index) => index === 0 && /^-\w*[ce]$/.test(arg));
+  const script = runsScript ? args.find((arg) => !arg.startsWith('-')) : undefined;
+  if (script?.endsWith('/claude-code/cli.js')) return 'claude';
+  return basename(script ?? name).replace(/\.([cm]?js|py|exe)$/, '');
 }
 
-export function agentByArgv(argv: readonly string[]): string | null {
-  const name = programName(argv);
-  return Object.hasOwn(markers, name) ? name : null;
+/** The agent that a foreground job is, or that it only launches. `agents` maps program names to agents. */
+export function agentIn(
+  { pid, argv }: Foreground,
+  agents: ReadonlyMap<string, string>,
+  depth = 0,
+): string | null {
+  const agent = agents.get(programName(argv));
+  if (agent || depth === MAX_LAUNCHERS || !launcher.test(basename(argv[0] ?? ''))) return agent ?? null;
+  const group = processes.inspect(pid)?.group;
+  for (const child of childrenOf(pid).filter((one) => processes.inspect(one)?.group === group)) {
+    const found = agentIn({ pid: child, argv: processes.argv(child) }, agents, depth + 1);
+    if (found) return found;
+  }
+  return null;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LeasemuxError, messageOf } from '../errors.js';
-import { type Kind, textThat, timeToLive, toggle } from '../kinds.js';
+import { type Kind, textThat, timeToLive, toggle, word } from '../kinds.js';
 import type { Paths } from '../system/environment.js';
 import { readUserText } from './user-text.js';
 
@@ -21,6 +21,13 @@ export const preferenceTable = {
   ),
   lease_ttl: preference(duration, '5m', "How long an agent's lease lasts after its last write."),
   journal_excerpts: preference(toggle, false, 'Keep the start of each sent text in the journal.'),
+  agents_may_answer: preference(toggle, false, "Let an agent answer another agent's dialog with keys."),
+  bell: preference(toggle, true, 'Ring the bell when something needs you.'),
+  notify_command: preference(
+    word,
+    '',
+    'A shell line that is run for each notification, with the event as JSON on stdin.',
+  ),
 };
 
 export type PreferenceName = keyof typeof preferenceTable;

@@ -14,6 +14,8 @@ export interface Claim {
 export interface Presence {
   typing: boolean;
   browsing: boolean;
+  /** It is the active pane of a client that has the focus. */
+  viewing: boolean;
 }
 
 export type Verdict = 'admitted' | Refusal | 'person_typing';

@@ -1,4 +1,5 @@
-import { agentByArgv, agentByMarker } from '../agents/recognise.js';
+import { agentPrograms } from '../agents/catalogue.js';
+import { agentByMarker, agentIn } from '../agents/recognise.js';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { actorPattern } from '../leases/lease-state.js';
@@ -33,7 +34,11 @@ export async function callingPane({ env, tmux }: Context): Promise<Pane | undefi
   return panes.find(({ workspaceKey }) => workspaceKey) ?? panes[0];
 }
 
-export function actorNamedAfter({ sessionName, name, id }: Pane): string {
+export function actorNamedAfter({
+  sessionName,
+  name,
+  id,
+}: Pick<Pane, 'sessionName' | 'name' | 'id'>): string {
   const actor = `${safeName(sessionName, 'session')}:${name || id}`;
   return actorPattern.test(actor) ? actor : id;
 }
@@ -45,7 +50,9 @@ export async function detectActor(context: Context): Promise<string> {
   // After a takeover, the person types in a shell that still carries the agent's name.
   if (inherited && pane?.holder !== PERSON) return checkAgentName(inherited);
 
-  const agent = agentByMarker(context.env) ?? (pane && agentByArgv(foregroundOf(pane.pid)?.argv ?? []));
+  const foreground = pane && foregroundOf(pane.pid);
+  const agent =
+    agentByMarker(context.env) ?? (foreground && agentIn(foreground, await agentPrograms(context)));
   if (!agent) return PERSON;
   return pane ? actorNamedAfter(pane) : agent;
 }

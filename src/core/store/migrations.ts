@@ -40,6 +40,14 @@ export const migrations: readonly string[] = [
   ) STRICT;
   CREATE INDEX operations_by_age ON operations (started_at);
 
+  CREATE TABLE terminal_notes (
+    terminal TEXT NOT NULL,
+    topic TEXT NOT NULL,
+    value TEXT NOT NULL,
+    written_at INTEGER NOT NULL,
+    PRIMARY KEY (terminal, topic)
+  ) STRICT;
+
   CREATE TABLE trust (
     repository TEXT NOT NULL,
     digest TEXT NOT NULL,

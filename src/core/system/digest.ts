@@ -8,3 +8,5 @@ export function randomHex(digits: number): string {
 export function hashHex(content: string | Uint8Array, digits: number): string {
   return crypto().createHash('sha256').update(content).digest('hex').slice(0, digits);
 }
+
+export const randomUuid = (): string => crypto().randomUUID();

@@ -128,3 +128,13 @@ export function cwdOf(pid: number): string | null {
 export function pidInOwnNamespace(pid: number): number {
   return Number(/^NSpid:.*\s(\d+)$/m.exec(readIfPossible(`/proc/${pid}/status`) ?? '')?.[1] ?? pid);
 }
+
+export function childrenOf(pid: number): number[] {
+  return (readIfPossible(`/proc/${pid}/task/${pid}/children`) ?? '').split(' ').filter(Boolean).map(Number);
+}
+
+/** A number that rises when the process or a child of it reads anything. NaN where the system does not tell. */
+export function bytesReadBy(pid: number): number {
+  const own = Number(/^rchar: (\d+)/.exec(readIfPossible(`/proc/${pid}/io`) ?? '')?.[1]);
+  return childrenOf(pid).reduce((sum, child) => sum + (bytesReadBy(child) || 0), own);
+}

@@ -1,5 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Context } from '../context.js';
+import { LeasemuxError } from '../errors.js';
 import { isSecretName } from '../secrets.js';
+import { shellLine } from '../text.js';
 import { type Folders, makeFolder } from './folders.js';
 import { installedHooks, startWithHooks } from './shell/hooks.js';
 import { interactiveShell, userShell } from './shell/names.js';
@@ -59,15 +63,32 @@ function withHooks({ env, paths }: Context, program: Program, folders: Folders):
   return { ...program, argv: [command, ...start.args], env: { ...program.env, ...start.env } };
 }
 
-/** The argv that starts `program` as the terminal's own process. Its words never meet a shell's parser. */
+/** What is left of tmux's 16 KB for a command list. A longer argv goes through a script. */
+const TMUX_COMMAND_BYTES = 3000;
+const KERNEL_ARGUMENT_BYTES = 128 * 1024;
+
+/** The argv that starts `program` as the terminal's own process. Its words arrive as they are. */
 export function startArgv(context: Context, program: Program, token: string, folders: Folders): string[] {
-  const { argv, env, unset = [] } = withHooks(context, program, folders);
-  return [
+  const { argv, env = {}, unset = [] } = withHooks(context, program, folders);
+  const stamped = ['/usr/bin/env', `LEASEMUX_SPAWN=${token}`];
+  const command = [
     '/usr/bin/env',
     ...unset.flatMap((name) => ['-u', name]),
-    ...Object.entries({ ...env, LEASEMUX_SPAWN: token }).map(([name, value]) => `${name}=${value}`),
+    ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
     // env would take a program with = in its name for one more variable.
     ...(/^-|=/.test(argv[0] ?? '') ? ['/bin/sh', '-c', 'exec "$0" "$@"'] : []),
     ...argv,
   ];
+  const line = shellLine(command);
+  if (Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...stamped, ...command];
+  if (command.some((word) => Buffer.byteLength(word) >= KERNEL_ARGUMENT_BYTES)) {
+    throw new LeasemuxError(
+      'too_large',
+      'An argument is over the limit of 128 KiB.',
+      'Put it in a file, or send it after the launch.',
+    );
+  }
+  const script = join(makeFolder(folders.root), 'start.sh');
+  writeFileSync(script, `/bin/rm -f -- "$0"\nexec ${line}\n`, { mode: 0o600 });
+  return [...stamped, '/bin/sh', script];
 }

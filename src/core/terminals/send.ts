@@ -3,6 +3,7 @@ import { LeasemuxError } from '../errors.js';
 import { asWriter } from '../leases/gate.js';
 import { limits } from '../limits.js';
 import { CANONICAL_LINE_BYTES, ttyMode } from '../system/tty.js';
+import { runningAgent } from './agent-screen.js';
 import type { TerminalHandle } from './handle.js';
 import { lastInputOf } from './input-mark.js';
 import { awaitFirstPrompt } from './readiness.js';
@@ -12,6 +13,10 @@ export interface Message {
   text: string;
   keys: readonly string[];
   fence?: number;
+  /** Skip the checks for a draft and a dialog. */
+  force?: boolean;
+  /** The keys were named by the caller, and so may answer a dialog. */
+  answers?: boolean;
 }
 
 export type SendOutcome = 'submitted' | 'typed' | 'queued' | 'unconfirmed';
@@ -48,15 +53,17 @@ async function checkLineLength(terminal: TerminalHandle, added: string): Promise
   );
 }
 
-export async function send(
-  call: Call,
-  terminal: TerminalHandle,
-  { text, keys, fence }: Message,
-): Promise<SendOutcome> {
+export async function send(call: Call, terminal: TerminalHandle, message: Message): Promise<SendOutcome> {
+  const { text, keys, fence } = message;
   if (text) await awaitFirstPrompt(call, terminal);
-  await asWriter(call, terminal, { fence }, async (write) => {
+  return asWriter(call, terminal, { fence }, async (write) => {
     await checkLineLength(terminal, text);
+    const agent = await runningAgent(call, terminal);
+    if (agent) {
+      const { Delivery } = await import('./deliver.js');
+      return new Delivery(call, terminal, agent, write).deliver(message);
+    }
     await write({ text, keys, mark: await markFor(terminal, text, keys) });
+    return keys.at(-1) === 'Enter' ? 'submitted' : 'typed';
   });
-  return keys.at(-1) === 'Enter' ? 'submitted' : 'typed';
 }

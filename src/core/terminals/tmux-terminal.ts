@@ -105,6 +105,7 @@ export class TmuxTerminal implements TerminalHandle {
     return {
       typing: people.some((client) => client.paneId === id && client.activeAtSeconds >= since),
       browsing: inMode && this.seen.clients.some((client) => client.windowId === windowId),
+      viewing: people.some((client) => client.paneId === id),
     };
   }
 

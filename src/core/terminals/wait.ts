@@ -92,8 +92,10 @@ function isBehindInput(terminal: TerminalHandle): boolean {
 export function inStatus(wanted: readonly Status[]): Condition {
   return async (call, terminal) => {
     const exists = await stillExists(terminal);
-    const { status } = exists ? await statusOf(call, terminal) : { status: 'exited' as const };
-    if (wanted.includes(status) && !(status === 'idle' && isBehindInput(terminal))) {
+    const { status, turnIsOver } = exists ? await statusOf(call, terminal) : { status: 'exited' as const };
+    // A turn that is over was working, is done even if the person has already seen it, and is idle.
+    const reached: Status[] = turnIsOver ? ['working', 'done', 'idle'] : [status];
+    if (wanted.some((one) => reached.includes(one)) && !(status === 'idle' && isBehindInput(terminal))) {
       return { reason: 'status', exitCode: terminal.exitCode };
     }
     if (status === 'exited') throw exists ? terminalExited(terminal) : terminalGone(terminal.address);

@@ -57,3 +57,15 @@ export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal)
     );
   }
 }
+
+/** Shows a line in the status bar of each client. */
+export async function showMessage(tmux: Tmux, clients: readonly Client[], text: string): Promise<void> {
+  // Styles and times are expanded here too.
+  const message = `leasemux: ${text.replaceAll('#', '##').replaceAll('%', '%%')}`;
+  for (const { name, sessionId } of clients) {
+    const { outcome } = await tmux.request([['display', '-c', name, '--', message]], { repeatable: true });
+    // tmux 3.2a takes no name after -c, and finds a client by its session.
+    if (outcome === 'failed')
+      await tmux.request([['display', '-t', sessionId, '--', message]], { repeatable: true });
+  }
+}

@@ -9,7 +9,7 @@ import { withLock } from '../store/queues.js';
 import { addTerminalRecord, removeTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
 import { ownIdentity } from '../system/identity.js';
-import { foldersOf, removeFolders } from '../terminals/folders.js';
+import { type Folders, foldersOf, removeFolders } from '../terminals/folders.js';
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
 import { startHeadless } from '../terminals/headless/start.js';
 import { forget, kill } from '../terminals/kill.js';
@@ -31,6 +31,8 @@ export interface LaunchPlan {
   name: string;
   cwd: string;
   program: Program;
+  /** In place of `program`, for one that must know the terminal's folders. */
+  programIn?(folders: Folders): Program;
   /** What the terminal's record says beyond its owner. */
   record?: Partial<TerminalRecord>;
   keep?: Startup['keep'];
@@ -106,13 +108,21 @@ function samePlace({ places }: Survey, place: Place): Place {
   return found;
 }
 
-async function programFor(call: Call, { name, sessionId }: Place, plan: LaunchPlan): Promise<Program> {
-  if (!isAgent(call.actor)) return plan.program;
+async function programFor(
+  call: Call,
+  { name, sessionId }: Place,
+  plan: LaunchPlan,
+  folders: Folders,
+): Promise<Program> {
+  const program = plan.programIn?.(folders) ?? plan.program;
+  if (!isAgent(call.actor)) return program;
   const inherited = [
     ...Object.keys(call.env),
     ...(sessionId ? await inheritedVariables(call.tmux, sessionId) : []),
   ];
-  return forAgent(plan.program, call.actor, `${name}:${plan.name}`, inherited);
+  const ours = forAgent(program, call.actor, `${name}:${plan.name}`, inherited);
+  // A coding agent's calls are its own, not its launcher's.
+  return plan.programIn ? { ...ours, env: { ...ours.env, LEASEMUX_ACTOR: '' } } : ours;
 }
 
 async function spawnReserved(
@@ -128,7 +138,7 @@ async function spawnReserved(
   if (exited && isHeadless) await kill(call, [exited], () => exited.remove(), token);
 
   const folders = foldersOf(call, token, isHeadless);
-  const argv = startArgv(call, await programFor(call, place, plan), token, folders);
+  const argv = startArgv(call, await programFor(call, place, plan, folders), token, folders);
   const spec: PaneSpec = {
     name: plan.name,
     record: token,
@@ -156,11 +166,10 @@ async function spawnReserved(
   removeTerminalRecord(call.store, token);
   removeFolders(folders);
   if (exited && !isHeadless) await changeLease(call, exited, { kind: 'activate', token, keep: null });
-  const isTooLong = /too long|failed to send/.test(error ?? '');
   throw new LeasemuxError(
-    isTooLong ? 'too_large' : 'launch_failed',
+    'launch_failed',
     `Could not start ${place.name}:${plan.name}: ${error ?? 'it closed at once'}.`,
-    isTooLong ? 'Put the long command in a script, and launch that.' : 'See what is there with: lmx ls',
+    'See what is there with: lmx ls',
   );
 }
 

@@ -3,6 +3,7 @@ import type { Call } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
 import { appendEvent } from '../store/journal.js';
 import { withLock } from '../store/queues.js';
+import { removeOldNotes } from '../store/terminal-notes.js';
 import { addTerminalRecord, removeRecordsExcept, removeTerminalRecord } from '../store/terminal-records.js';
 import { recordOpened } from '../store/workspace-records.js';
 import { randomHex } from '../system/digest.js';
@@ -71,6 +72,7 @@ function forgetClosedTerminals(call: Call, { places }: Survey): void {
     call.store,
     living.flatMap(({ record }) => record?.id ?? []),
   );
+  removeOldNotes(call.store);
   removeFoldersExcept(
     call,
     living.map(({ folders }) => folders),

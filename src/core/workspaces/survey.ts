@@ -6,7 +6,6 @@ import { type TerminalRecord, terminalRecords } from '../store/terminal-records.
 import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
 import { isDirectory } from '../system/files.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { describeTerminal } from '../terminals/status.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { syncBorder } from '../tmux/guarded-commands.js';
 import { type Pane, type Snapshot, takeSnapshot } from '../tmux/snapshot.js';
@@ -133,14 +132,4 @@ export async function survey(context: Context, { claim = true } = {}): Promise<S
   const places = [...running, ...stopped].sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
   await keepHouse(context, places);
   return { snapshot, records, places };
-}
-
-export async function describeWorkspace(context: Context, place: Place): Promise<Workspace> {
-  const { name, key, root, managed, running, instance, sessionId } = place;
-  const terminals = await Promise.all(place.terminals.map((terminal) => describeTerminal(context, terminal)));
-  return { name, key, root, managed, running, instance, sessionId, terminals };
-}
-
-export function describeWorkspaces(context: Context, places: Place[]): Promise<Workspace[]> {
-  return Promise.all(places.map((place) => describeWorkspace(context, place)));
 }

@@ -32,17 +32,20 @@ export function createFeed(authority: Authority, loop: Loop) {
     const subject = shownTerminal(loop.state());
     if (!subject) return;
     const key = keyOf(subject);
-    const text = await authority.call('read', { ...aimAt(subject), ansi: true, wrapped: true }).then(
-      (screen) => screen.text,
-      (error: unknown) => asFailure(error).message,
-    );
+    const text = await authority
+      .call('read', { ...aimAt(subject), ansi: true, wrapped: true, glance: !loop.state().watching })
+      .then(
+        (screen) => screen.text,
+        (error: unknown) => asFailure(error).message,
+      );
     const { preview } = loop.state();
     if (preview?.key !== key || preview.text !== text) loop.dispatch({ kind: 'previewed', key, text });
   });
 
   const refresh = coalesced(async () => {
     try {
-      const { workspaces } = await authority.call('ls', { claim: true });
+      const { workspaces, bell } = await authority.call('watch', {});
+      if (bell) process.stdout.write('\x07');
       const known = loop.state().events;
       const { events: added } = await authority.call('log', {
         after: known.at(-1)?.id,

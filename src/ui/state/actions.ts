@@ -1,7 +1,17 @@
+import { needKinds, needOf } from '../../core/attention.js';
 import { PERSON } from '../../core/shapes.js';
 import { editorWith } from './editor.js';
 import { type State, type Step, step, type Subject, type View, waitingFor } from './model.js';
-import { aimAt, aimedTerminal, keyOf, moveCursor, selected, shownTerminal } from './rows.js';
+import {
+  aimAt,
+  aimedTerminal,
+  allTerminals,
+  keyOf,
+  markedTerminals,
+  moveCursor,
+  selected,
+  shownTerminal,
+} from './rows.js';
 
 export type Action = (state: State) => Step;
 
@@ -69,9 +79,32 @@ const takeOrGiveBack = on(aimedTerminal, (state, subject) => {
   });
 });
 
+const mark = on(selected, (state, { workspace, terminal }) => {
+  const keys = (terminal ? [terminal] : workspace.terminals).map((one) =>
+    keyOf({ workspace, terminal: one }),
+  );
+  const others = [...state.marked].filter((key) => !keys.includes(key));
+  return step({
+    ...state,
+    marked: new Set(keys.every((key) => state.marked.has(key)) ? others : [...others, ...keys]),
+  });
+});
+
+/** Goes round what needs the person, the most urgent first. */
+const visitNext: Action = (state) => {
+  const round = needKinds
+    .flatMap((kind) => allTerminals(state).filter(({ terminal }) => needOf(terminal)?.kind === kind))
+    .map(keyOf);
+  const next = round[(round.indexOf(state.cursors[state.view].key ?? '') + 1) % round.length];
+  if (next === undefined) return step({ ...state, notice: { tone: 'info', text: 'Nothing needs you.' } });
+  if (state.view !== 'inbox') return step(focusOn(state, next));
+  return step(moveCursor({ ...state, filter: '' }, (_, rows) => rows.findIndex(({ key }) => key === next)));
+};
+
 const back: Action = (state) => {
   if (state.watching) return step({ ...state, watching: false });
-  return step(state.filter ? { ...state, filter: '' } : { ...state, view: 'terminals' });
+  if (state.filter) return step({ ...state, filter: '' });
+  return step(state.marked.size > 0 ? { ...state, marked: new Set() } : { ...state, view: 'terminals' });
 };
 
 export const actions = {
@@ -97,12 +130,17 @@ export const actions = {
   launch: on(selected, (state, { workspace }) =>
     step({ ...state, mode: { kind: 'launch', editor: editorWith(''), workspace } }),
   ),
-  send: on(aimedTerminal, (state, subject) =>
-    step({
+  send(state) {
+    const marked = markedTerminals(state);
+    const subjects = marked.length > 0 ? marked : [aimedTerminal(state) ?? []].flat();
+    return step({
       ...state,
-      mode: { kind: 'send', editor: editorWith(''), subjects: [subject], recalled: 0, draft: '' },
-    }),
-  ),
+      mode: { kind: 'send', editor: editorWith(''), subjects, recalled: 0, draft: '' },
+    });
+  },
+  answer: on(aimedTerminal, (state, subject) => step({ ...state, mode: { kind: 'answer', subject } })),
+  mark,
+  next: visitNext,
   kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),
   take: takeOrGiveBack,
   handoff: on(aimedTerminal, (state, subject) =>

@@ -1,7 +1,7 @@
 import { PERSON } from '../../core/shapes.js';
 import type { actions } from './actions.js';
 import type { State, View } from './model.js';
-import { aimedTerminal, selected, shownTerminal } from './rows.js';
+import { aimedTerminal, markedTerminals, selected, shownTerminal } from './rows.js';
 
 type Reason = (state: State) => string | null;
 
@@ -39,6 +39,15 @@ const cannotWrite: Reason = (state) => {
   return isAnothers ? `${terminal.address} is held by ${lease.holder}. Press t to take it.` : null;
 };
 
+const cannotSend: Reason = (state) => {
+  if (markedTerminals(state).length > 0) return null;
+  const terminal = aimedTerminal(state)?.terminal;
+  return (
+    cannotWrite(state) ??
+    (terminal?.status === 'blocked' ? `${terminal.address} shows a dialog. Press a to answer it.` : null)
+  );
+};
+
 const isMine = (state: State) => aimedTerminal(state)?.terminal.lease?.holder === PERSON;
 
 const notMine: Reason = (state) =>
@@ -66,6 +75,14 @@ export const bindings: readonly Binding[] = [
     help: 'send text',
     label: 'send',
     footerIn: ofTerminals,
+    unavailable: cannotSend,
+  },
+  {
+    keys: ['a'],
+    action: 'answer',
+    help: 'answer a dialog with keys',
+    label: 'answer',
+    footerIn: ['inbox'],
     unavailable: cannotWrite,
   },
   {
@@ -93,6 +110,13 @@ export const bindings: readonly Binding[] = [
     unavailable: nothingSelected,
   },
   {
+    keys: ['tab'],
+    action: 'next',
+    help: 'next that needs you',
+    label: 'next',
+    footerIn: ['terminals', 'inbox'],
+  },
+  {
     keys: ['n'],
     action: 'launch',
     help: 'new terminal',
@@ -108,6 +132,7 @@ export const bindings: readonly Binding[] = [
     footerIn: ofTerminals,
     unavailable: nothingToShow,
   },
+  { keys: ['space'], action: 'mark', help: 'mark, to send to many', unavailable: notRunning },
   { keys: ['/'], action: 'filter', help: 'filter', label: 'filter', footerIn: everywhere },
   { keys: ['j', 'down'], action: 'down', help: 'down' },
   { keys: ['k', 'up'], action: 'up', help: 'up' },

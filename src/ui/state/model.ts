@@ -23,6 +23,8 @@ export type Mode =
   | { kind: 'launch'; editor: Editor; workspace: Workspace }
   | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
   | { kind: 'kill'; subject: Subject }
+  /** Keys go to the terminal, to answer its dialog. */
+  | { kind: 'answer'; subject: TerminalSubject }
   | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
   /** The cursor is about to move, so keys wait: they were meant for the row that it moves to. */
   | { kind: 'busy'; label: string; queued: Key[] };
@@ -63,6 +65,7 @@ export interface State {
   watching: boolean;
   cursors: Record<View, Cursor>;
   folded: ReadonlySet<string>;
+  marked: ReadonlySet<string>;
   filter: string;
   notice: Notice | null;
   sentHistory: string[];
@@ -117,6 +120,7 @@ export function initialState(surroundings: Pick<State, 'size' | 'cwd' | 'home' |
     watching: false,
     cursors: { terminals: top, leases: top, inbox: top, log: { key: null, index: Infinity } },
     folded: new Set(),
+    marked: new Set(),
     filter: '',
     notice: null,
     sentHistory: [],

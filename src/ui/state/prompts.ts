@@ -62,7 +62,7 @@ const send: Handler<'send'> = (state, mode, key) => {
       request: { name: 'send', input: { ...aimAt(subject), text } },
       subject: subject.terminal.address,
     }));
-    return step({ ...browsing(state), sentHistory }, ...effects);
+    return step({ ...browsing(state), sentHistory, marked: new Set() }, ...effects);
   }
   const delta = verticalSteps[key.name];
   if (!delta) return typeInto(state, mode, key);
@@ -115,6 +115,31 @@ const kill: Handler<'kill'> = (state, { subject }, key) => {
   });
 };
 
+// Esc leaves this mode, so the terminal's Escape needs another key.
+const answerKeys = new Map(
+  Object.entries({
+    'ctrl+x': 'Escape',
+    enter: 'Enter',
+    tab: 'Tab',
+    space: 'Space',
+    backspace: 'BSpace',
+    up: 'Up',
+    down: 'Down',
+    left: 'Left',
+    right: 'Right',
+  }),
+);
+
+const answer: Handler<'answer'> = (state, { subject }, { name, text }) => {
+  const keys = answerKeys.get(name) ?? (name === text ? text : undefined);
+  if (keys === undefined) return step(state);
+  return step(state, {
+    kind: 'call',
+    request: { name: 'send', input: { ...aimAt(subject), keys } },
+    subject: subject.terminal.address,
+  });
+};
+
 const trust: Handler<'trust'> = (state, mode, { name }) => {
   const { question, request } = mode;
   const delta = { j: 1, k: -1, ...verticalSteps }[name];
@@ -149,7 +174,7 @@ const busy: Handler<'busy'> = (state, mode, key) =>
       : state,
   );
 
-const handlers = { filter, open, send, launch, handoff, kill, trust, help, busy };
+const handlers = { filter, open, send, launch, handoff, kill, answer, trust, help, busy };
 
 export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Key): Step {
   if (key.name === 'esc' || key.name === 'ctrl+c') {

@@ -47,7 +47,15 @@ function finish(
   earlier: State,
   { request, notice, focus, untrusted }: Extract<Message, { kind: 'finished' }>,
 ): Step {
-  const state = { ...earlier, notice };
+  // After a send to many, one failure must not be hidden by the successes that follow it.
+  const failure = earlier.notice?.tone === 'error' && request.name === 'send' ? earlier.notice : null;
+  const state = {
+    ...earlier,
+    notice:
+      failure && notice?.tone === 'error'
+        ? { ...failure, text: `${failure.text} ${notice.text}` }
+        : (failure ?? notice),
+  };
   if (state.mode.kind !== 'busy' || !awaited.includes(request.name)) return step(state);
   if (untrusted)
     return step({ ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } });

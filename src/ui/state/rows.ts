@@ -1,5 +1,5 @@
 import fuzzysort from 'fuzzysort';
-import { waiters } from '../../core/labels.js';
+import { needOf } from '../../core/attention.js';
 import type { JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
 import type { State, Subject, TerminalSubject, View } from './model.js';
 
@@ -53,14 +53,6 @@ function treeRows({ workspaces, filter, folded }: State): Row[] {
   });
 }
 
-/** Why a terminal needs the person, if it does. */
-export function needOf({ lease }: Terminal): string | null {
-  if (lease?.state === 'unreconciled') return 'its lease needs repair: take it, or give it back';
-  const queue = lease?.kind === 'person' ? waiters(lease) : [];
-  if (queue.length === 0) return null;
-  return `${queue.join(', ')} ${queue.length === 1 ? 'waits' : 'wait'} for you to give it back`;
-}
-
 function flatRows({ workspaces, filter }: State, reasonFor: (terminal: Terminal) => string | null): Row[] {
   return (workspaces ?? []).flatMap((workspace) =>
     workspace.terminals.flatMap((terminal) => {
@@ -82,7 +74,7 @@ function eventRows({ events, filter }: State): Row[] {
 const rowSources: Record<View, (state: State) => Row[]> = {
   terminals: treeRows,
   leases: (state) => flatRows(state, ({ lease }) => lease && ''),
-  inbox: (state) => flatRows(state, needOf),
+  inbox: (state) => flatRows(state, (terminal) => needOf(terminal)?.text ?? null),
   log: eventRows,
 };
 
@@ -126,3 +118,12 @@ export function aimedTerminal(state: State): TerminalSubject | undefined {
   const subject = selected(state);
   return subject?.terminal || subject?.workspace.terminals.length === 1 ? shownTerminal(state) : undefined;
 }
+
+export function allTerminals({ workspaces }: State): TerminalSubject[] {
+  return (workspaces ?? []).flatMap((workspace) =>
+    workspace.terminals.map((terminal) => ({ workspace, terminal })),
+  );
+}
+
+export const markedTerminals = (state: State) =>
+  allTerminals(state).filter((subject) => state.marked.has(keyOf(subject)));

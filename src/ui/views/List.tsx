@@ -17,13 +17,13 @@ const ofEvent = (cell: (event: JournalEvent) => Span) => (row: Row) =>
 
 const symbolOf = (terminal: Terminal) => span(`${markOf(terminal).symbol} `, markOf(terminal).style);
 
-function treeName(row: Row): Span[] {
+function treeName(row: Row, { marked }: State): Span[] {
   if (row.kind === 'workspace')
     return [span(row.folded || !row.workspace.running ? '▸ ' : '▾ '), bold(row.workspace.name)];
   return ofTerminal((terminal) => {
     const isNamed = !terminal.paneId || !terminal.address.endsWith(terminal.paneId);
     return [
-      span('  '),
+      span(marked.has(row.key) ? '* ' : '  ', { color: 'yellow' }),
       symbolOf(terminal),
       span(terminal.name),
       dim(terminal.headless ? ' headless' : isNamed ? '' : ` ${terminal.paneId}`),
@@ -31,9 +31,9 @@ function treeName(row: Row): Span[] {
   })(row);
 }
 
-function treeState(row: Row): Span[] {
+function treeState(row: Row, now: number): Span[] {
   if (row.kind !== 'workspace')
-    return ofTerminal((terminal) => [span(stateLabel(terminal), markOf(terminal).style)])(row);
+    return ofTerminal((terminal) => [span(stateLabel(terminal, now), markOf(terminal).style)])(row);
   return [
     dim(
       workspaceLabel(row.workspace) || (row.folded ? plural(row.workspace.terminals.length, 'terminal') : ''),
@@ -42,9 +42,9 @@ function treeState(row: Row): Span[] {
 }
 
 const columnsOf: Record<View, (state: State) => Column<Row>[]> = {
-  terminals: () => [
-    { title: 'Name', cell: treeName },
-    { title: 'State', width: 13, cell: treeState },
+  terminals: (state) => [
+    { title: 'Name', cell: (row) => treeName(row, state) },
+    { title: 'State', width: 13, cell: (row) => treeState(row, state.now) },
     { title: 'Writer', width: 13, cell: ofLease(writerSpan) },
   ],
   leases: ({ now }) => [

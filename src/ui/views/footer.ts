@@ -64,6 +64,11 @@ function lastLine(state: State): Span[] {
       );
     case 'kill':
       return [span(' y/N ', { color: 'red', bold: true }), dim(' y kills, any other key keeps it')];
+    case 'answer':
+      return [
+        span(` Keys go to ${mode.subject.terminal.address} `, { color: 'yellow', bold: true }),
+        dim(' esc leaves · ctrl+x sends Escape'),
+      ];
     case 'trust':
       return [
         span(' Trust it? y/N ', { color: 'yellow', bold: true }),

@@ -1,6 +1,8 @@
-import { bold, clip, dim, type Span, span, widthOf } from '../components/spans.js';
+import { countLabels, countsOf } from '../../core/attention.js';
+import { bold, clip, dim, fit, type Span, span, widthOf } from '../components/spans.js';
 import { type State, views } from '../state/model.js';
 import { rowsOf } from '../state/rows.js';
+import { statusMarks } from './marks.js';
 
 export function headerLine(state: State): Span[] {
   const needs = rowsOf({ ...state, filter: '' }, 'inbox').length;
@@ -16,5 +18,12 @@ export function headerLine(state: State): Span[] {
     ...filter,
   ];
   const brief = [bold('leasemux '), tab(state.view, views.indexOf(state.view)), ...filter];
-  return clip(widthOf(whole) <= state.size.columns ? whole : brief, state.size.columns);
+  const counts = countLabels(countsOf(state.workspaces ?? [])).map(([name, label]) =>
+    span(`${label}  `, statusMarks[name === 'failed' ? 'error' : name].style),
+  );
+  const room = state.size.columns - widthOf(counts);
+  return clip(
+    [...fit(widthOf(whole) <= room ? whole : brief, Math.max(9, room)), ...counts],
+    state.size.columns,
+  );
 }

@@ -1,11 +1,14 @@
+import { afterPrompt, type Turn } from '../../agents/turns.js';
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { changeLease } from '../../leases/changes.js';
 import { maskedLine } from '../../secrets.js';
 import type { Terminal } from '../../shapes.js';
+import { reviseNote } from '../../store/terminal-notes.js';
 import { amendTerminalRecord } from '../../store/terminal-records.js';
 import { ownIdentity } from '../../system/identity.js';
 import { describeTerminal } from '../../terminals/status.js';
+import { planAgent } from '../../workspaces/agent-plan.js';
 import { launchIn } from '../../workspaces/launch.js';
 import { placeForAgent } from '../../workspaces/open.js';
 import { type LaunchRequest, planLaunch } from '../../workspaces/plan.js';
@@ -13,9 +16,13 @@ import { type Aim, checkInstance, findPlace, requireRunning } from '../../worksp
 import { requireInScope } from '../../workspaces/scope.js';
 import { type Place, survey } from '../../workspaces/survey.js';
 import { parseTarget } from '../../workspaces/target.js';
+import { actorNamedAfter } from '../actor.js';
 import { serverTerms } from './presence.js';
 
-type LaunchInput = Aim & Omit<LaunchRequest, 'name'>;
+type LaunchInput = Aim & Omit<LaunchRequest, 'name'> & { agent?: string; prompt?: string };
+
+/** An agent shows its empty input box for a while before it starts on the prompt in its argv. */
+const FIRST_PROMPT_GRACE_MS = 8000;
 
 async function placeFor(call: Call, aim: Aim, workspace: string | null): Promise<Place> {
   if (call.scope) return placeForAgent(call, call.scope.root);
@@ -39,7 +46,17 @@ export async function launch(
     );
   }
   const place = await placeFor(call, input, target.workspace);
-  const plan = await planLaunch(call, place, { ...input, name: target.terminal });
+  const { agent, prompt, program: args = [] } = input;
+  if (prompt !== undefined && agent === undefined)
+    throw new LeasemuxError('bad_input', '--prompt is for an agent.', 'Add --agent, or use lmx send.');
+  const plan = await planLaunch(call, place, {
+    ...input,
+    name: target.terminal,
+    ...(agent && { program: [agent, ...args] }),
+  });
+  const actor = actorNamedAfter({ sessionName: place.name, name: plan.name, id: plan.name });
+  const programIn = agent === undefined ? undefined : await planAgent(call, { agent, prompt, args, actor });
+  if (prompt !== undefined) call.note({ length: Buffer.byteLength(prompt) });
   const { argv } = plan.program;
   call.note({
     terminal: `${place.name}:${plan.name}`,
@@ -47,8 +64,12 @@ export async function launch(
   });
 
   const keep = input.session === undefined ? null : serverTerms();
-  const { outcome, terminal } = await launchIn(call, place, { ...plan, keep });
+  const { outcome, terminal } = await launchIn(call, place, { ...plan, programIn, keep });
   requireInScope(call, place, terminal);
+  if (prompt !== undefined && outcome === 'launched') {
+    const first = { pid: null, now: Date.now(), graceMs: FIRST_PROMPT_GRACE_MS };
+    reviseNote<Turn>(call.store, terminal.id, 'turn', () => afterPrompt(undefined, first));
+  }
   if (keep && terminal.record) {
     amendTerminalRecord(call.store, terminal.record.id, {
       agent: { process: ownIdentity(), seenAt: Date.now() },

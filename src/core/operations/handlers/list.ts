@@ -1,36 +1,56 @@
+import { type Counts, countsOf } from '../../attention.js';
 import type { Call } from '../../context.js';
-import type { Workspace } from '../../shapes.js';
+import type { Notification, Workspace } from '../../shapes.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
+import { describePlaces } from '../../workspaces/describe.js';
 import { find } from '../../workspaces/resolve.js';
 import { isInScope } from '../../workspaces/scope.js';
-import { describeWorkspaces, survey } from '../../workspaces/survey.js';
+import { type Survey, survey } from '../../workspaces/survey.js';
+
+/** A survey, after the chores that are too costly for every operation. */
+async function tidySurvey(call: Call, claim: boolean): Promise<Survey> {
+  const seen = await survey(call, { claim });
+  const terminals = seen.places.flatMap((place) => place.terminals);
+  // The user may have bound the key to something else, and then no pane may stay locked.
+  await terminals
+    .filter((terminal) => terminal instanceof TmuxTerminal)
+    .find(({ pane }) => pane.locked)
+    ?.offerTakeoverKey();
+  if (!terminals.some(({ record, lease }) => record?.agent && !lease.tenure)) return seen;
+  const { closeAbandoned } = await import('../../workspaces/abandoned.js');
+  return (await closeAbandoned(call, seen.places)) ? survey(call, { claim }) : seen;
+}
 
 export async function list(
   call: Call,
-  { target, claim = false }: { target?: string; claim?: boolean },
+  { target }: { target?: string },
 ): Promise<{ workspaces: Workspace[] }> {
   if (target !== undefined) {
     const { place, terminal } = await find(call, { target });
     return {
-      workspaces: await describeWorkspaces(call, [terminal ? { ...place, terminals: [terminal] } : place]),
+      workspaces: (await describePlaces(call, [terminal ? { ...place, terminals: [terminal] } : place]))
+        .workspaces,
     };
   }
-  let { places } = await survey(call, { claim });
-  if (places.some(({ terminals }) => terminals.some(({ record, lease }) => record?.agent && !lease.tenure))) {
-    const { closeAbandoned } = await import('../../workspaces/abandoned.js');
-    if (await closeAbandoned(call, places)) ({ places } = await survey(call, { claim }));
-  }
-  // The user may have bound the key to something else, and then no pane may stay locked.
-  const locked = places
-    .flatMap(({ terminals }) => terminals)
-    .find((one) => one instanceof TmuxTerminal && one.pane.locked);
-  if (locked instanceof TmuxTerminal) await locked.offerTakeoverKey();
-
-  const visible = places
+  const visible = (await tidySurvey(call, false)).places
     .map((place) => ({
       ...place,
       terminals: place.terminals.filter((terminal) => isInScope(call, place, terminal)),
     }))
     .filter(({ terminals }) => !call.scope || terminals.length > 0);
-  return { workspaces: await describeWorkspaces(call, visible) };
+  return { workspaces: (await describePlaces(call, visible)).workspaces };
+}
+
+export async function watch(
+  call: Call,
+): Promise<{ workspaces: Workspace[]; notifications: Notification[]; bell: boolean }> {
+  const { places, snapshot } = await tidySurvey(call, true);
+  const { workspaces, described } = await describePlaces(call, places);
+  const { notify } = await import('../../workspaces/notify.js');
+  const notifications = await notify(call, described, snapshot.clients);
+  return { workspaces, notifications, bell: notifications.length > 0 && call.preferences().bell };
+}
+
+export async function statusline(call: Call): Promise<Counts> {
+  return countsOf((await list(call, {})).workspaces);
 }

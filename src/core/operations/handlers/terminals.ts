@@ -1,11 +1,18 @@
+import { join } from 'node:path';
+import type { Evidence } from '../../agents/classify.js';
+import { CONVERSATION_FILE, conversationIdIn } from '../../agents/launching.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { isAgent } from '../../leases/lease-state.js';
 import { maskSecrets } from '../../secrets.js';
+import type { Terminal } from '../../shapes.js';
+import { readIfPossible } from '../../system/files.js';
 import { outOfReach } from '../../terminals/headless/distant-terminal.js';
 import { parseKeys } from '../../terminals/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
 import { type Page, readPage, replyBounds } from '../../terminals/run/paging.js';
 import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/send.js';
+import { describeTerminal, markLookedAt, statusOf } from '../../terminals/status.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { attachClient, switchClient } from '../../tmux/attach.js';
 import type { CaptureOptions } from '../../tmux/capture.js';
@@ -29,7 +36,9 @@ interface SendInput extends Aim {
 }
 
 export async function send(call: Call, input: SendInput): Promise<{ outcome: SendOutcome }> {
-  const { text = '', enter = true, fence } = input;
+  const { text = '', enter = true, fence, force } = input;
+  if (force && isAgent(call.actor))
+    throw new LeasemuxError('not_allowed', 'Only the person may use --force.', 'Send without it.');
   const keys = input.keys === undefined ? (enter ? ['Enter'] : []) : parseKeys(input.keys);
   if (input.text === undefined && input.keys === undefined) {
     throw new LeasemuxError(
@@ -48,11 +57,23 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
         .join(''),
     });
   }
-  return { outcome: await sendMessage(call, await terminalToChange(call, input), { text, keys, fence }) };
+  return {
+    outcome: await sendMessage(call, await terminalToChange(call, input), {
+      text,
+      keys,
+      fence,
+      force,
+      answers: input.keys !== undefined,
+    }),
+  };
 }
 
-export async function read(call: Call, input: Aim & CaptureOptions & { cursor?: string }): Promise<Page> {
+export async function read(
+  call: Call,
+  input: Aim & CaptureOptions & { cursor?: string; glance?: boolean },
+): Promise<Page> {
   const terminal = await terminalToView(call, input);
+  if (!input.glance && !isAgent(call.actor)) markLookedAt(call, terminal);
   return input.cursor === undefined
     ? readScreen(terminal, input, replyBounds)
     : readPage(terminal, input.cursor, replyBounds);
@@ -62,6 +83,7 @@ export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched
   const found = await find(call, aim);
   const terminal = activeTerminal(found);
   if (!(terminal instanceof TmuxTerminal)) throw outOfReach(terminal.address);
+  markLookedAt(call, terminal);
   if (enclosingSocket(call.env) === call.tmux.socket.path) {
     await switchClient(call.tmux, found.survey.snapshot, terminal.pane, call.env);
     return { outcome: 'switched' };
@@ -75,4 +97,18 @@ export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched
   }
   await attachClient(call.tmux, terminal.pane, call.signal);
   return { outcome: 'detached' };
+}
+
+export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since' | 'exitCode'> {
+  evidence: Evidence[];
+  /** For an agent that we launched, once it is known. */
+  conversationId: string | null;
+}
+
+export async function status(call: Call, aim: Aim): Promise<StatusResult> {
+  const terminal = await terminalToView(call, aim);
+  const reading = await statusOf(call, terminal);
+  const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, reading);
+  const conversationId = conversationIdIn(readIfPossible(join(terminal.folders.root, CONVERSATION_FILE)));
+  return { status: current, agent, since, exitCode, evidence: reading.evidence, conversationId };
 }

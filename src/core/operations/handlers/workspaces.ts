@@ -5,9 +5,10 @@ import type { Workspace } from '../../shapes.js';
 import { workspaceRecords } from '../../store/workspace-records.js';
 import { execute } from '../../system/execute.js';
 import { findProgram, isDirectory } from '../../system/files.js';
+import { describeWorkspace } from '../../workspaces/describe.js';
 import { openRoot } from '../../workspaces/open.js';
 import { findRoot } from '../../workspaces/root.js';
-import { describeWorkspace, survey } from '../../workspaces/survey.js';
+import { survey } from '../../workspaces/survey.js';
 
 interface OpenInput {
   dir?: string;

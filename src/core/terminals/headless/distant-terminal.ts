@@ -41,7 +41,7 @@ export function distantTerminal(
     muted: false,
     lastInput: '',
     lease: neverLeased,
-    presence: { typing: false, browsing: false },
+    presence: { typing: false, browsing: false, viewing: false },
     refresh: refuse,
     restamp: refuse,
     write: refuse,

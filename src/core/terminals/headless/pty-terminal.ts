@@ -61,7 +61,7 @@ export class PtyTerminal implements TerminalHandle {
   readonly paneId = null;
   readonly active = false;
   readonly muted = false;
-  readonly presence = { typing: false, browsing: false };
+  readonly presence = { typing: false, browsing: false, viewing: false };
   lease: LeaseState;
 
   constructor(

@@ -51,7 +51,7 @@ _lmx_exit() {
 } 2>/dev/null
 
 _lmx_draft() {
-  printf '%s\n' "$((${#READLINE_LINE} + ${_lmx_open:-0})) ${1-}" >|"$_lmx_dir/draft" || :
+  printf '%s\n%s\0' "$((${#READLINE_LINE} + ${_lmx_open:-0})) ${1-}" "$READLINE_LINE" >|"$_lmx_dir/draft" || :
 } 2>/dev/null
 
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then

@@ -51,8 +51,8 @@ function _lmx_exit --on-event fish_exit
 end
 
 function _lmx_draft
-    set -l line (commandline)
-    echo (string length -- "$line")' ' >$_lmx_dir/draft
+    set -l line (commandline | string collect)
+    printf '%s \n%s\0' (string length -- "$line") "$line" >$_lmx_dir/draft
 end
 
 for mode in default insert visual

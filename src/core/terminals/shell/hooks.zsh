@@ -44,7 +44,7 @@ _lmx_exit() {
 } 2>/dev/null
 
 _lmx_draft() {
-  print -r -- "$((${#PREBUFFER} + ${#BUFFER})) ${${(M)KEYMAP:#vicmd}:+vi}" >|"$_lmx_dir/draft"
+  printf '%s\n%s\0' "$((${#PREBUFFER} + ${#BUFFER})) ${${(M)KEYMAP:#vicmd}:+vi}" "$PREBUFFER$BUFFER" >|"$_lmx_dir/draft"
 } 2>/dev/null
 
 autoload -Uz add-zsh-hook

@@ -1,0 +1,71 @@
+// The `agents` section of the user's file. The words are those of agents/rules.ts.
+import * as kinds from '../kinds.js';
+import { fields, list, needed, refined, scalar } from './yaml-reader.js';
+
+function isPattern(source: string): boolean {
+  try {
+    new RegExp(source, 'mu');
+    return source !== '';
+  } catch {
+    return false;
+  }
+}
+
+const name = scalar(kinds.name);
+const pattern = scalar(kinds.textThat('a JavaScript regular expression', isPattern));
+
+const signFields = {
+  region: scalar(kinds.oneOf('title', 'screen', 'dialog', 'above', 'box', 'draft', 'below')),
+  from: pattern,
+  lines: scalar(kinds.count),
+  styled: scalar(kinds.toggle),
+  match: pattern,
+};
+
+const sign = refined(fields(signFields), (given, path) => ({
+  ...given,
+  region: given.region ?? 'screen',
+  match: needed(given.match, path, 'match'),
+}));
+
+const statusRule = refined(
+  fields({
+    ...signFields,
+    name,
+    status: scalar(kinds.oneOf('starting', 'working', 'blocked', 'idle', 'error')),
+    unless: sign,
+  }),
+  (given, path) => ({
+    ...given,
+    name: given.name ?? path.join('.'),
+    status: needed(given.status, path, 'status'),
+    region: given.region ?? 'screen',
+    match: needed(given.match, path, 'match'),
+  }),
+);
+
+const inputBox = refined(
+  fields({
+    top: pattern,
+    bottom: pattern,
+    margin: pattern,
+    placeholder: pattern,
+    needs_cursor: scalar(kinds.toggle),
+  }),
+  ({ top, bottom, needs_cursor: needsCursor, ...rest }, path) => ({
+    ...rest,
+    top: needed(top, path, 'top'),
+    bottom: needed(bottom, path, 'bottom'),
+    needsCursor,
+  }),
+);
+
+export const agent = fields({
+  process: list(name),
+  command: name,
+  args: list(scalar(kinds.word)),
+  prompt_flag: name,
+  status: list(statusRule),
+  input_box: inputBox,
+  queued: sign,
+});

@@ -1,0 +1,59 @@
+import { needOf } from '../attention.js';
+import type { Call } from '../context.js';
+import { messageOf } from '../errors.js';
+import type { Notification, Terminal } from '../shapes.js';
+import { readNote, reviseNote } from '../store/terminal-notes.js';
+import { execute } from '../system/execute.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { printable } from '../text.js';
+import { showMessage } from '../tmux/attach.js';
+import type { Client } from '../tmux/snapshot.js';
+
+const COMMAND_TIMEOUT_MS = 10_000;
+
+/** Whichever watcher records a change first announces it, so that it is announced once. */
+function claim({ store }: Call, handle: TerminalHandle, terminal: Terminal): Notification | null {
+  const need = needOf(terminal);
+  if (!need && !readNote(store, handle.id, 'notice')) return null;
+  const episode = need
+    ? [need.text, need.kind === 'waiting' ? null : terminal.since, handle.pid].join('/')
+    : '';
+  const { changed } = reviseNote(store, handle.id, 'notice', () => episode);
+  if (!need || !changed || handle.presence.viewing) return null;
+  const { address, status, agent, exitCode } = terminal;
+  return {
+    time: new Date().toISOString(),
+    terminal: address,
+    kind: need.kind,
+    message: need.text,
+    status,
+    agent,
+    exitCode,
+  };
+}
+
+async function runCommand({ env, paths }: Call, command: string, notification: Notification): Promise<void> {
+  const options = {
+    env,
+    cwd: paths.home,
+    timeoutMs: COMMAND_TIMEOUT_MS,
+    input: `${JSON.stringify(notification)}\n`,
+  };
+  // The user's own line, with the event on stdin and never in it.
+  await execute('/bin/sh', ['-c', command], options).catch(messageOf);
+}
+
+export async function notify(
+  call: Call,
+  described: ReadonlyMap<TerminalHandle, Terminal>,
+  clients: readonly Client[],
+): Promise<Notification[]> {
+  const notifications = [...described].flatMap(([handle, terminal]) => claim(call, handle, terminal) ?? []);
+  if (notifications.length === 0) return [];
+  const { notify_command: command } = call.preferences();
+  // Not awaited: a slow notifier must not hold up the listing.
+  if (command) for (const notification of notifications) void runCommand(call, command, notification);
+  const text = notifications.map(({ terminal, message }) => `${terminal}: ${message}`).join(' · ');
+  await showMessage(call.tmux, clients, printable(text).slice(0, 300));
+  return notifications;
+}

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { programName } from '../../src/core/agents/recognise.js';
+import { afterLook, afterPrompt, afterSight } from '../../src/core/agents/turns.js';
+
+/** The status after each step. Steps are 400 ms apart, and a prompt's grace is 1 s. */
+function statusesAfter(steps) {
+  let turn;
+  return steps.map((step, index) => {
+    const now = 400 * index;
+    const [word, note] = step.split(' ');
+    if (word === 'prompt') turn = afterPrompt(turn, { pid: 1, now, graceMs: 1000 });
+    else if (word === 'look') turn = afterLook(turn, now);
+    else
+      turn = afterSight(turn, { pid: note === 'anew' ? 2 : 1, status: word, viewed: note === 'viewed', now });
+    return turn.status;
+  });
+}
+
+test.for([
+  [
+    ['idle', 'working', 'idle', 'idle', 'look', 'idle'],
+    ['idle', 'working', 'done', 'done', 'idle', 'idle'],
+  ],
+  [
+    ['prompt', 'idle', 'idle', 'idle'],
+    ['working', 'working', 'working', 'done'],
+  ],
+  [
+    ['error', 'prompt', 'error', 'working', 'error'],
+    ['error', 'working', 'working', 'working', 'error'],
+  ],
+  [
+    ['working', 'unknown', 'idle'],
+    ['working', 'unknown', 'done'],
+  ],
+  [
+    ['blocked', 'idle'],
+    ['blocked', 'idle'],
+  ],
+  [
+    ['working', 'idle viewed'],
+    ['working', 'idle'],
+  ],
+  [
+    ['working', 'idle anew'],
+    ['working', 'idle'],
+  ],
+])('%j reads as %j', ([steps, statuses]) => {
+  expect(statusesAfter(steps)).toEqual(statuses);
+});
+
+test.for([
+  ['node --no-warnings /usr/bin/gemini -i x', 'gemini'],
+  ['node /lib/@anthropic-ai/claude-code/cli.js', 'claude'],
+  ['vim claude', 'vim'],
+  ['sh -c claude', 'sh'],
+])('%s is the program %s', ([argv, name]) => {
+  expect(programName(argv.split(' '))).toBe(name);
+});
