@@ -1,0 +1,93 @@
+import { scratchFolders, sealedFolders, storageInSealedFolders } from './places.js';
+
+export type Mode = 'read-only' | 'workspace-write' | 'full-access';
+export type Access = 'none' | 'read' | 'write';
+
+export interface Mount {
+  path: string;
+  access: 'read' | 'write';
+}
+
+/** One profile. Its paths are absolute and real. */
+export interface Layer {
+  mode: Mode;
+  network: boolean;
+  mounts: Mount[];
+  hide: string[];
+  show: string[];
+  /** Names in which `*` stands for any text. */
+  hideVariables: string[];
+  maxProcesses: number | null;
+}
+
+/** The places that every layer is about. */
+export interface Site {
+  root: string;
+  home: string;
+  credentials: readonly string[];
+  /** The checkout around the root: git takes a file that it cannot see for a deleted one. */
+  checkouts: readonly string[];
+  /** As writable as the root, wherever they are. */
+  gitFolders: readonly string[];
+}
+
+export function covers(folder: string, path: string): boolean {
+  return path === folder || folder === '/' || path.startsWith(`${folder}/`);
+}
+
+/** How specific the nearest of `folders` around `path` is, or -1 if there is none. */
+export function nearness(folders: readonly string[], path: string): number {
+  return Math.max(-1, ...folders.filter((folder) => covers(folder, path)).map(({ length }) => length));
+}
+
+export function confines(layer: Layer): boolean {
+  return (
+    layer.mode !== 'full-access' ||
+    !layer.network ||
+    layer.maxProcesses !== null ||
+    layer.hide.length > 0 ||
+    // Outside a sandbox, /proc and the tmux server would give the values back.
+    layer.hideVariables.length > 0 ||
+    layer.mounts.some(({ access }) => access === 'read')
+  );
+}
+
+function isHidden(layer: Layer, site: Site, path: string): boolean {
+  const near = (folders: readonly string[]) => nearness(folders, path);
+  if (near(sealedFolders) > near(storageInSealedFolders)) return true;
+
+  // Only the profile's own words lift a hide. Opening a workspace inside a hidden folder does not.
+  const shown = near([...layer.show, ...layer.mounts.map((mount) => mount.path)]);
+  const hidden = near(layer.hide);
+  if ((hidden >= 0 && hidden >= shown) || near(site.credentials) > shown) return true;
+
+  const scratch = near(scratchFolders);
+  const asked = Math.max(shown, near([site.root]));
+  return scratch > asked && scratch >= near([site.home, ...site.checkouts, ...site.gitFolders]);
+}
+
+function isWritable(layer: Layer, site: Site, path: string): boolean {
+  const mounted = (access: Access) =>
+    layer.mounts.filter((mount) => mount.access === access).map((mount) => mount.path);
+  const base = { 'read-only': [], 'workspace-write': [site.root], 'full-access': ['/'] }[layer.mode];
+  const writable = [...base, ...mounted('write')];
+  const readOnly = ['/sys', ...mounted('read')];
+  const wins = (folders: string[], at: string) => nearness(folders, at) > nearness(readOnly, at);
+  return wins(wins(writable, site.root) ? [...writable, ...site.gitFolders] : writable, path);
+}
+
+/** The nearest rule decides, and of two for the same path the stricter. */
+export function layerAccess(layer: Layer, site: Site, path: string): Access {
+  if (!confines(layer)) return 'write';
+  if (isHidden(layer, site, path)) return 'none';
+  return isWritable(layer, site, path) ? 'write' : 'read';
+}
+
+/** Every path at which access can differ from the access to its parent. */
+export function boundaries(layers: readonly Layer[], site: Site): string[] {
+  return [
+    ...['/', '/sys', ...scratchFolders, ...sealedFolders, ...storageInSealedFolders],
+    ...[site.root, site.home, ...site.credentials, ...site.checkouts, ...site.gitFolders],
+    ...layers.flatMap(({ mounts, hide, show }) => [...mounts.map(({ path }) => path), ...hide, ...show]),
+  ];
+}

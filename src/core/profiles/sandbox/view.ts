@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import type { Environment } from '../../system/environment.js';
+import { realPathOrNull } from '../../system/files.js';
+import { accessAt, type Confinement } from './confinement.js';
+import { type Access, boundaries, covers, type Mount, nearness, type Site } from './layer.js';
+import { credentialPaths } from './places.js';
+import { createIfMissing, findRepository, gitControls } from './repository.js';
+
+export interface Exceptions {
+  /** No layer can show these. One that does not exist yet cannot be masked, so make it first. */
+  unreachable: readonly string[];
+  /** Those that exist can be neither changed nor replaced. */
+  readOnly: readonly string[];
+  /** Folders inside unreachable ones that this terminal needs. */
+  shared: readonly Mount[];
+}
+
+/** The host's files as one sandbox sees them. */
+export interface View {
+  /** The real, existing paths at which access may change. */
+  boundaries: string[];
+  accessAt(path: string): Access;
+}
+
+const existing = (paths: readonly string[]) => paths.flatMap((path) => realPathOrNull(path) ?? []);
+// A mount lands on the target of a symlink, and dotfile managers make many.
+const withTargets = (paths: readonly string[]) => [...paths, ...existing(paths)];
+
+function tmuxFolders(env: Environment): string[] {
+  return ['/tmp', env.TMUX_TMPDIR || '/tmp'].map((base) => join(base, `tmux-${process.getuid?.() ?? 0}`));
+}
+
+function surveySite({ root, home }: Confinement): Site {
+  const repository = findRepository(root, home);
+  return {
+    root,
+    home,
+    credentials: withTargets(credentialPaths(home)),
+    checkouts: repository ? [repository.checkout] : [],
+    gitFolders: repository?.isOwner && repository.gitFolder ? [repository.gitFolder] : [],
+  };
+}
+
+function guardRepositories({ root, home, layers }: Confinement, isWritable: (path: string) => boolean) {
+  const mounted = layers.flatMap(({ mounts }) => mounts.map(({ path }) => path)).filter(isWritable);
+  const controls = [root, ...mounted]
+    .flatMap((folder) => findRepository(folder, home) ?? [])
+    .flatMap(gitControls);
+  controls.filter(({ path }) => isWritable(path)).forEach(createIfMissing);
+  return controls.map(({ path }) => path);
+}
+
+/** Applies the layers to what is on disk now. */
+export function surveyView(confinement: Confinement, exceptions: Exceptions, env: Environment): View {
+  const site = surveySite(confinement);
+  const layers = confinement.layers.map((layer) => ({ ...layer, hide: withTargets(layer.hide) }));
+  const granted = (path: string) => accessAt({ ...confinement, layers }, path, site);
+
+  const unreachable = existing([...exceptions.unreachable, ...tmuxFolders(env)]);
+  const controls = guardRepositories(confinement, (path) => granted(path) === 'write');
+  const readOnly = existing([...exceptions.readOnly, ...controls]);
+  const shared = exceptions.shared
+    .flatMap(({ path, access }) => existing([path]).map((real) => ({ path: real, access })))
+    .sort((one, other) => other.path.length - one.path.length);
+
+  const named = [...boundaries(layers, site), ...unreachable, ...readOnly, ...shared.map(({ path }) => path)];
+  return {
+    boundaries: [...new Set(named)].filter((path) => realPathOrNull(path) === path),
+    accessAt(path) {
+      const share = shared.find((folder) => covers(folder.path, path));
+      if (nearness(unreachable, path) > (share?.path.length ?? -1)) return 'none';
+      const access = share?.access ?? granted(path);
+      return access === 'write' && nearness(readOnly, path) >= 0 ? 'read' : access;
+    },
+  };
+}
