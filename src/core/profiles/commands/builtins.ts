@@ -1,0 +1,94 @@
+import type { Dialect } from './dialects.js';
+import { after } from './options.js';
+import { doubt, script, type Behaviour, type Step } from './steps.js';
+import { couldBe, knownStart, type Token } from './tokens.js';
+import { assign } from './variables.js';
+
+interface Opaque {
+  names: string;
+  reason: string;
+  when?: (args: readonly Token[]) => boolean;
+  dialect?: Dialect;
+}
+
+const hasOperand = (args: readonly Token[]) => args.some((arg) => arg.unknown ?? !/^-[lp]$/.test(arg.text));
+const hasWord = (pattern: RegExp) => (args: readonly Token[]) =>
+  args.some((arg) => arg.unknown ?? pattern.test(arg.text));
+
+const later = 'it sets up commands that run later';
+const rereads = 'it changes how later lines are read';
+const history = 'it runs a command from the history';
+
+const opaque: readonly Opaque[] = [
+  { names: 'source .', reason: 'it runs the commands in a file' },
+  { names: 'fc', reason: history },
+  { names: 'alias', reason: 'an alias changes what a later command means', when: hasWord(/=/) },
+  { names: 'trap bind complete enable', reason: later, when: hasOperand },
+  { names: 'hash', reason: 'it changes what a name runs', when: hasWord(/^-\w*p|=/) },
+  { names: 'compgen', reason: 'it runs the commands in its arguments', when: hasWord(/^-\w*[CFW]/) },
+  { names: 'mapfile readarray', reason: 'it runs a callback', when: hasWord(/^-\w*C/) },
+  { names: 'jobs', reason: 'it runs the command in its arguments', when: hasWord(/^-\w*x/) },
+  {
+    names: 'set',
+    reason: rereads,
+    when: (args) => args.some(({ text }) => /^(-\w*k\w*|keyword|interactive-comments)$/.test(text)),
+  },
+  { names: 'shopt', reason: rereads, when: hasWord(/^(interactive.comments|keyword)$/) },
+  {
+    names: 'su runuser sg newgrp script parallel chroot nsenter unshare pkexec systemd-run at batch',
+    reason: 'it runs commands in a way that the rules cannot follow',
+  },
+  { names: 'r', reason: history, dialect: 'zsh' },
+  { names: 'autoload sched zle bindkey zmodload zstyle zpty zargs', reason: later, dialect: 'zsh' },
+  { names: 'emulate setopt unsetopt disable foreach', reason: rereads, dialect: 'zsh' },
+  { names: 'alias abbr commandline funced', reason: later, dialect: 'fish' },
+];
+
+export function builtinBehaviour(name: string, args: readonly Token[], dialect: Dialect): Behaviour | null {
+  if (name === 'eval') {
+    // The text is judged too, so that wrapping a denied command does not turn it into a question.
+    const known = args.some((arg) => arg.unknown) ? [] : [script(args, dialect)];
+    return { steps: [doubt('eval builds its command as it runs'), ...known], transparent: true };
+  }
+  const entry = opaque.find(
+    (each) =>
+      each.names.split(' ').includes(name) &&
+      (each.dialect ?? dialect) === dialect &&
+      (each.when?.(args) ?? true),
+  );
+  if (entry) return { steps: [doubt(entry.reason)], transparent: name === 'source' || name === '.' };
+  if (/^(export|declare|typeset|local|readonly)$/.test(name)) return { steps: declarations(args) };
+  const named = variablesSetBy(name, args);
+  return named && { steps: named.flatMap((token) => setting(token)) };
+}
+
+function variablesSetBy(name: string, args: readonly Token[]): readonly Token[] | null {
+  if (/^(read|mapfile|readarray)$/.test(name)) {
+    return args.filter((_, index) => !/^-\w*[dnNptu]$/.test(args[index - 1]?.text ?? ''));
+  }
+  const [first, second] = args;
+  if (name !== 'printf' || !first) return null;
+  if (/^-v./.test(knownStart(first))) return [after(first, 2)];
+  return second && couldBe(first, '-v') ? [second] : [];
+}
+
+function declarations(args: readonly Token[]): Step[] {
+  if (args.some(({ text }) => /^-\w*n/.test(text)) && args.some(({ text }) => text.includes('='))) {
+    return [doubt('a name reference can set any variable')];
+  }
+  return args.flatMap((arg) => {
+    const equals = knownStart(arg).indexOf('=');
+    if (equals < 0) return arg.unknown ? setting(arg) : [];
+    // `declare -a 'list=($(command))'` expands what the quotes had protected.
+    if (/^[^=]*=\(.*[$`(]/s.test(arg.text)) return [doubt('a quoted list is expanded again')];
+    return assign(nameIn(arg), after(arg, equals + 1));
+  });
+}
+
+const nameIn = ({ text }: Token) => /^\w*/.exec(text)?.[0] ?? '';
+
+function setting(token: Token): Step[] {
+  return token.unknown
+    ? [doubt('the variable that it sets is not known until it runs')]
+    : assign(nameIn(token));
+}

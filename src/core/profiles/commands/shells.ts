@@ -1,0 +1,72 @@
+import { dialectOf, isShell } from './dialects.js';
+import { doubt, script, type Behaviour } from './steps.js';
+import { knownStart, type Token } from './tokens.js';
+
+const plainOptions =
+  /^--(login|interactive|noprofile|norc|no-rcs|no-config|noediting|posix|private|verbose)$/;
+
+interface ShellCall {
+  letters: string;
+  operands: readonly Token[];
+  certain: boolean;
+}
+
+// Not getopt: in `bash -oc errexit 'ls'`, -o takes the next word and -c the first operand.
+function readShellCall(name: string, args: readonly Token[]): ShellCall {
+  let letters = '';
+  let certain = true;
+  let next = 0;
+  for (let arg = args[next]; arg && !arg.unknown && /^[-+]/.test(arg.text); arg = args[next]) {
+    next++;
+    if (arg.text === '--' || arg.text === '-') break;
+    if (arg.text === '--command') letters += 'c';
+    else if (arg.text.startsWith('--')) certain &&= plainOptions.test(arg.text);
+    else {
+      letters += arg.text.slice(1);
+      const values = args.slice(next, next + arg.text.replace(/[^oO]/g, '').length);
+      // zsh also takes the value attached, as in -oerrexit.
+      certain &&= !values.some((value) => value.unknown) && !/[oO]./.test(arg.text);
+      next += values.length;
+    }
+  }
+  const operands = args.slice(next);
+  // With -k, `git A=1 push` is `git push`.
+  certain &&= !letters.includes('k') && !args.slice(0, next).some(({ text }) => text === 'keyword');
+  // fish has options that carry commands, and reads on for options after the one for -c.
+  if (name === 'fish')
+    certain &&= /^[ilNP]*c?$/.test(letters) && (!letters.includes('c') || operands.length < 2);
+  return { letters, operands, certain };
+}
+
+export function shellBehaviour(name: string, args: readonly Token[]): Behaviour | null {
+  if (!isShell(name)) return null;
+  if (args.length === 1 && /^--(version|help)$/.test(args[0]?.text ?? '')) return { steps: [] };
+
+  const { letters, operands, certain } = readShellCall(name, args);
+  const steps = certain ? [] : [doubt(`it is not clear what ${name} runs with these arguments`)];
+  const [first] = operands;
+  if (first && letters.includes('c')) {
+    return { steps: [...steps, script([first], dialectOf(name))], transparent: true };
+  }
+  if (!first || letters.includes('s') || /(^|\/)(dev|proc|fd)\/(.*\/)?(stdin|tty|\d+)$/.test(first.text)) {
+    return { steps: [doubt('this shell reads its commands from its input')], transparent: true };
+  }
+  if (first.unknown && !/^[\w.]+\//.test(knownStart(first))) {
+    steps.push(doubt('its script is not known until it runs'));
+  }
+  return { steps };
+}
+
+/** The script and its arguments, if a shell is to run a file. */
+export function scriptFileCall(name: string, args: readonly Token[]): readonly Token[] {
+  if (name === 'source' || name === '.') return args;
+  if (!isShell(name)) return [];
+  const { letters, operands } = readShellCall(name, args);
+  return /[cs]/.test(letters) ? [] : operands;
+}
+
+/** Whether this starts a shell that does nothing but wait at its prompt. */
+export function waitsAtPrompt(name: string, args: readonly Token[]): boolean {
+  const { letters, operands, certain } = readShellCall(name, args);
+  return isShell(name) && certain && operands.length === 0 && !letters.includes('c');
+}
