@@ -158,6 +158,7 @@ test.for([
     sh -c 'ls &>log git push'
   `,
   'ls \\',
+  'echo ${a:-<\\\n(git push)}',
   "cat <<END\n${a:-'$(git push)'}\nEND",
   'ls \\\n',
   'ls\rgit push',

@@ -57,6 +57,7 @@ export function readScript(parser: Parser, text: string, dialect: Dialect, typed
   const doubts = [
     dialect === 'other' && 'the rules cannot read the language of this shell',
     endsInBackslash(text) && 'it is incomplete',
+    /[<>$(]\\\n/.test(bare) && 'a line break may split an operator',
     /[\0-\b\v-\x1f\x7f]/.test(text) && 'it contains a control character',
     typed && dialect !== 'fish' && expandsHistory(bare) && 'it may expand a command from the history',
     // At zsh's prompt `#` starts no comment, and fish reads past one inside brackets.
