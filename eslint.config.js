@@ -28,7 +28,11 @@ const restrict = (files, patterns, ignores = []) => ({
 
 const layerRules = layers.map((layer, index) => {
   const above = layers.slice(0, index).flat();
-  const upwards = { regex: `\\.\\./(${above.join('|')})/`, message: 'Imports run down the layers.' };
+  const upwards = {
+    regex: `\\.\\./(${above.join('|')})/`,
+    allowTypeImports: true,
+    message: 'Imports run down the layers.',
+  };
   const patterns = [
     surfaces,
     heavy,

@@ -1,13 +1,20 @@
 import { countLabels } from '../core/attention.js';
 import { isFailure, LeasemuxError } from '../core/errors.js';
 import { clockTime, killQuestion, leaseLabel, stateLabel } from '../core/labels.js';
-import type { OperationName } from '../core/operations/table.js';
+import type { OperationName, Result } from '../core/operations/table.js';
 import { type Lease, PERSON } from '../core/shapes.js';
 import { pause } from '../core/system/waiting.js';
 import { printable, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Behaviour, Invocation } from './behaviour.js';
-import { eventListing, leaseListing, shortPath, workspaceListing } from './listings.js';
+import {
+  approvalListing,
+  eventListing,
+  leaseListing,
+  profileExplanation,
+  shortPath,
+  workspaceListing,
+} from './listings.js';
 import { printJson, printLine, warn } from './output.js';
 import { formatTable } from './table.js';
 import { commandList } from './trust.js';
@@ -20,6 +27,10 @@ const [RUN_NOT_ENDED, RUN_FAILED] = [124, 125];
 const leaseText = {
   text: ({ lease }: { lease: Lease | null }, { target }: { target: string }) =>
     printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`),
+};
+
+const answerText = {
+  text: ({ outcome, approval }: Result<'deny'>) => printable(`${outcome}: ${approval.command}`),
 };
 
 const settingText = {
@@ -197,6 +208,23 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
     run: showLog,
     text: ({ events }) => eventListing(events),
   },
+  approvals: { text: ({ approvals, answered }) => approvalListing([...approvals, ...answered]) },
+  approve: answerText,
+  deny: answerText,
+  revoke: answerText,
+  'profile.ls': {
+    text: ({ profiles }) =>
+      formatTable(
+        ['NAME', 'SANDBOX', 'NETWORK', 'FROM'],
+        profiles.map(({ name, sandbox, network, from }) => [
+          name,
+          sandbox,
+          network ? 'on' : 'off',
+          from.join(', '),
+        ]),
+      ),
+  },
+  'profile.explain': { text: profileExplanation },
   trust: {
     text: ({ file, commands }) =>
       file
@@ -224,5 +252,6 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
 /** Commands that only gather others. Alone, each runs its `ls`. */
 export const groups: Record<string, string> = {
   lease: 'One writer at a time: acquire, release, take, hand off',
+  profile: 'What a terminal may touch and run',
   config: 'Show and change preferences',
 };

@@ -7,8 +7,10 @@ import {
   workspaceLabel,
   writerLabel,
 } from '../core/labels.js';
-import type { JournalEvent, Lease, Workspace } from '../core/shapes.js';
+import type { Result } from '../core/operations/table.js';
+import type { Approval, JournalEvent, Lease, Workspace } from '../core/shapes.js';
 import { abbreviateHome, pathsFrom } from '../core/system/environment.js';
+import { printable } from '../core/text.js';
 import { formatTable } from './table.js';
 
 export const shortPath = (path: string) => abbreviateHome(path, pathsFrom(process.env).home);
@@ -60,5 +62,56 @@ export function eventListing(events: JournalEvent[]): Promise<string> {
       event.outcome,
       eventDetail(event),
     ]),
+  );
+}
+
+export async function approvalListing(approvals: Approval[]): Promise<string> {
+  if (approvals.length === 0) return 'No command waits for approval.';
+  // Each command on a line of its own and never cut: its end may be what matters.
+  const heads = await formatTable(
+    null,
+    approvals.map(({ id, state, actor, terminal, rule, cwd }) => [
+      id,
+      state,
+      actor,
+      terminal,
+      rule,
+      shortPath(cwd),
+    ]),
+  );
+  return heads
+    .split('\n')
+    .map((head, index) => `${head}\n  ${printable(approvals[index]?.command ?? '')}`)
+    .join('\n');
+}
+
+export function profileExplanation({
+  profile,
+  verdict,
+  rule,
+  reason,
+}: Result<'profile.explain'>): Promise<string> {
+  const limits = Object.entries(profile.limits).flatMap(([name, value]) =>
+    value === null ? [] : [`${name} ${value}`],
+  );
+  const sections: [string, string[]][] = [
+    ['from', profile.from],
+    ['sandbox', [profile.sandboxed ? profile.sandbox : 'none']],
+    ['network', [profile.network ? 'on' : 'off']],
+    ['mount', profile.mounts.map(({ path, access }) => `${shortPath(path)} (${access})`)],
+    ['hide', profile.hide.map(({ path, reason: why }) => shortPath(path) + (why ? ` (${why})` : ''))],
+    ['show', profile.show.map(shortPath)],
+    ['hide vars', profile.hideVariables],
+    ['env', profile.env],
+    ['allow', profile.allow.map((list) => list.join(', ') || 'nothing')],
+    ['ask', profile.ask],
+    ['deny', profile.deny],
+    ['policy', profile.policy],
+    ['limits', limits],
+    ['verdict', verdict ? [[verdict, rule, reason].filter(Boolean).join(' · ')] : []],
+  ];
+  return formatTable(
+    null,
+    sections.flatMap(([title, lines]) => lines.map((line, index) => [index === 0 ? title : '', line])),
   );
 }

@@ -3,7 +3,7 @@ import { waiters } from './labels.js';
 import type { Terminal, Workspace } from './shapes.js';
 
 /** The most urgent first. */
-export const needKinds = ['approval', 'blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
+export const needKinds = ['blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
 
 export interface Need {
   kind: (typeof needKinds)[number];
@@ -39,7 +39,7 @@ export function countsOf(workspaces: readonly Workspace[]): Counts {
   ];
   const count = (holds: (terminal: Terminal) => boolean) => terminals.filter(holds).length;
   return {
-    blocked: count((terminal) => terminal.status === 'blocked' || needOf(terminal)?.kind === 'approval'),
+    blocked: count(({ status }) => status === 'blocked'),
     failed: count(({ status, exitCode }) => status === 'error' || (status === 'exited' && Boolean(exitCode))),
     done: count(({ status }) => status === 'done'),
     working: count(({ status }) => status === 'working'),

@@ -32,6 +32,8 @@ export interface Context {
 export interface Call extends Context {
   actor: string;
   signal?: AbortSignal;
+  /** The values of the secrets that this call has met. None is stored, or reaches an agent. */
+  secrets: string[];
   /** Says that a long operation has typed what it had to. */
   onBegun?(): void;
   /** Adds to the journal entry that is written when the operation ends. */

@@ -1,6 +1,6 @@
 // How the CLI and the TUI word the same things.
 import { formatDuration } from './duration.js';
-import type { JournalEvent, Lease, Terminal, Workspace } from './shapes.js';
+import type { Approval, JournalEvent, Lease, Terminal, Workspace } from './shapes.js';
 import { plural } from './text.js';
 
 export function stateLabel(
@@ -81,3 +81,5 @@ export function eventDetail({ fence, length, excerpt, command, detail }: Journal
     .filter(Boolean)
     .join(' · ');
 }
+
+export const approvalLabel = ({ actor, command }: Approval) => `${actor} asks to run: ${command}`;

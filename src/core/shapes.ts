@@ -43,6 +43,8 @@ export interface Terminal {
   /** It lives in an MCP server's process, not in tmux. */
   headless: boolean;
   sandboxed: boolean;
+  /** The profiles that it was launched under. */
+  profiles: string[];
   /** The key under which an agent launched it over MCP. */
   own: { actor: string; terminal: string; session: string } | null;
 }
@@ -76,6 +78,20 @@ export interface JournalEvent {
   excerpt?: string;
   command?: string;
   detail?: string;
+}
+
+/** An agent's command that waits for the person, or their answer to it. */
+export interface Approval {
+  id: string;
+  state: 'pending' | 'once' | 'always' | 'denied';
+  actor: string;
+  terminal: string;
+  /** The workspace's root. */
+  workspace: string;
+  cwd: string;
+  command: string;
+  rule: string;
+  askedAt: string;
 }
 
 /** A terminal has come to need the person. */

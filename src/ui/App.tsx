@@ -3,7 +3,7 @@ import { Colours, Lines } from './components/Lines.js';
 import type { Area } from './components/Panel.js';
 import { textOf } from './state/editor.js';
 import type { State } from './state/model.js';
-import { TrustQuestion } from './views/TrustQuestion.js';
+import { Question } from './views/Question.js';
 import { footerLines } from './views/footer.js';
 import { headerLine } from './views/header.js';
 import { Help } from './views/Help.js';
@@ -22,7 +22,22 @@ function Body({ state, width, height }: { state: State } & Area) {
   if (mode.kind === 'help') return <Help scroll={mode.scroll} {...area} />;
   if (mode.kind === 'open')
     return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
-  if (mode.kind === 'trust') return <TrustQuestion {...mode.question} scroll={mode.scroll} {...area} />;
+  if (mode.kind === 'trust') {
+    const { file, commands } = mode.question;
+    return (
+      <Question
+        title="Project file"
+        paragraphs={[`${file} can run commands:`, ...commands]}
+        scroll={mode.scroll}
+        {...area}
+      />
+    );
+  }
+  if (mode.kind === 'approve') {
+    const { actor, terminal, cwd, rule, command } = mode.approval;
+    const paragraphs = [`${actor} asks to run this in ${terminal}, in ${cwd}.`, `Rule: ${rule}`, '', command];
+    return <Question title="Approval" paragraphs={paragraphs} scroll={mode.scroll} {...area} />;
+  }
   if (
     state.watching ||
     (mode.kind === 'answer' &&

@@ -31,6 +31,8 @@ function reply(content: object, isError = false): CallToolResult {
 // The core's hints name CLI commands, which a model may have no way to run.
 const hints: Partial<Record<LeasemuxError['code'], string>> = {
   lease_held: 'Wait for it: call sys_terminal_lease with action "acquire" and wait_ms, then go on.',
+  approval_required:
+    'Nothing was run. Tell the developer, then make the same call again with approval_wait_ms.',
   terminal_busy:
     'Wait for it with sys_terminal_wait, answer it with sys_terminal_send, or stop it with sys_terminal_signal.',
   terminal_exited: 'Read its last output with sys_terminal_read, or start it again with sys_terminal_launch.',

@@ -50,6 +50,10 @@ const naming = {
 };
 const timeout = { timeout_ms: integer(`How long to wait. Default ${DEFAULT_TIMEOUT_MS}.`) };
 
+const approval = {
+  approval_wait_ms: integer("If the command needs the developer's approval, how long to wait for it."),
+};
+
 const looks = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const arranges = { ...looks, readOnlyHint: false };
 const acts = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true };
@@ -83,6 +87,7 @@ export const tools: Tool[] = [
         'A directory inside the workspace, if the terminal is declared to allow that. Otherwise use cd.',
       ),
       sandbox: choice('Only if the terminal is declared to allow it.', ['none', 'linux_bwrap']),
+      ...approval,
     },
     required: ['terminal', 'session'],
     manner: 'in turn',
@@ -92,6 +97,7 @@ export const tools: Tool[] = [
         ...aimOf(args),
         cwd: args.cwd,
         sandbox: args.sandbox,
+        wait: args.approval_wait_ms,
       } as Input<'launch'>);
       return {
         terminal: args.terminal,
@@ -113,6 +119,7 @@ export const tools: Tool[] = [
       ...naming,
       command: text('A command line. Several lines and here-documents are fine.'),
       ...timeout,
+      ...approval,
     },
     required: ['command'],
     manner: 'in turn',
@@ -121,6 +128,7 @@ export const tools: Tool[] = [
       call('run', {
         ...aimOf(args),
         command: args.command,
+        wait: args.approval_wait_ms,
         timeout: args.timeout_ms ?? DEFAULT_TIMEOUT_MS,
       } as Input<'run'>),
   },
@@ -136,6 +144,7 @@ export const tools: Tool[] = [
       keys: text(
         'Key names with spaces between, such as "C-c" or "Down Enter". Default "Enter"; "" presses none.',
       ),
+      ...approval,
     },
     manner: 'in turn',
     annotations: acts,
@@ -144,6 +153,7 @@ export const tools: Tool[] = [
       const { outcome } = await call('send', {
         ...aimOf(args),
         text: args.text,
+        wait: args.approval_wait_ms,
         keys: keys === 'Enter' && args.text ? undefined : keys,
       } as Input<'send'>);
       return { status: 'sent', outcome };

@@ -21,6 +21,7 @@ export const preferenceTable = {
   ),
   lease_ttl: preference(duration, '5m', "How long an agent's lease lasts after its last write."),
   journal_excerpts: preference(toggle, false, 'Keep the start of each sent text in the journal.'),
+  agent_profile: preference(word, '', 'The profile that bounds every terminal of every agent.'),
   agents_may_answer: preference(toggle, false, "Let an agent answer another agent's dialog with keys."),
   bell: preference(toggle, true, 'Ring the bell when something needs you.'),
   notify_command: preference(

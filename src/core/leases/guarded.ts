@@ -8,7 +8,7 @@ export interface Input {
   /** Where this input falls in the output; see terminals/input-mark.ts. */
   mark?: string;
   /** Start recording the output in the same step, so that none is missed. */
-  record?: { directory: string; nonce: string };
+  record?: { directory: string; nonce: string; secretNames: readonly string[] };
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Call, Context } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
 import { isAgent } from '../leases/lease-state.js';
+import { conceal } from '../secrets.js';
 import { appendEvent, type Entry } from '../store/journal.js';
 import type { Operation } from './definition.js';
 import { operations } from './table.js';
@@ -54,6 +55,7 @@ export async function invoke(
   const call: Call = {
     ...context,
     actor,
+    secrets: [],
     signal: options.signal,
     onBegun: options.onBegun,
     note: (facts) => Object.assign(entry, facts),
@@ -74,23 +76,24 @@ export async function invoke(
       throw new LeasemuxError('bad_input', 'The operation id is empty.', 'Give any unique text.');
     return (await import('./replay.js')).runOnce(call, { id, name, handler, input });
   };
-  if (definition.effect === 'look') return run();
-
-  const journal = (outcome: string) =>
-    appendEvent(context.store, {
+  const journal = (outcome: string) => {
+    if (definition.effect === 'look') return;
+    const event = {
       actor,
       action: name.replace('lease.', ''),
       terminal: null,
       fence: null,
       outcome,
       ...entry,
-    });
+    };
+    appendEvent(context.store, conceal(event, call.secrets));
+  };
   const result = await run().catch((error: unknown) => {
     const failure = asFailure(error);
     if (failure.code !== 'store_unavailable') journal(failure.code);
-    throw failure;
+    throw call.secrets.length > 0 ? LeasemuxError.fromJSON(conceal(failure.toJSON(), call.secrets)) : failure;
   });
   const { outcome, reason } = result as { outcome?: string; reason?: string };
   journal(outcome ?? reason ?? 'ok');
-  return result;
+  return isAgent(actor) ? conceal(result, call.secrets) : result;
 }

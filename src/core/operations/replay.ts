@@ -1,5 +1,6 @@
 import type { Call } from '../context.js';
 import { asFailure, exitStatuses, LeasemuxError } from '../errors.js';
+import { conceal } from '../secrets.js';
 import { type Answer, claimOperationId, forgetOperationId, rememberAnswer } from '../store/operation-ids.js';
 import { hashHex } from '../system/digest.js';
 import { isProvenDead } from '../system/identity.js';
@@ -29,12 +30,12 @@ export async function runOnce<Input>(
   }
   try {
     const result = await handler(call, input);
-    rememberAnswer(call.store, id, { result });
+    rememberAnswer(call.store, id, conceal({ result }, call.secrets));
     return result;
   } catch (error) {
     const failure = asFailure(error);
     if (isRefusal(failure)) forgetOperationId(call.store, id);
-    else rememberAnswer(call.store, id, { error: failure.toJSON() });
+    else rememberAnswer(call.store, id, conceal({ error: failure.toJSON() }, call.secrets));
     throw failure;
   }
 }

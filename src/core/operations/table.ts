@@ -27,6 +27,8 @@ const anyTarget = optional('[target]', word, 'only this workspace or terminal');
 const ttl = optional('--ttl <duration>', timeToLive, 'how long it lasts without a write');
 const fence = optional('--fence <n>', count, 'write only if the lease still has this fence');
 const timeout = optional('--timeout <duration>', duration, 'stop waiting after this long (default: 10m)');
+const wait = optional('--wait <duration>', duration, 'wait this long for an approval');
+const approvalId = required('<id>', name, 'as lmx approvals shows it');
 const plain = optional('--plain', toggle, 'do without the project file');
 const preferenceName = required('<name>', name, 'a preference');
 
@@ -34,6 +36,8 @@ const workspaces = () => import('./handlers/workspaces.js');
 const terminals = () => import('./handlers/terminals.js');
 const running = () => import('./handlers/running.js');
 const setup = () => import('./handlers/setup.js');
+const approvals = () => import('./handlers/approvals.js');
+const profiles = () => import('./handlers/profiles.js');
 const leases = () => import('./handlers/leases.js');
 const settings = () => import('./handlers/settings.js');
 
@@ -96,6 +100,8 @@ export const operations = {
       ),
       cwd: optional('--cwd <dir>', word, "where it starts (default: the workspace's root)"),
       plain,
+      profile: optional('--profile <name>', name, 'confine it to this profile'),
+      wait,
       agent: optional(
         '--agent <name>',
         name,
@@ -125,6 +131,7 @@ export const operations = {
       keys: optional('--keys <names>', text, "keys to press after the text, such as 'C-c Up'"),
       enter: optional('--no-enter', toggle, 'do not press Enter after the text'),
       fence,
+      wait,
       force: optional('--force', toggle, 'for the person: skip the draft and dialog checks, never a lease'),
     },
     load: async () => (await terminals()).send,
@@ -166,6 +173,7 @@ export const operations = {
       command: required('<command>', word, 'a command line for that shell'),
       timeout,
       fence,
+      wait,
     },
     load: async () => (await running()).run,
   }),
@@ -305,6 +313,60 @@ export const operations = {
     load: async () => (await import('./handlers/log.js')).log,
   }),
 
+  approvals: operation({
+    summary: 'List the commands that wait for approval, and the answers that stand',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await approvals()).list,
+  }),
+  approve: operation({
+    summary: "Let an agent's command run once",
+    example: '3f9a1c07b2de --always',
+    effect: 'change',
+    callers: 'person',
+    parameters: {
+      id: approvalId,
+      always: optional('--always', toggle, 'approve its rule for that agent and workspace'),
+    },
+    load: async () => (await approvals()).approve,
+  }),
+  deny: operation({
+    summary: "Refuse an agent's command",
+    example: '3f9a1c07b2de',
+    effect: 'change',
+    callers: 'person',
+    parameters: { id: approvalId },
+    load: async () => (await approvals()).deny,
+  }),
+  revoke: operation({
+    summary: 'Take an answer back',
+    example: '3f9a1c07b2de',
+    effect: 'change',
+    callers: 'person',
+    parameters: { id: approvalId },
+    load: async () => (await approvals()).revoke,
+  }),
+  'profile.ls': operation({
+    summary: 'List the profiles of the current project',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await profiles()).list,
+  }),
+  'profile.explain': operation({
+    summary: 'Show a profile as an agent gets it, and its verdict on a command',
+    example: "offline 'git push'",
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      name: required('<name>', name, 'a profile'),
+      command: optional('[command]', word, 'a line to judge'),
+    },
+    load: async () => (await profiles()).explain,
+  }),
   trust: operation({
     summary: 'Trust the project file as it is now',
     example: '~/code/api',

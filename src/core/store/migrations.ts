@@ -48,6 +48,15 @@ export const migrations: readonly string[] = [
     PRIMARY KEY (terminal, topic)
   ) STRICT;
 
+  CREATE TABLE approvals (
+    server TEXT NOT NULL,
+    id TEXT NOT NULL,
+    state TEXT NOT NULL,
+    asked_at INTEGER NOT NULL,
+    details TEXT NOT NULL,
+    PRIMARY KEY (server, id)
+  ) STRICT;
+
   CREATE TABLE trust (
     repository TEXT NOT NULL,
     digest TEXT NOT NULL,

@@ -1,3 +1,4 @@
+import type { Profile } from '../profiles/profile.js';
 import type { ProcessIdentity } from '../system/identity.js';
 import type { Store } from './store.js';
 
@@ -7,6 +8,9 @@ export interface TerminalRecord {
   createdAt: number;
   /** The actor that launched it. */
   owner: string;
+  profile?: Profile;
+  /** For a terminal that an agent launched: the profiles that bounded that agent. */
+  ceiling?: string[];
   process?: ProcessIdentity;
   /** A shell that nobody has yet seen at its prompt. */
   awaitsPrompt?: boolean;

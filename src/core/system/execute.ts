@@ -4,12 +4,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { randomHex } from './digest.js';
 import type { Environment } from './environment.js';
+import { sendSignal } from './terminate.js';
 
 export interface ExecuteOptions {
   env: Environment;
   timeoutMs: number;
   cwd?: string;
   input?: string;
+  /** The program is ended if it prints more. */
+  maxBytes?: number;
 }
 
 export interface Execution {
@@ -28,7 +31,7 @@ export function execute(
   args: readonly string[],
   options: ExecuteOptions,
 ): Promise<Execution> {
-  const { env, timeoutMs, cwd = '/', input } = options;
+  const { env, timeoutMs, cwd = '/', input, maxBytes = Infinity } = options;
   const file = input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? namelessFile(input) : null;
   const stdin = file ?? (input === undefined ? 'ignore' : 'pipe');
 
@@ -41,15 +44,19 @@ export function execute(
       const [out, err] = [Buffer.concat(stdout).toString(), Buffer.concat(stderr).toString()];
       resolve({ status, stdout: out, stderr: err, timedOut });
     };
-    const timer = setTimeout(() => {
-      child.kill('SIGKILL');
+    const abandon = (timedOut: boolean) => {
+      if (child.pid) sendSignal(-child.pid, 'SIGKILL');
       // A stopped tmux server holds its client's pipes open, so they would never close.
       for (const stream of child.stdio) stream?.destroy();
-      finish(null, true);
-    }, timeoutMs);
+      finish(null, timedOut);
+    };
+    const timer = setTimeout(abandon, timeoutMs, true);
 
-    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
-    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+    let size = 0;
+    const collectIn = (chunks: Buffer[]) => (chunk: Buffer) =>
+      (size += chunk.length) > maxBytes ? abandon(false) : chunks.push(chunk);
+    child.stdout?.on('data', collectIn(stdout));
+    child.stderr?.on('data', collectIn(stderr));
     // A program that exits without reading its input says why in its status.
     child.stdin?.on('error', () => undefined).end(input);
     child.on('close', (status) => finish(status, false));

@@ -120,6 +120,11 @@ export function environmentOf(pid: number): Record<string, string | undefined> {
   );
 }
 
+export function valuesOf(pid: number, names: readonly string[]): string[] {
+  const environment = names.length > 0 ? environmentOf(pid) : {};
+  return names.flatMap((name) => environment[name] ?? []);
+}
+
 export function cwdOf(pid: number): string | null {
   return realPathOrNull(`/proc/${pid}/cwd`);
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { isSecretName } from '../secrets.js';
+import { helperArgv } from '../system/helpers.js';
 import { shellLine } from '../text.js';
 import { type Folders, makeFolder } from './folders.js';
 import { installedHooks, startWithHooks } from './shell/hooks.js';
@@ -15,6 +16,10 @@ export interface Program {
   env?: Readonly<Record<string, string>>;
   /** Inherited variables that the program must not get. */
   unset?: readonly string[];
+  /** Puts a sandbox around the argv. `env` is set inside it, and `unset` takes effect outside. */
+  enclose?: (argv: string[]) => string[];
+  /** Where the start script fetches the `export` lines for secrets. */
+  secretsSocket?: string;
 }
 
 export function isShell({ argv }: Program): boolean {
@@ -69,18 +74,23 @@ const KERNEL_ARGUMENT_BYTES = 128 * 1024;
 
 /** The argv that starts `program` as the terminal's own process. Its words arrive as they are. */
 export function startArgv(context: Context, program: Program, token: string, folders: Folders): string[] {
-  const { argv, env = {}, unset = [] } = withHooks(context, program, folders);
-  const stamped = ['/usr/bin/env', `LEASEMUX_SPAWN=${token}`];
-  const command = [
+  const {
+    argv,
+    env = {},
+    unset = [],
+    enclose = (inner) => inner,
+    secretsSocket,
+  } = withHooks(context, program, folders);
+  const stamped = ['/usr/bin/env', ...unset.flatMap((name) => ['-u', name]), `LEASEMUX_SPAWN=${token}`];
+  const command = enclose([
     '/usr/bin/env',
-    ...unset.flatMap((name) => ['-u', name]),
     ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
     // env would take a program with = in its name for one more variable.
     ...(/^-|=/.test(argv[0] ?? '') ? ['/bin/sh', '-c', 'exec "$0" "$@"'] : []),
     ...argv,
-  ];
+  ]);
   const line = shellLine(command);
-  if (Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...stamped, ...command];
+  if (!secretsSocket && Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...stamped, ...command];
   if (command.some((word) => Buffer.byteLength(word) >= KERNEL_ARGUMENT_BYTES)) {
     throw new LeasemuxError(
       'too_large',
@@ -89,6 +99,9 @@ export function startArgv(context: Context, program: Program, token: string, fol
     );
   }
   const script = join(makeFolder(folders.root), 'start.sh');
-  writeFileSync(script, `/bin/rm -f -- "$0"\nexec ${line}\n`, { mode: 0o600 });
+  const fetch = secretsSocket
+    ? [`exports=$(${shellLine(helperArgv('secrets', secretsSocket))}) || exit`, 'eval "$exports"']
+    : [];
+  writeFileSync(script, ['/bin/rm -f -- "$0"', ...fetch, `exec ${line}\n`].join('\n'), { mode: 0o600 });
   return [...stamped, '/bin/sh', script];
 }

@@ -6,6 +6,7 @@ import { CANONICAL_LINE_BYTES, ttyMode } from '../system/tty.js';
 import { runningAgent } from './agent-screen.js';
 import type { TerminalHandle } from './handle.js';
 import { lastInputOf } from './input-mark.js';
+import type { Oversight } from './oversight.js';
 import { awaitFirstPrompt } from './readiness.js';
 import { markFor } from './typing.js';
 
@@ -53,7 +54,12 @@ async function checkLineLength(terminal: TerminalHandle, added: string): Promise
   );
 }
 
-export async function send(call: Call, terminal: TerminalHandle, message: Message): Promise<SendOutcome> {
+export async function send(
+  call: Call,
+  terminal: TerminalHandle,
+  message: Message,
+  { judge }: Oversight,
+): Promise<SendOutcome> {
   const { text, keys, fence } = message;
   if (text) await awaitFirstPrompt(call, terminal);
   return asWriter(call, terminal, { fence }, async (write) => {
@@ -63,6 +69,7 @@ export async function send(call: Call, terminal: TerminalHandle, message: Messag
       const { Delivery } = await import('./deliver.js');
       return new Delivery(call, terminal, agent, write).deliver(message);
     }
+    if (judge) await (await import('./judge-send.js')).judgeSend(call, terminal, message, judge, write);
     await write({ text, keys, mark: await markFor(terminal, text, keys) });
     return keys.at(-1) === 'Enter' ? 'submitted' : 'typed';
   });

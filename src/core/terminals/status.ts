@@ -4,6 +4,8 @@ import { afterLook, afterSight, type Turn } from '../agents/turns.js';
 import type { Context } from '../context.js';
 import { describeLease } from '../leases/lease-state.js';
 import { waitingFor } from '../leases/queue.js';
+import { confinementOf, namesOf } from '../profiles/profile.js';
+import { isConfining } from '../profiles/sandbox/confinement.js';
 import type { Lease, Status, Terminal } from '../shapes.js';
 import { readNote, reviseNote } from '../store/terminal-notes.js';
 import { type Foreground, foregroundOf } from '../system/processes.js';
@@ -124,7 +126,8 @@ export async function describeTerminal(
     exitCode,
     lease: leaseOf(context, terminal),
     headless: paneId === null,
-    sandboxed: false,
+    sandboxed: record?.profile !== undefined && isConfining(confinementOf(record.profile)),
+    profiles: namesOf(record?.profile),
     own:
       record?.session === undefined
         ? null

@@ -170,7 +170,9 @@ export class TmuxTerminal implements TerminalHandle {
     const relock = locksKeyboard(this.lease.tenure);
     // The user may have bound the key to something else since the lease began.
     if (relock) await this.offerTakeoverKey();
-    const recorder = record && helperArgv('recorder', record.directory, record.nonce);
+    const recorder =
+      record &&
+      helperArgv('recorder', record.directory, record.nonce, String(this.pid), ...record.secretNames);
     const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
     const written = await writeToPane(this.context.tmux, this.seen, strokes);
     if (written)

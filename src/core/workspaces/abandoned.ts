@@ -17,8 +17,10 @@ function isAbandoned(terminal: TerminalHandle): boolean {
   if (!record?.agent || record.taken || lease.tenure || record.agent.seenAt > since) return false;
   const state = isProvenDead(record.agent.process) ? foregroundShell(terminal)?.state : undefined;
   if (state?.phase !== 'prompt' || state.changedAt > since) return false;
-  return processTree([terminal.pid]).every(
-    ({ pid, name }) => name === 'bwrap' || pid === foregroundShell(terminal)?.pid,
+  // A sandbox puts a chain of its own processes above the shell.
+  const tree = processTree([terminal.pid]);
+  return tree.every(
+    ({ pid }) => (pid === foregroundShell(terminal)?.pid) !== tree.some(({ parent }) => parent === pid),
   );
 }
 

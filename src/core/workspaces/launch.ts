@@ -5,10 +5,14 @@ import { nextFence } from '../leases/fences.js';
 import { isAgent, neverLeased, toStamp } from '../leases/lease-state.js';
 import { reservation } from '../leases/transitions.js';
 import { limits } from '../limits.js';
+import { ceilingNames } from '../profiles/ceiling.js';
+import { type Profile, secretNamesOf } from '../profiles/profile.js';
 import { withLock } from '../store/queues.js';
 import { addTerminalRecord, removeTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
+import type { Handover } from '../system/handover.js';
 import { ownIdentity } from '../system/identity.js';
+import { pollFor } from '../system/waiting.js';
 import { type Folders, foldersOf, removeFolders } from '../terminals/folders.js';
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
 import { startHeadless } from '../terminals/headless/start.js';
@@ -17,6 +21,7 @@ import { forAgent, isShell, type Program, startArgv } from '../terminals/program
 import { SLOW_START_MS } from '../terminals/readiness.js';
 import { RESERVATION_MS, type Startup, superviseStart } from '../terminals/startup.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
+import { shellLine, shellWord } from '../text.js';
 import {
   createWindow,
   inheritedVariables,
@@ -24,6 +29,7 @@ import {
   respawnPane,
   stopRemaining,
 } from '../tmux/spawn.js';
+import { checkProfileUnchanged } from './profile-plan.js';
 import { terminalNamed } from './resolve.js';
 import { type Place, type Survey, survey } from './survey.js';
 
@@ -33,6 +39,7 @@ export interface LaunchPlan {
   program: Program;
   /** In place of `program`, for one that must know the terminal's folders. */
   programIn?(folders: Folders): Program;
+  startsAgent?: boolean;
   /** What the terminal's record says beyond its owner. */
   record?: Partial<TerminalRecord>;
   keep?: Startup['keep'];
@@ -43,16 +50,40 @@ export interface Launched {
   terminal: TerminalHandle;
 }
 
+export const launchLock = ({ store }: Call) => `launch ${store.server}`;
+
 /** Starts the terminal unless it runs already. One that has exited is started again in its place. */
-export async function launchIn(call: Call, place: Place, plan: LaunchPlan): Promise<Launched> {
+export async function launchIn(call: Call, place: Place, given: LaunchPlan): Promise<Launched> {
+  const plan = {
+    ...given,
+    record: { ...given.record, ...(isAgent(call.actor) && { ceiling: ceilingNames(call) }) },
+  };
+  const { profile } = plan.record;
+  // Before the lock, because a policy script or a password manager may take long.
+  const starts = profile !== undefined && terminalNamed(place, plan.name)?.exited !== false;
+  const handover = starts ? await prepareUnderProfile(call, place, plan, profile) : undefined;
   const token = randomHex(32);
-  const launched = await withLock(call, `launch ${call.store.server}`, async (): Promise<Launched> => {
-    const seen = await survey(call);
-    const existing = terminalNamed(samePlace(seen, place), plan.name);
-    if (existing && !existing.exited) return { outcome: 'already_running', terminal: existing };
-    if (!existing) checkCapacity(call, seen);
-    return { outcome: 'launched', terminal: await spawnReserved(call, place, plan, token, existing) };
-  });
+  let launched: Launched;
+  try {
+    launched = await withLock(call, launchLock(call), async (): Promise<Launched> => {
+      const seen = await survey(call);
+      const existing = terminalNamed(samePlace(seen, place), plan.name);
+      const running = existing?.exited ? undefined : existing;
+      checkProfileUnchanged(call, seen.places, plan.record, running);
+      if (running) return { outcome: 'already_running', terminal: running };
+      if (profile && !starts) throw terminalGone(`${place.name}:${plan.name}`);
+      if (!existing) checkCapacity(call, seen);
+      const program = { ...plan.program, secretsSocket: handover?.socket };
+      return {
+        outcome: 'launched',
+        terminal: await spawnReserved(call, place, { ...plan, program }, token, existing),
+      };
+    });
+    if (handover && launched.outcome === 'launched')
+      await pollFor(handover.wasTaken, { timeoutMs: SLOW_START_MS });
+  } finally {
+    handover?.close();
+  }
 
   const { outcome, terminal } = launched;
   if (outcome === 'already_running') {
@@ -70,6 +101,37 @@ export async function launchIn(call: Call, place: Place, plan: LaunchPlan): Prom
   // The person's own shell closes with Ctrl-D, as it would anywhere in tmux.
   if (plan.program.argv.length === 0 && terminal.paneId) await stopRemaining(call.tmux, terminal.paneId);
   return launched;
+}
+
+/** Has an agent's program judged, and offers the profile's secrets to the terminal's start script. */
+async function prepareUnderProfile(
+  call: Call,
+  place: Place,
+  { name, cwd, program }: LaunchPlan,
+  profile: Profile,
+): Promise<Handover | undefined> {
+  if (isAgent(call.actor) && !isShell(program)) {
+    const { requirePermission } = await import('../profiles/approvals.js');
+    const request = {
+      actor: call.actor,
+      action: 'launch' as const,
+      terminal: `${place.name}:${name}`,
+      workspace: profile.root,
+      cwd,
+      command: shellLine(program.argv),
+    };
+    await requirePermission(call, profile, { argv: program.argv }, request);
+  }
+  if (secretNamesOf(profile).length === 0) return undefined;
+  const [{ fetchSecrets }, { offerOnce }] = await Promise.all([
+    import('../profiles/secrets.js'),
+    import('../system/handover.js'),
+  ]);
+  const secrets = await fetchSecrets(call, profile);
+  call.secrets.push(...secrets.values());
+  return offerOnce(
+    [...secrets].map(([variable, value]) => `export ${variable}=${shellWord(value)}\n`).join(''),
+  );
 }
 
 async function closeAfter(
@@ -91,7 +153,7 @@ async function closeAfter(
 function checkCapacity({ actor }: Call, { places }: Survey): void {
   const own = places
     .flatMap(({ terminals }) => terminals)
-    .filter(({ record }) => record?.owner === actor && record.awaitsPrompt === undefined);
+    .filter(({ record }) => record?.owner === actor && record.ceiling);
   if (!isAgent(actor) || own.length < limits.terminalsPerAgent) return;
   throw new LeasemuxError(
     'operation_capacity',
@@ -114,15 +176,19 @@ async function programFor(
   plan: LaunchPlan,
   folders: Folders,
 ): Promise<Program> {
-  const program = plan.programIn?.(folders) ?? plan.program;
-  if (!isAgent(call.actor)) return program;
+  const { profile } = plan.record ?? {};
+  let program = { ...plan.program, ...plan.programIn?.(folders) };
+  if (!isAgent(call.actor) && !profile) return program;
   const inherited = [
     ...Object.keys(call.env),
     ...(sessionId ? await inheritedVariables(call.tmux, sessionId) : []),
   ];
-  const ours = forAgent(program, call.actor, `${name}:${plan.name}`, inherited);
   // A coding agent's calls are its own, not its launcher's.
-  return plan.programIn ? { ...ours, env: { ...ours.env, LEASEMUX_ACTOR: '' } } : ours;
+  if (isAgent(call.actor))
+    program = forAgent(program, plan.startsAgent ? '' : call.actor, `${name}:${plan.name}`, inherited);
+  if (!profile) return program;
+  const { confine } = await import('../terminals/confine.js');
+  return confine(call, program, profile, { cwd: plan.cwd, folders, inherited });
 }
 
 async function spawnReserved(
@@ -134,11 +200,11 @@ async function spawnReserved(
 ): Promise<TerminalHandle> {
   const isHeadless = call.backend === 'pty';
   const terms = { ttl: RESERVATION_MS, process: ownIdentity() };
+  const folders = foldersOf(call, token, isHeadless);
+  const argv = startArgv(call, await programFor(call, place, plan, folders), token, folders);
   if (exited) await changeLease(call, exited, { kind: 'reserve', token, ...terms });
   if (exited && isHeadless) await kill(call, [exited], () => exited.remove(), token);
 
-  const folders = foldersOf(call, token, isHeadless);
-  const argv = startArgv(call, await programFor(call, place, plan, folders), token, folders);
   const spec: PaneSpec = {
     name: plan.name,
     record: token,

@@ -1,7 +1,8 @@
 import { needOf } from '../attention.js';
 import type { Call } from '../context.js';
 import { messageOf } from '../errors.js';
-import type { Notification, Terminal } from '../shapes.js';
+import { approvalLabel } from '../labels.js';
+import type { Approval, Notification, Terminal } from '../shapes.js';
 import { readNote, reviseNote } from '../store/terminal-notes.js';
 import { execute } from '../system/execute.js';
 import type { TerminalHandle } from '../terminals/handle.js';
@@ -32,6 +33,20 @@ function claim({ store }: Call, handle: TerminalHandle, terminal: Terminal): Not
   };
 }
 
+function claimApproval({ store }: Call, approval: Approval): Notification | null {
+  if (!reviseNote(store, approval.id, 'notice', () => approval.askedAt).changed) return null;
+  const { terminal, askedAt: time } = approval;
+  return {
+    time,
+    terminal,
+    kind: 'approval',
+    message: approvalLabel(approval),
+    status: 'blocked',
+    agent: null,
+    exitCode: null,
+  };
+}
+
 async function runCommand({ env, paths }: Call, command: string, notification: Notification): Promise<void> {
   const options = {
     env,
@@ -46,9 +61,13 @@ async function runCommand({ env, paths }: Call, command: string, notification: N
 export async function notify(
   call: Call,
   described: ReadonlyMap<TerminalHandle, Terminal>,
+  approvals: readonly Approval[],
   clients: readonly Client[],
 ): Promise<Notification[]> {
-  const notifications = [...described].flatMap(([handle, terminal]) => claim(call, handle, terminal) ?? []);
+  const notifications = [
+    ...[...described].flatMap(([handle, terminal]) => claim(call, handle, terminal) ?? []),
+    ...approvals.flatMap((approval) => claimApproval(call, approval) ?? []),
+  ];
   if (notifications.length === 0) return [];
   const { notify_command: command } = call.preferences();
   // Not awaited: a slow notifier must not hold up the listing.

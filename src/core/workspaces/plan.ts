@@ -4,10 +4,13 @@ import { trustedProject } from '../config/project.js';
 import type { TerminalDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import type { Profile } from '../profiles/profile.js';
+import { PERSON } from '../shapes.js';
 import { didYouMean } from '../spelling.js';
 import { expandHome } from '../system/environment.js';
 import { isDirectory, isExecutable, isFile, isWithin, realPathOrNull } from '../system/files.js';
 import type { LaunchPlan } from './launch.js';
+import { planProfile } from './profile-plan.js';
 import { ownName } from './scope.js';
 import type { Place } from './survey.js';
 
@@ -19,20 +22,30 @@ export interface LaunchRequest {
   cwd?: string;
   /** Do without the project file. */
   plain?: boolean;
+  profile?: string;
   sandbox?: 'none' | 'linux_bwrap';
 }
+
+type Declared = TerminalDeclaration & { profiles: string[] };
 
 const terminalName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
 const isUnset = (cwd: string | undefined) => cwd === undefined || ['', '.', './'].includes(cwd);
 
-async function declarationsFor(
-  call: Call,
-  { root }: Place,
-  plain = false,
-): Promise<Map<string, TerminalDeclaration>> {
-  const project = root && !plain ? await trustedProject(call, root) : null;
-  const user = await call.userFile();
-  return new Map([['bash', {}], ...(user.terminals ?? []), ...(project?.file.terminals ?? [])]);
+/** The project's declaration of a name wins, but a profile that the user gave it still applies. */
+async function declarationsFor(call: Call, { root }: Place, plain = false): Promise<Map<string, Declared>> {
+  const project = root && !(plain && call.actor === PERSON) ? await trustedProject(call, root) : null;
+  const users = (await call.userFile()).terminals ?? new Map<string, TerminalDeclaration>();
+  const all = new Map<string, TerminalDeclaration>([
+    ['bash', {}],
+    ...users,
+    ...(project?.file.terminals ?? []),
+  ]);
+  return new Map(
+    [...all].map(([name, declared]) => [
+      name,
+      { ...declared, profiles: [users.get(name)?.profile ?? [], declared.profile ?? []].flat() },
+    ]),
+  );
 }
 
 function argvOf(
@@ -77,16 +90,17 @@ function overriddenDirectory(base: string, cwd: string, name: string, declared: 
 
 function startDirectory(
   call: Call,
-  place: Place,
+  base: string,
   { name, cwd }: LaunchRequest,
   declared: TerminalDeclaration | undefined,
+  profile: Profile | undefined,
 ): string {
-  const base = place.root ?? (place.terminals.find(({ active }) => active)?.cwd || call.paths.home);
   const isBound = declared !== undefined && call.scope !== undefined;
   if (cwd !== undefined && !isBound)
     return enterable([resolve(call.cwd, cwd), resolve(base, cwd)], 'bad_input');
   if (cwd !== undefined && declared && !isUnset(cwd)) return overriddenDirectory(base, cwd, name, declared);
-  const configured = [declared?.cwd].find((one) => !isUnset(one)) ?? '.';
+  const configured =
+    [declared?.cwd, ...(profile?.layers ?? []).map((layer) => layer.cwd)].find((one) => !isUnset(one)) ?? '.';
   return enterable([resolve(base, expandHome(configured, call.paths.home))], 'workspace_unavailable');
 }
 
@@ -109,10 +123,22 @@ export async function planLaunch(call: Call, place: Place, request: LaunchReques
       `${didYouMean(name, names)}Launch one of those.`,
     );
   }
-  if (declared?.profile || call.scope?.profile || request.sandbox === 'linux_bwrap')
-    throw new LeasemuxError('sandbox_unavailable', 'Profiles are not available.', 'Remove the profile.');
+  if (request.sandbox && !declared?.allow_sandbox_override) {
+    throw new LeasemuxError(
+      'not_allowed',
+      `The terminal ${name} has the sandbox that it is declared with.`,
+      'Leave out sandbox, or ask the person to set allow_sandbox_override.',
+    );
+  }
 
-  const cwd = startDirectory(call, place, request, declared);
+  const base = place.root ?? (place.terminals.find(({ active }) => active)?.cwd || call.paths.home);
+  const profile = await planProfile(
+    call,
+    base,
+    [...(declared?.profiles ?? []), ...(request.profile ? [request.profile] : [])],
+    request.sandbox,
+  );
+  const cwd = startDirectory(call, base, request, declared, profile);
   return {
     name: session === undefined ? name : ownName(call.actor, name, session),
     cwd,
@@ -120,6 +146,6 @@ export async function planLaunch(call: Call, place: Place, request: LaunchReques
       argv: declared ? argvOf(declared, cwd, call.paths.home) : program,
       env: Object.fromEntries(declared?.env ?? []),
     },
-    record: { declared: declared && name, session, shared: declared?.shared },
+    record: { declared: declared && name, session, shared: declared?.shared, profile },
   };
 }

@@ -4,6 +4,7 @@ import { didYouMean } from '../spelling.js';
 import { isWithin } from '../system/files.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { outOfReach } from '../terminals/headless/distant-terminal.js';
+import { oversee, type Oversight } from '../terminals/oversight.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { shellWord } from '../text.js';
 import { findProject, realDirectory } from './root.js';
@@ -155,14 +156,24 @@ export function activeTerminal({ place, terminal }: Found): TerminalHandle {
   );
 }
 
-export async function terminalToView(call: Call, aim: Aim): Promise<TerminalHandle> {
-  const terminal = activeTerminal(await find(call, aim));
+export interface Reached {
+  terminal: TerminalHandle;
+  oversight: Oversight;
+}
+
+export async function terminalToView(call: Call, aim: Aim): Promise<Reached> {
+  const found = await find(call, aim);
+  const terminal = activeTerminal(found);
   requireReachable(call, terminal);
-  return terminal;
+  return { terminal, oversight: await oversee(call, terminal, found.place.root, 'look') };
 }
 
 /** For writing and leasing: a bare workspace must have exactly one terminal. */
-export async function terminalToChange(call: Call, aim: Aim): Promise<TerminalHandle> {
+export async function terminalToChange(
+  call: Call,
+  aim: Aim,
+  intent: 'look' | 'change' = 'change',
+): Promise<Reached> {
   const found = await find(call, aim);
   const { place } = found;
   if (!found.terminal && place.terminals.length > 1) {
@@ -175,5 +186,5 @@ export async function terminalToChange(call: Call, aim: Aim): Promise<TerminalHa
   const terminal = activeTerminal(found);
   call.note({ terminal: terminal.address });
   requireReachable(call, terminal);
-  return terminal;
+  return { terminal, oversight: await oversee(call, terminal, place.root, intent) };
 }

@@ -33,6 +33,8 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
       `${subject}: ${outcome.replace('_', ' ')}`,
       ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`),
     ].join(' · '),
+  approve: ({ approval }) => `Approved ${approval.state}: ${approval.command}`,
+  deny: ({ approval }) => `Denied: ${approval.command}`,
   'lease.take': leaseNow,
   'lease.release': leaseNow,
   'lease.handoff': leaseNow,

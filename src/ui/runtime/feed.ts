@@ -44,7 +44,7 @@ export function createFeed(authority: Authority, loop: Loop) {
 
   const refresh = coalesced(async () => {
     try {
-      const { workspaces, bell } = await authority.call('watch', {});
+      const { workspaces, approvals, bell } = await authority.call('watch', {});
       if (bell) process.stdout.write('\x07');
       const known = loop.state().events;
       const { events: added } = await authority.call('log', {
@@ -53,7 +53,7 @@ export function createFeed(authority: Authority, loop: Loop) {
         collect: false,
       });
       const events = added.length > 0 ? [...known, ...added].slice(-RECENT_EVENTS) : known;
-      loop.dispatch({ kind: 'listed', workspaces, events, now: Date.now() });
+      loop.dispatch({ kind: 'listed', workspaces, approvals, events, now: Date.now() });
     } catch (error) {
       loop.dispatch({ kind: 'outage', text: explain(error) });
     }

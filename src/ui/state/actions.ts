@@ -10,6 +10,7 @@ import {
   markedTerminals,
   moveCursor,
   selected,
+  selectedApproval,
   shownTerminal,
 } from './rows.js';
 
@@ -92,13 +93,19 @@ const mark = on(selected, (state, { workspace, terminal }) => {
 
 /** Goes round what needs the person, the most urgent first. */
 const visitNext: Action = (state) => {
-  const round = needKinds
+  const questions = state.approvals.map(({ id }) => id);
+  const needy = needKinds
     .flatMap((kind) => allTerminals(state).filter(({ terminal }) => needOf(terminal)?.kind === kind))
     .map(keyOf);
+  const round = [...questions, ...needy];
   const next = round[(round.indexOf(state.cursors[state.view].key ?? '') + 1) % round.length];
   if (next === undefined) return step({ ...state, notice: { tone: 'info', text: 'Nothing needs you.' } });
-  if (state.view !== 'inbox') return step(focusOn(state, next));
-  return step(moveCursor({ ...state, filter: '' }, (_, rows) => rows.findIndex(({ key }) => key === next)));
+  if (state.view !== 'inbox' && !questions.includes(next)) return step(focusOn(state, next));
+  return step(
+    moveCursor({ ...state, view: 'inbox', filter: '' }, (_, rows) =>
+      rows.findIndex(({ key }) => key === next),
+    ),
+  );
 };
 
 const back: Action = (state) => {
@@ -138,7 +145,12 @@ export const actions = {
       mode: { kind: 'send', editor: editorWith(''), subjects, recalled: 0, draft: '' },
     });
   },
-  answer: on(aimedTerminal, (state, subject) => step({ ...state, mode: { kind: 'answer', subject } })),
+  answer(state) {
+    const approval = selectedApproval(state);
+    if (approval) return step({ ...state, mode: { kind: 'approve', approval, scroll: 0 } });
+    const subject = aimedTerminal(state);
+    return step(subject ? { ...state, mode: { kind: 'answer', subject } } : state);
+  },
   mark,
   next: visitNext,
   kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),

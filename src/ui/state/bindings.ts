@@ -1,7 +1,7 @@
 import { PERSON } from '../../core/shapes.js';
 import type { actions } from './actions.js';
 import type { State, View } from './model.js';
-import { aimedTerminal, markedTerminals, selected, shownTerminal } from './rows.js';
+import { aimedTerminal, markedTerminals, selected, selectedApproval, shownTerminal } from './rows.js';
 
 type Reason = (state: State) => string | null;
 
@@ -80,10 +80,10 @@ export const bindings: readonly Binding[] = [
   {
     keys: ['a'],
     action: 'answer',
-    help: 'answer a dialog with keys',
+    help: 'answer a dialog or approval',
     label: 'answer',
     footerIn: ['inbox'],
-    unavailable: cannotWrite,
+    unavailable: (state) => (selectedApproval(state) ? null : cannotWrite(state)),
   },
   {
     keys: ['t'],

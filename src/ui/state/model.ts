@@ -1,5 +1,5 @@
 import type { Input, OperationName } from '../../core/operations/table.js';
-import type { JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/shapes.js';
+import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/shapes.js';
 import type { Editor } from './editor.js';
 import type { Key } from './key.js';
 
@@ -23,6 +23,7 @@ export type Mode =
   | { kind: 'launch'; editor: Editor; workspace: Workspace }
   | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
   | { kind: 'kill'; subject: Subject }
+  | { kind: 'approve'; approval: Approval; scroll: number }
   /** Keys go to the terminal, to answer its dialog. */
   | { kind: 'answer'; subject: TerminalSubject }
   | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
@@ -55,6 +56,7 @@ export interface State {
   /** Null until the first answer. */
   workspaces: Workspace[] | null;
   events: JournalEvent[];
+  approvals: Approval[];
   preview: { key: string; text: string } | null;
   directories: string[];
   /** Why the listing is stale. */
@@ -85,7 +87,7 @@ export type Effect =
 export type Message =
   | { kind: 'key'; key: Key }
   | { kind: 'resized'; size: Size }
-  | { kind: 'listed'; workspaces: Workspace[]; events?: JournalEvent[]; now: number }
+  | { kind: 'listed'; workspaces: Workspace[]; events?: JournalEvent[]; approvals?: Approval[]; now: number }
   | { kind: 'outage'; text: string }
   | { kind: 'previewed'; key: string; text: string }
   | { kind: 'directories'; directories: string[] }
@@ -112,6 +114,7 @@ export function initialState(surroundings: Pick<State, 'size' | 'cwd' | 'home' |
     ...surroundings,
     workspaces: null,
     events: [],
+    approvals: [],
     preview: null,
     directories: [],
     outage: null,

@@ -1,6 +1,5 @@
 // What a key does while a prompt, a question or the help is open.
 import { openDirectory } from './actions.js';
-import { bindings } from './bindings.js';
 import { edit, editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
 import {
@@ -140,10 +139,15 @@ const answer: Handler<'answer'> = (state, { subject }, { name, text }) => {
   });
 };
 
+function scroll(state: State, mode: Extract<Mode, { scroll: number }>, name: string): Step | undefined {
+  const delta = { j: 1, k: -1, ...verticalSteps }[name];
+  return delta ? step({ ...state, mode: { ...mode, scroll: Math.max(0, mode.scroll + delta) } }) : undefined;
+}
+
 const trust: Handler<'trust'> = (state, mode, { name }) => {
   const { question, request } = mode;
-  const delta = { j: 1, k: -1, ...verticalSteps }[name];
-  if (delta) return step({ ...state, mode: { ...mode, scroll: Math.max(0, mode.scroll + delta) } });
+  const scrolled = scroll(state, mode, name);
+  if (scrolled) return scrolled;
   const goOn = waitingFor(state, 'Opening');
   if (name !== 'y')
     return step(goOn, {
@@ -158,14 +162,20 @@ const trust: Handler<'trust'> = (state, mode, { name }) => {
   return step(goOn, { kind: 'call', first, request, subject: question.root });
 };
 
-const help: Handler<'help'> = (state, mode, { name }) => {
-  const delta = { j: 1, k: -1, ...verticalSteps }[name];
-  return step(
-    delta
-      ? { ...state, mode: { ...mode, scroll: clamp(mode.scroll + delta, bindings.length - 1) } }
-      : browsing(state),
-  );
+const approve: Handler<'approve'> = (state, mode, { name }) => {
+  const { id, terminal } = mode.approval;
+  const requests = new Map<string, Request>([
+    ['y', { name: 'approve', input: { id } }],
+    ['A', { name: 'approve', input: { id, always: true } }],
+    ['n', { name: 'deny', input: { id } }],
+  ]);
+  const request = requests.get(name);
+  return request
+    ? step(browsing(state), { kind: 'call', request, subject: terminal })
+    : (scroll(state, mode, name) ?? step(state));
 };
+
+const help: Handler<'help'> = (state, mode, { name }) => scroll(state, mode, name) ?? step(browsing(state));
 
 const busy: Handler<'busy'> = (state, mode, key) =>
   step(
@@ -174,7 +184,7 @@ const busy: Handler<'busy'> = (state, mode, key) =>
       : state,
   );
 
-const handlers = { filter, open, send, launch, handoff, kill, answer, trust, help, busy };
+const handlers = { filter, open, send, launch, handoff, kill, answer, approve, trust, help, busy };
 
 export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Key): Step {
   if (key.name === 'esc' || key.name === 'ctrl+c') {

@@ -28,9 +28,9 @@ function pressAll(state: State, keys: readonly Key[]): Step {
 /** Pins the cursor to the row that it is on, so that later changes move the list and not the selection. */
 function list(
   earlier: State,
-  { workspaces, events = earlier.events, now }: Extract<Message, { kind: 'listed' }>,
+  { workspaces, events = earlier.events, approvals = [], now }: Extract<Message, { kind: 'listed' }>,
 ): Step {
-  const state = { ...earlier, workspaces, events, now, outage: null };
+  const state = { ...earlier, workspaces, events, approvals, now, outage: null };
   const { key } = state.cursors[state.view];
   const hasGone = !rowsOf(state).some((row) => row.key === key);
   // From a terminal that has closed, the cursor falls to its workspace and never into another one.

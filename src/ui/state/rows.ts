@@ -1,12 +1,13 @@
 import fuzzysort from 'fuzzysort';
 import { needOf } from '../../core/attention.js';
-import type { JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
+import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
 import type { State, Subject, TerminalSubject, View } from './model.js';
 
 export type Row = { key: string } & (
   | { kind: 'workspace'; workspace: Workspace; folded: boolean }
   | { kind: 'terminal'; workspace: Workspace; terminal: Terminal; reason?: string }
   | { kind: 'event'; event: JournalEvent }
+  | { kind: 'approval'; approval: Approval }
 );
 
 export function keyOf({ workspace, terminal }: Subject): string {
@@ -74,7 +75,10 @@ function eventRows({ events, filter }: State): Row[] {
 const rowSources: Record<View, (state: State) => Row[]> = {
   terminals: treeRows,
   leases: (state) => flatRows(state, ({ lease }) => lease && ''),
-  inbox: (state) => flatRows(state, (terminal) => needOf(terminal)?.text ?? null),
+  inbox: (state) => [
+    ...state.approvals.map((approval): Row => ({ kind: 'approval', key: approval.id, approval })),
+    ...flatRows(state, (terminal) => needOf(terminal)?.text ?? null),
+  ],
   log: eventRows,
 };
 
@@ -101,6 +105,8 @@ export function selected(state: State): Subject | undefined {
   const rows = rowsOf(state);
   const row = rows[cursorIndex(state, rows)];
   if (!row || row.kind === 'event') return undefined;
+  if (row.kind === 'approval')
+    return allTerminals(state).find(({ terminal }) => terminal.address === row.approval.terminal);
   return row.kind === 'terminal'
     ? { workspace: row.workspace, terminal: row.terminal }
     : { workspace: row.workspace };
@@ -127,3 +133,8 @@ export function allTerminals({ workspaces }: State): TerminalSubject[] {
 
 export const markedTerminals = (state: State) =>
   allTerminals(state).filter((subject) => state.marked.has(keyOf(subject)));
+
+export function selectedApproval(state: State): Approval | undefined {
+  const row = rowsOf(state)[cursorIndex(state)];
+  return row?.kind === 'approval' ? row.approval : undefined;
+}

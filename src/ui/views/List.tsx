@@ -1,4 +1,12 @@
-import { clockTime, eventDetail, stateLabel, timeLeft, waiters, workspaceLabel } from '../../core/labels.js';
+import {
+  approvalLabel,
+  clockTime,
+  eventDetail,
+  stateLabel,
+  timeLeft,
+  waiters,
+  workspaceLabel,
+} from '../../core/labels.js';
 import type { JournalEvent, Lease, Terminal } from '../../core/shapes.js';
 import { abbreviateHome } from '../../core/system/environment.js';
 import { plural } from '../../core/text.js';
@@ -7,7 +15,7 @@ import { bold, dim, type Span, span } from '../components/spans.js';
 import { type Column, Table } from '../components/Table.js';
 import type { State, View } from '../state/model.js';
 import { cursorIndex, type Row, rowsOf } from '../state/rows.js';
-import { markOf, outcomeSpan, writerSpan } from './marks.js';
+import { markOf, outcomeSpan, statusMarks, writerSpan } from './marks.js';
 
 const ofTerminal = (cell: (terminal: Terminal) => Span[]) => (row: Row) =>
   row.kind === 'terminal' ? cell(row.terminal) : [];
@@ -61,9 +69,23 @@ const columnsOf: Record<View, (state: State) => Column<Row>[]> = {
     {
       title: 'Terminal',
       width: 26,
-      cell: ofTerminal((terminal) => [symbolOf(terminal), span(terminal.address)]),
+      cell: (row) =>
+        row.kind === 'approval'
+          ? [span('? ', statusMarks.blocked.style), span(row.approval.terminal)]
+          : ofTerminal((terminal) => [symbolOf(terminal), span(terminal.address)])(row),
     },
-    { title: 'Why', cell: (row) => [span(row.kind === 'terminal' ? (row.reason ?? '') : '')] },
+    {
+      title: 'Why',
+      cell: (row) => [
+        span(
+          row.kind === 'approval'
+            ? approvalLabel(row.approval)
+            : row.kind === 'terminal'
+              ? (row.reason ?? '')
+              : '',
+        ),
+      ],
+    },
   ],
   log: ({ size }) => [
     { title: 'Time', width: 9, cell: ofEvent(({ time }) => dim(clockTime(time))) },

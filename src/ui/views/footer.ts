@@ -69,6 +69,11 @@ function lastLine(state: State): Span[] {
         span(` Keys go to ${mode.subject.terminal.address} `, { color: 'yellow', bold: true }),
         dim(' esc leaves · ctrl+x sends Escape'),
       ];
+    case 'approve':
+      return [
+        span(' y once · A always · n deny ', { color: 'yellow', bold: true }),
+        dim(' esc leaves it open · j k scroll'),
+      ];
     case 'trust':
       return [
         span(' Trust it? y/N ', { color: 'yellow', bold: true }),

@@ -1,8 +1,10 @@
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
+import { ceilingOf } from '../../profiles/ceiling.js';
 import { recordClosed } from '../../store/workspace-records.js';
 import { terminalGone, type TerminalHandle } from '../../terminals/handle.js';
 import { kill as killTerminals, type Survivor } from '../../terminals/kill.js';
+import { requireAsConfined } from '../../terminals/oversight.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { killSession } from '../../tmux/guarded-commands.js';
 import { type Aim, find, requireReachable } from '../../workspaces/resolve.js';
@@ -44,6 +46,8 @@ async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise
     throw terminalGone(aim.target);
   if (terminal ?? !place.sessionId)
     for (const one of terminal ? [terminal] : place.terminals) requireReachable(call, one);
+  const ceiling = await ceilingOf(call, place.root ?? call.cwd);
+  for (const one of terminal ? [terminal] : place.terminals) requireAsConfined(one, ceiling);
   const isUnconfirmed = ({ paneId }: TerminalHandle) =>
     confirmed !== undefined && paneId !== null && !confirmed.includes(paneId);
   if ((terminal ? [terminal] : place.terminals).some(isUnconfirmed)) throw changedMeanwhile(aim.target);

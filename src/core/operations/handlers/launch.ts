@@ -12,14 +12,16 @@ import { planAgent } from '../../workspaces/agent-plan.js';
 import { launchIn } from '../../workspaces/launch.js';
 import { placeForAgent } from '../../workspaces/open.js';
 import { type LaunchRequest, planLaunch } from '../../workspaces/plan.js';
+import { confines } from '../../workspaces/profile-plan.js';
 import { type Aim, checkInstance, findPlace, requireRunning } from '../../workspaces/resolve.js';
 import { requireInScope } from '../../workspaces/scope.js';
 import { type Place, survey } from '../../workspaces/survey.js';
 import { parseTarget } from '../../workspaces/target.js';
 import { actorNamedAfter } from '../actor.js';
+import { awaitingApproval } from './approvals.js';
 import { serverTerms } from './presence.js';
 
-type LaunchInput = Aim & Omit<LaunchRequest, 'name'> & { agent?: string; prompt?: string };
+type LaunchInput = Aim & Omit<LaunchRequest, 'name'> & { agent?: string; prompt?: string; wait?: number };
 
 /** An agent shows its empty input box for a while before it starts on the prompt in its argv. */
 const FIRST_PROMPT_GRACE_MS = 8000;
@@ -54,6 +56,13 @@ export async function launch(
     name: target.terminal,
     ...(agent && { program: [agent, ...args] }),
   });
+  if (agent !== undefined && confines(plan.record?.profile)) {
+    throw new LeasemuxError(
+      'not_allowed',
+      "A profile confines an agent's terminals, not the agent's own process, so --agent cannot have a confining one.",
+      'Launch it without, and bound its terminals with: lmx config set agent_profile NAME',
+    );
+  }
   const actor = actorNamedAfter({ sessionName: place.name, name: plan.name, id: plan.name });
   const programIn = agent === undefined ? undefined : await planAgent(call, { agent, prompt, args, actor });
   if (prompt !== undefined) call.note({ length: Buffer.byteLength(prompt) });
@@ -64,7 +73,9 @@ export async function launch(
   });
 
   const keep = input.session === undefined ? null : serverTerms();
-  const { outcome, terminal } = await launchIn(call, place, { ...plan, programIn, keep });
+  const { outcome, terminal } = await awaitingApproval(call, input.wait, () =>
+    launchIn(call, place, { ...plan, programIn, startsAgent: agent !== undefined, keep }),
+  );
   requireInScope(call, place, terminal);
   if (prompt !== undefined && outcome === 'launched') {
     const first = { pid: null, now: Date.now(), graceMs: FIRST_PROMPT_GRACE_MS };

@@ -15,7 +15,7 @@ import { serverTerms } from './presence.js';
 type Answer = Promise<{ lease: Lease | null }>;
 
 async function make(call: Call, aim: Aim, move: Move): Answer {
-  const terminal = await terminalToChange(call, aim);
+  const { terminal } = await terminalToChange(call, aim);
   await changeLease(call, terminal, move);
   const repairs = !isAgent(call.actor) && (move.kind === 'take' || move.kind === 'release');
   if (repairs && terminal instanceof TmuxTerminal) terminal.adopt();
@@ -55,7 +55,7 @@ export async function acquire(
       `No process with the pid ${pid} is running.`,
       'Give the pid of the agent that holds the lease.',
     );
-  const terminal = await terminalToChange(call, aim);
+  const { terminal } = await terminalToChange(call, aim);
   await acquireInTurn(
     call,
     terminal,
@@ -66,7 +66,8 @@ export async function acquire(
 }
 
 export async function show(call: Call, aim: Aim): Answer {
-  return { lease: leaseOf(call, await terminalToChange(call, aim)) };
+  const { terminal } = await terminalToChange(call, aim, 'look');
+  return { lease: leaseOf(call, terminal) };
 }
 
 export async function list(call: Call): Promise<{ leases: Lease[] }> {

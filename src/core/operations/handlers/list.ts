@@ -1,6 +1,6 @@
 import { type Counts, countsOf } from '../../attention.js';
 import type { Call } from '../../context.js';
-import type { Notification, Workspace } from '../../shapes.js';
+import type { Approval, Notification, Workspace } from '../../shapes.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { describePlaces } from '../../workspaces/describe.js';
 import { find } from '../../workspaces/resolve.js';
@@ -43,12 +43,13 @@ export async function list(
 
 export async function watch(
   call: Call,
-): Promise<{ workspaces: Workspace[]; notifications: Notification[]; bell: boolean }> {
+): Promise<{ workspaces: Workspace[]; approvals: Approval[]; notifications: Notification[]; bell: boolean }> {
   const { places, snapshot } = await tidySurvey(call, true);
   const { workspaces, described } = await describePlaces(call, places);
   const { notify } = await import('../../workspaces/notify.js');
-  const notifications = await notify(call, described, snapshot.clients);
-  return { workspaces, notifications, bell: notifications.length > 0 && call.preferences().bell };
+  const { approvals } = (await import('./approvals.js')).list(call);
+  const notifications = await notify(call, described, approvals, snapshot.clients);
+  return { workspaces, approvals, notifications, bell: notifications.length > 0 && call.preferences().bell };
 }
 
 export async function statusline(call: Call): Promise<Counts> {

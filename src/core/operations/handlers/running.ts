@@ -6,19 +6,20 @@ import { maskSecrets } from '../../secrets.js';
 import type { Status, Terminal } from '../../shapes.js';
 import { pollFor } from '../../system/waiting.js';
 import { stillExists } from '../../terminals/handle.js';
-import { replyBounds, summarise } from '../../terminals/run/paging.js';
+import { summarise } from '../../terminals/run/paging.js';
 import { run as runCommand, type RunResult } from '../../terminals/run/run.js';
 import { parseSignal, signalForeground } from '../../terminals/signal.js';
 import { describeTerminal } from '../../terminals/status.js';
 import { type Condition, exit, inStatus, matching, type Met, quietFor } from '../../terminals/wait.js';
 import { type Aim, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
+import { awaitingApproval } from './approvals.js';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const JOURNALED_CHARACTERS = 2000;
 
 export async function run(
   call: Call,
-  input: Aim & { command: string; timeout?: number; fence?: number },
+  input: Aim & { command: string; timeout?: number; fence?: number; wait?: number },
 ): Promise<RunResult> {
   const { command, timeout: timeoutMs = DEFAULT_TIMEOUT_MS, fence } = input;
   if (Buffer.byteLength(command) > limits.commandBytes) {
@@ -32,8 +33,10 @@ export async function run(
   call.note({
     command: maskSecrets(command.slice(0, 4 * JOURNALED_CHARACTERS)).slice(0, JOURNALED_CHARACTERS),
   });
-  const terminal = await terminalToChange(call, input);
-  const result = await runCommand(call, terminal, { command, timeoutMs, fence, bounds: replyBounds });
+  const result = await awaitingApproval(call, input.wait, async () => {
+    const { terminal, oversight } = await terminalToChange(call, input);
+    return runCommand(call, terminal, { command, timeoutMs, fence, oversight });
+  });
   if (result.exitCode !== null) call.note({ detail: `exit ${result.exitCode}` });
   return result;
 }
@@ -69,7 +72,7 @@ function conditionOf(input: WaitInput): Condition {
 export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
   const { timeout: timeoutMs = DEFAULT_TIMEOUT_MS } = input;
   const condition = conditionOf(input);
-  const terminal = await terminalToView(call, input);
+  const { terminal, oversight } = await terminalToView(call, input);
   const met = await pollFor(() => condition(call, terminal), {
     timeoutMs,
     maxPauseMs: 100,
@@ -83,7 +86,7 @@ export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
     );
   }
   const { run: ended, ...answer } = met;
-  const page = ended && summarise(ended, replyBounds);
+  const page = ended && summarise(ended, oversight.bounds);
   const exists = await stillExists(terminal);
   const described = await describeTerminal(call, terminal);
   return {
@@ -99,6 +102,7 @@ export async function signal(
 ): Promise<{ outcome: 'signalled'; signal: string }> {
   const name = parseSignal(input.signal);
   call.note({ detail: name });
-  await signalForeground(call, await terminalToChange(call, input), name, input.fence);
+  const { terminal } = await terminalToChange(call, input);
+  await signalForeground(call, terminal, name, input.fence);
   return { outcome: 'signalled', signal: name };
 }

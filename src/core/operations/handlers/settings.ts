@@ -8,8 +8,13 @@ import {
 import { writePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { profileCatalogue } from '../../profiles/catalogue.js';
 import { didYouMean } from '../../spelling.js';
 import { withLock } from '../../store/queues.js';
+import { launchLock } from '../../workspaces/launch.js';
+import { agentsTerminals, profileInUse } from '../../workspaces/profile-plan.js';
+import { findRoot } from '../../workspaces/root.js';
+import { survey } from '../../workspaces/survey.js';
 
 export interface Setting {
   name: PreferenceName;
@@ -35,6 +40,20 @@ export function get(call: Call, input: { name: string }): Setting {
   return { name, value: call.preferences()[name] };
 }
 
+async function changeAgentProfile(call: Call, profile: string, write: () => Promise<void>): Promise<void> {
+  if (profile)
+    (await profileCatalogue(call, findRoot('.', { cwd: call.cwd, home: call.paths.home }))).resolve([
+      profile,
+    ]);
+  // Under the launch lock, so that no terminal starts between the check and the change.
+  await withLock(call, launchLock(call), async () => {
+    const open = call.tmux.isInstalled ? agentsTerminals((await survey(call, { claim: false })).places) : [];
+    if (open.length > 0 && profile !== call.preferences().agent_profile)
+      throw profileInUse('agent_profile', open);
+    await write();
+  });
+}
+
 /** Without a value, the default comes back. */
 export async function set(call: Call, input: { name: string; value?: string }): Promise<Setting> {
   const name = known(input.name);
@@ -44,6 +63,7 @@ export async function set(call: Call, input: { name: string; value?: string }): 
     throw new LeasemuxError('bad_input', `${name} must be ${preference.expected}.`, 'Nothing was changed.');
   }
   call.note({ detail: name });
-  await withLock(call, 'preferences', () => writePreference(call.paths, name, value));
+  const write = () => withLock(call, 'preferences', () => writePreference(call.paths, name, value));
+  await (name === 'agent_profile' ? changeAgentProfile(call, String(value ?? ''), write) : write());
   return { name, value: value ?? preference.fallback };
 }

@@ -10,7 +10,7 @@ import { readIfPossible } from '../../system/files.js';
 import { outOfReach } from '../../terminals/headless/distant-terminal.js';
 import { parseKeys } from '../../terminals/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
-import { type Page, readPage, replyBounds } from '../../terminals/run/paging.js';
+import { type Page, readPage } from '../../terminals/run/paging.js';
 import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/send.js';
 import { describeTerminal, markLookedAt, statusOf } from '../../terminals/status.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
@@ -24,6 +24,7 @@ import {
   terminalToChange,
   terminalToView,
 } from '../../workspaces/resolve.js';
+import { awaitingApproval } from './approvals.js';
 
 const EXCERPT_CHARACTERS = 80;
 
@@ -33,6 +34,7 @@ interface SendInput extends Aim {
   enter?: boolean;
   fence?: number;
   force?: boolean;
+  wait?: number;
 }
 
 export async function send(call: Call, input: SendInput): Promise<{ outcome: SendOutcome }> {
@@ -57,26 +59,25 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
         .join(''),
     });
   }
-  return {
-    outcome: await sendMessage(call, await terminalToChange(call, input), {
-      text,
-      keys,
-      fence,
-      force,
-      answers: input.keys !== undefined,
-    }),
-  };
+  const message = { text, keys, fence, force, answers: input.keys !== undefined };
+  return awaitingApproval(call, input.wait, async () => {
+    const { terminal, oversight } = await terminalToChange(call, input);
+    return { outcome: await sendMessage(call, terminal, message, oversight) };
+  });
 }
 
 export async function read(
   call: Call,
   input: Aim & CaptureOptions & { cursor?: string; glance?: boolean },
 ): Promise<Page> {
-  const terminal = await terminalToView(call, input);
+  const {
+    terminal,
+    oversight: { bounds },
+  } = await terminalToView(call, input);
   if (!input.glance && !isAgent(call.actor)) markLookedAt(call, terminal);
   return input.cursor === undefined
-    ? readScreen(terminal, input, replyBounds)
-    : readPage(terminal, input.cursor, replyBounds);
+    ? readScreen(terminal, input, bounds)
+    : readPage(terminal, input.cursor, bounds);
 }
 
 export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched' | 'detached' }> {
@@ -106,7 +107,7 @@ export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since
 }
 
 export async function status(call: Call, aim: Aim): Promise<StatusResult> {
-  const terminal = await terminalToView(call, aim);
+  const { terminal } = await terminalToView(call, aim);
   const reading = await statusOf(call, terminal);
   const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, reading);
   const conversationId = conversationIdIn(readIfPossible(join(terminal.folders.root, CONVERSATION_FILE)));

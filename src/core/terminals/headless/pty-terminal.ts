@@ -3,7 +3,7 @@ import { LeasemuxError } from '../../errors.js';
 import type { Input } from '../../leases/guarded.js';
 import { type LeaseState, neverLeased, type Tenure } from '../../leases/lease-state.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
-import { cwdOf, foregroundOf, processes } from '../../system/processes.js';
+import { cwdOf, foregroundOf, processes, valuesOf } from '../../system/processes.js';
 import type { Pty } from '../../system/pty.js';
 import type { CaptureOptions, ScreenView } from '../../tmux/capture.js';
 import type { Folders } from '../folders.js';
@@ -123,7 +123,12 @@ export class PtyTerminal implements TerminalHandle {
     const { tenure } = process.lease;
     if (deadline && tenure) this.lease = process.lease = { ...this.lease, tenure: { ...tenure, deadline } };
     if (mark) process.lastInput = mark;
-    if (record) process.recording = new Recording(record.directory, record.nonce);
+    if (record)
+      process.recording = new Recording(
+        record.directory,
+        record.nonce,
+        valuesOf(this.pid, record.secretNames),
+      );
 
     const pasted = text && modes.bracketedPasteMode ? `\x1b[200~${text}\x1b[201~` : text;
     const bytes = Buffer.from(

@@ -1,5 +1,4 @@
 import { LeasemuxError } from '../../errors.js';
-import { limits } from '../../limits.js';
 import { nextBoundary } from '../../text.js';
 import type { TerminalHandle } from '../handle.js';
 import { endOf, type Run, runsOf } from './runs.js';
@@ -9,8 +8,6 @@ export interface Bounds {
   maxBytes: number;
   maxLines: number;
 }
-
-export const replyBounds: Bounds = { maxBytes: limits.replyBytes, maxLines: Infinity };
 
 export interface Page {
   text: string;

@@ -1,5 +1,6 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { needlesOf } from '../../secrets.js';
 import { SpoolWriter } from './spool.js';
 
 export interface RunEnd {
@@ -47,15 +48,41 @@ export class OutputFilter {
   }
 }
 
+/** Masks secrets in a stream, holding back only what may be the start of one. */
+export class SecretFilter {
+  private held = '';
+  private readonly needles: string[];
+
+  constructor(secrets: readonly string[]) {
+    this.needles = needlesOf(secrets).map((needle) => Buffer.from(needle).toString('latin1'));
+  }
+
+  feed(chunk: Buffer, isLast: boolean): Buffer {
+    if (this.needles.length === 0) return chunk;
+    const text = this.needles.reduce(
+      (masked, needle) => masked.replaceAll(needle, '***'),
+      this.held + chunk.toString('latin1'),
+    );
+    let start = isLast ? text.length : Math.max(0, text.length - (this.needles[0]?.length ?? 0));
+    while (start < text.length && !this.needles.some((needle) => needle.startsWith(text.slice(start))))
+      start++;
+    this.held = text.slice(start);
+    return Buffer.from(text.slice(0, start), 'latin1');
+  }
+}
+
 /** Keeps one run's output and end on disk, where any process can read them. */
 export class Recording {
   private readonly filter: OutputFilter;
+  private readonly mask: SecretFilter;
   private readonly spool: SpoolWriter;
 
   constructor(
     private readonly directory: string,
     nonce: string,
+    secrets: readonly string[],
   ) {
+    this.mask = new SecretFilter(secrets);
     this.filter = new OutputFilter(nonce);
     this.spool = new SpoolWriter(directory);
   }
@@ -63,7 +90,7 @@ export class Recording {
   /** Returns true once the run has ended. */
   feed(chunk: Buffer): boolean {
     const hadStarted = this.filter.started;
-    this.spool.append(this.filter.feed(chunk));
+    this.spool.append(this.mask.feed(this.filter.feed(chunk), this.filter.end !== undefined));
     if (this.filter.started && !hadStarted) writeAtomically(join(this.directory, 'started'), true);
     if (this.filter.end) this.stop();
     return this.filter.end !== undefined;

@@ -1,19 +1,24 @@
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { asWriter } from '../../leases/gate.js';
+import { isAgent } from '../../leases/lease-state.js';
+import { secretNamesOf } from '../../profiles/profile.js';
+import { conceal } from '../../secrets.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
+import type { Oversight } from '../oversight.js';
 import { awaitFirstPrompt } from '../readiness.js';
 import { reachEmptyPrompt } from '../shell/prompt.js';
 import { quoteFor } from '../shell/quoting.js';
 import { foregroundShell } from '../shell/state.js';
+import { signalForeground } from '../signal.js';
 import { markFor } from '../typing.js';
 import { lookForEnd } from './follow.js';
 import { type Bounds, summarise } from './paging.js';
 import type { RunEnd } from './recording.js';
 import { beginRun, discardRun, endOf, hasStarted, type Run } from './runs.js';
-import { spoolSize } from './spool.js';
+import { replaceSpool, spoolSize } from './spool.js';
 
 export interface RunResult {
   reason: 'exited' | 'waiting_for_input' | 'timeout' | 'terminal_exited';
@@ -28,15 +33,14 @@ export interface RunResult {
 export interface RunRequest {
   command: string;
   timeoutMs: number;
-  bounds: Bounds;
+  oversight: Oversight;
   fence?: number;
-  /** Called at an empty prompt, just before the command is typed. It may refuse. */
-  vet?(shell: string): Promise<void>;
 }
 
 const LOOK_INTERVAL_MS = 120;
 /** A command must be seen silent and reading so many times in a row. Many read once, briefly, as they start. */
 const WAITING_LOOKS = 2;
+const INTERRUPT_GRACE_MS = 2000;
 
 function forEval(shell: string, command: string): string {
   // fish leaves the status as it was after starting a background job.
@@ -47,17 +51,18 @@ function forEval(shell: string, command: string): string {
 async function begin(
   call: Call,
   terminal: TerminalHandle,
-  { command, fence, vet }: RunRequest,
+  { command, fence, oversight }: RunRequest,
 ): Promise<Run> {
   await awaitFirstPrompt(call, terminal);
   return asWriter(call, terminal, { fence }, async (write) => {
     const { shell, utf8 } = await reachEmptyPrompt(call, terminal, write);
-    await vet?.(shell);
+    await oversight.judge?.('run', command, { line: command, shell });
+    const secretNames = isAgent(call.actor) ? secretNamesOf(terminal.record?.profile) : [];
     const run = beginRun(terminal, await terminal.freeRecorder());
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
     try {
       const mark = await markFor(terminal, text, ['Enter'], run.nonce);
-      await write({ text, keys: ['Enter'], mark, record: run.exact ? run : undefined });
+      await write({ text, keys: ['Enter'], mark, record: run.exact ? { ...run, secretNames } : undefined });
       return run;
     } catch (error) {
       if (!isFailure(error, 'outcome_unknown')) discardRun(run);
@@ -121,7 +126,14 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
   const started = await begin(call, terminal, request);
   call.onBegun?.();
   try {
-    return resultOf(started, await follow(call, terminal, started, request.timeoutMs), request.bounds);
+    const { bounds, timeLimitMs } = request.oversight;
+    const end = await follow(call, terminal, started, Math.min(request.timeoutMs, timeLimitMs));
+    if (end === undefined && timeLimitMs <= request.timeoutMs) await stopAtLimit(call, terminal, started);
+    const result = resultOf(started, end, bounds);
+    // The person gets the output as it is, but no copy of a secret stays behind.
+    if (call.secrets.length > 0 && result.cursor === null)
+      replaceSpool(started.directory, Buffer.from(conceal(result.output, call.secrets)));
+    return result;
   } catch (error) {
     if (isFailure(error, 'cancelled')) await interrupt({ ...call, signal: undefined }, terminal, started);
     throw error;
@@ -133,4 +145,11 @@ async function interrupt(call: Call, terminal: TerminalHandle, started: Run): Pr
   await pollFor(() => hasStarted(started), { timeoutMs: 1000 });
   if (await lookForEnd(terminal, started)) return;
   await asWriter(call, terminal, {}, (write) => write({ keys: ['C-c'] }));
+}
+
+async function stopAtLimit(call: Call, terminal: TerminalHandle, started: Run): Promise<void> {
+  await interrupt(call, terminal, started);
+  const hasEnded = await pollFor(() => lookForEnd(terminal, started), { timeoutMs: INTERRUPT_GRACE_MS });
+  // Never the shell itself, whose state the caller still wants.
+  if (!hasEnded && !foregroundShell(terminal)) await signalForeground(call, terminal, 'SIGKILL');
 }

@@ -23,6 +23,7 @@ const BUSY_GRACE_MS = 600;
 const ANSWER_MS = 5000;
 const CURSOR_MOVE_MS = 150;
 const DRAFT_KEY = 'C-M-S-F12';
+const MAX_DRAFT_BYTES = 256 * 1024;
 
 function busy({ address, command }: TerminalHandle): LeasemuxError {
   const target = shellWord(address);
@@ -123,18 +124,46 @@ async function loadHooks(
   return awaitPrompt(call, terminal);
 }
 
-async function requireEmptyLine(call: Call, terminal: TerminalHandle, write: Write): Promise<void> {
+export interface Draft {
+  text: string;
+  /** Earlier lines belong to it, or it is too long to read. */
+  isContinued: boolean;
+  inViCommandMode: boolean;
+}
+
+async function askForDraft(call: Call, terminal: TerminalHandle, write: Write): Promise<Draft> {
   const path = join(terminal.folders.shell, 'draft');
   rmSync(path, { force: true, recursive: true });
   await write({ keys: [DRAFT_KEY] });
-  const answer = await pollFor(() => /^(\d+) (vi)?\n/.exec(readShellFile(path)?.text ?? ''), {
-    timeoutMs: ANSWER_MS,
-    maxPauseMs: 10,
-    signal: call.signal,
-  });
+  const read = () => {
+    const text = readShellFile(path, MAX_DRAFT_BYTES)?.text ?? '';
+    return (text.endsWith('\0') || text.length > MAX_DRAFT_BYTES / 4) && /^(\d+) (vi)?\n([^\0]*)/.exec(text);
+  };
+  const answer = await pollFor(read, { timeoutMs: ANSWER_MS, maxPauseMs: 10, signal: call.signal });
   if (!answer) throw busy(terminal);
-  if (answer[1] !== '0') throw draftPresent(terminal);
-  if (answer[2]) await write({ keys: ['i'] });
+  const [, length, mode, text = ''] = answer;
+  // A shell counts characters or bytes, as its locale says.
+  return {
+    text,
+    isContinued: ![Array.from(text).length, Buffer.byteLength(text)].includes(Number(length)),
+    inViCommandMode: mode === 'vi',
+  };
+}
+
+/** What is typed at the prompt. Null if the shell is not at one, or has no hooks to ask. */
+export async function draftAtPrompt(
+  call: Call,
+  terminal: TerminalHandle,
+  write: Write,
+): Promise<Draft | null> {
+  const isAskable = async () => {
+    const shell = foregroundShell(terminal);
+    if (!shell?.state || shell.state.phase === 'busy') return 'no';
+    return (await isEditingALine(terminal, shell)) && 'yes';
+  };
+  return (await pollFor(isAskable, { timeoutMs: 2 * BUSY_GRACE_MS, signal: call.signal })) === 'yes'
+    ? askForDraft(call, terminal, write)
+    : null;
 }
 
 export async function reachEmptyPrompt(
@@ -145,6 +174,8 @@ export async function reachEmptyPrompt(
   const found = await awaitPrompt(call, terminal);
   const shell = found.name as HookedShell;
   const { state } = found.state ? found : await loadHooks(call, terminal, shell, write);
-  await requireEmptyLine(call, terminal, write);
+  const draft = await askForDraft(call, terminal, write);
+  if (draft.text !== '' || draft.isContinued) throw draftPresent(terminal);
+  if (draft.inViCommandMode) await write({ keys: ['i'] });
   return { shell, utf8: state?.utf8 ?? false };
 }

@@ -24,13 +24,13 @@ export interface ForegroundShell {
 }
 
 /** A short file that a sandboxed shell may have replaced with a link or a pipe. */
-export function readShellFile(path: string): { text: string; changedAt: number } | null {
+export function readShellFile(path: string, maxBytes = 128): { text: string; changedAt: number } | null {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    const buffer = Buffer.alloc(128);
+    const buffer = Buffer.alloc(maxBytes);
     return {
-      text: buffer.toString('latin1', 0, readSync(descriptor, buffer)),
+      text: buffer.toString('utf8', 0, readSync(descriptor, buffer)),
       changedAt: fstatSync(descriptor).mtimeMs,
     };
   } catch {

@@ -1,0 +1,93 @@
+import type { Call } from '../../context.js';
+import { isAgent } from '../../leases/lease-state.js';
+import { profileCatalogue } from '../../profiles/catalogue.js';
+import { ceilingNames } from '../../profiles/ceiling.js';
+import { confinementOf, limitsOf, type Profile } from '../../profiles/profile.js';
+import { isConfining, summarise } from '../../profiles/sandbox/confinement.js';
+import { objectionsTo, ruleLabel } from '../../profiles/verdict.js';
+import { findRoot } from '../../workspaces/root.js';
+
+const rootHere = ({ cwd, paths }: Call) => findRoot('.', { cwd, home: paths.home });
+
+function outline(profile: Profile) {
+  const confinement = confinementOf(profile);
+  const { mode, network } = summarise(confinement);
+  return {
+    sandbox: mode,
+    network,
+    sandboxed: isConfining(confinement),
+    from: profile.layers.map(({ name, source }) => `${name} (${source})`),
+  };
+}
+
+export async function list(call: Call) {
+  const catalogue = await profileCatalogue(call, rootHere(call));
+  return { profiles: catalogue.names.map((name) => ({ name, ...outline(catalogue.resolve([name])) })) };
+}
+
+function details(profile: Profile, showsReasons: boolean) {
+  const { layers } = profile;
+  const { hideVariables, maxProcesses } = summarise(confinementOf(profile));
+  const reasons = showsReasons ? layers.flatMap(({ hideReasons }) => hideReasons) : [];
+  const finite = (limit: number) => (Number.isFinite(limit) ? limit : null);
+  const { timeoutMs, maxLines, maxBytes } = limitsOf(profile);
+  return {
+    ...outline(profile),
+    mounts: layers.flatMap(({ sandbox }) => sandbox.mounts),
+    hide: layers
+      .flatMap(({ sandbox }) => sandbox.hide)
+      .map((path) => ({ path, reason: reasons.find((one) => one.path === path)?.reason })),
+    show: layers.flatMap(({ sandbox }) => sandbox.show),
+    hideVariables,
+    env: layers.flatMap(({ env }) =>
+      env.map(([name, value]) => (typeof value === 'string' ? name : `${name} (from ${value.from})`)),
+    ),
+    /** A command must be on each of these lists. */
+    allow: layers.flatMap(({ commands }) =>
+      commands.allow ? [commands.allow.map(({ command }) => command)] : [],
+    ),
+    ask: layers.flatMap(({ commands }) => commands.ask.map(({ command }) => command)),
+    deny: layers.flatMap(({ commands }) => commands.deny.map(({ command }) => command)),
+    policy: layers.flatMap(({ policy }) => policy),
+    limits: {
+      timeoutMs: finite(timeoutMs),
+      maxLines: finite(maxLines),
+      maxBytes: finite(maxBytes),
+      maxProcesses,
+    },
+  };
+}
+
+export interface Explanation {
+  profile: ReturnType<typeof details>;
+  verdict?: 'allow' | 'ask' | 'deny';
+  rule?: string | null;
+  reason?: string;
+}
+
+/** The profile as an agent would get it: under the `agent_profile` preference. */
+export async function explain(
+  call: Call,
+  { name, command }: { name: string; command?: string },
+): Promise<Explanation> {
+  const root = rootHere(call);
+  const actor = isAgent(call.actor) ? call.actor : 'agent';
+  const profile = (await profileCatalogue(call, root)).resolve([name, ...ceilingNames({ ...call, actor })]);
+  const described = details(profile, !isAgent(call.actor));
+  if (command === undefined) return { profile: described };
+  const request = {
+    actor,
+    action: 'explain' as const,
+    terminal: '',
+    workspace: root,
+    cwd: call.cwd,
+    command,
+  };
+  const [finding] = await objectionsTo(call, profile, { line: command, shell: 'bash' }, request);
+  return {
+    verdict: finding?.verdict ?? 'allow',
+    rule: finding ? ruleLabel(finding) : null,
+    reason: finding?.reason,
+    profile: described,
+  };
+}

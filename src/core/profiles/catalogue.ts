@@ -1,0 +1,93 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { trustedProject } from '../config/project.js';
+import type { ProfileDeclaration } from '../config/schema.js';
+import type { Call } from '../context.js';
+import { isFailure, LeasemuxError } from '../errors.js';
+import { didYouMean } from '../spelling.js';
+import { expandHome } from '../system/environment.js';
+import { isWithin, realPathOrNull } from '../system/files.js';
+import type { Profile, ProfileLayer } from './profile.js';
+
+const builtIn = new Map<string, ProfileDeclaration>(
+  (['read-only', 'workspace-write', 'full-access'] as const).map((mode) => [mode, { sandbox: mode }]),
+);
+
+const real = (path: string): string => realPathOrNull(path) ?? join(real(dirname(path)), basename(path));
+
+function layerFrom(
+  name: string,
+  source: ProfileLayer['source'],
+  declared: ProfileDeclaration,
+  { root, home, base }: Omit<Profile, 'layers'> & { base: string },
+): ProfileLayer {
+  const locate = (path: string) => resolve(root, expandHome(path, home));
+  // A sandbox can plant a link in the workspace, which must not open up what it points to.
+  const staysPut = (path: string) => !isWithin(root, locate(path)) || isWithin(root, real(locate(path)));
+  const {
+    mounts = [],
+    paths: { hide = [], show = [] } = {},
+    commands: { allow, ask = [], deny = [] } = {},
+    limits = {},
+  } = declared;
+  return {
+    name,
+    source,
+    base,
+    sandbox: {
+      mode: declared.sandbox ?? 'full-access',
+      network: declared.network ?? true,
+      mounts: [...mounts]
+        .filter(([path]) => staysPut(path))
+        .map(([path, access]) => ({ path: real(locate(path)), access })),
+      hide: hide.map(({ path }) => real(locate(path))),
+      show: show.filter(staysPut).map((path) => real(locate(path))),
+      hideVariables: declared.vars?.hide ?? [],
+      maxProcesses: limits.max_processes ?? null,
+    },
+    hideReasons: hide.flatMap(({ path, reason }) => (reason ? [{ path: real(locate(path)), reason }] : [])),
+    cwd: declared.cwd,
+    env: [...(declared.env ?? [])],
+    commands: { allow, ask, deny },
+    policy: declared.policy ?? [],
+    limits,
+  };
+}
+
+export interface Catalogue {
+  names: string[];
+  /** Every definition of each name applies: built in, the user's and the project's. */
+  resolve(names: readonly string[]): Profile;
+}
+
+export async function profileCatalogue(call: Call, root: string): Promise<Catalogue> {
+  let distrust: LeasemuxError | undefined;
+  const project = await trustedProject(call, root).catch((error: unknown) => {
+    if (!isFailure(error, 'config_untrusted')) throw error;
+    distrust = error;
+  });
+  const home = real(call.paths.home);
+  const sources = [
+    { source: 'built-in', base: root, profiles: builtIn },
+    { source: 'user', base: call.paths.config, profiles: (await call.userFile('profiles')).profiles },
+    { source: 'project', base: root, profiles: project?.file.profiles },
+  ] as const;
+  const names = [...new Set(sources.flatMap(({ profiles }) => [...(profiles?.keys() ?? [])]))];
+
+  const layersOf = (name: string) => {
+    if (!names.includes(name)) {
+      throw (
+        distrust ??
+        new LeasemuxError(
+          'not_found',
+          `There is no profile "${name}".`,
+          `${didYouMean(name, names)}The profiles are: ${names.join(', ')}`,
+        )
+      );
+    }
+    return sources.flatMap(({ source, base, profiles }) => {
+      const declared = profiles?.get(name);
+      return declared ? [layerFrom(name, source, declared, { root, home, base })] : [];
+    });
+  };
+  return { names, resolve: (wanted) => ({ root, home, layers: [...new Set(wanted)].flatMap(layersOf) }) };
+}

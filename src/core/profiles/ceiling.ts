@@ -1,0 +1,16 @@
+import type { Call } from '../context.js';
+import { PERSON } from '../shapes.js';
+import type { Profile } from './profile.js';
+
+/** The profiles that bound all of an agent's terminals: the user's preference, and `mcp --profile`. */
+export function ceilingNames(call: Call): string[] {
+  if (call.actor === PERSON) return [];
+  return [...new Set([call.preferences().agent_profile, call.scope?.profile ?? ''])].filter(Boolean).sort();
+}
+
+export async function ceilingOf(call: Call, root: string): Promise<Profile | undefined> {
+  const names = ceilingNames(call);
+  if (names.length === 0) return undefined;
+  const { profileCatalogue } = await import('./catalogue.js');
+  return (await profileCatalogue(call, call.scope?.root ?? root)).resolve(names);
+}

@@ -1,0 +1,56 @@
+// A profile in effect is a list of layers, all of which apply. So combining can only narrow.
+import type { ProfileDeclaration, SecretPointer } from '../config/schema.js';
+import type { CommandRules } from './commands/judge.js';
+import type { Confinement, Layer } from './sandbox/confinement.js';
+
+export interface ProfileLayer {
+  name: string;
+  source: 'built-in' | 'user' | 'project';
+  /** Relative script and secret paths start here. */
+  base: string;
+  sandbox: Layer;
+  /** For the person's eyes only. */
+  hideReasons: { path: string; reason: string }[];
+  cwd?: string;
+  env: [string, string | SecretPointer][];
+  commands: CommandRules;
+  policy: string[];
+  limits: NonNullable<ProfileDeclaration['limits']>;
+}
+
+/** Plain data, kept in a terminal's record. It holds pointers to secrets, never their values. */
+export interface Profile {
+  root: string;
+  home: string;
+  layers: ProfileLayer[];
+}
+
+export function combine(first: Profile, ...others: (Profile | undefined)[]): Profile {
+  const layers = [first, ...others].flatMap((profile) => profile?.layers ?? []);
+  return { ...first, layers: [...new Map(layers.map((layer) => [JSON.stringify(layer), layer])).values()] };
+}
+
+export function confinementOf({ root, home, layers }: Profile): Confinement {
+  return { root, home, layers: layers.map(({ sandbox }) => sandbox) };
+}
+
+export const namesOf = (profile: Profile | undefined) => [
+  ...new Set(profile?.layers.map(({ name }) => name)),
+];
+
+/** The tightest of each. Infinity where none is set. */
+export function limitsOf(profile: Profile | undefined): {
+  timeoutMs: number;
+  maxLines: number;
+  maxBytes: number;
+} {
+  const least = (key: keyof ProfileLayer['limits']) =>
+    Math.min(...(profile?.layers ?? []).map(({ limits }) => limits[key] ?? Infinity));
+  return { timeoutMs: least('timeout'), maxLines: least('max_lines'), maxBytes: least('max_bytes') };
+}
+
+export function secretNamesOf(profile: Profile | undefined): string[] {
+  return (profile?.layers ?? []).flatMap(({ env }) =>
+    env.filter(([, value]) => typeof value !== 'string').map(([name]) => name),
+  );
+}

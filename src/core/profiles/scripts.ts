@@ -1,0 +1,40 @@
+import { locateIn, scriptHash, trustedProject } from '../config/project.js';
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { execute, type Execution } from '../system/execute.js';
+import { isFile } from '../system/files.js';
+import { shellWord } from '../text.js';
+import type { ProfileLayer } from './profile.js';
+
+const MAX_OUTPUT_BYTES = 64 * 1024;
+
+// They run outside the sandbox, so they run only as they were when the person trusted them.
+async function requireTrustedScripts(call: Call, root: string): Promise<void> {
+  const locate = locateIn(root, call.paths.home);
+  const changed = (await trustedProject(call, root))?.scripts.find(
+    ([script, hash]) => scriptHash(locate(script)) !== hash,
+  );
+  if (!changed) return;
+  throw new LeasemuxError(
+    'config_untrusted',
+    `${changed[0]} has changed since the person trusted it.`,
+    `The person reads it, then runs: lmx trust ${shellWord(root)}`,
+  );
+}
+
+/** Runs a profile's script, or its line for a shell. */
+export async function runScript(
+  call: Call,
+  { source, base }: ProfileLayer,
+  line: string,
+  options: { timeoutMs: number; input?: string },
+): Promise<Execution> {
+  if (source === 'project') await requireTrustedScripts(call, base);
+  const path = locateIn(base, call.paths.home)(line);
+  return execute('/bin/sh', ['-c', isFile(path) ? shellWord(path) : line], {
+    ...options,
+    env: call.env,
+    cwd: base,
+    maxBytes: MAX_OUTPUT_BYTES,
+  });
+}

@@ -1,0 +1,34 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export interface Handover {
+  socket: string;
+  wasTaken(): boolean;
+  close(): void;
+}
+
+/** Offers `text` to the first caller on a private socket, so that it is in no file and no argv. */
+export async function offerOnce(text: string): Promise<Handover> {
+  const directory = mkdtempSync(join(tmpdir(), 'leasemux-'));
+  const socket = join(directory, 'socket');
+  let wasTaken = false;
+  const server = createServer((connection) => {
+    server.close();
+    connection
+      .on('error', () => undefined)
+      .on('close', () => (wasTaken = true))
+      .end(text)
+      .resume();
+  });
+  await new Promise<void>((resolve, reject) => server.once('error', reject).listen(socket, resolve));
+  return {
+    socket,
+    wasTaken: () => wasTaken,
+    close() {
+      server.close();
+      rmSync(directory, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { projectFileNames } from '../config/file-names.js';
+import { locateIn, trustedProject } from '../config/project.js';
+import type { Call } from '../context.js';
+import { confinementOf, type Profile } from '../profiles/profile.js';
+import { probeSandbox, sandboxArgv, socketVariables } from '../profiles/sandbox/bubblewrap.js';
+import { isConfining, isHiddenVariable } from '../profiles/sandbox/confinement.js';
+import { type Folders, makeFolder } from './folders.js';
+import type { Program } from './program.js';
+import { installedHooks } from './shell/hooks.js';
+
+/** What runs outside the sandbox, or decides what does. */
+async function trustedFiles(call: Call, { root, home, layers }: Profile): Promise<string[]> {
+  const project = await trustedProject(call, root).catch(() => null);
+  return [
+    ...projectFileNames.map((name) => join(root, name)),
+    ...(project?.scripts ?? []).map(([script]) => locateIn(root, home)(script)),
+    ...layers.flatMap(({ base, policy }) => policy.map(locateIn(base, home))),
+  ];
+}
+
+/** The program under its profile. A sandbox that cannot start throws: nothing runs unconfined in its place. */
+export async function confine(
+  call: Call,
+  program: Program,
+  profile: Profile,
+  { cwd, folders, inherited }: { cwd: string; folders: Folders; inherited: readonly string[] },
+): Promise<Program> {
+  const confinement = confinementOf(profile);
+  const plain = profile.layers.flatMap(({ env }) =>
+    env.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+  );
+  const variables = [...plain, ...Object.entries(program.env ?? {})];
+  const env = Object.fromEntries(
+    variables.filter(([name]) => !isHiddenVariable(confinement, name) || name.startsWith('LEASEMUX_')),
+  );
+  if (!isConfining(confinement)) return { ...program, env };
+
+  const { paths, tmux } = call;
+  const options = {
+    env: call.env,
+    cwd,
+    // Made first: a folder that does not exist cannot be masked.
+    unreachable: [tmux.socket.path, makeFolder(paths.state), makeFolder(paths.config)],
+    readOnly: await trustedFiles(call, profile),
+    shared: [
+      { path: installedHooks(paths), access: 'read' as const },
+      { path: makeFolder(folders.shell), access: 'write' as const },
+    ],
+    filterPath: join(folders.root, 'seccomp'),
+  };
+  await probeSandbox(sandboxArgv(confinement, { ...options, argv: ['true'] }), tmux.env);
+  return {
+    ...program,
+    env,
+    unset: [
+      ...(program.unset ?? []),
+      ...socketVariables,
+      ...inherited.filter((name) => isHiddenVariable(confinement, name)),
+    ],
+    enclose: (argv) => sandboxArgv(confinement, { ...options, argv }),
+  };
+}

@@ -1,0 +1,20 @@
+import { type Area, inside, Panel } from '../components/Panel.js';
+import { bold, wrap } from '../components/spans.js';
+
+const MAX_LINES_EACH = 1000;
+
+/** What the person is asked to allow. Wrapped and never cut: the end of a command may be what matters. */
+export function Question({
+  title,
+  paragraphs,
+  scroll,
+  ...area
+}: { title: string; paragraphs: string[]; scroll: number } & Area) {
+  const room = inside(area);
+  const lines = paragraphs
+    .flatMap((text) => text.split('\n'))
+    .flatMap((text) => wrap(text, room.width, MAX_LINES_EACH));
+  const first = Math.min(scroll, Math.max(0, lines.length - room.height));
+  const more = lines.length - first > room.height ? '(more below) ' : '';
+  return <Panel {...area} title={[bold(` ${title} ${more}`)]} lines={lines.slice(first)} />;
+}
