@@ -33,6 +33,11 @@ const answerText = {
   text: ({ outcome, approval }: Result<'deny'>) => printable(`${outcome}: ${approval.command}`),
 };
 
+function launchText({ outcome, terminal, promptDelivered }: Result<'launch'>): string {
+  const undelivered = promptDelivered === false ? '. The prompt was not delivered: use lmx send.' : '';
+  return printable(`${terminal.address}: ${outcome.replace('_', ' ')}${undelivered}`);
+}
+
 const settingText = {
   text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${String(value)}`),
 };
@@ -103,8 +108,14 @@ async function runCommand({ input, json, call, print }: Invocation<'run'>) {
   } else {
     process.stdout.write(output);
     if (truncated)
-      warn(`lmx: For the rest of the output: lmx read ${shellWord(input.target)} --cursor ${cursor}`);
-    if (reason !== 'exited') warn(`lmx: ${runNotes[reason]}`);
+      warn(
+        cursor
+          ? `lmx: For the rest of the output: lmx read ${shellWord(input.target)} --cursor ${cursor}`
+          : "lmx: The start of the output has left tmux's history.",
+      );
+    if (result.stoppedByLimit)
+      warn("lmx: The command reached its profile's time limit, and was interrupted.");
+    else if (reason !== 'exited') warn(`lmx: ${runNotes[reason]}`);
   }
   return exitCode ?? (reason === 'terminal_exited' ? RUN_FAILED : RUN_NOT_ENDED);
 }
@@ -145,7 +156,7 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
       printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
   },
   ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
-  launch: { text: ({ outcome, terminal }) => printable(`${terminal.address}: ${outcome.replace('_', ' ')}`) },
+  launch: { text: launchText },
   attach: { text: () => '' },
   send: {
     flags: { '--stdin': 'read the text from standard input' },

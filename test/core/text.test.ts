@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatDuration, parseDuration } from '../../src/core/duration.js';
-import { maskSecrets } from '../../src/core/secrets.js';
+import { maskedLine, maskSecrets } from '../../src/core/secrets.js';
 import { keyBytes, parseKeys } from '../../src/core/terminals/keys.js';
 import { interactiveShell } from '../../src/core/terminals/shell/names.js';
 import { lastBytes, printable } from '../../src/core/text.js';
@@ -39,6 +39,22 @@ test.for([
   ['git commit --author me -m "pass the tests"', 'git commit --author me -m "pass the tests"'],
   ['PATH=/bin mkdir -p a', 'PATH=/bin mkdir -p a'],
 ])('%s is kept as %s', ([command, masked]) => expect(maskSecrets(command)).toBe(masked));
+
+test('an argv is masked before it is quoted', () => {
+  const line = maskedLine([
+    'env',
+    "DB_PASSWORD=it's hunter2",
+    'sh',
+    '-c',
+    "export TOKEN='hunter2'; x",
+    '--token',
+    'hunter2 2',
+    '-u',
+    'me:hunter2',
+  ]);
+  expect(line).not.toContain('hunter2');
+  expect(line).toContain('; x');
+});
 
 test.for([
   ['C-c', '\x03'],

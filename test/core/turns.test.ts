@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { programName } from '../../src/core/agents/recognise.js';
-import { afterLook, afterPrompt, afterSight } from '../../src/core/agents/turns.js';
+import { afterLaunchWithPrompt, afterLook, afterPrompt, afterSight } from '../../src/core/agents/turns.js';
 
 /** The status after each step. Steps are 400 ms apart, and a prompt's grace is 1 s. */
 function statusesAfter(steps) {
@@ -56,4 +56,12 @@ test.for([
   ['sh -c claude', 'sh'],
 ])('%s is the program %s', ([argv, name]) => {
   expect(programName(argv.split(' '))).toBe(name);
+});
+
+test('a slow start does not use up the wait for a first prompt', () => {
+  const atRest = (turn, now) => afterSight(turn, { pid: 1, status: 'idle', viewed: false, now });
+  const firstRest = atRest(afterLaunchWithPrompt(0), 60_000);
+  expect(
+    [firstRest, atRest(firstRest, 61_000), atRest(firstRest, 70_000)].map(({ status }) => status),
+  ).toEqual(['working', 'working', 'done']);
 });

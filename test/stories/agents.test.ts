@@ -80,7 +80,7 @@ test.for([
 test('text never goes into a dialog, and only the person answers one', async ({ world }) => {
   const agent = await agentIn(world);
   const lead = world.as('lead');
-  await agent.send('DIALOG');
+  expect(await codeOf(lead('send', 'api', 'DIALOG', '--keys', 'C-m Enter'))).toBe('agent_blocked');
   expect(await agent.wait('done,blocked')).toBe('blocked');
   for (const text of ['yes', '']) expect(await codeOf(agent.send(text))).toBe('agent_blocked');
   for (const flags of [
@@ -114,10 +114,11 @@ test('a takeover cuts a delivery off before its Enter, and the error says what w
 
 test('a draft stays, unless the person forces it', async ({ world }) => {
   const agent = await agentIn(world);
-  expect(await agent.send('half', '--no-enter')).toBe('typed');
+  expect(await agent.send('!half', '--no-enter')).toBe('typed');
   expect(await codeOf(agent.send('other'))).toBe('draft_present');
   expect(await agent.send(' more', '--force')).toBe('submitted');
-  expect(heard(world)).toEqual(['half more']);
+  expect(await agent.send('')).toBe('typed');
+  expect(heard(world)).toEqual([' !half more']);
 });
 
 test("a shell that prints a dialog's words is no agent", async ({ world }) => {

@@ -117,6 +117,7 @@ test('reopening survives splits, moves and renames', async ({ world }) => {
     workspace: { key, name: 'mine' },
   });
   expect((await world.terminal('api:shell')).address).toBe('mine:shell');
+  expect((await world.lmx('kill', 'api', '--yes')).outcome).toBe('not_found');
 });
 
 test('a failure after creation rolls back our session, but not one that has gained panes', async ({

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { describe, expect } from 'vitest';
 import { connectAgent } from '../support/mcp.js';
@@ -216,6 +216,9 @@ test('rules judge an agent that runs, launches or sends, also in pieces, and nev
   expect(await codeOf(lead('send', 'api:job', 'ls\ngit push --force\n', '--no-enter'))).toBe(
     'command_denied',
   );
+  expect(await codeOf(lead('launch', 'api:x', '--profile', 'p', '--', 'fish', '-C', 'x'))).toBe(
+    'approval_required',
+  );
   expect(await codeOf(lead('send', 'api:job', '--keys', 'Up Enter'))).toBe('approval_required');
 
   await lead('send', 'api:job', 'git pu', '--no-enter');
@@ -306,6 +309,32 @@ test("limits bound a run's time and output", async ({ world }) => {
     truncated: true,
     output: expect.stringMatching(/^1\n2\n\[.*\]\n99\n100\n$/),
   });
-  expect((await lead('run', 'api:job', 'sleep 600')).reason).toBe('timeout');
+  expect(await lead('run', 'api:job', 'sleep 600')).toMatchObject({
+    reason: 'timeout',
+    stoppedByLimit: true,
+  });
   expect((await lead('run', 'api:job', 'echo free')).output).toBe('free\n');
+});
+
+test('a secret stays masked after its terminal has exited, and a launch that cannot get it keeps its approval', async ({
+  world,
+}) => {
+  world.write('token', 'first-value');
+  const lead = await ruledShell(
+    world,
+    'profiles:\n  p:\n    env: { T: { from: file, ref: ~/token } }\n    commands: { ask: printenv }\n    limits: { max_lines: 5 }\n',
+  );
+  expect((await world.lmx('run', 'api:job', 'echo $T; seq 9')).output).toContain('first-value');
+  expect((await world.start(['grep', '-rl', 'first-value', world.state])).stdout).toBe('');
+
+  const launch = () => lead('launch', 'api:once', '--profile', 'p', '--', 'printenv', 'T');
+  await world.lmx('approve', (await failureOf(launch())).approvalId);
+  rmSync(world.path('token'));
+  expect(await codeOf(launch())).toBe('launch_failed');
+  world.write('token', 'second-value');
+  await launch();
+  await lead('wait', 'api:once', '--exit');
+  expect((await lead('read', 'api:once')).text).toMatch(/^\*\*\*$/m);
+  world.write('token', 'third-value');
+  expect(await codeOf(lead('read', 'api:once'))).toBe('not_allowed');
 });

@@ -51,7 +51,7 @@ describe.for(Object.keys(rcFiles))('%s', (shell) => {
           expect(await run(command)).toMatchObject({ reason: 'exited', output, exitCode, exact: true });
       }
       expect((await run('echo "unclosed')).exitCode).toBeGreaterThan(0);
-      expect(await run('sleep 30 &')).toMatchObject({ reason: 'exited', exitCode: 0 });
+      expect(await run('sleep 0.1 &')).toMatchObject({ reason: 'exited', exitCode: 0 });
 
       expect((await run('sleep 30', '--timeout', '200ms')).reason).toBe('timeout');
       await world.lmx('send', 'api', '--keys', 'C-c');
@@ -61,6 +61,7 @@ describe.for(Object.keys(rcFiles))('%s', (shell) => {
       expect((await failureOf(run('true'))).code).toBe('draft_present');
       await world.lmx('send', 'api', '--', '-typed');
       expect((await world.lmx('wait', 'api', '--match', '^half-typed$')).reason).toBe('matched');
+      expect(await run('exit 5')).toMatchObject({ reason: 'terminal_exited', exitCode: 5 });
       expect(world.readFile(rcFiles[shell][0])).toBe(rcFiles[shell][1]);
     },
   );
@@ -111,6 +112,7 @@ test("the user's pipe stays, and the output then comes from the screen", async (
     exitCode: 1,
     exact: false,
   });
+  expect(await world.lmx('run', 'api', 'seq 5000')).toMatchObject({ truncated: true, exitCode: 0 });
   await world.lmx('send', 'api', 'echo still-$((1 + 1))');
   await expect.poll(() => world.readFile('pane.log')).toContain('still-2');
 });
@@ -130,13 +132,12 @@ test('run goes on after exec and in a nested shell, in vi mode, and when set -e 
   expect((await run('echo alive')).output).toBe('alive\n');
 });
 
-test('a shell that exits says so, with its status', async ({ world }) => {
+test('a program that a signal ends has its status, and keeps its first line', async ({ world }) => {
   await world.open();
-  await world.lmx('launch', 'api:two');
-  expect(await world.lmx('run', 'api:two', 'exit 5')).toMatchObject({
-    reason: 'terminal_exited',
-    exitCode: 5,
-  });
+  await world.lmx('launch', 'api:job', '--', 'sh', '-c', 'echo first; exec sleep 600');
+  await world.lmx('signal', 'api:job', 'TERM');
+  expect((await world.lmx('wait', 'api:job', '--exit')).exitCode).toBe(143);
+  await world.screenShowing('api:job', /^first/);
 });
 
 test('wait --match finds its place again after the history has overflowed or was cleared', async ({
@@ -147,6 +148,7 @@ test('wait --match finds its place again after the history has overflowed or was
   await world.lmx('run', 'api', 'seq 300; echo OLD');
   const waitFor = (pattern, timeout = '20s') =>
     world.lmx('wait', 'api', '--match', pattern, '--timeout', timeout);
+  expect((await waitFor('^17$')).match).toBe('17');
   for (const command of ['seq 1001 1060', 'clear; seq 1001 1010']) {
     await world.lmx('send', 'api', `${command} # OLD`);
     expect((await waitFor('^1001\\n1002$')).reason).toBe('matched');

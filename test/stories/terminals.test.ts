@@ -34,6 +34,7 @@ test('bad input is refused, and nothing is typed', async ({ world }) => {
     [['api:sink', 'text', '--keys', 'Entr'], 'bad_input', 2],
     [['api:sink'], 'bad_input', 2],
     [['api:sink', '-n'], 'bad_input', 2],
+    [['api:sink', '-Very good'], 'bad_input', 2],
     [['', 'x'], 'bad_input', 2],
     [['api:', 'x'], 'bad_input', 2],
     [['api:sink', '--stdin', { input: 'x'.repeat(8 * 1024 * 1024 + 1) }], 'too_large', 2],
@@ -52,7 +53,9 @@ test('a line that the kernel would cut is refused', async ({ world }) => {
   await world.open();
   await world.lmx('launch', 'api:cat', '--', 'sh', '-c', 'exec cat >got');
   expect((await failureOf(world.lmx('send', 'api:cat', 'x'.repeat(4096)))).code).toBe('line_too_long');
-  await world.lmx('send', 'api:cat', 'y'.repeat(4095));
+  await world.lmx('send', 'api:cat', 'y'.repeat(4000), '--no-enter');
+  expect((await failureOf(world.lmx('send', 'api:cat', 'x'.repeat(96)))).code).toBe('line_too_long');
+  await world.lmx('send', 'api:cat', 'y'.repeat(95));
   await expect.poll(() => world.readFile('api/got')).toBe(`${'y'.repeat(4095)}\n`);
 });
 
@@ -123,6 +126,13 @@ test('launch is idempotent, keeps its arguments whole, and reports an early fail
   expect((await failureOf(world.lmx('launch', 'api:bad', '--', 'no-such-program'))).exitCode).toBe(127);
   expect((await world.lmx('launch', 'api:bad')).terminal.status).toBe('idle');
   expect((await failureOf(world.lmx('launch', 'api:lost', '--cwd', 'nowhere'))).code).toBe('bad_input');
+});
+
+test('a launch that a blocking hook delays never marks another pane', async ({ world }) => {
+  await world.open();
+  await world.tmux('set-hook', '-g', 'after-new-window', 'run-shell "sleep 0.3"');
+  expect((await failureOf(world.lmx('launch', 'api:bad', '--', 'false'))).code).toBe('launch_failed');
+  expect(await world.terminal('%0')).toMatchObject({ address: 'api:shell', lease: null });
 });
 
 test('a slow rc file eats no input', async ({ world }) => {

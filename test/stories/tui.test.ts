@@ -25,6 +25,14 @@ test('send has line editing, paste and history', async ({ world }) => {
   await sink.gets('hello two\nlines\rhello two\nagain\r');
 });
 
+test('quick sends arrive in the order that they were typed', async ({ world }) => {
+  await world.open();
+  const sink = await world.sink('api:sink');
+  const tui = await world.openTui();
+  tui.press('Gs1\rs2\rs3\rs4\r');
+  await sink.gets('1\r2\r3\r4\r');
+});
+
 test('a prompt keeps to the pane that it was opened on, across a restart of tmux', async ({ world }) => {
   await world.open();
   const tui = await world.openTui();

@@ -1,4 +1,5 @@
 import type { Context } from '../context.js';
+import { asFailure, isFailure } from '../errors.js';
 import { builtInAgents } from './recognise.js';
 import type { AgentRules } from './rules.js';
 
@@ -21,4 +22,11 @@ export async function rulesFor(context: Context, agent: string): Promise<AgentRu
     inputBox: theirs?.input_box ?? ours?.inputBox,
     queued: theirs?.queued ?? ours?.queued,
   };
+}
+
+/** For looking and interrupting, which a mistake in the user's file must not stop. `lmx status` reports it. */
+export function despiteMistakes(context: Context): Context {
+  const ignore = (error: unknown) =>
+    isFailure(error, 'config_invalid') ? {} : Promise.reject(asFailure(error));
+  return { ...context, userFile: (section) => context.userFile(section).catch(ignore) };
 }

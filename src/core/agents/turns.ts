@@ -14,9 +14,14 @@ export interface Turn {
   graceUntil: number | null;
   /** A prompt waits for the running turn, so the next rest may be only a pause. */
   queued: boolean;
+  /** The prompt was in the argv, and until this time the first rest may be only the end of start-up. */
+  startingUntil?: number;
 }
 
 export const PROMPT_GRACE_MS = 2000;
+/** An agent shows its empty input box for a moment before it starts on the prompt in its argv. */
+const FIRST_PROMPT_GRACE_MS = 5000;
+const SLOWEST_START_MS = 120_000;
 
 export interface Sight {
   pid: number;
@@ -36,10 +41,12 @@ const unseen: Turn = {
 };
 
 function nextStatus(turn: Turn, { status, viewed, now }: Sight): Partial<Turn> & { status: Status } {
-  if (status === 'working') return { status, phase: 'open', graceUntil: null };
+  if (status === 'working') return { status, phase: 'open', graceUntil: null, startingUntil: undefined };
   if (status === 'blocked') return { status, graceUntil: null };
   if (status === 'unknown' || status === 'starting') return { status };
 
+  if (now < (turn.startingUntil ?? 0))
+    return { status: 'working', startingUntil: undefined, graceUntil: now + FIRST_PROMPT_GRACE_MS };
   if (turn.queued) return { status: 'working', queued: false, graceUntil: now + PROMPT_GRACE_MS };
   if (turn.graceUntil !== null && now < turn.graceUntil) return { status: 'working' };
   const phase = turn.phase === 'none' ? 'none' : 'over';
@@ -63,6 +70,10 @@ export function afterPrompt(
   const { pid, now, graceMs, queued = false } = prompt;
   const since = earlier?.status === 'working' ? earlier.since : now;
   return { pid, status: 'working', since, phase: 'open', graceUntil: now + graceMs, queued };
+}
+
+export function afterLaunchWithPrompt(now: number): Turn {
+  return { ...afterPrompt(undefined, { pid: null, now, graceMs: 0 }), startingUntil: now + SLOWEST_START_MS };
 }
 
 export function afterLook(turn: Turn, now: number): Turn {

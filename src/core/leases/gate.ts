@@ -77,7 +77,7 @@ export async function asWriter<T>(
       return terminal.write(input, renews ? Date.now() + tenure.ttl : null);
     });
     begun ??= { fence: terminal.lease.fence, pid: terminal.pid };
-    typed += Buffer.byteLength(input.text ?? '');
+    typed = input.text && input.keys?.includes('Enter') ? 0 : typed + Buffer.byteLength(input.text ?? '');
   };
 
   return withLock(call, `write ${terminal.id}`, async (waited) => {
@@ -86,7 +86,7 @@ export async function asWriter<T>(
       return await steps(write);
     } catch (error) {
       if (typed === 0 || !isFailure(error)) throw error;
-      const message = `${error.message} The text (${typed} bytes) was typed, but not submitted.`;
+      const message = `${error.message} The text (${typed} bytes) was typed before that.`;
       throw new LeasemuxError(error.code, message, error.hint, { ...error.details, typed });
     }
   });

@@ -24,21 +24,21 @@ function keysOf(layer: ProfileLayer): string[] {
   ].map((rule) => ruleKey(layer, rule));
 }
 
-/** The rules that the person has approved for good. An approval whose rule was edited lapses here. */
-async function standingKeys(
-  call: Call,
-  profile: Profile,
-  { actor, workspace }: PolicyRequest,
-): Promise<string[]> {
-  const standing = approvalRecords(call.store).filter(
-    (one) => one.state === 'always' && one.actor === actor && one.workspace === workspace,
-  );
-  if (standing.length === 0) return [];
-  const catalogue = await profileCatalogue(call, profile.root);
+/** Drops each approval for good whose rule was edited. Returns the keys of the rules as they are now. */
+export async function lapseEdited(call: Call, root: string, workspace = root): Promise<string[]> {
+  const catalogue = await profileCatalogue(call, root);
   const current = catalogue.resolve(catalogue.names).layers.flatMap(keysOf);
-  const lapsed = standing.filter(({ ruleKeys }) => !ruleKeys.every((key) => current.includes(key)));
-  for (const { id } of lapsed) removeApproval(call.store, id, 'always');
-  return standing.filter((one) => !lapsed.includes(one)).flatMap(({ ruleKeys }) => ruleKeys);
+  for (const { id, workspace: its, ruleKeys } of approvalRecords(call.store)) {
+    if (its === workspace && !ruleKeys.every((key) => current.includes(key)))
+      removeApproval(call.store, id, 'always');
+  }
+  return current;
+}
+
+/** Leave to go ahead. */
+export interface Permit {
+  /** Restores an approval for one run, if nothing was run after all. */
+  giveBack(): void;
 }
 
 const because = (finding: Finding) => `${ruleLabel(finding)}${finding.reason ? `: ${finding.reason}` : ''}`;
@@ -49,10 +49,10 @@ export async function requirePermission(
   profile: Profile,
   submission: Submission,
   request: PolicyRequest,
-): Promise<void> {
+): Promise<Permit | undefined> {
   const findings = await objectionsTo(call, profile, submission, request);
   const [first] = findings;
-  if (!first) return;
+  if (!first) return undefined;
   if (first.verdict === 'deny') {
     throw new LeasemuxError(
       'command_denied',
@@ -66,16 +66,24 @@ export async function requirePermission(
     const owner = profile.layers[layer];
     return owner && rule !== null ? ruleKey(owner, rule) : '';
   };
-  const approved = await standingKeys(call, profile, request);
+  const { actor, terminal, workspace, cwd, command } = request;
+  const current = await lapseEdited(call, profile.root, workspace);
+  const answers = approvalRecords(call.store).filter(
+    (one) => one.actor === actor && one.workspace === workspace,
+  );
+  const approved = answers.filter(({ state }) => state === 'always').flatMap(({ ruleKeys }) => ruleKeys);
   const open = findings.filter((finding) => !approved.includes(keyOf(finding)));
   const [asks] = open;
-  if (!asks) return;
+  if (!asks) return undefined;
 
-  const { actor, terminal, workspace, cwd, command } = request;
-  const ruleKeys = open.every(keyOf) ? [...new Set(open.map(keyOf))] : [];
+  const ruleKeys = open.every((finding) => current.includes(keyOf(finding)))
+    ? [...new Set(open.map(keyOf))]
+    : [];
   const id = hashHex(JSON.stringify([actor, workspace, cwd, command, namesOf(profile), ruleKeys]), 12);
-  if (removeApproval(call.store, id, 'once')) return;
-  if (approvalRecords(call.store).some((one) => one.id === id && one.state === 'denied')) {
+  const answer = answers.find((one) => one.id === id);
+  if (answer && removeApproval(call.store, id, 'once'))
+    return { giveBack: () => addQuestion(call.store, { ...answer, state: 'once' }) };
+  if (answer?.state === 'denied') {
     throw new LeasemuxError(
       'command_denied',
       `The person denied "${maskSecrets(asks.command)}".`,

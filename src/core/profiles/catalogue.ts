@@ -80,7 +80,7 @@ export async function profileCatalogue(call: Call, root: string): Promise<Catalo
         new LeasemuxError(
           'not_found',
           `There is no profile "${name}".`,
-          `${didYouMean(name, names)}The profiles are: ${names.join(', ')}`,
+          `${didYouMean(name, names)}The profiles here are: ${names.join(', ')}. A name can also come from agent_profile.`,
         )
       );
     }

@@ -4,6 +4,7 @@ import type { SecretPointer } from '../config/schema.js';
 import { readUserText } from '../config/user-text.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { hashHex } from '../system/digest.js';
 import { realPathOrNull } from '../system/files.js';
 import { confinementOf, type Profile, type ProfileLayer } from './profile.js';
 import { accessAt, isHiddenVariable } from './sandbox/confinement.js';
@@ -89,3 +90,6 @@ export async function fetchSecrets(call: Call, profile: Profile): Promise<Map<st
   }
   return values;
 }
+
+/** Enough to notice that the values have changed, and too little to find them from. */
+export const checkOf = (values: ReadonlyMap<string, string>) => hashHex(JSON.stringify([...values]), 4);

@@ -48,3 +48,11 @@ export function removeApproval(store: Store, id: string, state: Approval['state'
     store.run('DELETE FROM approvals WHERE server = ? AND id = ? AND state = ?', store.server, id, state) > 0
   );
 }
+
+export function dropQuestionsAbout(store: Store, terminal: string): void {
+  store.run(
+    "DELETE FROM approvals WHERE server = ? AND state = 'pending' AND details ->> 'terminal' = ?",
+    store.server,
+    terminal,
+  );
+}

@@ -8,6 +8,8 @@ export interface TerminalRecord {
   createdAt: number;
   /** The actor that launched it. */
   owner: string;
+  /** See `checkOf` in profiles/secrets.ts. */
+  secretsCheck?: string;
   profile?: Profile;
   /** For a terminal that an agent launched: the profiles that bounded that agent. */
   ceiling?: string[];

@@ -1,6 +1,9 @@
 // Sending to a coding agent, where an Enter at the wrong moment is lost or approves a dialog.
+import { stripVTControlCharacters } from 'node:util';
 import { classify, type Classification } from '../agents/classify.js';
+import { parseLines } from '../agents/frame.js';
 import { readInputBox, showsQueued } from '../agents/input-box.js';
+import { regionsOf } from '../agents/regions.js';
 import { afterPrompt, PROMPT_GRACE_MS, type Turn } from '../agents/turns.js';
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
@@ -24,18 +27,43 @@ const ENTER_WORKS_MS = 1200;
 const ENTER_GIVEN_UP_MS = 8000;
 const MAX_ENTERS = 3;
 const REDRAW_MS = 1000;
+/** For an agent that has taken a prompt and shown nothing since. */
+const SILENT_GRACE_MS = 8000;
 
 interface Look {
   status: Classification['status'];
   /** Without blanks. Null when no input box shows. */
   draft: string | null;
   screen: string;
+  /** The lines above the input box. */
+  above: string[];
   queued: boolean;
 }
 
 /** A leading ! would run as a shell command, and Enter after @name would accept a completion. */
 export function asPlainPrompt(text: string): string {
   return `${text.startsWith('!') ? ' ' : ''}${text}${/(^|\s)@\S*$/.test(text) ? ' ' : ''}`;
+}
+
+const squeeze = (text: string) => stripVTControlCharacters(text).replace(/\s+/g, '');
+
+function splitAtEnter(keys: readonly string[]): string[][] {
+  const strokes: string[][] = [];
+  keys.forEach((key, index) =>
+    index === 0 || key === 'Enter' || keys[index - 1] === 'Enter'
+      ? strokes.push([key])
+      : strokes.at(-1)?.push(key),
+  );
+  return strokes;
+}
+
+/** How long a screen at rest may still mean that the agent has not begun. */
+function graceAfter(ready: Look, after: Look): number {
+  if (after.status === 'working') return 0;
+  const [known, prompt] = [squeeze(ready.screen), ready.draft ?? ''];
+  const isNews = (line: string) => !known.includes(line) && !prompt.includes(line.slice(1));
+  const hasAnswered = after.above.some((line) => isNews(squeeze(line)));
+  return hasAnswered ? PROMPT_GRACE_MS : SILENT_GRACE_MS;
 }
 
 export class Delivery {
@@ -46,15 +74,15 @@ export class Delivery {
     private readonly write: Write,
   ) {}
 
-  async deliver({ text, keys, force, answers }: Message): Promise<SendOutcome> {
+  async deliver({ text, keys: named, force, answers }: Message): Promise<SendOutcome> {
+    const keys = named.map((key) => (key === 'C-m' ? 'Enter' : key));
     const before = await this.awaitStart(text !== '' && !force);
     if (text === '' && answers) return this.pressKeys(before, keys);
     if (!force) this.refuseDialog(before);
     if (text !== '' && before.draft && !force) throw this.draftPresent();
 
-    const submits = keys.length === 1 && keys[0] === 'Enter';
     if (text !== '') {
-      const prompt = submits ? asPlainPrompt(text) : text;
+      const prompt = asPlainPrompt(text);
       await this.write({ text: prompt, mark: await markFor(this.terminal, prompt, keys) });
     }
     if (before.status === 'unknown' && !force) return 'typed';
@@ -66,7 +94,7 @@ export class Delivery {
     const ready = await this.look();
     if (!force) this.refuseDialog(ready);
     if (ready.status === 'unknown' && !force) return 'typed';
-    return submits && ready.status !== 'blocked' ? this.submit(ready) : this.pressKeys(ready, keys);
+    return this.pressKeys(ready, keys, text !== '');
   }
 
   private async look(): Promise<Look> {
@@ -83,11 +111,13 @@ export class Delivery {
     }
     const frame = (await framesOf(call, [terminal])).get(terminal);
     if (!frame) throw terminalGone(terminal.address);
-    const draft = readInputBox(agent.rules, frame)?.replace(/\s+/g, '') ?? null;
+    const box = readInputBox(agent.rules, frame);
+    const draft = box === null ? null : squeeze(box);
     return {
       status: classify(agent.rules, frame).status,
       draft,
       screen: frame.screen,
+      above: (regionsOf(agent.rules, frame).above ?? parseLines(frame.screen)).map(({ text }) => text),
       queued: showsQueued(agent.rules, frame),
     };
   }
@@ -123,7 +153,12 @@ export class Delivery {
 
   private async submit(ready: Look): Promise<SendOutcome> {
     const hasGone = ({ status, draft, screen }: Look) => {
-      if (ready.draft) return draft === '' || (draft === null && status !== 'starting');
+      // A dialog that opens in place of taking the Enter only hides the box.
+      if (ready.draft && draft === null)
+        return status === 'blocked'
+          ? squeeze(screen).includes(ready.draft.slice(0, 20))
+          : status !== 'starting';
+      if (ready.draft) return draft === '';
       return ready.status === 'working' || status === 'unknown'
         ? screen !== ready.screen
         : status !== ready.status;
@@ -147,19 +182,37 @@ export class Delivery {
         if (isFailure(error, 'terminal_exited', 'not_found')) return ready;
         throw error;
       });
-      if (ready.draft === '') break;
+      if (now.status === 'blocked') break;
     }
-    if (!after) return ready.draft === '' ? 'typed' : 'unconfirmed';
+    if (!after) return 'unconfirmed';
 
     const mayQueue = after !== ready && ready.status === 'working' && this.agent.rules.queued !== undefined;
     const queued =
       mayQueue &&
       (await this.watch(REDRAW_MS, (look) => look.queued || look.status !== 'working'))?.queued === true;
-    this.startTurn(ready.status === 'working');
+    this.startTurn(graceAfter(ready, after), ready.status === 'working');
     return queued ? 'queued' : 'submitted';
   }
 
-  private async pressKeys(before: Look, keys: readonly string[]): Promise<SendOutcome> {
+  /** Each Enter may open a dialog, so the screen is read again before the keys that follow it. */
+  private async pressKeys(first: Look, keys: readonly string[], hasTyped = false): Promise<SendOutcome> {
+    let outcome: SendOutcome = 'typed';
+    let look = first;
+    for (const [index, stroke] of splitAtEnter(keys).entries()) {
+      if (index > 0) {
+        await pause(AFTER_PASTE_MS);
+        look = await this.look();
+        if (first.status !== 'blocked') this.refuseDialog(look);
+      }
+      const hasPrompt = look.draft === null ? hasTyped : look.draft !== '';
+      const submits = stroke[0] === 'Enter' && look.status !== 'blocked' && hasPrompt;
+      const result = submits ? await this.submit(look) : await this.press(look, stroke);
+      if (result !== 'typed') outcome = result;
+    }
+    return outcome;
+  }
+
+  private async press(before: Look, keys: readonly string[]): Promise<SendOutcome> {
     const { actor } = this.call;
     const answersDialog = before.status === 'blocked';
     if (answersDialog && isAgent(actor) && !this.call.preferences().agents_may_answer) {
@@ -169,8 +222,6 @@ export class Delivery {
         'Wait for them. They can allow it with: lmx config set agents_may_answer true',
       );
     }
-    if (!answersDialog && before.draft && keys.length === 1 && keys[0] === 'Enter')
-      return this.submit(before);
     await this.write({ keys });
     if (!answersDialog) return 'typed';
     // So that a wait which follows does not find the dialog that was just answered.
@@ -182,14 +233,14 @@ export class Delivery {
     return keys.at(-1) === 'Enter' ? 'submitted' : 'typed';
   }
 
-  private startTurn(queued: boolean): void {
-    const prompt = { pid: this.agent.pid, now: Date.now(), graceMs: PROMPT_GRACE_MS, queued };
+  private startTurn(graceMs: number, queued: boolean): void {
+    const prompt = { pid: this.agent.pid, now: Date.now(), graceMs, queued };
     reviseNote<Turn>(this.call.store, this.terminal.id, 'turn', (note) => afterPrompt(note?.value, prompt));
   }
 
   private resumeTurn(): void {
     if (readNote<Turn>(this.call.store, this.terminal.id, 'turn')?.value.phase === 'open')
-      this.startTurn(false);
+      this.startTurn(PROMPT_GRACE_MS, false);
   }
 
   private refuseDialog({ status }: Look): void {

@@ -1,6 +1,7 @@
 import { isFailure, LeasemuxError } from '../errors.js';
 import type { Guarded } from '../leases/guarded.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
+import { processes } from '../system/processes.js';
 import type { CaptureOptions, ScreenView } from '../tmux/capture.js';
 import type { Folders } from './folders.js';
 
@@ -39,4 +40,14 @@ export function stillExists(terminal: Guarded): Promise<boolean> {
       throw error;
     },
   );
+}
+
+/** The status of a terminal that has exited: undefined while it is yet to be known, null if it never will be. */
+export async function finalStatus(terminal: TerminalHandle): Promise<number | null | undefined> {
+  if (terminal.exitCode !== null) return terminal.exitCode;
+  if (processes.inspect(terminal.pid)) return undefined;
+  // tmux 3.2a tells of a signal only on the screen.
+  const [, kind, number] =
+    [...(await terminal.capture()).matchAll(/Pane is dead \((status|signal) (\d+)/g)].at(-1) ?? [];
+  return kind ? Number(number) + (kind === 'signal' ? 128 : 0) : null;
 }

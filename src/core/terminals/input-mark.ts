@@ -25,6 +25,7 @@ export interface InputMark {
   prompts?: number;
   /** The run that this input started or answered. */
   run?: string;
+  startsRun?: boolean;
 }
 
 export const CONTEXT_ROWS = 4;

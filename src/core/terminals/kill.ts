@@ -1,5 +1,6 @@
 import type { Call } from '../context.js';
 import { throughGate } from '../leases/gate.js';
+import { dropQuestionsAbout } from '../store/approval-records.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { type ProcessInfo, processes } from '../system/processes.js';
 import { processTree, terminate } from '../system/terminate.js';
@@ -39,7 +40,8 @@ export async function kill(
   return survivors.map(({ pid, name }) => ({ pid, name }));
 }
 
-export function forget({ store }: Call, { record, folders }: TerminalHandle): void {
+export function forget({ store }: Call, { address, record, folders }: TerminalHandle): void {
+  dropQuestionsAbout(store, address);
   if (record) removeTerminalRecord(store, record.id);
   removeFolders(folders);
 }

@@ -12,6 +12,9 @@ import { valuesOf } from '../system/processes.js';
 import type { TerminalHandle } from './handle.js';
 import type { Bounds } from './run/paging.js';
 
+/** `look` sees no output, and `read` changes nothing. */
+export type Intent = 'look' | 'read' | 'change';
+
 export interface Oversight {
   bounds: Bounds;
   timeLimitMs: number;
@@ -20,18 +23,31 @@ export interface Oversight {
 }
 
 /** The secrets are read from the process that has them, so that we need not keep them. */
-async function learnSecrets(call: Call, terminal: TerminalHandle, profile: Profile): Promise<void> {
+async function learnSecrets(
+  call: Call,
+  terminal: TerminalHandle,
+  profile: Profile,
+  intent: Intent,
+): Promise<void> {
   const names = secretNamesOf(profile);
-  if (names.length === 0) return;
   const values = terminal.exited ? [] : valuesOf(terminal.pid, names);
-  if (values.length === names.length) return void call.secrets.push(...values);
-  const { fetchSecrets } = await import('../profiles/secrets.js');
-  call.secrets.push(
-    ...values,
-    ...(await fetchSecrets(call, profile).then(
-      (fetched) => fetched.values(),
-      () => [],
-    )),
+  call.secrets.push(...values);
+  if (
+    values.length === names.length ||
+    intent === 'look' ||
+    !isAgent(call.actor) ||
+    (intent === 'change' && terminal.exited)
+  )
+    return;
+
+  const { checkOf, fetchSecrets } = await import('../profiles/secrets.js');
+  const fetched = await fetchSecrets(call, profile).catch(() => undefined);
+  if (fetched && checkOf(fetched) === terminal.record?.secretsCheck)
+    return void call.secrets.push(...fetched.values());
+  throw new LeasemuxError(
+    'not_allowed',
+    `The output of ${terminal.address} may hold a secret that can no longer be masked.`,
+    'Ask the person to read it, or launch it again.',
   );
 }
 
@@ -52,13 +68,13 @@ export async function oversee(
   call: Call,
   terminal: TerminalHandle,
   root: string | null,
-  intent: 'look' | 'change',
+  intent: Intent,
 ): Promise<Oversight> {
   const own = terminal.record?.profile;
   const workspace = root ?? own?.root ?? terminal.cwd;
   const ceiling = await ceilingOf(call, workspace || call.paths.home);
   if (intent === 'change') requireAsConfined(terminal, ceiling);
-  if (own) await learnSecrets(call, terminal, own);
+  if (own) await learnSecrets(call, terminal, own, intent);
 
   const profile = own ? combine(own, ceiling) : ceiling;
   const { timeoutMs, maxLines, maxBytes } = limitsOf(profile);
@@ -66,7 +82,7 @@ export async function oversee(
     bounds: { maxLines, maxBytes: Math.min(maxBytes, limits.replyBytes) },
     timeLimitMs: timeoutMs,
   };
-  if (!profile || !isAgent(call.actor) || intent === 'look') return bounded;
+  if (!profile || !isAgent(call.actor) || intent !== 'change') return bounded;
   const [{ judgesCommands }, { requirePermission }] = await Promise.all([
     import('../profiles/verdict.js'),
     import('../profiles/approvals.js'),

@@ -37,6 +37,9 @@ const pagers = [
   'BAT_PAGER',
 ];
 
+// All or none: git fails if it has the count and not the keys.
+const gitSettings = /^GIT_CONFIG_(COUNT|VALUE_\d+)$/;
+
 /** A program as an agent's: without inherited secrets or pagers, and knowing whose it is. */
 export function forAgent(
   program: Program,
@@ -46,7 +49,12 @@ export function forAgent(
 ): Program {
   return {
     ...program,
-    unset: [...new Set([...(program.unset ?? []), ...inherited.filter(isSecretName)])],
+    unset: [
+      ...new Set([
+        ...(program.unset ?? []),
+        ...inherited.filter((name) => isSecretName(name) || gitSettings.test(name)),
+      ]),
+    ],
     env: {
       ...Object.fromEntries(pagers.map((name) => [name, 'cat'])),
       ...program.env,

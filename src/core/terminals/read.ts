@@ -20,7 +20,12 @@ export async function read(
   options: CaptureOptions,
   { maxBytes }: Bounds,
 ): Promise<Page> {
-  const whole = trimScreen(await terminal.capture(options));
+  // tmux's notice on a dead pane pushes the top line, often the only one, into the history.
+  const scrollback = Math.max(options.scrollback ?? 0, terminal.exited ? 1 : 0);
+  const whole = trimScreen(await terminal.capture({ ...options, scrollback })).replace(
+    /\n{3,}(?=.*Pane is dead.*$)/,
+    '\n\n',
+  );
   const text = lastBytes(whole, maxBytes);
   if (text.length === whole.length) {
     const running = openRun(terminal);

@@ -1,3 +1,4 @@
+import { despiteMistakes } from '../agents/catalogue.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { asWriter } from '../leases/gate.js';
@@ -64,7 +65,10 @@ export async function send(
   if (text) await awaitFirstPrompt(call, terminal);
   return asWriter(call, terminal, { fence }, async (write) => {
     await checkLineLength(terminal, text);
-    const agent = await runningAgent(call, terminal);
+    const agent = await runningAgent(
+      text === '' && keys.join() === 'C-c' ? despiteMistakes(call) : call,
+      terminal,
+    );
     if (agent) {
       const { Delivery } = await import('./deliver.js');
       return new Delivery(call, terminal, agent, write).deliver(message);

@@ -1,3 +1,4 @@
+import { despiteMistakes } from '../agents/catalogue.js';
 import type { Evidence } from '../agents/classify.js';
 import type { Frame } from '../agents/frame.js';
 import { afterLook, afterSight, type Turn } from '../agents/turns.js';
@@ -80,11 +81,12 @@ export async function statusesOf(
   context: Context,
   terminals: readonly TerminalHandle[],
 ): Promise<Map<TerminalHandle, Reading>> {
+  const lenient = despiteMistakes(context);
   const readings = new Map<TerminalHandle, Reading>();
   const agents = new Map<TerminalHandle, RunningAgent>();
   for (const terminal of terminals) {
     const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
-    const agent = await runningAgent(context, terminal, foreground);
+    const agent = await runningAgent(lenient, terminal, foreground);
     readings.set(terminal, readProcess(terminal, foreground, agent?.name ?? null));
     if (agent && terminal.lease.tenure?.state !== 'reserved') agents.set(terminal, agent);
   }

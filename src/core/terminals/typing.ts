@@ -27,6 +27,7 @@ export async function markFor(
     submits: keys.includes('Enter'),
     unfinished: keys.length > 0 ? 0 : Math.min(earlier + Buffer.byteLength(lastLine), CANONICAL_LINE_BYTES),
     prompts: state?.prompts,
+    startsRun: run !== undefined,
     run: run ?? (isAtPrompt ? undefined : openRun(terminal)?.nonce),
   });
 }

@@ -3,12 +3,13 @@ import type { Call } from '../context.js';
 import { LeasemuxError, messageOf } from '../errors.js';
 import { terminalExited } from '../leases/refusals.js';
 import type { Status } from '../shapes.js';
-import { stillExists, terminalGone, type TerminalHandle } from './handle.js';
+import { finalStatus, stillExists, terminalGone, type TerminalHandle } from './handle.js';
 import { lastInputOf, outputSince } from './input-mark.js';
 import { trimScreen } from './read.js';
 import { isListening } from './readiness.js';
 import { lookForEnd } from './run/follow.js';
 import { type Run, runsOf } from './run/runs.js';
+import { keptText } from './run/spool.js';
 import { foregroundShell, shellState } from './shell/state.js';
 import { statusOf } from './status.js';
 
@@ -62,7 +63,10 @@ export function matching(source: string): Condition {
     const mark = lastInputOf(terminal);
     const { text, echoSeen } = mark ? outputSince(view, mark) : { text: view.joined, echoSeen: true };
     const echoMayBeHalfDrawn = mark && !echoSeen && Date.now() - mark.time < REACTION_MS;
-    const match = echoMayBeHalfDrawn ? undefined : (search(trimScreen(text).concat('\n')) ?? search(text));
+    // A run's recording has what has scrolled out of the history.
+    const run = mark?.startsRun ? runsOf(terminal).find(({ nonce }) => nonce === mark.run) : undefined;
+    const onScreen = echoMayBeHalfDrawn ? undefined : (search(`${trimScreen(text)}\n`) ?? search(text));
+    const match = onScreen ?? (run && search(keptText(run.directory)));
     if (match !== undefined)
       return { reason: 'matched', exitCode: terminal.exitCode, match: match.slice(0, 4096) };
     if (terminal.exited && !echoMayBeHalfDrawn) throw terminalExited(terminal);
@@ -114,8 +118,10 @@ export const exit: Condition = async (_, terminal) => {
     const state = shellState(terminal, terminal.pid);
     return { reason: 'exited', exitCode: state?.phase === 'exited' ? state.status : null };
   }
-  if (terminal.exited)
-    return terminal.exitCode === null ? undefined : { reason: 'exited', exitCode: terminal.exitCode };
+  if (terminal.exited) {
+    const exitCode = await finalStatus(terminal);
+    return exitCode === undefined ? undefined : { reason: 'exited', exitCode };
+  }
 
   const shell = foregroundShell(terminal);
   if (!shell || isBehindInput(terminal)) return undefined;

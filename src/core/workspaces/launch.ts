@@ -5,30 +5,23 @@ import { nextFence } from '../leases/fences.js';
 import { isAgent, neverLeased, toStamp } from '../leases/lease-state.js';
 import { reservation } from '../leases/transitions.js';
 import { limits } from '../limits.js';
+import type { Permit } from '../profiles/approvals.js';
 import { ceilingNames } from '../profiles/ceiling.js';
-import { type Profile, secretNamesOf } from '../profiles/profile.js';
 import { withLock } from '../store/queues.js';
 import { addTerminalRecord, removeTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
-import type { Handover } from '../system/handover.js';
 import { ownIdentity } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import { type Folders, foldersOf, removeFolders } from '../terminals/folders.js';
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
 import { startHeadless } from '../terminals/headless/start.js';
 import { forget, kill } from '../terminals/kill.js';
-import { forAgent, isShell, type Program, startArgv } from '../terminals/program.js';
+import { isShell, type Program } from '../terminals/program.js';
 import { SLOW_START_MS } from '../terminals/readiness.js';
 import { RESERVATION_MS, type Startup, superviseStart } from '../terminals/startup.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
-import { shellLine, shellWord } from '../text.js';
-import {
-  createWindow,
-  inheritedVariables,
-  type PaneSpec,
-  respawnPane,
-  stopRemaining,
-} from '../tmux/spawn.js';
+import { createWindow, type PaneSpec, respawnPane, stopRemaining } from '../tmux/spawn.js';
+import { commandFor, type Offer, offerSecrets, permitProgram } from './launch-program.js';
 import { checkProfileUnchanged } from './profile-plan.js';
 import { terminalNamed } from './resolve.js';
 import { type Place, type Survey, survey } from './survey.js';
@@ -61,10 +54,14 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
   const { profile } = plan.record;
   // Before the lock, because a policy script or a password manager may take long.
   const starts = profile !== undefined && terminalNamed(place, plan.name)?.exited !== false;
-  const handover = starts ? await prepareUnderProfile(call, place, plan, profile) : undefined;
   const token = randomHex(32);
   let launched: Launched;
+  let mayHaveRun = false;
+  let permit: Permit | undefined;
+  let secrets: Offer | undefined;
   try {
+    if (starts) permit = await permitProgram(call, place, plan, profile);
+    if (starts) secrets = await offerSecrets(call, profile);
     launched = await withLock(call, launchLock(call), async (): Promise<Launched> => {
       const seen = await survey(call);
       const existing = terminalNamed(samePlace(seen, place), plan.name);
@@ -73,16 +70,22 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
       if (running) return { outcome: 'already_running', terminal: running };
       if (profile && !starts) throw terminalGone(`${place.name}:${plan.name}`);
       if (!existing) checkCapacity(call, seen);
-      const program = { ...plan.program, secretsSocket: handover?.socket };
+      const program = { ...plan.program, secretsSocket: secrets?.socket };
+      const record = { ...plan.record, secretsCheck: secrets?.check };
+      const argv = await commandFor(call, place, { ...plan, program }, token);
+      mayHaveRun = true;
       return {
         outcome: 'launched',
-        terminal: await spawnReserved(call, place, { ...plan, program }, token, existing),
+        terminal: await spawnReserved(call, place, { ...plan, record }, { token, argv }, existing),
       };
     });
-    if (handover && launched.outcome === 'launched')
-      await pollFor(handover.wasTaken, { timeoutMs: SLOW_START_MS });
+    if (secrets && launched.outcome === 'launched')
+      await pollFor(secrets.wasTaken, { timeoutMs: SLOW_START_MS });
+  } catch (error) {
+    if (!mayHaveRun) permit?.giveBack();
+    throw error;
   } finally {
-    handover?.close();
+    secrets?.close();
   }
 
   const { outcome, terminal } = launched;
@@ -101,37 +104,6 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
   // The person's own shell closes with Ctrl-D, as it would anywhere in tmux.
   if (plan.program.argv.length === 0 && terminal.paneId) await stopRemaining(call.tmux, terminal.paneId);
   return launched;
-}
-
-/** Has an agent's program judged, and offers the profile's secrets to the terminal's start script. */
-async function prepareUnderProfile(
-  call: Call,
-  place: Place,
-  { name, cwd, program }: LaunchPlan,
-  profile: Profile,
-): Promise<Handover | undefined> {
-  if (isAgent(call.actor) && !isShell(program)) {
-    const { requirePermission } = await import('../profiles/approvals.js');
-    const request = {
-      actor: call.actor,
-      action: 'launch' as const,
-      terminal: `${place.name}:${name}`,
-      workspace: profile.root,
-      cwd,
-      command: shellLine(program.argv),
-    };
-    await requirePermission(call, profile, { argv: program.argv }, request);
-  }
-  if (secretNamesOf(profile).length === 0) return undefined;
-  const [{ fetchSecrets }, { offerOnce }] = await Promise.all([
-    import('../profiles/secrets.js'),
-    import('../system/handover.js'),
-  ]);
-  const secrets = await fetchSecrets(call, profile);
-  call.secrets.push(...secrets.values());
-  return offerOnce(
-    [...secrets].map(([variable, value]) => `export ${variable}=${shellWord(value)}\n`).join(''),
-  );
 }
 
 async function closeAfter(
@@ -170,38 +142,16 @@ function samePlace({ places }: Survey, place: Place): Place {
   return found;
 }
 
-async function programFor(
-  call: Call,
-  { name, sessionId }: Place,
-  plan: LaunchPlan,
-  folders: Folders,
-): Promise<Program> {
-  const { profile } = plan.record ?? {};
-  let program = { ...plan.program, ...plan.programIn?.(folders) };
-  if (!isAgent(call.actor) && !profile) return program;
-  const inherited = [
-    ...Object.keys(call.env),
-    ...(sessionId ? await inheritedVariables(call.tmux, sessionId) : []),
-  ];
-  // A coding agent's calls are its own, not its launcher's.
-  if (isAgent(call.actor))
-    program = forAgent(program, plan.startsAgent ? '' : call.actor, `${name}:${plan.name}`, inherited);
-  if (!profile) return program;
-  const { confine } = await import('../terminals/confine.js');
-  return confine(call, program, profile, { cwd: plan.cwd, folders, inherited });
-}
-
 async function spawnReserved(
   call: Call,
   place: Place,
   plan: LaunchPlan,
-  token: string,
+  { token, argv }: { token: string; argv: string[] },
   exited?: TerminalHandle,
 ): Promise<TerminalHandle> {
   const isHeadless = call.backend === 'pty';
   const terms = { ttl: RESERVATION_MS, process: ownIdentity() };
   const folders = foldersOf(call, token, isHeadless);
-  const argv = startArgv(call, await programFor(call, place, plan, folders), token, folders);
   if (exited) await changeLease(call, exited, { kind: 'reserve', token, ...terms });
   if (exited && isHeadless) await kill(call, [exited], () => exited.remove(), token);
 

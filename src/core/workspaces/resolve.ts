@@ -4,7 +4,7 @@ import { didYouMean } from '../spelling.js';
 import { isWithin } from '../system/files.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { outOfReach } from '../terminals/headless/distant-terminal.js';
-import { oversee, type Oversight } from '../terminals/oversight.js';
+import { type Intent, oversee, type Oversight } from '../terminals/oversight.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { shellWord } from '../text.js';
 import { findProject, realDirectory } from './root.js';
@@ -161,19 +161,15 @@ export interface Reached {
   oversight: Oversight;
 }
 
-export async function terminalToView(call: Call, aim: Aim): Promise<Reached> {
+export async function terminalToView(call: Call, aim: Aim, intent: Intent): Promise<Reached> {
   const found = await find(call, aim);
   const terminal = activeTerminal(found);
   requireReachable(call, terminal);
-  return { terminal, oversight: await oversee(call, terminal, found.place.root, 'look') };
+  return { terminal, oversight: await oversee(call, terminal, found.place.root, intent) };
 }
 
 /** For writing and leasing: a bare workspace must have exactly one terminal. */
-export async function terminalToChange(
-  call: Call,
-  aim: Aim,
-  intent: 'look' | 'change' = 'change',
-): Promise<Reached> {
+export async function terminalToChange(call: Call, aim: Aim, intent: Intent = 'change'): Promise<Reached> {
   const found = await find(call, aim);
   const { place } = found;
   if (!found.terminal && place.terminals.length > 1) {

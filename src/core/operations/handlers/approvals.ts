@@ -59,7 +59,7 @@ export function approve(call: Call, { id, always }: { id: string; always?: boole
   if (always && approval.ruleKeys.length === 0) {
     throw new LeasemuxError(
       'bad_input',
-      'Part of that command cannot be judged, so there is no rule to approve for good.',
+      'There is no rule to approve for good: part of that command cannot be judged, or its rule has been edited.',
       'Approve it once.',
     );
   }

@@ -1,4 +1,4 @@
-import { afterPrompt, type Turn } from '../../agents/turns.js';
+import { afterLaunchWithPrompt, type Turn } from '../../agents/turns.js';
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { changeLease } from '../../leases/changes.js';
@@ -23,9 +23,6 @@ import { serverTerms } from './presence.js';
 
 type LaunchInput = Aim & Omit<LaunchRequest, 'name'> & { agent?: string; prompt?: string; wait?: number };
 
-/** An agent shows its empty input box for a while before it starts on the prompt in its argv. */
-const FIRST_PROMPT_GRACE_MS = 8000;
-
 async function placeFor(call: Call, aim: Aim, workspace: string | null): Promise<Place> {
   if (call.scope) return placeForAgent(call, call.scope.root);
   const seen = await survey(call);
@@ -38,7 +35,7 @@ async function placeFor(call: Call, aim: Aim, workspace: string | null): Promise
 export async function launch(
   call: Call,
   input: LaunchInput,
-): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
+): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal; promptDelivered?: boolean }> {
   const target = parseTarget(input.target);
   if (target.kind !== 'terminal') {
     throw new LeasemuxError(
@@ -78,8 +75,7 @@ export async function launch(
   );
   requireInScope(call, place, terminal);
   if (prompt !== undefined && outcome === 'launched') {
-    const first = { pid: null, now: Date.now(), graceMs: FIRST_PROMPT_GRACE_MS };
-    reviseNote<Turn>(call.store, terminal.id, 'turn', () => afterPrompt(undefined, first));
+    reviseNote<Turn>(call.store, terminal.id, 'turn', () => afterLaunchWithPrompt(Date.now()));
   }
   if (keep && terminal.record) {
     amendTerminalRecord(call.store, terminal.record.id, {
@@ -92,5 +88,9 @@ export async function launch(
       if (!isFailure(error, 'lease_held')) throw error;
     });
   }
-  return { outcome, terminal: await describeTerminal(call, terminal) };
+  return {
+    outcome,
+    terminal: await describeTerminal(call, terminal),
+    ...(prompt !== undefined && { promptDelivered: outcome === 'launched' }),
+  };
 }

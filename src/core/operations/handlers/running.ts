@@ -2,12 +2,13 @@ import type { Call } from '../../context.js';
 import { formatDuration } from '../../duration.js';
 import { LeasemuxError } from '../../errors.js';
 import { limits } from '../../limits.js';
-import { maskSecrets } from '../../secrets.js';
+import { maskSecrets, needlesOf } from '../../secrets.js';
 import type { Status, Terminal } from '../../shapes.js';
 import { pollFor } from '../../system/waiting.js';
 import { stillExists } from '../../terminals/handle.js';
 import { summarise } from '../../terminals/run/paging.js';
 import { run as runCommand, type RunResult } from '../../terminals/run/run.js';
+import { maskInSpool } from '../../terminals/run/spool.js';
 import { parseSignal, signalForeground } from '../../terminals/signal.js';
 import { describeTerminal } from '../../terminals/status.js';
 import { type Condition, exit, inStatus, matching, type Met, quietFor } from '../../terminals/wait.js';
@@ -72,7 +73,11 @@ function conditionOf(input: WaitInput): Condition {
 export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
   const { timeout: timeoutMs = DEFAULT_TIMEOUT_MS } = input;
   const condition = conditionOf(input);
-  const { terminal, oversight } = await terminalToView(call, input);
+  const { terminal, oversight } = await terminalToView(
+    call,
+    input,
+    input.match === undefined ? 'look' : 'read',
+  );
   const met = await pollFor(() => condition(call, terminal), {
     timeoutMs,
     maxPauseMs: 100,
@@ -87,6 +92,7 @@ export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
   }
   const { run: ended, ...answer } = met;
   const page = ended && summarise(ended, oversight.bounds);
+  if (ended) maskInSpool(ended.directory, needlesOf(call.secrets));
   const exists = await stillExists(terminal);
   const described = await describeTerminal(call, terminal);
   return {

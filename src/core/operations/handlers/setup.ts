@@ -1,6 +1,7 @@
 import { trustProject } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { lapseEdited } from '../../profiles/approvals.js';
 import { PERSON } from '../../shapes.js';
 import { removeServerAdditions } from '../../tmux/takeover-key.js';
 import { findRoot } from '../../workspaces/root.js';
@@ -11,7 +12,9 @@ export async function trust(
 ): Promise<{ outcome: 'trusted'; file: string | null; commands: string[] }> {
   const root = findRoot(dir, { cwd: call.cwd, home: call.paths.home, exact });
   call.note({ detail: root });
-  return { outcome: 'trusted', ...(await trustProject(call, root, digest)) };
+  const trusted = await trustProject(call, root, digest);
+  await lapseEdited(call, root);
+  return { outcome: 'trusted', ...trusted };
 }
 
 const registrations = [

@@ -73,7 +73,7 @@ export async function read(
   const {
     terminal,
     oversight: { bounds },
-  } = await terminalToView(call, input);
+  } = await terminalToView(call, input, 'read');
   if (!input.glance && !isAgent(call.actor)) markLookedAt(call, terminal);
   return input.cursor === undefined
     ? readScreen(terminal, input, bounds)
@@ -107,7 +107,8 @@ export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since
 }
 
 export async function status(call: Call, aim: Aim): Promise<StatusResult> {
-  const { terminal } = await terminalToView(call, aim);
+  const { terminal } = await terminalToView(call, aim, 'look');
+  await call.userFile('agents');
   const reading = await statusOf(call, terminal);
   const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, reading);
   const conversationId = conversationIdIn(readIfPossible(join(terminal.folders.root, CONVERSATION_FILE)));

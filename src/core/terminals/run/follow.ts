@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { stillExists, type TerminalHandle } from '../handle.js';
+import { finalStatus, stillExists, type TerminalHandle } from '../handle.js';
 import { foregroundShell } from '../shell/state.js';
 import { type RunEnd, writeAtomically } from './recording.js';
 import { endOf, endRun, type Run } from './runs.js';
@@ -16,7 +16,7 @@ async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void>
 
   replaceSpool(run.directory, Buffer.from((end ? output : output.trimEnd()).replace(/ +$/gm, '')));
   writeAtomically(join(run.directory, 'started'), true);
-  if (end) endRun(run, { exitCode: Number(end[2]), shellExited: end[1] === 'exit' });
+  if (end) endRun(run, { exitCode: Number(end[2]), shellExited: end[1] === 'exit', lostStart: !start });
 }
 
 /** How the run ended, or null while it goes on. Asks the backend, so it costs more than `endOf`. */
@@ -26,8 +26,10 @@ export async function lookForEnd(terminal: TerminalHandle, run: Run): Promise<Ru
   const end = endOf(run);
   if (end && end.exitCode !== null && !end.shellExited) return end;
   if (!exists) return { exitCode: end?.exitCode ?? null, shellExited: true };
-  if (terminal.exited)
-    return terminal.exitCode === null ? null : { exitCode: terminal.exitCode, shellExited: true };
+  if (terminal.exited) {
+    const exitCode = await finalStatus(terminal);
+    return exitCode === undefined ? null : { exitCode, shellExited: true };
+  }
 
   const shell = end && foregroundShell(terminal);
   // It was a nested shell that exited, and the one around it has the terminal again.

@@ -20,6 +20,8 @@ export interface Page {
 
 const NEWLINE = 0x0a;
 const NOTE_BYTES = 64;
+/** zsh prints this before its prompt hook can end a run that was aborted. */
+const ZSH_LINE_END_MARK = /[%#] +\r \r$/;
 
 export const cursorAt = ({ nonce }: Run, offset: number) => `${nonce}:${offset}`;
 
@@ -56,7 +58,11 @@ export function summarise(run: Run, { maxBytes, maxLines }: Bounds): Page {
   const { bytes } = readSpool(run.directory, 0, Math.min(size, maxBytes));
   if (size <= maxBytes && firstLines(bytes, maxLines).length === size) {
     const shown = isOver ? bytes : wholeCharacters(bytes);
-    return { text: shown.toString(), truncated: false, cursor: isOver ? null : cursorAt(run, shown.length) };
+    return {
+      text: shown.toString().replace(ZSH_LINE_END_MARK, ''),
+      truncated: endOf(run)?.lostStart === true,
+      cursor: isOver ? null : cursorAt(run, shown.length),
+    };
   }
   const halfBytes = Math.max(0, Math.floor((maxBytes - NOTE_BYTES) / 2));
   const halfLines = Math.floor((maxLines - 1) / 2);

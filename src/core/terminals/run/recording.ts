@@ -7,6 +7,8 @@ export interface RunEnd {
   /** Null if the recording stopped before the command did. */
   exitCode: number | null;
   shellExited: boolean;
+  /** The output came from the screen, and its start had left the history. */
+  lostStart?: boolean;
 }
 
 export function writeAtomically(path: string, value: unknown): void {

@@ -3,7 +3,7 @@ import { isFailure, LeasemuxError } from '../../errors.js';
 import { asWriter } from '../../leases/gate.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { secretNamesOf } from '../../profiles/profile.js';
-import { conceal } from '../../secrets.js';
+import { needlesOf } from '../../secrets.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
@@ -11,14 +11,14 @@ import type { Oversight } from '../oversight.js';
 import { awaitFirstPrompt } from '../readiness.js';
 import { reachEmptyPrompt } from '../shell/prompt.js';
 import { quoteFor } from '../shell/quoting.js';
-import { foregroundShell } from '../shell/state.js';
+import { foregroundShell, shellState } from '../shell/state.js';
 import { signalForeground } from '../signal.js';
 import { markFor } from '../typing.js';
 import { lookForEnd } from './follow.js';
 import { type Bounds, summarise } from './paging.js';
 import type { RunEnd } from './recording.js';
 import { beginRun, discardRun, endOf, hasStarted, type Run } from './runs.js';
-import { replaceSpool, spoolSize } from './spool.js';
+import { maskInSpool, spoolSize } from './spool.js';
 
 export interface RunResult {
   reason: 'exited' | 'waiting_for_input' | 'timeout' | 'terminal_exited';
@@ -28,6 +28,8 @@ export interface RunResult {
   exact: boolean;
   /** For `read --cursor`: the output that was left out, or that is still to come. */
   cursor: string | null;
+  /** The timeout was the profile's limit, and the command was interrupted. */
+  stoppedByLimit?: true;
 }
 
 export interface RunRequest {
@@ -81,7 +83,8 @@ async function follow(
   let [lastSize, waitingLooks] = [-1, 0];
   const look = async () => {
     const end = endOf(run);
-    if (end && end.exitCode !== null && !end.shellExited) return end;
+    if (end && end.exitCode !== null && !end.shellExited)
+      return (await isFishLeaving(terminal)) ? { ...end, shellExited: true } : end;
     if (Date.now() < nextLook) return undefined;
     nextLook = Date.now() + LOOK_INTERVAL_MS;
 
@@ -97,6 +100,14 @@ async function follow(
     return late ?? (waitingLooks >= WAITING_LOOKS && !endOf(run) ? 'waiting_for_input' : undefined);
   };
   return pollFor(look, { timeoutMs, maxPauseMs: 15, signal: call.signal });
+}
+
+// fish runs the rest of the line after `exit`, so only its next prompt shows that it stays.
+async function isFishLeaving(terminal: TerminalHandle): Promise<boolean> {
+  const phase = () => shellState(terminal, terminal.pid)?.phase;
+  if (phase() === 'ending' && foregroundShell(terminal)?.name === 'fish')
+    await pollFor(() => phase() !== 'ending', { timeoutMs: 500 });
+  return phase() === 'exited';
 }
 
 // The shell reads its next line while the recorder is still catching up with the last.
@@ -128,12 +139,12 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
   try {
     const { bounds, timeLimitMs } = request.oversight;
     const end = await follow(call, terminal, started, Math.min(request.timeoutMs, timeLimitMs));
-    if (end === undefined && timeLimitMs <= request.timeoutMs) await stopAtLimit(call, terminal, started);
+    const stoppedByLimit = end === undefined && timeLimitMs <= request.timeoutMs;
+    if (stoppedByLimit) await stopAtLimit(call, terminal, started);
     const result = resultOf(started, end, bounds);
     // The person gets the output as it is, but no copy of a secret stays behind.
-    if (call.secrets.length > 0 && result.cursor === null)
-      replaceSpool(started.directory, Buffer.from(conceal(result.output, call.secrets)));
-    return result;
+    if (endOf(started)) maskInSpool(started.directory, needlesOf(call.secrets));
+    return { ...result, ...(stoppedByLimit && { stoppedByLimit }) };
   } catch (error) {
     if (isFailure(error, 'cancelled')) await interrupt({ ...call, signal: undefined }, terminal, started);
     throw error;

@@ -1,4 +1,13 @@
-import { appendFileSync, closeSync, openSync, readdirSync, readSync, rmSync, statSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 
 const SEGMENT_BYTES = 1024 * 1024;
@@ -77,4 +86,25 @@ export function readSpool(
 export function replaceSpool(directory: string, bytes: Buffer): void {
   for (const index of segmentsOf(directory)) rmSync(segmentPath(directory, index), { force: true });
   new SpoolWriter(directory).append(bytes);
+}
+
+/** All that is still kept. */
+export function keptText(directory: string): string {
+  return Buffer.concat(
+    segmentsOf(directory).map((index) => readSegment(segmentPath(directory, index), 0, SEGMENT_BYTES)),
+  ).toString();
+}
+
+/** Overwrites these texts in a finished stream, at the same length so that no cursor drifts. */
+export function maskInSpool(directory: string, needles: readonly string[]): void {
+  if (needles.length === 0) return;
+  const segments = segmentsOf(directory).map((index) => segmentPath(directory, index));
+  const whole = Buffer.concat(segments.map((path) => readSegment(path, 0, SEGMENT_BYTES)));
+  for (const needle of needles) {
+    for (let at = whole.indexOf(needle); at !== -1; at = whole.indexOf(needle, at + 1))
+      whole.fill('*', at, at + Buffer.byteLength(needle));
+  }
+  segments.forEach((path, index) =>
+    writeFileSync(path, whole.subarray(index * SEGMENT_BYTES, (index + 1) * SEGMENT_BYTES)),
+  );
 }

@@ -1,0 +1,70 @@
+// What is done to a program before its terminal starts: judged, given its secrets, scrubbed and confined.
+import type { Call } from '../context.js';
+import { isAgent } from '../leases/lease-state.js';
+import type { Permit } from '../profiles/approvals.js';
+import { type Profile, secretNamesOf } from '../profiles/profile.js';
+import type { Handover } from '../system/handover.js';
+import { foldersOf } from '../terminals/folders.js';
+import { forAgent, isShell, startArgv } from '../terminals/program.js';
+import { shellLine, shellWord } from '../text.js';
+import { inheritedVariables } from '../tmux/spawn.js';
+import type { LaunchPlan } from './launch.js';
+import type { Place } from './survey.js';
+
+export type Offer = Handover & { check: string };
+
+/** A bare shell runs nothing yet: the lines that it is sent are judged. */
+export async function permitProgram(
+  call: Call,
+  place: Place,
+  { name, cwd, program }: LaunchPlan,
+  profile: Profile,
+): Promise<Permit | undefined> {
+  const { argv } = program;
+  if (!isAgent(call.actor) || (isShell(program) && argv.length <= 1)) return undefined;
+  const { requirePermission } = await import('../profiles/approvals.js');
+  const terminal = `${place.name}:${name}`;
+  return requirePermission(
+    call,
+    profile,
+    { argv },
+    { actor: call.actor, action: 'launch', terminal, workspace: profile.root, cwd, command: shellLine(argv) },
+  );
+}
+
+export async function offerSecrets(call: Call, profile: Profile): Promise<Offer | undefined> {
+  if (secretNamesOf(profile).length === 0) return undefined;
+  const [{ checkOf, fetchSecrets }, { offerOnce }] = await Promise.all([
+    import('../profiles/secrets.js'),
+    import('../system/handover.js'),
+  ]);
+  const secrets = await fetchSecrets(call, profile);
+  call.secrets.push(...secrets.values());
+  const exports = [...secrets].map(([variable, value]) => `export ${variable}=${shellWord(value)}\n`);
+  return { ...(await offerOnce(exports.join(''))), check: checkOf(secrets) };
+}
+
+export async function commandFor(
+  call: Call,
+  { name, sessionId }: Place,
+  plan: LaunchPlan,
+  token: string,
+): Promise<string[]> {
+  const folders = foldersOf(call, token, call.backend === 'pty');
+  const { profile } = plan.record ?? {};
+  let program = { ...plan.program, ...plan.programIn?.(folders) };
+  if (isAgent(call.actor) || profile) {
+    const inherited = [
+      ...Object.keys(call.env),
+      ...(sessionId ? await inheritedVariables(call.tmux, sessionId) : []),
+    ];
+    // A coding agent's calls are its own, not its launcher's.
+    if (isAgent(call.actor))
+      program = forAgent(program, plan.startsAgent ? '' : call.actor, `${name}:${plan.name}`, inherited);
+    if (profile)
+      program = await (
+        await import('../terminals/confine.js')
+      ).confine(call, program, profile, { cwd: plan.cwd, folders, inherited });
+  }
+  return startArgv(call, program, token, folders);
+}

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { tools } from '../../src/cli/mcp/tools.js';
+import { createProgram } from '../../src/cli/program.js';
+import { preferenceTable } from '../../src/core/config/preferences.js';
+import { exitStatuses } from '../../src/core/errors.js';
+import { limits } from '../../src/core/limits.js';
+import { bindings } from '../../src/ui/state/bindings.js';
+
+const code = (text) => `\`${text}\``;
+const table = (header, rows) =>
+  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+const flagList = ({ registeredArguments, options }) =>
+  [...registeredArguments.map((one) => [one.name(), one]), ...options.map((one) => [one.flags, one])]
+    .map(([name, { description }]) => `- ${code(name)}: ${description}`)
+    .join('\n');
+
+function commandSections(parent, prefix) {
+  return parent.commands.flatMap((command) => {
+    const name = `${prefix} ${command.name()}`;
+    if (command.commands.length > 0) return commandSections(command, name);
+    const usage = `${name} ${command.usage().replace('[options]', '').trim()}`.trim();
+    return [`### ${code(usage)}`, `${command.description()}.`, flagList(command)].filter(Boolean);
+  });
+}
+
+function reference() {
+  const program = createProgram();
+  const codesWith = (status) => Object.keys(exitStatuses).filter((name) => exitStatuses[name] === status);
+  const size = (bytes) => (bytes >= 2 ** 20 ? `${bytes / 2 ** 20} MiB` : `${bytes / 1024} KiB`);
+  return [
+    '# Reference',
+    'Generated from the tables in the source, by `npx vitest run reference -u`.',
+    '## Global flags',
+    'They work before or after the command. `--` ends the flags. Durations are written `500ms`, `30s`, `5m` or `2h`.',
+    flagList(program),
+    '## Commands',
+    ...commandSections(program, 'lmx'),
+    '## Keys',
+    table(
+      ['Key', 'Does'],
+      bindings.map(({ keys, help }) => [keys.map(code).join(' '), help]),
+    ),
+    '## MCP tools',
+    table(
+      ['Tool', 'Arguments', 'Does'],
+      tools.map(({ name, properties, title }) => [
+        code(name),
+        Object.keys(properties).map(code).join(' '),
+        title,
+      ]),
+    ),
+    '## Preferences',
+    table(
+      ['Name', 'Default', 'Meaning'],
+      Object.entries(preferenceTable).map(([name, { fallback, about }]) => [
+        code(name),
+        fallback === '' ? '' : code(fallback),
+        about,
+      ]),
+    ),
+    '## Errors',
+    'With `--json` a failure prints `{"error": {"code", "message", "hint"}}`. `run` exits with 125 for all of them.',
+    table(
+      ['Exit status', 'Codes'],
+      [...new Set(Object.values(exitStatuses))].map((status) => [
+        status,
+        codesWith(status).map(code).join(' '),
+      ]),
+    ),
+    '## Limits',
+    table(
+      ['What', 'Limit'],
+      [
+        ['Text in one send', size(limits.sendBytes)],
+        ['One command to run', size(limits.commandBytes)],
+        ['Output in one reply', size(limits.replyBytes)],
+        ['A config file', size(limits.configFileBytes)],
+        ['Operations waiting in one process', limits.pendingOperations],
+        ['Terminals launched by one agent', limits.terminalsPerAgent],
+        ['Events in the journal', limits.journalEvents],
+      ],
+    ),
+  ].join('\n\n');
+}
+
+test('the reference page is up to date', async () => {
+  await expect(`${reference()}\n`).toMatchFileSnapshot('../../docs/reference.md');
+});
