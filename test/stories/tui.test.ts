@@ -73,7 +73,7 @@ test('the preview is live and coloured, unless NO_COLOR is set, and resizes noth
   await coloured.sees('│ red');
   await plain.sees('│ red');
   expect(coloured.raw()).toContain('\x1b[31mred');
-  expect(plain.raw()).not.toMatch(/\[(3|4|9|10)[0-8](;[\d;]+)?m/);
+  expect(plain.raw()).not.toMatch(/\x1b\[(3|4|9|10)[0-8](;[\d;]+)?m/);
 
   coloured.press('v');
   await coloured.sees(/^╭─ api:shell/m);
