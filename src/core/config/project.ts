@@ -1,6 +1,6 @@
 // A project file can run commands, so it is used only once the person has trusted its content.
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Call, Context } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { PERSON } from '../shapes.js';
@@ -10,6 +10,8 @@ import { expandHome } from '../system/environment.js';
 import { isFile } from '../system/files.js';
 import { shellLine, shellWord } from '../text.js';
 import { projectFileNames } from './file-names.js';
+import { type LayoutFile, isLayoutTrusted, projectLayoutFile, recordLayoutTrust } from './layout/file.js';
+import { whatRuns } from './layout/layout.js';
 import { repositoryOf } from './repository.js';
 import { type ProjectFile, projectFile } from './schema.js';
 import { readUserText } from './user-text.js';
@@ -56,7 +58,7 @@ async function readProject({ paths }: Context, root: string): Promise<Project | 
 }
 
 /** What the person is shown before trusting: all that the file can run or open up. */
-function commandsOf({ terminals, profiles }: ProjectFile): string[] {
+function commandsOf({ windows, terminals, profiles }: ProjectFile): string[] {
   const ofTerminals = [...(terminals ?? [])].map(([name, { command = 'bash', args = [], env = [] }]) => {
     const assignments = [...env].map(([variable, value]) => `${variable}=${shellWord(value)}`);
     return `terminal ${name}: ${[...assignments, command, shellLine(args)].join(' ').trim()}`;
@@ -72,15 +74,31 @@ function commandsOf({ terminals, profiles }: ProjectFile): string[] {
       ...(paths?.show ?? []).map((path) => `show ${path}`),
     ].map((line) => `profile ${name}: ${line}`),
   );
-  return [...ofTerminals, ...ofProfiles];
+  return [...(windows ? whatRuns(windows) : []), ...ofTerminals, ...ofProfiles];
 }
 
-export function untrusted({ path, file, digest }: Project, root: string): LeasemuxError {
+/** One question for the person, about the project file, another tool's layout file, or both. */
+function requestFor(project: Project | null, layout: LayoutFile | null) {
+  const ofLayout = layout ? whatRuns(layout.layout) : [];
+  const source = project && layout ? `${basename(layout.path)}, ` : '';
+  return {
+    file: (project ?? layout)?.path ?? null,
+    digest: [project?.digest, layout?.digest].filter(Boolean).join('+'),
+    commands: [...(project ? commandsOf(project.file) : []), ...ofLayout.map((line) => source + line)],
+  };
+}
+
+export function untrusted(
+  project: Project | null,
+  root: string,
+  layout: LayoutFile | null = null,
+): LeasemuxError {
+  const request = requestFor(project, layout);
   return new LeasemuxError(
     'config_untrusted',
-    `${path} can run commands, and the person has not trusted it as it is now.`,
+    `${request.file} can run commands, and the person has not trusted it as it is now.`,
     `The person reads it, then runs: lmx trust ${shellWord(root)}`,
-    { file: path, root, digest, commands: commandsOf(file) },
+    { ...request, root },
   );
 }
 
@@ -101,6 +119,27 @@ export async function trustedProject(call: Call, root: string): Promise<Project 
   throw untrusted(current, root);
 }
 
+/** Another tool's file counts only where our own declares no windows. */
+function layoutBeside(project: Project | null, root: string): Promise<LayoutFile | null> {
+  return project?.file.windows?.windows.length ? Promise.resolve(null) : projectLayoutFile(root);
+}
+
+/** The layout that this caller may build, and the file that declares it. */
+export async function trustedLayout(
+  call: Call,
+  root: string,
+): Promise<Pick<LayoutFile, 'path' | 'layout'> | null> {
+  const project = await trustedProject(call, root).catch(async (error: unknown) => {
+    if (!isFailure(error, 'config_untrusted')) throw error;
+    // The person is asked once, so the question covers both files.
+    const current = await readProject(call, root);
+    throw current ? untrusted(current, root, await layoutBeside(current, root)) : error;
+  });
+  const beside = await layoutBeside(project, root);
+  if (beside && !isLayoutTrusted(call.store, root, beside)) throw untrusted(null, root, beside);
+  return beside ?? (project?.file.windows ? { path: project.path, layout: project.file.windows } : null);
+}
+
 /** With a digest, trusts only the content that the person was shown. Without a file, ends an earlier version's use. */
 export async function trustProject(
   call: Call,
@@ -108,15 +147,30 @@ export async function trustProject(
   digest?: string,
 ): Promise<{ file: string | null; commands: string[] }> {
   const repository = repositoryOf(root);
-  const project = await readProject(call, root);
-  if (project && digest !== undefined && digest !== project.digest) throw untrusted(project, root);
-  if (!project && trustRecords(call.store, repository, root).length === 0) {
+  const found = await readProject(call, root);
+  const beside = await layoutBeside(found, root).catch((error: unknown) => {
+    // A layout that cannot be read must not keep the project file from being trusted.
+    if (found && isFailure(error)) return null;
+    throw error;
+  });
+  const ifShown = <File extends { digest: string }>(file: File | null) =>
+    file && (digest === undefined || digest.split('+').includes(file.digest)) ? file : null;
+  const [project, layout] = [ifShown(found), ifShown(beside)];
+  const { file, commands, digest: covered } = requestFor(project, layout);
+  if ((found || beside) && digest !== undefined && (!file || digest !== covered))
+    throw untrusted(found, root, beside);
+
+  const hasEarlier = trustRecords(call.store, repository, root).length > 0;
+  if (!file && !hasEarlier) {
     throw new LeasemuxError(
       'not_found',
-      `${root} has no ${projectFileNames[0]}.`,
+      `${root} has no ${projectFileNames[0]}, and no layout file.`,
       'There is nothing to trust.',
     );
   }
-  recordTrust(call.store, repository, root, project ?? { digest: '', content: '', scripts: [] });
-  return { file: project?.path ?? null, commands: project ? commandsOf(project.file) : [] };
+  if (project) recordTrust(call.store, repository, root, project);
+  if (!found && hasEarlier)
+    recordTrust(call.store, repository, root, { digest: '', content: '', scripts: [] });
+  if (layout) recordLayoutTrust(call.store, root, layout);
+  return { file, commands };
 }

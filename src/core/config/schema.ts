@@ -1,6 +1,7 @@
 // The format of `.leasemux.yaml`, and of the user's own `leasemux.yaml`.
 import * as kinds from '../kinds.js';
 import { agent } from './agent-schema.js';
+import { ownWindows } from './layout/tmuxp.js';
 import {
   fields,
   list,
@@ -85,7 +86,7 @@ const profile = fields({
 const shared = { terminals: named(terminal), profiles: named(profile) };
 const notActedOn: Reader<true> = () => true;
 
-export const projectFile = fields({ ...shared, windows: notActedOn, worktree: notActedOn });
+export const projectFile = fields({ ...shared, windows: ownWindows, worktree: notActedOn });
 export const userFile = fields({ ...shared, agents: named(agent) });
 
 export type TerminalDeclaration = ReturnType<typeof terminal>;

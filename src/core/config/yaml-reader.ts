@@ -1,11 +1,11 @@
 // Reads YAML that people write, and says where a mistake is. Every scalar is text until a reader
 // says what it means, so `1.10`, `007` and `yes` keep their spelling.
 import type { Document, LineCounter } from 'yaml';
-import { LeasemuxError, messageOf } from '../errors.js';
+import { isFailure, LeasemuxError, messageOf } from '../errors.js';
 import type { Kind } from '../kinds.js';
 import { didYouMean } from '../spelling.js';
 
-type Path = readonly (string | number)[];
+export type Path = readonly (string | number)[];
 export type Reader<T> = (value: unknown, path: Path) => T;
 
 export class Mistake extends Error {
@@ -37,7 +37,7 @@ export function list<T>(item: Reader<T>): Reader<T[]> {
   };
 }
 
-function entriesOf(value: unknown, path: Path): [string, unknown][] {
+export function entriesOf(value: unknown, path: Path): [string, unknown][] {
   if (isEmptyCollection(value)) return [];
   if (!(value instanceof Map)) throw new Mistake(path, 'must be a mapping of `key: value` lines');
   // A bare ~ is read as no key at all, and can only have meant the home directory.
@@ -59,7 +59,7 @@ export function named<T>(item: Reader<T>, key?: Kind<string>): Reader<Map<string
     );
 }
 
-type Fields<Readers> = { [Name in keyof Readers]?: Readers[Name] extends Reader<infer T> ? T : never };
+export type Fields<Readers> = { [Name in keyof Readers]?: Readers[Name] extends Reader<infer T> ? T : never };
 
 /** Keys that we define, all optional. Those that start with `x-` or `.` are the user's place for anchors. */
 export function fields<Readers extends Record<string, Reader<unknown>>>(
@@ -150,6 +150,7 @@ export async function readYaml<T>(file: string, text: string, reader: Reader<T>)
   try {
     return reader(document.toJS({ mapAsMap: true, maxAliasCount: MAX_ALIASES }), []);
   } catch (mistake) {
+    if (isFailure(mistake)) throw mistake;
     if (/excessive alias/i.test(messageOf(mistake))) throw tooLarge(`aliases (${MAX_ALIASES} uses)`);
     if (!(mistake instanceof Mistake)) throw invalid(1, messageOf(mistake), '');
     const key = mistake.path.join('.');

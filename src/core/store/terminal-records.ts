@@ -14,6 +14,8 @@ export interface TerminalRecord {
   declared?: string;
   session?: string;
   shared?: boolean;
+  /** The key of the layout's pane that it is. */
+  declaredPane?: string;
   /** The MCP server that launched it, and when that was last known to live. */
   agent?: { process: ProcessIdentity; seenAt: number };
   /** The person has taken it at some time, so it is never closed as abandoned. */

@@ -7,6 +7,7 @@ import { claimInstance } from './snapshot.js';
 import { both, type Command, equal, literal, script, unchanged, when } from './syntax.js';
 
 export interface PaneSpec {
+  /** Empty for a pane that goes by its id. */
   name: string;
   record: string;
   cwd: string;
@@ -18,8 +19,9 @@ export interface PaneSpec {
   bordered?: boolean;
 }
 
-const createdRows = rowKind('created', {
+export const createdRows = rowKind('created', {
   sessionId: field.word('session_id'),
+  windowId: field.word('window_id'),
   paneId: field.word('pane_id'),
 });
 export type Created = ReturnType<typeof createdRows.parse>[number];
@@ -31,10 +33,11 @@ export interface SpawnReply {
 }
 
 const startedUnder = (token: string) => `#{m:*${token}*,#{pane_start_command}}`;
-const startIn = ({ cwd, argv }: PaneSpec) => ['-c', literal(cwd), '--', ...argv];
+export const startIn = ({ cwd, argv }: PaneSpec) => ['-c', literal(cwd), '--', ...argv];
+export const named = (window: string | undefined) => (window ? ['-n', literal(window)] : []);
 
 /** Marks the pane, unless a blocking hook of the user's has let another pane take its place as `target`. */
-function markPane(
+export function markPane(
   target: string,
   { name, record, remains, bordered }: PaneSpec,
   more: Command[] = [],
@@ -64,6 +67,7 @@ export interface SessionSpec {
   name: string;
   key: string;
   root: string;
+  windowName?: string;
   variables: Readonly<Record<string, string>>;
 }
 
@@ -81,6 +85,7 @@ export function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec):
         createdRows.format,
         '-s',
         literal(session.name),
+        ...named(session.windowName),
         ...variables,
         ...startIn(pane),
       ],

@@ -4,48 +4,57 @@ import { asFailure, LeasemuxError } from '../errors.js';
 import { appendEvent } from '../store/journal.js';
 import { withLock } from '../store/queues.js';
 import { removeOldNotes } from '../store/terminal-notes.js';
-import { addTerminalRecord, removeRecordsExcept, removeTerminalRecord } from '../store/terminal-records.js';
+import { removeRecordsExcept } from '../store/terminal-records.js';
 import { recordOpened } from '../store/workspace-records.js';
-import { randomHex } from '../system/digest.js';
 import { hasTruecolour } from '../system/environment.js';
 import { isDirectory } from '../system/files.js';
-import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
-import { startArgv } from '../terminals/program.js';
-import { takeSnapshot } from '../tmux/snapshot.js';
-import { type Created, createSession, rollBackSession } from '../tmux/spawn.js';
-import { candidateNames, keyOf } from './identity.js';
+import { removeFoldersExcept } from '../terminals/folders.js';
+import { type Created, createSession } from '../tmux/spawn.js';
+import { candidateNames, keyOf, safeName } from './identity.js';
+import { Build } from './layout/build.js';
+import { checkDirectories, checkSize, plainPlan, type SessionPlan } from './layout/plan.js';
+import { creationFailed, rollBack } from './layout/roll-back.js';
+import { withRootLock } from './layout/root-lock.js';
+import { runScripts } from './layout/scripts.js';
+import { typeCommands } from './layout/typing.js';
 import { type Place, stoppedPlace, survey, type Survey } from './survey.js';
 
 export interface Opened {
   outcome: 'created' | 'reopened';
   place: Place;
+  warnings: string[];
 }
 
-const FIRST_TERMINAL = 'shell';
+const servingPlace = ({ places }: Survey, key: string) =>
+  places.find((place) => place.key === key && place.sessionId);
 
-/** Finds the session that serves `root`, or makes it unless `prepare` objects. */
-export function openRoot(call: Call, root: string, prepare: () => Promise<unknown>): Promise<Opened> {
+/** Finds the session that serves `root`, or makes it. `planFor` is asked only then; null is one plain shell. */
+export async function openRoot(
+  call: Call,
+  root: string,
+  planFor: () => Promise<SessionPlan | null>,
+): Promise<Opened> {
   const key = keyOf(root);
-  // One lock for all roots, because two roots may want one name.
-  return withLock(call, `open ${call.store.server}`, async () => {
+  const build = new Build(call);
+  const opened = await withRootLock(call, root, async (): Promise<Opened> => {
     const before = await survey(call);
-    const running = before.places.find((place) => place.key === key && place.sessionId);
+    const running = servingPlace(before, key);
     if (running) {
       recordOpened(call.store, { key, root, name: running.recordedName ?? running.name });
-      return { outcome: 'reopened', place: running };
+      return { outcome: 'reopened', place: running, warnings: [] };
     }
-    await prepare();
+    const given = await planFor();
+    const plan = given?.windows.length ? given : { ...given, ...plainPlan(root) };
+    checkSize(plan);
+    const warnings = [...(plan.warnings ?? []), ...(await runScripts(call, root, plan.scripts ?? []))];
+    // After the scripts, which may be what makes the directories.
+    checkDirectories(plan.windows);
     forgetClosedTerminals(call, before);
-    for (const name of freeNames(before, root, key)) {
-      const opened = await create(call, { name, key, root });
-      if (opened) return opened;
-    }
-    throw new LeasemuxError(
-      'session_conflict',
-      `Every name for ${root} is taken by another session.`,
-      'Rename or close one of them.',
-    );
+    const made = await create(call, { key, root }, plan, build);
+    return { ...made, warnings: [...warnings, ...made.warnings] };
   });
+  if (opened.outcome === 'reopened') return opened;
+  return { ...opened, warnings: [...opened.warnings, ...(await typeCommands(call, opened.place, build))] };
 }
 
 /** An agent's workspace, opened when first needed. The headless backend has no session to open. */
@@ -55,7 +64,8 @@ export async function placeForAgent(call: Call, root: string): Promise<Place> {
   const place = seen.places.find((one) => one.key === key && (one.sessionId || call.backend === 'pty'));
   if (place) return place;
   if (call.backend === 'pty') return stoppedPlace({ key, root, name: freeNames(seen, root, key)[0] ?? key });
-  const opened = await openRoot(call, root, () => trustedProject(call, root));
+  // No layout: its commands would run outside the agent's sandbox, on files that the agent can change.
+  const opened = await openRoot(call, root, () => trustedProject(call, root).then(() => null));
   appendEvent(call.store, {
     actor: call.actor,
     action: 'open',
@@ -79,7 +89,7 @@ function forgetClosedTerminals(call: Call, { places }: Survey): void {
   );
 }
 
-function freeNames({ places, records }: Survey, root: string, key: string): string[] {
+function freeNames({ places, records }: Survey, root: string, key: string, wanted?: string): string[] {
   const taken = new Set([
     ...places
       .filter((place) => place.running && place.key !== key)
@@ -87,77 +97,75 @@ function freeNames({ places, records }: Survey, root: string, key: string): stri
     ...records.filter((record) => record.key !== key && isDirectory(record.root)).map(({ name }) => name),
   ]);
   const earlier = records.filter((record) => record.key === key).map(({ name }) => name);
-  return [...new Set([...earlier, ...candidateNames(root, key)])].filter((name) => !taken.has(name));
+  const candidates = candidateNames(safeName(wanted ?? '', root), key);
+  return [...new Set([...earlier, ...candidates])].filter((name) => !taken.has(name));
 }
 
-/** Stamps, verifies, then records. Null if a foreign session has taken the name meanwhile. */
-async function create(
-  call: Call,
-  workspace: { name: string; key: string; root: string },
-): Promise<Opened | null> {
-  const token = randomHex(32);
-  // Before the pane exists, so that no crash leaves a pane of ours without a record.
-  addTerminalRecord(call.store, { id: token, createdAt: Date.now(), owner: call.actor, awaitsPrompt: true });
-  const { created, error } = await createSession(
-    call.tmux,
-    { ...workspace, variables: hasTruecolour(call.env) ? { COLORTERM: 'truecolor' } : {} },
-    {
-      name: FIRST_TERMINAL,
-      record: token,
-      cwd: workspace.root,
-      argv: startArgv(call, { argv: [] }, token, foldersOf(call, token)),
-      remains: false,
-    },
-  );
+interface Identity {
+  key: string;
+  root: string;
+}
 
-  if (!created) {
-    removeTerminalRecord(call.store, token);
-    if (!error?.includes('duplicate session')) throw creationFailed(workspace.root, String(error));
+interface Begun {
+  name: string;
+  first: Created;
+  error: string | null;
+}
+
+/** Makes the stamped session with its first pane, under the first name that is free. */
+async function begin(
+  call: Call,
+  { key, root }: Identity,
+  plan: SessionPlan,
+  build: Build,
+): Promise<Begun | Place> {
+  const [window] = plan.windows;
+  const [pane] = window?.panes ?? [];
+  if (!window || !pane) throw creationFailed(root, 'its first window has no pane');
+  const spec = build.prepare(pane);
+  const variables: Record<string, string> = hasTruecolour(call.env) ? { COLORTERM: 'truecolor' } : {};
+
+  let seen = await survey(call);
+  for (const name of freeNames(seen, root, key, plan.name)) {
     // An opener with another state directory shares no lock with us.
-    const place = (await survey(call)).places.find(
-      ({ key, sessionId }) => sessionId && key === workspace.key,
-    );
-    return place ? { outcome: 'reopened', place } : null;
+    if (servingPlace(seen, key)) break;
+    const session = { name, key, root, variables, windowName: window.name };
+    const { created, error } = await createSession(call.tmux, session, spec);
+    if (created) {
+      build.created.set(pane, created);
+      return { name, first: created, error };
+    }
+    if (!error?.includes('duplicate session')) {
+      build.forget();
+      throw creationFailed(root, String(error));
+    }
+    seen = await survey(call);
   }
+  build.forget();
+  const place = servingPlace(seen, key);
+  if (place) return place;
+  throw new LeasemuxError(
+    'session_conflict',
+    `Every name for ${root} is taken by another session.`,
+    'Rename or close one of them.',
+  );
+}
+
+/** Stamps, builds, verifies, then records. */
+async function create(call: Call, identity: Identity, plan: SessionPlan, build: Build): Promise<Opened> {
+  // One lock for all roots, because two roots may want one name. Nothing slow happens under it.
+  const begun = await withLock(call, `open ${call.store.server}`, () => begin(call, identity, plan, build));
+  if (!('first' in begun)) return { outcome: 'reopened', place: begun, warnings: [] };
+  const { name, first, error } = begun;
   try {
     if (error) throw new Error(error);
-    const place = (await survey(call)).places.find(({ sessionId }) => sessionId === created.sessionId);
+    const warnings = await build.completeSession(first, plan);
+    const place = await build.placeOf(first.sessionId);
     if (!place) throw new Error('its shell exited at once');
-    if (place.key !== workspace.key) throw new Error('its session did not keep our stamp');
-    recordOpened(call.store, workspace);
-    return { outcome: 'created', place };
+    if (place.key !== identity.key) throw new Error('its session did not keep our stamp');
+    recordOpened(call.store, { ...identity, name });
+    return { outcome: 'created', place, warnings };
   } catch (cause) {
-    throw await rollBack(call, created, token, creationFailed(workspace.root, asFailure(cause).message));
-  }
-}
-
-function creationFailed(root: string, cause: string): LeasemuxError {
-  return new LeasemuxError(
-    'workspace_creation_failed',
-    `Could not open ${root}: ${cause.replace(/\.$/, '')}.`,
-    'Check that $SHELL starts, and that tmux new-session works with your config.',
-  );
-}
-
-async function rollBack(
-  call: Call,
-  created: Created,
-  token: string,
-  failure: LeasemuxError,
-): Promise<LeasemuxError> {
-  try {
-    await rollBackSession(call.tmux, created, token);
-    const { panes } = await takeSnapshot(call.tmux);
-    if (panes.some(({ sessionId }) => sessionId === created.sessionId))
-      throw new Error('it holds panes that we did not make');
-    return failure;
-  } catch (error) {
-    const cleanupCause = asFailure(error).message;
-    return new LeasemuxError(
-      'workspace_cleanup_unproven',
-      `${failure.message} Its session ${created.sessionId} may still exist: ${cleanupCause}`,
-      'Look at it with lmx ls, and kill it if it holds nothing of yours.',
-      { causes: [failure.message, cleanupCause] },
-    );
+    throw await rollBack(call, first, build, creationFailed(identity.root, asFailure(cause).message));
   }
 }

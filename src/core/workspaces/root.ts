@@ -1,11 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { projectFileNames } from '../config/file-names.js';
+import { layoutFileNames, projectFileNames } from '../config/file-names.js';
 import { LeasemuxError } from '../errors.js';
 import { expandHome } from '../system/environment.js';
 import { isDirectory, isExecutable, isWithin, realPathOrNull } from '../system/files.js';
-
-const layoutFileNames = ['.tmuxp.yaml', '.tmuxp.yml', '.tmuxp.json', '.tmuxinator.yml'];
 
 const words = (text: string) => text.trim().split(/\s+/);
 

@@ -1,4 +1,4 @@
-import { trustedProject } from '../../config/project.js';
+import { resolve } from 'node:path';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import type { Workspace } from '../../shapes.js';
@@ -6,6 +6,8 @@ import { workspaceRecords } from '../../store/workspace-records.js';
 import { execute } from '../../system/execute.js';
 import { findProgram, isDirectory } from '../../system/files.js';
 import { describeWorkspace } from '../../workspaces/describe.js';
+import { declaredPlan, namedLayoutFile, namedPlan, ownDirectory } from '../../workspaces/layout/declared.js';
+import { repair } from '../../workspaces/layout/repair.js';
 import { openRoot } from '../../workspaces/open.js';
 import { findRoot } from '../../workspaces/root.js';
 import { survey } from '../../workspaces/survey.js';
@@ -14,28 +16,51 @@ interface OpenInput {
   dir?: string;
   exact?: boolean;
   plain?: boolean;
+  layout?: string;
+  repair?: boolean;
 }
 
 export interface OpenResult {
   outcome: 'created' | 'reopened' | 'restored' | 'replayed';
   workspace: Workspace;
+  warnings: string[];
 }
 
 const rootFor = ({ cwd, paths }: Call, { dir = '.', exact }: OpenInput) =>
   findRoot(dir, { cwd, home: paths.home, exact });
 
 export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
-  const root = rootFor(call, input);
-  const { outcome, place } = await openRoot(
-    call,
-    root,
-    async () => input.plain || trustedProject(call, root),
-  );
+  if (input.plain && (input.layout !== undefined || input.repair)) {
+    throw new LeasemuxError(
+      'bad_input',
+      `--plain does without a layout, and ${input.repair ? '--repair' : '--layout'} needs one.`,
+      'Leave one of them out.',
+    );
+  }
+  const file = input.layout === undefined ? null : await namedLayoutFile(call, input.layout);
+  // A file from ~/.tmuxinator or ~/.tmuxp is used from anywhere, and says itself where its project is.
+  const dir = input.dir ?? (file ? ownDirectory(call, file) : undefined);
+  const root = rootFor(call, { ...input, dir });
+  const planFor = async () =>
+    file ? namedPlan(call, root, file) : input.plain ? null : declaredPlan(call, root);
+
+  const opened = await openRoot(call, root, planFor);
+  const wasOpen = opened.outcome === 'reopened';
+  const { place, warnings } = wasOpen && input.repair ? await repair(call, root, planFor) : opened;
+  if (wasOpen && file && !input.repair)
+    warnings.push(
+      `${place.name} was open already, so ${file.path} was not used. Add its panes with --repair.`,
+    );
   call.note({ terminal: place.name });
-  return { outcome, workspace: await describeWorkspace(call, place) };
+  return { outcome: opened.outcome, workspace: await describeWorkspace(call, place), warnings };
 }
 
-open.identity = rootFor;
+open.identity = (call: Call, input: OpenInput) => {
+  const root = rootFor(call, input);
+  return input.layout || input.repair
+    ? [root, input.layout && resolve(call.cwd, input.layout), input.repair]
+    : root;
+};
 
 open.replay = async (call: Call, { workspace }: OpenResult): Promise<OpenResult> => {
   const { snapshot, places } = await survey(call);
@@ -54,7 +79,7 @@ open.replay = async (call: Call, { workspace }: OpenResult): Promise<OpenResult>
       hint,
     );
   }
-  return { outcome: 'replayed', workspace };
+  return { outcome: 'replayed', workspace, warnings: [] };
 };
 
 export async function directories({ store, env }: Call): Promise<{ recent: string[]; frequent: string[] }> {

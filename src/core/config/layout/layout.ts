@@ -1,0 +1,77 @@
+// A layout as its file declares it, whichever tool's format that is in. Paths and variables are as written.
+import { LeasemuxError } from '../../errors.js';
+import { shellWord } from '../../text.js';
+
+export const MAX_PANES = 256;
+export const paneName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
+
+type Values = ReadonlyMap<string, string>;
+
+export interface DeclaredCommand {
+  text: string;
+  enter: boolean;
+  sleepBeforeMs: number;
+  sleepAfterMs: number;
+}
+
+export interface DeclaredPane {
+  name?: string;
+  directory?: string;
+  shell?: string;
+  env: Values;
+  focus: boolean;
+  commands: DeclaredCommand[];
+}
+
+export interface DeclaredWindow {
+  name?: string;
+  index?: number;
+  layout?: string;
+  directory?: string;
+  options: Values;
+  focus: boolean;
+  panes: DeclaredPane[];
+}
+
+export interface Layout {
+  format: 'leasemux' | 'tmuxp' | 'tmuxinator';
+  name?: string;
+  directory?: string;
+  env: Values;
+  options: Values;
+  /** Runs before anything is made. */
+  script?: string;
+  startAt?: { window?: number; pane?: number };
+  windows: DeclaredWindow[];
+  warnings: string[];
+}
+
+export function checkPaneCount(count: number): void {
+  if (count <= MAX_PANES) return;
+  throw new LeasemuxError(
+    'too_large',
+    `The layout has ${count} panes, which is over the limit of ${MAX_PANES}.`,
+    'Declare fewer.',
+  );
+}
+
+/** What the person is shown before trusting. Variables and options are listed because they can run commands too. */
+export function whatRuns({ script, env, options, windows }: Layout): string[] {
+  const assignments = (values: Values) => [...values].map(([name, value]) => `${name}=${shellWord(value)}`);
+  const settings = (values: Values) =>
+    [...values].map(([name, value]) => `option ${name} ${shellWord(value)}`);
+  const ofPane = ({ env, shell, commands }: DeclaredPane) => [
+    ...assignments(env),
+    ...(shell === undefined ? [] : [shell]),
+    ...commands.map(({ text }) => text.trim()).filter(Boolean),
+  ];
+  return [
+    ...(script === undefined ? [] : [`before opening: ${script}`]),
+    ...[...assignments(env), ...settings(options)].map((line) => `session: ${line}`),
+    ...windows.flatMap((window, position) =>
+      [...settings(window.options), ...window.panes.flatMap(ofPane)].map(
+        (line) => `window ${window.name ?? position + 1}: ${line}`,
+      ),
+    ),
+  ];
+}

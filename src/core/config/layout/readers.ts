@@ -1,0 +1,80 @@
+// Readers for other tools' files, which are taken as they are: a key that we do not know is a warning.
+import * as kinds from '../../kinds.js';
+import { didYouMean } from '../../spelling.js';
+import { entriesOf, type Fields, named, type Path, type Reader, refined, scalar } from '../yaml-reader.js';
+
+/** The ways in which YAML and JSON say "nothing". */
+export const isNull = (value: unknown) =>
+  value === undefined || value === null || (typeof value === 'string' && /^(|~|null|Null|NULL)$/.test(value));
+
+export const word = scalar(kinds.word);
+export const toggle = scalar(kinds.toggle);
+export const count = scalar(kinds.count);
+
+// A block scalar ends in a line break, which would be a second Enter.
+export const commandText = refined(
+  scalar(
+    kinds.textThat(
+      'a command as text, without control characters. Quote one that holds ": "',
+      (text) => !/(?![\t\n])\p{Cc}/u.test(text),
+    ),
+  ),
+  (text) => text.replace(/\n+$/, ''),
+);
+
+export const variables = named(
+  word,
+  kinds.textThat("a variable's name: letters, digits and _", (text) => /^[A-Za-z_]\w*$/.test(text)),
+);
+
+const ignored = (path: Path, why: string) => `${path.join('.')} is ignored${why}`;
+
+/** Like `fields`. `unused` has the reason for each of the tool's keys that we do not act on. */
+export function looseFields<Readers extends Record<string, Reader<unknown>>>(
+  warnings: string[],
+  readers: Readers,
+  unused: Readonly<Record<string, string>> = {},
+): Reader<Fields<Readers>> {
+  return (value, path) => {
+    const known = Object.keys(readers);
+    const read = entriesOf(value, path).flatMap(([key, one]) => {
+      // A bare ~ is YAML's null, but as a directory it can only have meant home.
+      const isHome = one === '~' && /(directory|root)$/.test(key);
+      if ((isNull(one) && !isHome) || /^(x-|\.)/.test(key)) return [];
+      const reader = known.includes(key) ? readers[key] : undefined;
+      if (reader) return [[key, reader(one, [...path, key])]];
+      const why = Object.hasOwn(unused, key) ? `: ${unused[key]}.` : `. ${didYouMean(key, known)}`;
+      warnings.push(ignored([...path, key], why).trim());
+      return [];
+    });
+    return Object.fromEntries(read) as Fields<Readers>;
+  };
+}
+
+// tmux sets these for the whole server whatever the target is, and takes any unique start of a name.
+const serverOptions =
+  `backspace buffer-limit codepoint-widths command-alias copy-command default-client-command
+  default-terminal editor escape-time exit-empty exit-unattached extended-keys extended-keys-format focus-events
+  get-clipboard history-file input-buffer-size message-limit prefix-timeout prompt-history-limit set-clipboard
+  terminal-features terminal-overrides user-keys variation-selector-always-wide`.split(/\s+/);
+
+function objectionTo(option: string): string | null {
+  const name = /^(@?[\w.-]+)(\[\d+\])?$/.exec(option)?.[1];
+  if (!name) return 'it is not the name of an option';
+  if (name !== 'prefix' && serverOptions.some((one) => one.startsWith(name)))
+    return 'it would change the whole tmux server';
+  return name.startsWith('@lmx_') || name.startsWith('destroy-') ? 'leasemux needs to set it itself' : null;
+}
+
+export function tmuxOptions(warnings: string[]): Reader<Map<string, string>> {
+  return refined(named(word), (options, path) => {
+    const allowed = [...options].flatMap(([name, value]): [string, string][] => {
+      const objection = objectionTo(name);
+      if (objection) warnings.push(ignored([...path, name], `: ${objection}.`));
+      return objection
+        ? []
+        : [[name, value.replace(/^(true|yes|on)$/i, 'on').replace(/^(false|no|off)$/i, 'off')]];
+    });
+    return new Map(allowed);
+  });
+}

@@ -1,0 +1,163 @@
+// tmuxp's format, which is also that of our own `windows:`.
+import * as kinds from '../../kinds.js';
+import { list, Mistake, needed, type Path, type Reader, refined, scalar, shorthand } from '../yaml-reader.js';
+import {
+  checkPaneCount,
+  type DeclaredCommand,
+  type DeclaredWindow,
+  type Layout,
+  paneName,
+} from './layout.js';
+import { commandText, count, isNull, looseFields, tmuxOptions, toggle, variables, word } from './readers.js';
+
+const seconds = refined(
+  scalar(kinds.textThat('a number of seconds', (text) => /^(\d+\.?\d*|\.\d+)$/.test(text))),
+  (text) => Math.round(Number(text) * 1000),
+);
+const name = scalar(
+  kinds.textThat('a name of up to 64 letters, digits and _ . @ + -', (text) => paneName.test(text)),
+);
+const timing = { enter: toggle, sleep_before: seconds, sleep_after: seconds };
+const none = new Map<string, string>();
+
+function readersFor(warnings: string[]) {
+  const command = refined(
+    shorthand('cmd', looseFields(warnings, { cmd: commandText, ...timing })),
+    (read, path) => ({
+      ...read,
+      cmd: needed(read.cmd, path, 'cmd'),
+    }),
+  );
+  const commands: Reader<ReturnType<typeof command>[]> = (value, path) => {
+    const items: unknown[] = Array.isArray(value) ? value : [value];
+    if (items.length === 1 && (items[0] === 'blank' || items[0] === 'pane')) return [];
+    return list((item, at) => (isNull(item) ? [] : [command(item, at)]))(value, path).flat();
+  };
+  const before: typeof commands = (value, path) =>
+    commands(value instanceof Map && value.has('shell_command') ? value.get('shell_command') : value, path);
+
+  const inherited = {
+    start_directory: word,
+    environment: variables,
+    shell_command_before: before,
+    suppress_history: toggle,
+  };
+  const pane = shorthand(
+    'shell_command',
+    looseFields(warnings, {
+      name,
+      shell_command: commands,
+      shell: word,
+      focus: toggle,
+      ...inherited,
+      ...timing,
+    }),
+  );
+  const options = tmuxOptions(warnings);
+  const window = looseFields(warnings, {
+    window_name: word,
+    window_index: count,
+    window_shell: word,
+    layout: word,
+    focus: toggle,
+    options,
+    options_after: options,
+    panes: list(pane),
+    ...inherited,
+  });
+  const windows = list(window);
+  const session = looseFields(
+    warnings,
+    { session_name: word, before_script: word, options, windows, ...inherited },
+    {
+      plugins: "tmuxp's plugins are Python",
+      global_options: 'it would change the whole tmux server',
+      socket_name: 'choose the server with --socket',
+    },
+  );
+  return { windows, session };
+}
+
+type Session = ReturnType<ReturnType<typeof readersFor>['session']>;
+type Window = NonNullable<Session['windows']>[number];
+type Pane = NonNullable<Window['panes']>[number];
+
+function commandsOf(session: Session, window: Window, pane: Pane): DeclaredCommand[] {
+  const hides = pane.suppress_history ?? window.suppress_history ?? session.suppress_history ?? true;
+  let { enter = true, sleep_before = 0, sleep_after = 0 } = pane;
+  const before = [session, window, pane].flatMap((level) => level.shell_command_before ?? []);
+  return [...before, ...(pane.shell_command ?? [])].map((command) => {
+    // As in tmuxp, what one command sets holds for those after it.
+    ({ enter = enter, sleep_before = sleep_before, sleep_after = sleep_after } = command);
+    return {
+      text: `${hides ? ' ' : ''}${command.cmd}`,
+      enter,
+      sleepBeforeMs: sleep_before,
+      sleepAfterMs: sleep_after,
+    };
+  });
+}
+
+function windowOf(session: Session, window: Window): DeclaredWindow {
+  const panes: Pane[] = window.panes?.length ? window.panes : [{}];
+  const hasFocus = panes.some(({ focus }) => focus);
+  const defaultShell = session.options?.get('default-command') || session.options?.get('default-shell');
+  return {
+    name: window.window_name,
+    index: window.window_index,
+    layout: window.layout,
+    directory: window.start_directory,
+    options: new Map([...(window.options ?? []), ...(window.options_after ?? [])]),
+    focus: window.focus ?? false,
+    panes: panes.map((pane, position) => ({
+      name: pane.name,
+      directory: pane.start_directory,
+      shell: pane.shell ?? window.window_shell ?? defaultShell,
+      env: pane.environment ?? window.environment ?? none,
+      focus: hasFocus ? (pane.focus ?? false) : position === panes.length - 1,
+      commands: commandsOf(session, window, pane),
+    })),
+  };
+}
+
+function checkUnique(values: [string | number | undefined, Path][]): void {
+  const seen = new Set<unknown>();
+  for (const [value, path] of values) {
+    if (value !== undefined && seen.has(value)) throw new Mistake(path, `repeats ${value}`);
+    seen.add(value);
+  }
+}
+
+function layoutOf(format: Layout['format'], session: Session, warnings: string[]): Layout {
+  const { windows = [] } = session;
+  checkPaneCount(windows.reduce((sum, { panes }) => sum + (panes?.length || 1), 0));
+  checkUnique(windows.map((window, at) => [window.window_index, ['windows', at, 'window_index']]));
+  checkUnique(
+    windows.flatMap(({ panes = [] }, at) =>
+      panes.map((pane, place): [string | undefined, Path] => [
+        pane.name,
+        ['windows', at, 'panes', place, 'name'],
+      ]),
+    ),
+  );
+  return {
+    format,
+    name: session.session_name,
+    directory: session.start_directory,
+    env: session.environment ?? none,
+    options: session.options ?? none,
+    script: session.before_script,
+    windows: windows.map((window) => windowOf(session, window)),
+    warnings,
+  };
+}
+
+export const tmuxpFile: Reader<Layout> = (value, path) => {
+  const warnings: string[] = [];
+  return layoutOf('tmuxp', readersFor(warnings).session(value, path), warnings);
+};
+
+export const ownWindows: Reader<Layout> = (value, path) => {
+  const warnings: string[] = [];
+  return layoutOf('leasemux', { windows: readersFor(warnings).windows(value, path) }, warnings);
+};

@@ -1,0 +1,155 @@
+// Adds windows and panes to a session, in as few command lists as tmux takes.
+import type { Tmux } from './gateway.js';
+import { field, rowKind } from './rows.js';
+import { type Created, createdRows, markPane, named, type PaneSpec, startIn } from './spawn.js';
+import { type Command, equal, script, toArgv, when } from './syntax.js';
+
+/** Commands that must go in one list. */
+export type Step = readonly Command[];
+
+// tmux takes 16 KB in one message, and newer versions at most 1,000 arguments.
+const LIST_BYTES = 16_000;
+const LIST_ARGUMENTS = 990;
+
+function packed(steps: readonly Step[]): Command[][] {
+  const lists: Command[][] = [];
+  let [bytes, count] = [Infinity, 0];
+  for (const step of steps) {
+    const argv = [...toArgv(step), ';'];
+    const size = Buffer.byteLength(argv.join(' ')) + 1;
+    if (bytes + size > LIST_BYTES || count + argv.length > LIST_ARGUMENTS) {
+      lists.push([]);
+      [bytes, count] = [0, 0];
+    }
+    lists.at(-1)?.push(...step);
+    bytes += size;
+    count += argv.length;
+  }
+  return lists;
+}
+
+/** Stops at the first failure. The panes that were made are returned even then, in order. */
+export async function makePanes(
+  tmux: Tmux,
+  steps: readonly Step[],
+): Promise<{ created: Created[]; error: string | null }> {
+  const created: Created[] = [];
+  for (const list of packed(steps)) {
+    const { outcome, stdout, stderr } = await tmux.request(list);
+    created.push(...createdRows.parse(stdout));
+    if (outcome !== 'done') return { created, error: stderr || 'tmux gave no reason' };
+  }
+  return { created, error: null };
+}
+
+/** Tries every command, and returns what tmux said against any. */
+export async function tryEach(tmux: Tmux, commands: readonly Command[]): Promise<string[]> {
+  const complaints: string[] = [];
+  // An error ends only the body that it is in.
+  for (const list of packed(commands.map((command) => [when('1', [command])]))) {
+    const { outcome, stderr } = await tmux.request(list, { repeatable: true });
+    if (outcome !== 'done') complaints.push(...stderr.split('\n'));
+  }
+  return complaints;
+}
+
+const windowRows = rowKind('window', {
+  id: field.word('window_id'),
+  index: field.number('window_index'),
+  baseIndex: field.number('base-index'),
+});
+
+export async function listWindows(tmux: Tmux, sessionId: string) {
+  return windowRows.parse(
+    await tmux.run([['list-windows', '-t', sessionId, '-F', windowRows.format]], { repeatable: true }),
+  );
+}
+
+/** A window's id is not known within the list that makes it, but its index is. */
+export const windowAt = (sessionId: string, index: number) => `${sessionId}:${index}`;
+
+export function newWindow(window: string, name: string | undefined, pane: PaneSpec): Step {
+  return [
+    ['new-window', '-dP', '-F', createdRows.format, '-t', window, ...named(name), ...startIn(pane)],
+    ...markPane(window, pane),
+  ];
+}
+
+export const moveWindow = (from: string, to: string): Step => [['move-window', '-d', '-s', from, '-t', to]];
+
+/** Splits the window's active pane, or the one that is named. The new pane becomes the active one. */
+export function split(window: string, pane: PaneSpec, beside?: { paneId: string; before: boolean }): Step {
+  const place = [...(beside?.before ? ['-b'] : []), '-t', beside?.paneId ?? window];
+  return [
+    ['split-window', '-P', '-F', createdRows.format, ...place, ...startIn(pane)],
+    ...markPane(window, pane),
+  ];
+}
+
+/** What fits, tiled, in the 80 by 24 of a window that nobody has looked at. */
+const PANES_THAT_FIT = 12;
+
+/** Enlarges a new window that is too small for its panes. The first client sizes it again. */
+export function roomFor(window: string, panes: number): Step[] {
+  if (panes <= PANES_THAT_FIT) return [];
+  const side = Math.ceil(Math.sqrt(panes));
+  return [
+    [
+      ['resize-window', '-t', window, '-x', String(side * 20), '-y', String(side * 6)],
+      ['set', '-wu', '-t', window, 'window-size'],
+    ],
+  ];
+}
+
+export const selectLayout = (window: string, layout: string): Command => [
+  'select-layout',
+  '-t',
+  window,
+  '--',
+  layout,
+];
+export const selectWindow = (window: string): Command => ['select-window', '-t', window];
+export const selectPane = (pane: string): Command => ['select-pane', '-t', pane];
+
+/** Selects by tmux's own numbers. */
+export function selectAt(sessionId: string, { window, pane }: { window?: number; pane?: number }): Command[] {
+  return [
+    ...(window === undefined ? [] : [selectWindow(windowAt(sessionId, window))]),
+    ...(pane === undefined ? [] : [selectPane(`${sessionId}:.${pane}`)]),
+  ];
+}
+
+/** A main pane's size is in cells, so it comes out right only once the window has a client's size. */
+export function layOutAgainOnce(windowId: string, layout: string, panes: number): Command {
+  const hook = 'window-resized';
+  const body = [
+    ['set-hook', '-wu', '-t', windowId, hook],
+    [
+      'if',
+      '-F',
+      '-t',
+      windowId,
+      equal('#{window_panes}', String(panes)),
+      script([selectLayout(windowId, layout)]),
+    ],
+  ];
+  // With -q, because tmux has this hook only from 3.3.
+  return ['set', '-wq', '-t', windowId, hook, script(body)];
+}
+
+type Values = Readonly<Record<string, string>>;
+
+export const setWindowOptions = (window: string, options: Values): Command[] =>
+  Object.entries(options).map(([name, value]) => ['set', '-w', '-t', window, '--', name, value]);
+
+export const setUpSession = (sessionId: string, options: Values, variables: Values): Command[] => [
+  ...Object.entries(options).map(([name, value]) => ['set', '-t', sessionId, '--', name, value]),
+  ...Object.entries(variables).map(([name, value]) => [
+    'set-environment',
+    '-t',
+    sessionId,
+    '--',
+    name,
+    value,
+  ]),
+];

@@ -1,0 +1,83 @@
+// What a session is to hold, as plain data.
+import { MAX_PANES } from '../../config/layout/layout.js';
+import { LeasemuxError } from '../../errors.js';
+import type { TerminalRecord } from '../../store/terminal-records.js';
+import { isDirectory, isExecutable } from '../../system/files.js';
+import type { Folders } from '../../terminals/folders.js';
+import type { Program } from '../../terminals/program.js';
+import type { TypedCommand } from '../../terminals/typist.js';
+
+export interface PanePlan {
+  name?: string;
+  cwd: string;
+  focus: boolean;
+  program: Program;
+  /** In place of `program`, for one that must know the terminal's folders. */
+  programIn?(folders: Folders): Program;
+  record?: Partial<TerminalRecord>;
+  /** Typed once the program listens. */
+  commands: readonly TypedCommand[];
+}
+
+export interface WindowPlan {
+  name?: string;
+  /** Without one, or if it is taken, the lowest that is free. */
+  index?: number;
+  /** The name of a tmux layout, or a layout string. */
+  layout?: string;
+  options: Readonly<Record<string, string>>;
+  focus: boolean;
+  /** At least one. */
+  panes: readonly PanePlan[];
+}
+
+export interface Script {
+  /** A line for the shell. */
+  line: string;
+  shell: string;
+  cwd: string;
+  env: Readonly<Record<string, string>>;
+  /** If it fails, nothing is opened. Otherwise a failure is a warning. */
+  required: boolean;
+}
+
+export interface SessionPlan {
+  /** Wanted in place of the root's own name. */
+  name?: string;
+  windows: readonly WindowPlan[];
+  options?: Readonly<Record<string, string>>;
+  /** For panes that are added later. Those of the plan have theirs in `program`. */
+  variables?: Readonly<Record<string, string>>;
+  /** Run before anything is made. */
+  scripts?: readonly Script[];
+  /** A focus by tmux's own numbers, which depend on the user's base-index. */
+  startAt?: { window?: number; pane?: number };
+  warnings?: readonly string[];
+}
+
+export const FIRST_TERMINAL = 'shell';
+
+export function plainPlan(root: string): SessionPlan {
+  const shell = { name: FIRST_TERMINAL, cwd: root, focus: true, program: { argv: [] }, commands: [] };
+  return { windows: [{ options: {}, focus: true, panes: [shell] }] };
+}
+
+export function checkSize({ windows }: SessionPlan): void {
+  const count = windows.flatMap(({ panes }) => panes).length;
+  if (count <= MAX_PANES) return;
+  throw new LeasemuxError('too_large', `${count} panes are over the limit of ${MAX_PANES}.`, 'Open fewer.');
+}
+
+// tmux would start in another directory without a word.
+export function checkDirectory(path: string): void {
+  if (isDirectory(path) && isExecutable(path)) return;
+  throw new LeasemuxError(
+    'workspace_unavailable',
+    `The layout starts in ${path}, which is not a directory that can be entered.`,
+    'Create it, correct the layout, or do without the layout: --plain',
+  );
+}
+
+export function checkDirectories(windows: readonly Pick<WindowPlan, 'panes'>[]): void {
+  for (const { cwd } of windows.flatMap(({ panes }) => panes)) checkDirectory(cwd);
+}

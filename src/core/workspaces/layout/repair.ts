@@ -1,0 +1,128 @@
+import type { Call } from '../../context.js';
+import { LeasemuxError, messageOf } from '../../errors.js';
+import { terminalGone } from '../../terminals/handle.js';
+import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
+import type { Pane } from '../../tmux/snapshot.js';
+import type { Command } from '../../tmux/syntax.js';
+import { selectLayout, selectPane, split } from '../../tmux/windows.js';
+import { keyOf } from '../identity.js';
+import { type Place, survey } from '../survey.js';
+import { Build } from './build.js';
+import { checkDirectories, type PanePlan, type SessionPlan, type WindowPlan } from './plan.js';
+import { withRootLock } from './root-lock.js';
+import { typeCommands } from './typing.js';
+
+interface Repaired {
+  place: Place;
+  warnings: string[];
+}
+
+type Located = Pick<Pane, 'id' | 'windowId'>;
+
+/** The declared panes that are there. A terminal that has taken a pane's name stands in for it. */
+function survivorsOf({ windows }: SessionPlan, terminals: readonly TmuxTerminal[]): Map<PanePlan, Located> {
+  return new Map(
+    windows
+      .flatMap(({ panes }) => panes)
+      .flatMap((plan): [PanePlan, Located][] => {
+        const key = plan.record?.declaredPane;
+        const terminal =
+          terminals.find(({ record }) => key !== undefined && record?.declaredPane === key) ??
+          terminals.find(({ pane }) => pane.name === plan.name);
+        return terminal ? [[plan, terminal.pane]] : [];
+      }),
+  );
+}
+
+/** Puts each missing pane of a window beside its declared neighbour. Returns what lays the window out again. */
+async function refill(
+  build: Build,
+  window: WindowPlan,
+  located: Map<PanePlan, Located>,
+  present: readonly Pane[],
+): Promise<Command[]> {
+  const changed = new Set<string>();
+  for (const [position, pane] of window.panes.entries()) {
+    if (located.has(pane)) continue;
+    const previous = window.panes[position - 1];
+    const neighbour = previous
+      ? located.get(previous)
+      : window.panes.flatMap((one) => located.get(one) ?? [])[0];
+    if (!neighbour) continue;
+    const { id, windowId } = neighbour;
+    const active = present.find((one) => one.windowId === windowId && one.active);
+    await build.make([
+      [
+        // A declared layout is applied afterwards, so making room first spoils nothing.
+        ...(window.layout ? [selectLayout(windowId, 'tiled')] : []),
+        ...split(windowId, build.prepare(pane), { paneId: id, before: !previous }),
+        ...(active ? [selectPane(active.id)] : []),
+      ],
+    ]);
+    located.set(pane, { id: build.created.get(pane)?.paneId ?? id, windowId });
+    changed.add(windowId);
+  }
+  const { layout } = window;
+  return layout ? [...changed].map((windowId) => selectLayout(windowId, layout)) : [];
+}
+
+async function addMissing(
+  build: Build,
+  place: Place,
+  sessionId: string,
+  plan: SessionPlan,
+): Promise<string[]> {
+  const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
+  const located = survivorsOf(plan, terminals);
+  checkDirectories(plan.windows.map(({ panes }) => ({ panes: panes.filter((pane) => !located.has(pane)) })));
+  const gone = plan.windows.filter(({ panes }) => !panes.some((pane) => located.has(pane)));
+  const finishing: Command[] = [];
+  const problems: string[] = [];
+  // What did come back must still get its commands, so a failure is only a warning.
+  try {
+    if (gone.length > 0) await build.addWindows(sessionId, gone);
+    for (const window of plan.windows.filter((one) => !gone.includes(one)))
+      finishing.push(
+        ...(await refill(
+          build,
+          window,
+          located,
+          terminals.map(({ pane }) => pane),
+        )),
+      );
+  } catch (error) {
+    if (build.created.size === 0) {
+      throw new LeasemuxError(
+        'launch_failed',
+        `Could not repair ${place.name}: ${messageOf(error)}.`,
+        'Make room in the window, and try again.',
+      );
+    }
+    problems.push(`Not every pane came back: ${messageOf(error)}`);
+  }
+  return [
+    ...problems,
+    ...(await build.try([...gone.flatMap((window) => build.finishing(window)), ...finishing])),
+  ];
+}
+
+/** Brings back the declared panes that a running workspace has lost. The others, and the focus, stay as they are. */
+export async function repair(
+  call: Call,
+  root: string,
+  planFor: () => Promise<SessionPlan | null>,
+): Promise<Repaired> {
+  const build = new Build(call);
+  const { place, warnings } = await withRootLock(call, root, async (): Promise<Repaired> => {
+    const plan = await planFor();
+    const before = (await survey(call)).places.find(({ key, sessionId }) => sessionId && key === keyOf(root));
+    if (!before?.sessionId) throw terminalGone(root);
+    if (!plan)
+      return { place: before, warnings: [`${root} declares no windows, so there is nothing to repair.`] };
+    const complaints = await addMissing(build, before, before.sessionId, plan);
+    const after = await build.placeOf(before.sessionId);
+    if (!after) throw terminalGone(before.name);
+    return { place: after, warnings: [...(plan.warnings ?? []), ...complaints] };
+  });
+  return { place, warnings: [...warnings, ...(await typeCommands(call, place, build))] };
+}

@@ -1,0 +1,33 @@
+// Types a layout's commands, however long its shells take. Its order comes on stdin, and it prints what it could not type.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf } from '../core/errors.js';
+import { type Send, typeJob, type TypingOrder } from '../core/terminals/typist.js';
+import type * as Library from '../index.js';
+
+async function main(): Promise<void> {
+  const { socket, instance, agent, jobs } = JSON.parse(readFileSync(0, 'utf8')) as TypingOrder;
+  // It writes as any other caller does, so every write passes the gate and is journaled.
+  const library = (await import(pathToFileURL(join(__dirname, 'index.js')).href)) as typeof Library;
+  const authority = library.createAuthority({ socket, actor: agent });
+
+  // A few at a time, so that 256 panes neither flood tmux nor pass the limit on waiting operations.
+  const lanes: Promise<unknown>[] = Array.from({ length: 4 }, () => Promise.resolve());
+  const send: Send = (target, { text, enter }) => {
+    const turn = lanes.shift() ?? Promise.resolve();
+    const sent = turn.then(() => authority.call('send', { target, instance, text, enter }));
+    lanes.push(sent.catch(() => undefined));
+    return sent;
+  };
+  await Promise.all(
+    jobs.map((job) =>
+      typeJob(job, send).catch((error: unknown) =>
+        process.stdout.write(`Not all commands were typed into ${job.address}: ${messageOf(error)}\n`),
+      ),
+    ),
+  );
+  await authority.close();
+}
+
+void main();
