@@ -11,7 +11,7 @@ import {
 import { commandText, count, isNull, looseFields, tmuxOptions, toggle, variables, word } from './readers.js';
 
 const seconds = refined(
-  scalar(kinds.textThat('a number of seconds', (text) => /^(\d+\.?\d*|\.\d+)$/.test(text))),
+  scalar(kinds.textThat('a number of seconds', (text) => /^(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?$/i.test(text))),
   (text) => Math.round(Number(text) * 1000),
 );
 const name = scalar(

@@ -21,7 +21,7 @@ export async function typeCommands(call: Call, place: Place, build: Build): Prom
     const terminal = place.terminals.find(({ record }) => record?.id === spec.record);
     const process = terminal && !terminal.exited && identify(terminal.pid);
     if (!terminal?.paneId || !process) {
-      warnings.push(`${name ?? 'A pane'} exited before its commands were typed.`);
+      warnings.push(`${terminal?.address ?? name ?? 'A pane'} exited before its commands were typed.`);
       return [];
     }
     const { address, paneId, pid, tty, folders } = terminal;
