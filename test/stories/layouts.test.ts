@@ -46,6 +46,13 @@ test('declared windows open once, and --repair brings back only what has gone', 
   expect(await world.lmx('run', 'api:tests', 'true')).toMatchObject({ exitCode: 0, exact: true });
 });
 
+test('--repair adds a layout to a workspace that was opened without it', async ({ world }) => {
+  await world.lmx('open', world.dir('api'));
+  await openWith(world, { windows: [{ panes: ['echo first >>~/ran'] }] }, '--repair');
+  await expect.poll(() => world.readFile('ran')).toBe('first\n');
+  expect(await panesOf(world, '<#{@lmx_name}>')).toEqual(['<shell>', '<>']);
+});
+
 test("another tool's file needs trust, which one answer gives and an agent cannot", async ({ world }) => {
   world.write('api/.leasemux.yaml', 'terminals: { job: { command: cat } }');
   const file = world.write(

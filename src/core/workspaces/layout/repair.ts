@@ -8,7 +8,13 @@ import { selectLayout, selectPane, split } from '../../tmux/windows.js';
 import { keyOf } from '../identity.js';
 import { type Place, survey } from '../survey.js';
 import { Build } from './build.js';
-import { checkDirectories, type PanePlan, type SessionPlan, type WindowPlan } from './plan.js';
+import {
+  checkDirectories,
+  FIRST_TERMINAL,
+  type PanePlan,
+  type SessionPlan,
+  type WindowPlan,
+} from './plan.js';
 import { withRootLock } from './root-lock.js';
 import { typeCommands } from './typing.js';
 
@@ -32,6 +38,19 @@ function survivorsOf({ windows }: SessionPlan, terminals: readonly TmuxTerminal[
         return terminal ? [[plan, terminal.pane]] : [];
       }),
   );
+}
+
+/** A plain open's shell has the name that a layout's first pane gets, but has not run that pane's commands. */
+function besidePlainShell(plan: SessionPlan, terminals: readonly TmuxTerminal[]): SessionPlan {
+  if (!terminals.some(({ pane, record }) => pane.name === FIRST_TERMINAL && !record?.declaredPane))
+    return plan;
+  const isDistinct = ({ name, commands, program }: PanePlan) =>
+    name === FIRST_TERMINAL && (commands.length > 0 || program.argv.length > 0);
+  const windows = plan.windows.map((window) => ({
+    ...window,
+    panes: window.panes.map((pane) => (isDistinct(pane) ? { ...pane, name: undefined } : pane)),
+  }));
+  return { ...plan, windows };
 }
 
 /** Puts each missing pane of a window beside its declared neighbour. Returns what lays the window out again. */
@@ -70,9 +89,10 @@ async function addMissing(
   build: Build,
   place: Place,
   sessionId: string,
-  plan: SessionPlan,
+  declared: SessionPlan,
 ): Promise<string[]> {
   const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
+  const plan = besidePlainShell(declared, terminals);
   const located = survivorsOf(plan, terminals);
   checkDirectories(plan.windows.map(({ panes }) => ({ panes: panes.filter((pane) => !located.has(pane)) })));
   const gone = plan.windows.filter(({ panes }) => !panes.some((pane) => located.has(pane)));
