@@ -47,6 +47,8 @@ export const operations = {
       dir: optional('[dir]', name, 'any directory of the project (default: the current one)'),
       exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
       plain,
+      layout: optional('--layout <file>', name, 'build the windows of this tmuxp or tmuxinator file'),
+      repair: optional('--repair', toggle, 'bring back the declared panes that have gone'),
     },
     load: async () => (await workspaces()).open,
   }),
