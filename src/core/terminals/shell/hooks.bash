@@ -33,11 +33,13 @@ _lmx_end() {
 
 # Ctrl-C skips the rest of the line, so the prompt ends a run too.
 _lmx_prompt() {
-  local status=$?
-  _lmx_end "$status"
+  local _lmx_status=$?
+  _lmx_end "$_lmx_status"
   _lmx_open='' _lmx_prompts=$((_lmx_prompts + 1))
-  _lmx_state prompt "$status"
-  [[ $- == *e* ]] || return "$status"
+  # First, so that whoever sees the prompt finds its state saved.
+  [ "${_lmx_saver-}" != $$ ] || _lmx_save "$_lmx_status" || :
+  _lmx_state prompt "$_lmx_status"
+  [[ $- == *e* ]] || return "$_lmx_status"
 } 2>/dev/null
 
 _lmx_busy() {

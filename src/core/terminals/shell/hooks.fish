@@ -41,6 +41,7 @@ end
 
 function _lmx_prompt --on-event fish_prompt
     set -g _lmx_prompts (math $_lmx_prompts + 1)
+    set -q _lmx_serial; and _lmx_save
     _lmx_state prompt $_lmx_status
 end
 

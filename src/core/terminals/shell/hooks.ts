@@ -6,14 +6,22 @@ import bashHooks from './hooks.bash?raw';
 import fishHooks from './hooks.fish?raw';
 import zshHooks from './hooks.zsh?raw';
 import { type HookedShell, quoteFor } from './quoting.js';
+import bashSaving from './saving.bash?raw';
+import fishSaving from './saving.fish?raw';
+import zshSaving from './saving.zsh?raw';
 import bashStart from './start.bash?raw';
+import fishStart from './start.fish?raw';
 import zshStart from './start.zsh?raw';
 
 const files = {
   'hooks.bash': bashHooks,
   'hooks.zsh': zshHooks,
   'hooks.fish': fishHooks,
+  'saving.bash': bashSaving,
+  'saving.zsh': zshSaving,
+  'saving.fish': fishSaving,
   'start.bash': bashStart,
+  'start.fish': fishStart,
   '.zshenv': zshStart,
 };
 
@@ -54,7 +62,9 @@ export function startWithHooks(
         args: [],
         env: { LEASEMUX_SHELL_STATE: stateDirectory, ZDOTDIR: hooks, LEASEMUX_ZDOTDIR: env.ZDOTDIR ?? '' },
       };
-    case 'fish':
-      return { args: ['-C', loadingLine(shell, hooks, stateDirectory)], env: {} };
+    case 'fish': {
+      const start = `source ${quoteFor(shell, join(hooks, 'start.fish'))}`;
+      return { args: ['-C', `${loadingLine(shell, hooks, stateDirectory)}; ${start}`], env: {} };
+    }
   }
 }

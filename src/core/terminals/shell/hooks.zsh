@@ -28,10 +28,15 @@ _lmx_end() {
 }
 
 _lmx_prompt() {
-  local code=$?
-  _lmx_end $code
+  local _lmx_status=${1-$?}
+  _lmx_end $_lmx_status
   _lmx_prompts=$((_lmx_prompts + 1))
-  _lmx_state prompt $code
+  {
+    [[ ${_lmx_saver-} != $$ ]] || _lmx_save $_lmx_status || :
+  } always {
+    # zsh does not run its hooks again after Ctrl-C.
+    _lmx_state prompt $_lmx_status
+  }
 } 2>/dev/null
 
 _lmx_busy() { _lmx_state busy 0 } 2>/dev/null

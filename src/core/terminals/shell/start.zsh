@@ -4,11 +4,35 @@ if [[ -n ${LEASEMUX_ZDOTDIR-} ]]; then ZDOTDIR=$LEASEMUX_ZDOTDIR; else unset ZDO
 unset LEASEMUX_ZDOTDIR LEASEMUX_SHELL_STATE
 [[ ! -r ${ZDOTDIR:-$HOME}/.zshenv ]] || source "${ZDOTDIR:-$HOME}/.zshenv"
 
+_lmx_return() { return $1 }
+
+# Runs one of the saved state's scripts, untouched by the user's options and aliases.
+_lmx_source() {
+  emulate -LR zsh
+  setopt no_aliases
+  source $1
+}
+
+_lmx_load_state() {
+  if [[ -f $_lmx_dir/unsaved.zsh ]]; then
+    _lmx_source "${_lmx_hooks:h}/saving.zsh"
+    _lmx_save baseline
+  fi
+  [[ -s $_lmx_dir/handed.zsh ]] || return 0
+  local -a _lmx_loaded_options
+  _lmx_source "$_lmx_dir/handed.zsh"
+  # zsh puts $? back after a prompt hook, but not after a scheduled command, which runs just after the hooks.
+  ((_lmx_loaded_status == 0)) || sched +0 "_lmx_return $_lmx_loaded_status && :"
+  [[ -z ${_lmx_loaded_options[*]} ]] || setopt "${_lmx_loaded_options[@]}"
+} 2>/dev/null
+
 # At the first prompt, which is after .zshrc.
 _lmx_load() {
   precmd_functions=(${precmd_functions:#_lmx_load})
   [[ -z ${LEASEMUX_PROMPT-} ]] || PS1=$LEASEMUX_PROMPT
   source "$_lmx_hooks" "$_lmx_dir"
-  _lmx_prompt
+  local _lmx_loaded_status=0
+  _lmx_load_state || :
+  _lmx_prompt $_lmx_loaded_status
 }
 precmd_functions+=(_lmx_load)

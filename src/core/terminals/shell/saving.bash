@@ -1,0 +1,159 @@
+# Records how this shell differs from what its rc files made, as a script that makes the difference again.
+# The baseline stays in memory. All the work is in subshells, where it can change nothing of the user's.
+# What this shell holds is in arrays, which `set -a` cannot export, and locals have our prefix to shadow nothing.
+# $1 is BASHOPTS as the rc files left it.
+declare -A _lmx_old_settings=() _lmx_old_functions=()
+declare -A _lmx_saved=([serial]=0 [script]='' [all_functions]='' [functions]='' [set]=$SHELLOPTS [shopt]=$1)
+_lmx_saver=$$
+
+IFS= read -r _lmx_pattern <"$_lmx_dir/unsaved.bash"
+eval "_lmx_is_unsaved() { case \$1 in $_lmx_pattern) return 0 ;; esac; return 1; }"
+# This lists the variables without the process that compgen would take.
+printf -v _lmx_pattern '"${!%s@}" ' {A..Z} {a..z} _
+eval "_lmx_find_variables() { _lmx_names=($_lmx_pattern); }"
+unset _lmx_pattern
+
+# Both lists have "\036lmx KIND NAME\036DEFINITION" for each thing.
+_lmx_list_settings() {
+  local _lmx_name _lmx_names
+  _lmx_find_variables
+  for _lmx_name in "${_lmx_names[@]}"; do
+    _lmx_is_unsaved "$_lmx_name" && continue
+    builtin printf '\036lmx variable %s\036' "$_lmx_name"
+    builtin declare -p "$_lmx_name"
+  done
+  for _lmx_name in "${!BASH_ALIASES[@]}"; do
+    builtin printf '\036lmx alias %s\036%s\n' "$_lmx_name" "${BASH_ALIASES[$_lmx_name]}"
+  done
+  # A subshell's own options are not the user's.
+  IFS=:
+  builtin printf '\036lmx set %s\036on' ${_lmx_saved[set]}
+  builtin printf '\036lmx shopt %s\036on' ${_lmx_saved[shopt]}
+}
+
+_lmx_list_functions() {
+  local _lmx_name
+  builtin set +o posix
+  IFS=$'\n'
+  for _lmx_name in $(builtin declare -F); do
+    _lmx_name=${_lmx_name#* * }
+    [[ $_lmx_name == _lmx* ]] && continue
+    builtin printf '\036lmx function %s\036' "$_lmx_name"
+    # With -p, it adds a line for a function that is exported or read-only.
+    builtin declare -pf -- "$_lmx_name"
+  done
+}
+
+# Fills the caller's _lmx_now from the list of settings or functions ($1). For subshells only.
+_lmx_survey() {
+  builtin set +aeuvxET -f
+  builtin shopt -u nocasematch
+  local _lmx_all _lmx_piece _lmx_key
+  _lmx_all=$("_lmx_list_$1") || builtin exit
+  LC_ALL=C IFS=$'\036'
+  for _lmx_piece in ${_lmx_all#?}; do
+    if [[ ${_lmx_piece:0:4} == 'lmx ' && ${_lmx_piece: -1} != $'\n' ]]; then
+      _lmx_key=${_lmx_piece:4}
+    else
+      # A definition may have the separator in it.
+      _lmx_now[$_lmx_key]+=${_lmx_now[$_lmx_key]+$IFS}$_lmx_piece
+    fi
+  done
+}
+
+_lmx_has_password() {
+  local _lmx_url='://[^[:space:]:/@]*:[^[:space:]/]+@'
+  [[ $1 == *://* && $1 =~ $_lmx_url ]]
+}
+
+_lmx_print_baseline() {
+  local -A _lmx_now=()
+  local _lmx_key
+  _lmx_survey "$1"
+  for _lmx_key in "${!_lmx_now[@]}"; do
+    # The user's own `set >file` would write the baseline out.
+    _lmx_has_password "${_lmx_now[$_lmx_key]}" && _lmx_now[$_lmx_key]=withheld
+    builtin printf '[%s]=%s ' "${_lmx_key@Q}" "${_lmx_now[$_lmx_key]@Q}"
+  done
+}
+
+# Adds to _lmx_script what gives "KIND NAME" ($1) its definition ($2), or removes it if there is none.
+_lmx_redo() {
+  local _lmx_kind=${1%% *} _lmx_name=${1#* } _lmx_line _lmx_value=${2%$'\n'}
+  _lmx_name=${_lmx_name@Q}
+  case $_lmx_kind,${2:+defined} in
+    variable,*) _lmx_line="builtin unset -n $_lmx_name; builtin unset -v $_lmx_name${2:+; $_lmx_value}" ;;
+    function,) _lmx_line="builtin unset -f -- $_lmx_name" ;;
+    function,*) _lmx_line="builtin eval ${_lmx_value@Q}" ;;
+    alias,) _lmx_line="builtin unalias -- $_lmx_name" ;;
+    alias,*) _lmx_line="builtin alias -- $_lmx_name=${_lmx_value@Q}" ;;
+    set,) _lmx_line="builtin set +o $_lmx_name" ;;
+    set,*) _lmx_line="builtin set -o $_lmx_name" ;;
+    shopt,) _lmx_line="builtin shopt -u $_lmx_name" ;;
+    shopt,*) _lmx_line="builtin shopt -s $_lmx_name" ;;
+  esac
+  _lmx_script[$_lmx_kind]+=$_lmx_line$'\n'
+}
+
+# Fills the caller's _lmx_script with what has changed in the settings or functions ($1).
+_lmx_compare() {
+  local -A _lmx_now=()
+  local -n _lmx_old=_lmx_old_$1
+  local _lmx_key
+  _lmx_survey "$1"
+  for _lmx_key in "${!_lmx_old[@]}"; do
+    [[ ${_lmx_now[$_lmx_key]+present} ]] || _lmx_redo "$_lmx_key" ''
+  done
+  for _lmx_key in "${!_lmx_now[@]}"; do
+    builtin test "${_lmx_now[$_lmx_key]}" = "${_lmx_old[$_lmx_key]}" ||
+      _lmx_has_password "${_lmx_now[$_lmx_key]}" || _lmx_redo "$_lmx_key" "${_lmx_now[$_lmx_key]}"
+  done
+}
+
+_lmx_print_functions() {
+  local -A _lmx_script=()
+  _lmx_compare functions
+  builtin printf %s "${_lmx_script[function]}"
+}
+
+# Completions bring hundreds of functions. Comparing them all at once is five times quicker than by name.
+_lmx_functions_are_same() (
+  builtin set +xET
+  LC_ALL=C
+  builtin test "$(builtin declare -f)" = "${_lmx_saved[all_functions]}"
+)
+
+_lmx_print_script() {
+  local -A _lmx_script=()
+  _lmx_compare settings
+  # The rc files' `set -e` would end the loading shell, and their `set -a` would export everything.
+  # Functions are printed with their aliases expanded, and may need extglob to be read.
+  builtin printf '%s\n' '_lmx_flags=${-//[^ae]}; builtin set +ae' \
+    "builtin cd -- ${PWD@Q}" "_lmx_loaded_status=$1" \
+    '_lmx_shopt=$(builtin shopt -p extglob expand_aliases)' \
+    'builtin shopt -s extglob; builtin shopt -u expand_aliases' \
+    "${_lmx_script[variable]}${_lmx_saved[functions]}" "${_lmx_script[alias]}" \
+    'builtin eval "$_lmx_shopt"; builtin set "-${_lmx_flags:--}"; builtin unset _lmx_shopt _lmx_flags' \
+    "{ ${_lmx_script[shopt]}${_lmx_script[set]} builtin :; }"
+}
+
+# $1 is the last exit code. snapshots.ts reads the files.
+_lmx_save() {
+  if ! _lmx_functions_are_same; then
+    _lmx_saved[next]=$(_lmx_print_functions) || return
+    _lmx_saved[functions]=${_lmx_saved[next]} _lmx_saved[all_functions]=$(builtin declare -f)
+  fi
+  _lmx_saved[set]=$SHELLOPTS _lmx_saved[shopt]=$BASHOPTS
+  _lmx_saved[next]=$(_lmx_print_script "$1") || return
+  builtin test "${_lmx_saved[next]}" != "${_lmx_saved[script]}" || return 0
+  local _lmx_serial=$((_lmx_saved[serial] + 1))
+  builtin printf '%s\0' "$_lmx_serial" bash "${PWD-}" "${_lmx_saved[next]}" "$_lmx_serial" \
+    >|"$_lmx_dir/saved.$((_lmx_serial % 2))" || return
+  _lmx_saved[serial]=$_lmx_serial _lmx_saved[script]=${_lmx_saved[next]}
+  # What was here before this shell is now out of date.
+  ((_lmx_serial > 1)) || builtin : >|"$_lmx_dir/saved.0" >|"$_lmx_dir/handed.bash"
+}
+
+eval "_lmx_old_settings=($(_lmx_print_baseline settings))"
+eval "_lmx_old_functions=($(_lmx_print_baseline functions))"
+_lmx_saved[all_functions]=$(builtin declare -f)

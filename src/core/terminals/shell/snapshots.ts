@@ -1,0 +1,62 @@
+// A shell writes its state to two files in turn, so that one is always whole. A rename would cost it a process.
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { asHookedShell, type HookedShell } from './quoting.js';
+
+export interface Snapshot {
+  /** Rises with each one that a shell writes. */
+  serial: number;
+  shell: HookedShell;
+  cwd: string;
+  /** Untrusted code that makes the state again. Bytes, because a value need not be UTF-8. */
+  script: Buffer;
+}
+
+export const snapshotFiles = ['saved.0', 'saved.1'] as const;
+const MAX_BYTES = 8 * 1024 * 1024;
+const READ_ATTEMPTS = 3;
+
+/** A sandboxed shell may have put a link, a pipe or something huge in the file's place. */
+function readRegularFile(path: string): Buffer | null {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile() || stats.size > MAX_BYTES) return null;
+    const buffer = Buffer.alloc(stats.size);
+    return buffer.subarray(0, readSync(descriptor, buffer));
+  } catch {
+    return null;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** The serial is first and last, which shows a file that was cut short or rewritten while we read. */
+function decode(bytes: Buffer | null): Snapshot | null {
+  const [, serial, name = '', cwd = '', script = ''] =
+    /^(\d{1,15})\0(\w+)\0([^\0]*)\0([^\0]*)\0\1\0$/.exec(bytes?.toString('latin1') ?? '') ?? [];
+  const shell = asHookedShell(name);
+  if (!shell || !isAbsolute(cwd)) return null;
+  return {
+    serial: Number(serial),
+    shell,
+    cwd: Buffer.from(cwd, 'latin1').toString(),
+    script: Buffer.from(script, 'latin1'),
+  };
+}
+
+export function encodeSnapshot({ serial, shell, cwd, script }: Snapshot): Buffer {
+  return Buffer.concat([Buffer.from(`${serial}\0${shell}\0${cwd}\0`), script, Buffer.from(`\0${serial}\0`)]);
+}
+
+export function latestSnapshot(directory: string): Snapshot | null {
+  // A quick shell can be in the middle of each file just as we come to it.
+  for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+    const [latest] = snapshotFiles
+      .flatMap((name) => decode(readRegularFile(join(directory, name))) ?? [])
+      .sort((a, b) => b.serial - a.serial);
+    if (latest) return latest;
+  }
+  return null;
+}
