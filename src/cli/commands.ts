@@ -4,7 +4,7 @@ import { clockTime, killQuestion, leaseLabel, stateLabel } from '../core/labels.
 import type { OperationName, Result } from '../core/operations/table.js';
 import { type Lease, PERSON } from '../core/shapes.js';
 import { pause } from '../core/system/waiting.js';
-import { printable, shellWord } from '../core/text.js';
+import { plural, printable, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Behaviour, Invocation } from './behaviour.js';
 import {
@@ -42,8 +42,16 @@ const settingText = {
   text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${String(value)}`),
 };
 
-async function openAndAttach({ authority, input, flags, json, call, print }: Invocation<'open'>) {
-  const result = await call(input);
+async function openAndAttach({
+  authority,
+  input,
+  flags,
+  json,
+  call,
+  print,
+}: Invocation<'open'> | Invocation<'worktree.add'>) {
+  const result = await call(input as never);
+  if (!json) for (const warning of result.warnings) warn(`lmx: ${warning}`);
   const attaches =
     !flags.detach &&
     !json &&
@@ -64,6 +72,17 @@ async function sendText({ input, flags, call, print }: Invocation<'send'>) {
   return result.outcome === 'unconfirmed' ? 1 : 0;
 }
 
+async function confirm(question: string): Promise<void> {
+  if (!canAsk())
+    throw new LeasemuxError(
+      'bad_input',
+      'This needs your word, and there is no terminal to ask on.',
+      'Add --yes.',
+    );
+  if (!(await askYesNo(printable(question))))
+    throw new LeasemuxError('cancelled', 'Nothing was changed.', 'Answer y, or add --yes.');
+}
+
 async function confirmAndKill({ authority, input, flags, call, print }: Invocation<'kill'>) {
   // The terminal that we run in may be the one that closes, and its leftovers must still be ended.
   const killDespiteHangUp = async (confirmed: typeof input) => {
@@ -78,16 +97,7 @@ async function confirmAndKill({ authority, input, flags, call, print }: Invocati
     (error: LeasemuxError) => (error.code === 'not_found' ? [] : Promise.reject(error)),
   );
   if (!workspace) return killDespiteHangUp({ ...input, confirmed: [] });
-  if (!canAsk()) {
-    throw new LeasemuxError(
-      'bad_input',
-      `Killing ${input.target} needs your word, and there is no terminal to ask on.`,
-      'Add --yes.',
-    );
-  }
-  if (!(await askYesNo(printable(killQuestion(workspace, !/:|^%\d+$/.test(input.target)))))) {
-    throw new LeasemuxError('cancelled', 'Nothing was killed.', 'Answer y, or add --yes.');
-  }
+  await confirm(killQuestion(workspace, !/:|^%\d+$/.test(input.target)));
   const confirmed = workspace.terminals.flatMap(({ paneId }) => paneId ?? []);
   return killDespiteHangUp({ ...input, instance: workspace.instance ?? undefined, confirmed });
 }
@@ -148,13 +158,22 @@ async function showLog({ input, flags, json, call, print }: Invocation<'log'>) {
   }
 }
 
+const opening = {
+  flags: { '-d, --detach': 'do not attach' },
+  run: openAndAttach,
+  text: ({ outcome, workspace }: Result<'open'>) =>
+    printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
+};
+
+async function confirmAndRemove({ authority, input, flags, call, print }: Invocation<'worktree.rm'>) {
+  const question = `Remove the worktree of ${input.branch}, with its terminals and ignored files?`;
+  if (!flags.yes && (await authority.actor()) === PERSON) await confirm(question);
+  process.on('SIGHUP', () => undefined);
+  return print(await call(input)).then(() => 0);
+}
+
 export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
-  open: {
-    flags: { '-d, --detach': 'do not attach' },
-    run: openAndAttach,
-    text: ({ outcome, workspace }) =>
-      printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
-  },
+  open: opening,
   ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
   launch: { text: launchText },
   attach: { text: () => '' },
@@ -199,6 +218,20 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
       ]
         .map(printable)
         .join('\n'),
+  },
+  fork: { text: launchText },
+  save: { text: ({ workspaces }) => `Saved ${plural(workspaces.length, 'workspace')}.` },
+  restore: {
+    text({ workspaces, warnings }, { dryRun }) {
+      for (const warning of warnings) warn(`lmx: ${warning}`);
+      return `${dryRun ? 'Would restore' : 'Restored'} ${plural(workspaces.length, 'workspace')}.`;
+    },
+  },
+  'worktree.add': opening,
+  'worktree.rm': {
+    flags: { '-y, --yes': 'do not ask' },
+    run: confirmAndRemove,
+    text: ({ outcome }, { branch }) => printable(`${branch}: ${outcome.replace('_', ' ')}`),
   },
   watch: { run: keepWatching, text: () => '' },
   statusline: {
@@ -260,9 +293,10 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   'config.unset': settingText,
 };
 
-/** Commands that only gather others. Alone, each runs its `ls`. */
+/** Commands that only gather others. Alone, each runs its `ls`, if it has one. */
 export const groups: Record<string, string> = {
   lease: 'One writer at a time: acquire, release, take, hand off',
+  worktree: 'Open a branch in a git worktree of its own',
   profile: 'What a terminal may touch and run',
   config: 'Show and change preferences',
 };

@@ -18,7 +18,13 @@ export const shortPath = (path: string) => abbreviateHome(path, pathsFrom(proces
 export async function workspaceListing(workspaces: Workspace[]): Promise<string> {
   if (workspaces.length === 0) return 'No workspaces yet. Open one with: lmx open DIR';
   const rows = workspaces.flatMap((workspace) => [
-    [workspace.name, workspaceLabel(workspace), '', '', shortPath(workspace.root ?? '')],
+    [
+      workspace.name,
+      workspaceLabel(workspace),
+      '',
+      '',
+      shortPath(workspace.root ?? '') + (workspace.git ? ` (${workspace.git.branch})` : ''),
+    ],
     ...workspace.terminals.map((terminal) => [
       `  ${terminal.address}`,
       stateLabel(terminal, Date.now()),

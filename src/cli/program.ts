@@ -12,7 +12,7 @@ import { didYouMean } from '../core/spelling.js';
 import type { Behaviour, Invocation } from './behaviour.js';
 import { behaviours, groups } from './commands.js';
 import { addMcpCommand } from './mcp-command.js';
-import { printJson, printLine, reportFailure } from './output.js';
+import { printJson, printLine, reportFailure, warn } from './output.js';
 import { callAskingForTrust } from './trust.js';
 
 export interface GlobalFlags {
@@ -48,7 +48,13 @@ async function runOperation<Name extends OperationName>(
     flags,
     json: globals.json ?? false,
     call: (given, signal) =>
-      callAskingForTrust(authority, name, given, { operationId: globals.operationId, signal }, !globals.json),
+      callAskingForTrust(
+        authority,
+        name,
+        given,
+        { operationId: globals.operationId, signal, onProgress: globals.json ? undefined : warn },
+        !globals.json,
+      ),
     print: async (result) =>
       globals.json ? printJson(result) : printLine(await behaviour.text(result, input)),
   };
@@ -166,7 +172,10 @@ function withImpliedOpen(argv: string[]): string[] {
 }
 
 function usageFailure({ code, message }: CommanderError): LeasemuxError {
-  const cause = message.replace(/^error: /, '').replace('\n', ' ');
+  const cause =
+    code === 'commander.help'
+      ? 'A subcommand is missing.'
+      : message.replace(/^error: /, '').replace('\n', ' ');
   const advice: Record<string, string> = {
     'commander.unknownOption': 'Put -- before text that starts with a dash. ',
     'commander.excessArguments': 'Quote text that has spaces. ',

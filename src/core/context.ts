@@ -36,6 +36,7 @@ export interface Call extends Context {
   secrets: string[];
   /** Says that a long operation has typed what it had to. */
   onBegun?(): void;
+  onProgress?(text: string): void;
   /** Adds to the journal entry that is written when the operation ends. */
   note(facts: Partial<Entry>): void;
 }

@@ -1,8 +1,8 @@
+import { secretParts, secretWholeWords } from './secret-words.js';
 import { shellLine } from './text.js';
 
 const MASK = '***';
-const secretWord =
-  'key|token|secret|passw(?:or)?d|passphrase|credential|authorization|(?<![a-z])(?:pass|pwd|pat|auth)(?![a-z])';
+const secretWord = `${secretParts.join('|')}|(?<![a-z])(?:${secretWholeWords.join('|')})(?![a-z])`;
 
 /** Whether a variable's name suggests that it holds a secret. */
 export function isSecretName(name: string): boolean {

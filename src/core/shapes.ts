@@ -23,7 +23,16 @@ export interface Workspace {
   /** With `sessionId`, names this very session: tmux reuses ids after a restart. */
   instance: string | null;
   sessionId: string | null;
+  /** Null unless the root is the top of a git checkout. */
+  git: Checkout | null;
   terminals: Terminal[];
+}
+
+export interface Checkout {
+  /** Or the start of the commit's id, when HEAD is detached. */
+  branch: string;
+  /** The main checkout, which is the same for all its worktrees. */
+  repository: string;
 }
 
 export interface Terminal {

@@ -12,6 +12,7 @@ import { reduce } from './state/reducer.js';
 import { keyOf, shownTerminal } from './state/rows.js';
 
 const REFRESH_MS = 1000;
+const COUNT_CHANGES_MS = 5000;
 /** The first frame waits this long for its rows. */
 const FIRST_ANSWER_MS = 500;
 const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
@@ -88,16 +89,20 @@ export async function showTui(authority: Authority): Promise<number> {
     REFRESH_MS,
   );
 
+  const countTimer = setInterval(() => void (isSuspended || feed.countChanges()), COUNT_CHANGES_MS);
+
   try {
     await Promise.race([feed.refresh(), pause(FIRST_ANSWER_MS)]);
     screen.take();
     screen.draw(state);
+    void feed.countChanges();
     onKeys(process.stdin, (key) => {
       if (!isSuspended) loop.dispatch({ kind: 'key', key });
     });
     return await ended;
   } finally {
     clearInterval(timer);
+    clearInterval(countTimer);
     stopping.abort();
     screen.giveBack();
   }

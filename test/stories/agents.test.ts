@@ -49,6 +49,17 @@ test('send, wait and read make a loop that misses no turn, however short', async
   expect(heard(world)).toEqual(['one\n\ntwo', ' !ls', 'ask @bob ']);
 });
 
+test('wait --match sees an answer above the input box, and no older one', async ({ world }) => {
+  const agent = await agentIn(world);
+  await agent.send('one');
+  await agent.send('HOLD');
+  expect(await codeOf(world.lmx('wait', 'api', '--match', 'Finished|HOLD', '--timeout', '500ms'))).toBe(
+    'timeout',
+  );
+  world.write('release');
+  expect((await world.lmx('wait', 'api', '--match', 'Finished')).reason).toBe('matched');
+});
+
 test('a prompt during work is queued, and the wait lasts until the work is done', async ({ world }) => {
   const agent = await agentIn(world);
   await agent.send('HOLD');

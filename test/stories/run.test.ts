@@ -126,6 +126,10 @@ test('run goes on after exec and in a nested shell, in vi mode, and when set -e 
     expect((await run(change)).reason).toBe('waiting_for_input');
     expect(await run('echo again')).toMatchObject({ output: 'again\n', exact: true });
   }
+  await run('unset PROMPT_COMMAND PS0');
+  await world.lmx('send', 'api', 'read -e -p "name? " x');
+  expect((await failureOf(run('true'))).code).toBe('terminal_busy');
+  await world.lmx('send', 'api', 'me');
   await run('set -o vi');
   await world.lmx('send', 'api', '--keys', 'Escape 0');
   expect(await run('set -e; false')).toMatchObject({ reason: 'exited', exitCode: 1 });

@@ -23,6 +23,7 @@ export const workspace = (name, terminals, more) => ({
   running: true,
   instance: 'i1',
   sessionId: '$1',
+  git: null,
   terminals,
   ...more,
 });

@@ -121,6 +121,10 @@ export const Leasemux = async () => ({
   },
 };
 
+export function resumeArguments(agent: string, id: string): string[] {
+  return [{ codex: 'resume', opencode: '--session' }[agent] ?? '--resume', id];
+}
+
 export function conversationIdIn(text: string | null): string | null {
   return /"(?:session_id|thread-id)": ?"([\w-]+)"/.exec(text ?? '')?.[1] ?? null;
 }

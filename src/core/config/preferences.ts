@@ -23,6 +23,11 @@ export const preferenceTable = {
   journal_excerpts: preference(toggle, false, 'Keep the start of each sent text in the journal.'),
   agent_profile: preference(word, '', 'The profile that bounds every terminal of every agent.'),
   agents_may_answer: preference(toggle, false, "Let an agent answer another agent's dialog with keys."),
+  shell_state: preference(
+    toggle,
+    true,
+    "Save launched shells' directory, variables and functions, for fork and restore.",
+  ),
   bell: preference(toggle, true, 'Ring the bell when something needs you.'),
   notify_command: preference(
     word,

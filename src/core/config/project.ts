@@ -58,7 +58,7 @@ async function readProject({ paths }: Context, root: string): Promise<Project | 
 }
 
 /** What the person is shown before trusting: all that the file can run or open up. */
-function commandsOf({ windows, terminals, profiles }: ProjectFile): string[] {
+function commandsOf({ windows, terminals, profiles, worktree }: ProjectFile): string[] {
   const ofTerminals = [...(terminals ?? [])].map(([name, { command = 'bash', args = [], env = [] }]) => {
     const assignments = [...env].map(([variable, value]) => `${variable}=${shellWord(value)}`);
     return `terminal ${name}: ${[...assignments, command, shellLine(args)].join(' ').trim()}`;
@@ -74,7 +74,12 @@ function commandsOf({ windows, terminals, profiles }: ProjectFile): string[] {
       ...(paths?.show ?? []).map((path) => `show ${path}`),
     ].map((line) => `profile ${name}: ${line}`),
   );
-  return [...(windows ? whatRuns(windows) : []), ...ofTerminals, ...ofProfiles];
+  return [
+    ...(windows ? whatRuns(windows) : []),
+    ...ofTerminals,
+    ...ofProfiles,
+    ...(worktree?.setup ?? []).map((line) => `worktree set-up: ${line}`),
+  ];
 }
 
 /** One question for the person, about the project file, another tool's layout file, or both. */

@@ -84,9 +84,12 @@ const profile = fields({
 });
 
 const shared = { terminals: named(terminal), profiles: named(profile) };
-const notActedOn: Reader<true> = () => true;
 
-export const projectFile = fields({ ...shared, windows: ownWindows, worktree: notActedOn });
+export const projectFile = fields({
+  ...shared,
+  windows: ownWindows,
+  worktree: fields({ copy: list(name), setup: list(name) }),
+});
 export const userFile = fields({ ...shared, agents: named(agent) });
 
 export type TerminalDeclaration = ReturnType<typeof terminal>;

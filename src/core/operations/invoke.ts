@@ -12,6 +12,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Called when a run has typed its command. */
   onBegun?(): void;
+  /** Called as an operation of several steps begins each. */
+  onProgress?(text: string): void;
 }
 
 function lookUp(name: string): Operation {
@@ -58,6 +60,7 @@ export async function invoke(
     secrets: [],
     signal: options.signal,
     onBegun: options.onBegun,
+    onProgress: options.onProgress,
     note: (facts) => Object.assign(entry, facts),
   };
 

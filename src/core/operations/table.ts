@@ -29,6 +29,10 @@ const fence = optional('--fence <n>', count, 'write only if the lease still has 
 const timeout = optional('--timeout <duration>', duration, 'stop waiting after this long (default: 10m)');
 const wait = optional('--wait <duration>', duration, 'wait this long for an approval');
 const approvalId = required('<id>', name, 'as lmx approvals shows it');
+const inRepository = {
+  branch: required('<branch>', name, 'a branch'),
+  dir: optional('--dir <dir>', name, 'any directory of the repository (default: the current one)'),
+};
 const plain = optional('--plain', toggle, 'do without the project file');
 const preferenceName = required('<name>', name, 'a preference');
 
@@ -38,6 +42,8 @@ const running = () => import('./handlers/running.js');
 const setup = () => import('./handlers/setup.js');
 const approvals = () => import('./handlers/approvals.js');
 const profiles = () => import('./handlers/profiles.js');
+const worktrees = () => import('./handlers/worktrees.js');
+const restoring = () => import('./handlers/restore.js');
 const leases = () => import('./handlers/leases.js');
 const settings = () => import('./handlers/settings.js');
 
@@ -220,6 +226,66 @@ export const operations = {
       confirmed: optional(null, listOf(name), 'refuse if it would close a pane whose id is not listed'),
     },
     load: async () => (await import('./handlers/kill.js')).kill,
+  }),
+
+  fork: operation({
+    summary: "Start a shell with another's directory, variables, functions and restrictions",
+    example: 'api:shell second',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: { ...aim, name: required('<name>', name, "the new terminal's name") },
+    load: async () => (await import('./handlers/fork.js')).fork,
+  }),
+  save: operation({
+    summary: 'Save the running workspaces now. tmux also does so after each change',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      fromHook: optional('--from-hook', toggle, "for tmux's hooks: also forget sessions that were closed"),
+      lastClosedIn: optional(
+        '--last-closed-in <instance>',
+        name,
+        "for tmux's hooks: this server lost its last session",
+      ),
+    },
+    load: async () => (await restoring()).save,
+  }),
+  restore: operation({
+    summary: 'Bring back the workspaces that stopped when tmux or the machine did',
+    example: '--dry-run',
+    effect: 'change',
+    callers: 'person',
+    parameters: { dryRun: optional('--dry-run', toggle, 'only say which') },
+    load: async () => (await restoring()).restore,
+  }),
+  'worktree.add': operation({
+    summary: 'Make or reuse a git worktree, and open it',
+    example: 'fix/login --agent claude',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: {
+      ...inRepository,
+      agent: optional('--agent <name>', name, 'start this coding agent there'),
+      prompt: optional('--prompt <text>', name, "the agent's first prompt"),
+      plain,
+    },
+    load: async () => (await worktrees()).add,
+  }),
+  'worktree.rm': operation({
+    summary: 'Close a worktree and remove its folder, unless it holds work. The branch stays',
+    example: 'fix/login',
+    effect: 'change',
+    callers: 'anyone',
+    parameters: inRepository,
+    load: async () => (await worktrees()).remove,
+  }),
+  changes: operation({
+    summary: "Count a checkout's uncommitted changes",
+    effect: 'look',
+    callers: 'person',
+    parameters: { root: required(null, name, "a workspace's root") },
+    load: async () => (await worktrees()).changes,
   }),
 
   'lease.acquire': operation({

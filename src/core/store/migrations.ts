@@ -48,6 +48,13 @@ export const migrations: readonly string[] = [
     PRIMARY KEY (terminal, topic)
   ) STRICT;
 
+  CREATE TABLE saved_workspaces (
+    server TEXT NOT NULL,
+    key TEXT NOT NULL,
+    details TEXT NOT NULL,
+    PRIMARY KEY (server, key)
+  ) STRICT;
+
   CREATE TABLE approvals (
     server TEXT NOT NULL,
     id TEXT NOT NULL,

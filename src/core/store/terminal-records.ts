@@ -1,5 +1,6 @@
 import type { Profile } from '../profiles/profile.js';
 import type { ProcessIdentity } from '../system/identity.js';
+import type { SavedPane } from './saved-workspaces.js';
 import type { Store } from './store.js';
 
 /** What we know of a terminal that we started. Its id is the spawn token, stamped on the pane. */
@@ -19,6 +20,14 @@ export interface TerminalRecord {
   /** The declared terminal that it is an instance of, and the agent's key for that instance. */
   declared?: string;
   session?: string;
+  /** How to start it again: as this shell, as this coding agent, or by typing this line, which is masked. */
+  shell?: { argv: readonly string[]; env: Record<string, string> };
+  codingAgent?: { agent: string; args: readonly string[]; actor: string };
+  command?: string;
+  /** It has an agent's environment, without inherited secrets. */
+  scrubbed?: boolean;
+  /** It is a dead pane that holds the place of this one during a restore. */
+  standsFor?: SavedPane;
   shared?: boolean;
   /** The key of the layout's pane that it is. */
   declaredPane?: string;

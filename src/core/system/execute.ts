@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { randomHex } from './digest.js';
@@ -32,6 +32,7 @@ export function execute(
   options: ExecuteOptions,
 ): Promise<Execution> {
   const { env, timeoutMs, cwd = '/', input, maxBytes = Infinity } = options;
+  // Through a pipe, our death would look like the end of the text, and half a command would be typed.
   const file = input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? namelessFile(input) : null;
   const stdin = file ?? (input === undefined ? 'ignore' : 'pipe');
 
@@ -69,18 +70,15 @@ export function execute(
   });
 }
 
-// Through a pipe, our death would look like the end of the text, and half a command would be typed.
-function namelessFile(content: string): number {
+/** An open file that holds `content`, is read from its start, and is gone once it is closed. */
+export function namelessFile(content = ''): number {
   const path = join(tmpdir(), `leasemux-${randomHex(16)}`);
-  const writer = openSync(path, 'wx', 0o600);
-  try {
-    const reader = openSync(path, 'r');
-    unlinkSync(path);
-    writeFileSync(writer, content);
-    return reader;
-  } finally {
-    closeSync(writer);
-  }
+  const descriptor = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  const bytes = Buffer.from(content);
+  for (let written = 0; written < bytes.length;)
+    written += writeSync(descriptor, bytes, written, bytes.length - written, written);
+  return descriptor;
 }
 
 /** Hands our terminal to a program until it ends. */

@@ -1,9 +1,7 @@
 import { spawn } from 'node:child_process';
-import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { randomHex } from './digest.js';
+import { closeSync, fstatSync, readSync } from 'node:fs';
 import type { Environment } from './environment.js';
+import { namelessFile } from './execute.js';
 import { sendSignal } from './terminate.js';
 
 export interface UnattendedOptions {
@@ -18,15 +16,6 @@ export interface UnattendedOptions {
 
 const OUTPUT_BYTES = 8192;
 
-// Files, not pipes: a program that outlives us must neither hold us up nor die of a closed pipe.
-function namelessFile(content = ''): number {
-  const path = join(tmpdir(), `leasemux-${randomHex(16)}`);
-  const descriptor = openSync(path, 'wx+', 0o600);
-  unlinkSync(path);
-  writeSync(descriptor, content, 0);
-  return descriptor;
-}
-
 function endOf(descriptor: number): string {
   const buffer = Buffer.alloc(OUTPUT_BYTES);
   const position = Math.max(0, fstatSync(descriptor).size - OUTPUT_BYTES);
@@ -38,6 +27,7 @@ export async function runUnattended(
   [program = '', ...args]: readonly string[],
   { cwd, env, input, timeoutMs, signal, whenLate }: UnattendedOptions,
 ): Promise<{ status: number | null; output: string }> {
+  // Files, not pipes: a program that outlives us must neither hold us up nor die of a closed pipe.
   const [stdin, output] = [namelessFile(input), namelessFile()];
   let stopWaiting = (): void => undefined;
   const timer = setTimeout(() => stopWaiting(), timeoutMs);
@@ -58,9 +48,4 @@ export async function runUnattended(
     closeSync(stdin);
     closeSync(output);
   }
-}
-
-/** How to start src/helpers/typist.ts. */
-export function typistArgv(): string[] {
-  return [process.execPath, join(dirname(import.meta.filename), 'typist.cjs')];
 }

@@ -34,7 +34,11 @@ export async function confine(
   const env = Object.fromEntries(
     variables.filter(([name]) => !isHiddenVariable(confinement, name) || name.startsWith('LEASEMUX_')),
   );
-  if (!isConfining(confinement)) return { ...program, env };
+  const unsaved = profile.layers.flatMap((layer) => [
+    ...layer.sandbox.hideVariables,
+    ...layer.env.map(([name]) => name),
+  ]);
+  if (!isConfining(confinement)) return { ...program, env, unsaved };
 
   const { paths, tmux } = call;
   const options = {
@@ -53,6 +57,7 @@ export async function confine(
   return {
     ...program,
     env,
+    unsaved,
     unset: [
       ...(program.unset ?? []),
       ...socketVariables,

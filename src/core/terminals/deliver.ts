@@ -83,7 +83,7 @@ export class Delivery {
 
     if (text !== '') {
       const prompt = asPlainPrompt(text);
-      await this.write({ text: prompt, mark: await markFor(this.terminal, prompt, keys) });
+      await this.write({ text: prompt, mark: await markFor(this.terminal, prompt, keys, { redraws: true }) });
     }
     if (before.status === 'unknown' && !force) return 'typed';
     const shown = text.trim() === '' || before.status === 'blocked' ? before : await this.awaitText(before);

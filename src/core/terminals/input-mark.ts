@@ -19,6 +19,8 @@ export interface InputMark {
   /** The lines that the terminal will echo. */
   echoes: Print[];
   submits: boolean;
+  /** For a program that draws above its cursor: the lines that were on its screen already. */
+  oldLines?: number[];
   /** Bytes of a line that is being sent in parts. */
   unfinished: number;
   /** How many prompts the shell had shown. */
@@ -30,6 +32,7 @@ export interface InputMark {
 
 export const CONTEXT_ROWS = 4;
 const MAX_ECHOES = 100;
+const MAX_OLD_LINES = 200;
 const ECHO_SEARCH_CHARACTERS = 200_000;
 const [BASE, MODULUS] = [65_599, 2_147_483_647];
 
@@ -73,6 +76,28 @@ export function placeIn(
   };
 }
 
+/** A coding agent answers above its input box, so all of its screen counts, less what was there before. */
+export function placeInRedrawn(
+  view: ScreenView,
+  echoed: string,
+): ReturnType<typeof placeIn> & Pick<InputMark, 'oldLines'> {
+  const onScreen = view.rows.slice(view.screenTop - view.firstRow).filter((row) => row.trim() !== '');
+  return {
+    ...placeIn({ ...view, cursor: { row: view.screenTop, column: 0 } }, echoed),
+    oldLines: onScreen.slice(-MAX_OLD_LINES).map((row) => printOf(row).hash),
+  };
+}
+
+function withoutOldLines(text: string, hashes: readonly number[]): string {
+  const unmatched = [...hashes];
+  const isNew = (line: string) => {
+    const index = unmatched.indexOf(printOf(line).hash);
+    if (index !== -1) unmatched.splice(index, 1);
+    return index === -1;
+  };
+  return text.split('\n').filter(isNew).join('\n');
+}
+
 export const encodeMark = (mark: InputMark) => Buffer.from(JSON.stringify(mark)).toString('base64url');
 
 export function lastInputOf({ lastInput }: TerminalHandle): InputMark | null {
@@ -112,6 +137,7 @@ export function outputSince(view: ScreenView, mark: InputMark): { text: string; 
   if (occurrences(mark.before, squeeze(text.slice(0, 4096)))[0] === 0)
     text = withoutFirst(mark.before.length, text);
 
+  if (mark.oldLines) text = withoutOldLines(text, mark.oldLines);
   const searched = text.slice(0, ECHO_SEARCH_CHARACTERS);
   const positions = Array.from(searched.matchAll(/\S/g), ({ index }) => index);
   const squeezed = squeeze(searched);

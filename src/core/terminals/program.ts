@@ -2,13 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { isSecretName } from '../secrets.js';
+import { isSecretName, maskedLine, maskSecrets } from '../secrets.js';
+import type { TerminalRecord } from '../store/terminal-records.js';
 import { helperArgv } from '../system/helpers.js';
 import { shellLine } from '../text.js';
 import { type Folders, makeFolder } from './folders.js';
 import { installedHooks, startWithHooks } from './shell/hooks.js';
 import { interactiveShell, userShell } from './shell/names.js';
 import { asHookedShell } from './shell/quoting.js';
+import { enableSaving } from './shell/saved-state.js';
 
 export interface Program {
   /** Empty for the user's shell. */
@@ -16,6 +18,8 @@ export interface Program {
   env?: Readonly<Record<string, string>>;
   /** Inherited variables that the program must not get. */
   unset?: readonly string[];
+  /** Variables that its profile hides or sets, which are no part of a shell's saved state. */
+  unsaved?: readonly string[];
   /** Puts a sandbox around the argv. `env` is set inside it, and `unset` takes effect outside. */
   enclose?: (argv: string[]) => string[];
   /** Where the start script fetches the `export` lines for secrets. */
@@ -24,6 +28,18 @@ export interface Program {
 
 export function isShell({ argv }: Program): boolean {
   return argv.length === 0 || interactiveShell(argv) !== null;
+}
+
+/** What a terminal's record keeps of its program, for a fork or a restore. */
+export function remembered(program: Program): Pick<TerminalRecord, 'shell' | 'command'> {
+  if (!isShell(program) || program.argv.length > 1) return { command: maskedLine(program.argv) };
+  const isHarmless = ([name, value]: [string, string]) => !isSecretName(name) && maskSecrets(value) === value;
+  return {
+    shell: {
+      argv: program.argv,
+      env: Object.fromEntries(Object.entries(program.env ?? {}).filter(isHarmless)),
+    },
+  };
 }
 
 const pagers = [
@@ -65,10 +81,11 @@ export function forAgent(
 }
 
 /** A shell that is started without arguments gets our hooks. */
-function withHooks({ env, paths }: Context, program: Program, folders: Folders): Program {
+function withHooks({ env, paths, preferences }: Context, program: Program, folders: Folders): Program {
   const [command = userShell(env), ...args] = program.argv;
   const shell = args.length === 0 ? asHookedShell(interactiveShell([command])) : undefined;
   if (!shell) return { ...program, argv: [command, ...args] };
+  if (preferences().shell_state) enableSaving(folders, { hiddenVariables: program.unsaved ?? [] });
   const start = startWithHooks(shell, installedHooks(paths), makeFolder(folders.shell), {
     ...env,
     ...program.env,

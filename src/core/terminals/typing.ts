@@ -1,6 +1,6 @@
 import { CANONICAL_LINE_BYTES, ttyMode } from '../system/tty.js';
 import type { TerminalHandle } from './handle.js';
-import { CONTEXT_ROWS, encodeMark, lastInputOf, placeIn } from './input-mark.js';
+import { CONTEXT_ROWS, encodeMark, lastInputOf, placeIn, placeInRedrawn } from './input-mark.js';
 import { openRun } from './run/runs.js';
 import { foregroundShell, shellState } from './shell/state.js';
 
@@ -9,7 +9,7 @@ export async function markFor(
   terminal: TerminalHandle,
   text: string,
   keys: readonly string[],
-  run?: string,
+  { run, redraws }: { run?: string; redraws?: boolean } = {},
 ): Promise<string> {
   const shell = foregroundShell(terminal);
   const state = shell ? shell.state : shellState(terminal, terminal.pid);
@@ -23,7 +23,7 @@ export async function markFor(
   const earlier = lastLine === text ? (lastInputOf(terminal)?.unfinished ?? 0) : 0;
   return encodeMark({
     time: Date.now(),
-    ...placeIn(view, isPassword ? '' : text),
+    ...(redraws ? placeInRedrawn : placeIn)(view, isPassword ? '' : text),
     submits: keys.includes('Enter'),
     unfinished: keys.length > 0 ? 0 : Math.min(earlier + Buffer.byteLength(lastLine), CANONICAL_LINE_BYTES),
     prompts: state?.prompts,

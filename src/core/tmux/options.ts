@@ -4,6 +4,7 @@ export const option = {
   // On the server.
   instance: '@lmx_instance',
   takeoverKey: '@lmx_takeover_key',
+  savePending: '@lmx_save_pending',
   // On our sessions.
   workspaceKey: '@lmx_key',
   workspaceRoot: '@lmx_root',

@@ -3,6 +3,7 @@ import type { Tmux } from './gateway.js';
 import { uninterrupted } from './guard.js';
 import { toggleTakeover, unlock } from './lease-scripts.js';
 import { option, stampOption } from './options.js';
+import { savingHooks } from './saving.js';
 import { takeSnapshot } from './snapshot.js';
 import { type Command, script } from './syntax.js';
 
@@ -60,7 +61,8 @@ export async function removeServerAdditions(tmux: Tmux): Promise<void> {
   await ensureTakeoverKey(tmux, null);
   await tmux.request(
     [
-      ['set-hook', '-gu', BORDER_HOOK],
+      ...[BORDER_HOOK, ...savingHooks].map((hook) => ['set-hook', '-gu', hook]),
+      ['set', '-su', option.savePending],
       ['set', '-su', option.instance],
     ],
     { repeatable: true },

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentStarts, flagged } from '../agents/launching.js';
+import { agentStarts, CONVERSATION_FILE, flagged, resumeArguments } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
@@ -9,10 +9,13 @@ import { findProgram, readIfPossible } from '../system/files.js';
 import { ownArgv } from '../system/helpers.js';
 import { type Folders, makeFolder } from '../terminals/folders.js';
 import type { Program } from '../terminals/program.js';
+import { shellLine } from '../text.js';
 
 export interface AgentRequest {
   agent: string;
   prompt?: string;
+  /** The conversation to go on with. */
+  resume?: string;
   args: readonly string[];
   /** The name under which the agent's own calls are made. */
   actor: string;
@@ -28,10 +31,16 @@ function hasOwnSetting({ env, paths }: Call, agent: string): boolean {
   );
 }
 
+// A conversation that never had a prompt cannot be resumed, and the agent then fails at once.
+function orElse(first: readonly string[], second: readonly string[]): string[] {
+  const script = `trap : INT; began=$(date +%s); ${shellLine(first)} && exit; status=$?; [ $(($(date +%s) - began)) -le 15 ] || exit $status; exec "$@"`;
+  return ['/bin/sh', '-c', script, 'sh', ...second];
+}
+
 /** Checks the request now. The program is made once the terminal has its folder. */
 export async function planAgent(
   call: Call,
-  { agent, prompt, args, actor }: AgentRequest,
+  { agent, prompt, resume, args, actor }: AgentRequest,
 ): Promise<(folders: Folders) => Program> {
   const { agents = new Map<string, never>() } = await call.userFile('agents');
   const declared = agents.get(agent);
@@ -76,10 +85,19 @@ export async function planAgent(
       conversationId: randomUuid(),
       hasOwnSetting: hasOwnSetting(call, agent),
     };
-    const { args: words, env, files = {} } = start(launch);
+    const fresh = start(launch);
+    const resumed =
+      resume === undefined
+        ? undefined
+        : start({ ...launch, args: [...allArgs, ...resumeArguments(agent, resume)] });
+    const files = {
+      ...fresh.files,
+      ...(resume !== undefined && { [CONVERSATION_FILE]: JSON.stringify({ session_id: resume }) }),
+    };
     makeFolder(folder);
     for (const [name, text] of Object.entries(files))
       writeFileSync(join(folder, name), text, { mode: 0o600 });
-    return { argv: [command, ...words], env };
+    const freshArgv = [command, ...fresh.args];
+    return { argv: resumed ? orElse([command, ...resumed.args], freshArgv) : freshArgv, env: fresh.env };
   };
 }

@@ -3,6 +3,7 @@ import type { Terminal, Workspace } from '../shapes.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { describeTerminal, statusesOf } from '../terminals/status.js';
 import type { Place } from './survey.js';
+import { checkoutOf } from './worktrees/checkout.js';
 
 function asWorkspace(place: Place, described: ReadonlyMap<TerminalHandle, Terminal>): Workspace {
   const { name, key, root, managed, running, instance, sessionId } = place;
@@ -14,8 +15,20 @@ function asWorkspace(place: Place, described: ReadonlyMap<TerminalHandle, Termin
     running,
     instance,
     sessionId,
+    git: root === null ? null : checkoutOf(root),
     terminals: place.terminals.flatMap((terminal) => described.get(terminal) ?? []),
   };
+}
+
+/** Each worktree straight after its main checkout, where that is listed. */
+function byRepository(workspaces: Workspace[]): Workspace[] {
+  const roots = new Set(workspaces.map(({ root }) => root));
+  const mainOf = ({ root, git }: Workspace) =>
+    git && git.repository !== root && roots.has(git.repository) ? git.repository : undefined;
+  const linked = workspaces.filter(mainOf);
+  return workspaces
+    .filter((one) => !mainOf(one))
+    .flatMap((main) => [main, ...linked.filter((one) => mainOf(one) === main.root)]);
 }
 
 export async function describePlaces(
@@ -29,7 +42,7 @@ export async function describePlaces(
   )) {
     described.set(terminal, await describeTerminal(context, terminal, reading));
   }
-  return { workspaces: places.map((place) => asWorkspace(place, described)), described };
+  return { workspaces: byRepository(places.map((place) => asWorkspace(place, described))), described };
 }
 
 export async function describeWorkspace(context: Context, place: Place): Promise<Workspace> {

@@ -51,16 +51,21 @@ export async function commandFor(
   token: string,
 ): Promise<string[]> {
   const folders = foldersOf(call, token, call.backend === 'pty');
-  const { profile } = plan.record ?? {};
+  const { profile, scrubbed } = plan.record ?? {};
   let program = { ...plan.program, ...plan.programIn?.(folders) };
-  if (isAgent(call.actor) || profile) {
+  if (scrubbed || profile) {
     const inherited = [
       ...Object.keys(call.env),
       ...(sessionId ? await inheritedVariables(call.tmux, sessionId) : []),
     ];
     // A coding agent's calls are its own, not its launcher's.
-    if (isAgent(call.actor))
-      program = forAgent(program, plan.startsAgent ? '' : call.actor, `${name}:${plan.name}`, inherited);
+    if (scrubbed)
+      program = forAgent(
+        program,
+        plan.startsAgent || !isAgent(call.actor) ? '' : call.actor,
+        `${name}:${plan.name}`,
+        inherited,
+      );
     if (profile)
       program = await (
         await import('../terminals/confine.js')

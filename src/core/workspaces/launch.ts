@@ -16,7 +16,7 @@ import { type Folders, foldersOf, removeFolders } from '../terminals/folders.js'
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
 import { startHeadless } from '../terminals/headless/start.js';
 import { forget, kill } from '../terminals/kill.js';
-import { isShell, type Program } from '../terminals/program.js';
+import { isShell, type Program, remembered } from '../terminals/program.js';
 import { SLOW_START_MS } from '../terminals/readiness.js';
 import { RESERVATION_MS, type Startup, superviseStart } from '../terminals/startup.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
@@ -49,7 +49,11 @@ export const launchLock = ({ store }: Call) => `launch ${store.server}`;
 export async function launchIn(call: Call, place: Place, given: LaunchPlan): Promise<Launched> {
   const plan = {
     ...given,
-    record: { ...given.record, ...(isAgent(call.actor) && { ceiling: ceilingNames(call) }) },
+    record: {
+      ...remembered(given.program),
+      ...given.record,
+      ...(isAgent(call.actor) && { ceiling: ceilingNames(call), scrubbed: true }),
+    },
   };
   const { profile } = plan.record;
   // Before the lock, because a policy script or a password manager may take long.

@@ -1,14 +1,13 @@
-import { trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
-import { appendEvent } from '../store/journal.js';
 import { withLock } from '../store/queues.js';
+import { savedWorkspaces } from '../store/saved-workspaces.js';
 import { removeOldNotes } from '../store/terminal-notes.js';
 import { removeRecordsExcept } from '../store/terminal-records.js';
 import { recordOpened } from '../store/workspace-records.js';
 import { hasTruecolour } from '../system/environment.js';
 import { isDirectory } from '../system/files.js';
-import { removeFoldersExcept } from '../terminals/folders.js';
+import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
 import { type Created, createSession } from '../tmux/spawn.js';
 import { candidateNames, keyOf, safeName } from './identity.js';
 import { Build } from './layout/build.js';
@@ -17,7 +16,7 @@ import { creationFailed, rollBack } from './layout/roll-back.js';
 import { withRootLock } from './layout/root-lock.js';
 import { runScripts } from './layout/scripts.js';
 import { typeCommands } from './layout/typing.js';
-import { type Place, stoppedPlace, survey, type Survey } from './survey.js';
+import { type Place, survey, type Survey } from './survey.js';
 
 export interface Opened {
   outcome: 'created' | 'reopened';
@@ -57,39 +56,19 @@ export async function openRoot(
   return { ...opened, warnings: [...opened.warnings, ...(await typeCommands(call, opened.place, build))] };
 }
 
-/** An agent's workspace, opened when first needed. The headless backend has no session to open. */
-export async function placeForAgent(call: Call, root: string): Promise<Place> {
-  const key = keyOf(root);
-  const seen = await survey(call);
-  const place = seen.places.find((one) => one.key === key && (one.sessionId || call.backend === 'pty'));
-  if (place) return place;
-  if (call.backend === 'pty') return stoppedPlace({ key, root, name: freeNames(seen, root, key)[0] ?? key });
-  // No layout: its commands would run outside the agent's sandbox, on files that the agent can change.
-  const opened = await openRoot(call, root, () => trustedProject(call, root).then(() => null));
-  appendEvent(call.store, {
-    actor: call.actor,
-    action: 'open',
-    terminal: opened.place.name,
-    outcome: opened.outcome,
-    fence: null,
-  });
-  return opened.place;
-}
-
 function forgetClosedTerminals(call: Call, { places }: Survey): void {
   const living = places.flatMap(({ terminals }) => terminals);
   removeRecordsExcept(
     call.store,
     living.flatMap(({ record }) => record?.id ?? []),
   );
+  const saved = savedWorkspaces(call.store).flatMap(({ windows }) => windows.flatMap(({ panes }) => panes));
+  const awaitingRestore = saved.flatMap(({ record }) => (record ? [foldersOf(call, record.id)] : []));
   removeOldNotes(call.store);
-  removeFoldersExcept(
-    call,
-    living.map(({ folders }) => folders),
-  );
+  removeFoldersExcept(call, [...living.map(({ folders }) => folders), ...awaitingRestore]);
 }
 
-function freeNames({ places, records }: Survey, root: string, key: string, wanted?: string): string[] {
+export function freeNames({ places, records }: Survey, root: string, key: string, wanted?: string): string[] {
   const taken = new Set([
     ...places
       .filter((place) => place.running && place.key !== key)

@@ -104,15 +104,18 @@ function startDirectory(
   return enterable([resolve(base, expandHome(configured, call.paths.home))], 'workspace_unavailable');
 }
 
+export function checkTerminalName(name: string): void {
+  if (terminalName.test(name)) return;
+  throw new LeasemuxError(
+    'bad_input',
+    `"${name}" cannot be a terminal's name.`,
+    'Use up to 64 letters, digits and _ . @ + -',
+  );
+}
+
 export async function planLaunch(call: Call, place: Place, request: LaunchRequest): Promise<LaunchPlan> {
   const { name, session, program = [] } = request;
-  if (session === undefined && !terminalName.test(name)) {
-    throw new LeasemuxError(
-      'bad_input',
-      `"${name}" cannot be a terminal's name.`,
-      'Use up to 64 letters, digits and _ . @ + -',
-    );
-  }
+  if (session === undefined) checkTerminalName(name);
   const declarations = program.length > 0 ? undefined : await declarationsFor(call, place, request.plain);
   const declared = declarations?.get(name);
   if (declarations && !declared && session !== undefined) {

@@ -13,7 +13,7 @@ import { decodeRoot } from '../tmux/spawn.js';
 import { withHeadless } from './headless-places.js';
 
 /** A workspace, with handles on its terminals. */
-export interface Place extends Omit<Workspace, 'terminals'> {
+export interface Place extends Omit<Workspace, 'terminals' | 'git'> {
   /** The name that we gave it, which still finds it after the user has renamed its session. */
   recordedName: string | null;
   terminals: TerminalHandle[];

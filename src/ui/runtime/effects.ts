@@ -24,8 +24,12 @@ type CallEffect = Extract<Effect, { kind: 'call' }>;
 const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) =>
   `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;
 
+const opened = ({ outcome, workspace, warnings }: Result<'open'>) =>
+  [`${workspace.name}: ${outcome}.`, ...warnings].join(' ');
+
 const reports: { [Name in OperationName]?: (result: Result<Name>, subject: string) => string } = {
-  open: ({ outcome, workspace }) => `${workspace.name}: ${outcome}`,
+  open: opened,
+  'worktree.add': opened,
   launch: ({ outcome }, subject) => `${subject}: ${outcome.replace('_', ' ')}`,
   send: ({ outcome }, subject) => `${subject}: ${outcome}`,
   kill: ({ outcome, survivors = [] }, subject) =>

@@ -26,7 +26,7 @@ export function explain(error: unknown): string {
   return `${message} ${hint}`;
 }
 
-/** Keeps the state in step with tmux and the journal. Neither function rejects. */
+/** Keeps the state in step with tmux and the journal. None of its functions rejects. */
 export function createFeed(authority: Authority, loop: Loop) {
   const refreshPreview = coalesced(async () => {
     const subject = shownTerminal(loop.state());
@@ -59,7 +59,16 @@ export function createFeed(authority: Authority, loop: Loop) {
     }
   });
 
-  return { refresh, refreshPreview };
+  // One checkout at a time and apart from the list, which must never wait for git.
+  const countChanges = coalesced(async () => {
+    for (const { root, git, running } of loop.state().workspaces ?? []) {
+      if (!root || !git || !running) continue;
+      const { changes } = await authority.call('changes', { root }).catch(() => ({ changes: null }));
+      if (changes !== loop.state().changes.get(root)) loop.dispatch({ kind: 'counted', root, changes });
+    }
+  });
+
+  return { refresh, refreshPreview, countChanges };
 }
 
 export type Feed = ReturnType<typeof createFeed>;

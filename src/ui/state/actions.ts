@@ -137,6 +137,9 @@ export const actions = {
   launch: on(selected, (state, { workspace }) =>
     step({ ...state, mode: { kind: 'launch', editor: editorWith(''), workspace } }),
   ),
+  worktree: on(selected, (state, { workspace }) =>
+    step({ ...state, mode: { kind: 'worktree', editor: editorWith(''), workspace } }),
+  ),
   send(state) {
     const marked = markedTerminals(state);
     const subjects = marked.length > 0 ? marked : [aimedTerminal(state) ?? []].flat();

@@ -132,6 +132,14 @@ export const bindings: readonly Binding[] = [
     footerIn: ofTerminals,
     unavailable: nothingToShow,
   },
+  {
+    keys: ['w'],
+    action: 'worktree',
+    help: 'new worktree',
+    unavailable: (state) =>
+      nothingSelected(state) ??
+      (selected(state)?.workspace.git ? null : 'This workspace is not a git checkout.'),
+  },
   { keys: ['space'], action: 'mark', help: 'mark, to send to many', unavailable: notRunning },
   { keys: ['/'], action: 'filter', help: 'filter', label: 'filter', footerIn: everywhere },
   { keys: ['j', 'down'], action: 'down', help: 'down' },

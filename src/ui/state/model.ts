@@ -21,6 +21,7 @@ export type Mode =
   | { kind: 'open'; editor: Editor; choice: number }
   | { kind: 'send'; editor: Editor; subjects: TerminalSubject[]; recalled: number; draft: string }
   | { kind: 'launch'; editor: Editor; workspace: Workspace }
+  | { kind: 'worktree'; editor: Editor; workspace: Workspace }
   | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
   | { kind: 'kill'; subject: Subject }
   | { kind: 'approve'; approval: Approval; scroll: number }
@@ -59,6 +60,8 @@ export interface State {
   approvals: Approval[];
   preview: { key: string; text: string } | null;
   directories: string[];
+  /** Uncommitted changes, by root. */
+  changes: ReadonlyMap<string, number | null>;
   /** Why the listing is stale. */
   outage: string | null;
 
@@ -91,6 +94,7 @@ export type Message =
   | { kind: 'outage'; text: string }
   | { kind: 'previewed'; key: string; text: string }
   | { kind: 'directories'; directories: string[] }
+  | { kind: 'counted'; root: string; changes: number | null }
   | { kind: 'completed'; text: string; candidates: string[] }
   | { kind: 'finished'; request: Request; notice: Notice | null; focus?: string; untrusted?: TrustRequest };
 
@@ -117,6 +121,7 @@ export function initialState(surroundings: Pick<State, 'size' | 'cwd' | 'home' |
     approvals: [],
     preview: null,
     directories: [],
+    changes: new Map(),
     outage: null,
     view: 'terminals',
     mode: { kind: 'browse' },

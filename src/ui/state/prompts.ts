@@ -91,6 +91,18 @@ const launch: Handler<'launch'> = (state, mode, key) => {
   });
 };
 
+const worktree: Handler<'worktree'> = (state, mode, key) => {
+  if (key.name !== 'enter') return typeInto(state, mode, key);
+  // A branch's name has no spaces, so a second word can only be an agent's.
+  const [branch = '', agent] = textOf(mode.editor).trim().split(/\s+/);
+  const input = { branch, agent, dir: mode.workspace.root ?? undefined };
+  return step(waitingFor(state, `Making the worktree of ${branch}`), {
+    kind: 'call',
+    request: { name: 'worktree.add', input },
+    subject: branch,
+  });
+};
+
 const handoff: Handler<'handoff'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
   const input = { ...aimAt(mode.subject), to: textOf(mode.editor).trim() };
@@ -184,7 +196,7 @@ const busy: Handler<'busy'> = (state, mode, key) =>
       : state,
   );
 
-const handlers = { filter, open, send, launch, handoff, kill, answer, approve, trust, help, busy };
+const handlers = { filter, open, send, launch, worktree, handoff, kill, answer, approve, trust, help, busy };
 
 export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Key): Step {
   if (key.name === 'esc' || key.name === 'ctrl+c') {

@@ -41,7 +41,7 @@ function list(
   return step(moved);
 }
 
-const awaited: readonly string[] = ['open', 'launch', 'kill', 'lease.take', 'lease.release'];
+const awaited: readonly string[] = ['open', 'worktree.add', 'launch', 'kill', 'lease.take', 'lease.release'];
 
 function finish(
   earlier: State,
@@ -77,6 +77,8 @@ export function reduce(state: State, message: Message): Step {
       return step({ ...state, outage: message.text });
     case 'previewed':
       return step({ ...state, preview: { key: message.key, text: message.text } });
+    case 'counted':
+      return step({ ...state, changes: new Map(state.changes).set(message.root, message.changes) });
     case 'directories':
       return step({ ...state, directories: message.directories });
     case 'completed': {

@@ -25,9 +25,18 @@ const ofEvent = (cell: (event: JournalEvent) => Span) => (row: Row) =>
 
 const symbolOf = (terminal: Terminal) => span(`${markOf(terminal).symbol} `, markOf(terminal).style);
 
-function treeName(row: Row, { marked }: State): Span[] {
-  if (row.kind === 'workspace')
-    return [span(row.folded || !row.workspace.running ? '▸ ' : '▾ '), bold(row.workspace.name)];
+function treeName(row: Row, { marked, changes }: State): Span[] {
+  if (row.kind === 'workspace') {
+    const { name, root, running, git } = row.workspace;
+    const count = changes.get(root ?? '');
+    return [
+      span(row.folded || !running ? '▸ ' : '▾ '),
+      dim(git && git.repository !== root ? '↳ ' : ''),
+      bold(name),
+      span(count ? ` ±${count}` : '', { color: 'yellow' }),
+      dim(git ? `  ${git.branch}` : ''),
+    ];
+  }
   return ofTerminal((terminal) => {
     const isNamed = !terminal.paneId || !terminal.address.endsWith(terminal.paneId);
     return [

@@ -55,6 +55,13 @@ function lastLine(state: State): Span[] {
         unusedName(mode),
         size.columns,
       );
+    case 'worktree':
+      return promptLine(
+        `New worktree of ${mode.workspace.name}:`,
+        mode.editor,
+        'a branch, then perhaps an agent',
+        size.columns,
+      );
     case 'handoff':
       return promptLine(
         `Hand ${mode.subject.terminal.address} to:`,

@@ -1,13 +1,13 @@
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { ceilingOf } from '../../profiles/ceiling.js';
-import { recordClosed } from '../../store/workspace-records.js';
 import { terminalGone, type TerminalHandle } from '../../terminals/handle.js';
 import { kill as killTerminals, type Survivor } from '../../terminals/kill.js';
 import { requireAsConfined } from '../../terminals/oversight.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { killSession } from '../../tmux/guarded-commands.js';
 import { type Aim, find, requireReachable } from '../../workspaces/resolve.js';
+import { markClosed, saveAll } from '../../workspaces/restore/save.js';
 import type { Place } from '../../workspaces/survey.js';
 import { parseTarget } from '../../workspaces/target.js';
 
@@ -59,8 +59,10 @@ async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise
         if (isFailure(error, 'workspace_resource_changed')) await find(call, aim);
         throw error;
       });
-  if (place.key && call.backend === 'tmux' && (!terminal || place.terminals.length === 1))
-    recordClosed(call.store, place.key);
+  if (place.key && call.backend === 'tmux') {
+    if (!terminal || place.terminals.length === 1) markClosed(call, place.key);
+    else if (terminal.record?.session === undefined) await saveAll(call);
+  }
   return survivors;
 }
 

@@ -8,12 +8,14 @@ import { reviseNote } from '../../store/terminal-notes.js';
 import { amendTerminalRecord } from '../../store/terminal-records.js';
 import { ownIdentity } from '../../system/identity.js';
 import { describeTerminal } from '../../terminals/status.js';
+import { shellLine } from '../../text.js';
 import { planAgent } from '../../workspaces/agent-plan.js';
+import { placeForAgent } from '../../workspaces/bring-up.js';
 import { launchIn } from '../../workspaces/launch.js';
-import { placeForAgent } from '../../workspaces/open.js';
 import { type LaunchRequest, planLaunch } from '../../workspaces/plan.js';
 import { confines } from '../../workspaces/profile-plan.js';
 import { type Aim, checkInstance, findPlace, requireRunning } from '../../workspaces/resolve.js';
+import { keepSaved } from '../../workspaces/restore/save.js';
 import { requireInScope } from '../../workspaces/scope.js';
 import { type Place, survey } from '../../workspaces/survey.js';
 import { parseTarget } from '../../workspaces/target.js';
@@ -69,9 +71,15 @@ export async function launch(
     ...(argv.length > 0 && { command: maskedLine(argv) }),
   });
 
+  // Arguments that look like secrets are not kept, so a restored agent goes without them.
+  const codingAgent =
+    agent === undefined
+      ? undefined
+      : { agent, actor, args: maskedLine(args) === shellLine(args) ? args : [] };
+  const record = { ...plan.record, codingAgent };
   const keep = input.session === undefined ? null : serverTerms();
   const { outcome, terminal } = await awaitingApproval(call, input.wait, () =>
-    launchIn(call, place, { ...plan, programIn, startsAgent: agent !== undefined, keep }),
+    launchIn(call, place, { ...plan, record, programIn, startsAgent: agent !== undefined, keep }),
   );
   requireInScope(call, place, terminal);
   if (prompt !== undefined && outcome === 'launched') {
@@ -88,6 +96,7 @@ export async function launch(
       if (!isFailure(error, 'lease_held')) throw error;
     });
   }
+  if (!keep && place.managed && outcome === 'launched') await keepSaved(call);
   return {
     outcome,
     terminal: await describeTerminal(call, terminal),

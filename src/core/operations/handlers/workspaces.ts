@@ -5,10 +5,10 @@ import type { Workspace } from '../../shapes.js';
 import { workspaceRecords } from '../../store/workspace-records.js';
 import { execute } from '../../system/execute.js';
 import { findProgram, isDirectory } from '../../system/files.js';
+import { bringUp } from '../../workspaces/bring-up.js';
 import { describeWorkspace } from '../../workspaces/describe.js';
 import { declaredPlan, namedLayoutFile, namedPlan, ownDirectory } from '../../workspaces/layout/declared.js';
 import { repair } from '../../workspaces/layout/repair.js';
-import { openRoot } from '../../workspaces/open.js';
 import { findRoot } from '../../workspaces/root.js';
 import { survey } from '../../workspaces/survey.js';
 
@@ -44,12 +44,12 @@ export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
   const planFor = async () =>
     file ? namedPlan(call, root, file) : input.plain ? null : declaredPlan(call, root);
 
-  const opened = await openRoot(call, root, planFor);
-  const wasOpen = opened.outcome === 'reopened';
+  const opened = await bringUp(call, root, planFor);
+  const wasOpen = opened.outcome !== 'created';
   const { place, warnings } = wasOpen && input.repair ? await repair(call, root, planFor) : opened;
   if (wasOpen && file && !input.repair)
     warnings.push(
-      `${place.name} was open already, so ${file.path} was not used. Add its panes with --repair.`,
+      `${place.name} was ${opened.outcome}, so ${file.path} was not used. Add its panes with --repair.`,
     );
   call.note({ terminal: place.name });
   return { outcome: opened.outcome, workspace: await describeWorkspace(call, place), warnings };

@@ -63,7 +63,7 @@ async function begin(
     const run = beginRun(terminal, await terminal.freeRecorder());
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
     try {
-      const mark = await markFor(terminal, text, ['Enter'], run.nonce);
+      const mark = await markFor(terminal, text, ['Enter'], { run: run.nonce });
       await write({ text, keys: ['Enter'], mark, record: run.exact ? { ...run, secretNames } : undefined });
       return run;
     } catch (error) {

@@ -20,6 +20,7 @@ _lmx() {
     printf "$_lmx_format" "$_lmx_nonce" start >/dev/tty
   else
     _lmx_end "$status"
+    _lmx_attach
   fi
   [[ $- == *e* ]] || return "$status"
 } 2>/dev/null
@@ -35,6 +36,7 @@ _lmx_end() {
 _lmx_prompt() {
   local _lmx_status=$?
   _lmx_end "$_lmx_status"
+  _lmx_attach
   _lmx_open='' _lmx_prompts=$((_lmx_prompts + 1))
   # First, so that whoever sees the prompt finds its state saved.
   [ "${_lmx_saver-}" != $$ ] || _lmx_save "$_lmx_status" || :
@@ -56,19 +58,25 @@ _lmx_draft() {
   printf '%s\n%s\0' "$((${#READLINE_LINE} + ${_lmx_open:-0})) ${1-}" "$READLINE_LINE" >|"$_lmx_dir/draft" || :
 } 2>/dev/null
 
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-  # An element of its own survives the user's next PROMPT_COMMAND=.
-  PROMPT_COMMAND[77]=_lmx_prompt
-elif [[ ${PROMPT_COMMAND-} != *_lmx_prompt* ]]; then
-  PROMPT_COMMAND="_lmx_prompt${PROMPT_COMMAND:+; $PROMPT_COMMAND}"
-fi
-if shopt -q promptvars && [[ ${PS0-} != *_lmx_busy* ]]; then
-  # The user's prompts may be exported to shells that have no hooks.
-  export -n PS0 PS2
-  PS0='$(_lmx_busy)'${PS0-}
+# Again after each command, which may have replaced these, as sourcing an rc file does.
+_lmx_attach() {
+  if [[ ${PROMPT_COMMAND[*]-} == *_lmx_prompt* ]]; then
+    :
+  elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+    # An element of its own survives the user's next PROMPT_COMMAND=.
+    PROMPT_COMMAND[77]=_lmx_prompt
+  else
+    PROMPT_COMMAND="_lmx_prompt${PROMPT_COMMAND:+; $PROMPT_COMMAND}"
+  fi
+  shopt -q promptvars || return 0
+  [[ ${PS0-} == *_lmx_busy* ]] || PS0='$(_lmx_busy)'${PS0-}
   # An unfinished command is a draft, even while its current line is empty.
-  PS2='${_lmx_none[_lmx_open=1]-}'${PS2-}
-fi
+  [[ ${PS2-} == *_lmx_open* ]] || PS2='${_lmx_none[_lmx_open=1]-}'${PS2-}
+}
+
+# The user's prompts may be exported to shells that have no hooks.
+export -n PS0 PS2
+_lmx_attach
 [ -n "$(trap -p EXIT)" ] || trap _lmx_exit EXIT
 
 bind -m emacs -x '"\e[24;8~": _lmx_draft' 2>/dev/null

@@ -140,6 +140,7 @@ async function askForDraft(call: Call, terminal: TerminalHandle, write: Write): 
     return (text.endsWith('\0') || text.length > MAX_DRAFT_BYTES / 4) && /^(\d+) (vi)?\n([^\0]*)/.exec(text);
   };
   const answer = await pollFor(read, { timeoutMs: ANSWER_MS, maxPauseMs: 10, signal: call.signal });
+  rmSync(path, { force: true, recursive: true });
   if (!answer) throw busy(terminal);
   const [, length, mode, text = ''] = answer;
   // A shell counts characters or bytes, as its locale says.

@@ -2,7 +2,7 @@ import type { Call } from '../../context.js';
 import { addTerminalRecord, removeTerminalRecord } from '../../store/terminal-records.js';
 import { randomHex } from '../../system/digest.js';
 import { foldersOf, removeFolders } from '../../terminals/folders.js';
-import { isShell, startArgv } from '../../terminals/program.js';
+import { isShell, remembered, startArgv } from '../../terminals/program.js';
 import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
 import type { Command } from '../../tmux/syntax.js';
 import * as windows from '../../tmux/windows.js';
@@ -52,6 +52,7 @@ export class Build {
     // Before the pane exists, so that no crash leaves a pane of ours without a record.
     addTerminalRecord(call.store, {
       owner: call.actor,
+      ...remembered(pane.program),
       ...pane.record,
       id: token,
       createdAt: Date.now(),

@@ -1,8 +1,9 @@
 import type { Call } from '../../context.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { without } from '../../system/environment.js';
+import { helperArgv } from '../../system/helpers.js';
 import { identify } from '../../system/identity.js';
-import { runUnattended, typistArgv } from '../../system/unattended.js';
+import { runUnattended } from '../../system/unattended.js';
 import type { TypingJob, TypingOrder } from '../../terminals/typist.js';
 import type { Place } from '../survey.js';
 import type { Build } from './build.js';
@@ -35,7 +36,7 @@ export async function typeCommands(call: Call, place: Place, build: Build): Prom
     agent: isAgent(call.actor) ? call.actor : undefined,
     jobs,
   };
-  const { output } = await runUnattended(typistArgv(), {
+  const { output } = await runUnattended(helperArgv('typist'), {
     cwd: '/',
     // Without the markers and the pane that would make the person's typist count as an agent.
     env: without(call.tmux.env, (name) => name.startsWith('NODE_')),

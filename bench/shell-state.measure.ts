@@ -1,8 +1,8 @@
-// A measurement for docs/shell-state.md. It runs only with LEASEMUX_MEASURE=1.
+// A measurement for docs/shell-state.md.
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { startShell } from '../support/saving-shell.js';
-import { test } from '../support/world.js';
+import { startShell } from '../test/support/saving-shell.js';
+import { test } from '../test/support/world.js';
 
 const PROMPTS = 100;
 const completion = process.env.BASH_COMPLETION_FILE ?? '/usr/share/bash-completion/bash_completion';
@@ -22,7 +22,7 @@ const processorMs = (pid) =>
     .slice(13, 17)
     .reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
 
-test.runIf(process.env.LEASEMUX_MEASURE).for(setups)('%s %s %s', async ([shell, rcFile, rc], { world }) => {
+test.for(setups)('%s %s %s', async ([shell, rcFile, rc], { world }) => {
   world.write(rcFile, `${rc}\n`);
   const assignment = (index) => (shell === 'fish' ? `set n ${index}` : `n=${index}`);
 

@@ -1,0 +1,52 @@
+import type { Call } from '../../context.js';
+import { LeasemuxError } from '../../errors.js';
+import type { Terminal } from '../../shapes.js';
+import { isDirectory } from '../../system/files.js';
+import { pollFor } from '../../system/waiting.js';
+import { oversee } from '../../terminals/oversight.js';
+import { savedState } from '../../terminals/shell/saved-state.js';
+import { foregroundShell } from '../../terminals/shell/state.js';
+import { describeTerminal } from '../../terminals/status.js';
+import { launchIn } from '../../workspaces/launch.js';
+import { checkTerminalName } from '../../workspaces/plan.js';
+import { activeTerminal, type Aim, find, requireReachable } from '../../workspaces/resolve.js';
+import { keepSaved } from '../../workspaces/restore/save.js';
+import { shellLike } from '../../workspaces/restore/shell-like.js';
+
+export async function fork(
+  call: Call,
+  { name, ...aim }: Aim & { name: string },
+): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
+  checkTerminalName(name);
+  const found = await find(call, aim);
+  const { place } = found;
+  const source = activeTerminal(found);
+  requireReachable(call, source);
+  // The fork has the source's restrictions, which must be at least the caller's own.
+  await oversee(call, source, place.root, 'change');
+  // Just after a command, its state is still being written.
+  await pollFor(() => foregroundShell(source)?.state?.phase !== 'ending', {
+    timeoutMs: 5000,
+    signal: call.signal,
+  });
+  const state = call.preferences().shell_state ? savedState(source.folders) : null;
+  if (!state || !source.record) {
+    throw new LeasemuxError(
+      'not_found',
+      `${source.address} has no saved shell state.`,
+      'Fork a bash, zsh or fish that leasemux launched, with the shell_state preference on.',
+    );
+  }
+
+  call.note({ terminal: `${place.name}:${name}`, detail: `from ${source.address}` });
+  const { profile, scrubbed } = source.record;
+  const cwd = [state.cwd, source.cwd, place.root ?? ''].find(isDirectory) ?? call.paths.home;
+  const { outcome, terminal } = await launchIn(call, place, {
+    name,
+    cwd,
+    ...shellLike(call, source.record),
+    record: { profile, scrubbed },
+  });
+  if (place.managed) await keepSaved(call);
+  return { outcome, terminal: await describeTerminal(call, terminal) };
+}

@@ -1,0 +1,63 @@
+import type { Call } from '../../context.js';
+import { isFailure } from '../../errors.js';
+import type { Workspace } from '../../shapes.js';
+import { savedWorkspaces } from '../../store/saved-workspaces.js';
+import { isDirectory } from '../../system/files.js';
+import { plural } from '../../text.js';
+import { bringUp } from '../../workspaces/bring-up.js';
+import { describePlaces } from '../../workspaces/describe.js';
+import { declaredPlan } from '../../workspaces/layout/declared.js';
+import { keepSaved, saveAll } from '../../workspaces/restore/save.js';
+import { type Place, stoppedPlace, survey } from '../../workspaces/survey.js';
+
+export async function save(
+  call: Call,
+  { fromHook, lastClosedIn }: { fromHook?: boolean; lastClosedIn?: string },
+): Promise<{ workspaces: Workspace[] }> {
+  const places = await (fromHook
+    ? saveAll(call, { lastClosedIn, forgets: true })
+    : keepSaved(call, { overrules: true }));
+  return { workspaces: (await describePlaces(call, places)).workspaces };
+}
+
+export async function restore(
+  call: Call,
+  { dryRun }: { dryRun?: boolean },
+): Promise<{ workspaces: Workspace[]; warnings: string[] }> {
+  const { records, places, snapshot } = await survey(call, { claim: false });
+  const saved = savedWorkspaces(call.store);
+  const due = records.toReversed().filter(({ key, closed }) => {
+    const running = places.find((place) => place.key === key && place.sessionId);
+    if (running) return running.terminals.some(({ record }) => record?.standsFor);
+    return !closed && !saved.some((one) => one.key === key && one.instance === snapshot.instance);
+  });
+
+  const restored: Place[] = [];
+  const warnings = places
+    .filter(({ key, sessionId }) => sessionId && saved.some((one) => one.key === key && one.restoring))
+    .map(
+      ({ name }) =>
+        `The restore of ${name} was cut off. Close its session in tmux and restore again, or keep it as it is with: lmx save`,
+    );
+  for (const [index, record] of due.entries()) {
+    const { key, name, root } = record;
+    if (!isDirectory(root)) {
+      warnings.push(`${name} was left out, because ${root} has gone. What was saved is kept.`);
+      continue;
+    }
+    const panes = saved.find((one) => one.key === key)?.windows.flatMap((window) => window.panes).length ?? 1;
+    call.onProgress?.(`[${index + 1}/${due.length}] ${name}: ${plural(panes, 'terminal')}`);
+    try {
+      const brought = dryRun
+        ? { place: stoppedPlace(record), warnings: [] }
+        : await bringUp(call, root, () => declaredPlan(call, root));
+      restored.push(brought.place);
+      warnings.push(...brought.warnings);
+    } catch (error) {
+      if (!isFailure(error) || error.code === 'cancelled') throw error;
+      warnings.push(`${name} did not come back: ${error.message} What was saved is kept.`);
+    }
+  }
+  if (dryRun) call.note({ detail: 'dry run' });
+  return { workspaces: (await describePlaces(call, restored)).workspaces, warnings };
+}

@@ -1,0 +1,73 @@
+// tmux starts `lmx save` after the person changes one of our sessions, so that no lmx has to stay running.
+import { shellLine } from '../text.js';
+import type { Tmux } from './gateway.js';
+import { option } from './options.js';
+import { field, rowKind } from './rows.js';
+import { both, type Command, equal, isSet, literal, script, when } from './syntax.js';
+
+/** Long enough that a shutdown, which also closes panes, is over before anything is saved. */
+const SETTLE_SECONDS = 2;
+
+const changeHooks = [
+  'window-layout-changed',
+  'window-linked',
+  'window-unlinked',
+  'after-rename-window',
+  'session-window-changed',
+  'window-pane-changed',
+].map((hook) => `${hook}[7702]`);
+const CLOSE_HOOK = 'session-closed[7702]';
+
+export const savingHooks = [...changeHooks, CLOSE_HOOK];
+
+export async function installSavingHooks(tmux: Tmux, saveArgv: readonly string[]): Promise<void> {
+  const client = literal(shellLine([tmux.program, '-S', tmux.socket.path]));
+  const save = literal(shellLine(saveArgv));
+  // Any output or failure would be shown in a pane.
+  const quietly = (line: string) => `{ ${line}; } >/dev/null 2>&1; true`;
+
+  const saveSoon = when(both(isSet(option.workspaceKey), equal(`#{${option.savePending}}`, '')), [
+    ['set', '-s', option.savePending, '1'],
+    [
+      'run-shell',
+      '-b',
+      '-d',
+      String(SETTLE_SECONDS),
+      quietly(`${client} set -su ${option.savePending} && ${save}`),
+    ],
+  ]);
+  // A server that was told to exit lets no client in. One that has only lost its last session waits for
+  // `if -b`, and so answers. The rest must outlive it.
+  const later = `trap '' HUP; sleep ${SETTLE_SECONDS}; ${save} #{?#{S:1},,--last-closed-in #{${option.instance}}}`;
+  const onClose: Command = [
+    'if',
+    '-b',
+    quietly(`${client} display -p '' && { (${later}) </dev/null & }`),
+    '',
+  ];
+
+  await tmux.request(
+    [
+      ...changeHooks.map((hook) => ['set-hook', '-g', hook, script([saveSoon])]),
+      ['set-hook', '-g', CLOSE_HOOK, script([onClose])],
+    ],
+    { repeatable: true },
+  );
+}
+
+const windowRows = rowKind('window', {
+  instance: field.word(option.instance),
+  sessionId: field.word('session_id'),
+  id: field.word('window_id'),
+  index: field.number('window_index'),
+  layout: field.text('window_layout'),
+  namedByProgram: field.flag('automatic-rename'),
+});
+
+export type WindowShape = ReturnType<typeof windowRows.parse>[number];
+
+export async function listWindows(tmux: Tmux): Promise<WindowShape[]> {
+  return windowRows.parse(
+    (await tmux.request([['list-windows', '-a', '-F', windowRows.format]], { repeatable: true })).stdout,
+  );
+}
