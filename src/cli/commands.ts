@@ -4,7 +4,7 @@ import { clockTime, killQuestion, leaseLabel, stateLabel } from '../core/labels.
 import type { OperationName, Result } from '../core/operations/table.js';
 import { type Lease, PERSON } from '../core/shapes.js';
 import { pause } from '../core/system/waiting.js';
-import { plural, printable, shellWord } from '../core/text.js';
+import { plural, printable, shellLine, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Behaviour, Invocation } from './behaviour.js';
 import {
@@ -281,6 +281,24 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
         ? 'Removed.'
         : mcp.map(({ agent, how }) => `${agent}\n${how.replace(/^/gm, '  ')}`).join('\n\n'),
   },
+  'host.add': {
+    text: ({ outcome, host }) =>
+      printable(`${host.name}: ${outcome}. Try it with: lmx ls --host ${host.name}`),
+  },
+  'host.rm': { text: ({ outcome }, { name }) => printable(`${name}: ${outcome.replace('_', ' ')}`) },
+  'host.ls': {
+    text: ({ hosts }) =>
+      hosts.length === 0
+        ? 'No hosts yet. Add one with: lmx host add NAME'
+        : formatTable(
+            ['NAME', 'THROUGH', 'LMX'],
+            hosts.map(({ name, destination, via, lmx }) => [
+              name,
+              shellLine(via ?? ['ssh', destination]),
+              shellLine(lmx ?? ['lmx']),
+            ]),
+          ),
+  },
   'config.ls': {
     text: ({ preferences }) =>
       formatTable(
@@ -296,6 +314,7 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
 /** Commands that only gather others. Alone, each runs its `ls`, if it has one. */
 export const groups: Record<string, string> = {
   lease: 'One writer at a time: acquire, release, take, hand off',
+  host: 'Other machines, over ssh',
   worktree: 'Open a branch in a git worktree of its own',
   profile: 'What a terminal may touch and run',
   config: 'Show and change preferences',

@@ -13,12 +13,14 @@ import type { Behaviour, Invocation } from './behaviour.js';
 import { behaviours, groups } from './commands.js';
 import { addMcpCommand } from './mcp-command.js';
 import { printJson, printLine, reportFailure, warn } from './output.js';
+import { addServeCommand } from './serve-command.js';
 import { callAskingForTrust } from './trust.js';
 
 export interface GlobalFlags {
   json?: boolean;
   as?: string;
   socket?: string;
+  host?: string;
   operationId?: string;
 }
 
@@ -28,10 +30,10 @@ interface Ending {
   failureStatus?: number;
 }
 
-export function authorityOptions({ as, socket }: GlobalFlags): AuthorityOptions {
+export function authorityOptions({ as, socket, host }: GlobalFlags): AuthorityOptions {
   if (socket === '')
     throw new LeasemuxError('bad_input', '--socket is empty.', "Give the path of a tmux server's socket.");
-  return { actor: as, socket };
+  return { actor: as, socket, host };
 }
 
 async function runOperation<Name extends OperationName>(
@@ -104,15 +106,19 @@ function addOperation(program: Command, name: OperationName, ending: Ending): vo
 async function runTui(globals: GlobalFlags): Promise<number> {
   if (globals.json || !process.stdin.isTTY || !process.stdout.isTTY)
     return runOperation('ls', {}, {}, globals);
-  const authority = createPersonalAuthority(authorityOptions(globals));
+  const { host: only, ...local } = authorityOptions(globals);
+  const authority = createPersonalAuthority(local);
+  const names =
+    only === undefined ? (await authority.call('host.ls', {})).hosts.map(({ name }) => name) : [only];
+  const hosts = new Map(names.map((host) => [host, createPersonalAuthority({ host })]));
   // Ink and its colours take CI, if it is set when they load, to mean that nobody is watching.
   const { CI, CONTINUOUS_INTEGRATION } = process.env;
   delete process.env.CI;
   delete process.env.CONTINUOUS_INTEGRATION;
   const { showTui } = await import('../ui/main.js');
   Object.assign(process.env, CI && { CI }, CONTINUOUS_INTEGRATION && { CONTINUOUS_INTEGRATION });
-  const status = await showTui(authority);
-  await authority.close();
+  const status = await showTui(authority, hosts);
+  await Promise.all([authority, ...hosts.values()].map((one) => one.close()));
   // A refresh may still be waiting for a server that does not answer.
   return process.exit(status);
 }
@@ -124,6 +130,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
     .option('--json', 'print one JSON value, also on failure')
     .option('--as <name>', 'act as this agent (or set LEASEMUX_ACTOR)')
     .option('--socket <path>', 'use this tmux server (or set LEASEMUX_SOCKET)')
+    .option('--host <name>', 'run it on this host')
     .option('--operation-id <id>', 'make a change safe to retry')
     .helpCommand(true)
     .exitOverride()
@@ -138,6 +145,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
 
   if (wanted.length > 0) return program;
   addMcpCommand(program, () => authorityOptions(program.opts()));
+  addServeCommand(program);
   // Only without a command, or text that starts with -V would print the version and send nothing.
   program.version(manifest.version);
 
@@ -159,7 +167,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
   });
 }
 
-const valueFlags = ['--as', '--socket', '--operation-id'];
+const valueFlags = ['--as', '--socket', '--host', '--operation-id'];
 
 function commandWord(argv: string[]): string | undefined {
   return argv.find((arg, index) => !arg.startsWith('-') && !valueFlags.includes(argv[index - 1] ?? ''));

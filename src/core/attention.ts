@@ -32,11 +32,10 @@ export type Counts = Record<keyof typeof countSymbols, number>;
 
 export function countsOf(workspaces: readonly Workspace[]): Counts {
   // A window that is linked into several sessions counts once.
-  const terminals = [
-    ...new Map(
-      workspaces.flatMap(({ terminals: all }) => all).map((one) => [one.paneId ?? one.address, one]),
-    ).values(),
-  ];
+  const keyed = workspaces.flatMap(({ instance, terminals: all }) =>
+    all.map((one) => [`${instance}${one.paneId ?? one.address}`, one] as const),
+  );
+  const terminals = [...new Map(keyed).values()];
   const count = (holds: (terminal: Terminal) => boolean) => terminals.filter(holds).length;
   return {
     blocked: count(({ status }) => status === 'blocked'),

@@ -24,6 +24,8 @@ export interface Context {
   /** The headless terminals of this process, by their record's id. */
   headless: Map<string, HeadlessProcess>;
   scope?: Scope;
+  /** The ceiling that an agent on another machine has there, which also binds it here. */
+  callersCeiling?: { names: string[]; profiles: UserFile['profiles'] };
   preferences(): Preferences;
   userFile(section?: keyof UserFile): Promise<UserFile>;
 }

@@ -4,12 +4,12 @@ import { CallOrder } from '../core/operations/order.js';
 import { currentDirectory, pathsFrom } from '../core/system/environment.js';
 import { pause } from '../core/system/waiting.js';
 import { perform, type Runtime } from './runtime/effects.js';
-import { createFeed, type Loop } from './runtime/feed.js';
+import { createFeed, type Feed, type Loop } from './runtime/feed.js';
 import { onKeys } from './runtime/keyboard.js';
 import { Screen, terminalSize } from './runtime/screen.js';
 import { initialState } from './state/model.js';
 import { reduce } from './state/reducer.js';
-import { keyOf, shownTerminal } from './state/rows.js';
+import { keyOf, selectedHost, shownTerminal } from './state/rows.js';
 
 const REFRESH_MS = 1000;
 const COUNT_CHANGES_MS = 5000;
@@ -18,7 +18,7 @@ const FIRST_ANSWER_MS = 500;
 const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 /** Runs the TUI until it is quit, and returns the exit status. The terminal is restored however it ends. */
-export async function showTui(authority: Authority): Promise<number> {
+export async function showTui(authority: Authority, hosts: ReadonlyMap<string, Authority>): Promise<number> {
   const stopping = new AbortController();
   let end: (status: number) => void = () => undefined;
   let crash: (error: unknown) => void = () => undefined;
@@ -26,12 +26,15 @@ export async function showTui(authority: Authority): Promise<number> {
 
   const screen = new Screen(crash);
   const home = pathsFrom(process.env).home;
-  let state = initialState({
-    size: terminalSize(),
-    cwd: currentDirectory(process.env),
-    home,
-    now: Date.now(),
-  });
+  let state = initialState(
+    {
+      size: terminalSize(),
+      cwd: currentDirectory(process.env),
+      home,
+      now: Date.now(),
+    },
+    [...hosts.keys()],
+  );
   let isSuspended = false;
   let frame: NodeJS.Immediate | undefined;
 
@@ -50,16 +53,22 @@ export async function showTui(authority: Authority): Promise<number> {
         frame = undefined;
         screen.draw(state);
       });
-      if (shownKey() !== shownBefore) void feed.refreshPreview();
+      if (shownKey() !== shownBefore) void runtime.feedOf(selectedHost(state)).refreshPreview();
       for (const effect of next.effects) perform(runtime, effect).catch(crash);
     },
   };
-  const feed = createFeed(authority, loop);
+  const local = createFeed(authority, loop);
+  const remote = new Map([...hosts].map(([host, one]) => [host, createFeed(one, loop, host)]));
+  const feeds = [local, ...remote.values()];
   const resize = () => loop.dispatch({ kind: 'resized', size: terminalSize() });
   const runtime: Runtime = {
     ...loop,
-    authority,
-    feed,
+    feedOf(host) {
+      const feed = host === undefined ? local : remote.get(host);
+      // Never the local one in its place.
+      if (!feed) throw new Error(`There is no host ${host}.`);
+      return feed;
+    },
     order: new CallOrder(),
     signal: stopping.signal,
     quit: () => end(0),
@@ -84,18 +93,18 @@ export async function showTui(authority: Authority): Promise<number> {
   process.stdin.on('end', () => end(0));
   process.stdout.on('resize', resize);
   // Also while the person is attached, for the sake of notifications.
-  const timer = setInterval(
-    () => void feed.refresh().then(() => (isSuspended ? undefined : feed.refreshPreview())),
-    REFRESH_MS,
-  );
-
-  const countTimer = setInterval(() => void (isSuspended || feed.countChanges()), COUNT_CHANGES_MS);
+  const refresh = (feed: Feed) =>
+    void feed.refresh().then(() => (isSuspended ? undefined : feed.refreshPreview()));
+  const countChanges = () => feeds.forEach((feed) => void (isSuspended || feed.countChanges()));
+  const timer = setInterval(() => feeds.forEach(refresh), REFRESH_MS);
+  const countTimer = setInterval(countChanges, COUNT_CHANGES_MS);
 
   try {
-    await Promise.race([feed.refresh(), pause(FIRST_ANSWER_MS)]);
+    await Promise.race([local.refresh(), pause(FIRST_ANSWER_MS)]);
     screen.take();
     screen.draw(state);
-    void feed.countChanges();
+    remote.forEach(refresh);
+    countChanges();
     onKeys(process.stdin, (key) => {
       if (!isSuspended) loop.dispatch({ kind: 'key', key });
     });

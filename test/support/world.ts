@@ -23,7 +23,7 @@ export const lmxArgv = [process.execPath, process.env.LEASEMUX_TEST_BIN ?? join(
 export const isAlive = (pid) => processes.inspect(Number(pid))?.zombie === false;
 
 /** A home directory, a tmux server and an environment that no other test shares. */
-class World {
+export class World {
   root = realpathSync(mkdtempSync(join(tmpdir(), 'lmx-')));
   home = join(this.root, 'home');
   socket = join(this.root, 'socket');

@@ -10,12 +10,17 @@ async function parse(path: string, text: string): Promise<UserFile> {
   return readYaml(path, text, userFile);
 }
 
+export function readUserFileText({ config }: Paths): { path: string; text: string } | null {
+  const path = userFileNames.map((name) => join(config, name)).find(existsSync);
+  const text = path && readUserText(path);
+  return path && text ? { path, text } : null;
+}
+
 /** Reads the user's `leasemux.yaml`, parsing it again only when it has changed. */
-export function userFileReader({ config }: Paths): (section?: keyof UserFile) => Promise<UserFile> {
+export function userFileReader(paths: Paths): (section?: keyof UserFile) => Promise<UserFile> {
   let last: { text: string; file: Promise<UserFile> } | undefined;
   return async (section) => {
-    const path = userFileNames.map((name) => join(config, name)).find(existsSync);
-    const text = path ? readUserText(path) : null;
+    const { path, text } = readUserFileText(paths) ?? {};
     // A caller that wants one section is spared the parser when the file does not even name it.
     if (!path || !text || (section && !text.includes(section))) return {};
     if (last?.text !== text) last = { text, file: parse(path, text) };

@@ -1,5 +1,5 @@
 import type { Context, Scope } from '../context.js';
-import { isFailure } from '../errors.js';
+import { isFailure, LeasemuxError } from '../errors.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
 import { processTree, terminate } from '../system/terminate.js';
@@ -46,6 +46,12 @@ async function closeHeadless(context: Context): Promise<void> {
 export async function createAgentAuthority(
   options: AuthorityOptions & AgentOptions,
 ): Promise<AgentAuthority> {
+  if (options.host !== undefined)
+    throw new LeasemuxError(
+      'bad_input',
+      'The MCP server runs where its terminals are.',
+      'Register it as: ssh HOST "cd PROJECT && lmx mcp"',
+    );
   const plain = createContext(options);
   const root = findRoot('.', { cwd: plain.cwd, home: plain.paths.home });
   const scope = { root, reach: options.scope, profile: options.profile };

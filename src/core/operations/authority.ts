@@ -11,6 +11,7 @@ import { Tmux } from '../tmux/gateway.js';
 import { chooseSocket } from '../tmux/socket.js';
 import { checkAgentName, detectActor } from './actor.js';
 import { type CallOptions, invoke } from './invoke.js';
+import type { Link } from './remote/link.js';
 import type { Input, OperationName, Result } from './table.js';
 
 export interface AuthorityOptions {
@@ -18,6 +19,8 @@ export interface AuthorityOptions {
   actor?: string;
   /** The tmux server's socket. */
   socket?: string;
+  /** Run the operations on this host, as `lmx host add` named it. */
+  host?: string;
   cwd?: string;
   env?: Environment;
 }
@@ -42,11 +45,15 @@ const isNotPassedOn = (name: string) =>
 
 export function createContext({
   socket,
+  host,
   env = process.env,
   cwd = currentDirectory(env),
 }: AuthorityOptions): Context {
   const paths = pathsFrom(env);
-  const tmux = new Tmux(chooseSocket(socket, env, cwd), without(env, isNotPassedOn));
+  const tmux = new Tmux(
+    chooseSocket(host === undefined ? socket : undefined, env, cwd),
+    without(env, isNotPassedOn),
+  );
   return {
     env,
     cwd,
@@ -68,8 +75,15 @@ export function tooManyOperations(): LeasemuxError {
   );
 }
 
-export function authorityOver(context: Context, actor: () => Promise<string>): Authority {
+export function authorityOver(
+  context: Context,
+  actor: () => Promise<string>,
+  { host, socket }: AuthorityOptions = {},
+): Authority {
   let pending = 0;
+  let link: Promise<Link> | undefined;
+  const linkTo = (name: string) =>
+    (link ??= import('./remote/link.js').then(({ Link }) => new Link(context, name, socket)));
   return {
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
@@ -77,16 +91,24 @@ export function authorityOver(context: Context, actor: () => Promise<string>): A
       if (pending >= limits.pendingOperations && name !== 'attend') throw tooManyOperations();
       pending++;
       try {
-        return (await invoke(context, await actor(), name, input, options)) as Result<Name>;
+        const caller = await actor();
+        const result =
+          host === undefined
+            ? invoke(context, caller, name, input, options)
+            : (await linkTo(host)).call(caller, name, input, options);
+        return (await result) as Result<Name>;
       } catch (error) {
         throw asFailure(error);
       } finally {
         pending--;
       }
     },
-    close() {
+    async close() {
       context.store.close();
-      return Promise.resolve();
+      await link?.then(
+        (one) => one.close(),
+        () => undefined,
+      );
     },
   };
 }
@@ -94,10 +116,10 @@ export function authorityOver(context: Context, actor: () => Promise<string>): A
 export function createAuthority(options: AuthorityOptions = {}): Authority {
   const context = createContext(options);
   const named = options.actor === undefined ? undefined : checkAgentName(options.actor);
-  return authorityOver(context, () => (named ? Promise.resolve(named) : detectActor(context)));
+  return authorityOver(context, () => (named ? Promise.resolve(named) : detectActor(context)), options);
 }
 
 /** For the TUI, which is always the person's, whatever its environment says. */
 export function createPersonalAuthority(options: Omit<AuthorityOptions, 'actor'>): Authority {
-  return authorityOver(createContext(options), () => Promise.resolve(PERSON));
+  return authorityOver(createContext(options), () => Promise.resolve(PERSON), options);
 }

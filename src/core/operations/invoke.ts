@@ -16,7 +16,7 @@ export interface CallOptions {
   onProgress?(text: string): void;
 }
 
-function lookUp(name: string): Operation {
+export function lookUp(name: string): Operation {
   if (Object.hasOwn(operations, name))
     return operations[name as keyof typeof operations] as unknown as Operation;
   throw new LeasemuxError('bad_input', `There is no operation "${name}".`, 'See: lmx --help');

@@ -44,6 +44,7 @@ const approvals = () => import('./handlers/approvals.js');
 const profiles = () => import('./handlers/profiles.js');
 const worktrees = () => import('./handlers/worktrees.js');
 const restoring = () => import('./handlers/restore.js');
+const hosts = () => import('./handlers/hosts.js');
 const leases = () => import('./handlers/leases.js');
 const settings = () => import('./handlers/settings.js');
 
@@ -125,7 +126,7 @@ export const operations = {
     example: 'api:dev',
     effect: 'look',
     callers: 'person',
-    parameters: aim,
+    parameters: { ...aim, instance: { ...aim.instance, cli: '--instance <id>' } },
     load: async () => (await terminals()).attach,
   }),
   send: operation({
@@ -456,6 +457,39 @@ export const operations = {
       remove: optional('--remove', toggle, 'take our key, hook and instance id off the tmux server'),
     },
     load: async () => (await setup()).setup,
+  }),
+  'host.add': operation({
+    summary: 'Name another machine, for --host and the TUI',
+    example: 'build me@build.example.com',
+    effect: 'change',
+    callers: 'person',
+    parameters: {
+      name: required('<name>', name, 'what to call it'),
+      destination: optional('[destination]', name, 'as ssh takes it (default: the name)'),
+      via: optional(
+        '--via <argv>',
+        name,
+        "a command that carries stdio, in place of ssh, such as 'docker exec -i web'",
+      ),
+      lmx: optional('--lmx <argv>', name, 'how to start lmx there'),
+    },
+    load: async () => (await hosts()).add,
+  }),
+  'host.rm': operation({
+    summary: 'Forget a host. Nothing on it is touched',
+    example: 'build',
+    effect: 'change',
+    callers: 'person',
+    parameters: { name: required('<name>', name, 'a host') },
+    load: async () => (await hosts()).remove,
+  }),
+  'host.ls': operation({
+    summary: 'List the hosts',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await hosts()).list,
   }),
   'config.ls': operation({
     summary: 'List the preferences',

@@ -53,6 +53,13 @@ function layerFrom(
   };
 }
 
+/** Another machine's profiles without their variables, whose pointers mean nothing here. */
+function restrictionsOf(
+  profiles: Map<string, ProfileDeclaration> | undefined,
+): Map<string, ProfileDeclaration> {
+  return new Map([...(profiles ?? [])].map(([name, declared]) => [name, { ...declared, env: undefined }]));
+}
+
 export interface Catalogue {
   names: string[];
   /** Every definition of each name applies: built in, the user's and the project's. */
@@ -69,6 +76,7 @@ export async function profileCatalogue(call: Call, root: string): Promise<Catalo
   const sources = [
     { source: 'built-in', base: root, profiles: builtIn },
     { source: 'user', base: call.paths.config, profiles: (await call.userFile('profiles')).profiles },
+    { source: 'user', base: call.paths.config, profiles: restrictionsOf(call.callersCeiling?.profiles) },
     { source: 'project', base: root, profiles: project?.file.profiles },
   ] as const;
   const names = [...new Set(sources.flatMap(({ profiles }) => [...(profiles?.keys() ?? [])]))];

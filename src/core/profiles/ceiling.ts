@@ -1,11 +1,19 @@
-import type { Call } from '../context.js';
+import type { Call, Context } from '../context.js';
 import { PERSON } from '../shapes.js';
 import type { Profile } from './profile.js';
 
 /** The profiles that bound all of an agent's terminals: the user's preference, and `mcp --profile`. */
-export function ceilingNames(call: Call): string[] {
+export function ceilingNames(call: Context & Pick<Call, 'actor'>): string[] {
   if (call.actor === PERSON) return [];
-  return [...new Set([call.preferences().agent_profile, call.scope?.profile ?? ''])].filter(Boolean).sort();
+  return [
+    ...new Set([
+      call.preferences().agent_profile,
+      call.scope?.profile ?? '',
+      ...(call.callersCeiling?.names ?? []),
+    ]),
+  ]
+    .filter(Boolean)
+    .sort();
 }
 
 export async function ceilingOf(call: Call, root: string): Promise<Profile | undefined> {

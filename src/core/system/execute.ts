@@ -94,9 +94,13 @@ export function executeInTerminal(
     signal?.addEventListener('abort', stop);
     child.stderr.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
     child.on('error', reject);
-    child.on('close', (status) => {
+    // Not `close`: a shared ssh connection can keep stderr open long after.
+    child.on('exit', (status) => {
       signal?.removeEventListener('abort', stop);
-      resolve({ status, stderr });
+      setImmediate(() => {
+        child.stderr.destroy();
+        resolve({ status, stderr });
+      });
     });
   });
 }

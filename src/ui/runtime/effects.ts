@@ -1,17 +1,17 @@
 import { isFailure } from '../../core/errors.js';
 import { leaseLabel } from '../../core/labels.js';
-import type { Authority } from '../../core/operations/authority.js';
 import type { CallOrder } from '../../core/operations/order.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import type { Lease, TrustRequest } from '../../core/shapes.js';
+import { onHost } from '../state/hosts.js';
 import type { Effect, Notice, Subject } from '../state/model.js';
-import { keyOf } from '../state/rows.js';
+import { allTerminals, keyOf } from '../state/rows.js';
 import { completePath } from './completion.js';
 import { explain, type Feed, type Loop } from './feed.js';
 
 export interface Runtime extends Loop {
-  authority: Authority;
-  feed: Feed;
+  /** Undefined is this machine. */
+  feedOf(host: string | undefined): Feed;
   order: CallOrder;
   signal: AbortSignal;
   /** Lends the terminal to another program. */
@@ -45,25 +45,26 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
 };
 
 /** The row that a result is about, if it made one. */
-function focusFor({ state }: Runtime, result: object): string | undefined {
+function focusFor({ state }: Runtime, result: object, host: string | undefined): string | undefined {
   const made = result as Partial<Subject>;
-  if (made.workspace) return keyOf({ workspace: made.workspace });
-  const workspace = state().workspaces?.find(({ terminals }) =>
-    terminals.some(({ address }) => address === made.terminal?.address),
+  if (made.workspace) return keyOf({ workspace: { ...made.workspace, host } });
+  const subject = allTerminals(state()).find(
+    ({ terminal }) => terminal.address === onHost(host, made.terminal?.address ?? ''),
   );
-  return workspace && keyOf({ workspace, terminal: made.terminal });
+  return subject && keyOf(subject);
 }
 
 async function call(runtime: Runtime, { request, subject, first }: Omit<CallEffect, 'kind'>): Promise<void> {
   const report = reports[request.name] as ((result: object, subject: string) => string) | undefined;
+  const feed = runtime.feedOf(request.host);
   let result: object | undefined;
   let notice: Notice | null;
   let untrusted: TrustRequest | undefined;
   try {
     // Two quick sends to one terminal must arrive as they were typed.
     result = await runtime.order.run(subject, 'in turn', async () => {
-      if (first) await runtime.authority.call(first.name, first.input);
-      return runtime.authority.call(request.name, request.input, { signal: runtime.signal });
+      if (first) await feed.authority.call(first.name, first.input);
+      return feed.authority.call(request.name, request.input, { signal: runtime.signal });
     });
     notice = report ? { tone: 'info', text: report(result, subject) } : null;
   } catch (error) {
@@ -71,19 +72,21 @@ async function call(runtime: Runtime, { request, subject, first }: Omit<CallEffe
     if (isFailure(error, 'config_untrusted') && error.details.digest)
       untrusted = error.details as unknown as TrustRequest;
   }
-  await runtime.feed.refresh();
+  if (result ?? request.host === undefined) await feed.refresh();
   runtime.dispatch({
     kind: 'finished',
     request,
     notice,
     untrusted,
-    focus: result && focusFor(runtime, result),
+    focus: result && focusFor(runtime, result, request.host),
   });
-  void runtime.feed.refreshPreview();
+  void feed.refreshPreview();
 }
 
-async function attach(runtime: Runtime, input: Input<'attach'>): Promise<void> {
-  await runtime.suspended(() => call(runtime, { request: { name: 'attach', input }, subject: input.target }));
+async function attach(runtime: Runtime, input: Input<'attach'>, host: string | undefined): Promise<void> {
+  await runtime.suspended(() =>
+    call(runtime, { request: { name: 'attach', input, host }, subject: input.target }),
+  );
 }
 
 export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
@@ -91,10 +94,11 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
     case 'call':
       return call(runtime, effect);
     case 'attach':
-      return attach(runtime, effect.input);
+      return attach(runtime, effect.input, effect.host);
     case 'list-directories': {
-      const { recent, frequent } = await runtime.authority
-        .call('directories', {})
+      const { recent, frequent } = await runtime
+        .feedOf(undefined)
+        .authority.call('directories', {})
         .catch(() => ({ recent: [], frequent: [] }));
       return runtime.dispatch({ kind: 'directories', directories: [...recent, ...frequent] });
     }

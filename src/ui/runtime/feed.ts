@@ -4,6 +4,8 @@ import type { Message, State } from '../state/model.js';
 import { aimAt, keyOf, shownTerminal } from '../state/rows.js';
 
 const RECENT_EVENTS = 500;
+const SLOW_MS = 3000;
+const MAX_BACK_OFF_MS = 30_000;
 
 export interface Loop {
   state(): State;
@@ -26,11 +28,14 @@ export function explain(error: unknown): string {
   return `${message} ${hint}`;
 }
 
-/** Keeps the state in step with tmux and the journal. None of its functions rejects. */
-export function createFeed(authority: Authority, loop: Loop) {
+/** Keeps the state in step with one machine, and waits for no other. None of its functions rejects. */
+export function createFeed(authority: Authority, loop: Loop, host?: string) {
+  let failures = 0;
+  let retryAt = 0;
+
   const refreshPreview = coalesced(async () => {
     const subject = shownTerminal(loop.state());
-    if (!subject) return;
+    if (!subject || subject.workspace.host !== host || failures > 0) return;
     const key = keyOf(subject);
     const text = await authority
       .call('read', { ...aimAt(subject), ansi: true, wrapped: true, glance: !loop.state().watching })
@@ -39,36 +44,60 @@ export function createFeed(authority: Authority, loop: Loop) {
         (error: unknown) => asFailure(error).message,
       );
     const { preview } = loop.state();
-    if (preview?.key !== key || preview.text !== text) loop.dispatch({ kind: 'previewed', key, text });
+    const isStillShown = keyOf(shownTerminal(loop.state()) ?? subject) === key;
+    if (isStillShown && (preview?.key !== key || preview.text !== text))
+      loop.dispatch({ kind: 'previewed', key, text });
   });
 
+  async function recentEvents() {
+    const known = loop.state().events;
+    const { events } = await authority.call('log', {
+      after: known.at(-1)?.id,
+      limit: RECENT_EVENTS,
+      collect: false,
+    });
+    return events.length > 0 ? [...known, ...events].slice(-RECENT_EVENTS) : known;
+  }
+
   const refresh = coalesced(async () => {
+    if (Date.now() < retryAt) return;
+    const markSlow = () =>
+      host !== undefined &&
+      failures === 0 &&
+      loop.dispatch({ kind: 'outage', host, word: 'slow', text: `${host} is slow to answer.` });
+    const slow = setTimeout(markSlow, SLOW_MS);
     try {
       const { workspaces, approvals, bell } = await authority.call('watch', {});
       if (bell) process.stdout.write('\x07');
-      const known = loop.state().events;
-      const { events: added } = await authority.call('log', {
-        after: known.at(-1)?.id,
-        limit: RECENT_EVENTS,
-        collect: false,
+      failures = 0;
+      loop.dispatch({
+        kind: 'listed',
+        host,
+        workspaces,
+        approvals,
+        events: host ? undefined : await recentEvents(),
+        now: Date.now(),
       });
-      const events = added.length > 0 ? [...known, ...added].slice(-RECENT_EVENTS) : known;
-      loop.dispatch({ kind: 'listed', workspaces, approvals, events, now: Date.now() });
     } catch (error) {
-      loop.dispatch({ kind: 'outage', text: explain(error) });
+      if (host !== undefined) retryAt = Date.now() + Math.min(500 * 2 ** failures++, MAX_BACK_OFF_MS);
+      loop.dispatch({ kind: 'outage', host, word: 'unreachable', text: explain(error) });
+    } finally {
+      clearTimeout(slow);
     }
   });
 
   // One checkout at a time and apart from the list, which must never wait for git.
   const countChanges = coalesced(async () => {
-    for (const { root, git, running } of loop.state().workspaces ?? []) {
-      if (!root || !git || !running) continue;
+    for (const workspace of loop.state().workspaces ?? []) {
+      const { root, git, running } = workspace;
+      if (!root || !git || !running || workspace.host !== host || failures > 0) continue;
       const { changes } = await authority.call('changes', { root }).catch(() => ({ changes: null }));
-      if (changes !== loop.state().changes.get(root)) loop.dispatch({ kind: 'counted', root, changes });
+      const key = keyOf({ workspace });
+      if (changes !== loop.state().changes.get(key)) loop.dispatch({ kind: 'counted', key, changes });
     }
   });
 
-  return { refresh, refreshPreview, countChanges };
+  return { authority, refresh, refreshPreview, countChanges };
 }
 
 export type Feed = ReturnType<typeof createFeed>;

@@ -11,6 +11,7 @@ import {
   moveCursor,
   selected,
   selectedApproval,
+  selectedHost,
   shownTerminal,
 } from './rows.js';
 
@@ -54,10 +55,10 @@ const fold = (isFolded: boolean) =>
     return step(isFolded ? focusOn({ ...state, folded }, key) : { ...state, folded });
   });
 
-export function openDirectory(state: State, dir: string, exact?: boolean): Step {
+export function openDirectory(state: State, dir: string, exact?: boolean, host?: string): Step {
   return step(waitingFor(state, `Opening ${dir}`), {
     kind: 'call',
-    request: { name: 'open', input: { dir, exact } },
+    request: { name: 'open', input: { dir, exact }, host },
     subject: dir,
   });
 }
@@ -65,9 +66,9 @@ export function openDirectory(state: State, dir: string, exact?: boolean): Step 
 const enter: Action = (state) => {
   const subject = selected(state);
   if (!subject) return openDirectory(state, state.cwd);
-  const { running, root } = subject.workspace;
-  if (!running && root) return openDirectory(state, root, true);
-  return step(state, { kind: 'attach', input: aimAt(subject) });
+  const { running, root, host } = subject.workspace;
+  if (!running && root) return openDirectory(state, root, true, host);
+  return step(state, { kind: 'attach', input: aimAt(subject), host });
 };
 
 const takeOrGiveBack = on(aimedTerminal, (state, subject) => {
@@ -75,7 +76,7 @@ const takeOrGiveBack = on(aimedTerminal, (state, subject) => {
   const name = lease?.holder === PERSON && lease.state === 'live' ? 'lease.release' : 'lease.take';
   return step(waitingFor(state, address), {
     kind: 'call',
-    request: { name, input: aimAt(subject) },
+    request: { name, input: aimAt(subject), host: subject.workspace.host },
     subject: address,
   });
 });
@@ -129,11 +130,11 @@ export const actions = {
     const aimed = selected(state)?.terminal ? state : focusOn(state, keyOf(subject));
     return step({ ...aimed, watching: !state.watching });
   }),
-  open: (state) =>
-    step(
-      { ...state, mode: { kind: 'open', editor: editorWith(''), choice: 0 } },
-      { kind: 'list-directories' },
-    ),
+  open(state) {
+    const host = selectedHost(state);
+    const editor = editorWith(host !== undefined && !selected(state) ? `${host}:` : '');
+    return step({ ...state, mode: { kind: 'open', editor, choice: 0 } }, { kind: 'list-directories' });
+  },
   launch: on(selected, (state, { workspace }) =>
     step({ ...state, mode: { kind: 'launch', editor: editorWith(''), workspace } }),
   ),

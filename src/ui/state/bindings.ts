@@ -1,7 +1,16 @@
 import { PERSON } from '../../core/shapes.js';
 import type { actions } from './actions.js';
+import { troubleOf } from './hosts.js';
 import type { State, View } from './model.js';
-import { aimedTerminal, markedTerminals, selected, selectedApproval, shownTerminal } from './rows.js';
+import {
+  aimedTerminal,
+  markedTerminals,
+  rowsOf,
+  selected,
+  selectedApproval,
+  selectedHost,
+  shownTerminal,
+} from './rows.js';
 
 type Reason = (state: State) => string | null;
 
@@ -16,8 +25,11 @@ export interface Binding {
   unavailable?: Reason;
 }
 
+const hostInTrouble: Reason = (state) => troubleOf(state, selectedHost(state))?.text ?? null;
+
 const nothingSelected: Reason = (state) =>
-  selected(state) ? null : 'No workspace or terminal is selected. Press o to open one.';
+  hostInTrouble(state) ??
+  (selected(state) ? null : 'No workspace or terminal is selected. Press o to open one.');
 
 const notRunning: Reason = (state) =>
   nothingSelected(state) ??
@@ -32,7 +44,7 @@ const noSingleTerminal: Reason = (state) =>
 
 const cannotWrite: Reason = (state) => {
   const terminal = aimedTerminal(state)?.terminal;
-  if (!terminal) return noSingleTerminal(state);
+  if (!terminal || hostInTrouble(state)) return noSingleTerminal(state);
   if (terminal.status === 'exited') return `The program in ${terminal.address} has exited.`;
   const { lease } = terminal;
   const isAnothers = lease?.kind === 'agent' && (lease.state === 'live' || lease.state === 'handoff');
@@ -54,7 +66,9 @@ const notMine: Reason = (state) =>
   noSingleTerminal(state) ?? (isMine(state) ? null : 'You do not hold it. Press t to take it first.');
 
 const nothingToEnter: Reason = (state) =>
-  state.view === 'terminals' && state.workspaces?.length === 0 ? null : nothingSelected(state);
+  state.view === 'terminals' && rowsOf(state).length === 0 && !state.filter && state.workspaces
+    ? null
+    : nothingSelected(state);
 
 const ofTerminals: View[] = ['terminals', 'leases', 'inbox'];
 const everywhere: View[] = [...ofTerminals, 'log'];

@@ -1,6 +1,7 @@
 import type { Input, OperationName } from '../../core/operations/table.js';
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/shapes.js';
 import type { Editor } from './editor.js';
+import type { HostTrouble, OnHost } from './hosts.js';
 import type { Key } from './key.js';
 
 export const views = ['terminals', 'leases', 'inbox', 'log'] as const;
@@ -8,7 +9,7 @@ export type View = (typeof views)[number];
 
 /** A workspace, or one of its terminals, as it was when a key was pressed. */
 export interface Subject {
-  workspace: Workspace;
+  workspace: OnHost<Workspace>;
   terminal?: Terminal;
 }
 
@@ -20,11 +21,11 @@ export type Mode =
   | { kind: 'filter'; editor: Editor }
   | { kind: 'open'; editor: Editor; choice: number }
   | { kind: 'send'; editor: Editor; subjects: TerminalSubject[]; recalled: number; draft: string }
-  | { kind: 'launch'; editor: Editor; workspace: Workspace }
-  | { kind: 'worktree'; editor: Editor; workspace: Workspace }
+  | { kind: 'launch'; editor: Editor; workspace: OnHost<Workspace> }
+  | { kind: 'worktree'; editor: Editor; workspace: OnHost<Workspace> }
   | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
   | { kind: 'kill'; subject: Subject }
-  | { kind: 'approve'; approval: Approval; scroll: number }
+  | { kind: 'approve'; approval: OnHost<Approval>; scroll: number }
   /** Keys go to the terminal, to answer its dialog. */
   | { kind: 'answer'; subject: TerminalSubject }
   | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
@@ -55,12 +56,14 @@ export interface State {
   now: number;
 
   /** Null until the first answer. */
-  workspaces: Workspace[] | null;
+  workspaces: OnHost<Workspace>[] | null;
+  /** Null for a host that answers. */
+  hosts: ReadonlyMap<string, HostTrouble | null>;
   events: JournalEvent[];
-  approvals: Approval[];
+  approvals: OnHost<Approval>[];
   preview: { key: string; text: string } | null;
   directories: string[];
-  /** Uncommitted changes, by root. */
+  /** Uncommitted changes, by the workspace's row. */
   changes: ReadonlyMap<string, number | null>;
   /** Why the listing is stale. */
   outage: string | null;
@@ -76,12 +79,14 @@ export interface State {
   sentHistory: string[];
 }
 
-export type Request = { [Name in OperationName]: { name: Name; input: Input<Name> } }[OperationName];
+export type Request = {
+  [Name in OperationName]: { name: Name; input: Input<Name>; host?: string };
+}[OperationName];
 
 /** What the reducer asks the runtime to do. */
 export type Effect =
   | { kind: 'call'; request: Request; subject: string; first?: Request }
-  | { kind: 'attach'; input: Input<'attach'> }
+  | { kind: 'attach'; input: Input<'attach'>; host?: string }
   | { kind: 'list-directories' }
   | { kind: 'complete-path'; text: string }
   | { kind: 'quit' };
@@ -90,11 +95,18 @@ export type Effect =
 export type Message =
   | { kind: 'key'; key: Key }
   | { kind: 'resized'; size: Size }
-  | { kind: 'listed'; workspaces: Workspace[]; events?: JournalEvent[]; approvals?: Approval[]; now: number }
-  | { kind: 'outage'; text: string }
+  | {
+      kind: 'listed';
+      host?: string;
+      workspaces: Workspace[];
+      events?: JournalEvent[];
+      approvals?: Approval[];
+      now: number;
+    }
+  | ({ kind: 'outage'; host?: string } & HostTrouble)
   | { kind: 'previewed'; key: string; text: string }
   | { kind: 'directories'; directories: string[] }
-  | { kind: 'counted'; root: string; changes: number | null }
+  | { kind: 'counted'; key: string; changes: number | null }
   | { kind: 'completed'; text: string; candidates: string[] }
   | { kind: 'finished'; request: Request; notice: Notice | null; focus?: string; untrusted?: TrustRequest };
 
@@ -112,11 +124,15 @@ export const waitingFor = (state: State, label: string): State => ({
   mode: { kind: 'busy', label, queued: [] },
 });
 
-export function initialState(surroundings: Pick<State, 'size' | 'cwd' | 'home' | 'now'>): State {
+export function initialState(
+  surroundings: Pick<State, 'size' | 'cwd' | 'home' | 'now'>,
+  hostNames: readonly string[] = [],
+): State {
   const top: Cursor = { key: null, index: 0 };
   return {
     ...surroundings,
     workspaces: null,
+    hosts: new Map(hostNames.map((name) => [name, { word: 'connecting', text: `Connecting to ${name}.` }])),
     events: [],
     approvals: [],
     preview: null,

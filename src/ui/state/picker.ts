@@ -8,17 +8,20 @@ export interface Choice {
   note: string;
   /** A known root is opened as it is, even if a project file has appeared above it. */
   exact: boolean;
+  host?: string;
 }
 
 export const looksLikePath = (text: string) => /^(\/|~(\/|$)|\.\.?(\/|$))/.test(text);
 
 /** What `o` offers for the text typed so far, the best first. */
-export function choicesFor({ workspaces, directories, cwd, home }: State, query: string): Choice[] {
+export function choicesFor({ workspaces, directories, hosts, cwd, home }: State, query: string): Choice[] {
   const known = new Map<string, Choice>();
   const offer = (dir: string, note: string, exact: boolean) => {
     if (!known.has(dir)) known.set(dir, { dir, label: abbreviateHome(dir, home), note, exact });
   };
-  const roots = (workspaces ?? []).flatMap(({ root, running }) => (root ? [{ root, running }] : []));
+  const roots = (workspaces ?? []).flatMap(({ root, running, host }) =>
+    root && host === undefined ? [{ root, running }] : [],
+  );
   offer(
     cwd,
     'here',
@@ -27,7 +30,25 @@ export function choicesFor({ workspaces, directories, cwd, home }: State, query:
   for (const { root, running } of roots) offer(root, running ? 'running' : 'stopped', true);
   for (const dir of directories) offer(dir, '', false);
 
-  const all = [...known.values()];
+  const remote = (workspaces ?? []).flatMap(({ root, running, host }): Choice[] =>
+    root && host !== undefined
+      ? [{ dir: root, label: `${host}:${root}`, note: running ? 'running' : 'stopped', exact: true, host }]
+      : [],
+  );
+  // As scp writes it. Without a path, it is the home directory there.
+  const host = [...hosts.keys()].find((name) => query.startsWith(`${name}:`));
+  if (host !== undefined) {
+    const typedThere = {
+      dir: query.slice(host.length + 1) || '~',
+      label: query,
+      note: 'path',
+      exact: false,
+      host,
+    };
+    return [typedThere, ...remote.filter(({ label }) => label.startsWith(query) && label !== query)];
+  }
+
+  const all = [...known.values(), ...remote];
   if (query === '') return all;
   const typed: Choice = { dir: query, label: query, note: 'path', exact: false };
   if (looksLikePath(query)) {

@@ -42,7 +42,7 @@ const open: Handler<'open'> = (state, mode, key) => {
   const query = textOf(mode.editor);
   const choices = choicesFor(state, query);
   const chosen = choices[clamp(mode.choice, choices.length - 1)];
-  if (key.name === 'enter' && chosen) return openDirectory(state, chosen.dir, chosen.exact);
+  if (key.name === 'enter' && chosen) return openDirectory(state, chosen.dir, chosen.exact, chosen.host);
   if (key.name === 'tab') return step(state, { kind: 'complete-path', text: chosen?.label ?? query });
   const delta = verticalSteps[key.name];
   if (delta)
@@ -58,7 +58,7 @@ const send: Handler<'send'> = (state, mode, key) => {
       : state.sentHistory;
     const effects = mode.subjects.map((subject): Effect => ({
       kind: 'call',
-      request: { name: 'send', input: { ...aimAt(subject), text } },
+      request: { name: 'send', input: { ...aimAt(subject), text }, host: subject.workspace.host },
       subject: subject.terminal.address,
     }));
     return step({ ...browsing(state), sentHistory, marked: new Set() }, ...effects);
@@ -86,7 +86,7 @@ const launch: Handler<'launch'> = (state, mode, key) => {
   const target = `${aim.target}:${textOf(mode.editor).trim() || unusedName(mode)}`;
   return step(waitingFor(state, `Starting ${target}`), {
     kind: 'call',
-    request: { name: 'launch', input: { ...aim, target } },
+    request: { name: 'launch', input: { ...aim, target }, host: mode.workspace.host },
     subject: target,
   });
 };
@@ -98,7 +98,7 @@ const worktree: Handler<'worktree'> = (state, mode, key) => {
   const input = { branch, agent, dir: mode.workspace.root ?? undefined };
   return step(waitingFor(state, `Making the worktree of ${branch}`), {
     kind: 'call',
-    request: { name: 'worktree.add', input },
+    request: { name: 'worktree.add', input, host: mode.workspace.host },
     subject: branch,
   });
 };
@@ -108,7 +108,7 @@ const handoff: Handler<'handoff'> = (state, mode, key) => {
   const input = { ...aimAt(mode.subject), to: textOf(mode.editor).trim() };
   return step(browsing(state), {
     kind: 'call',
-    request: { name: 'lease.handoff', input },
+    request: { name: 'lease.handoff', input, host: mode.subject.workspace.host },
     subject: mode.subject.terminal.address,
   });
 };
@@ -121,7 +121,7 @@ const kill: Handler<'kill'> = (state, { subject }, key) => {
   const name = terminal?.address ?? workspace.name;
   return step(waitingFor({ ...state, watching: false }, `Killing ${name}`), {
     kind: 'call',
-    request: { name: 'kill', input: { ...aimAt(subject), confirmed } },
+    request: { name: 'kill', input: { ...aimAt(subject), confirmed }, host: workspace.host },
     subject: name,
   });
 };
@@ -146,7 +146,7 @@ const answer: Handler<'answer'> = (state, { subject }, { name, text }) => {
   if (keys === undefined) return step(state);
   return step(state, {
     kind: 'call',
-    request: { name: 'send', input: { ...aimAt(subject), keys } },
+    request: { name: 'send', input: { ...aimAt(subject), keys }, host: subject.workspace.host },
     subject: subject.terminal.address,
   });
 };
@@ -183,7 +183,11 @@ const approve: Handler<'approve'> = (state, mode, { name }) => {
   ]);
   const request = requests.get(name);
   return request
-    ? step(browsing(state), { kind: 'call', request, subject: terminal })
+    ? step(browsing(state), {
+        kind: 'call',
+        request: { ...request, host: mode.approval.host },
+        subject: terminal,
+      })
     : (scroll(state, mode, name) ?? step(state));
 };
 

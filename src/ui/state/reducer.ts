@@ -1,6 +1,7 @@
 import { actions, focusOn } from './actions.js';
 import { bindings } from './bindings.js';
 import { editorWith } from './editor.js';
+import { withListing } from './hosts.js';
 import type { Key } from './key.js';
 import { browsing, type Message, type State, type Step, step } from './model.js';
 import { pressInMode } from './prompts.js';
@@ -28,9 +29,9 @@ function pressAll(state: State, keys: readonly Key[]): Step {
 /** Pins the cursor to the row that it is on, so that later changes move the list and not the selection. */
 function list(
   earlier: State,
-  { workspaces, events = earlier.events, approvals = [], now }: Extract<Message, { kind: 'listed' }>,
+  { host, workspaces, events = earlier.events, approvals = [], now }: Extract<Message, { kind: 'listed' }>,
 ): Step {
-  const state = { ...earlier, workspaces, events, approvals, now, outage: null };
+  const state = { ...withListing(earlier, host, workspaces, approvals), events, now };
   const { key } = state.cursors[state.view];
   const hasGone = !rowsOf(state).some((row) => row.key === key);
   // From a terminal that has closed, the cursor falls to its workspace and never into another one.
@@ -74,11 +75,15 @@ export function reduce(state: State, message: Message): Step {
     case 'listed':
       return list(state, message);
     case 'outage':
-      return step({ ...state, outage: message.text });
+      return step(
+        message.host === undefined
+          ? { ...state, outage: message.text }
+          : { ...state, hosts: new Map(state.hosts).set(message.host, message) },
+      );
     case 'previewed':
       return step({ ...state, preview: { key: message.key, text: message.text } });
     case 'counted':
-      return step({ ...state, changes: new Map(state.changes).set(message.root, message.changes) });
+      return step({ ...state, changes: new Map(state.changes).set(message.key, message.changes) });
     case 'directories':
       return step({ ...state, directories: message.directories });
     case 'completed': {

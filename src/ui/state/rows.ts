@@ -1,17 +1,19 @@
 import fuzzysort from 'fuzzysort';
 import { needOf } from '../../core/attention.js';
 import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
+import type { OnHost } from './hosts.js';
 import type { State, Subject, TerminalSubject, View } from './model.js';
 
 export type Row = { key: string } & (
-  | { kind: 'workspace'; workspace: Workspace; folded: boolean }
-  | { kind: 'terminal'; workspace: Workspace; terminal: Terminal; reason?: string }
+  | { kind: 'workspace'; workspace: OnHost<Workspace>; folded: boolean }
+  | { kind: 'terminal'; workspace: OnHost<Workspace>; terminal: Terminal; reason?: string }
   | { kind: 'event'; event: JournalEvent }
-  | { kind: 'approval'; approval: Approval }
+  | { kind: 'approval'; approval: OnHost<Approval> }
+  | { kind: 'host'; host: string }
 );
 
 export function keyOf({ workspace, terminal }: Subject): string {
-  const place = workspace.key ?? `${workspace.instance}${workspace.sessionId}`;
+  const place = `${workspace.host ?? ''}${workspace.key ?? `${workspace.instance}${workspace.sessionId}`}`;
   return terminal ? `${place}/${workspace.instance}${terminal.paneId ?? terminal.name}` : place;
 }
 
@@ -21,7 +23,7 @@ export function aimAt({ workspace, terminal }: Subject): { target: string; insta
     ? workspace.name
     : terminal.paneId
       ? `${workspace.name}:${terminal.paneId}`
-      : terminal.address;
+      : `${workspace.name}:${terminal.name}`;
   return { target, instance: workspace.instance ?? undefined };
 }
 
@@ -41,17 +43,27 @@ function terminalRow(workspace: Workspace, terminal: Terminal, reason?: string):
   return { kind: 'terminal', key: keyOf({ workspace, terminal }), workspace, terminal, reason };
 }
 
-function treeRows({ workspaces, filter, folded }: State): Row[] {
-  return (workspaces ?? []).flatMap((workspace): Row[] => {
-    const terminals = filter
-      ? workspace.terminals.filter((terminal) => terminalMatches(filter, terminal))
-      : workspace.terminals;
-    if (terminals.length === 0 && !matches(filter, workspace.name)) return [];
-    const key = keyOf({ workspace });
-    const isFolded = !filter && folded.has(key);
-    const children = isFolded ? [] : terminals.map((terminal) => terminalRow(workspace, terminal));
-    return [{ kind: 'workspace', key, workspace, folded: isFolded }, ...children];
-  });
+function treeRows(state: State): Row[] {
+  const ofHost = (host: string): Row[] => {
+    const rows = workspaceRows(state, host);
+    return rows.length > 0 || !state.filter ? [{ kind: 'host', key: `@${host}`, host }, ...rows] : [];
+  };
+  return [...workspaceRows(state, undefined), ...[...state.hosts.keys()].flatMap(ofHost)];
+}
+
+function workspaceRows({ workspaces, filter, folded }: State, host: string | undefined): Row[] {
+  return (workspaces ?? [])
+    .filter((workspace) => workspace.host === host)
+    .flatMap((workspace): Row[] => {
+      const terminals = filter
+        ? workspace.terminals.filter((terminal) => terminalMatches(filter, terminal))
+        : workspace.terminals;
+      if (terminals.length === 0 && !matches(filter, workspace.name)) return [];
+      const key = keyOf({ workspace });
+      const isFolded = !filter && folded.has(key);
+      const children = isFolded ? [] : terminals.map((terminal) => terminalRow(workspace, terminal));
+      return [{ kind: 'workspace', key, workspace, folded: isFolded }, ...children];
+    });
 }
 
 function flatRows({ workspaces, filter }: State, reasonFor: (terminal: Terminal) => string | null): Row[] {
@@ -104,7 +116,7 @@ export function moveCursor(state: State, to: (index: number, rows: Row[]) => num
 export function selected(state: State): Subject | undefined {
   const rows = rowsOf(state);
   const row = rows[cursorIndex(state, rows)];
-  if (!row || row.kind === 'event') return undefined;
+  if (!row || row.kind === 'event' || row.kind === 'host') return undefined;
   if (row.kind === 'approval')
     return allTerminals(state).find(({ terminal }) => terminal.address === row.approval.terminal);
   return row.kind === 'terminal'
@@ -134,7 +146,13 @@ export function allTerminals({ workspaces }: State): TerminalSubject[] {
 export const markedTerminals = (state: State) =>
   allTerminals(state).filter((subject) => state.marked.has(keyOf(subject)));
 
-export function selectedApproval(state: State): Approval | undefined {
+export function selectedApproval(state: State): OnHost<Approval> | undefined {
   const row = rowsOf(state)[cursorIndex(state)];
   return row?.kind === 'approval' ? row.approval : undefined;
+}
+
+/** The machine that the cursor is on. Undefined is this one. */
+export function selectedHost(state: State): string | undefined {
+  const row = rowsOf(state)[cursorIndex(state)];
+  return row?.kind === 'host' ? row.host : selected(state)?.workspace.host;
 }

@@ -13,6 +13,7 @@ import { plural } from '../../core/text.js';
 import type { Area } from '../components/Panel.js';
 import { bold, dim, type Span, span } from '../components/spans.js';
 import { type Column, Table } from '../components/Table.js';
+import { troubleOf } from '../state/hosts.js';
 import type { State, View } from '../state/model.js';
 import { cursorIndex, type Row, rowsOf } from '../state/rows.js';
 import { markOf, outcomeSpan, statusMarks, writerSpan } from './marks.js';
@@ -26,9 +27,10 @@ const ofEvent = (cell: (event: JournalEvent) => Span) => (row: Row) =>
 const symbolOf = (terminal: Terminal) => span(`${markOf(terminal).symbol} `, markOf(terminal).style);
 
 function treeName(row: Row, { marked, changes }: State): Span[] {
+  if (row.kind === 'host') return [span(`@ ${row.host}`, { color: 'cyan', bold: true })];
   if (row.kind === 'workspace') {
     const { name, root, running, git } = row.workspace;
-    const count = changes.get(root ?? '');
+    const count = changes.get(row.key);
     return [
       span(row.folded || !running ? '▸ ' : '▾ '),
       dim(git && git.repository !== root ? '↳ ' : ''),
@@ -48,7 +50,11 @@ function treeName(row: Row, { marked, changes }: State): Span[] {
   })(row);
 }
 
-function treeState(row: Row, now: number): Span[] {
+function treeState(row: Row, state: State): Span[] {
+  const { now } = state;
+  if (row.kind === 'host') return [span(troubleOf(state, row.host)?.word ?? '', { color: 'red' })];
+  if (row.kind === 'terminal' && troubleOf(state, row.workspace.host))
+    return [dim(`was ${row.terminal.status}`)];
   if (row.kind !== 'workspace')
     return ofTerminal((terminal) => [span(stateLabel(terminal, now), markOf(terminal).style)])(row);
   return [
@@ -61,7 +67,7 @@ function treeState(row: Row, now: number): Span[] {
 const columnsOf: Record<View, (state: State) => Column<Row>[]> = {
   terminals: (state) => [
     { title: 'Name', cell: (row) => treeName(row, state) },
-    { title: 'State', width: 13, cell: (row) => treeState(row, state.now) },
+    { title: 'State', width: 13, cell: (row) => treeState(row, state) },
     { title: 'Writer', width: 13, cell: ofLease(writerSpan) },
   ],
   leases: ({ now }) => [

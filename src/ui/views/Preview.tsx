@@ -2,9 +2,10 @@ import { useMemo } from 'react';
 import { abbreviateHome } from '../../core/system/environment.js';
 import { parseAnsi } from '../components/ansi.js';
 import { type Area, inside, Panel } from '../components/Panel.js';
-import { bold, dim, endOf, widthOf } from '../components/spans.js';
+import { bold, dim, endOf, widthOf, wrap } from '../components/spans.js';
+import { troubleOf } from '../state/hosts.js';
 import type { State } from '../state/model.js';
-import { keyOf, selected, shownTerminal } from '../state/rows.js';
+import { keyOf, selected, selectedHost, shownTerminal } from '../state/rows.js';
 
 export function Preview({ state, ...area }: { state: State } & Area) {
   const subject = shownTerminal(state);
@@ -17,7 +18,10 @@ export function Preview({ state, ...area }: { state: State } & Area) {
   const name = bold(` ${subject?.terminal.address ?? workspace?.name ?? 'Preview'} `);
   const directory = abbreviateHome(subject?.terminal.cwd || (workspace?.root ?? ''), state.home);
   const title = directory ? [name, dim(`─ ${endOf(directory, room.width - widthOf([name]) - 3)} `)] : [name];
-  const lines =
-    workspace?.running === false ? [[dim('Stopped. Press enter to open it.')]] : screen.slice(-room.height);
+  const trouble = troubleOf(state, selectedHost(state));
+  const stopped = workspace?.running === false ? [[dim('Stopped. Press enter to open it.')]] : undefined;
+  const lines = trouble
+    ? wrap(trouble.text, room.width, room.height)
+    : (stopped ?? screen.slice(-room.height));
   return <Panel {...area} title={title} lines={lines} ellipsis="" />;
 }

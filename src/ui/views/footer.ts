@@ -3,6 +3,7 @@ import { plural } from '../../core/text.js';
 import { clip, dim, endOf, type Span, span, widthOf, wrap } from '../components/spans.js';
 import { bindings } from '../state/bindings.js';
 import { type Editor, firstCharacter } from '../state/editor.js';
+import { onHost } from '../state/hosts.js';
 import type { State } from '../state/model.js';
 import { unusedName } from '../state/prompts.js';
 
@@ -102,7 +103,14 @@ export function footerLines(state: State): Span[][] {
   if (mode.kind === 'kill') {
     const { workspace, terminal } = mode.subject;
     above = say(
-      killQuestion(terminal ? { ...workspace, terminals: [terminal] } : workspace, !terminal),
+      killQuestion(
+        {
+          ...workspace,
+          name: onHost(workspace.host, workspace.name),
+          ...(terminal && { terminals: [terminal] }),
+        },
+        !terminal,
+      ),
       'yellow',
     );
   } else if (notice) {

@@ -1,0 +1,79 @@
+import { createInterface } from 'node:readline';
+import { userFile } from '../../config/schema.js';
+import { readYaml } from '../../config/yaml-reader.js';
+import type { Context } from '../../context.js';
+import { asFailure } from '../../errors.js';
+import { limits } from '../../limits.js';
+import { PERSON } from '../../shapes.js';
+import { checkAgentName } from '../actor.js';
+import { type AuthorityOptions, createContext, tooManyOperations } from '../authority.js';
+import { type CallOptions, invoke } from '../invoke.js';
+import {
+  BEAT_MS,
+  decode,
+  encode,
+  type FromCaller,
+  type FromHost,
+  PROTOCOL,
+  type Request,
+} from './protocol.js';
+
+/** These could wait for long, on behalf of a caller that has gone. Every other change is seen through. */
+const endsWithCaller = (name: string) => name === 'wait' || name === 'lease.acquire';
+
+/** Runs the operations of a caller on another machine, as its own local callers' are run. */
+export async function serve(
+  options: AuthorityOptions & { version: string },
+  input: NodeJS.ReadableStream,
+  write: (text: string) => void,
+): Promise<void> {
+  const say = (message: FromHost) => write(encode(message));
+  const contexts = new Map<string | undefined, Context>();
+  const running = new Map<number, { name: string; cancellation: AbortController; done: Promise<unknown> }>();
+
+  async function perform(
+    { name, input: given, actor, socket = options.socket, operationId, limits: imposed }: Request,
+    callOptions: CallOptions,
+  ) {
+    if (running.size >= limits.pendingOperations) throw tooManyOperations();
+    const context = contexts.get(socket) ?? createContext({ ...options, socket });
+    contexts.set(socket, context);
+    const callersCeiling = imposed && {
+      names: imposed.names,
+      profiles: (await readYaml("the caller's leasemux.yaml", imposed.file, userFile)).profiles,
+    };
+    return invoke(
+      { ...context, callersCeiling },
+      actor === PERSON ? actor : checkAgentName(actor),
+      name,
+      given,
+      { ...callOptions, operationId },
+    );
+  }
+
+  function hear(message: FromCaller | null): void {
+    if (!message) return;
+    if ('cancel' in message) return running.get(message.cancel)?.cancellation.abort();
+    const { id, request } = message;
+    const cancellation = new AbortController();
+    const done = perform(request, {
+      signal: cancellation.signal,
+      onProgress: (progress) => say({ id, progress }),
+    })
+      .then(
+        (result) => say({ id, result }),
+        (error: unknown) => say({ id, error: asFailure(error).toJSON() }),
+      )
+      .finally(() => running.delete(id));
+    running.set(id, { name: request.name, cancellation, done });
+  }
+
+  say({ hello: { protocol: PROTOCOL, version: options.version } });
+  const beat = setInterval(() => say({ beat: true }), BEAT_MS);
+  for await (const line of createInterface({ input })) hear(decode<FromCaller>(line));
+
+  clearInterval(beat);
+  for (const { name, cancellation } of running.values()) if (endsWithCaller(name)) cancellation.abort();
+  await Promise.all([...running.values()].map(({ done }) => done));
+  for (const { store } of contexts.values()) store.close();
+}

@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import type { Environment } from './environment.js';
+
+export interface Conversation {
+  say(text: string): void;
+  /** Ends the program at once. */
+  hangUp(): void;
+}
+
+export interface Listener {
+  onLine(line: string): void;
+  onEnd(status: number | null, stderr: string): void;
+}
+
+const STDERR_CHARACTERS = 2000;
+const LAST_WORDS_MS = 50;
+
+/** A program that is spoken to in lines. It has no terminal, so it can prompt for nothing. */
+export function converse(
+  [program = '', ...args]: readonly string[],
+  env: Environment,
+  listener: Listener,
+): Conversation {
+  const child = spawn(program, args, { env, detached: true });
+  let stderr = '';
+  let hasEnded = false;
+  const end = (status: number | null) => {
+    if (hasEnded) return;
+    hasEnded = true;
+    for (const stream of child.stdio) stream?.destroy();
+    listener.onEnd(status, stderr.trim());
+  };
+  createInterface({ input: child.stdout }).on('line', listener.onLine);
+  child.stderr.on(
+    'data',
+    (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_CHARACTERS)),
+  );
+  child.stdin.on('error', () => undefined);
+  child.on('error', (error) => {
+    stderr = error.message;
+    end(null);
+  });
+  child.on('close', end);
+  // A shared ssh connection outlives its first user, and can keep that one's pipes open.
+  child.on('exit', (status) => setTimeout(end, LAST_WORDS_MS, status).unref());
+  return {
+    say: (text) => void child.stdin.write(text),
+    hangUp() {
+      child.kill();
+      end(null);
+    },
+  };
+}

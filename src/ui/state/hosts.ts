@@ -1,0 +1,47 @@
+// One list for all machines. A host's rows are named `host/address`, and stay while it is out of reach.
+import type { Approval, Workspace } from '../../core/shapes.js';
+import type { State } from './model.js';
+
+/** Undefined is this machine. */
+export type OnHost<T> = T & { host?: string };
+
+export interface HostTrouble {
+  word: string;
+  text: string;
+}
+
+export const onHost = (host: string | undefined, name: string) =>
+  host === undefined ? name : `${host}/${name}`;
+
+/** The state with what one machine has just listed in place of what it listed before. */
+export function withListing(
+  state: State,
+  host: string | undefined,
+  workspaces: Workspace[],
+  approvals: Approval[],
+): State {
+  const rank = (one: OnHost<object>) => [...state.hosts.keys()].indexOf(one.host ?? '');
+  const merged = <T extends OnHost<object>>(all: readonly T[], fresh: T[]) =>
+    [...all.filter((one) => one.host !== host), ...fresh].sort((a, b) => rank(a) - rank(b));
+  const tagged = (workspace: Workspace): OnHost<Workspace> => ({
+    ...workspace,
+    host,
+    terminals: workspace.terminals.map((terminal) => ({
+      ...terminal,
+      address: onHost(host, terminal.address),
+    })),
+  });
+  return {
+    ...state,
+    workspaces: merged(state.workspaces ?? [], host === undefined ? workspaces : workspaces.map(tagged)),
+    approvals: merged(
+      state.approvals,
+      approvals.map((approval) => ({ ...approval, host, terminal: onHost(host, approval.terminal) })),
+    ),
+    ...(host === undefined ? { outage: null } : { hosts: new Map(state.hosts).set(host, null) }),
+  };
+}
+
+export function troubleOf({ hosts }: State, host: string | undefined): HostTrouble | null {
+  return (host !== undefined && hosts.get(host)) || null;
+}
