@@ -1,8 +1,8 @@
 // A measurement for docs/shell-state.md.
-import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { startShell } from '../test/support/saving-shell.js';
 import { test } from '../test/support/world.js';
+import { processorMs } from './processor-time.js';
 
 const PROMPTS = 100;
 const completion = process.env.BASH_COMPLETION_FILE ?? '/usr/share/bash-completion/bash_completion';
@@ -14,13 +14,6 @@ const setups = [
   ['zsh', '.zshrc', 'autoload -Uz compinit; compinit -u'],
   ['fish', '.config/fish/config.fish', ''],
 ];
-
-/** The user and system time of a process and its children, which Linux counts in hundredths of a second. */
-const processorMs = (pid) =>
-  readFileSync(`/proc/${pid}/stat`, 'utf8')
-    .split(' ')
-    .slice(13, 17)
-    .reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
 
 test.for(setups)('%s %s %s', async ([shell, rcFile, rc], { world }) => {
   world.write(rcFile, `${rc}\n`);

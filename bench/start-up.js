@@ -43,6 +43,7 @@ try {
     );
   }
 } finally {
-  execFileSync('tmux', ['-S', env.LEASEMUX_SOCKET, 'kill-server']);
+  // Not kill-server, which returns while the shells are still writing their history.
+  for (let index = 0; index < WORKSPACES; index++) node(lmx, 'kill', `project${index}`, '--yes');
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 }

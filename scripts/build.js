@@ -1,8 +1,7 @@
 // One small CommonJS bundle for the CLI, and one more for each part that only some commands need.
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 process.chdir(resolve(import.meta.dirname, '..'));
@@ -72,6 +71,8 @@ async function cli(entry, file) {
     write: false,
     format: 'cjs',
     legalComments: 'eof',
+    minifyWhitespace: true,
+    lineLimit: 200,
     external: [...lazyPackages, 'string-width'],
     define: { 'import.meta.filename': '__filename' },
     plugins: [lazyBundles, rawText],
@@ -82,11 +83,8 @@ async function cli(entry, file) {
     .replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
   const source = `(function (require, __filename, importModule) {\n${body}\n})`;
 
-  setFlagsFromString('--no-lazy');
-  const script = new Script(source);
-  setFlagsFromString('--lazy');
-  writeFileSync(`dist/${file}.cache`, script.createCachedData());
   writeFileSync(`dist/${file}`, source);
+  execFileSync(process.execPath, ['scripts/warm-cache.js', `dist/${file}`], { stdio: 'ignore' });
 }
 
 rmSync('dist', { recursive: true, force: true });

@@ -41,11 +41,16 @@ test('prefix G takes a pane from an agent and gives it back, with no lmx running
 
 test('a lease that the key gave back still expires by itself', async ({ world }) => {
   const { sink, person, lead } = await watchedSink(world);
-  await lead('lease', 'acquire', 'api:sink', '--ttl', '3s');
+  const { lease } = await lead('lease', 'acquire', 'api:sink', '--ttl', '3s');
   person.press('prefix', 'G', 'prefix', 'G');
-  await expect.poll(() => world.ask(sink.paneId, '#{@lmx_events}')).toMatch(/take.*release.*expire/);
+  await expect.poll(() => world.ask(sink.paneId, '#{@lmx_fence} #{@lmx_holder}')).toBe(`${lease.fence + 3} `);
   person.press('free');
   await sink.gets('free');
+  expect((await world.events('api:sink')).slice(-3).map(({ action }) => action)).toEqual([
+    'take',
+    'release',
+    'expire',
+  ]);
 });
 
 test.for(['key', 'command'])(

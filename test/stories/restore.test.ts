@@ -1,4 +1,4 @@
-import { renameSync, rmSync, symlinkSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
 import { connectAgent } from '../support/mcp.js';
 import { failureOf, isAlive, project, test, testWith } from '../support/world.js';
@@ -91,6 +91,7 @@ test('what was closed on purpose stays closed, and what a shutdown closed comes 
   await world.lmx('send', 'api', 'exit');
   await expect.poll(() => names(world.lmx('ls'))).toEqual([]);
   expect((await world.lmx('open', 'api')).outcome).toBe('created');
+  expect(await names(world.lmx('restore', '--closed'))).toEqual(['exited']);
 });
 
 test('an agent resumes its conversation without its prompt, also after a try that failed', async ({
@@ -98,15 +99,14 @@ test('an agent resumes its conversation without its prompt, also after a try tha
 }) => {
   symlinkSync(`${project}/test/support/fake-agent.js`, `${world.dir('lib')}/claude`);
   const install = () => world.program('claude', `exec node ${world.path('lib/claude')} "$@"`);
-  const program = install();
+  install();
   await world.open();
   await world.lmx('launch', 'api:claude', '--agent', 'claude', '--prompt', 'first prompt');
   const { conversationId } = await world.lmx('status', 'api:claude');
   await expect.poll(() => world.readFile('agent.log')).toContain('first prompt');
 
   await world.killServer();
-  world.write('.config/leasemux/leasemux.yaml', `agents:\n  claude: { command: ${program} }\n`);
-  rmSync(program);
+  world.program('claude', 'exit 1');
   expect((await world.lmx('restore')).warnings).toEqual([
     expect.stringContaining('api:claude did not come back'),
   ]);

@@ -46,7 +46,13 @@ test('rm refuses work, an agent and the main checkout, and keeps the branch', as
     expect(await refusal()).toContain(file);
     rmSync(world.path(`api-topic/${file}`));
   }
+  world.write('api/.git/info/exclude', '.env\nnested\n');
+  world.write('api-topic/.env', 'PORT=3\n');
+  expect(await refusal()).toContain('.env');
   world.write('api-topic/.env', 'PORT=1\n');
+  await world.git('api-topic', 'worktree', 'add', 'nested');
+  expect(await refusal()).toContain('another worktree');
+  await world.git('api-topic', 'worktree', 'remove', 'nested');
   await world.lmx('launch', 'api-topic:agent', '--', 'bash', '-c', 'exec -a codex cat');
   expect(await refusal()).toContain('codex is running');
 

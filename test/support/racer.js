@@ -25,15 +25,15 @@ async function write(fence) {
 while (!existsSync(stopFile)) {
   const move = isTaker
     ? authority.call('lease.take', { target })
-    : authority.call('lease.acquire', { target, wait: '1s' });
+    : authority.call('lease.acquire', { target, wait: '3s' });
   const { lease } = (await move.catch(expectRefusal)) ?? {};
   if (!lease) continue;
   // Two at a time, so that one is always between its check and its write when the fence moves.
-  for (let round = 0; round < (isTaker ? 1 : 8); round++) {
+  for (let round = 0; round < (isTaker ? 1 : 12); round++) {
     const written = await Promise.all([write(lease.fence), write(lease.fence)]);
     if (written.includes(false)) break;
   }
   await authority.call('lease.release', { target }).catch(expectRefusal);
-  if (isTaker) await pause(300 + Math.random() * 600);
+  if (isTaker) await pause(800 + Math.random() * 1200);
 }
 console.log(JSON.stringify(report));

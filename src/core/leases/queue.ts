@@ -10,6 +10,7 @@ import type { Move } from './transitions.js';
 type Acquire = Extract<Move, { kind: 'acquire' }>;
 
 const TICKET_GRACE_MS = 15_000;
+const BACK_OF_QUEUE_MS = 750;
 const queueOf = ({ id }: Guarded) => `lease ${id}`;
 
 export function waitingFor(store: Store, terminal: Guarded): string[] {
@@ -35,7 +36,9 @@ export async function acquire(call: Call, terminal: Guarded, move: Acquire, wait
   if (waitMs === 0) return acquireInTurn(call, terminal, move);
   const place = { queue: queueOf(terminal), actor: call.actor, lifeMs: waitMs + TICKET_GRACE_MS };
   await withTicket(call.store, place, async (ticketId) => {
+    let lookedAt = 0;
     const tryNow = async () => {
+      lookedAt = Date.now();
       await terminal.refresh();
       await acquireInTurn(call, terminal, move, ticketId);
       return true;
@@ -44,8 +47,11 @@ export async function acquire(call: Call, terminal: Guarded, move: Acquire, wait
       if (isFailure(error, 'lease_held', 'terminal_starting')) return false;
       throw error;
     };
+    // Further back in the queue, only a handoff or a return can bring the lease.
+    const isWorthALook = () =>
+      Date.now() - lookedAt > BACK_OF_QUEUE_MS || liveTickets(call.store, place.queue)[0]?.id === ticketId;
     const patience = { timeoutMs: waitMs, maxPauseMs: 150, signal: call.signal };
     // The last try is not caught, so that its refusal says who is still in the way.
-    if (!(await pollFor(() => tryNow().catch(keepWaiting), patience))) await tryNow();
+    if (!(await pollFor(() => isWorthALook() && tryNow().catch(keepWaiting), patience))) await tryNow();
   });
 }

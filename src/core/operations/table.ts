@@ -257,7 +257,10 @@ export const operations = {
     example: '--dry-run',
     effect: 'change',
     callers: 'person',
-    parameters: { dryRun: optional('--dry-run', toggle, 'only say which') },
+    parameters: {
+      dryRun: optional('--dry-run', toggle, 'only say which'),
+      closed: optional('--closed', toggle, 'also those whose sessions were closed in tmux'),
+    },
     load: async () => (await restoring()).restore,
   }),
   'worktree.add': operation({

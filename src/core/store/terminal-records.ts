@@ -31,6 +31,7 @@ export interface TerminalRecord {
   shared?: boolean;
   /** The key of the layout's pane that it is. */
   declaredPane?: string;
+  layoutFile?: string;
   /** The MCP server that launched it, and when that was last known to live. */
   agent?: { process: ProcessIdentity; seenAt: number };
   /** The person has taken it at some time, so it is never closed as abandoned. */
@@ -82,4 +83,8 @@ export function removeRecordsExcept(store: Store, living: readonly string[]): vo
     Date.now() - 3_600_000,
     JSON.stringify(living),
   );
+}
+
+export function forgetStandIn(store: Store, id: string): void {
+  store.run("UPDATE terminals SET details = json_remove(details, '$.standsFor') WHERE id = ?", id);
 }

@@ -10,3 +10,9 @@ export function hashHex(content: string | Uint8Array, digits: number): string {
 }
 
 export const randomUuid = (): string => crypto().randomUUID();
+
+/** FNV-1a, for a short name where nobody gains by a collision. It needs no node:crypto. */
+export function quickHash(text: string): string {
+  const mix = (hash: bigint, byte: number) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return Buffer.from(text).reduce(mix, 0xcbf29ce484222325n).toString(16);
+}

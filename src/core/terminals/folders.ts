@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
-import { hashHex } from '../system/digest.js';
+import { quickHash } from '../system/digest.js';
 
 /** Where a terminal's own files are. `shell` is the only part that a sandbox may write to. */
 export interface Folders {
@@ -13,7 +13,7 @@ export interface Folders {
 const UNCLAIMED_MS = 3_600_000;
 
 function parentFolder({ paths, store }: Context, isHeadless: boolean): string {
-  return join(paths.state, 'terminals', isHeadless ? 'headless' : hashHex(store.server, 8));
+  return join(paths.state, 'terminals', isHeadless ? 'headless' : quickHash(store.server));
 }
 
 export function foldersOf(context: Context, id: string, isHeadless = false): Folders {

@@ -133,7 +133,11 @@ function withoutFirst(count: number, text: string): string {
 
 /** The output after the mark, less the echo. `echoSeen` is false while the echo may be only half drawn. */
 export function outputSince(view: ScreenView, mark: InputMark): { text: string; echoSeen: boolean } {
-  let text = withoutFirst(charactersAbove(view, mark), view.joined);
+  // A program that clears its screen to redraw it leaves copies in the history, so only the screen counts.
+  const above = mark.oldLines
+    ? squeeze(view.rows.slice(0, view.screenTop).join('')).length
+    : charactersAbove(view, mark);
+  let text = withoutFirst(above, view.joined);
   if (occurrences(mark.before, squeeze(text.slice(0, 4096)))[0] === 0)
     text = withoutFirst(mark.before.length, text);
 

@@ -10,6 +10,8 @@ const SETTLE_SECONDS = 2;
 
 const changeHooks = [
   'window-layout-changed',
+  'after-split-window',
+  'pane-died',
   'window-linked',
   'window-unlinked',
   'after-rename-window',

@@ -1,5 +1,6 @@
 import { trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
 import { appendEvent } from '../store/journal.js';
 import { type SavedWorkspace, savedWorkspaces, saveWorkspace } from '../store/saved-workspaces.js';
 import { workspaceRecords } from '../store/workspace-records.js';
@@ -17,8 +18,12 @@ export interface BroughtUp {
 
 const savedAs = ({ store }: Call, key: string) => savedWorkspaces(store).find((saved) => saved.key === key);
 
-async function restorable(call: Call, key: string): Promise<SavedWorkspace | undefined> {
-  if (!savedAs(call, key)) return undefined;
+async function restorable(
+  call: Call,
+  key: string,
+  evenIfClosed: boolean,
+): Promise<SavedWorkspace | undefined> {
+  if (!savedAs(call, key) || evenIfClosed) return savedAs(call, key);
   // It may have been closed on purpose a moment ago, before tmux's hook has said so.
   await saveAll(call, { forgets: true });
   return workspaceRecords(call.store).some((record) => record.key === key && !record.closed)
@@ -26,28 +31,46 @@ async function restorable(call: Call, key: string): Promise<SavedWorkspace | und
     : undefined;
 }
 
+export function cutOffWarning(call: Call, { key, name, sessionId }: Place): string[] {
+  if (!sessionId || !savedAs(call, key ?? '')?.restoring) return [];
+  return [
+    `The restore of ${name} was cut off, so it is not being saved. Close its session in tmux and restore again, or keep it as it is with: lmx save`,
+  ];
+}
+
 /** Finds the workspace's session, or restores it as it was saved, or makes it from `planFor`. */
 export async function bringUp(
   call: Call,
   root: string,
   planFor: () => Promise<SessionPlan | null>,
+  evenIfClosed = false,
 ): Promise<BroughtUp> {
   const key = keyOf(root);
   let restored: SavedWorkspace | undefined;
-  const opened = await openRoot(call, root, async () => {
-    restored = await restorable(call, key);
-    if (!restored) return planFor();
-    saveWorkspace(call.store, { ...restored, restoring: true });
-    return (await import('./restore/plan.js')).restoringPlan(call, root, restored);
-  });
-  if (restored) saveWorkspace(call.store, { ...restored, restoring: false });
+  const plan = async (): Promise<SessionPlan | null> => {
+    const saved = await restorable(call, key, evenIfClosed);
+    if (!saved?.windows.length) return planFor();
+    restored = saved;
+    saveWorkspace(call.store, { ...saved, restoring: true });
+    const onBuilt = () => saveWorkspace(call.store, { ...saved, restoring: false });
+    return { ...(await (await import('./restore/plan.js')).restoringPlan(call, root, saved)), onBuilt };
+  };
+  const opened = await openRoot(call, root, plan);
 
   const hasStubs = opened.place.terminals.some(({ record }) => record?.standsFor);
-  if (opened.outcome === 'reopened' && !hasStubs) return opened;
+  if (opened.outcome === 'reopened' && !hasStubs)
+    return { ...opened, warnings: cutOffWarning(call, opened.place) };
   const warnings = hasStubs
     ? await (await import('./restore/relaunch.js')).relaunchAll(call, opened.place)
     : [];
-  const place = (await keepSaved(call)).find((one) => one.key === key) ?? opened.place;
+  const found = (await keepSaved(call)).find((one) => one.key === key);
+  if (restored && !found)
+    throw new LeasemuxError(
+      'workspace_unavailable',
+      `${opened.place.name} closed while it was restored.`,
+      'Restore it again.',
+    );
+  const place = found ?? opened.place;
   return {
     outcome: restored ? 'restored' : opened.outcome,
     place,

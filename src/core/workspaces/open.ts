@@ -143,6 +143,7 @@ async function create(call: Call, identity: Identity, plan: SessionPlan, build: 
     if (!place) throw new Error('its shell exited at once');
     if (place.key !== identity.key) throw new Error('its session did not keep our stamp');
     recordOpened(call.store, { ...identity, name });
+    plan.onBuilt?.();
     return { outcome: 'created', place, warnings };
   } catch (cause) {
     throw await rollBack(call, first, build, creationFailed(identity.root, asFailure(cause).message));

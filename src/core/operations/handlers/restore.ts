@@ -4,10 +4,10 @@ import type { Workspace } from '../../shapes.js';
 import { savedWorkspaces } from '../../store/saved-workspaces.js';
 import { isDirectory } from '../../system/files.js';
 import { plural } from '../../text.js';
-import { bringUp } from '../../workspaces/bring-up.js';
+import { bringUp, cutOffWarning } from '../../workspaces/bring-up.js';
 import { describePlaces } from '../../workspaces/describe.js';
 import { declaredPlan } from '../../workspaces/layout/declared.js';
-import { keepSaved, saveAll } from '../../workspaces/restore/save.js';
+import { keepHooked, keepSaved, saveAll } from '../../workspaces/restore/save.js';
 import { type Place, stoppedPlace, survey } from '../../workspaces/survey.js';
 
 export async function save(
@@ -17,28 +17,25 @@ export async function save(
   const places = await (fromHook
     ? saveAll(call, { lastClosedIn, forgets: true })
     : keepSaved(call, { overrules: true }));
+  if (fromHook && places.length > 0) await keepHooked(call);
   return { workspaces: (await describePlaces(call, places)).workspaces };
 }
 
 export async function restore(
   call: Call,
-  { dryRun }: { dryRun?: boolean },
+  { dryRun, closed: alsoClosed }: { dryRun?: boolean; closed?: boolean },
 ): Promise<{ workspaces: Workspace[]; warnings: string[] }> {
   const { records, places, snapshot } = await survey(call, { claim: false });
   const saved = savedWorkspaces(call.store);
   const due = records.toReversed().filter(({ key, closed }) => {
     const running = places.find((place) => place.key === key && place.sessionId);
     if (running) return running.terminals.some(({ record }) => record?.standsFor);
+    if (alsoClosed && saved.some((one) => one.key === key)) return true;
     return !closed && !saved.some((one) => one.key === key && one.instance === snapshot.instance);
   });
 
   const restored: Place[] = [];
-  const warnings = places
-    .filter(({ key, sessionId }) => sessionId && saved.some((one) => one.key === key && one.restoring))
-    .map(
-      ({ name }) =>
-        `The restore of ${name} was cut off. Close its session in tmux and restore again, or keep it as it is with: lmx save`,
-    );
+  const warnings = places.flatMap((place) => cutOffWarning(call, place));
   for (const [index, record] of due.entries()) {
     const { key, name, root } = record;
     if (!isDirectory(root)) {
@@ -50,7 +47,7 @@ export async function restore(
     try {
       const brought = dryRun
         ? { place: stoppedPlace(record), warnings: [] }
-        : await bringUp(call, root, () => declaredPlan(call, root));
+        : await bringUp(call, root, () => declaredPlan(call, root), alsoClosed);
       restored.push(brought.place);
       warnings.push(...brought.warnings);
     } catch (error) {

@@ -1,11 +1,11 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { trustedProject } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { ceilingOf } from '../../profiles/ceiling.js';
 import { PERSON } from '../../shapes.js';
-import { isDirectory, isFile, isWithin, realPathOrNull } from '../../system/files.js';
+import { isDirectory, isWithin, realPathOrNull } from '../../system/files.js';
 import { statusesOf } from '../../terminals/status.js';
 import { plural, shellWord } from '../../text.js';
 import { confines } from '../../workspaces/profile-plan.js';
@@ -14,6 +14,7 @@ import { survey } from '../../workspaces/survey.js';
 import { checkBranchName, copyDeclared, ensureWorktree } from '../../workspaces/worktrees/add.js';
 import { checkoutOf, isSafeToInspect } from '../../workspaces/worktrees/checkout.js';
 import { git, uncommitted, worktreesOf } from '../../workspaces/worktrees/git.js';
+import { workIn } from '../../workspaces/worktrees/work.js';
 import { kill } from './kill.js';
 import { launch } from './launch.js';
 import { list } from './list.js';
@@ -72,24 +73,6 @@ export async function add(
   return { ...opened, workspace, warnings: [...warnings, ...opened.warnings] };
 }
 
-/** A declared copy that is still the same as its source is nobody's work. */
-async function untouchedCopies(
-  call: Call,
-  main: string,
-  worktree: string,
-  paths: readonly string[],
-): Promise<string[]> {
-  const copy = (await trustedProject(call, main).catch(() => null))?.file.worktree?.copy ?? [];
-  const tracked = (await git(call, worktree, 'ls-files', '-z')).split('\0');
-  return paths.filter((path) => {
-    const [source, copied] = [join(main, path), join(worktree, path)];
-    const isDeclared = copy.some((name) => isWithin(resolve(main, name), source)) && !tracked.includes(path);
-    return (
-      isDeclared && isFile(source) && isFile(copied) && readFileSync(source).equals(readFileSync(copied))
-    );
-  });
-}
-
 export async function remove(call: Call, input: WorktreeInput): Promise<{ outcome: 'closed' | 'not_found' }> {
   const [main, ...linked] = await worktreesOf(call, await checkoutAround(call, input));
   const refuse = (cause: string, hint: string) =>
@@ -101,9 +84,11 @@ export async function remove(call: Call, input: WorktreeInput): Promise<{ outcom
   const path = realPathOrNull(worktree.path) ?? worktree.path;
   call.note({ detail: input.branch });
 
-  const changed = isDirectory(path) ? await uncommitted(call, path, 'all') : [];
-  const copies = changed.length > 0 ? await untouchedCopies(call, main.path, path, changed) : [];
-  const work = changed.filter((file) => !copies.includes(file));
+  if (worktree.isLocked) throw refuse(`${path} is locked.`, 'Unlock it with git worktree unlock.');
+  const nested = linked.find((other) => other !== worktree && isWithin(path, other.path));
+  if (nested)
+    throw refuse(`${path} holds another worktree, ${nested.path}.`, 'Remove or move that one first.');
+  const { work, copies } = isDirectory(path) ? await workIn(call, main.path, path) : { work: [], copies: [] };
   if (work.length > 0)
     throw refuse(
       `${path} has ${plural(work.length, 'uncommitted file')}, such as ${work[0]}.`,

@@ -40,8 +40,8 @@ export function readShellFile(path: string, maxBytes = 128): { text: string; cha
   }
 }
 
-export function shellState({ folders }: TerminalHandle, pid: number): ShellState | null {
-  const file = readShellFile(join(folders.shell, `state.${pidInOwnNamespace(pid)}`));
+export function shellState({ folders, record }: TerminalHandle, pid: number): ShellState | null {
+  const file = readShellFile(join(folders.shell, `state.${record?.profile ? pidInOwnNamespace(pid) : pid}`));
   if (!file) return null;
   const { text, changedAt } = file;
   // Caught between the truncation and the write.

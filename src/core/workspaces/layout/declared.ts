@@ -112,7 +112,7 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
           cwd,
           focus: pane.focus,
           program: { argv: argvOf(pane.shell, cwd), env: { ...variables, ...variablesOf(pane.env) } },
-          record: { declaredPane: key },
+          record: { declaredPane: key, layoutFile: path },
           // Only tmuxp's own files expect their commands to be rewritten before the shell sees them.
           commands: pane.commands.map((command) =>
             layout.format === 'tmuxp' ? { ...command, text: expanded(command.text) } : command,

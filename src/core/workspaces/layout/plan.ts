@@ -53,6 +53,8 @@ export interface SessionPlan {
   /** A focus by tmux's own numbers, which depend on the user's base-index. */
   startAt?: { window?: number; pane?: number };
   warnings?: readonly string[];
+  /** Called once all its panes exist, before any command is typed. */
+  onBuilt?(): void;
 }
 
 export const FIRST_TERMINAL = 'shell';

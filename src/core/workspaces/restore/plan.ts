@@ -34,7 +34,11 @@ function paneFor(call: Call, saved: SavedPane, declared: PanePlan | undefined): 
   if (needsOwnLaunch(saved))
     return { ...placed, program: { argv: ['true'] }, record: { standsFor: saved }, commands: [] };
 
-  const marked = { declaredPane: record?.declaredPane };
+  const marked = {
+    declaredPane: record?.declaredPane,
+    layoutFile: record?.layoutFile,
+    command: record?.command,
+  };
   // A declared command would run outside the sandbox of an agent that happens to open the workspace first.
   const mayRun = call.actor === PERSON;
   if (declared && mayRun && !isShell(declared.program)) return { ...declared, ...placed, cwd: declared.cwd };
@@ -61,7 +65,9 @@ export async function restoringPlan(call: Call, root: string, saved: SavedWorksp
   const declaredAs =
     ({ record }: SavedPane) =>
     (pane: PanePlan) =>
-      record?.declaredPane !== undefined && pane.record?.declaredPane === record.declaredPane;
+      record?.declaredPane !== undefined &&
+      pane.record?.declaredPane === record.declaredPane &&
+      pane.record.layoutFile === record.layoutFile;
 
   const enterable = (pane: PanePlan): PanePlan => {
     if (isDirectory(pane.cwd) && isExecutable(pane.cwd)) return pane;

@@ -5,6 +5,7 @@ import { isFailure } from '../../errors.js';
 import { combine } from '../../profiles/profile.js';
 import { PERSON } from '../../shapes.js';
 import type { SavedPane } from '../../store/saved-workspaces.js';
+import { forgetStandIn } from '../../store/terminal-records.js';
 import { isDirectory, readIfPossible } from '../../system/files.js';
 import { pollFor } from '../../system/waiting.js';
 import { foldersOf } from '../../terminals/folders.js';
@@ -24,17 +25,16 @@ async function planFor(
   { name, cwd: savedCwd, record }: SavedPane,
   runsDeclared: boolean,
 ): Promise<LaunchPlan> {
-  const { profile, scrubbed, codingAgent, declared, shared } = record ?? {};
+  const { profile, scrubbed, codingAgent, declared, shared, command } = record ?? {};
   const cwd = isDirectory(savedCwd) ? savedCwd : (place.root ?? savedCwd);
-  const kept = { profile, scrubbed, codingAgent, shared, declared };
+  const kept = { profile, scrubbed, codingAgent, shared, declared, ...(command && { command }) };
   if (record && codingAgent) {
     const resume =
       conversationIdIn(readIfPossible(join(foldersOf(call, record.id).root, CONVERSATION_FILE))) ?? undefined;
     const programIn = await planAgent(call, { ...codingAgent, resume });
     return { name, cwd, program: { argv: [codingAgent.agent] }, programIn, startsAgent: true, record: kept };
   }
-  const plan =
-    declared && !record?.shell && runsDeclared ? await planLaunch(call, place, { name }) : undefined;
+  const plan = declared && command && runsDeclared ? await planLaunch(call, place, { name }) : undefined;
   // If it is no longer declared, it comes back as any other program does.
   if (plan?.record?.declared)
     return {
@@ -53,7 +53,12 @@ async function relaunch(call: Call, place: Place, stub: TerminalHandle, saved: S
   // As the person, whose terminals they were, even if an agent's call brings the workspace back.
   const asPerson: Call = { ...call, actor: PERSON, scope: undefined, note: () => undefined };
   const plan = await planFor(asPerson, place, saved, call.actor === PERSON);
-  const { outcome, terminal } = await launchIn(asPerson, place, plan);
+  // Its new record stands for the old one too, until it has started.
+  const { outcome, terminal } = await launchIn(asPerson, place, {
+    ...plan,
+    record: { ...plan.record, standsFor: saved },
+  });
+  if (outcome === 'launched' && terminal.record) forgetStandIn(call.store, terminal.record.id);
   if (outcome !== 'launched' || plan.startsAgent || !terminal.record?.shell) return;
   for (const { text } of retyped(saved))
     await send(

@@ -21,15 +21,13 @@ function windowsOf(place: Place, shapes: readonly WindowShape[]): SavedWindow[] 
   const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
   return shapes.flatMap(({ id, index, layout, namedByProgram }) => {
     const all = terminals.filter(({ pane }) => pane.windowId === id);
-    const panes = all
-      .filter(comesBack)
-      .map(({ pane, cwd, record }) => ({
-        name: pane.name,
-        cwd,
-        record,
-        ...record?.standsFor,
-        focus: pane.active,
-      }));
+    const panes = all.filter(comesBack).map(({ pane, cwd, record }) => ({
+      name: pane.name,
+      cwd,
+      record,
+      ...record?.standsFor,
+      focus: pane.active,
+    }));
     const [first] = all;
     if (!first || panes.length === 0) return [];
     // A layout string fits only the number of panes that it was made for.
@@ -79,7 +77,8 @@ export function saveAll(
         shapes.filter(({ sessionId }) => sessionId === place.sessionId),
       );
       const isBeingRestored = earlier.some(({ key, restoring }) => key === place.key && restoring);
-      if (windows.length > 0 && (overrules || !isBeingRestored))
+      const wasSeenWhole = shapes.some(({ sessionId }) => sessionId === place.sessionId);
+      if (wasSeenWhole && (overrules || !isBeingRestored))
         saveWorkspace(call.store, {
           key: place.key ?? '',
           instance: snapshot.instance,
@@ -97,16 +96,23 @@ export function saveAll(
     // server were a shutdown.
     const wentLast = missingFrom(lastClosedIn);
     const closed = [
-      ...(forgets && shapes.length > 0 ? missingFrom(snapshot.instance) : []),
+      ...(forgets && snapshot.instance ? missingFrom(snapshot.instance) : []),
       ...(wentLast.length === 1 ? wentLast : []),
     ];
-    for (const { key } of closed) markClosed(call, key);
+    // What was saved stays, in case it was a slow shutdown after all.
+    for (const { key } of closed) recordClosed(call.store, key);
     return running;
   });
 }
 
 /** Saves now, and has tmux do so after each later change. */
 export async function keepSaved(call: Call, options?: SaveOptions): Promise<Place[]> {
+  await keepHooked(call);
+  return saveAll(call, options);
+}
+
+/** Again and again, because reloading a config that sets one of these hooks removes ours. */
+export async function keepHooked(call: Call): Promise<void> {
   const { config, state } = call.paths;
   const variables = [`XDG_CONFIG_HOME=${dirname(config)}`, `XDG_STATE_HOME=${dirname(state)}`];
   const save = [
@@ -122,5 +128,4 @@ export async function keepSaved(call: Call, options?: SaveOptions): Promise<Plac
     call.tmux.socket.path,
   ];
   await installSavingHooks(call.tmux, save);
-  return saveAll(call, options);
 }

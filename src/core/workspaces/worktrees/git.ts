@@ -10,6 +10,7 @@ const GIT_TIMEOUT_MS = 10 * 60_000;
 export interface Worktree {
   path: string;
   branch: string | undefined;
+  isLocked?: boolean;
 }
 
 export function tryGit({ env }: Context, cwd: string, args: readonly string[]): Promise<Execution> {
@@ -48,7 +49,11 @@ export async function worktreesOf(context: Context, cwd: string): Promise<[Workt
           .split(end)
           .find((line) => line.startsWith(prefix))
           ?.slice(prefix.length);
-      return { path: valueOf('worktree ') ?? '', branch: valueOf('branch refs/heads/') };
+      return {
+        path: valueOf('worktree ') ?? '',
+        branch: valueOf('branch refs/heads/'),
+        isLocked: valueOf('locked') !== undefined,
+      };
     });
   return [main, ...linked];
 }
