@@ -55,6 +55,7 @@ test.for([
     'Did you mean command?',
   ],
   ['terminals:\n  a:\n    shared: perhaps\n', 'f.yaml:3: terminals.a.shared must be true or false.', ''],
+  ['terminals:\n  a:\n    shared:\u00a0yes\n', 'f.yaml:2:', 'non-breaking spaces'],
   ['\nterminals: [a]\n', 'f.yaml:2: terminals must be a mapping', ''],
   ['terminals:\n  a: {}\n  a: {}\n', 'f.yaml:3: Map keys must be unique', ''],
   ['terminals:\n  a:\n    env: { A=B: c }\n', "f.yaml:3: terminals.a.env.A=B must be a variable's name", ''],

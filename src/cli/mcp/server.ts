@@ -129,7 +129,7 @@ export async function serveMcp(authority: AgentAuthority): Promise<void> {
   // A failure here, such as tmux being away, shows in the next call that it affects.
   const attend = (leaving: boolean) => authority.call('attend', { leaving }).catch(() => undefined);
   let attending = attend(false);
-  const timer = setInterval(() => (attending = attend(false)), RENEW_MS);
+  const timer = setInterval(() => void (attending = attend(false)), RENEW_MS);
 
   const server = createServer(authority, stopping.signal);
   server.onclose = stop;

@@ -124,6 +124,14 @@ function isTooDeep(text: string): boolean {
   return flowIsTooDeep || new RegExp(`^[ ?-]{${4 * MAX_DEPTH}}`, 'm').test(text);
 }
 
+/** What copying from a web page or a chat leaves behind, and the eye does not see as a mistake. */
+function pastingHint(text: string): string {
+  if (/^```/m.test(text)) return 'Remove the ``` lines. ';
+  return text.includes('\u00a0')
+    ? 'The file has non-breaking spaces, which YAML does not take for spaces. '
+    : '';
+}
+
 export async function readYaml<T>(file: string, text: string, reader: Reader<T>): Promise<T> {
   const tooLarge = (what: string) =>
     new LeasemuxError('too_large', `${file} is over the limit for ${what}.`, 'Write it more plainly.');
@@ -141,7 +149,7 @@ export async function readYaml<T>(file: string, text: string, reader: Reader<T>)
     new LeasemuxError(
       'config_invalid',
       `${file}:${line}: ${problem}.`,
-      `${hint}Correct the file, and try again.`,
+      `${hint}${pastingHint(text)}Correct the file, and try again.`,
       { file, line, key },
     );
 

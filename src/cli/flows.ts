@@ -1,0 +1,139 @@
+// The commands that do more than one call and one print: they ask, attach, follow or set the exit status.
+import { isFailure, LeasemuxError } from '../core/errors.js';
+import { clockTime, killQuestion } from '../core/labels.js';
+import { PERSON } from '../core/shapes.js';
+import { pause } from '../core/system/waiting.js';
+import { printable, shellWord } from '../core/text.js';
+import { askYesNo, canAsk, readStdinText } from './asking.js';
+import type { Invocation } from './behaviour.js';
+import { eventListing } from './listings.js';
+import { printJson, printLine, warn } from './output.js';
+
+const FOLLOW_INTERVAL_MS = 400;
+const WATCH_INTERVAL_MS = 1000;
+// As timeout(1) has them.
+const RUN_NOT_ENDED = 124;
+export const RUN_FAILED = 125;
+
+const runNotes = {
+  waiting_for_input: 'The command waits for input. Answer it with lmx send.',
+  timeout: 'The command is still running. Get its status with lmx wait --exit.',
+  terminal_exited: "The terminal's shell has exited.",
+};
+
+export async function openAndAttach({
+  authority,
+  input,
+  flags,
+  json,
+  call,
+  print,
+}: Invocation<'open'> | Invocation<'worktree.add'>) {
+  const result = await call(input as never);
+  if (!json) for (const warning of result.warnings) warn(`lmx: ${warning}`);
+  const attaches =
+    !flags.detach &&
+    !json &&
+    process.stdin.isTTY &&
+    process.stdout.isTTY &&
+    (await authority.actor()) === PERSON;
+  if (attaches) await authority.call('attach', { target: result.workspace.name });
+  else await print(result);
+  return undefined;
+}
+
+export async function sendText({ input, flags, call, print }: Invocation<'send'>) {
+  if (flags.stdin && input.text !== undefined) {
+    throw new LeasemuxError('bad_input', 'There is both text and --stdin.', 'Give one of them.');
+  }
+  const result = await call(flags.stdin ? { ...input, text: await readStdinText() } : input);
+  await print(result);
+  return result.outcome === 'unconfirmed' ? 1 : 0;
+}
+
+async function confirm(question: string): Promise<void> {
+  if (!canAsk())
+    throw new LeasemuxError(
+      'bad_input',
+      'This needs your word, and there is no terminal to ask on.',
+      'Add --yes.',
+    );
+  if (!(await askYesNo(printable(question))))
+    throw new LeasemuxError('cancelled', 'Nothing was changed.', 'Answer y, or add --yes.');
+}
+
+export async function confirmAndKill({ authority, input, flags, call, print }: Invocation<'kill'>) {
+  // The terminal that we run in may be the one that closes, and its leftovers must still be ended.
+  const killDespiteHangUp = async (confirmed: typeof input) => {
+    process.on('SIGHUP', () => undefined);
+    await print(await call(confirmed));
+    return 0;
+  };
+  if (flags.yes || (await authority.actor()) !== PERSON) return killDespiteHangUp(input);
+
+  const [workspace] = await authority.call('ls', input).then(
+    ({ workspaces }) => workspaces,
+    (error: LeasemuxError) => (error.code === 'not_found' ? [] : Promise.reject(error)),
+  );
+  if (!workspace) return killDespiteHangUp({ ...input, confirmed: [] });
+  await confirm(killQuestion(workspace, !/:|^%\d+$/.test(input.target)));
+  const confirmed = workspace.terminals.flatMap(({ paneId }) => paneId ?? []);
+  return killDespiteHangUp({ ...input, instance: workspace.instance ?? undefined, confirmed });
+}
+
+export async function runCommand({ input, json, call, print }: Invocation<'run'>) {
+  const interruption = new AbortController();
+  process.once('SIGINT', () => interruption.abort());
+  const result = await call(input, interruption.signal);
+  const { reason, exitCode, output, truncated, cursor } = result;
+  if (json) {
+    await print(result);
+  } else {
+    process.stdout.write(output);
+    if (truncated)
+      warn(
+        cursor
+          ? `lmx: For the rest of the output: lmx read ${shellWord(input.target)} --cursor ${cursor}`
+          : "lmx: The start of the output has left tmux's history.",
+      );
+    if (result.stoppedByLimit)
+      warn("lmx: The command reached its profile's time limit, and was interrupted.");
+    else if (reason !== 'exited') warn(`lmx: ${runNotes[reason]}`);
+  }
+  return exitCode ?? (reason === 'terminal_exited' ? RUN_FAILED : RUN_NOT_ENDED);
+}
+
+export async function keepWatching({ json, call }: Invocation<'watch'>): Promise<never> {
+  for (let lastTrouble = ''; ; await pause(WATCH_INTERVAL_MS)) {
+    try {
+      const { notifications, bell } = await call({});
+      lastTrouble = '';
+      for (const one of notifications) {
+        if (json) printJson(one);
+        else printLine(printable(`${clockTime(one.time)}  ${one.terminal}: ${one.message}`));
+      }
+      if (bell && process.stderr.isTTY) process.stderr.write('\x07');
+    } catch (error) {
+      if (!isFailure(error, 'tmux_unavailable')) throw error;
+      if (error.message !== lastTrouble) warn(`lmx: ${(lastTrouble = error.message)}`);
+    }
+  }
+}
+
+export async function showLog({ input, flags, json, call, print }: Invocation<'log'>) {
+  if (!flags.follow) return print(await call(input)).then(() => 0);
+  for (let next = input; ; await pause(FOLLOW_INTERVAL_MS)) {
+    const { events } = await call(next);
+    if (json) events.forEach(printJson);
+    else printLine(await eventListing(events));
+    const last = events.at(-1);
+    if (last) next = { ...input, limit: undefined, since: undefined, after: last.id };
+  }
+}
+
+export async function confirmAndRemove({ authority, input, flags, call, print }: Invocation<'worktree.rm'>) {
+  const question = `Remove the worktree of ${input.branch}, with its terminals and ignored files?`;
+  if (!flags.yes && (await authority.actor()) === PERSON) await confirm(question);
+  process.on('SIGHUP', () => undefined);
+  return print(await call(input)).then(() => 0);
+}

@@ -1,0 +1,86 @@
+import { name, toggle, word } from '../../kinds.js';
+import { operation, optional, required } from '../definition.js';
+
+const preferenceName = required('<name>', name, 'a preference');
+
+const setup = () => import('../handlers/setup.js');
+const hosts = () => import('../handlers/hosts.js');
+const settings = () => import('../handlers/settings.js');
+
+export const settingOperations = {
+  setup: operation({
+    summary: 'Show how to register the MCP server with coding agents',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {
+      remove: optional('--remove', toggle, 'take our key, hook and instance id off the tmux server'),
+    },
+    load: async () => (await setup()).setup,
+  }),
+  'host.add': operation({
+    summary: 'Name another machine, for --host and the TUI',
+    example: 'build me@build.example.com',
+    effect: 'change',
+    callers: 'person',
+    parameters: {
+      name: required('<name>', name, 'what to call it'),
+      destination: optional('[destination]', name, 'as ssh takes it (default: the name)'),
+      via: optional(
+        '--via <argv>',
+        name,
+        "a command that carries stdio, in place of ssh, such as 'docker exec -i web'",
+      ),
+      lmx: optional('--lmx <argv>', name, 'how to start lmx there'),
+    },
+    load: async () => (await hosts()).add,
+  }),
+  'host.rm': operation({
+    summary: 'Forget a host. Nothing on it is touched',
+    example: 'build',
+    effect: 'change',
+    callers: 'person',
+    parameters: { name: required('<name>', name, 'a host') },
+    load: async () => (await hosts()).remove,
+  }),
+  'host.ls': operation({
+    summary: 'List the hosts',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await hosts()).list,
+  }),
+  'config.ls': operation({
+    summary: 'List the preferences',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await settings()).list,
+  }),
+  'config.get': operation({
+    summary: 'Print one preference',
+    example: 'takeover_key',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: { name: preferenceName },
+    load: async () => (await settings()).get,
+  }),
+  'config.set': operation({
+    summary: 'Change a preference',
+    example: 'takeover_key T',
+    effect: 'change',
+    callers: 'person',
+    parameters: { name: preferenceName, value: required('<value>', word, 'its new value') },
+    load: async () => (await settings()).set,
+  }),
+  'config.unset': operation({
+    summary: 'Put a preference back to its default',
+    example: 'takeover_key',
+    effect: 'change',
+    callers: 'person',
+    parameters: { name: preferenceName },
+    load: async () => (await settings()).set,
+  }),
+};
