@@ -83,8 +83,7 @@ async function follow(
   let [lastSize, waitingLooks] = [-1, 0];
   const look = async () => {
     const end = endOf(run);
-    if (end && end.exitCode !== null && !end.shellExited)
-      return (await isFishLeaving(terminal)) ? { ...end, shellExited: true } : end;
+    if (end && end.exitCode !== null && !end.shellExited) return end;
     if (Date.now() < nextLook) return undefined;
     nextLook = Date.now() + LOOK_INTERVAL_MS;
 
@@ -99,15 +98,20 @@ async function follow(
     [lastSize, waitingLooks] = [size, waits ? waitingLooks + 1 : 0];
     return late ?? (waitingLooks >= WAITING_LOOKS && !endOf(run) ? 'waiting_for_input' : undefined);
   };
-  return pollFor(look, { timeoutMs, maxPauseMs: 15, signal: call.signal });
+  const end = await pollFor(look, { timeoutMs, maxPauseMs: 15, signal: call.signal });
+  return typeof end === 'object' && !end.shellExited && (await isFishLeaving(terminal))
+    ? { ...end, shellExited: true }
+    : end;
 }
 
 // fish runs the rest of the line after `exit`, so only its next prompt shows that it stays.
 async function isFishLeaving(terminal: TerminalHandle): Promise<boolean> {
-  const phase = () => shellState(terminal, terminal.pid)?.phase;
-  if (phase() === 'ending' && foregroundShell(terminal)?.name === 'fish')
-    await pollFor(() => phase() !== 'ending', { timeoutMs: 500 });
-  return phase() === 'exited';
+  if ((foregroundShell(terminal)?.name ?? 'fish') !== 'fish') return false;
+  const settledPhase = () => {
+    const phase = shellState(terminal, terminal.pid)?.phase ?? 'busy';
+    return phase !== 'ending' && phase;
+  };
+  return (await pollFor(settledPhase, { timeoutMs: 3000 })) === 'exited';
 }
 
 // The shell reads its next line while the recorder is still catching up with the last.
