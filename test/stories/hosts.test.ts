@@ -154,7 +154,7 @@ test("--via carries a call without ssh, and an agent's ceiling goes with it", as
   await world.lmx('config', 'set', 'agent_profile', 'careful');
   await world.lmx('open', world.dir('api'), '--host', 'box');
   const run = (command) => world.as('lead')('run', 'api', command, '--host', 'box');
-  expect((await run('echo fine')).output).toBe('fine\n');
+  expect((await run('echo fine\u2028')).output).toBe('fine\u2028\n');
   expect((await failureOf(run('rm x'))).code).toBe('command_denied');
   expect((await world.lmx('host', 'ls')).hosts).toMatchObject([{ name: 'box', via: ['env', ...elsewhere] }]);
 });

@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
 import { bindings } from '../../src/ui/state/bindings.js';
+import { reduce } from '../../src/ui/state/reducer.js';
 import { selected } from '../../src/ui/state/rows.js';
 import { after, lease, listed, terminal, workspace } from '../support/ui.js';
 
@@ -32,17 +33,18 @@ test.for([
   expect(effects).toEqual([]);
 });
 
-test('keys typed while a workspace opens go to that workspace, or nowhere if it fails', () => {
-  const typedAhead = [listed([api]), 'j', 'o', 'enter', 's', 'x', 'enter', listed([api, web])];
-  const finished = { kind: 'finished', request: { name: 'open' } };
-  expect(
-    after([...typedAhead, { ...finished, notice: null, focus: 'key-web' }]).requests.at(-1).input.target,
-  ).toBe('web:%3');
-  expect(
-    after([...typedAhead, { ...finished, notice: { tone: 'error', text: 'no' } }]).requests.map(
-      ({ name }) => name,
-    ),
-  ).toEqual(['open']);
+test('keys typed while a workspace opens go to that workspace, and nowhere if it fails or another call ends', () => {
+  const {
+    state,
+    requests: [request],
+  } = after([listed([api]), 'j', 'o', 'enter', 's', 'x', 'enter', listed([api, web])]);
+  const sendsAfter = (ending) =>
+    reduce(state, { kind: 'finished', request, notice: null, ...ending }).effects.map(
+      (effect) => effect.request.input.target,
+    );
+  expect(sendsAfter({ focus: 'key-web' })).toEqual(['web:%3']);
+  expect(sendsAfter({ notice: { tone: 'error', text: 'no' } })).toEqual([]);
+  expect(sendsAfter({ request: { ...request }, focus: 'key-web' })).toEqual([]);
 });
 
 test('a kill names the panes that were on screen', () => {

@@ -7,7 +7,8 @@ import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import type { Handler } from './definition.js';
 
-const FIRST_TRY_PATIENCE_MS = 60_000;
+/** Beyond the time that the operation itself may wait. A run's own is 10 minutes unless it says otherwise. */
+const FIRST_TRY_PATIENCE_MS = 11 * 60_000;
 
 interface Attempt<Input> {
   id: string;
@@ -22,7 +23,12 @@ export async function runOnce<Input>(
   { id, name, handler, input }: Attempt<Input>,
 ): Promise<object> {
   const identity = handler.identity?.(call, input) ?? defaultIdentity(call, input);
-  const turn = await awaitTurn(call, id, hashHex(JSON.stringify([name, call.actor, identity]), 64));
+  const turn = await awaitTurn(
+    call,
+    id,
+    hashHex(JSON.stringify([name, call.actor, identity]), 64),
+    patienceFor(input),
+  );
   if (turn !== 'first') {
     call.note({ outcome: 'replayed' });
     if ('error' in turn) throw LeasemuxError.fromJSON(turn.error).with({ replayed: true });
@@ -34,7 +40,7 @@ export async function runOnce<Input>(
     return result;
   } catch (error) {
     const failure = asFailure(error);
-    if (isRefusal(failure)) forgetOperationId(call.store, id);
+    if (isRefusal(failure, name)) forgetOperationId(call.store, id);
     else rememberAnswer(call.store, id, conceal({ error: failure.toJSON() }, call.secrets));
     throw failure;
   }
@@ -46,18 +52,28 @@ function defaultIdentity({ cwd }: Call, input: unknown): unknown {
   return target?.startsWith(':') ? [input, cwd] : input;
 }
 
-/** A refusal did nothing, so a retry may try again. */
-function isRefusal({ code, details }: LeasemuxError): boolean {
-  return [2, 3, 4].includes(exitStatuses[code]) && details.typed === undefined;
+function patienceFor(input: unknown): number {
+  const { timeout = 0, wait = 0 } = input as { timeout?: number; wait?: number };
+  return FIRST_TRY_PATIENCE_MS + timeout + wait;
 }
 
-async function awaitTurn(call: Call, id: string, fingerprint: string): Promise<Answer | 'first'> {
-  const unknown = (why: string) =>
-    new LeasemuxError(
-      'outcome_unknown',
-      `The first try of operation "${id}" ${why}.`,
-      'Look at what it did, and use a new id to do it again.',
-    );
+/** A refusal did nothing, so a retry may try again. */
+function isRefusal({ code, details }: LeasemuxError, operation: string): boolean {
+  const didNothing =
+    [2, 3, 4].includes(exitStatuses[code]) || (code === 'cancelled' && operation === 'lease.acquire');
+  return didNothing && details.typed === undefined;
+}
+
+async function awaitTurn(
+  call: Call,
+  id: string,
+  fingerprint: string,
+  timeoutMs: number,
+): Promise<Answer | 'first'> {
+  const unknown = (why: string, hint: string) =>
+    new LeasemuxError('outcome_unknown', `The first try of operation "${id}" ${why}.`, hint, {
+      operationId: id,
+    });
   const look = () => {
     const earlier = claimOperationId(call.store, id, fingerprint);
     if (!earlier) return 'first';
@@ -71,10 +87,11 @@ async function awaitTurn(call: Call, id: string, fingerprint: string): Promise<A
     if (earlier.answer || !isProvenDead(earlier.process)) return earlier.answer;
     // It may have answered just before it exited.
     const last = claimOperationId(call.store, id, fingerprint);
-    if (last && !last.answer && last.process === earlier.process) throw unknown('was cut off');
+    if (last && !last.answer && last.process === earlier.process)
+      throw unknown('was cut off', 'Look at what it did, and use a new id to do it again.');
     return last ? last.answer : 'first';
   };
-  const turn = await pollFor(look, { timeoutMs: FIRST_TRY_PATIENCE_MS, signal: call.signal });
-  if (!turn) throw unknown('is still running');
+  const turn = await pollFor(look, { timeoutMs, maxPauseMs: 200, signal: call.signal });
+  if (!turn) throw unknown('is still running', 'Ask again later, with the same id.');
   return turn;
 }

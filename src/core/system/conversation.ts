@@ -1,15 +1,18 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Environment } from './environment.js';
+import { sendSignal } from './terminate.js';
 
 export interface Conversation {
   say(text: string): void;
-  /** Ends the program at once. */
-  hangUp(): void;
+  /** Closes its input, and with `force` also ends it and its children. */
+  hangUp(force: boolean): void;
 }
 
 export interface Listener {
   onLine(line: string): void;
+  /** Also for a part of a line. */
+  onSound(): void;
   onEnd(status: number | null, stderr: string): void;
 }
 
@@ -32,6 +35,7 @@ export function converse(
     listener.onEnd(status, stderr.trim());
   };
   createInterface({ input: child.stdout }).on('line', listener.onLine);
+  child.stdout.on('data', listener.onSound);
   child.stderr.on(
     'data',
     (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_CHARACTERS)),
@@ -46,8 +50,9 @@ export function converse(
   child.on('exit', (status) => setTimeout(end, LAST_WORDS_MS, status).unref());
   return {
     say: (text) => void child.stdin.write(text),
-    hangUp() {
-      child.kill();
+    hangUp(force) {
+      if (force && !hasEnded && child.pid) sendSignal(-child.pid, 'SIGTERM');
+      child.unref();
       end(null);
     },
   };

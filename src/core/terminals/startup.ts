@@ -6,7 +6,7 @@ import { amendTerminalRecord } from '../store/terminal-records.js';
 import { identify } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import { lastBytes, shellWord } from '../text.js';
-import { stillExists, type TerminalHandle } from './handle.js';
+import { finalStatus, stillExists, type TerminalHandle } from './handle.js';
 import { trimScreen } from './read.js';
 import { isListening, SLOW_START_MS } from './readiness.js';
 
@@ -14,6 +14,7 @@ import { isListening, SLOW_START_MS } from './readiness.js';
 export const RESERVATION_MS = 2 * SLOW_START_MS;
 /** A program that lasts this long has started. */
 const EARLY_FAILURE_MS = 400;
+const STATUS_KNOWN_MS = 2000;
 
 export interface Startup {
   token: string;
@@ -43,6 +44,9 @@ export async function superviseStart(
   };
   try {
     await pollFor(hasSettled, { timeoutMs: isShell ? SLOW_START_MS : EARLY_FAILURE_MS, signal: call.signal });
+    // A busy tmux can be late to notice an end, or to learn its status.
+    if (terminal.exited || !identify(pid))
+      await pollFor(hasSettled, { timeoutMs: STATUS_KNOWN_MS, signal: call.signal });
   } finally {
     // Also after a cancellation, so that others need not wait for the reservation to run out.
     if (await stillExists(terminal)) {
@@ -53,7 +57,8 @@ export async function superviseStart(
 }
 
 async function earlyFailure(terminal: TerminalHandle): Promise<LeasemuxError> {
-  const { address, exitCode } = terminal;
+  const { address } = terminal;
+  const exitCode = (await finalStatus(terminal)) ?? null;
   const screen = await terminal.capture({ scrollback: 100 });
   const lines = trimScreen(screen.replace(/^Pane is dead.*$/m, ''))
     .split('\n')

@@ -54,7 +54,12 @@ function focusFor({ state }: Runtime, result: object, host: string | undefined):
   return subject && keyOf(subject);
 }
 
-async function call(runtime: Runtime, { request, subject, first }: Omit<CallEffect, 'kind'>): Promise<void> {
+async function call(
+  runtime: Runtime,
+  { request, subject: named, first }: Omit<CallEffect, 'kind'>,
+): Promise<void> {
+  // A terminal's address has its host already. A workspace's name does not.
+  const subject = named.startsWith(onHost(request.host, '')) ? named : onHost(request.host, named);
   const report = reports[request.name] as ((result: object, subject: string) => string) | undefined;
   const feed = runtime.feedOf(request.host);
   let result: object | undefined;

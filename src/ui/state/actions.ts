@@ -1,7 +1,7 @@
 import { needKinds, needOf } from '../../core/attention.js';
 import { PERSON } from '../../core/shapes.js';
 import { editorWith } from './editor.js';
-import { type State, type Step, step, type Subject, type View, waitingFor } from './model.js';
+import { callAndWait, type State, type Step, step, type Subject, type View } from './model.js';
 import {
   aimAt,
   aimedTerminal,
@@ -56,8 +56,7 @@ const fold = (isFolded: boolean) =>
   });
 
 export function openDirectory(state: State, dir: string, exact?: boolean, host?: string): Step {
-  return step(waitingFor(state, `Opening ${dir}`), {
-    kind: 'call',
+  return callAndWait(state, `Opening ${dir}`, {
     request: { name: 'open', input: { dir, exact }, host },
     subject: dir,
   });
@@ -74,8 +73,7 @@ const enter: Action = (state) => {
 const takeOrGiveBack = on(aimedTerminal, (state, subject) => {
   const { lease, address } = subject.terminal;
   const name = lease?.holder === PERSON && lease.state === 'live' ? 'lease.release' : 'lease.take';
-  return step(waitingFor(state, address), {
-    kind: 'call',
+  return callAndWait(state, address, {
     request: { name, input: aimAt(subject), host: subject.workspace.host },
     subject: address,
   });

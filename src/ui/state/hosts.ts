@@ -45,3 +45,11 @@ export function withListing(
 export function troubleOf({ hosts }: State, host: string | undefined): HostTrouble | null {
   return (host !== undefined && hosts.get(host)) || null;
 }
+
+/** No key goes on waiting for a host that is in trouble. Those typed meanwhile are dropped. */
+export function withTrouble(state: State, host: string, trouble: HostTrouble): State {
+  const marked = { ...state, hosts: new Map(state.hosts).set(host, trouble) };
+  return state.mode.kind === 'busy' && state.mode.request.host === host
+    ? { ...marked, mode: { kind: 'browse' } }
+    : marked;
+}

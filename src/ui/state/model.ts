@@ -30,7 +30,7 @@ export type Mode =
   | { kind: 'answer'; subject: TerminalSubject }
   | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
   /** The cursor is about to move, so keys wait: they were meant for the row that it moves to. */
-  | { kind: 'busy'; label: string; queued: Key[] };
+  | { kind: 'busy'; label: string; request: Request; queued: Key[] };
 
 export interface Notice {
   tone: 'info' | 'error';
@@ -119,10 +119,19 @@ export const step = (state: State, ...effects: Effect[]): Step => ({ state, effe
 
 export const browsing = (state: State): State => ({ ...state, mode: { kind: 'browse' } });
 
-export const waitingFor = (state: State, label: string): State => ({
-  ...state,
-  mode: { kind: 'busy', label, queued: [] },
-});
+type CallEffect = Extract<Effect, { kind: 'call' }>;
+
+/** Makes the call, and holds later keys back until that very call has ended. */
+export function callAndWait(state: State, label: string, call: Omit<CallEffect, 'kind'>): Step {
+  // Only where the cursor will move does a key wait for another machine.
+  const mayWait =
+    call.request.host === undefined || ['open', 'launch', 'worktree.add'].includes(call.request.name);
+  if (!mayWait) return step(browsing(state), { kind: 'call', ...call });
+  return step(
+    { ...state, mode: { kind: 'busy', label, request: call.request, queued: [] } },
+    { kind: 'call', ...call },
+  );
+}
 
 export function initialState(
   surroundings: Pick<State, 'size' | 'cwd' | 'home' | 'now'>,

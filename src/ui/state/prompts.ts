@@ -4,13 +4,13 @@ import { edit, editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
 import {
   browsing,
+  callAndWait,
   type Effect,
   type Mode,
   type Request,
   type State,
-  type Step,
   step,
-  waitingFor,
+  type Step,
 } from './model.js';
 import { choicesFor } from './picker.js';
 import { aimAt, moveCursor } from './rows.js';
@@ -84,8 +84,7 @@ const launch: Handler<'launch'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
   const aim = aimAt(mode);
   const target = `${aim.target}:${textOf(mode.editor).trim() || unusedName(mode)}`;
-  return step(waitingFor(state, `Starting ${target}`), {
-    kind: 'call',
+  return callAndWait(state, `Starting ${target}`, {
     request: { name: 'launch', input: { ...aim, target }, host: mode.workspace.host },
     subject: target,
   });
@@ -96,8 +95,7 @@ const worktree: Handler<'worktree'> = (state, mode, key) => {
   // A branch's name has no spaces, so a second word can only be an agent's.
   const [branch = '', agent] = textOf(mode.editor).trim().split(/\s+/);
   const input = { branch, agent, dir: mode.workspace.root ?? undefined };
-  return step(waitingFor(state, `Making the worktree of ${branch}`), {
-    kind: 'call',
+  return callAndWait(state, `Making the worktree of ${branch}`, {
     request: { name: 'worktree.add', input, host: mode.workspace.host },
     subject: branch,
   });
@@ -119,8 +117,7 @@ const kill: Handler<'kill'> = (state, { subject }, key) => {
   const { workspace, terminal } = subject;
   const confirmed = (terminal ? [terminal] : workspace.terminals).flatMap(({ paneId }) => paneId ?? []);
   const name = terminal?.address ?? workspace.name;
-  return step(waitingFor({ ...state, watching: false }, `Killing ${name}`), {
-    kind: 'call',
+  return callAndWait({ ...state, watching: false }, `Killing ${name}`, {
     request: { name: 'kill', input: { ...aimAt(subject), confirmed }, host: workspace.host },
     subject: name,
   });
@@ -160,10 +157,8 @@ const trust: Handler<'trust'> = (state, mode, { name }) => {
   const { question, request } = mode;
   const scrolled = scroll(state, mode, name);
   if (scrolled) return scrolled;
-  const goOn = waitingFor(state, 'Opening');
   if (name !== 'y')
-    return step(goOn, {
-      kind: 'call',
+    return callAndWait(state, 'Opening', {
       request: { ...request, input: { ...request.input, plain: true } } as Request,
       subject: question.root,
     });
@@ -171,7 +166,7 @@ const trust: Handler<'trust'> = (state, mode, { name }) => {
     name: 'trust',
     input: { dir: question.root, exact: true, digest: question.digest },
   };
-  return step(goOn, { kind: 'call', first, request, subject: question.root });
+  return callAndWait(state, 'Opening', { first, request, subject: question.root });
 };
 
 const approve: Handler<'approve'> = (state, mode, { name }) => {

@@ -1,7 +1,7 @@
 import { actions, focusOn } from './actions.js';
 import { bindings } from './bindings.js';
 import { editorWith } from './editor.js';
-import { withListing } from './hosts.js';
+import { withListing, withTrouble } from './hosts.js';
 import type { Key } from './key.js';
 import { browsing, type Message, type State, type Step, step } from './model.js';
 import { pressInMode } from './prompts.js';
@@ -42,8 +42,6 @@ function list(
   return step(moved);
 }
 
-const awaited: readonly string[] = ['open', 'worktree.add', 'launch', 'kill', 'lease.take', 'lease.release'];
-
 function finish(
   earlier: State,
   { request, notice, focus, untrusted }: Extract<Message, { kind: 'finished' }>,
@@ -57,7 +55,7 @@ function finish(
         ? { ...failure, text: `${failure.text} ${notice.text}` }
         : (failure ?? notice),
   };
-  if (state.mode.kind !== 'busy' || !awaited.includes(request.name)) return step(state);
+  if (state.mode.kind !== 'busy' || state.mode.request !== request) return step(state);
   if (untrusted)
     return step({ ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } });
   // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
@@ -78,7 +76,7 @@ export function reduce(state: State, message: Message): Step {
       return step(
         message.host === undefined
           ? { ...state, outage: message.text }
-          : { ...state, hosts: new Map(state.hosts).set(message.host, message) },
+          : withTrouble(state, message.host, message),
       );
     case 'previewed':
       return step({ ...state, preview: { key: message.key, text: message.text } });

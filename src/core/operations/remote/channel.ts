@@ -33,6 +33,7 @@ export class Channel {
     this.ready = new Promise((resolve, reject) => this.pending.set(0, { resolve, reject }));
     this.conversation = converse(argv, env, {
       onLine: (line) => this.hear(decode<FromHost>(line)),
+      onSound: () => void (this.pending.has(0) || this.failure || this.expectWordWithin(SILENCE_MS)),
       onEnd: (status, stderr) =>
         this.fail(
           this.pending.has(0)
@@ -99,7 +100,8 @@ export class Channel {
     if (this.failure) return;
     this.failure = failure;
     clearTimeout(this.watchdog);
-    this.conversation.hangUp();
+    // ssh is ended outright, and leaves the far end to finish. Another carrier may be that lmx itself.
+    this.conversation.hangUp(!this.host.via || this.pending.has(0));
     for (const { reject } of this.pending.values()) reject(failure);
     this.pending.clear();
   }

@@ -47,8 +47,10 @@ export class Link {
     const channel = await this.connected();
     throwIfCancelled(options.signal);
     return channel.call(request, options).catch((error: unknown) => {
-      if (error !== channel.failure || !operationId) throw error;
-      return this.askAgain(request, options);
+      if (error !== channel.failure) throw error;
+      return operationId
+        ? this.askAgain(request, options)
+        : this.connected().then((again) => again.call(request, options));
     });
   }
 
@@ -79,6 +81,8 @@ export class Link {
       { operationId: request.operationId },
     );
     const channel = await this.connected().catch(() => Promise.reject(unknown));
+    // Asking again would start what the caller has called off, if it never arrived.
+    if (options.signal?.aborted) throw unknown;
     return channel
       .call(request, options)
       .catch((error: LeasemuxError) => Promise.reject(error === channel.failure ? unknown : error));

@@ -26,7 +26,11 @@ export type FromHost =
   | { id: number; result: object }
   | { id: number; error: ErrorJson };
 
-export const encode = (message: FromCaller | FromHost) => `${MARK}${JSON.stringify(message)}\n`;
+// Newer versions of Node's readline end a line at these too.
+const escaped = (separator: string) => `\\u${separator.charCodeAt(0).toString(16)}`;
+
+export const encode = (message: FromCaller | FromHost) =>
+  `${MARK}${JSON.stringify(message).replace(/[\u2028\u2029]/g, escaped)}\n`;
 
 export function decode<Message extends FromCaller | FromHost>(line: string): Message | null {
   if (!line.includes(MARK)) return null;
