@@ -154,7 +154,7 @@ test("new shells get truecolour, and none of the caller's agent variables", asyn
   await world.lmx('open', world.dir('api'), {
     env: { COLORTERM: 'truecolor', CLAUDECODE: '1', LEASEMUX_ACTOR: 'lead' },
   });
-  await world.lmx('send', 'api', 'echo "<$COLORTERM|$CLAUDECODE|$LEASEMUX_ACTOR>"');
+  await world.lmx('send', 'api', 'echo "<$COLORTERM|$CLAUDECODE|${!LEASEMUX_*}>"');
   await world.screenShowing('api', '<truecolor||>');
 });
 

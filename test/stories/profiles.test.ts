@@ -161,6 +161,7 @@ sandboxed(
     ]);
     const shell = await agent.launch('s1', 'wide', { sandbox: 'none' });
     expect(await succeeding(shell, ['ls', 'touch new', 'cat ~/.ssh/id'])).toEqual(['ls']);
+    expect((await agent.call('list')).terminals.map(({ tmux_socket }) => tmux_socket)).toEqual([null, null]);
     expect(await codeOf(agent.launch('s2', 'bash', { sandbox: 'none' }))).toBe('not_allowed');
 
     for (const [tool, input] of [

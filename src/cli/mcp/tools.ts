@@ -9,8 +9,7 @@ export type Arguments = Record<string, unknown>;
 
 export interface Session {
   call: Authority['call'];
-  /** Null on the headless backend. */
-  socket: string | null;
+  socket(): Promise<string | null>;
 }
 
 export interface Tool {
@@ -69,7 +68,7 @@ function aimOf({ terminal, session, address }: Arguments): { target: string; ses
   );
 }
 
-function placement({ socket }: Session, { sandboxed }: Terminal) {
+function placement(socket: string | null, { sandboxed }: Terminal) {
   return { has_os_env: sandboxed, tmux_socket: sandboxed ? null : socket };
 }
 
@@ -104,7 +103,7 @@ export const tools: Tool[] = [
         session: args.session,
         address: terminal.address,
         status: outcome,
-        ...placement(session, terminal),
+        ...placement(await session.socket(), terminal),
       };
     },
   },
@@ -224,6 +223,7 @@ export const tools: Tool[] = [
     annotations: looks,
     async run(session) {
       const { workspaces } = await session.call('ls', {});
+      const socket = await session.socket();
       const terminals = workspaces.flatMap((workspace) => workspace.terminals);
       return {
         terminals: terminals.map((terminal) => {
@@ -235,7 +235,7 @@ export const tools: Tool[] = [
             address,
             command,
             running,
-            ...placement(session, terminal),
+            ...placement(socket, terminal),
             status,
             lease,
           };

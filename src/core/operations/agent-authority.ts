@@ -1,9 +1,11 @@
 import type { Context, Scope } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
+import { ceilingOf } from '../profiles/ceiling.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
 import { processTree, terminate } from '../system/terminate.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
+import { confines } from '../workspaces/profile-plan.js';
 import { findRoot } from '../workspaces/root.js';
 import { ownName } from '../workspaces/scope.js';
 import { actorNamedAfter, callingPane, checkAgentName } from './actor.js';
@@ -17,7 +19,8 @@ export interface AgentOptions {
 
 /** One agent's authority over one workspace, for as long as its process lives. */
 export interface AgentAuthority extends Authority {
-  socket: string | null;
+  /** Null on the headless backend, and for a confined agent. */
+  socket(): Promise<string | null>;
   /** The same for both ways of naming one of the agent's own terminals. */
   terminalKey(naming: { terminal?: unknown; session?: unknown; address?: unknown }): string;
 }
@@ -60,7 +63,10 @@ export async function createAgentAuthority(
   const authority = authorityOver(context, () => Promise.resolve(actor));
   return {
     ...authority,
-    socket: options.backend === 'tmux' ? context.tmux.socket.path : null,
+    async socket() {
+      const ceiling = await ceilingOf({ ...context, actor, secrets: [], note: () => undefined }, root);
+      return options.backend === 'tmux' && !confines(ceiling) ? context.tmux.socket.path : null;
+    },
     terminalKey: ({ terminal, session, address }) =>
       typeof address === 'string' && address
         ? address.slice(address.indexOf(':') + 1)

@@ -108,7 +108,8 @@ export function startArgv(context: Context, program: Program, token: string, fol
   } = withHooks(context, program, folders);
   const stamped = ['/usr/bin/env', ...unset.flatMap((name) => ['-u', name]), `LEASEMUX_SPAWN=${token}`];
   const command = enclose([
-    '/usr/bin/env',
+    // The token has only to show in the pane's start command.
+    ...['/usr/bin/env', '-u', 'LEASEMUX_SPAWN'],
     ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
     // env would take a program with = in its name for one more variable.
     ...(/^-|=/.test(argv[0] ?? '') ? ['/bin/sh', '-c', 'exec "$0" "$@"'] : []),
