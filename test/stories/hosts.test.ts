@@ -22,7 +22,7 @@ overSsh(
       await failureOf(far('send', 'api:sink', 'x')),
     ];
     expect(there).toMatchObject({ code: 'lease_held', status: 4, hint: here.hint, holder: 'near' });
-    const waiting = far('lease', 'acquire', 'api:sink', '--wait', '1m', '--ttl', '3s');
+    const waiting = far('lease', 'acquire', 'api:sink', '--wait', '1m', '--ttl', '6s');
     await expect.poll(async () => (await box.lease('api:sink')).waiting).toEqual(['far']);
     await near('lease', 'release', 'api:sink');
     await far('send', 'api:sink', awkward, '--fence', String((await waiting).lease.fence));

@@ -81,7 +81,9 @@ profiles:
     await shell('send', { text: 'me' });
     await shell('wait', { exit: true });
     await shell.run('sleep 600', { timeout_ms: 200 });
-    expect((await agent.call('list')).terminals).toMatchObject([{ status: 'running', command: 'sleep' }]);
+    await expect
+      .poll(async () => (await agent.call('list')).terminals)
+      .toMatchObject([{ status: 'running', command: 'sleep' }]);
     await shell('send', { keys: 'C-c' });
     expect((await shell('wait', { exit: true })).exitCode).toBe(130);
 

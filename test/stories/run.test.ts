@@ -54,6 +54,7 @@ describe.for(Object.keys(rcFiles))('%s', (shell) => {
       expect(await run('sleep 0.1 &')).toMatchObject({ reason: 'exited', exitCode: 0 });
 
       expect((await run('sleep 30', '--timeout', '200ms')).reason).toBe('timeout');
+      await expect.poll(() => world.ask('%0', '#{pane_current_command}')).toBe('sleep');
       await world.lmx('send', 'api', '--keys', 'C-c');
       expect((await world.lmx('wait', 'api', '--exit')).exitCode).toBe(130);
 
