@@ -22,9 +22,14 @@ const CLOSE_HOOK = 'session-closed[7702]';
 
 export const savingHooks = [...changeHooks, CLOSE_HOOK];
 
-export async function installSavingHooks(tmux: Tmux, saveArgv: readonly string[]): Promise<void> {
+export async function installSavingHooks(
+  tmux: Tmux,
+  saveArgv: readonly string[],
+  storePath: string,
+): Promise<void> {
   const client = literal(shellLine([tmux.program, '-S', tmux.socket.path]));
-  const save = literal(shellLine(saveArgv));
+  // A save that comes late must not bring back a state directory that was deleted.
+  const save = literal(`${shellLine(['test', '-e', storePath])} && ${shellLine(saveArgv)}`);
   // Any output or failure would be shown in a pane.
   const quietly = (line: string) => `{ ${line}; } >/dev/null 2>&1; true`;
 

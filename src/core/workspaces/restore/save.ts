@@ -127,5 +127,5 @@ export async function keepHooked(call: Call): Promise<void> {
     '--socket',
     call.tmux.socket.path,
   ];
-  await installSavingHooks(call.tmux, save);
+  await installSavingHooks(call.tmux, save, call.store.path);
 }
