@@ -124,11 +124,11 @@ test('a failure after creation rolls back our session, but not one that has gain
   world,
 }) => {
   await world.tmux('new-session', '-d', '-s', 'keep');
-  await world.tmux('set-hook', '-g', 'after-set-option', "if -F '#{@lmx_key}' 'set -u @lmx_key'");
+  await world.tmux('set-hook', '-g', 'after-set-option', 'set -qu -t =api: @lmx_key');
   expect((await failureOf(world.lmx('open', world.dir('api')))).code).toBe('workspace_creation_failed');
   expect(await world.sessions()).toEqual(['keep']);
 
-  await world.tmux('set-hook', '-g', 'after-new-session', 'split-window -d');
+  await world.tmux('set-hook', '-g', 'after-new-session', 'split-window -d -t =api:');
   const unproven = await failureOf(world.lmx('open', 'api'));
   expect(unproven.code).toBe('workspace_cleanup_unproven');
   expect(unproven.causes).toHaveLength(2);

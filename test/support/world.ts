@@ -166,6 +166,8 @@ export class World {
   async attach(paneId) {
     const clients = async () =>
       (await this.tmux('list-clients', '-F', '#{pane_id}')).split('\n').filter((id) => id === paneId).length;
+    // A test types faster than any person, and tmux would take that for a paste and skip its bindings.
+    await this.tmux('set', '-g', 'assume-paste-time', '0');
     const before = await clients();
     const client = this.inTerminal(['tmux', '-u', '-S', this.socket, 'attach', '-t', paneId]);
     await expect.poll(clients).toBe(before + 1);
