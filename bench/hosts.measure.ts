@@ -2,7 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { startSshd } from '../test/support/sshd.js';
 import { test } from '../test/support/world.js';
-import { processorMs } from './processor-time.js';
+import { processorMs } from './support/processor-time.js';
 
 const HOSTS = 10;
 const SPAN_MS = 10_000;

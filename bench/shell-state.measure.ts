@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { startShell } from '../test/support/saving-shell.js';
 import { test } from '../test/support/world.js';
-import { processorMs } from './processor-time.js';
+import { processorMs } from './support/processor-time.js';
 
 const PROMPTS = 100;
 const completion = process.env.BASH_COMPLETION_FILE ?? '/usr/share/bash-completion/bash_completion';
