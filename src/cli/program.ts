@@ -1,11 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { exitStatuses, LeasemuxError } from '../core/errors.js';
-import {
-  type AuthorityOptions,
-  createAuthority,
-  createPersonalAuthority,
-} from '../core/operations/authority.js';
+import { type AuthorityOptions, createAuthority } from '../core/operations/authority.js';
 import type { Operation } from '../core/operations/definition.js';
 import { type Input, type OperationName, operations } from '../core/operations/table.js';
 import { didYouMean } from '../core/spelling.js';
@@ -15,6 +11,7 @@ import { addMcpCommand } from './mcp-command.js';
 import { printJson, printLine, reportFailure, warn } from './output.js';
 import { addServeCommand } from './serve-command.js';
 import { callAskingForTrust } from './trust.js';
+import { runTui } from './tui-command.js';
 
 export interface GlobalFlags {
   json?: boolean;
@@ -103,26 +100,6 @@ function addOperation(program: Command, name: OperationName, ending: Ending): vo
   });
 }
 
-async function runTui(globals: GlobalFlags): Promise<number> {
-  if (globals.json || !process.stdin.isTTY || !process.stdout.isTTY)
-    return runOperation('ls', {}, {}, globals);
-  const { host: only, ...local } = authorityOptions(globals);
-  const authority = createPersonalAuthority(local);
-  const names =
-    only === undefined ? (await authority.call('host.ls', {})).hosts.map(({ name }) => name) : [only];
-  const hosts = new Map(names.map((host) => [host, createPersonalAuthority({ host })]));
-  // Ink and its colours take CI, if it is set when they load, to mean that nobody is watching.
-  const { CI, CONTINUOUS_INTEGRATION } = process.env;
-  delete process.env.CI;
-  delete process.env.CONTINUOUS_INTEGRATION;
-  const { showTui } = await import('../ui/main.js');
-  Object.assign(process.env, CI && { CI }, CONTINUOUS_INTEGRATION && { CONTINUOUS_INTEGRATION });
-  const status = await showTui(authority, hosts);
-  await Promise.all([authority, ...hosts.values()].map((one) => one.close()));
-  // A refresh may still be waiting for a server that does not answer.
-  return process.exit(status);
-}
-
 /** With `only`, just that command is set up, which is quicker. */
 export function createProgram(ending: Ending = { status: 0 }, only?: string): Command {
   const program = new Command('lmx')
@@ -163,7 +140,11 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
         `${suggestion}To open a directory, write ./${word}. See: lmx --help`,
       );
     }
-    ending.status = await runTui(program.opts());
+    const globals = program.opts<GlobalFlags>();
+    const isWatched = !globals.json && process.stdin.isTTY && process.stdout.isTTY;
+    ending.status = await (isWatched
+      ? runTui(authorityOptions(globals))
+      : runOperation('ls', {}, {}, globals));
   });
 }
 
