@@ -4,7 +4,7 @@ import type { CallOrder } from '../../core/operations/order.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import type { Lease, TrustRequest } from '../../core/shapes.js';
 import { onHost } from '../state/hosts.js';
-import type { Effect, Notice, Subject } from '../state/model.js';
+import type { CallEffect, Effect, Notice, Subject } from '../state/model.js';
 import { allTerminals, keyOf } from '../state/rows.js';
 import { completePath } from './completion.js';
 import { explain, type Feed, type Loop } from './feed.js';
@@ -18,8 +18,6 @@ export interface Runtime extends Loop {
   suspended<T>(work: () => Promise<T>): Promise<T>;
   quit(): void;
 }
-
-type CallEffect = Extract<Effect, { kind: 'call' }>;
 
 const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) =>
   `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;

@@ -119,7 +119,7 @@ export const step = (state: State, ...effects: Effect[]): Step => ({ state, effe
 
 export const browsing = (state: State): State => ({ ...state, mode: { kind: 'browse' } });
 
-type CallEffect = Extract<Effect, { kind: 'call' }>;
+export type CallEffect = Extract<Effect, { kind: 'call' }>;
 
 /** Makes the call, and holds later keys back until that very call has ended. */
 export function callAndWait(state: State, label: string, call: Omit<CallEffect, 'kind'>): Step {
