@@ -13,6 +13,7 @@ import {
   runCommand,
   sendText,
   showLog,
+  showWarnings,
 } from './flows.js';
 import {
   approvalListing,
@@ -27,8 +28,10 @@ import { formatTable } from './table.js';
 import { commandList } from './trust.js';
 
 const leaseText = {
-  text: ({ lease }: { lease: Lease | null }, { target }: { target: string }) =>
-    printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`),
+  text(result: { lease: Lease | null }, { target }: { target: string }) {
+    const { lease } = showWarnings(result);
+    return printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`);
+  },
 };
 
 const answerText = {
@@ -53,13 +56,13 @@ const opening = {
 
 export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   open: opening,
-  ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
+  ls: { text: (result) => workspaceListing(showWarnings(result).workspaces) },
   launch: { text: launchText },
   attach: { text: () => '' },
   send: {
     flags: { '--stdin': 'read the text from standard input' },
     run: sendText,
-    text: ({ outcome }) => outcome,
+    text: (result) => showWarnings(result).outcome,
   },
   read: {
     text({ text, truncated, cursor }, input) {

@@ -21,6 +21,12 @@ const runNotes = {
   terminal_exited: "The terminal's shell has exited.",
 };
 
+/** Any result can carry warnings, for example that the store cannot be used. */
+export function showWarnings<Result extends object>(result: Result): Result {
+  for (const warning of (result as { warnings?: string[] }).warnings ?? []) warn(`lmx: ${warning}`);
+  return result;
+}
+
 export async function openAndAttach({
   authority,
   input,
@@ -30,7 +36,7 @@ export async function openAndAttach({
   print,
 }: Invocation<'open'> | Invocation<'worktree.add'>) {
   const result = await call(input as never);
-  if (!json) for (const warning of result.warnings) warn(`lmx: ${warning}`);
+  if (!json) showWarnings(result);
   const attaches =
     !flags.detach &&
     !json &&
@@ -90,6 +96,7 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
     await print(result);
   } else {
     process.stdout.write(output);
+    showWarnings(result);
     if (truncated)
       warn(
         cursor
@@ -106,8 +113,10 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
 export async function keepWatching({ json, call }: Invocation<'watch'>): Promise<never> {
   for (let lastTrouble = ''; ; await pause(WATCH_INTERVAL_MS)) {
     try {
-      const { notifications, bell } = await call({});
-      lastTrouble = '';
+      // An older lmx on another host sends no warnings.
+      const { notifications, bell, warnings = [] } = await call({});
+      if (warnings.join() !== lastTrouble) showWarnings({ warnings });
+      lastTrouble = warnings.join();
       for (const one of notifications) {
         if (json) printJson(one);
         else printLine(printable(`${clockTime(one.time)}  ${one.terminal}: ${one.message}`));

@@ -1,9 +1,9 @@
 import type { Call, Context } from '../context.js';
 import { parseDuration } from '../duration.js';
-import { appendEvent } from '../store/journal.js';
+import { appendEvent, requireJournal } from '../store/journal.js';
 import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
-import { nextFence } from './fences.js';
+import { nextFence, nextFenceAlone } from './fences.js';
 import type { Guarded } from './guarded.js';
 import { keepsChanging, refusal } from './refusals.js';
 import { type Change, type Circumstances, lapse, type Move, transition } from './transitions.js';
@@ -16,8 +16,16 @@ function circumstances({ lease }: Guarded, defaultTtl = 0): Circumstances {
   return { now: Date.now(), defaultTtl, processDied: process ? isProvenDead(process) : false };
 }
 
-function commit({ store }: Context, terminal: Guarded, { tenure, raisesFence }: Change): Promise<boolean> {
-  return terminal.restamp(raisesFence ? nextFence(store, terminal.lease) : terminal.lease.fence, tenure);
+async function commit(
+  { store }: Context,
+  terminal: Guarded,
+  { tenure, raisesFence }: Change,
+  [actor, action]: [string, string],
+): Promise<boolean> {
+  const next = () => (store.outage ? nextFenceAlone(terminal) : nextFence(store, terminal.lease));
+  const isMade = await terminal.restamp(raisesFence ? next() : terminal.lease.fence, tenure);
+  if (isMade && store.outage) await terminal.journalLater?.(actor, action);
+  return isMade;
 }
 
 /** Ends or rolls back a lease whose time, holder or process has gone. */
@@ -26,7 +34,8 @@ export async function settle(context: Context, terminal: Guarded): Promise<void>
     const { tenure } = terminal.lease;
     const lapsed = lapse(terminal.lease, circumstances(terminal));
     if (!tenure || !lapsed) return;
-    if (await commit(context, terminal, lapsed)) {
+    requireJournal(context.store);
+    if (await commit(context, terminal, lapsed, [tenure.holder, lapsed.action])) {
       const { action, detail } = lapsed;
       const { address, lease } = terminal;
       appendEvent(context.store, {
@@ -71,7 +80,10 @@ export async function changeLease(call: Call, terminal: Guarded, move: Move): Pr
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     await settle(call, terminal);
     const step = transition(terminal.lease, call.actor, move, circumstances(terminal, defaultTtl));
-    const isOver = step === 'unchanged' || 'refusal' in step || (await commit(call, terminal, step));
+    const isOver =
+      step === 'unchanged' ||
+      'refusal' in step ||
+      (await commit(call, terminal, step, [call.actor, move.kind]));
     if (isOver) {
       call.note({ fence: terminal.lease.fence || null });
       if (step !== 'unchanged' && 'refusal' in step) throw refusal(step.refusal, terminal, call.actor);

@@ -29,6 +29,8 @@ export interface Guarded {
   /** Looks again. Throws `not_found` if the terminal has gone. */
   refresh(): Promise<void>;
   restamp(fence: number, tenure: Tenure | null): Promise<boolean>;
+  /** Keeps the last change with the terminal, until the store can take it. */
+  journalLater?(actor: string, action: string): Promise<void>;
   /** Also moves the lease's deadline, if one is given. */
   write(input: Input, deadline: number | null): Promise<boolean>;
 }

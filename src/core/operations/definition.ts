@@ -48,6 +48,10 @@ export interface Operation<P extends Parameters = Parameters, Result extends obj
   /** A change is journaled, and takes an operation id. */
   effect: 'look' | 'change';
   callers: 'anyone' | 'person';
+  /** Who, or which input, gets it even while the store cannot be used. All else fails closed. */
+  withoutStore?: 'anyone' | 'person' | ((input: Record<string, unknown>) => boolean);
+  /** Its first step is to take a lock in the store, which proves that the store takes writes. */
+  locksFirst?: true;
   parameters: P;
   load(): Promise<Handler<Fields<P, 'parsed'>, Result>>;
 }

@@ -1,8 +1,9 @@
 import type { Call, Context } from '../context.js';
-import { asFailure, LeasemuxError } from '../errors.js';
+import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { isAgent } from '../leases/lease-state.js';
 import { conceal } from '../secrets.js';
-import { appendEvent, type Entry } from '../store/journal.js';
+import { appendEvent, type Entry, requireJournal } from '../store/journal.js';
+import { AbsentStore, outageBehind } from '../store/outage.js';
 import type { Operation } from './definition.js';
 import { operations } from './table.js';
 
@@ -43,6 +44,18 @@ function validate(name: string, { parameters }: Operation, input: unknown): Reco
   return Object.fromEntries(entries);
 }
 
+function worksWithoutStore({ withoutStore }: Operation, call: Call, input: Record<string, unknown>): boolean {
+  // The records say what is in an agent's scope.
+  if (call.scope) return false;
+  if (typeof withoutStore === 'function') return withoutStore(input);
+  return withoutStore === 'anyone' || (withoutStore === 'person' && !isAgent(call.actor));
+}
+
+function withWarning(result: object, { message, hint }: LeasemuxError): object {
+  const { warnings = [] } = result as { warnings?: string[] };
+  return { ...result, warnings: [...warnings, `${message} ${hint}`] };
+}
+
 /** Validates, authorises, runs and journals one operation. */
 export async function invoke(
   context: Context,
@@ -63,6 +76,7 @@ export async function invoke(
     onProgress: options.onProgress,
     note: (facts) => Object.assign(entry, facts),
   };
+  const id = options.operationId;
 
   const run = async (): Promise<object> => {
     if (definition.callers === 'person' && isAgent(actor)) {
@@ -73,14 +87,24 @@ export async function invoke(
       );
     }
     const handler = await definition.load();
-    const id = options.operationId;
+    if (definition.effect === 'change') requireJournal(call.store, definition.locksFirst && 'glance');
+    else if (worksWithoutStore(definition, call, input)) call.store.requireRoom();
     if (id === undefined || definition.effect === 'look') return handler(call, input);
     if (id === '')
       throw new LeasemuxError('bad_input', 'The operation id is empty.', 'Give any unique text.');
     return (await import('./replay.js')).runOnce(call, { id, name, handler, input });
   };
-  const journal = (outcome: string) => {
-    if (definition.effect === 'look') return;
+  const runDespiteOutage = async (error: unknown): Promise<object> => {
+    const outage = outageBehind(context.store, error);
+    // A change is not made twice: neither one that got as far as its fence, nor one with an id to look up.
+    const mayRepeat = definition.effect === 'look' || (id === undefined && entry.fence === undefined);
+    if (!outage || !mayRepeat || !worksWithoutStore(definition, call, input)) throw outage ?? error;
+    call.store = new AbsentStore(context.store, outage);
+    return withWarning(await run(), outage);
+  };
+  /** Returns its failure, which must not hide what the operation did. */
+  const journal = (outcome: string): LeasemuxError | undefined => {
+    if (definition.effect === 'look') return undefined;
     const event = {
       actor,
       action: name.replace('lease.', ''),
@@ -89,14 +113,27 @@ export async function invoke(
       outcome,
       ...entry,
     };
-    appendEvent(context.store, conceal(event, call.secrets));
+    try {
+      appendEvent(call.store, conceal(event, call.secrets));
+      return undefined;
+    } catch (error) {
+      return asFailure(error);
+    }
   };
-  const result = await run().catch((error: unknown) => {
-    const failure = asFailure(error);
-    if (failure.code !== 'store_unavailable') journal(failure.code);
-    throw call.secrets.length > 0 ? LeasemuxError.fromJSON(conceal(failure.toJSON(), call.secrets)) : failure;
-  });
-  const { outcome, reason } = result as { outcome?: string; reason?: string };
-  journal(outcome ?? reason ?? 'ok');
+
+  context.store.dropIfStale();
+  const answer = await run()
+    .catch(runDespiteOutage)
+    .catch((error: unknown) => {
+      // What was not found may be among the records.
+      const failure = (isFailure(error, 'not_found') && call.store.outage) || asFailure(error);
+      if (failure.code !== 'store_unavailable') journal(failure.code);
+      throw call.secrets.length > 0
+        ? LeasemuxError.fromJSON(conceal(failure.toJSON(), call.secrets))
+        : failure;
+    });
+  const { outcome, reason } = answer as { outcome?: string; reason?: string };
+  const unjournaled = journal(outcome ?? reason ?? 'ok');
+  const result = unjournaled ? withWarning(answer, unjournaled) : answer;
   return isAgent(actor) ? conceal(result, call.secrets) : result;
 }

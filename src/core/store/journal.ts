@@ -19,27 +19,40 @@ export interface JournalFilter {
   limit?: number;
 }
 
-export function appendEvent(store: Store, entry: Entry): void {
+const lastEvent = (store: Store) =>
+  store.all<{ time: number }>('SELECT time FROM events ORDER BY id DESC LIMIT 1')[0];
+
+function insertEvent(store: Store, entry: Entry): void {
   const { time = Date.now(), actor, action, terminal, outcome, fence, origin = null, ...extras } = entry;
-  store.transaction(() => {
-    if (origin && store.all('SELECT 1 FROM events WHERE origin = ?', origin).length > 0) return;
-    // tmux tells time in whole seconds, which could put its event before the one that it followed.
-    const [last] = store.all<{ time: number }>('SELECT time FROM events ORDER BY id DESC LIMIT 1');
-    const id = store.insert(
-      `INSERT INTO events (server, time, actor, action, terminal, outcome, fence, extras, origin)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      store.server,
-      last && last.time - time < 1000 ? Math.max(time, last.time) : time,
-      actor,
-      action,
-      terminal,
-      outcome,
-      fence,
-      JSON.stringify(extras),
-      origin,
-    );
-    store.run('DELETE FROM events WHERE id <= ?', id - limits.journalEvents);
-  });
+  if (origin && store.all('SELECT 1 FROM events WHERE origin = ?', origin).length > 0) return;
+  // tmux tells time in whole seconds, which could put its event before the one that it followed.
+  const last = lastEvent(store);
+  const id = store.insert(
+    `INSERT INTO events (server, time, actor, action, terminal, outcome, fence, extras, origin)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    store.server,
+    last && last.time - time < 1000 ? Math.max(time, last.time) : time,
+    actor,
+    action,
+    terminal,
+    outcome,
+    fence,
+    JSON.stringify(extras),
+    origin,
+  );
+  store.run('DELETE FROM events WHERE id <= ?', id - limits.journalEvents);
+}
+
+export function appendEvent(store: Store, entry: Entry): void {
+  store.transaction(() => insertEvent(store, entry));
+}
+
+/** Throws before a change that could not be journaled. A glance takes no lock, and proves less. */
+export function requireJournal(store: Store, check: 'rehearsal' | 'glance' = 'rehearsal'): void {
+  store.requireRoom();
+  const blank = { actor: '', action: '', terminal: null, outcome: '', fence: null };
+  if (check === 'glance') lastEvent(store);
+  else store.rehearse(() => insertEvent(store, blank));
 }
 
 /** Oldest first. */

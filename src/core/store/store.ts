@@ -1,15 +1,22 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isFailure, LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
+import { explainFailure, hasRoom } from './diagnosis.js';
 import { migrations } from './migrations.js';
 import { connect, type Connection, isWalSafe, type SqlValue, type Statement } from './sqlite.js';
 
 const BUSY_TIMEOUT_MS = 15_000;
 
+type Ending = 'COMMIT' | 'ROLLBACK';
+
 /** The records that outlive tmux. Opened on first use, and scoped to one tmux server. */
 export class Store {
   readonly path: string;
+  /** Why there are no records, in the stand-in that an operation gets while the store cannot be used. */
+  readonly outage: LeasemuxError | undefined;
   private connection: Connection | undefined;
+  private inode: number | undefined;
+  private isInTransaction = false;
   private readonly statements = new Map<string, Statement>();
 
   constructor(
@@ -34,7 +41,29 @@ export class Store {
   }
 
   transaction<T>(work: () => T): T {
-    return this.explained(() => inTransaction(this.connected(), work));
+    return this.explained(() => this.inTransaction(work, 'COMMIT'));
+  }
+
+  /** Fails as `work` would, and keeps nothing of it. */
+  rehearse(work: () => unknown): void {
+    this.explained(() => this.inTransaction(work, 'ROLLBACK'));
+  }
+
+  /** SQLite finds a disk full only when it commits, which is after the deed that it should record. */
+  requireRoom(): void {
+    if (!hasRoom(dirname(this.path))) throw explainFailure(this.path, 'the disk is full');
+  }
+
+  /** In a process that lives long, lets go of a file that was moved aside, or upgraded by a newer release. */
+  dropIfStale(): void {
+    if (!this.connection) return;
+    try {
+      const [row] = this.all<{ user_version: number }>('PRAGMA user_version');
+      if (row?.user_version === migrations.length && statSync(this.path).ino === this.inode) return;
+    } catch {
+      // The next use says why.
+    }
+    this.close();
   }
 
   close(): void {
@@ -44,7 +73,18 @@ export class Store {
   }
 
   private connected(): Connection {
-    return (this.connection ??= open(this.path));
+    if (this.connection) return this.connection;
+    this.inode = (statSync(this.path, { throwIfNoEntry: false }) ?? createPrivately(this.path)).ino;
+    return (this.connection = open(this.path));
+  }
+
+  private inTransaction<T>(work: () => T, ending: Ending): T {
+    this.isInTransaction = true;
+    try {
+      return inTransaction(this.connected(), work, ending);
+    } finally {
+      this.isInTransaction = false;
+    }
   }
 
   private prepared(sql: string): Statement {
@@ -57,28 +97,15 @@ export class Store {
     try {
       return work();
     } catch (error) {
-      if (isFailure(error)) throw error;
-      const cause = messageOf(error);
-      throw new LeasemuxError(
-        'store_unavailable',
-        `Cannot use ${this.path}: ${cause}.`,
-        remedy(this.path, cause),
-      );
+      const failure = isFailure(error) ? error : explainFailure(this.path, messageOf(error));
+      // The next use starts afresh, and so finds a store that has been mended.
+      if (failure.code === 'store_unavailable' && !this.isInTransaction) this.close();
+      throw failure;
     }
   }
 }
 
-function remedy(path: string, cause: string): string {
-  if (/full|no space|quota/i.test(cause)) return 'Free some space on that disk.';
-  if (/malformed|not a database/i.test(cause)) {
-    return `It is damaged. Move ${path} aside, and a new one is made. Nothing in tmux is lost.`;
-  }
-  if (/locked|busy/i.test(cause)) return 'Another lmx holds it. Try again, or end the lmx that is stopped.';
-  return `Make ${dirname(path)} a directory that you can write to, or set XDG_STATE_HOME.`;
-}
-
 function open(path: string): Connection {
-  createPrivately(path);
   const connection = connect(path);
   try {
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
@@ -93,13 +120,14 @@ function open(path: string): Connection {
 }
 
 // SQLite gives its journal files the mode of the database.
-function createPrivately(path: string): void {
+function createPrivately(path: string): Stats {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     closeSync(openSync(path, 'wx', 0o600));
   } catch (error) {
     if (systemCodeOf(error) !== 'EEXIST') throw error;
   }
+  return statSync(path);
 }
 
 function scalar(connection: Connection, sql: string): unknown {
@@ -108,6 +136,7 @@ function scalar(connection: Connection, sql: string): unknown {
 
 function formatOf(connection: Connection, path: string): number {
   const format = Number(scalar(connection, 'PRAGMA user_version'));
+  if (format < 0) throw new Error('its format number is malformed');
   if (format <= migrations.length) return format;
   throw new LeasemuxError(
     'store_unavailable',
@@ -141,11 +170,11 @@ function migrate(connection: Connection, path: string): void {
   });
 }
 
-function inTransaction<T>(connection: Connection, work: () => T): T {
+function inTransaction<T>(connection: Connection, work: () => T, ending: Ending = 'COMMIT'): T {
   connection.exec('BEGIN IMMEDIATE');
   try {
     const result = work();
-    connection.exec('COMMIT');
+    connection.exec(ending);
     return result;
   } catch (error) {
     try {

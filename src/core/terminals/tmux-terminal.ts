@@ -16,6 +16,7 @@ import {
   type SeenPane,
   writeToPane,
 } from '../tmux/guarded-commands.js';
+import { leaveEvent } from '../tmux/leave-event.js';
 import { parseUnjournaled } from '../tmux/lease-scripts.js';
 import { type Client, type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { ensureTakeoverKey } from '../tmux/takeover-key.js';
@@ -110,7 +111,7 @@ export class TmuxTerminal implements TerminalHandle {
   }
 
   private get lacksRecord(): boolean {
-    return this.pane.record !== '' && this.record === undefined;
+    return this.pane.record !== '' && this.record === undefined && !this.context.store.outage;
   }
 
   async refresh(): Promise<void> {
@@ -123,7 +124,7 @@ export class TmuxTerminal implements TerminalHandle {
 
   /** Takeovers by the key and expiries wait in a pane option for the next lmx. */
   async journalWhatTmuxDid(): Promise<void> {
-    if (!this.pane.unjournaled) return;
+    if (!this.pane.unjournaled || this.context.store.outage) return;
     for (const event of parseUnjournaled(this.pane.unjournaled)) {
       const origin = `${this.id}/${event.fence}/${event.action}`;
       appendEvent(this.context.store, {
@@ -138,6 +139,15 @@ export class TmuxTerminal implements TerminalHandle {
       this.adopt();
     }
     await clearUnjournaled(this.context.tmux, this.seen);
+  }
+
+  journalLater(actor: string, action: string): Promise<void> {
+    return leaveEvent(this.context.tmux, this.seen, {
+      time: Date.now(),
+      actor,
+      action,
+      fence: this.lease.fence,
+    });
   }
 
   async restamp(fence: number, tenure: Tenure | null): Promise<boolean> {

@@ -130,6 +130,6 @@ export async function survey(context: Context, { claim = true } = {}): Promise<S
 
   const rank = ({ running, managed }: Place) => (!running ? 2 : managed ? 0 : 1);
   const places = [...running, ...stopped].sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
-  await keepHouse(context, places);
+  if (!context.store.outage) await keepHouse(context, places);
   return { snapshot, records, places };
 }

@@ -10,6 +10,7 @@ import { type Survey, survey } from '../../workspaces/survey.js';
 /** A survey, after the chores that are too costly for every operation. */
 async function tidySurvey(call: Call, claim: boolean): Promise<Survey> {
   const seen = await survey(call, { claim });
+  if (call.store.outage) return seen;
   const terminals = seen.places.flatMap((place) => place.terminals);
   // The user may have bound the key to something else, and then no pane may stay locked.
   await terminals
@@ -24,12 +25,13 @@ async function tidySurvey(call: Call, claim: boolean): Promise<Survey> {
 export async function list(
   call: Call,
   { target }: { target?: string },
-): Promise<{ workspaces: Workspace[] }> {
+): Promise<{ workspaces: Workspace[]; warnings: string[] }> {
   if (target !== undefined) {
     const { place, terminal } = await find(call, { target });
     return {
       workspaces: (await describePlaces(call, [terminal ? { ...place, terminals: [terminal] } : place]))
         .workspaces,
+      warnings: [],
     };
   }
   const visible = (await tidySurvey(call, false)).places
@@ -38,18 +40,31 @@ export async function list(
       terminals: place.terminals.filter((terminal) => isInScope(call, place, terminal)),
     }))
     .filter(({ terminals }) => !call.scope || terminals.length > 0);
-  return { workspaces: (await describePlaces(call, visible)).workspaces };
+  return { workspaces: (await describePlaces(call, visible)).workspaces, warnings: [] };
 }
 
 export async function watch(
   call: Call,
-): Promise<{ workspaces: Workspace[]; approvals: Approval[]; notifications: Notification[]; bell: boolean }> {
+): Promise<{
+  workspaces: Workspace[];
+  approvals: Approval[];
+  notifications: Notification[];
+  bell: boolean;
+  warnings: string[];
+}> {
   const { places, snapshot } = await tidySurvey(call, true);
   const { workspaces, described } = await describePlaces(call, places);
   const { notify } = await import('../../workspaces/notify.js');
   const { approvals } = (await import('./approvals.js')).list(call);
-  const notifications = await notify(call, described, approvals, snapshot.clients);
-  return { workspaces, approvals, notifications, bell: notifications.length > 0 && call.preferences().bell };
+  // Only the store knows what has been announced.
+  const notifications = call.store.outage ? [] : await notify(call, described, approvals, snapshot.clients);
+  return {
+    workspaces,
+    approvals,
+    notifications,
+    bell: notifications.length > 0 && call.preferences().bell,
+    warnings: [],
+  };
 }
 
 export async function statusline(call: Call): Promise<Counts> {

@@ -36,6 +36,7 @@ export const leaseOperations = {
     example: 'api:shell',
     effect: 'change',
     callers: 'anyone',
+    withoutStore: 'person',
     parameters: aim,
     load: async () => (await leases()).release,
   }),
@@ -44,6 +45,7 @@ export const leaseOperations = {
     example: 'api:shell',
     effect: 'change',
     callers: 'person',
+    withoutStore: 'person',
     parameters: aim,
     load: async () => (await leases()).take,
   }),
@@ -91,6 +93,8 @@ export const leaseOperations = {
     example: 'api --since 1h',
     effect: 'look',
     callers: 'anyone',
+    // The TUI asks in this way beside each listing, which carries the warning.
+    withoutStore: ({ collect }) => collect === false,
     parameters: {
       target: anyTarget,
       actor: optional('--actor <name>', name, "only this actor's events"),

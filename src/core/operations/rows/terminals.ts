@@ -51,6 +51,7 @@ export const terminalOperations = {
     example: 'api:dev',
     effect: 'look',
     callers: 'person',
+    withoutStore: 'person',
     parameters: { ...aim, instance: { ...aim.instance, cli: '--instance <id>' } },
     load: async () => (await terminals()).attach,
   }),
@@ -59,6 +60,7 @@ export const terminalOperations = {
     example: "api:shell 'npm test'",
     effect: 'change',
     callers: 'anyone',
+    locksFirst: true,
     parameters: {
       ...aim,
       text: optional('[text]', text, 'literal text; put -- before it if it starts with a dash'),
@@ -75,6 +77,7 @@ export const terminalOperations = {
     example: 'api:dev --scrollback 200',
     effect: 'look',
     callers: 'anyone',
+    withoutStore: 'person',
     parameters: {
       ...aim,
       scrollback: optional('--scrollback <lines>', count, 'include so many lines of history'),
@@ -102,6 +105,7 @@ export const terminalOperations = {
     example: "api:shell 'npm test' --timeout 2m",
     effect: 'change',
     callers: 'anyone',
+    locksFirst: true,
     parameters: {
       ...aim,
       command: required('<command>', word, 'a command line for that shell'),

@@ -1,0 +1,48 @@
+import { dirname } from 'node:path';
+import { isFailure, type LeasemuxError } from '../errors.js';
+import { explainFailure } from './diagnosis.js';
+import { Store } from './store.js';
+
+/** Stands in for a store that cannot be used: it knows nothing, and keeps nothing. */
+export class AbsentStore extends Store {
+  constructor(
+    { path, server }: Store,
+    override readonly outage: LeasemuxError,
+  ) {
+    super(dirname(path), server);
+  }
+
+  override all = () => [];
+  override run = () => 0;
+  override insert = () => 0;
+  override transaction = <T>(work: () => T) => work();
+  override rehearse = () => undefined;
+  override requireRoom = () => undefined;
+}
+
+const jsonColumns = {
+  terminals: 'details',
+  terminal_notes: 'value',
+  saved_workspaces: 'details',
+  approvals: 'details',
+  operations: 'answer',
+  trust: 'scripts',
+  events: 'extras',
+};
+
+/** The failure of the store that is behind `error`, if there is one. */
+export function outageBehind(store: Store, error: unknown): LeasemuxError | undefined {
+  if (isFailure(error, 'store_unavailable')) return error;
+  // SQLite has no checksums, so damage inside a record shows only when its JSON is read.
+  if (!((isFailure(error, 'internal') ? error.cause : error) instanceof SyntaxError)) return undefined;
+  try {
+    const isDamaged = Object.entries(jsonColumns).some(
+      ([table, column]) =>
+        store.all(`SELECT 1 FROM ${table} WHERE ${column} NOT NULL AND NOT json_valid(${column}) LIMIT 1`)
+          .length > 0,
+    );
+    return isDamaged ? explainFailure(store.path, 'a record is malformed') : undefined;
+  } catch (failure) {
+    return isFailure(failure) ? failure : undefined;
+  }
+}
