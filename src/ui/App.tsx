@@ -1,4 +1,5 @@
 import { Box } from 'ink';
+import { type ComponentType, createContext, memo, useContext } from 'react';
 import { Colours, Lines } from './components/Lines.js';
 import type { Area } from './components/Panel.js';
 import { textOf } from './state/editor.js';
@@ -15,6 +16,30 @@ import { Preview } from './views/Preview.js';
 const SIDE_BY_SIDE_COLUMNS = 100;
 const PREVIEW_ROWS = 16;
 const LEASE_PANEL_HEIGHT = 5;
+
+type Part = ComponentType<{ state: State } & Area>;
+
+// Ink lays out and draws the whole frame again whenever a Box renders. So the state goes past the
+// boxes in a context, and a state that looks like the last one ends at the memoised panels.
+const Current = createContext<State | null>(null);
+
+function WithState({ part: Part, ...area }: { part: Part } & Area) {
+  const state = useContext(Current);
+  return state && <Part state={state} {...area} />;
+}
+
+const SideBySide = memo(function SideBySide({ width, height }: Area) {
+  const listWidth = Math.min(64, Math.max(50, Math.floor(width * 0.4)));
+  return (
+    <Box>
+      <WithState part={List} width={listWidth} height={height} />
+      <Box flexDirection="column">
+        <WithState part={Preview} width={width - listWidth} height={height - LEASE_PANEL_HEIGHT} />
+        <WithState part={LeasePanel} width={width - listWidth} height={LEASE_PANEL_HEIGHT} />
+      </Box>
+    </Box>
+  );
+});
 
 function Body({ state, width, height }: { state: State } & Area) {
   const { mode, view, size } = state;
@@ -46,18 +71,7 @@ function Body({ state, width, height }: { state: State } & Area) {
     return <Preview state={state} {...area} />;
   if (view === 'log' || size.rows < PREVIEW_ROWS) return <List state={state} {...area} />;
 
-  if (view === 'terminals' && width >= SIDE_BY_SIDE_COLUMNS) {
-    const listWidth = Math.min(64, Math.max(50, Math.floor(width * 0.4)));
-    return (
-      <Box>
-        <List state={state} width={listWidth} height={height} />
-        <Box flexDirection="column">
-          <Preview state={state} width={width - listWidth} height={height - LEASE_PANEL_HEIGHT} />
-          <LeasePanel state={state} width={width - listWidth} height={LEASE_PANEL_HEIGHT} />
-        </Box>
-      </Box>
-    );
-  }
+  if (view === 'terminals' && width >= SIDE_BY_SIDE_COLUMNS) return <SideBySide {...area} />;
   // From the screen's size, so that a notice below does not move the rows.
   const listHeight = Math.floor(size.rows / 2) - 1;
   const Detail = view === 'leases' ? LeasePanel : Preview;
@@ -69,18 +83,33 @@ function Body({ state, width, height }: { state: State } & Area) {
   );
 }
 
-export function App({ state, colours = true }: { state: State; colours?: boolean }) {
-  const { columns, rows: height } = state.size;
+function Page({ state, width, height }: { state: State } & Area) {
   const footer = footerLines(state).slice(-height);
   const header = height - footer.length >= 2 ? [headerLine(state)] : [];
   const bodyHeight = height - header.length - footer.length;
   return (
+    <>
+      <Lines lines={header} />
+      {bodyHeight > 0 && <Body state={state} width={width} height={bodyHeight} />}
+      <Lines lines={footer} />
+    </>
+  );
+}
+
+const Frame = memo(function Frame(area: Area) {
+  return (
+    <Box flexDirection="column" width={area.width}>
+      <WithState part={Page} {...area} />
+    </Box>
+  );
+});
+
+export function App({ state, colours = true }: { state: State; colours?: boolean }) {
+  return (
     <Colours value={colours}>
-      <Box flexDirection="column" width={columns}>
-        <Lines lines={header} />
-        {bodyHeight > 0 && <Body state={state} width={columns} height={bodyHeight} />}
-        <Lines lines={footer} />
-      </Box>
+      <Current value={state}>
+        <Frame width={state.size.columns} height={state.size.rows} />
+      </Current>
     </Colours>
   );
 }

@@ -6,8 +6,8 @@ import { pause } from '../core/system/waiting.js';
 import { perform, type Runtime } from './runtime/effects.js';
 import { createFeed, type Feed, type Loop } from './runtime/feed.js';
 import { onKeys } from './runtime/keyboard.js';
-import { Screen, terminalSize } from './runtime/screen.js';
-import { initialState } from './state/model.js';
+import type { Screen } from './runtime/screen.js';
+import { initialState, type Size } from './state/model.js';
 import { reduce } from './state/reducer.js';
 import { keyOf, selectedHost, shownTerminal } from './state/rows.js';
 
@@ -17,6 +17,20 @@ const COUNT_CHANGES_MS = 5000;
 const FIRST_ANSWER_MS = 500;
 const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
+const terminalSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
+
+async function loadScreen(onCrash: (error: unknown) => void): Promise<Screen> {
+  // Loading React and Ink holds this process up, so tmux is first given its question to work on.
+  await new Promise(setImmediate);
+  // Ink and its colours take CI, if it is set when they load, to mean that nobody is watching.
+  const { CI, CONTINUOUS_INTEGRATION } = process.env;
+  delete process.env.CI;
+  delete process.env.CONTINUOUS_INTEGRATION;
+  const { Screen } = await import('./runtime/screen.js');
+  Object.assign(process.env, CI && { CI }, CONTINUOUS_INTEGRATION && { CONTINUOUS_INTEGRATION });
+  return new Screen(onCrash);
+}
+
 /** Runs the TUI until it is quit, and returns the exit status. The terminal is restored however it ends. */
 export async function showTui(authority: Authority, hosts: ReadonlyMap<string, Authority>): Promise<number> {
   const stopping = new AbortController();
@@ -24,7 +38,7 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
   let crash: (error: unknown) => void = () => undefined;
   const ended = new Promise<number>((resolve, reject) => ([end, crash] = [resolve, reject]));
 
-  const screen = new Screen(crash);
+  let screen: Screen | undefined;
   const home = pathsFrom(process.env).home;
   let state = initialState(
     {
@@ -37,23 +51,25 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
   );
   let isSuspended = false;
   let frame: NodeJS.Immediate | undefined;
+  let previewed: string | undefined;
 
-  const shownKey = () => {
+  function showFrame() {
+    frame = undefined;
+    if (!screen) return;
+    screen.draw(state);
+    // After the frame, because starting tmux takes longer than drawing does.
     const subject = shownTerminal(state);
-    return subject && keyOf(subject);
-  };
+    const shown = subject && keyOf(subject);
+    if (shown !== previewed) void runtime.feedOf(selectedHost(state)).refreshPreview();
+    previewed = shown;
+  }
   const loop: Loop = {
     state: () => state,
     dispatch(message) {
-      const shownBefore = shownKey();
       const next = reduce(state, message);
       state = next.state;
       // One frame for all the keys that arrived together.
-      frame ??= setImmediate(() => {
-        frame = undefined;
-        screen.draw(state);
-      });
-      if (shownKey() !== shownBefore) void runtime.feedOf(selectedHost(state)).refreshPreview();
+      frame ??= setImmediate(showFrame);
       for (const effect of next.effects) perform(runtime, effect).catch(crash);
     },
   };
@@ -74,12 +90,12 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
     quit: () => end(0),
     async suspended(work) {
       isSuspended = true;
-      screen.giveBack();
+      screen?.giveBack();
       try {
         return await work();
       } finally {
         isSuspended = false;
-        if (!stopping.signal.aborted) screen.take();
+        if (!stopping.signal.aborted) screen?.take();
         // No resize is reported while another program has the terminal.
         process.emit('SIGWINCH');
         resize();
@@ -87,7 +103,7 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
     },
   };
 
-  process.on('exit', () => screen.giveBack());
+  process.on('exit', () => screen?.giveBack());
   process.on('uncaughtException', crash);
   for (const signal of endingSignals) process.on(signal, () => end(128 + constants.signals[signal]));
   process.stdin.on('end', () => end(0));
@@ -100,9 +116,12 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
   const countTimer = setInterval(countChanges, COUNT_CHANGES_MS);
 
   try {
-    await Promise.race([local.refresh(), pause(FIRST_ANSWER_MS)]);
+    [, screen] = await Promise.all([
+      Promise.race([local.refresh(), pause(FIRST_ANSWER_MS)]),
+      loadScreen(crash),
+    ]);
     screen.take();
-    screen.draw(state);
+    showFrame();
     remote.forEach(refresh);
     countChanges();
     onKeys(process.stdin, (key) => {
@@ -113,6 +132,6 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
     clearInterval(timer);
     clearInterval(countTimer);
     stopping.abort();
-    screen.giveBack();
+    screen?.giveBack();
   }
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import { cleanup, render } from 'ink-testing-library';
@@ -5,6 +6,7 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { App } from '../../src/ui/App.js';
 import { parseAnsi } from '../../src/ui/components/ansi.js';
+import { liveApp } from '../../src/ui/runtime/live-app.js';
 import { bindings } from '../../src/ui/state/bindings.js';
 import { after, lease, listed, terminal, workspace } from '../support/ui.js';
 
@@ -67,6 +69,45 @@ test('any keys at any size give a frame that fits, with nothing injected', () =>
       expect(lines).toHaveLength(rows);
       expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(columns);
     }),
+  );
+});
+
+test('a change that shows nowhere makes Ink draw no frame', async () => {
+  const listing = (status, now) => ({
+    ...listed([workspace('api', [terminal('api:dev', '%1', { status })])]),
+    now,
+  });
+  const app = liveApp(after([listing('idle', 0)]).state, true);
+  const { frames, lastFrame } = render(app.element);
+  app.show(after([listing('idle', 1000)]).state);
+  await nextTurn();
+  app.show(after([listing('running', 2000)]).state);
+  await expect.poll(lastFrame).toContain('running');
+  expect(frames).toHaveLength(2);
+  cleanup();
+});
+
+test('a list that has scrolled key by key looks like one drawn afresh', async () => {
+  const many = listed([
+    workspace(
+      'api',
+      Array.from({ length: 40 }, (_, n) => terminal(`api:t${n}`, `%${n}`)),
+    ),
+  ]);
+  const keys = fc.array(fc.constantFrom('j', 'k', 'ctrl+d', 'ctrl+u', 'G', 'h', 'l', 'space', '?', '3', '1'));
+  await fc.assert(
+    fc.asyncProperty(keys, async (pressed) => {
+      const stateAfter = (count) => after([many, ...pressed.slice(0, count)]).state;
+      const app = liveApp(stateAfter(0), true);
+      const { lastFrame } = render(app.element);
+      for (const index of pressed.keys()) {
+        app.show(stateAfter(index + 1));
+        await nextTurn();
+      }
+      expect(lastFrame()).toBe(render(<App state={stateAfter(pressed.length)} />).lastFrame());
+      cleanup();
+    }),
+    { numRuns: 20 },
   );
 });
 

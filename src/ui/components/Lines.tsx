@@ -1,31 +1,44 @@
 import { Box, Text } from 'ink';
-import { createContext, useContext } from 'react';
-import type { Span } from './spans.js';
+import { createContext, memo, useContext } from 'react';
+import { isPlain, sameLines, sameSpans, type Span } from './spans.js';
 
 /** False under NO_COLOR. */
 export const Colours = createContext(true);
 
-function Line({ spans }: { spans: readonly Span[] }) {
-  const hasColours = useContext(Colours);
-  return (
-    <Text wrap="truncate">
-      {spans.map(({ text, style }, index) => (
-        <Text key={index} {...style} {...(!hasColours && { color: undefined, backgroundColor: undefined })}>
-          {text}
-        </Text>
-      ))}
-      {spans.length === 0 && ' '}
-    </Text>
-  );
-}
+const colourless = { color: undefined, backgroundColor: undefined };
 
-/** Lines that already fit their width. */
-export function Lines({ lines }: { lines: readonly (readonly Span[])[] }) {
-  return (
-    <Box flexDirection="column" flexShrink={0}>
-      {lines.map((spans, index) => (
-        <Line key={index} spans={spans} />
-      ))}
-    </Box>
-  );
-}
+/** A line that already fits its width. */
+export const Line = memo(
+  function Line({ spans }: { spans: readonly Span[] }) {
+    const hasColours = useContext(Colours);
+    const shown = spans.filter(({ text }) => text !== '');
+    return (
+      <Text wrap="truncate">
+        {shown.map((one, index) =>
+          isPlain(one) ? (
+            one.text
+          ) : (
+            <Text key={index} {...one.style} {...(!hasColours && colourless)}>
+              {one.text}
+            </Text>
+          ),
+        )}
+        {shown.length === 0 && ' '}
+      </Text>
+    );
+  },
+  (a, b) => sameSpans(a.spans, b.spans),
+);
+
+export const Lines = memo(
+  function Lines({ lines }: { lines: readonly (readonly Span[])[] }) {
+    return (
+      <Box flexDirection="column" flexShrink={0}>
+        {lines.map((spans, index) => (
+          <Line key={index} spans={spans} />
+        ))}
+      </Box>
+    );
+  },
+  (a, b) => sameLines(a.lines, b.lines),
+);

@@ -1,5 +1,7 @@
-import { Lines } from './Lines.js';
-import { clip, dim, fit, type Span, widthOf } from './spans.js';
+import { Box } from 'ink';
+import { memo } from 'react';
+import { Line } from './Lines.js';
+import { clip, dim, fit, sameLines, sameSpans, type Span, widthOf } from './spans.js';
 
 export interface Area {
   width: number;
@@ -24,18 +26,51 @@ export function windowAround<T>(
   return { first, shown: items.slice(first, first + height) };
 }
 
+interface RowProps {
+  spans: readonly Span[];
+  width: number;
+  framed: boolean;
+  ellipsis?: string;
+}
+
+const Row = memo(
+  function Row({ spans, width, framed, ellipsis }: RowProps) {
+    const fitted = fit(spans, width, ellipsis);
+    return <Line spans={framed ? [dim('│ '), ...fitted, dim(' │')] : fitted} />;
+  },
+  (a, b) =>
+    a.width === b.width && a.framed === b.framed && a.ellipsis === b.ellipsis && sameSpans(a.spans, b.spans),
+);
+
 interface PanelProps extends Area {
   title: readonly Span[];
   lines: readonly (readonly Span[])[];
   ellipsis?: string;
+  /** How many lines have left at the top. A line that has only moved is not built again. */
+  scrolled?: number;
 }
 
-export function Panel({ title, lines, ellipsis, ...area }: PanelProps) {
-  const { width, height } = inside(area);
-  const body = Array.from({ length: height }, (_, index) => fit(lines[index] ?? [], width, ellipsis));
-  if (!isFramed(area)) return <Lines lines={body} />;
-  const heading = clip(title, width, ellipsis);
-  const top = [dim('╭─'), ...heading, dim(`${'─'.repeat(width + 1 - widthOf(heading))}╮`)];
-  const bottom = [dim(`╰${'─'.repeat(width + 2)}╯`)];
-  return <Lines lines={[top, ...body.map((line) => [dim('│ '), ...line, dim(' │')]), bottom]} />;
-}
+export const Panel = memo(
+  function Panel({ title, lines, ellipsis, scrolled = 0, ...area }: PanelProps) {
+    const { width, height } = inside(area);
+    const framed = isFramed(area);
+    const heading = clip(title, width, ellipsis);
+    return (
+      <Box flexDirection="column" flexShrink={0}>
+        {framed && (
+          <Line spans={[dim('╭─'), ...heading, dim(`${'─'.repeat(width + 1 - widthOf(heading))}╮`)]} />
+        )}
+        {Array.from({ length: height }, (_, index) => (
+          <Row key={scrolled + index} spans={lines[index] ?? []} {...{ width, framed, ellipsis }} />
+        ))}
+        {framed && <Line spans={[dim(`╰${'─'.repeat(width + 2)}╯`)]} />}
+      </Box>
+    );
+  },
+  (a, b) =>
+    a.width === b.width &&
+    a.height === b.height &&
+    a.ellipsis === b.ellipsis &&
+    sameSpans(a.title, b.title) &&
+    sameLines(a.lines, b.lines),
+);

@@ -48,6 +48,7 @@ export function Table<T>({ columns, items, cursor, empty, ...area }: TableProps<
       {...area}
       title={[dim('─'), ...title]}
       ellipsis=""
+      scrolled={first}
       lines={items.length > 0 ? lines : wrap(empty, room.width, room.height)}
     />
   );

@@ -19,11 +19,34 @@ export interface Span {
   readonly style: Style;
 }
 
-export const span = (text: string, style: Style = {}): Span => ({ text: printable(text), style });
+const plain: Style = {};
+
+export const span = (text: string, style = plain): Span => ({ text: printable(text), style });
 export const dim = (text: string) => span(text, { dimColor: true });
 export const bold = (text: string) => span(text, { bold: true });
 
-const isNarrow = (text: string) => /^[ -~·…─-╿]*$/.test(text);
+const sameStyle = (a: Style, b: Style) =>
+  a === b ||
+  (a.color === b.color &&
+    a.backgroundColor === b.backgroundColor &&
+    a.bold === b.bold &&
+    a.dimColor === b.dimColor &&
+    a.italic === b.italic &&
+    a.underline === b.underline &&
+    a.inverse === b.inverse &&
+    a.strikethrough === b.strikethrough);
+
+const sameItems =
+  <T>(isSame: (a: T, b: T) => boolean) =>
+  (a: readonly T[], b: readonly T[]) =>
+    a === b || (a.length === b.length && a.every((item, index) => isSame(item, b[index] as T)));
+
+export const sameSpans = sameItems<Span>((a, b) => a.text === b.text && sameStyle(a.style, b.style));
+export const sameLines = sameItems(sameSpans);
+
+export const isPlain = ({ style }: Span) => sameStyle(style, plain);
+
+const isNarrow = (text: string) => /^[ -~·±…→↳─-◼✓✗❯]*$/.test(text);
 const textWidth = (text: string) => (isNarrow(text) ? text.length : stringWidth(text));
 
 export const widthOf = (spans: readonly Span[]) => spans.reduce((sum, { text }) => sum + textWidth(text), 0);

@@ -35,9 +35,9 @@ function list(
   const { key } = state.cursors[state.view];
   const hasGone = !rowsOf(state).some((row) => row.key === key);
   // From a terminal that has closed, the cursor falls to its workspace and never into another one.
-  const parent = rowsOf(state).findIndex((row) => key?.startsWith(`${row.key}/`));
+  const parent = hasGone ? rowsOf(state).findIndex((row) => key?.startsWith(`${row.key}/`)) : -1;
   const moved = moveCursor({ ...state, watching: state.watching && !hasGone }, (index) =>
-    hasGone && parent >= 0 ? parent : index,
+    parent >= 0 ? parent : index,
   );
   return step(moved);
 }

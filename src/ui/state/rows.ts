@@ -2,6 +2,7 @@ import fuzzysort from 'fuzzysort';
 import { needOf } from '../../core/attention.js';
 import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
 import type { OnHost } from './hosts.js';
+import { memoised } from './memoised.js';
 import type { State, Subject, TerminalSubject, View } from './model.js';
 
 export type Row = { key: string } & (
@@ -43,7 +44,9 @@ function terminalRow(workspace: Workspace, terminal: Terminal, reason?: string):
   return { kind: 'terminal', key: keyOf({ workspace, terminal }), workspace, terminal, reason };
 }
 
-function treeRows(state: State): Row[] {
+type Listing = Pick<State, 'workspaces' | 'filter'>;
+
+function treeRows(state: Listing & Pick<State, 'folded' | 'hosts'>): Row[] {
   const ofHost = (host: string): Row[] => {
     const rows = workspaceRows(state, host);
     return rows.length > 0 || !state.filter ? [{ kind: 'host', key: `@${host}`, host }, ...rows] : [];
@@ -51,7 +54,10 @@ function treeRows(state: State): Row[] {
   return [...workspaceRows(state, undefined), ...[...state.hosts.keys()].flatMap(ofHost)];
 }
 
-function workspaceRows({ workspaces, filter, folded }: State, host: string | undefined): Row[] {
+function workspaceRows(
+  { workspaces, filter, folded }: Listing & Pick<State, 'folded'>,
+  host: string | undefined,
+): Row[] {
   return (workspaces ?? [])
     .filter((workspace) => workspace.host === host)
     .flatMap((workspace): Row[] => {
@@ -66,7 +72,7 @@ function workspaceRows({ workspaces, filter, folded }: State, host: string | und
     });
 }
 
-function flatRows({ workspaces, filter }: State, reasonFor: (terminal: Terminal) => string | null): Row[] {
+function flatRows({ workspaces, filter }: Listing, reasonFor: (terminal: Terminal) => string | null): Row[] {
   return (workspaces ?? []).flatMap((workspace) =>
     workspace.terminals.flatMap((terminal) => {
       const reason = reasonFor(terminal);
@@ -77,34 +83,44 @@ function flatRows({ workspaces, filter }: State, reasonFor: (terminal: Terminal)
   );
 }
 
-function eventRows({ events, filter }: State): Row[] {
+function eventRows({ events, filter }: Pick<State, 'events' | 'filter'>): Row[] {
   const words = filter.toLowerCase().split(/\s+/);
   return events
     .filter((event) => words.every((word) => Object.values(event).join(' ').toLowerCase().includes(word)))
     .map((event) => ({ kind: 'event', key: String(event.id), event }));
 }
 
-const rowSources: Record<View, (state: State) => Row[]> = {
-  terminals: treeRows,
-  leases: (state) => flatRows(state, ({ lease }) => lease && ''),
-  inbox: (state) => [
-    ...state.approvals.map((approval): Row => ({ kind: 'approval', key: approval.id, approval })),
-    ...flatRows(state, (terminal) => needOf(terminal)?.text ?? null),
-  ],
-  log: eventRows,
+const inboxRows = (state: Listing & Pick<State, 'approvals'>): Row[] => [
+  ...state.approvals.map((approval): Row => ({ kind: 'approval', key: approval.id, approval })),
+  ...flatRows(state, (terminal) => needOf(terminal)?.text ?? null),
+];
+
+// Every key asks for the rows many times, and few keys change them.
+const rowSources: Record<View, (state: State) => readonly Row[]> = {
+  terminals: memoised(['workspaces', 'filter', 'folded', 'hosts'], treeRows),
+  leases: memoised(['workspaces', 'filter'], (state) => flatRows(state, ({ lease }) => lease && '')),
+  inbox: memoised(['workspaces', 'filter', 'approvals'], inboxRows),
+  log: memoised(['events', 'filter'], eventRows),
 };
 
-export function rowsOf(state: State, view = state.view): Row[] {
-  return rowSources[view](state);
+export function rowsOf(state: State): readonly Row[] {
+  return rowSources[state.view](state);
 }
+
+/** The size of the inbox, whatever the filter hides. */
+export const needCount = memoised(
+  ['workspaces', 'approvals'],
+  (state) => inboxRows({ ...state, filter: '' }).length,
+);
 
 export function cursorIndex(state: State, rows = rowsOf(state)): number {
   const { key, index } = state.cursors[state.view];
+  if (rows[index]?.key === key) return index;
   const found = rows.findIndex((row) => row.key === key);
   return found >= 0 ? found : Math.max(0, Math.min(index, rows.length - 1));
 }
 
-export function moveCursor(state: State, to: (index: number, rows: Row[]) => number): State {
+export function moveCursor(state: State, to: (index: number, rows: readonly Row[]) => number): State {
   const rows = rowsOf(state);
   const index = Math.max(0, Math.min(to(cursorIndex(state, rows), rows), rows.length - 1));
   // On its last row, the log follows.

@@ -1,8 +1,8 @@
 import { writeSync } from 'node:fs';
 import { Writable } from 'node:stream';
 import { type Instance, render } from 'ink';
-import { App } from '../App.js';
 import type { Size, State } from '../state/model.js';
+import { type LiveApp, liveApp } from './live-app.js';
 
 // The alternate screen, bracketed paste, and no wrapping: a terminal that measures some emoji
 // differently then spoils one line and not the whole frame.
@@ -10,10 +10,6 @@ const ENTER = '\x1b[?1049h\x1b[?2004h\x1b[?7l\x1b[?25l';
 const LEAVE = '\x1b[0m\x1b[?25h\x1b[?7h\x1b[?2004l\x1b[?1049l';
 const CLEAR = '\x1b[2J';
 const synchronized = (output: string) => `\x1b[?2026h${output}\x1b[?2026l`;
-
-export function terminalSize(): Size {
-  return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
-}
 
 /**
  * The terminal while the TUI has it. Ink hands over whole frames, and the lines that changed are
@@ -24,18 +20,16 @@ export class Screen {
   private isOurs = false;
   private ink: Instance | undefined;
   private size: Size | undefined;
+  private app: LiveApp | undefined;
   private painted: string[] | undefined;
 
-  private readonly surface = Object.assign(
-    new Writable({
-      decodeStrings: false,
-      write: (frame: string, _, done) => {
-        this.paint(frame);
-        done();
-      },
-    }),
-    terminalSize(),
-  );
+  private readonly surface = new Writable({
+    decodeStrings: false,
+    write: (frame: string, _, done) => {
+      this.paint(frame);
+      done();
+    },
+  });
 
   constructor(private readonly onCrash: (error: unknown) => void) {}
 
@@ -48,15 +42,17 @@ export class Screen {
 
   draw(state: State): void {
     if (!this.isOurs) return;
-    if (state.size !== this.size) this.painted = undefined;
+    if (this.ink && state.size === this.size) return this.app?.show(state);
+
+    // A new app, because a terminal that was resized needs a frame even if it is the same one.
+    this.painted = undefined;
     this.size = state.size;
     Object.assign(this.surface, state.size);
-
-    const app = <App state={state} colours={!process.env.NO_COLOR} />;
-    if (this.ink) return this.ink.rerender(app);
+    this.app = liveApp(state, !process.env.NO_COLOR);
+    if (this.ink) return this.ink.rerender(this.app.element);
     const stdout = this.surface as unknown as NodeJS.WriteStream;
     // `debug` is Ink's name for writing each frame whole.
-    this.ink = render(app, { stdout, debug: true, exitOnCtrlC: false, patchConsole: false });
+    this.ink = render(this.app.element, { stdout, debug: true, exitOnCtrlC: false, patchConsole: false });
     this.ink.waitUntilExit().catch(this.onCrash);
   }
 
