@@ -58,7 +58,7 @@ export default defineConfig(
   { rules: { 'no-undef': 'off', eqeqeq: 'error' } },
   // Escape sequences are this project's subject.
   { rules: { 'no-control-regex': 'off' } },
-  { files: ['bin/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { files: ['bin/**', 'scripts/fast-ink/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],

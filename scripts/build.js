@@ -1,13 +1,20 @@
 // One small CommonJS bundle for the CLI, and one more for each part that only some commands need.
+// --stock-ink leaves Ink as it is published, and --outdir names a folder to use in place of dist.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { asciiOnly, bundleWithInk } from './bundle-with-ink.js';
 
+const { values: flags } = parseArgs({
+  options: { 'stock-ink': { type: 'boolean' }, outdir: { type: 'string' } },
+});
+const dist = resolve(flags.outdir ?? `${import.meta.dirname}/../dist`);
 process.chdir(resolve(import.meta.dirname, '..'));
 
 /** Entry points that the CLI loads on demand, and the bundle that each becomes. */
-const lazyEntries = { 'src/ui/main.ts': 'tui.js', 'src/cli/mcp/server.ts': 'mcp.js' };
+const lazyEntries = { 'src/cli/mcp/server.ts': 'mcp.js' };
 
 const lazyBundles = {
   name: 'lazy-bundles',
@@ -31,18 +38,11 @@ const rawText = {
   },
 };
 
-// Ink imports React's developer tools only when DEV=true, and they are not installed.
-const withoutDevtools = {
-  name: 'without-devtools',
-  setup(bundler) {
-    bundler.onLoad({ filter: /ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
-  },
-};
-
 // better-sqlite3 is optional. If it is not here, it is looked for where the build runs.
 const sqlitePackages = existsSync('node_modules/better-sqlite3') ? ['bindings'] : ['better-sqlite3'];
 const lazyPackages = ['conf', 'unbash', 'yaml', 'node-pty', '@xterm/headless', ...sqlitePackages];
 const common = {
+  absWorkingDir: process.cwd(),
   bundle: true,
   platform: 'node',
   target: 'node20.19',
@@ -54,13 +54,13 @@ const esModule = (entry, file) =>
   build({
     ...common,
     entryPoints: [entry],
-    outfile: `dist/${file}`,
+    outfile: `${dist}/${file}`,
     format: 'esm',
     external: lazyPackages,
-    define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+    define: { 'process.env.NODE_ENV': '"production"' },
     // Bundled CommonJS packages still call require for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    plugins: [withoutDevtools, rawText],
+    plugins: [rawText],
   });
 
 /** The CLI, as one function that bin/lmx.js calls, and the code cache for it. */
@@ -77,25 +77,30 @@ async function cli(entry, file) {
     define: { 'import.meta.filename': '__filename' },
     plugins: [lazyBundles, rawText],
   });
-  // Cached code cannot call import() itself, and ASCII is the quickest to read.
-  const body = outputFiles[0].text
-    .replace(/\bimport\("/g, 'importModule("')
-    .replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  // Cached code cannot call import() itself.
+  const body = asciiOnly(outputFiles[0].text.replace(/\bimport\("/g, 'importModule("'));
   const source = `(function (require, __filename, importModule) {\n${body}\n})`;
 
-  writeFileSync(`dist/${file}`, source);
-  execFileSync(process.execPath, ['scripts/warm-cache.js', `dist/${file}`], { stdio: 'ignore' });
+  writeFileSync(`${dist}/${file}`, source);
+  execFileSync(process.execPath, ['scripts/warm-cache.js', `${dist}/${file}`], { stdio: 'ignore' });
 }
 
-rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist');
+async function tui(entry, file) {
+  writeFileSync(`${dist}/${file}`, await bundleWithInk(entry, { stockInk: flags['stock-ink'] }));
+  execFileSync(process.execPath, ['scripts/warm-tui-cache.js', `${dist}/${file}`], { stdio: 'pipe' });
+}
+
+// Only our own folder is emptied.
+if (!flags.outdir) rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist, { recursive: true });
 await Promise.all([
   cli('src/cli/main.ts', 'cli.js'),
+  tui('src/ui/main.ts', 'tui.js'),
   esModule('src/index.ts', 'index.js'),
   build({
     ...common,
     entryPoints: ['src/helpers/*.ts'],
-    outdir: 'dist',
+    outdir: dist,
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
   }),

@@ -33,6 +33,8 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
   );
   installDependencies();
 }
-const sources = readdirSync(join(projectRoot, 'src'), { recursive: true }).map((path) => join('src', path));
-const lastChange = Math.max(...[...sources, 'package.json', 'scripts/build.js'].map(changedAt));
-if (changedAt('dist/cli.js') < lastChange) runOrExit(process.execPath, ['scripts/build.js']);
+const filesIn = (folder) =>
+  readdirSync(join(projectRoot, folder), { recursive: true }).map((path) => join(folder, path));
+const lastChange = Math.max(...[...filesIn('src'), ...filesIn('scripts'), 'package.json'].map(changedAt));
+const builtAt = Math.min(...['dist/cli.js', 'dist/tui.js'].map(changedAt));
+if (builtAt < lastChange) runOrExit(process.execPath, ['scripts/build.js']);

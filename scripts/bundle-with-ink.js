@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import { isBuiltin } from 'node:module';
+import { resolve } from 'node:path';
+import { build } from 'esbuild';
+import { fastInk } from './fast-ink/plugin.js';
+
+/** ASCII is the quickest to read, and takes half the memory. */
+export const asciiOnly = (code) =>
+  code.replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+// Ink loads React's developer tools only when DEV=true, and they are not installed.
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(bundler) {
+    bundler.onLoad({ filter: /ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
+// A function can hold no import statement. With each export spelled out, only the used ones are looked up.
+const builtinModule = (name) =>
+  [
+    `const builtin = require('${name}');`,
+    'export default builtin;',
+    ...Object.keys(process.getBuiltinModule(name)).map(
+      (key) => `export const ${key} = /* @__PURE__ */ Reflect.get(builtin, '${key}');`,
+    ),
+  ].join('\n');
+
+const requiredBuiltins = {
+  name: 'required-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind }) =>
+      isBuiltin(path) && kind !== 'require-call' ? { path, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: builtinModule(path),
+    }));
+  },
+};
+
+/**
+ * The source of an async function that takes a `require` for Node's own modules and gives the entry's exports, under a line with its
+ * digest. Node has a code cache only for scripts, and Ink's top-level await rules out CommonJS.
+ */
+export async function bundleWithInk(entry, { stockInk = false } = {}) {
+  const { outputFiles } = await build({
+    stdin: {
+      contents: `import * as entry from './${entry}'; bundleExports = entry;`,
+      resolveDir: resolve(import.meta.dirname, '..'),
+    },
+    bundle: true,
+    write: false,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    legalComments: 'eof',
+    logLevel: 'warning',
+    define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '""' },
+    plugins: [withoutDevtools, requiredBuiltins, ...(stockInk ? [] : [fastInk()])],
+  });
+  const body = asciiOnly(outputFiles[0].text);
+  const digest = createHash('sha256').update(body).digest('hex');
+  // 72 bytes keep the cache behind it aligned, which saves V8 a copy.
+  return `${`// ${digest}`.padEnd(71)}\n(async function (require) {\n'use strict';\nlet bundleExports;\n${body}\nreturn bundleExports;\n})`;
+}

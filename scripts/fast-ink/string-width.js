@@ -1,0 +1,6 @@
+// The stock one asks Intl.Segmenter about any text with a box-drawing character, which is slow to create and to run.
+import { simpleWidth } from './simple-text.js';
+
+export default (text, options) =>
+  (options === undefined && typeof text === 'string' ? simpleWidth(text) : undefined) ??
+  require('stock').default(text, options);
