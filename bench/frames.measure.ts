@@ -1,0 +1,167 @@
+// How soon the TUI draws: its first frame, and the frame after a key. Both are timed on a real pty.
+import { cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { spawn } from 'node-pty';
+import { expect } from 'vitest';
+import { lmxArgv, project, test, World } from '../test/support/world.js';
+import { interleave } from './support/compare.js';
+import { ifInstalled, offline } from './support/peers.js';
+import { reportRatio } from './support/report.js';
+
+const STARTS = Number(process.env.BENCH_ROUNDS ?? 21);
+const KEYS = 5 * STARTS;
+const PATIENCE_MS = 30_000;
+const FRAME_END = '\x1b[?2026l';
+
+/** No emulator reads this pty, because it would take longer over a frame than the program does. */
+function onPty(world, [program, ...args], { cwd = world.home, env } = {}) {
+  const options = { cwd, env: { ...world.env, ...env }, cols: 120, rows: 40, name: 'xterm-256color' };
+  let since = performance.now();
+  const child = spawn(program, args, options);
+  let output = '';
+  let check;
+  child.onData((data) => {
+    output += data;
+    check?.(performance.now());
+  });
+  const exited = new Promise((done) => child.onExit(() => done(performance.now() - since)));
+  const stop = () => (child.kill('SIGKILL'), exited);
+  world.cleanups.push(stop);
+  return {
+    exited,
+    stop,
+    press(keys) {
+      output = '';
+      since = performance.now();
+      child.write(keys);
+    },
+    /** Milliseconds from the start, or the last key, until the output has the pattern and then `end`. */
+    shows: (pattern, end = FRAME_END) =>
+      new Promise((done, fail) => {
+        const timer = setTimeout(() => fail(new Error(`No ${pattern} in: ${output}`)), PATIENCE_MS);
+        check = (now) => {
+          const whole = end ? output.slice(0, output.lastIndexOf(end) + 1) : output;
+          if (!pattern.test(stripVTControlCharacters(whole))) return;
+          clearTimeout(timer);
+          check = undefined;
+          done(now - since);
+        };
+        check(performance.now());
+      }),
+  };
+}
+
+test('the first frame', async ({ world }) => {
+  for (let index = 0; index < 10; index++) await world.open(`project${index}`);
+  await world.git('repository', 'init', '--initial-branch', 'trunk');
+  await world.git('repository', 'commit', '--allow-empty', '--message', 'Start');
+  const cwd = world.path('repository');
+  const untilShown = (argv, pattern, end, env) => async () => {
+    const program = onPty(world, offline(argv), { cwd, env });
+    const ms = await program.shows(pattern, end);
+    await program.stop();
+    return ms;
+  };
+
+  const { node, lmx, ccmanager } = await interleave(
+    {
+      node: () => onPty(world, offline([process.execPath, '-e', '0'])).exited,
+      lmx: untilShown(lmxArgv, /project9/),
+      ccmanager: ifInstalled('ccmanager', (path) =>
+        untilShown([path], /trunk/, '', { HOME: world.dir('peer-home') }),
+      ),
+    },
+    STARTS,
+  );
+  reportRatio('First frame with its rows: ccmanager ÷ lmx', ccmanager, lmx, { atLeast: 2.5 });
+  reportRatio('First frame with its rows: lmx ÷ node -e 0', lmx, node, { atMost: 4.5 });
+  expect(lmx).toBeGreaterThan(0);
+}, 600_000);
+
+async function buildOnStockInk(world) {
+  const copy = world.dir('stock');
+  for (const path of ['bin', 'package.json'])
+    cpSync(join(project, path), join(copy, path), { recursive: true });
+  symlinkSync(join(project, 'node_modules'), join(copy, 'node_modules'));
+  const build = [process.execPath, join(project, 'scripts/build.js'), '--stock-ink'];
+  expect(await world.start([...build, '--outdir', join(copy, 'dist')])).toMatchObject({ status: 0 });
+  return [process.execPath, join(copy, 'bin/lmx.js')];
+}
+
+/** Sessions of five terminals, each with a screen of coloured text that names it. */
+async function fill(world, terminals) {
+  const words = (row) =>
+    [1, 2, 3, 4, 5, 6].map((hue) => `\\033[3${((hue + row) % 7) + 1}mword${row}\\033[0m`);
+  const screen = Array.from({ length: 39 }, (_, row) => words(row).join(' ')).join('\\n');
+  const paint = world.program('paint', `printf '${screen}\\nscreen of %s.' "$1"; exec sleep 3600`);
+  for (let index = 0; index < terminals / 5; index++) {
+    const session = `s${String(index).padStart(3, '0')}`;
+    const window = (name) => ['-d', '-n', `${session}${name}`, paint, `${session}${name}`];
+    const others = [...'bcde'].flatMap((name) => [';', 'new-window', '-t', `${session}:`, ...window(name)]);
+    await world.tmux('new-session', '-s', session, '-x', '120', '-y', '40', ...window('a'), ...others);
+  }
+}
+
+const cursorOn = (name) => new RegExp(`❯\\W+${name}\\b`);
+const previewOf = (name) => new RegExp(`screen of ${name}\\.`);
+
+/** A TUI with its cursor far enough down the list for each key to scroll it. */
+async function scrolledTui(world, argv) {
+  const tui = onPty(world, argv);
+  await tui.shows(previewOf('s000a'));
+  tui.press('j'.repeat(19));
+  await tui.shows(previewOf('s003a'));
+  return tui;
+}
+
+test('from a key to its frame', async ({ world }) => {
+  const crowded = new World();
+  world.cleanups.push(() => crowded.close());
+  await fill(world, 35);
+  await fill(crowded, 1000);
+  const tuis = {
+    stock: await scrolledTui(world, await buildOnStockInk(world)),
+    few: await scrolledTui(world, lmxArgv),
+    many: await scrolledTui(crowded, lmxArgv),
+  };
+
+  /** Each round is a key, and the next round is the key that undoes it. */
+  const compare = (steps, measure) => {
+    const contender = (tui) => async (round) => {
+      // Lets whatever the last key started come to its end.
+      await pause(30);
+      const [key, row] = steps[round % 2];
+      tui.press(key);
+      return measure(tui, row);
+    };
+    const contenders = Object.entries(tuis).map(([name, tui]) => [name, contender(tui)]);
+    return interleave(Object.fromEntries(contenders), KEYS | 1);
+  };
+  const report = (work, { stock, few, many }, isTarget = true) => {
+    reportRatio(`${work}: stock Ink ÷ ours`, stock, few, isTarget ? { atLeast: 4 } : {});
+    reportRatio(`${work}: 1,000 terminals ÷ 35`, many, few, isTarget ? { atMost: 1.2 } : {});
+  };
+
+  // A workspace's row and its active terminal's have the same preview.
+  const toWorkspace = [
+    ['k', 's003'],
+    ['j', 's003a'],
+  ];
+  const toTerminal = [
+    ['j', 's003b'],
+    ['k', 's003a'],
+  ];
+  report('Key to frame, preview stays', await compare(toWorkspace, (tui, row) => tui.shows(cursorOn(row))));
+  report(
+    'Key to frame, preview changes',
+    await compare(toTerminal, async (tui, row) => {
+      const ms = await tui.shows(cursorOn(row));
+      await tui.shows(previewOf(row));
+      return ms;
+    }),
+  );
+  // This one includes reading the terminal from tmux.
+  report('Key to the new preview', await compare(toTerminal, (tui, row) => tui.shows(previewOf(row))), false);
+}, 900_000);
