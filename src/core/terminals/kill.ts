@@ -2,8 +2,9 @@ import type { Call } from '../context.js';
 import { throughGate } from '../leases/gate.js';
 import { dropQuestionsAbout } from '../store/approval-records.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
-import { type ProcessInfo, processes } from '../system/processes.js';
-import { processTree, terminate } from '../system/terminate.js';
+import { helperArgv, runAtDeath } from '../system/helpers.js';
+import { processes } from '../system/processes.js';
+import { endRemains, type Family, familyOf } from '../system/remains.js';
 import { removeFolders } from './folders.js';
 import { stillExists, type TerminalHandle } from './handle.js';
 
@@ -12,10 +13,22 @@ export interface Survivor {
   name: string;
 }
 
-function processesOf({ pid, exited }: TerminalHandle): ProcessInfo[] {
+/** An argv has a limit, and a terminal with a fork bomb must still be closable. */
+const MEMBERS_IN_ARGV = 100;
+
+function familyIn({ pid, exited }: TerminalHandle): Family {
   // A living process with the pid of an exited terminal is a stranger.
   const pidWasReused = exited && processes.inspect(pid)?.zombie === false;
-  return pidWasReused ? [] : processTree([pid]);
+  return pidWasReused ? { leader: pid, members: [] } : familyOf(pid);
+}
+
+/** If we die after the close, no later call could find these processes. Returns the way to call it off. */
+function endRemainsAtDeath(families: readonly Family[]): () => void {
+  const abridged = families.map(({ leader, members }) => ({
+    leader,
+    members: members.filter(({ pid }, index) => pid === leader || index < MEMBERS_IN_ARGV),
+  }));
+  return runAtDeath(helperArgv('sweeper', '--if-closed', ...abridged.map((one) => JSON.stringify(one))));
 }
 
 /** Closes terminals with the guarded `remove`, then ends what they leave behind, such as `nohup` children. */
@@ -25,19 +38,29 @@ export async function kill(
   remove: () => Promise<boolean>,
   token?: string,
 ): Promise<Survivor[]> {
-  let trees: ProcessInfo[][] = [];
-  await throughGate(call, terminals, { kills: true, token }, () => {
-    // Collected first: once a shell has gone, nothing ties its children to it.
-    trees = terminals.map(processesOf);
-    return remove();
-  });
+  let families: Family[] = [];
+  let callOffSweep: (() => void) | undefined;
+  try {
+    await throughGate(call, terminals, { kills: true, token }, async () => {
+      families = terminals.map(familyIn);
+      callOffSweep = endRemainsAtDeath(families);
+      if (await remove()) return true;
+      callOffSweep();
+      callOffSweep = undefined;
+      return false;
+    });
 
-  const closed: TerminalHandle[] = [];
-  // A window that is linked into another session lives on there.
-  for (const terminal of terminals) if (!(await stillExists(terminal))) closed.push(terminal);
-  const survivors = await terminate(closed.flatMap((terminal) => trees[terminals.indexOf(terminal)] ?? []));
-  for (const terminal of closed) forget(call, terminal);
-  return survivors.map(({ pid, name }) => ({ pid, name }));
+    const closed: TerminalHandle[] = [];
+    // A window that is linked into another session lives on there.
+    for (const terminal of terminals) if (!(await stillExists(terminal))) closed.push(terminal);
+    const survivors = await endRemains(
+      closed.flatMap((terminal) => families[terminals.indexOf(terminal)] ?? []),
+    );
+    for (const terminal of closed) forget(call, terminal);
+    return survivors.map(({ pid, name }) => ({ pid, name }));
+  } finally {
+    callOffSweep?.();
+  }
 }
 
 export function forget({ store }: Call, { address, record, folders }: TerminalHandle): void {

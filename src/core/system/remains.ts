@@ -1,0 +1,47 @@
+// What a terminal leaves running when it is closed, such as `nohup` children.
+import { type ProcessInfo, processes } from './processes.js';
+import { processTree, terminate } from './terminate.js';
+import { pollFor } from './waiting.js';
+
+export interface Family {
+  /** The terminal's own process, which leads a session. */
+  leader: number;
+  /** The leader, and the descendants that have left its session. */
+  members: Pick<ProcessInfo, 'pid' | 'startTime'>[];
+}
+
+/** As long as tmux has to answer the request that closes the terminal. */
+const CLOSING_MS = 10_000;
+
+/** To be taken before the close: once a shell has gone, nothing ties its children in other sessions to it. */
+export function familyOf(leader: number): Family {
+  const isFoundBySession = ({ pid, session }: ProcessInfo) => pid !== leader && session === leader;
+  const members = processTree([leader]).filter((member) => !isFoundBySession(member));
+  return { leader, members: members.map(({ pid, startTime }) => ({ pid, startTime })) };
+}
+
+function living({ members }: Family): ProcessInfo[] {
+  return members.flatMap(({ pid, startTime }) => {
+    const now = processes.inspect(pid);
+    return now?.startTime === startTime && !now.zombie ? [now] : [];
+  });
+}
+
+/** The session is searched only now, so that a child forked during the close is found too. */
+function remainsOf(family: Family): ProcessInfo[] {
+  const known = living(family);
+  const isStranger =
+    processes.inspect(family.leader)?.zombie === false && !known.some(({ pid }) => pid === family.leader);
+  return isStranger ? known : [...known, ...processTree([family.leader])];
+}
+
+/** Returns the survivors. */
+export function endRemains(families: readonly Family[]): Promise<ProcessInfo[]> {
+  return terminate(families.flatMap(remainsOf));
+}
+
+/** For when the caller died and nobody knows whether the terminal closed. One that did has lost its tty. */
+export async function endRemainsIfClosed(family: Family): Promise<void> {
+  const hasClosed = () => !living(family).some((one) => one.pid === family.leader && one.foregroundGroup > 0);
+  if (await pollFor(hasClosed, { timeoutMs: CLOSING_MS })) await endRemains([family]);
+}
