@@ -7,6 +7,7 @@ import type { Tmux } from './gateway.js';
 import { confirm, identityOf, isConfirmed, isFault, uninterrupted } from './guard.js';
 import { alarmScript, lock, setAlarm, unlock } from './lease-scripts.js';
 import { option, type Stamp, stampFields, stampOption } from './options.js';
+import { onlyIn } from './pinned.js';
 import type { Pane } from './snapshot.js';
 import { both, type Command, equal, isPlain, literal, script, unchanged, when } from './syntax.js';
 
@@ -45,25 +46,35 @@ export function writeToPane(tmux: Tmux, { instance, pane }: SeenPane, strokes: K
   const types = text !== '' || keys.length > 0;
   const write: Command[] = [
     ...(types ? [['copy-mode', '-q'], unlock] : []),
-    ...(recorder ? [pipeTo(recorder)] : []),
+    // First, because it fails if we died before tmux had the text. No output can come before the list ends.
     ...(text ? [['paste-buffer', '-dpr', '-b', buffer]] : []),
+    ...(recorder ? [pipeTo(recorder)] : []),
     ...(keys.length > 0 ? [toThisPaneOnly(['send-keys', '--', ...keys])] : []),
     ...(deadline === null ? [] : [['set', '-p', stampOption.deadline, String(deadline)]]),
     ...(lastInput ? [['set', '-p', option.lastInput, lastInput]] : []),
     confirm,
   ];
   const body = [
-    when(both(isSamePane, takesInput), write),
+    when(both(isSamePane, takesInput), write, text ? discard(buffer) : []),
     // Apart from the write, so that an error in it cannot leave the pane open.
     ...(relock ? [when(isSamePane, [lock])] : []),
   ];
   if (!text) return attempt(tmux, uninterrupted(pane.id, body));
-  return attempt(tmux, [['load-buffer', '-b', buffer, '-'], ...uninterrupted(pane.id, body)], text).then(
-    async (written) => {
-      if (!written) await tmux.request([['delete-buffer', '-b', buffer]], { repeatable: true });
-      return written;
-    },
-  );
+  const load: Command[] = [
+    ['load-buffer', '-b', buffer, '-'],
+    // The list would end at the first command for a pane that has gone.
+    ['if', '-F', '-t', pane.id, `#{!=:#{pane_id},${pane.id}}`, script(discard(buffer))],
+  ];
+  return attempt(tmux, [...load, ...uninterrupted(pane.id, body)], text);
+}
+
+/** In the list that loads the buffer, since we may not live to send another. */
+function discard(buffer: string): Command[] {
+  // Asked to delete a buffer that is missing, tmux 3.2a deletes the user's newest one.
+  return [
+    ['set-buffer', '-b', buffer, '-'],
+    ['delete-buffer', '-b', buffer],
+  ];
 }
 
 // With -I, tmux notices at once when the program ends. It would also type what the program prints.
@@ -94,7 +105,7 @@ export interface Restamp {
 }
 
 /** Stamps the current pane, and brings its lock, border and alarm into line. */
-export function stampCommands({ stamp, locks, forcesInputOn }: Restamp): Command[] {
+export function stampCommands({ stamp, locks, forcesInputOn }: Restamp, hasAlarm = false): Command[] {
   const values: Stamp = { ...stamp, panePid: stamp.holder && '#{pane_pid}' };
   return [
     ...stampFields.map((name) =>
@@ -106,7 +117,7 @@ export function stampCommands({ stamp, locks, forcesInputOn }: Restamp): Command
     locks ? lock : unlock,
     ...(stamp.holder ? [showBorder] : [['set', '-pu', option.alarm]]),
     hideBorder,
-    ...(stamp.deadline ? [setAlarm(Number(stamp.deadline) - Date.now())] : []),
+    ...(stamp.deadline && !hasAlarm ? [setAlarm(Number(stamp.deadline) - Date.now())] : []),
   ];
 }
 
@@ -124,9 +135,13 @@ export function restampPane(tmux: Tmux, { instance, pane }: SeenPane, restamp: R
     // A renewal keeps the fence, and must stop an expiry that was decided before it.
     ...(isPlain(pane.deadline) && { [stampOption.deadline]: pane.deadline }),
   });
+  const { holder, fence, deadline } = restamp.stamp;
+  // An alarm that rings early sets itself again for as long as its fence lasts, so one for each renewal would pile up.
+  const hasAlarm = fence === pane.fence && pane.deadline !== '' && Number(deadline) >= Number(pane.deadline);
   return attempt(tmux, [
-    ...(restamp.stamp.holder ? leaseSupport(tmux, pane.id) : []),
-    ...uninterrupted(pane.id, [when(guard, [...stampCommands(restamp), confirm])]),
+    onlyIn(instance),
+    ...(holder ? leaseSupport(tmux, pane.id) : []),
+    ...uninterrupted(pane.id, [when(guard, [...stampCommands(restamp, hasAlarm), confirm])]),
   ]);
 }
 

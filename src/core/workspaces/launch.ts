@@ -20,6 +20,7 @@ import { isShell, type Program, remembered } from '../terminals/program.js';
 import { SLOW_START_MS } from '../terminals/readiness.js';
 import { RESERVATION_MS, type Startup, superviseStart } from '../terminals/startup.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
+import { PinnedTmux } from '../tmux/pinned.js';
 import { createWindow, type PaneSpec, respawnPane, stopRemaining } from '../tmux/spawn.js';
 import { commandFor, type Offer, offerSecrets, permitProgram } from './launch-program.js';
 import { checkProfileUnchanged } from './profile-plan.js';
@@ -44,6 +45,8 @@ export interface Launched {
 }
 
 export const launchLock = ({ store }: Call) => `launch ${store.server}`;
+
+const tmuxOf = ({ tmux }: Call, { instance }: Place) => new PinnedTmux(tmux, instance ?? '');
 
 /** Starts the terminal unless it runs already. One that has exited is started again in its place. */
 export async function launchIn(call: Call, place: Place, given: LaunchPlan): Promise<Launched> {
@@ -106,7 +109,8 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
     throw terminal.paneId ? error : await closeAfter(asFailure(error), call, terminal);
   });
   // The person's own shell closes with Ctrl-D, as it would anywhere in tmux.
-  if (plan.program.argv.length === 0 && terminal.paneId) await stopRemaining(call.tmux, terminal.paneId);
+  if (plan.program.argv.length === 0 && terminal.paneId)
+    await stopRemaining(tmuxOf(call, place), terminal.paneId);
   return launched;
 }
 
@@ -201,7 +205,8 @@ async function start(
   terms: NonNullable<Startup['keep']>,
   exited?: TerminalHandle,
 ): Promise<string | null> {
-  if (exited instanceof TmuxTerminal) return (await respawnPane(call.tmux, exited.seen, spec)).error;
+  if (exited instanceof TmuxTerminal)
+    return (await respawnPane(tmuxOf(call, place), exited.seen, spec)).error;
   const fence = nextFence(call.store, neverLeased);
   const tenure = reservation(call.actor, spec.record, terms, Date.now());
   if (call.backend === 'pty') {
@@ -211,7 +216,7 @@ async function start(
     );
   }
   return (
-    await createWindow(call.tmux, place.sessionId ?? '', spec, {
+    await createWindow(tmuxOf(call, place), place.sessionId ?? '', spec, {
       stamp: toStamp(fence, tenure),
       locks: false,
     })
