@@ -11,6 +11,7 @@ import { limits } from '../../core/limits.js';
 import type { AgentAuthority } from '../../core/operations/agent-authority.js';
 import { tooManyOperations } from '../../core/operations/authority.js';
 import { CallOrder } from '../../core/operations/order.js';
+import { pinningPaneIds } from './pane-ids.js';
 import { type Arguments, type Tool, tools } from './tools.js';
 
 const RENEW_MS = 5000;
@@ -31,6 +32,7 @@ function reply(content: object, isError = false): CallToolResult {
 // The core's hints name CLI commands, which a model may have no way to run.
 const hints: Partial<Record<LeasemuxError['code'], string>> = {
   lease_held: 'Wait for it: call sys_terminal_lease with action "acquire" and wait_ms, then go on.',
+  instance_mismatch: 'Nothing was done. Pane ids have changed: call sys_terminal_list for the new ones.',
   approval_required:
     'Nothing was run. Tell the developer, then make the same call again with approval_wait_ms.',
   terminal_busy:
@@ -66,6 +68,7 @@ function createServer(authority: AgentAuthority, stopping: AbortSignal): Server 
     { capabilities: { tools: {} }, instructions },
   );
   const order = new CallOrder();
+  const call = pinningPaneIds(authority.call);
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: tools.map(({ name, title, description, properties, required, annotations }) => ({
@@ -101,8 +104,7 @@ function createServer(authority: AgentAuthority, stopping: AbortSignal): Server 
         tool.run(
           {
             socket: authority.socket,
-            call: (operation, input) =>
-              authority.call(operation, input, { signal: cancellation.signal, onBegun }),
+            call: (operation, input) => call(operation, input, { signal: cancellation.signal, onBegun }),
           },
           args,
         ),
