@@ -1,6 +1,6 @@
 import { LeasemuxError } from '../errors.js';
 import { isProvenDead, ownIdentity, type ProcessIdentity } from '../system/identity.js';
-import { pollFor } from '../system/waiting.js';
+import { type Patience, pause, pollFor } from '../system/waiting.js';
 import type { Store } from './store.js';
 
 export interface Ticket {
@@ -14,15 +14,46 @@ export interface Ticket {
 const LOCK_WAIT_MS = 60_000;
 const LOCK_HOLD_MS = 60_000;
 
-/** The tickets that still count, oldest first: a dead process waits for nothing and holds nothing. */
-export function liveTickets(store: Store, queue: string): Ticket[] {
-  const tickets = store.all<Ticket>(
+/** A waiter sleeps this long for each other waiter before it. */
+const PAUSE_PER_PLACE_MS = 5;
+
+function ticketsIn(store: Store, queue: string): Ticket[] {
+  return store.all<Ticket>(
     'SELECT id, queue, actor, process, expires_at AS expiresAt FROM tickets WHERE queue = ? ORDER BY id',
     queue,
   );
-  const gone = tickets.filter((ticket) => ticket.expiresAt < Date.now() || isProvenDead(ticket.process));
-  for (const { id } of gone) store.run('DELETE FROM tickets WHERE id = ?', id);
-  return tickets.filter((ticket) => !gone.includes(ticket));
+}
+
+/** A dead process waits for nothing and holds nothing, so its ticket is removed. */
+function stillCounts(store: Store, { id, expiresAt, process }: Ticket): boolean {
+  if (expiresAt >= Date.now() && !isProvenDead(process)) return true;
+  store.run('DELETE FROM tickets WHERE id = ?', id);
+  return false;
+}
+
+/** The tickets that still count, oldest first. */
+export function liveTickets(store: Store, queue: string): Ticket[] {
+  return ticketsIn(store, queue).filter((ticket) => stillCounts(store, ticket));
+}
+
+/** Waits until the ticket is first. `ahead` is the last one that was seen in its way. */
+export async function awaitFront(
+  store: Store,
+  { queue, id }: Pick<Ticket, 'queue' | 'id'>,
+  patience: Patience,
+): Promise<{ isFirst: boolean; ahead?: Ticket }> {
+  let ahead: Ticket | undefined;
+  // Only the front is inspected, and seldom from far back: a crowd of eager waiters would starve the holder.
+  const look = async () => {
+    const tickets = ticketsIn(store, queue);
+    const first = tickets.find((ticket) => stillCounts(store, ticket));
+    if (!first || first.id === id) return first !== undefined;
+    ahead = first;
+    const waitersBefore = tickets.filter((ticket) => ticket.id > first.id && ticket.id < id).length;
+    if (waitersBefore > 0) await pause(waitersBefore * PAUSE_PER_PLACE_MS);
+    return false;
+  };
+  return { isFirst: (await pollFor(look, { maxPauseMs: 20, ...patience })) === true, ahead };
 }
 
 /** Stands in a first-come queue that all processes share, for as long as `work` runs. */
@@ -53,14 +84,8 @@ export function withLock<T>(
 ): Promise<T> {
   const queue = `lock ${name}`;
   return withTicket(store, { queue, actor, lifeMs: LOCK_WAIT_MS + LOCK_HOLD_MS }, async (id) => {
-    let ahead: Ticket | undefined;
-    const isFirst = () => {
-      const first = liveTickets(store, queue)[0];
-      if (first?.id !== id) ahead = first;
-      return first?.id === id;
-    };
-    if (await pollFor(isFirst, { timeoutMs: LOCK_WAIT_MS, maxPauseMs: 20, signal }))
-      return work(ahead !== undefined);
+    const { isFirst, ahead } = await awaitFront(store, { queue, id }, { timeoutMs: LOCK_WAIT_MS, signal });
+    if (isFirst) return work(ahead !== undefined);
     throw new LeasemuxError(
       'terminal_busy',
       `A call by ${ahead?.actor ?? 'another caller'} has been in the way for a minute.`,

@@ -1,7 +1,6 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import { liveTickets, withTicket } from '../../store/queues.js';
-import { pollFor } from '../../system/waiting.js';
+import { awaitFront, withTicket } from '../../store/queues.js';
 import { keyOf } from '../identity.js';
 import { SCRIPT_TIMEOUT_MS } from './scripts.js';
 
@@ -15,8 +14,8 @@ export function withRootLock<T>(
 ): Promise<T> {
   const queue = `build ${store.server} ${keyOf(root)}`;
   return withTicket(store, { queue, actor, lifeMs: 2 * PATIENCE_MS }, async (id) => {
-    const isFirst = () => liveTickets(store, queue)[0]?.id === id;
-    if (await pollFor(isFirst, { timeoutMs: PATIENCE_MS, maxPauseMs: 20, signal })) return work();
+    const { isFirst } = await awaitFront(store, { queue, id }, { timeoutMs: PATIENCE_MS, signal });
+    if (isFirst) return work();
     throw new LeasemuxError(
       'terminal_busy',
       `Another call is still opening ${root}.`,
