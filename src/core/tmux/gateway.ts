@@ -9,6 +9,7 @@ import { type Command, toArgv } from './syntax.js';
 
 const DEADLINE_MS = 10_000;
 const noServer = /^(no server running on|error connecting to .* \((No such file|Connection refused))/m;
+const noTarget = /^(can't find|no such) (session|window|pane)/m;
 const lostServer = /server exited unexpectedly|lost server|protocol version mismatch/;
 
 export interface Reply {
@@ -73,6 +74,10 @@ export class Tmux {
   }
 
   async failure(reply: Reply): Promise<LeasemuxError> {
+    if (noTarget.test(reply.stderr)) {
+      const message = `It has closed meanwhile: ${reply.stderr}.`;
+      return new LeasemuxError('not_found', message, 'See what is there with: lmx ls');
+    }
     await this.checkedVersion();
     return new LeasemuxError(
       'tmux_unavailable',

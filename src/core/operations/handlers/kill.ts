@@ -7,6 +7,7 @@ import { requireAsConfined } from '../../terminals/oversight.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { killSession } from '../../tmux/guarded-commands.js';
 import { type Aim, find, requireReachable } from '../../workspaces/resolve.js';
+import { asAfterthought } from '../../workspaces/restore/afterthought.js';
 import { markClosed, saveAll } from '../../workspaces/restore/save.js';
 import type { Place } from '../../workspaces/survey.js';
 import { parseTarget } from '../../workspaces/target.js';
@@ -61,7 +62,7 @@ async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise
       });
   if (place.key && call.backend === 'tmux') {
     if (!terminal || place.terminals.length === 1) markClosed(call, place.key);
-    else if (terminal.record?.session === undefined) await saveAll(call);
+    else if (terminal.record?.session === undefined) await asAfterthought(saveAll(call));
   }
   return survivors;
 }

@@ -15,6 +15,7 @@ import { launchIn } from '../../workspaces/launch.js';
 import { type LaunchRequest, planLaunch } from '../../workspaces/plan.js';
 import { confines } from '../../workspaces/profile-plan.js';
 import { type Aim, checkInstance, findPlace, requireRunning } from '../../workspaces/resolve.js';
+import { asAfterthought } from '../../workspaces/restore/afterthought.js';
 import { keepSaved } from '../../workspaces/restore/save.js';
 import { requireInScope } from '../../workspaces/scope.js';
 import { type Place, survey } from '../../workspaces/survey.js';
@@ -96,7 +97,7 @@ export async function launch(
       if (!isFailure(error, 'lease_held')) throw error;
     });
   }
-  if (!keep && place.managed && outcome === 'launched') await keepSaved(call);
+  if (!keep && place.managed && outcome === 'launched') await asAfterthought(keepSaved(call));
   return {
     outcome,
     terminal: await describeTerminal(call, terminal),
