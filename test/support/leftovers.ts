@@ -1,0 +1,27 @@
+import { readdirSync } from 'node:fs';
+import { environmentOf, processes } from '../../src/core/system/processes.js';
+import { processTree, sendSignal } from '../../src/core/system/terminate.js';
+
+const processesOf = (world) =>
+  processes.all().filter(({ pid, zombie }) => !zombie && environmentOf(pid).HOME === world.home);
+
+/** The world's processes that are neither its tmux server nor part of a pane. */
+export async function strayProcesses(world) {
+  const listing = await world.tmux('list-panes', '-a', '-F', '#{pid} #{pane_pid}').catch(() => '');
+  const rows = listing.split('\n').map((row) => row.split(' ').map(Number));
+  const inPanes = processTree(rows.flatMap(([, pid]) => pid ?? [])).map(({ pid }) => pid);
+  return processesOf(world)
+    .filter(({ pid }) => pid !== rows[0][0] && !inPanes.includes(pid))
+    .map(({ pid }) => `${pid} ${processes.argv(pid).join(' ').slice(0, 200)}`);
+}
+
+/** A test that fails must not leave its strays on the machine. They are known by the home that only it has. */
+export function endStraysAfterwards(world) {
+  world.cleanups.push(() => processesOf(world).forEach(({ pid }) => sendSignal(pid, 'SIGKILL')));
+}
+
+/** What was to be renamed into place ends in its writer's pid or a random word. Shells number their own files. */
+export function draftsIn(directory) {
+  const isDraft = (path) => /\.(\d{2,}|[0-9a-f]{8,})$/.test(path) && !path.includes('/shell/');
+  return readdirSync(directory, { recursive: true }).filter(isDraft);
+}
