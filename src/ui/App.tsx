@@ -1,9 +1,10 @@
 import { Box } from 'ink';
-import { type ComponentType, createContext, memo, useContext } from 'react';
+import { type ComponentType, memo, useSyncExternalStore } from 'react';
 import { Colours, Lines } from './components/Lines.js';
 import type { Area } from './components/Panel.js';
 import { textOf } from './state/editor.js';
 import type { State } from './state/model.js';
+import type { Store } from './state/store.js';
 import { Question } from './views/Question.js';
 import { footerLines } from './views/footer.js';
 import { headerLine } from './views/header.js';
@@ -17,31 +18,29 @@ const SIDE_BY_SIDE_COLUMNS = 100;
 const PREVIEW_ROWS = 16;
 const LEASE_PANEL_HEIGHT = 5;
 
-type Part = ComponentType<{ state: State } & Area>;
+type Placed = { store: Store } & Area;
+type PartProps = { state: State } & Placed;
 
 // Ink lays out and draws the whole frame again whenever a Box renders. So the state goes past the
-// boxes in a context, and a state that looks like the last one ends at the memoised panels.
-const Current = createContext<State | null>(null);
-
-function WithState({ part: Part, ...area }: { part: Part } & Area) {
-  const state = useContext(Current);
-  return state && <Part state={state} {...area} />;
+// boxes in a store, and a state that looks like the last one ends at the memoised panels.
+function WithState({ part: Part, ...placed }: { part: ComponentType<PartProps> } & Placed) {
+  return <Part state={useSyncExternalStore(placed.store.subscribe, placed.store.current)} {...placed} />;
 }
 
-const SideBySide = memo(function SideBySide({ width, height }: Area) {
+const SideBySide = memo(function SideBySide({ store, width, height }: Placed) {
   const listWidth = Math.min(64, Math.max(50, Math.floor(width * 0.4)));
   return (
     <Box>
-      <WithState part={List} width={listWidth} height={height} />
+      <WithState part={List} store={store} width={listWidth} height={height} />
       <Box flexDirection="column">
-        <WithState part={Preview} width={width - listWidth} height={height - LEASE_PANEL_HEIGHT} />
-        <WithState part={LeasePanel} width={width - listWidth} height={LEASE_PANEL_HEIGHT} />
+        <WithState part={Preview} store={store} width={width - listWidth} height={height - LEASE_PANEL_HEIGHT} />
+        <WithState part={LeasePanel} store={store} width={width - listWidth} height={LEASE_PANEL_HEIGHT} />
       </Box>
     </Box>
   );
 });
 
-function Body({ state, width, height }: { state: State } & Area) {
+function Body({ state, store, width, height }: PartProps) {
   const { mode, view, size } = state;
   const area = { width, height };
   if (mode.kind === 'help') return <Help scroll={mode.scroll} {...area} />;
@@ -71,7 +70,7 @@ function Body({ state, width, height }: { state: State } & Area) {
     return <Preview state={state} {...area} />;
   if (view === 'log' || size.rows < PREVIEW_ROWS) return <List state={state} {...area} />;
 
-  if (view === 'terminals' && width >= SIDE_BY_SIDE_COLUMNS) return <SideBySide {...area} />;
+  if (view === 'terminals' && width >= SIDE_BY_SIDE_COLUMNS) return <SideBySide store={store} {...area} />;
   // From the screen's size, so that a notice below does not move the rows.
   const listHeight = Math.floor(size.rows / 2) - 1;
   const Detail = view === 'leases' ? LeasePanel : Preview;
@@ -83,33 +82,26 @@ function Body({ state, width, height }: { state: State } & Area) {
   );
 }
 
-function Page({ state, width, height }: { state: State } & Area) {
+function Page({ state, store, width, height }: PartProps) {
   const footer = footerLines(state).slice(-height);
   const header = height - footer.length >= 2 ? [headerLine(state)] : [];
   const bodyHeight = height - header.length - footer.length;
   return (
     <>
       <Lines lines={header} />
-      {bodyHeight > 0 && <Body state={state} width={width} height={bodyHeight} />}
+      {bodyHeight > 0 && <Body state={state} store={store} width={width} height={bodyHeight} />}
       <Lines lines={footer} />
     </>
   );
 }
 
-const Frame = memo(function Frame(area: Area) {
-  return (
-    <Box flexDirection="column" width={area.width}>
-      <WithState part={Page} {...area} />
-    </Box>
-  );
-});
-
-export function App({ state, colours = true }: { state: State; colours?: boolean }) {
+export function App({ store, colours = true }: { store: Store; colours?: boolean }) {
+  const { columns, rows } = useSyncExternalStore(store.subscribe, () => store.current().size);
   return (
     <Colours value={colours}>
-      <Current value={state}>
-        <Frame width={state.size.columns} height={state.size.rows} />
-      </Current>
+      <Box flexDirection="column" width={columns}>
+        <WithState part={Page} store={store} width={columns} height={rows} />
+      </Box>
     </Colours>
   );
 }

@@ -6,12 +6,12 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { App } from '../../src/ui/App.js';
 import { parseAnsi } from '../../src/ui/components/ansi.js';
-import { liveApp } from '../../src/ui/runtime/live-app.js';
 import { bindings } from '../../src/ui/state/bindings.js';
+import { createStore } from '../../src/ui/state/store.js';
 import { after, lease, listed, terminal, workspace } from '../support/ui.js';
 
 function frameAfter(messages, size) {
-  const frame = render(<App state={after(messages, size).state} />).lastFrame();
+  const frame = render(<App store={createStore(after(messages, size).state)} />).lastFrame();
   cleanup();
   return frame.replace(/\x1b\[[\d;]*m/g, '');
 }
@@ -72,16 +72,19 @@ test('any keys at any size give a frame that fits, with nothing injected', () =>
   );
 });
 
+const size = { columns: 100, rows: 24 };
+
 test('a change that shows nowhere makes Ink draw no frame', async () => {
   const listing = (status, now) => ({
     ...listed([workspace('api', [terminal('api:dev', '%1', { status })])]),
     now,
   });
-  const app = liveApp(after([listing('idle', 0)]).state, true);
-  const { frames, lastFrame } = render(app.element);
-  app.show(after([listing('idle', 1000)]).state);
+  const stateAfter = (message) => after([message], size).state;
+  const store = createStore(stateAfter(listing('idle', 0)));
+  const { frames, lastFrame } = render(<App store={store} />);
+  store.show(stateAfter(listing('idle', 1000)));
   await nextTurn();
-  app.show(after([listing('running', 2000)]).state);
+  store.show(stateAfter(listing('running', 2000)));
   await expect.poll(lastFrame).toContain('running');
   expect(frames).toHaveLength(2);
   cleanup();
@@ -97,14 +100,14 @@ test('a list that has scrolled key by key looks like one drawn afresh', async ()
   const keys = fc.array(fc.constantFrom('j', 'k', 'ctrl+d', 'ctrl+u', 'G', 'h', 'l', 'space', '?', '3', '1'));
   await fc.assert(
     fc.asyncProperty(keys, async (pressed) => {
-      const stateAfter = (count) => after([many, ...pressed.slice(0, count)]).state;
-      const app = liveApp(stateAfter(0), true);
-      const { lastFrame } = render(app.element);
+      const stateAfter = (count) => after([many, ...pressed.slice(0, count)], size).state;
+      const store = createStore(stateAfter(0));
+      const { lastFrame } = render(<App store={store} />);
       for (const index of pressed.keys()) {
-        app.show(stateAfter(index + 1));
+        store.show(stateAfter(index + 1));
         await nextTurn();
       }
-      expect(lastFrame()).toBe(render(<App state={stateAfter(pressed.length)} />).lastFrame());
+      expect(lastFrame()).toBe(render(<App store={createStore(stateAfter(pressed.length))} />).lastFrame());
       cleanup();
     }),
     { numRuns: 20 },

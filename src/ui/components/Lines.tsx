@@ -7,11 +7,22 @@ export const Colours = createContext(true);
 
 const colourless = { color: undefined, backgroundColor: undefined };
 
+/** Fewer pieces for React to keep: none that is empty, and plain neighbours as one. */
+function merged(spans: readonly Span[]): Span[] {
+  const kept: Span[] = [];
+  for (const one of spans) {
+    const last = kept.at(-1);
+    if (last && isPlain(last) && isPlain(one)) kept[kept.length - 1] = { ...last, text: last.text + one.text };
+    else if (one.text !== '') kept.push(one);
+  }
+  return kept;
+}
+
 /** A line that already fits its width. */
 export const Line = memo(
   function Line({ spans }: { spans: readonly Span[] }) {
     const hasColours = useContext(Colours);
-    const shown = spans.filter(({ text }) => text !== '');
+    const shown = merged(spans);
     return (
       <Text wrap="truncate">
         {shown.map((one, index) =>

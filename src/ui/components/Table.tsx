@@ -18,6 +18,7 @@ interface TableProps<T> extends Area {
 
 const GUTTER = 2;
 const MIN_FLEXIBLE = 14;
+const gap = span(' ');
 
 function sized<T>(columns: readonly Column<T>[], room: number): Required<Column<T>>[] {
   const rest = room - columns.reduce((sum, { width }) => sum + (width ?? 0), 0);
@@ -36,7 +37,8 @@ export function Table<T>({ columns, items, cursor, empty, ...area }: TableProps<
 
   const { first, shown } = windowAround(items, cursor, room.height);
   const lines = shown.map((item, offset) => {
-    const cells = visible.flatMap(({ cell, width }) => [...fit(cell(item), width - 1), span(' ')]);
+    const cells: Span[] = [];
+    for (const { cell, width } of visible) cells.push(...fit(cell(item), width - 1), gap);
     if (first + offset !== cursor) return [span('  '), ...cells];
     return [
       span('❯ ', { color: 'cyan', bold: true }),

@@ -19,9 +19,12 @@ export interface Span {
   readonly style: Style;
 }
 
+/** Printable, and one column for each character. */
+const isNarrow = (text: string) => /^[ -~·±…→↳─-◼✓✗❯]*$/.test(text);
+
 const plain: Style = {};
 
-export const span = (text: string, style = plain): Span => ({ text: printable(text), style });
+export const span = (text: string, style = plain): Span => ({ text: isNarrow(text) ? text : printable(text), style });
 export const dim = (text: string) => span(text, { dimColor: true });
 export const bold = (text: string) => span(text, { bold: true });
 
@@ -46,7 +49,6 @@ export const sameLines = sameItems(sameSpans);
 
 export const isPlain = ({ style }: Span) => sameStyle(style, plain);
 
-const isNarrow = (text: string) => /^[ -~·±…→↳─-◼✓✗❯]*$/.test(text);
 const textWidth = (text: string) => (isNarrow(text) ? text.length : stringWidth(text));
 
 export const widthOf = (spans: readonly Span[]) => spans.reduce((sum, { text }) => sum + textWidth(text), 0);
@@ -81,10 +83,14 @@ export function clip(spans: readonly Span[], width: number, ellipsis = '…'): S
   return kept;
 }
 
+const blank = (width: number): Span => ({ text: ' '.repeat(width), style: plain });
+
 /** Exactly `width` columns. */
 export function fit(spans: readonly Span[], width: number, ellipsis?: string): Span[] {
+  const spare = width - widthOf(spans);
+  if (spare >= 0) return [...spans, blank(spare)];
   const kept = clip(spans, width, ellipsis);
-  return [...kept, span(' '.repeat(Math.max(0, width - widthOf(kept))))];
+  return [...kept, blank(Math.max(0, width - widthOf(kept)))];
 }
 
 /** Lines of at most `width` columns, broken between words where possible. */

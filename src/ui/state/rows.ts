@@ -153,14 +153,15 @@ export function aimedTerminal(state: State): TerminalSubject | undefined {
   return subject?.terminal || subject?.workspace.terminals.length === 1 ? shownTerminal(state) : undefined;
 }
 
-export function allTerminals({ workspaces }: State): TerminalSubject[] {
+export function allTerminals({ workspaces }: Pick<State, 'workspaces'>): TerminalSubject[] {
   return (workspaces ?? []).flatMap((workspace) =>
     workspace.terminals.map((terminal) => ({ workspace, terminal })),
   );
 }
 
-export const markedTerminals = (state: State) =>
-  allTerminals(state).filter((subject) => state.marked.has(keyOf(subject)));
+export const markedTerminals = memoised(['workspaces', 'marked'], (state) =>
+  state.marked.size === 0 ? [] : allTerminals(state).filter((subject) => state.marked.has(keyOf(subject))),
+);
 
 export function selectedApproval(state: State): OnHost<Approval> | undefined {
   const row = rowsOf(state)[cursorIndex(state)];

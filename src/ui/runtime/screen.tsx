@@ -1,8 +1,9 @@
 import { writeSync } from 'node:fs';
 import { Writable } from 'node:stream';
 import { type Instance, render } from 'ink';
+import { App } from '../App.js';
 import type { Size, State } from '../state/model.js';
-import { type LiveApp, liveApp } from './live-app.js';
+import { createStore, type Store } from '../state/store.js';
 
 // The alternate screen, bracketed paste, and no wrapping: a terminal that measures some emoji
 // differently then spoils one line and not the whole frame.
@@ -20,7 +21,8 @@ export class Screen {
   private isOurs = false;
   private ink: Instance | undefined;
   private size: Size | undefined;
-  private app: LiveApp | undefined;
+  private store: Store | undefined;
+  private generation = 0;
   private painted: string[] | undefined;
 
   private readonly surface = new Writable({
@@ -42,17 +44,19 @@ export class Screen {
 
   draw(state: State): void {
     if (!this.isOurs) return;
-    if (this.ink && state.size === this.size) return this.app?.show(state);
+    // Not `rerender`, which replaces a context that every Text and Box reads, and so renders them all.
+    if (this.ink && state.size === this.size) return this.store?.show(state);
 
-    // A new app, because a terminal that was resized needs a frame even if it is the same one.
     this.painted = undefined;
     this.size = state.size;
     Object.assign(this.surface, state.size);
-    this.app = liveApp(state, !process.env.NO_COLOR);
-    if (this.ink) return this.ink.rerender(this.app.element);
+    this.store = createStore(state);
+    // Built anew, because a terminal that was resized needs a frame even if it is the same one.
+    const app = <App key={this.generation++} store={this.store} colours={!process.env.NO_COLOR} />;
+    if (this.ink) return this.ink.rerender(app);
     const stdout = this.surface as unknown as NodeJS.WriteStream;
     // `debug` is Ink's name for writing each frame whole.
-    this.ink = render(this.app.element, { stdout, debug: true, exitOnCtrlC: false, patchConsole: false });
+    this.ink = render(app, { stdout, debug: true, exitOnCtrlC: false, patchConsole: false });
     this.ink.waitUntilExit().catch(this.onCrash);
   }
 
