@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import v8 from 'node:v8';
 import { Script } from 'node:vm';
 
 const terminal = (name, index) => ({
@@ -37,6 +38,9 @@ async function type(keys) {
   }
 }
 keyboard.once('resume', () => type(['j', '\x1b[B', 'k', 'q']));
+
+// A cache fits only the flags that it was made under, and the TUI would change them.
+v8.setFlagsFromString = () => {};
 
 const filename = resolve(process.argv[2]);
 const source = readFileSync(filename, 'latin1');

@@ -33,7 +33,12 @@ const SideBySide = memo(function SideBySide({ store, width, height }: Placed) {
     <Box>
       <WithState part={List} store={store} width={listWidth} height={height} />
       <Box flexDirection="column">
-        <WithState part={Preview} store={store} width={width - listWidth} height={height - LEASE_PANEL_HEIGHT} />
+        <WithState
+          part={Preview}
+          store={store}
+          width={width - listWidth}
+          height={height - LEASE_PANEL_HEIGHT}
+        />
         <WithState part={LeasePanel} store={store} width={width - listWidth} height={LEASE_PANEL_HEIGHT} />
       </Box>
     </Box>

@@ -5,6 +5,7 @@ import { currentDirectory, pathsFrom } from '../core/system/environment.js';
 import { pause } from '../core/system/waiting.js';
 import { perform, type Runtime } from './runtime/effects.js';
 import { createFeed, type Feed, type Loop } from './runtime/feed.js';
+import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
 import type { Screen } from './runtime/screen.js';
 import { initialState, type Size } from './state/model.js';
@@ -124,7 +125,9 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
     showFrame();
     remote.forEach(refresh);
     countChanges();
+    const noteKey = keepHeapSmallWhileIdle();
     onKeys(process.stdin, (key) => {
+      noteKey();
       if (!isSuspended) loop.dispatch({ kind: 'key', key });
     });
     return await ended;

@@ -12,7 +12,8 @@ function merged(spans: readonly Span[]): Span[] {
   const kept: Span[] = [];
   for (const one of spans) {
     const last = kept.at(-1);
-    if (last && isPlain(last) && isPlain(one)) kept[kept.length - 1] = { ...last, text: last.text + one.text };
+    if (last && isPlain(last) && isPlain(one))
+      kept[kept.length - 1] = { ...last, text: last.text + one.text };
     else if (one.text !== '') kept.push(one);
   }
   return kept;

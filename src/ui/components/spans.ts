@@ -24,7 +24,10 @@ const isNarrow = (text: string) => /^[ -~·±…→↳─-◼✓✗❯]*$/.test(
 
 const plain: Style = {};
 
-export const span = (text: string, style = plain): Span => ({ text: isNarrow(text) ? text : printable(text), style });
+export const span = (text: string, style = plain): Span => ({
+  text: isNarrow(text) ? text : printable(text),
+  style,
+});
 export const dim = (text: string) => span(text, { dimColor: true });
 export const bold = (text: string) => span(text, { bold: true });
 
