@@ -8,11 +8,14 @@ import { fastInk } from './fast-ink/plugin.js';
 export const asciiOnly = (code) =>
   code.replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-// Ink loads React's developer tools only when DEV=true, and they are not installed.
+// With DEV=true Ink would load React's developer tools, which are not installed, and its own package.json.
 const withoutDevtools = {
   name: 'without-devtools',
   setup(bundler) {
     bundler.onLoad({ filter: /ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
+    bundler.onLoad({ filter: /ink[\\/]build[\\/]utils\.js$/ }, () => ({
+      contents: 'export const isDev = () => false;',
+    }));
   },
 };
 
@@ -30,7 +33,7 @@ const requiredBuiltins = {
   name: 'required-builtins',
   setup(bundler) {
     bundler.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind }) =>
-      isBuiltin(path) && kind !== 'require-call' ? { path, namespace: 'builtin' } : undefined,
+      isBuiltin(path) && kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
       contents: builtinModule(path),

@@ -1,8 +1,11 @@
 import { expect } from 'vitest';
 import { lmxArgv, test, testWith } from '../support/world.js';
 
-test('the empty screen offers the current directory, also when CI is set', async ({ world }) => {
-  const tui = await world.openTui({ cwd: world.dir('api'), env: { CI: 'true', LEASEMUX_ACTOR: 'lead' } });
+test('the empty screen offers the current directory, also when CI and DEV are set', async ({ world }) => {
+  const tui = await world.openTui({
+    cwd: world.dir('api'),
+    env: { CI: 'true', DEV: 'true', LEASEMUX_ACTOR: 'lead' },
+  });
   await tui.sees('Press enter to open ~/api');
   tui.press('Enter', 'n', 'build', 'Enter');
   await tui.sees(/❯ +○ build/);
