@@ -56,6 +56,7 @@ test.for([
   ],
   ['terminals:\n  a:\n    shared: perhaps\n', 'f.yaml:3: terminals.a.shared must be true or false.', ''],
   ['terminals:\n  a:\n    shared:\u00a0yes\n', 'f.yaml:2:', 'non-breaking spaces'],
+  ['terminals:\n---\nprofiles:\n', 'f.yaml:2: the file has a second document', ''],
   ['\nterminals: [a]\n', 'f.yaml:2: terminals must be a mapping', ''],
   ['terminals:\n  a: {}\n  a: {}\n', 'f.yaml:3: Map keys must be unique', ''],
   ['terminals:\n  a:\n    env: { A=B: c }\n', "f.yaml:3: terminals.a.env.A=B must be a variable's name", ''],
@@ -75,6 +76,28 @@ test('alias bombs and deep nesting are too large', async () => {
   for (const content of [`x-0: &a0 [x]\n${bomb.join('\n')}`, '['.repeat(100_000), '- '.repeat(100_000)]) {
     expect((await failureOf(read(content))).code).toBe('too_large');
   }
+});
+
+test.for([
+  [
+    'merges',
+    `x-0: &a0 { k: v }\n${Array.from({ length: 30 }, (_, at) => `x-${at + 1}: &a${at + 1} { <<: [*a${at}, *a${at}] }`).join('\n')}`,
+  ],
+  ['an alias of itself', 'x-a: &a { <<: *a }'],
+  ['a long text, aliased', `x-a: &a ${'x'.repeat(100_000)}\nx-b: [${'*a,'.repeat(100)}]`],
+  ['brackets among quoted ones', '["]",'.repeat(5000)],
+  ['keys on one line', 'a: '.repeat(5000)],
+  [
+    'inherited commands',
+    `windows: [{ shell_command_before: [${'a,'.repeat(2000)}], panes: [${'ls,'.repeat(256)}] }]`,
+  ],
+])('a small file that grows by %s is too large', async ([, content]) => {
+  expect((await failureOf(read(content))).code).toBe('too_large');
+});
+
+test('brackets in text are no nesting, and many keys are no burden', async () => {
+  const keys = Array.from({ length: 20_000 }, (_, index) => `x-${index}:\n`).join('');
+  expect(await read(`x-a: "${'['.repeat(200)}"\n${keys}`)).toEqual({});
 });
 
 test('any text is read, or refused in our words', async () => {

@@ -4,6 +4,7 @@ import type { Document, LineCounter } from 'yaml';
 import { isFailure, LeasemuxError, messageOf } from '../errors.js';
 import type { Kind } from '../kinds.js';
 import { didYouMean } from '../spelling.js';
+import { parseYaml } from './yaml-document.js';
 
 export type Path = readonly (string | number)[];
 export type Reader<T> = (value: unknown, path: Path) => T;
@@ -113,17 +114,6 @@ function lineOf(document: Document, lines: LineCounter, path: Path): number {
   return lines.linePos(offset).line;
 }
 
-const MAX_ALIASES = 1000;
-const MAX_DEPTH = 100;
-
-function isTooDeep(text: string): boolean {
-  let depth = 0;
-  const flowIsTooDeep = Array.from(text.matchAll(/[[\]{}]/g)).some(
-    ([bracket]) => (depth = Math.max(0, depth + ('[{'.includes(bracket) ? 1 : -1))) > MAX_DEPTH,
-  );
-  return flowIsTooDeep || new RegExp(`^[ ?-]{${4 * MAX_DEPTH}}`, 'm').test(text);
-}
-
 /** What copying from a web page or a chat leaves behind, and the eye does not see as a mistake. */
 function pastingHint(text: string): string {
   if (/^```/m.test(text)) return 'Remove the ``` lines. ';
@@ -133,18 +123,7 @@ function pastingHint(text: string): string {
 }
 
 export async function readYaml<T>(file: string, text: string, reader: Reader<T>): Promise<T> {
-  const tooLarge = (what: string) =>
-    new LeasemuxError('too_large', `${file} is over the limit for ${what}.`, 'Write it more plainly.');
-  if (isTooDeep(text)) throw tooLarge(`nesting (${MAX_DEPTH} levels)`);
-  const yaml = (await import('yaml')).default;
-  const lines = new yaml.LineCounter();
-  const document = yaml.parseDocument(text, {
-    schema: 'failsafe',
-    merge: true,
-    lineCounter: lines,
-    prettyErrors: false,
-    logLevel: 'error',
-  });
+  const { document, lines, problem: badSyntax } = await parseYaml(file, text);
   const invalid = (line: number, problem: string, hint: string, key?: string) =>
     new LeasemuxError(
       'config_invalid',
@@ -153,13 +132,12 @@ export async function readYaml<T>(file: string, text: string, reader: Reader<T>)
       { file, line, key },
     );
 
-  const [error] = document.errors;
-  if (error) throw invalid(lines.linePos(error.pos[0]).line, error.message, '');
+  if (badSyntax) throw invalid(lines.linePos(badSyntax.offset).line, badSyntax.message, '');
   try {
-    return reader(document.toJS({ mapAsMap: true, maxAliasCount: MAX_ALIASES }), []);
+    // The aliases have been measured.
+    return reader(document.toJS({ mapAsMap: true, maxAliasCount: -1 }), []);
   } catch (mistake) {
     if (isFailure(mistake)) throw mistake;
-    if (/excessive alias/i.test(messageOf(mistake))) throw tooLarge(`aliases (${MAX_ALIASES} uses)`);
     if (!(mistake instanceof Mistake)) throw invalid(1, messageOf(mistake), '');
     const key = mistake.path.join('.');
     throw invalid(

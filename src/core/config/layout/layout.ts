@@ -55,6 +55,24 @@ export function checkPaneCount(count: number): void {
   );
 }
 
+const MAX_LAYOUT_BYTES = 4 * 1024 * 1024;
+const ITEM_BYTES = 32;
+
+/** Passes panes on until they are too much together. What all panes inherit is counted for each. */
+export function paneBudget(): (pane: DeclaredPane) => DeclaredPane {
+  let bytes = 0;
+  return (pane) => {
+    const texts = [pane.shell ?? '', ...[...pane.env].flat(), ...pane.commands.map(({ text }) => text)];
+    bytes += texts.reduce((sum, text) => sum + ITEM_BYTES + text.length, 0);
+    if (bytes <= MAX_LAYOUT_BYTES) return pane;
+    throw new LeasemuxError(
+      'too_large',
+      "The commands and variables of the layout's panes are over the limit of 4 MiB together.",
+      'Put them in a script.',
+    );
+  };
+}
+
 /** What the person is shown before trusting. Variables and options are listed because they can run commands too. */
 export function whatRuns({ script, env, options, windows }: Layout): string[] {
   const assignments = (values: Values) => [...values].map(([name, value]) => `${name}=${shellWord(value)}`);
@@ -70,7 +88,7 @@ export function whatRuns({ script, env, options, windows }: Layout): string[] {
     ...[...assignments(env), ...settings(options)].map((line) => `session: ${line}`),
     ...windows.flatMap((window, position) =>
       [...settings(window.options), ...window.panes.flatMap(ofPane)].map(
-        (line) => `window ${window.name ?? position + 1}: ${line}`,
+        (line) => `window ${window.name?.slice(0, 64) ?? position + 1}: ${line}`,
       ),
     ),
   ];

@@ -19,7 +19,7 @@ export const commandText = refined(
       (text) => !/(?![\t\n])\p{Cc}/u.test(text),
     ),
   ),
-  (text) => text.replace(/\n+$/, ''),
+  (text) => text.replace(/(?<!\n)\n+$/, ''),
 );
 
 export const variables = named(

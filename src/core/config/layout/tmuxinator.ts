@@ -1,5 +1,12 @@
 import { entriesOf, list, Mistake, type Reader, refined } from '../yaml-reader.js';
-import { checkPaneCount, type DeclaredPane, type DeclaredWindow, type Layout, paneName } from './layout.js';
+import {
+  checkPaneCount,
+  type DeclaredPane,
+  type DeclaredWindow,
+  type Layout,
+  paneBudget,
+  paneName,
+} from './layout.js';
 import { commandText, count, isNull, looseFields, word } from './readers.js';
 
 const none = new Map<string, string>();
@@ -97,6 +104,7 @@ export const tmuxinatorFile: Reader<Layout> = (value, path) => {
   const claim = (name = '') =>
     paneName.test(name) && !taken.has(name) ? (taken.add(name), name) : undefined;
 
+  const withinBudget = paneBudget();
   const windows = declared.map((window): DeclaredWindow => {
     const { name, root, layout = 'tiled', pre, synchronize = '', focused_pane, panes = [] } = window;
     return {
@@ -108,14 +116,15 @@ export const tmuxinatorFile: Reader<Layout> = (value, path) => {
         : none,
       focus: window === startWindow,
       panes: (panes.length > 0 ? panes : [{ name: undefined, lines: [] }]).map(
-        (one, position): DeclaredPane => ({
-          name: claim(one.name),
-          env: none,
-          focus: focused_pane !== undefined && [one.name, String(position)].includes(focused_pane),
-          commands: [everywhere, panes.length > 0 ? pre : undefined, ...one.lines].flatMap((text) =>
-            text ? [{ text, enter: true, sleepBeforeMs: 0, sleepAfterMs: 0 }] : [],
-          ),
-        }),
+        (one, position): DeclaredPane =>
+          withinBudget({
+            name: claim(one.name),
+            env: none,
+            focus: focused_pane !== undefined && [one.name, String(position)].includes(focused_pane),
+            commands: [everywhere, panes.length > 0 ? pre : undefined, ...one.lines].flatMap((text) =>
+              text ? [{ text, enter: true, sleepBeforeMs: 0, sleepAfterMs: 0 }] : [],
+            ),
+          }),
       ),
     };
   });

@@ -6,12 +6,13 @@ import {
   type DeclaredCommand,
   type DeclaredWindow,
   type Layout,
+  paneBudget,
   paneName,
 } from './layout.js';
 import { commandText, count, isNull, looseFields, tmuxOptions, toggle, variables, word } from './readers.js';
 
 const seconds = refined(
-  scalar(kinds.textThat('a number of seconds', (text) => /^(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?$/i.test(text))),
+  scalar(kinds.textThat('a number of seconds', (text) => /^(\d+(\.\d*)?|\.\d+)(e[-+]?\d\d?)?$/i.test(text))),
   (text) => Math.round(Number(text) * 1000),
 );
 const name = scalar(
@@ -98,7 +99,11 @@ function commandsOf(session: Session, window: Window, pane: Pane): DeclaredComma
   });
 }
 
-function windowOf(session: Session, window: Window): DeclaredWindow {
+function windowOf(
+  session: Session,
+  window: Window,
+  withinBudget: ReturnType<typeof paneBudget>,
+): DeclaredWindow {
   const panes: Pane[] = window.panes?.length ? window.panes : [{}];
   const hasFocus = panes.some(({ focus }) => focus);
   const defaultShell = session.options?.get('default-command') || session.options?.get('default-shell');
@@ -109,14 +114,16 @@ function windowOf(session: Session, window: Window): DeclaredWindow {
     directory: window.start_directory,
     options: new Map([...(window.options ?? []), ...(window.options_after ?? [])]),
     focus: window.focus ?? false,
-    panes: panes.map((pane, position) => ({
-      name: pane.name,
-      directory: pane.start_directory,
-      shell: pane.shell ?? window.window_shell ?? defaultShell,
-      env: pane.environment ?? window.environment ?? none,
-      focus: hasFocus ? (pane.focus ?? false) : position === panes.length - 1,
-      commands: commandsOf(session, window, pane),
-    })),
+    panes: panes.map((pane, position) =>
+      withinBudget({
+        name: pane.name,
+        directory: pane.start_directory,
+        shell: pane.shell ?? window.window_shell ?? defaultShell,
+        env: pane.environment ?? window.environment ?? none,
+        focus: hasFocus ? (pane.focus ?? false) : position === panes.length - 1,
+        commands: commandsOf(session, window, pane),
+      }),
+    ),
   };
 }
 
@@ -140,6 +147,7 @@ function layoutOf(format: Layout['format'], session: Session, warnings: string[]
       ]),
     ),
   );
+  const withinBudget = paneBudget();
   return {
     format,
     name: session.session_name,
@@ -147,7 +155,7 @@ function layoutOf(format: Layout['format'], session: Session, warnings: string[]
     env: session.environment ?? none,
     options: session.options ?? none,
     script: session.before_script,
-    windows: windows.map((window) => windowOf(session, window)),
+    windows: windows.map((window) => windowOf(session, window, withinBudget)),
     warnings,
   };
 }
