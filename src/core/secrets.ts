@@ -23,7 +23,7 @@ const secretPatterns = [
   /(\b(?:bearer|basic) +)[\w.~+/=-]{6,}/gi,
   new RegExp(String.raw`(${secretName}["']?(?:=|: *)(?:token +)?)(?!(?:bearer|basic) \*)${value}`, 'gi'),
   new RegExp(String.raw`((?<!\S)--?[\w-]{0,40}${secretName} +)(?!-)${value}`, 'gi'),
-  new RegExp(String.raw`(\bset(?: +-\w+)* +\w{0,40}${secretName} +)${value}`, 'gi'),
+  new RegExp(String.raw`(\bset(?: +-\w+){0,8} +\w{0,40}${secretName} +)${value}`, 'gi'),
   /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
   ...crossWordPatterns,
   /()\b(?:sk-|sk_|rk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g,

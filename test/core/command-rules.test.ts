@@ -339,6 +339,7 @@ test.for([
   ['a long line', `echo ${'a'.repeat(300_000)}`],
   ['many commands', 'ls;'.repeat(10_000)],
   ['deep substitutions', `${'echo $('.repeat(2000)}ls${')'.repeat(2000)}`],
+  ['substitutions that never close', '$('.repeat(125_000)],
   ['deep subshells', `${'( '.repeat(5000)}ls${' )'.repeat(5000)}`],
   ['deep arithmetic', `echo $((${'1+'.repeat(50_000)}1))`],
   ['many wrappers', `${'env '.repeat(50_000)}ls`],

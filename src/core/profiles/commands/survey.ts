@@ -32,6 +32,13 @@ const deepestWrapping = 16;
 const mostSteps = 5000;
 const mostWords = 200_000;
 
+const mostRereading = 200_000_000;
+
+// The parser may read all that follows again for each substitution that opens.
+function isTooLong(text: string): boolean {
+  return text.length > longestScript || (text.match(/[$<>]\(/g)?.length ?? 0) * text.length > mostRereading;
+}
+
 interface Context {
   dialect: Dialect;
   about: string;
@@ -70,7 +77,7 @@ function survey(parser: Parser, first: Step, whole: string): Survey {
       follow(doubt('it is nested too deeply'), context);
     } else if (step.kind === 'run') {
       followCommand(step.tokens, context);
-    } else if (step.text.length > longestScript) {
+    } else if (isTooLong(step.text)) {
       follow(doubt('it is too long'), context);
     } else {
       const inner = { dialect: step.dialect, about: step.text, depth: context.depth + 1, under: [] };
