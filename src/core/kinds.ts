@@ -65,6 +65,8 @@ export const name = textThat('text that is not empty', (given) => given !== '' &
 export const toggle: Kind<boolean> = {
   expected: 'true or false',
   parse(given) {
+    if (typeof given !== 'string' && typeof given !== 'boolean' && typeof given !== 'number')
+      return undefined;
     const spelling = String(given).trim().toLowerCase();
     if (['true', 'yes', 'on', '1'].includes(spelling)) return true;
     return ['false', 'no', 'off', '0'].includes(spelling) ? false : undefined;

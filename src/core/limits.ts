@@ -4,6 +4,10 @@ const MiB = 1024 * KiB;
 export const limits = {
   sendBytes: 8 * MiB,
   commandBytes: MiB,
+  /** A target, a path, an id or any other input that is not free text. */
+  nameBytes: 4 * KiB,
+  /** One line to `lmx mcp` or `lmx serve`. JSON can make a text several times longer. */
+  messageBytes: 32 * MiB,
   replyBytes: 256 * KiB,
   configFileBytes: MiB,
   pendingOperations: 128,

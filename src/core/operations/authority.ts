@@ -87,9 +87,10 @@ export function authorityOver(
   return {
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
-      // A busy server must still be able to keep its leases.
-      if (pending >= limits.pendingOperations && name !== 'attend') throw tooManyOperations();
-      pending++;
+      // A busy server must still be able to keep its leases, and that takes no caller's place.
+      const places = name === 'attend' ? 0 : 1;
+      if (pending + places > limits.pendingOperations) throw tooManyOperations();
+      pending += places;
       try {
         const caller = await actor();
         const result =
@@ -100,7 +101,7 @@ export function authorityOver(
       } catch (error) {
         throw asFailure(error);
       } finally {
-        pending--;
+        pending -= places;
       }
     },
     async close() {

@@ -8,7 +8,11 @@ export interface Parameter<Value = unknown, Given = unknown, Required extends bo
   kind: Kind<Value, Given>;
   about: string;
   required: Required;
+  /** It may be longer than a name. */
+  isFreeText?: true;
 }
+
+export const freeText = <P extends Parameter>(parameter: P): P => ({ ...parameter, isFreeText: true });
 
 export function required<Value, Given>(
   cli: string | null,

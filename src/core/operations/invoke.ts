@@ -6,6 +6,7 @@ import { appendEvent, type Entry, requireJournal } from '../store/journal.js';
 import { AbsentStore, outageBehind } from '../store/outage.js';
 import type { Operation } from './definition.js';
 import { operations } from './table.js';
+import { checkNameLength, validate } from './validate.js';
 
 export interface CallOptions {
   /** A retry with the same id does nothing, and gets the first answer. */
@@ -21,27 +22,6 @@ export function lookUp(name: string): Operation {
   if (Object.hasOwn(operations, name))
     return operations[name as keyof typeof operations] as unknown as Operation;
   throw new LeasemuxError('bad_input', `There is no operation "${name}".`, 'See: lmx --help');
-}
-
-function validate(name: string, { parameters }: Operation, input: unknown): Record<string, unknown> {
-  const badInput = (problem: string) =>
-    new LeasemuxError('bad_input', problem, `See: lmx ${name.replace('.', ' ')} --help`);
-  const given = { ...(input as Record<string, unknown>) };
-  const stray = Object.keys(given).find((key) => !Object.hasOwn(parameters, key));
-  if (stray !== undefined) throw badInput(`${name} takes no "${stray}".`);
-
-  const entries = Object.entries(parameters).flatMap(
-    ([key, { cli, kind, required }]): [string, unknown][] => {
-      const isAbsent = given[key] === undefined || given[key] === null;
-      if (isAbsent && !required) return [];
-      const value = kind.parse(given[key]);
-      if (value !== undefined) return [[key, value]];
-      throw badInput(
-        `${cli?.match(/--[\w-]+/)?.[0] ?? key} ${isAbsent ? 'is required' : `must be ${kind.expected}`}.`,
-      );
-    },
-  );
-  return Object.fromEntries(entries);
 }
 
 function worksWithoutStore({ withoutStore }: Operation, call: Call, input: Record<string, unknown>): boolean {
@@ -77,6 +57,7 @@ export async function invoke(
     note: (facts) => Object.assign(entry, facts),
   };
   const id = options.operationId;
+  checkNameLength('--operation-id', id);
 
   const run = async (): Promise<object> => {
     if (definition.callers === 'person' && isAgent(actor)) {

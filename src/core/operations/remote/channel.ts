@@ -1,9 +1,18 @@
 import type { Host } from '../../config/hosts.js';
 import type { Context } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { limits } from '../../limits.js';
 import { type Conversation, converse } from '../../system/conversation.js';
 import type { CallOptions } from '../invoke.js';
-import { BEAT_MS, decode, encode, type FromHost, PROTOCOL, type Request } from './protocol.js';
+import {
+  BEAT_MS,
+  encode,
+  fromHost,
+  type FromHost,
+  messageTooLarge,
+  PROTOCOL,
+  type Request,
+} from './protocol.js';
 import { explainFailure, unreachable, versionMismatch } from './ssh.js';
 
 const GREETING_MS = 15_000;
@@ -32,7 +41,7 @@ export class Channel {
   ) {
     this.ready = new Promise((resolve, reject) => this.pending.set(0, { resolve, reject }));
     this.conversation = converse(argv, env, {
-      onLine: (line) => this.hear(decode<FromHost>(line)),
+      onLine: (line) => this.hear(fromHost(line)),
       onSound: () => void (this.pending.has(0) || this.failure || this.expectWordWithin(SILENCE_MS)),
       onEnd: (status, stderr) =>
         this.fail(
@@ -48,9 +57,11 @@ export class Channel {
   call(request: Request, { signal, onProgress }: CallOptions): Promise<object> {
     if (this.failure) return Promise.reject(this.failure);
     const id = ++this.lastId;
+    const line = encode({ id, request });
+    if (Buffer.byteLength(line) > limits.messageBytes) return Promise.reject(messageTooLarge());
     const cancel = () => this.conversation.say(encode({ cancel: id }));
     signal?.addEventListener('abort', cancel);
-    this.conversation.say(encode({ id, request }));
+    this.conversation.say(line);
     return new Promise<object>((resolve, reject) =>
       this.pending.set(id, { resolve, reject, onProgress }),
     ).finally(() => signal?.removeEventListener('abort', cancel));

@@ -1,19 +1,21 @@
-import { createInterface } from 'node:readline';
 import { userFile } from '../../config/schema.js';
 import { readYaml } from '../../config/yaml-reader.js';
 import type { Context } from '../../context.js';
-import { asFailure } from '../../errors.js';
+import { asFailure, LeasemuxError } from '../../errors.js';
 import { limits } from '../../limits.js';
 import { PERSON } from '../../shapes.js';
+import { boundedLines } from '../../system/lines.js';
 import { checkAgentName } from '../actor.js';
 import { type AuthorityOptions, createContext, tooManyOperations } from '../authority.js';
 import { type CallOptions, invoke } from '../invoke.js';
 import {
   BEAT_MS,
-  decode,
   encode,
+  fromCaller,
   type FromCaller,
   type FromHost,
+  idAtStart,
+  messageTooLarge,
   PROTOCOL,
   type Request,
 } from './protocol.js';
@@ -21,10 +23,13 @@ import {
 /** These could wait for long, on behalf of a caller that has gone. Every other change is seen through. */
 const endsWithCaller = (name: string) => name === 'wait' || name === 'lease.acquire';
 
+const malformed = () =>
+  new LeasemuxError('bad_input', 'The call is malformed, or its id is in use.', 'Call this with lmx --host.');
+
 /** Runs the operations of a caller on another machine, as its own local callers' are run. */
 export async function serve(
   options: AuthorityOptions & { version: string },
-  input: NodeJS.ReadableStream,
+  input: AsyncIterable<Buffer>,
   write: (text: string) => void,
 ): Promise<void> {
   const say = (message: FromHost) => write(encode(message));
@@ -55,6 +60,8 @@ export async function serve(
     if (!message) return;
     if ('cancel' in message) return running.get(message.cancel)?.cancellation.abort();
     const { id, request } = message;
+    // A second call under one id would escape the count of those that run.
+    if (!request || running.has(id)) return say({ id, error: malformed().toJSON() });
     const cancellation = new AbortController();
     const done = perform(request, {
       signal: cancellation.signal,
@@ -70,7 +77,14 @@ export async function serve(
 
   say({ hello: { protocol: PROTOCOL, version: options.version } });
   const beat = setInterval(() => say({ beat: true }), BEAT_MS);
-  for await (const line of createInterface({ input })) hear(decode<FromCaller>(line));
+  for await (const line of boundedLines(input, limits.messageBytes)) {
+    if (typeof line === 'string') {
+      hear(fromCaller(line));
+    } else {
+      const id = idAtStart(line.start);
+      if (id !== undefined) say({ id, error: messageTooLarge().toJSON() });
+    }
+  }
 
   clearInterval(beat);
   for (const { name, cancellation } of running.values()) if (endsWithCaller(name)) cancellation.abort();

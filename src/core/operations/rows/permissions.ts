@@ -1,5 +1,5 @@
 import { name, toggle, word } from '../../kinds.js';
-import { operation, optional, required } from '../definition.js';
+import { freeText, operation, optional, required } from '../definition.js';
 
 const approvalId = required('<id>', name, 'as lmx approvals shows it');
 
@@ -58,7 +58,7 @@ export const permissionOperations = {
     callers: 'anyone',
     parameters: {
       name: required('<name>', name, 'a profile'),
-      command: optional('[command]', word, 'a line to judge'),
+      command: freeText(optional('[command]', word, 'a line to judge')),
     },
     load: async () => (await profiles()).explain,
   }),

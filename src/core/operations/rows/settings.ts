@@ -1,5 +1,5 @@
 import { name, toggle, word } from '../../kinds.js';
-import { operation, optional, required } from '../definition.js';
+import { freeText, operation, optional, required } from '../definition.js';
 
 const preferenceName = required('<name>', name, 'a preference');
 
@@ -26,12 +26,14 @@ export const settingOperations = {
     parameters: {
       name: required('<name>', name, 'what to call it'),
       destination: optional('[destination]', name, 'as ssh takes it (default: the name)'),
-      via: optional(
-        '--via <argv>',
-        name,
-        "a command that carries stdio, in place of ssh, such as 'docker exec -i web'",
+      via: freeText(
+        optional(
+          '--via <argv>',
+          name,
+          "a command that carries stdio, in place of ssh, such as 'docker exec -i web'",
+        ),
       ),
-      lmx: optional('--lmx <argv>', name, 'how to start lmx there'),
+      lmx: freeText(optional('--lmx <argv>', name, 'how to start lmx there')),
     },
     load: async () => (await hosts()).add,
   }),
@@ -72,7 +74,7 @@ export const settingOperations = {
     example: 'takeover_key T',
     effect: 'change',
     callers: 'person',
-    parameters: { name: preferenceName, value: required('<value>', word, 'its new value') },
+    parameters: { name: preferenceName, value: freeText(required('<value>', word, 'its new value')) },
     load: async () => (await settings()).set,
   }),
   'config.unset': operation({

@@ -1,6 +1,6 @@
 import { commaSeparated, count, duration, listOf, name, oneOf, text, toggle, word } from '../../kinds.js';
 import { statuses } from '../../shapes.js';
-import { operation, optional, required } from '../definition.js';
+import { freeText, operation, optional, required } from '../definition.js';
 import { aim, plain } from './parameters.js';
 
 const fence = optional('--fence <n>', count, 'write only if the lease still has this fence');
@@ -33,7 +33,7 @@ export const terminalOperations = {
         name,
         'start claude, codex, gemini or opencode; what follows -- goes to it',
       ),
-      prompt: optional('--prompt <text>', name, "the agent's first prompt"),
+      prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       sandbox: optional(null, oneOf('none', 'linux_bwrap'), "override the declared terminal's sandbox"),
     },
     load: async () => (await import('../handlers/launch.js')).launch,
@@ -63,7 +63,7 @@ export const terminalOperations = {
     locksFirst: true,
     parameters: {
       ...aim,
-      text: optional('[text]', text, 'literal text; put -- before it if it starts with a dash'),
+      text: freeText(optional('[text]', text, 'literal text; put -- before it if it starts with a dash')),
       keys: optional('--keys <names>', text, "keys to press after the text, such as 'C-c Up'"),
       enter: optional('--no-enter', toggle, 'do not press Enter after the text'),
       fence,
@@ -108,7 +108,7 @@ export const terminalOperations = {
     locksFirst: true,
     parameters: {
       ...aim,
-      command: required('<command>', word, 'a command line for that shell'),
+      command: freeText(required('<command>', word, 'a command line for that shell')),
       timeout,
       fence,
       wait,
@@ -122,7 +122,7 @@ export const terminalOperations = {
     callers: 'anyone',
     parameters: {
       ...aim,
-      match: optional('--match <regex>', name, 'until the output since the last input matches'),
+      match: freeText(optional('--match <regex>', name, 'until the output since the last input matches')),
       status: optional(
         '--status <list>',
         commaSeparated(oneOf(...statuses)),

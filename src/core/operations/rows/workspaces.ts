@@ -1,5 +1,5 @@
 import { name, toggle } from '../../kinds.js';
-import { operation, optional, required } from '../definition.js';
+import { freeText, operation, optional, required } from '../definition.js';
 import { anyTarget, plain } from './parameters.js';
 
 const inRepository = {
@@ -94,7 +94,7 @@ export const workspaceOperations = {
     parameters: {
       ...inRepository,
       agent: optional('--agent <name>', name, 'start this coding agent there'),
-      prompt: optional('--prompt <text>', name, "the agent's first prompt"),
+      prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       plain,
     },
     load: async () => (await worktrees()).add,

@@ -32,15 +32,8 @@ export async function git(context: Context, cwd: string, ...args: string[]): Pro
   );
 }
 
-/** The main checkout first. */
-export async function worktreesOf(context: Context, cwd: string): Promise<[Worktree, ...Worktree[]]> {
-  // git before 2.36 has no -z here, and is right for every path without a line break.
-  const withNul = await tryGit(context, cwd, ['worktree', 'list', '--porcelain', '-z']);
-  const [listing, end] =
-    withNul.status === 0
-      ? [withNul.stdout, '\0']
-      : [await git(context, cwd, 'worktree', 'list', '--porcelain'), '\n'];
-  const [main = { path: cwd, branch: undefined }, ...linked] = listing
+export function parseWorktrees(listing: string, end: string): Worktree[] {
+  return listing
     .split(end + end)
     .filter(Boolean)
     .map((entry) => {
@@ -55,6 +48,17 @@ export async function worktreesOf(context: Context, cwd: string): Promise<[Workt
         isLocked: valueOf('locked') !== undefined,
       };
     });
+}
+
+/** The main checkout first. */
+export async function worktreesOf(context: Context, cwd: string): Promise<[Worktree, ...Worktree[]]> {
+  // git before 2.36 has no -z here, and is right for every path without a line break.
+  const withNul = await tryGit(context, cwd, ['worktree', 'list', '--porcelain', '-z']);
+  const [listing, end] =
+    withNul.status === 0
+      ? [withNul.stdout, '\0']
+      : [await git(context, cwd, 'worktree', 'list', '--porcelain'), '\n'];
+  const [main = { path: cwd, branch: undefined }, ...linked] = parseWorktrees(listing, end);
   return [main, ...linked];
 }
 

@@ -1,0 +1,32 @@
+import { LeasemuxError } from '../errors.js';
+import { limits } from '../limits.js';
+import type { Operation } from './definition.js';
+
+/** Names are repeated in messages and kept in the journal, even when they name nothing. */
+export function checkNameLength(label: string, name: unknown): void {
+  if (typeof name !== 'string' || Buffer.byteLength(name) <= limits.nameBytes) return;
+  throw new LeasemuxError('too_large', `${label} is over the limit of 4 KiB.`, 'Give a shorter one.');
+}
+
+export function validate(name: string, { parameters }: Operation, input: unknown): Record<string, unknown> {
+  const badInput = (problem: string) =>
+    new LeasemuxError('bad_input', problem, `See: lmx ${name.replace('.', ' ')} --help`);
+  // Spreading a text would make a key of each character.
+  if (typeof (input ?? {}) !== 'object') throw badInput(`The input of ${name} must be an object.`);
+  const given = { ...(input as Record<string, unknown>) };
+  const stray = Object.keys(given).find((key) => !Object.hasOwn(parameters, key));
+  if (stray !== undefined) throw badInput(`${name} takes no "${stray}".`);
+
+  const entries = Object.entries(parameters).flatMap(
+    ([key, { cli, kind, required, isFreeText }]): [string, unknown][] => {
+      const isAbsent = given[key] === undefined || given[key] === null;
+      if (isAbsent && !required) return [];
+      const label = cli?.match(/--[\w-]+/)?.[0] ?? key;
+      if (!isFreeText) checkNameLength(label, given[key]);
+      const value = kind.parse(given[key]);
+      if (value !== undefined) return [[key, value]];
+      throw badInput(`${label} ${isAbsent ? 'is required' : `must be ${kind.expected}`}.`);
+    },
+  );
+  return Object.fromEntries(entries);
+}
