@@ -65,6 +65,7 @@ export async function runCrowd(world, kills, nextRequest) {
       previous = await make(worker, actor, request, random);
       if (worker.child.killed) worker = await startWorker(world, actor);
     }
+    await make(worker, actor, nextRequest({ random, pid: worker.child.pid, isLast: true }), random);
     worker.child.stdin.end();
     await worker.closed;
   }

@@ -51,12 +51,12 @@ export function createMix(world) {
     const id = `run${serial++}`;
     return { name: 'run', input: { target, command: `echo ${id} | tee -a ~/ran` }, operationId: id };
   };
-  const acquire = ({ random, pid }) => ({
+  const acquire = ({ random, pid }, ttl = '2s') => ({
     name: 'lease.acquire',
     // One kind ends only with its process, and the other only with its time.
     input: {
       target: leasable(random),
-      ...(random.chance(0.5) ? { pid, ttl: '1h' } : { ttl: '2s' }),
+      ...(random.chance(0.5) ? { pid, ttl: '1h' } : { ttl }),
       ...(random.chance(0.3) && { wait: '1s' }),
     },
   });
@@ -82,6 +82,8 @@ export function createMix(world) {
   const choices = weights.flatMap(([choice, weight]) => Array(weight).fill(choice));
 
   return (turn) => {
+    // Everyone walks away from a lease, so that some are sure to be held when nobody is left to look.
+    if (turn.isLast) return acquire(turn, '8s');
     const { name, input, operationId, byPerson, holds, result, cutOff } = turn.previous ?? {};
     if (cutOff && operationId) return { name, input, operationId, holds, isRetry: true };
     if (holds) return release(holds);
