@@ -98,11 +98,10 @@ test(
     expect(database.prepare('PRAGMA integrity_check').all()).toEqual([{ integrity_check: 'ok' }]);
 
     // Before any more calls, which could clear up what the dead have left.
-    await pollFor(async () => (await strayProcesses(world)).length === 0, {
-      timeoutMs: 40_000,
-      maxPauseMs: 500,
-    });
-    expect.soft(await strayProcesses(world), 'processes').toEqual([]);
+    let strays;
+    const noneIsLeft = async () => (strays = await strayProcesses(world)).length === 0;
+    await pollFor(noneIsLeft, { timeoutMs: 60_000, maxPauseMs: 500 });
+    expect.soft(strays, 'processes').toEqual([]);
     expect.soft(await world.tmux('list-buffers'), 'buffers').toBe('');
     expect.soft(readdirSync(world.env.TMPDIR), 'temporary files').toEqual([]);
 

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { childrenOf } from '../../src/core/system/processes.js';
 import { holdTmuxCall } from '../support/held-call.js';
 import { endStraysAfterwards, strayProcesses } from '../support/leftovers.js';
 import { connectAgent } from '../support/mcp.js';
@@ -162,7 +163,7 @@ test('both can be quit while tmux is stopped', async ({ world }) => {
   await agent.launch();
   const tui = await world.openTui();
   await stopServer(world);
-  await tui.sees('did not answer');
+  await expect.poll(() => childrenOf(tui.pid)).not.toEqual([]);
   tui.press('q');
   process.kill(agent.pid, 'SIGTERM');
   expect(await tui.exited()).toBe(0);

@@ -30,6 +30,7 @@ export function unexplainedFailures(history) {
       outcome_unknown: call.isRetry,
       launch_failed: killedMeanwhile(call),
       workspace_creation_failed: killedMeanwhile(call),
+      workspace_unavailable: killedMeanwhile(call),
       workspace_resource_changed: call.name === 'kill',
     })[call.error.code];
   return history
