@@ -3,8 +3,8 @@
 import { simpleWidth } from './simple-text.js';
 
 const RESET = '\x1b[0m';
-// The stock one drops the style that stays where bold and dim together give way to one of them.
-const boldAndDim = /\x1b\[([12])m(?:[^\x1b]|\x1b(?!\[(?:22|0)m))*?\x1b\[(?!\1)[12]m/;
+// A transform may add a line. And stock Ink takes a style with a colon for text, so it never closes one.
+const reachesNextRow = /\n|\x1b\[[\d;]*:/;
 
 /** The last frame's rows from the stock compositor, by what they were made of. */
 let remembered = new Map();
@@ -16,7 +16,7 @@ function joined(pieces, width) {
   let column = 0;
   for (const { x, line } of pieces) {
     const columns = simpleWidth(line);
-    if (columns === undefined || x < column || x + columns > width || boldAndDim.test(line)) return undefined;
+    if (columns === undefined || x < column || x + columns > width) return undefined;
     // A style that is left open ends with its piece.
     row += ' '.repeat(x - column) + line + (line.includes('\x1b') ? RESET : '');
     column = x + columns;
@@ -68,14 +68,14 @@ export default class Output {
     return { output: rows.map((pieces) => joined(pieces, width) ?? recalled(pieces)).join('\n'), height };
   }
 
-  /** Each row's pieces. Undefined for a frame that clips, starts above the top, or gains lines in a transform. */
+  /** Each row's pieces. Undefined for a frame that clips, starts above the top, or has a row that affects the next. */
   #rows() {
     const rows = Array.from({ length: this.#size.height }, () => []);
     for (const [method, [x, y, text, options]] of this.#calls) {
       if (method !== 'write' || y < 0) return undefined;
       for (const [index, given] of text ? text.split('\n').entries() : []) {
         const line = options.transformers.reduce((sofar, transform) => transform(sofar, index), given);
-        if (line.includes('\n')) return undefined;
+        if (reachesNextRow.test(line)) return undefined;
         rows[y + index]?.push({ x, line });
       }
     }

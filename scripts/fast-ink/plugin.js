@@ -8,6 +8,7 @@ import { join } from 'node:path';
 const substitutions = {
   'ink/build/output.js': ['de9078c7fc64', 'output.js'],
   'ink/build/sanitize-ansi.js': ['6324e0b5396f', 'sanitize-ansi.js'],
+  'ink/build/squash-text-nodes.js': ['69c8abf36d25', 'squash-text-nodes.js'],
   'ink/build/measure-text.js': ['4562d24171af', 'measure-text.js'],
   'ink/build/wrap-text.js': ['d2b8b4d05ed0', 'on-first-call.js'],
   'ink/build/components/ErrorOverview.js': ['18b6335e92f1', 'on-first-call.js'],

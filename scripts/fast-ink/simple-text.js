@@ -6,11 +6,25 @@ const wide = String.raw`\u3001-\u3029\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac
 const styles = new RegExp(style, 'g');
 const notNarrow = new RegExp(`[^${narrow}]`, 'g');
 const allWide = new RegExp(`^[${wide}]+$`);
+// Stock Ink drops the style that stays where bold and dim together give way to one of them.
+const boldAndDim = /\x1b\[([12])m(?:[^\x1b]|\x1b(?!\[(?:22|0)m))*?\x1b\[(?!\1)[12]m/;
 
-/** The columns that a line of simple text takes. Undefined for any other. */
-export function simpleWidth(line) {
+function measure(line) {
+  if (boldAndDim.test(line)) return undefined;
   const text = line.replace(styles, '');
   const others = text.match(notNarrow);
   if (!others) return text.length;
   return allWide.test(others.join('')) ? text.length + others.length : undefined;
+}
+
+const REMEMBERED_LINES = 500;
+const widths = new Map();
+
+/** The columns that a line of simple text takes. Undefined for any other. */
+export function simpleWidth(line) {
+  if (!widths.has(line)) {
+    if (widths.size >= REMEMBERED_LINES) widths.clear();
+    widths.set(line, measure(line));
+  }
+  return widths.get(line);
 }

@@ -70,6 +70,7 @@ const leaf = fc.record(
     bold: fc.boolean(),
     dimColor: fc.boolean(),
     inverse: fc.boolean(),
+    inner: fc.record({ text: anyText, color: colour, underline: fc.boolean() }),
     isNumbered: fc.boolean(),
     wrap: fc.constantFrom('wrap', 'truncate', 'truncate-start'),
   },
@@ -103,20 +104,28 @@ const scenes = {
   clipping: boxesWith({ ...size, overflowX: fc.constant('hidden'), overflowY: fc.constant('hidden') }),
 };
 
+/** A change of style alone, which no remembered text may hide. */
+const recoloured = ({ children, inner, ...rest }) => ({
+  ...rest,
+  children: children?.map(recoloured),
+  inner: inner && { ...inner, color: 'green' },
+});
+
 test.for(Object.keys(scenes))('the substitutes show the same screen as stock Ink: %s', async (name) => {
   await fc.assert(
-    fc.asyncProperty(scenes[name], between(10, 50), async (child, columns) => {
-      const scene = { children: [child], minHeight: 4 };
-      expect(await cellsOf(fast.draw(scene, columns))).toEqual(await cellsOf(stock.draw(scene, columns)));
+    fc.asyncProperty(scenes[name], scenes[name], between(10, 50), async (first, last, columns) => {
+      const series = [first, recoloured(first), last].map((child) => ({ children: [child], minHeight: 4 }));
+      const shownBy = ({ draw }) => Promise.all(draw(series, columns).map(cellsOf));
+      expect(await shownBy(fast)).toEqual(await shownBy(stock));
     }),
-    { numRuns: 200 },
+    { numRuns: 100 },
   );
 });
 
 test('the compared frames have colours, and come from different compositors', () => {
   const scene = { text: 'a', color: 'red' };
-  expect(stock.draw(scene, 10)).toBe('\x1b[31ma\x1b[39m');
-  expect(fast.draw(scene, 10)).toBe('\x1b[31ma\x1b[39m\x1b[0m');
+  expect(stock.draw([scene], 10)[0]).toBe('\x1b[31ma\x1b[39m');
+  expect(fast.draw([scene], 10)[0]).toBe('\x1b[31ma\x1b[39m\x1b[0m');
 });
 
 test('each character of simple text has its stock width, and joins no neighbour', () => {
