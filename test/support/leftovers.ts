@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
-import { environmentOf, processes } from '../../src/core/system/processes.js';
+import { processes, valuesOf } from '../../src/core/system/processes.js';
 import { processTree, sendSignal } from '../../src/core/system/terminate.js';
 
 const processesOf = (world) =>
-  processes.all().filter(({ pid, zombie }) => !zombie && environmentOf(pid).HOME === world.home);
+  processes.all().filter(({ pid, zombie }) => !zombie && valuesOf(pid, ['HOME'])[0] === world.home);
 
 /** The world's processes that are neither its tmux server nor part of a pane. */
 export async function strayProcesses(world) {
