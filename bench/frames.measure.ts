@@ -116,52 +116,53 @@ async function scrolledTui(world, argv) {
   return tui;
 }
 
-test('from a key to its frame', async ({ world }) => {
+// Each is a key and the row that it leads to, then the key that undoes it.
+const toWorkspace = [
+  ['k', 's003'],
+  ['j', 's003a'],
+];
+const toTerminal = [
+  ['j', 's003b'],
+  ['k', 's003a'],
+];
+
+const moves = [
+  // A workspace's row and its active terminal's have the same preview.
+  { work: 'Key to frame, preview stays', steps: toWorkspace, until: cursorOn },
+  { work: 'Key to frame, preview changes', steps: toTerminal, until: cursorOn },
+  // No target, because most of it is reading the terminal from tmux.
+  { work: 'Key to the new preview', steps: toTerminal, until: previewOf },
+];
+
+async function compareKeys(name, tui, against, target) {
+  for (const { work, steps, until } of moves) {
+    const measure = (one) => async (round) => {
+      // Lets whatever the last key started come to its end.
+      await pause(30);
+      const [key, row] = steps[round % 2];
+      one.press(key);
+      const ms = await one.shows(until(row));
+      if (steps === toTerminal) await one.shows(previewOf(row));
+      return ms;
+    };
+    // With the round that is left out, an even number, so that the cursor ends where it began.
+    const ms = await interleave({ tui: measure(tui), against: measure(against) }, KEYS | 1);
+    reportRatio(`${work}: ${name}`, ms.tui, ms.against, until === cursorOn ? target : {});
+  }
+}
+
+test('keys, against stock Ink', async ({ world }) => {
+  await fill(world, 35);
+  const stock = await scrolledTui(world, await buildOnStockInk(world));
+  await compareKeys('stock Ink ÷ ours', stock, await scrolledTui(world, lmxArgv), { atLeast: 4 });
+}, 900_000);
+
+test('keys, with many terminals', async ({ world }) => {
   const crowded = new World();
   world.cleanups.push(() => crowded.close());
   await fill(world, 35);
   await fill(crowded, 1000);
-  const tuis = {
-    stock: await scrolledTui(world, await buildOnStockInk(world)),
-    few: await scrolledTui(world, lmxArgv),
-    many: await scrolledTui(crowded, lmxArgv),
-  };
-
-  /** Each round is a key, and the next round is the key that undoes it. */
-  const compare = (steps, measure) => {
-    const contender = (tui) => async (round) => {
-      // Lets whatever the last key started come to its end.
-      await pause(30);
-      const [key, row] = steps[round % 2];
-      tui.press(key);
-      return measure(tui, row);
-    };
-    const contenders = Object.entries(tuis).map(([name, tui]) => [name, contender(tui)]);
-    return interleave(Object.fromEntries(contenders), KEYS | 1);
-  };
-  const report = (work, { stock, few, many }, isTarget = true) => {
-    reportRatio(`${work}: stock Ink ÷ ours`, stock, few, isTarget ? { atLeast: 4 } : {});
-    reportRatio(`${work}: 1,000 terminals ÷ 35`, many, few, isTarget ? { atMost: 1.2 } : {});
-  };
-
-  // A workspace's row and its active terminal's have the same preview.
-  const toWorkspace = [
-    ['k', 's003'],
-    ['j', 's003a'],
-  ];
-  const toTerminal = [
-    ['j', 's003b'],
-    ['k', 's003a'],
-  ];
-  report('Key to frame, preview stays', await compare(toWorkspace, (tui, row) => tui.shows(cursorOn(row))));
-  report(
-    'Key to frame, preview changes',
-    await compare(toTerminal, async (tui, row) => {
-      const ms = await tui.shows(cursorOn(row));
-      await tui.shows(previewOf(row));
-      return ms;
-    }),
-  );
-  // This one includes reading the terminal from tmux.
-  report('Key to the new preview', await compare(toTerminal, (tui, row) => tui.shows(previewOf(row))), false);
+  expect(await crowded.sessions()).toHaveLength(200);
+  const [many, few] = [await scrolledTui(crowded, lmxArgv), await scrolledTui(world, lmxArgv)];
+  await compareKeys('1,000 terminals ÷ 35', many, few, { atMost: 1.2 });
 }, 900_000);
