@@ -1,4 +1,4 @@
-import { Box } from 'ink';
+import { Box, Text } from 'ink';
 import { memo } from 'react';
 import { Line } from './Lines.js';
 import { clip, dim, fit, sameLines, sameSpans, type Span, widthOf } from './spans.js';
@@ -42,6 +42,18 @@ const Row = memo(
     a.width === b.width && a.framed === b.framed && a.ellipsis === b.ellipsis && sameSpans(a.spans, b.spans),
 );
 
+/** All in one Text, because each Text is a node to lay out. */
+function EmptyRows({ width, height, framed }: Area & { framed: boolean }) {
+  if (!framed) return <Box width={width} height={height} />;
+  return (
+    <Text dimColor>
+      {Array<string>(height)
+        .fill(`│ ${' '.repeat(width)} │`)
+        .join('\n')}
+    </Text>
+  );
+}
+
 interface PanelProps extends Area {
   title: readonly Span[];
   lines: readonly (readonly Span[])[];
@@ -54,15 +66,17 @@ export const Panel = memo(
   function Panel({ title, lines, ellipsis, scrolled = 0, ...area }: PanelProps) {
     const { width, height } = inside(area);
     const framed = isFramed(area);
+    const shown = lines.slice(0, height);
     const heading = clip(title, width, ellipsis);
     return (
       <Box flexDirection="column" flexShrink={0}>
         {framed && (
           <Line spans={[dim('╭─'), ...heading, dim(`${'─'.repeat(width + 1 - widthOf(heading))}╮`)]} />
         )}
-        {Array.from({ length: height }, (_, index) => (
-          <Row key={scrolled + index} spans={lines[index] ?? []} {...{ width, framed, ellipsis }} />
+        {shown.map((spans, index) => (
+          <Row key={scrolled + index} spans={spans} {...{ width, framed, ellipsis }} />
         ))}
+        {shown.length < height && <EmptyRows width={width} height={height - shown.length} framed={framed} />}
         {framed && <Line spans={[dim(`╰${'─'.repeat(width + 2)}╯`)]} />}
       </Box>
     );
