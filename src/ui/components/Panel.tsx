@@ -69,7 +69,7 @@ export const Panel = memo(
     const shown = lines.slice(0, height);
     const heading = clip(title, width, ellipsis);
     return (
-      <Box flexDirection="column" flexShrink={0}>
+      <Box flexDirection="column" flexShrink={0} {...area}>
         {framed && (
           <Line spans={[dim('╭─'), ...heading, dim(`${'─'.repeat(width + 1 - widthOf(heading))}╮`)]} />
         )}
