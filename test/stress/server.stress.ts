@@ -158,6 +158,7 @@ test('every call gives up on a tmux that is stopped, and both go on when it does
 });
 
 test('both can be quit while tmux is stopped', async ({ world }) => {
+  endStraysAfterwards(world);
   await world.open();
   const agent = await connectAgent(world);
   await agent.launch();
@@ -201,6 +202,7 @@ const MOST_STEPS = 8;
 test.for(Object.keys(calls))(
   'a restart before any step of %s changes nothing in the new server',
   async (name, { world }) => {
+    endStraysAfterwards(world);
     for (let nth = 2; nth <= MOST_STEPS; nth++) {
       await world.open();
       const call = await holdTmuxCall(world, calls[name], { nth });

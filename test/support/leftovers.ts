@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { processes, valuesOf } from '../../src/core/system/processes.js';
 import { processTree, sendSignal } from '../../src/core/system/terminate.js';
+import { pollFor } from '../../src/core/system/waiting.js';
 
 const processesOf = (world) =>
   processes.all().filter(({ pid, zombie }) => !zombie && valuesOf(pid, ['HOME'])[0] === world.home);
@@ -15,9 +16,10 @@ export async function strayProcesses(world) {
     .map(({ pid }) => `${pid} ${processes.argv(pid).join(' ').slice(0, 200)}`);
 }
 
-/** A test that fails must not leave its strays on the machine. They are known by the home that only it has. */
+/** Ends what `World.close` cannot find under its server. Each is known by the home that only this world has. */
 export function endStraysAfterwards(world) {
-  world.cleanups.push(() => processesOf(world).forEach(({ pid }) => sendSignal(pid, 'SIGKILL')));
+  const noneWasLeft = () => processesOf(world).map(({ pid }) => sendSignal(pid, 'SIGKILL')).length === 0;
+  world.cleanups.push(() => pollFor(noneWasLeft, { timeoutMs: 10_000 }));
 }
 
 /** What was to be renamed into place ends in its writer's pid or a random word. Shells number their own files. */
