@@ -6,11 +6,17 @@ import { shellLine } from '../../src/core/text.js';
 import { test } from '../support/world.js';
 
 const awkward = fc.string({
-  unit: fc.constantFrom(...'#{}[](),;:|%$\\\'"~ \n\t\r\x1b\x07-=aH0é项🚀', '%25', '\\033', '#{pane_id}'),
+  unit: fc.constantFrom(
+    ...'#{}[](),;:|%$\\\'"~ \n\t\r\x1b\x07-=anH0é项🚀',
+    '\\033',
+    '#{pane_id}',
+    '$a',
+    '\nrow|x|1|',
+  ),
   minLength: 1,
   maxLength: 16,
 });
-const rows = rowKind('row', { value: field.option('@value'), after: field.number('pane_index') });
+const rows = rowKind('row', { value: field.text('@value'), after: field.number('pane_index') });
 
 const routes = {
   'as an argument': (text) => [['set', '-g', '--', '@value', text]],

@@ -7,28 +7,29 @@ export interface Field<T> {
 type Fields = Record<string, Field<unknown>>;
 export type Row<F extends Fields> = { [Name in keyof F]: ReturnType<F[Name]['parse']> };
 
-// The server encodes free text itself: no separator is safe, and some versions escape what they print.
-const encoded = (variable: string) => `#{s/%/%25/;s/[|]/%7C/;s/\n/%0A/;s/[$]/%24/;s/[\\\\]/%5C/:${variable}}`;
+// No separator is safe, so the server quotes free text. `q` puts a backslash before each | and \, and
+// costs the server a tenth of a substitution.
+const quoted = (variable: string) => `#{q:${variable}}`;
 
 const namedEscapes: Record<string, string> = {
   a: '\x07',
   b: '\b',
   f: '\f',
+  n: '\n',
   r: '\r',
-  s: ' ',
   t: '\t',
   v: '\v',
 };
 
+/** Also undoes what tmux 3.4 and 3.5a add as they print: C escapes, and in 3.4 another backslash before $. */
 export function decode(raw: string): string {
-  if (!/[%\\]/.test(raw)) return raw;
-  return raw
-    .replace(/(?:\\[0-7]{3})+|\\(.)/g, (run, letter?: string) => {
-      if (letter) return namedEscapes[letter] ?? letter;
-      const octets = run.split('\\').slice(1);
-      return Buffer.from(octets.map((octet) => parseInt(octet, 8))).toString();
-    })
-    .replace(/%(25|7C|0A|24|5C)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+  if (!raw.includes('\\')) return raw;
+  return raw.replace(/(?:\\[0-7]{3})+|\\\\(\$)|\\([^])/g, (run, dollar?: string, character?: string) => {
+    if (dollar) return dollar;
+    if (character) return namedEscapes[character] ?? character;
+    const octets = run.split('\\').slice(1);
+    return Buffer.from(octets.map((octet) => parseInt(octet, 8))).toString();
+  });
 }
 
 export const field = {
@@ -38,9 +39,7 @@ export const field = {
     // tmux 3.4 prints a session's id as \$1 in some positions.
     parse: (raw) => raw.replaceAll('\\', ''),
   }),
-  text: (variable: string): Field<string> => ({ format: encoded(variable), parse: decode }),
-  /** Text that is mostly unset, which spares the server the encoding. */
-  option: (name: string): Field<string> => ({ format: `#{?#{n:${name}},${encoded(name)},}`, parse: decode }),
+  text: (variable: string): Field<string> => ({ format: quoted(variable), parse: decode }),
   flag: (variable: string): Field<boolean> => ({
     format: `#{?${variable},1,0}`,
     parse: (raw) => raw === '1',
@@ -52,20 +51,20 @@ export const field = {
   }),
 };
 
-/** A kind of output line. The tag tells it from other kinds, and from what users' hooks print. */
+/** Up to the next | that is not quoted. A value may span lines. */
+const VALUE = String.raw`([^|\\]*(?:\\[^][^|\\]*)*)\|`;
+
+/** A kind of output row. The tag tells it from other kinds, and from what users' hooks print. */
 export function rowKind<F extends Fields>(tag: string, fields: F) {
   const entries = Object.entries(fields);
+  const asRow = (values: string[]) => {
+    const row: Record<string, unknown> = {};
+    entries.forEach(([name, { parse }], index) => (row[name] = parse(values[index + 1] ?? '')));
+    return row as Row<F>;
+  };
   return {
-    format: [tag, ...entries.map(([, { format }]) => format)].join('|'),
+    format: [tag, ...entries.map(([, { format }]) => format), ''].join('|'),
     parse: (output: string): Row<F>[] =>
-      output
-        .split('\n')
-        .filter((line) => line.startsWith(`${tag}|`))
-        .map((line) => {
-          const values = line.split('|');
-          return Object.fromEntries(
-            entries.map(([name, column], index) => [name, column.parse(values[index + 1] ?? '')]),
-          ) as Row<F>;
-        }),
+      Array.from(output.matchAll(new RegExp(`^${tag}\\|${VALUE.repeat(entries.length)}`, 'gm')), asRow),
   };
 }

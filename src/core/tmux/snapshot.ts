@@ -5,21 +5,21 @@ import { option, type Stamp, stampFields, stampOption } from './options.js';
 import { type Field, field, rowKind } from './rows.js';
 import { type Command, unchanged } from './syntax.js';
 
-const stampColumns = Object.fromEntries(stampFields.map((name) => [name, field.option(stampOption[name])]));
+const stampColumns = Object.fromEntries(stampFields.map((name) => [name, field.text(stampOption[name])]));
 
 const paneRows = rowKind('pane', {
   id: field.word('pane_id'),
   sessionId: field.word('session_id'),
   sessionName: field.text('session_name'),
-  workspaceKey: field.option(option.workspaceKey),
-  workspaceRoot: field.option(option.workspaceRoot),
+  workspaceKey: field.text(option.workspaceKey),
+  workspaceRoot: field.text(option.workspaceRoot),
   windowId: field.word('window_id'),
   windowName: field.text('window_name'),
   inActiveWindow: field.flag('window_active'),
   active: field.flag('pane_active'),
   borderShown: field.flag(option.borderShown),
-  name: field.option(option.name),
-  record: field.option(option.record),
+  name: field.text(option.name),
+  record: field.text(option.record),
   pid: field.number('pane_pid'),
   tty: field.word('pane_tty'),
   command: field.text('pane_current_command'),
@@ -30,10 +30,11 @@ const paneRows = rowKind('pane', {
   inMode: field.flag('pane_in_mode'),
   inputOff: field.flag('pane_input_off'),
   locked: field.flag(option.locked),
-  unjournaled: field.option(option.unjournaled),
-  lastInput: field.option(option.lastInput),
+  unjournaled: field.text(option.unjournaled),
+  lastInput: field.text(option.lastInput),
   piped: field.flag('pane_pipe'),
   title: field.text('pane_title'),
+  outputAtSeconds: field.number('window_activity'),
   ...(stampColumns as Record<keyof Stamp, Field<string>>),
 });
 
@@ -67,16 +68,28 @@ export function claimInstance(): Command {
 
 export interface SnapshotOptions {
   paneId?: string;
+  /** Only this session's panes, if there is such a session. */
+  sessionName?: string | null;
   /** Give the server an instance id if it has none. A guarded command needs one. */
   claim?: boolean;
 }
 
 /** Everything about a server's panes, from one command list. No server is a server with no panes. */
-export async function takeSnapshot(tmux: Tmux, { paneId, claim }: SnapshotOptions = {}): Promise<Snapshot> {
+export async function takeSnapshot(tmux: Tmux, options: SnapshotOptions = {}): Promise<Snapshot> {
+  const { paneId, claim, sessionName } = options;
+  // Other names could mean something else in a target.
+  const session = sessionName && /^\w[\w-]*$/.test(sessionName) ? `=${sessionName}:` : null;
+  const extent = session ? ['-s', '-t', session] : ['-a'];
   const reply = await tmux.request(
     [
       ['display', '-p', serverRows.format],
-      ['list-panes', '-a', ...(paneId ? ['-f', unchanged({ pane_id: paneId })] : []), '-F', paneRows.format],
+      [
+        'list-panes',
+        ...extent,
+        ...(paneId ? ['-f', unchanged({ pane_id: paneId })] : []),
+        '-F',
+        paneRows.format,
+      ],
       ['list-clients', '-F', clientRows.format],
     ],
     { repeatable: true },
@@ -87,13 +100,14 @@ export async function takeSnapshot(tmux: Tmux, { paneId, claim }: SnapshotOption
   }
   const [server] = serverRows.parse(reply.stdout);
   if (server) requireSupported(server.version, 'server', tmux.env);
+  if (session && reply.outcome === 'failed') return takeSnapshot(tmux, { ...options, sessionName: null });
   const hasNoSessions = /no current (target|session)|no sessions/.test(reply.stderr);
   if (reply.outcome === 'failed' && !hasNoSessions) throw await tmux.failure(reply);
 
   const panes = paneRows.parse(reply.stdout);
   if (claim && panes.length > 0 && !server?.instance) {
     await tmux.request([claimInstance()], { repeatable: true });
-    return takeSnapshot(tmux, { paneId });
+    return takeSnapshot(tmux, { ...options, claim: false });
   }
   return { instance: server?.instance ?? '', panes, clients: clientRows.parse(reply.stdout) };
 }
