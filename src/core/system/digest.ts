@@ -1,8 +1,15 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+
 // Loaded on first use: node:crypto costs milliseconds that `lmx ls` should not pay.
 const crypto = () => process.getBuiltinModule('node:crypto');
 
+/** From the kernel itself, so that `lmx send` need not load node:crypto either. */
 export function randomHex(digits: number): string {
-  return crypto().randomBytes(digits).toString('hex').slice(0, digits);
+  const bytes = Buffer.alloc(digits);
+  const source = openSync('/dev/urandom', 'r');
+  readSync(source, bytes);
+  closeSync(source);
+  return bytes.toString('hex').slice(0, digits);
 }
 
 export function hashHex(content: string | Uint8Array, digits: number): string {

@@ -1,5 +1,5 @@
-import { accessSync, constants, readFileSync, realpathSync, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
+import { accessSync, constants, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Environment } from './environment.js';
 
 /** For files that may vanish or be closed to us at any moment, such as those under /proc. */
@@ -19,21 +19,22 @@ export function realPathOrNull(path: string): string | null {
   }
 }
 
-export function isDirectory(path: string): boolean {
+/** The real path of as much of the absolute `path` as exists, with the rest as it is. */
+export function nearestRealPath(path: string): string {
+  return realPathOrNull(path) ?? join(nearestRealPath(dirname(path)), basename(path));
+}
+
+function statsOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isDirectory();
+    // A missing file is common, and an error for it would cost more than the call.
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
+export const isDirectory = (path: string) => statsOf(path)?.isDirectory() ?? false;
+export const isFile = (path: string) => statsOf(path)?.isFile() ?? false;
 
 /** For a file: may be run. For a directory: may be entered. */
 export function isExecutable(path: string): boolean {
@@ -52,11 +53,13 @@ export function isWithin(directory: string, path: string): boolean {
 
 /** The program's absolute path. Relative PATH entries are skipped: a project must not supply our tools. */
 export function findProgram(name: string, env: Environment): string | null {
+  const isProgram = (path: string) => isFile(path) && isExecutable(path);
   const candidates = name.includes('/')
-    ? [resolve(name)]
+    ? [name]
     : (env.PATH ?? '/usr/bin:/bin')
         .split(delimiter)
         .filter(isAbsolute)
-        .map((directory) => join(directory, name));
-  return candidates.find((path) => isExecutable(path) && !isDirectory(path)) ?? null;
+        .map((directory) => `${directory}/${name}`);
+  const found = candidates.find(isProgram);
+  return found === undefined ? null : resolve(found);
 }

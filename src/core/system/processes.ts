@@ -110,19 +110,15 @@ export function ageOf(pid: number): number {
     : Date.now() - startTime;
 }
 
-/** The variables that the process was started with, where the system tells. */
-export function environmentOf(pid: number): Record<string, string | undefined> {
-  const entries = (readIfPossible(`/proc/${pid}/environ`) ?? '')
-    .split('\0')
-    .filter((entry) => entry.includes('='));
-  return Object.fromEntries(
-    entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
-  );
+/** A variable that the process was started with, where the system tells. */
+export function variableOf(pid: number, name: string): string | undefined {
+  const entries = `\0${readIfPossible(`/proc/${pid}/environ`) ?? ''}\0`;
+  const start = entries.lastIndexOf(`\0${name}=`);
+  return start === -1 ? undefined : entries.slice(start + name.length + 2, entries.indexOf('\0', start + 1));
 }
 
 export function valuesOf(pid: number, names: readonly string[]): string[] {
-  const environment = names.length > 0 ? environmentOf(pid) : {};
-  return names.flatMap((name) => environment[name] ?? []);
+  return names.flatMap((name) => variableOf(pid, name) ?? []);
 }
 
 export function cwdOf(pid: number): string | null {

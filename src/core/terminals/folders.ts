@@ -13,12 +13,13 @@ export interface Folders {
 const UNCLAIMED_MS = 3_600_000;
 
 function parentFolder({ paths, store }: Context, isHeadless: boolean): string {
-  return join(paths.state, 'terminals', isHeadless ? 'headless' : quickHash(store.server));
+  return `${paths.state}/terminals/${isHeadless ? 'headless' : quickHash(store.server)}`;
 }
 
 export function foldersOf(context: Context, id: string, isHeadless = false): Folders {
-  const root = join(parentFolder(context, isHeadless), id.replace(/\W/g, '-'));
-  return { root, shell: join(root, 'shell'), output: join(root, 'output') };
+  // Not join, which would take a tenth of a listing.
+  const root = `${parentFolder(context, isHeadless)}/${id.replace(/\W/g, '-')}`;
+  return { root, shell: `${root}/shell`, output: `${root}/output` };
 }
 
 export function makeFolder(path: string): string {

@@ -1,7 +1,7 @@
 // When to type a layout's commands, so that none is lost.
 import { isFailure } from '../errors.js';
 import { isProvenDead, type ProcessIdentity } from '../system/identity.js';
-import { environmentOf, processes } from '../system/processes.js';
+import { processes, variableOf } from '../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../system/tty.js';
 import { pause, pollFor } from '../system/waiting.js';
 import type { TerminalHandle } from './handle.js';
@@ -53,7 +53,7 @@ function shellOf(job: TypingJob) {
   if (!name) return null;
   const getsHooks =
     argv.some((word) => /\/(start\.bash|hooks\.fish)/.test(word)) ||
-    (name === 'zsh' && pid === job.pid && 'LEASEMUX_ZDOTDIR' in environmentOf(pid));
+    (name === 'zsh' && pid === job.pid && variableOf(pid, 'LEASEMUX_ZDOTDIR') !== undefined);
   return { name, getsHooks, state: shellState(asHandle(job), pid) };
 }
 

@@ -1,6 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { join } from 'node:path';
-import { environmentOf, foregroundOf, pidInOwnNamespace } from '../../system/processes.js';
+import { foregroundOf, pidInOwnNamespace, variableOf } from '../../system/processes.js';
 import type { TerminalHandle } from '../handle.js';
 import { interactiveShell } from './names.js';
 
@@ -41,14 +40,14 @@ export function readShellFile(path: string, maxBytes = 128): { text: string; cha
 }
 
 export function shellState({ folders, record }: TerminalHandle, pid: number): ShellState | null {
-  const file = readShellFile(join(folders.shell, `state.${record?.profile ? pidInOwnNamespace(pid) : pid}`));
+  const file = readShellFile(`${folders.shell}/state.${record?.profile ? pidInOwnNamespace(pid) : pid}`);
   if (!file) return null;
   const { text, changedAt } = file;
   // Caught between the truncation and the write.
   if (text === '') return { phase: 'ending', status: 0, prompts: 0, utf8: false, changedAt };
   const [, phase, status, prompts, load, accentLength] =
     /^(prompt|busy|ending|exited) (\d+) (\d+) (\S+) (\d)\n/.exec(text) ?? [];
-  const wasReplacedByExec = environmentOf(pid)._LMX_HOOKS === load;
+  const wasReplacedByExec = variableOf(pid, '_LMX_HOOKS') === load;
   if (!phase || wasReplacedByExec) return null;
   return {
     phase: phase as ShellState['phase'],
