@@ -1,5 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
+import { processes } from '../../src/core/system/processes.js';
+import { sendSignal } from '../../src/core/system/terminate.js';
 import { failureOf, test, testWith } from '../support/world.js';
 
 const rcFiles = {
@@ -168,4 +171,53 @@ test('the library example runs', async ({ world }) => {
     { cwd: world.dir('api') },
   );
   expect(stdout).toBe(`hello from ${world.path('api')} (exit 0)\n`);
+});
+
+const rawOutputs = (world) =>
+  readdirSync(world.state, { recursive: true }).filter((path) => path.endsWith('/early'));
+
+test('a shell that closes its pane still gives its output and status to a recorder that lags', async ({
+  world,
+}) => {
+  await world.open();
+  await world.tmux('new-session', '-d', '-s', 'keep');
+  world.program('tmux', `${findProgram('tmux', process.env)} "$@"; status=$?; echo >>~/looks; exit $status`);
+  const running = world.lmx('run', 'api', 'until [ -e ~/go ]; do sleep 0.02; done; echo last; exit 5');
+  const recorder = () =>
+    processes.all().find(({ pid }) => {
+      const [program, script, directory] = processes.argv(pid);
+      return (
+        program === process.execPath && script?.endsWith('recorder.cjs') && directory.startsWith(world.home)
+      );
+    })?.pid;
+  await expect.poll(recorder).toBeDefined();
+  await expect.poll(() => rawOutputs(world)).toEqual([]);
+  const pid = recorder();
+  process.kill(pid, 'SIGSTOP');
+  world.cleanups.push(() => sendSignal(pid, 'SIGKILL'));
+
+  world.write('go');
+  await expect.poll(world.sessions).toEqual(['keep']);
+  // The caller asks tmux several times a second, and stops once it has seen that the pane is gone.
+  let looks;
+  await expect.poll(() => looks === (looks = world.readFile('looks')), { interval: 400 }).toBe(true);
+  process.kill(pid, 'SIGCONT');
+  expect(await running).toMatchObject({
+    reason: 'terminal_exited',
+    exitCode: 5,
+    output: expect.stringMatching(/^last\n/),
+  });
+});
+
+test('a quick run and a slow one leave no recorder, no pipe and no raw output', async ({ world }) => {
+  await world.open();
+  for (const command of [
+    'echo done',
+    'sleep 0.5; echo done',
+    'for i in $(seq 200); do printf "\\r"; sleep 0.001; done >/dev/tty; echo done',
+  ]) {
+    expect((await world.lmx('run', 'api', command)).output).toMatch(/^\r*done\n$/);
+    await expect.poll(() => world.ask('%0', '#{pane_pipe}')).toBe('0');
+    expect(rawOutputs(world)).toEqual([]);
+  }
 });

@@ -5,7 +5,6 @@ import { type LeaseState, locksKeyboard, parseStamp, type Tenure, toStamp } from
 import { PERSON } from '../shapes.js';
 import { appendEvent } from '../store/journal.js';
 import { addTerminalRecord, amendTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
-import { helperArgv } from '../system/helpers.js';
 import { processes } from '../system/processes.js';
 import { pollFor } from '../system/waiting.js';
 import { type CaptureOptions, capturePane, type ScreenView, viewPane } from '../tmux/capture.js';
@@ -22,6 +21,7 @@ import { type Client, type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { ensureTakeoverKey } from '../tmux/takeover-key.js';
 import { type Folders, foldersOf } from './folders.js';
 import { terminalGone, type TerminalHandle } from './handle.js';
+import { recorderArgv } from './run/recorder-command.js';
 import { stopRecorder } from './run/runs.js';
 
 // tmux counts client activity in whole seconds, so this is between three and four.
@@ -180,9 +180,7 @@ export class TmuxTerminal implements TerminalHandle {
     const relock = locksKeyboard(this.lease.tenure);
     // The user may have bound the key to something else since the lease began.
     if (relock) await this.offerTakeoverKey();
-    const recorder =
-      record &&
-      helperArgv('recorder', record.directory, record.nonce, String(this.pid), ...record.secretNames);
+    const recorder = record && recorderArgv(record, this.pid);
     const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
     const written = await writeToPane(this.context.tmux, this.seen, strokes);
     if (written)

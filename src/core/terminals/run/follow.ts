@@ -1,9 +1,12 @@
 import { join } from 'node:path';
+import { pollFor } from '../../system/waiting.js';
 import { finalStatus, stillExists, type TerminalHandle } from '../handle.js';
-import { foregroundShell } from '../shell/state.js';
+import { foregroundShell, shellState } from '../shell/state.js';
 import { type RunEnd, writeAtomically } from './recording.js';
-import { endOf, endRun, type Run } from './runs.js';
+import { endOf, endRun, hasStarted, type Run } from './runs.js';
 import { replaceSpool } from './spool.js';
+
+const RECORDER_LAG_MS = 5000;
 
 /** With the user's pipe in place, the marks are printed, and the output is what lies between them on screen. */
 async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void> {
@@ -19,10 +22,18 @@ async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void>
   if (end) endRun(run, { exitCode: Number(end[2]), shellExited: end[1] === 'exit', lostStart: !start });
 }
 
+/** A pane can end before its recorder has read the last of it. One that has closed always gives it an end. */
+async function awaitRecorder(terminal: TerminalHandle, run: Run, exists: boolean): Promise<void> {
+  const expectsNoMark = () =>
+    exists && hasStarted(run) && shellState(terminal, terminal.pid)?.phase !== 'exited';
+  await pollFor(() => endOf(run) ?? expectsNoMark(), { timeoutMs: RECORDER_LAG_MS, maxPauseMs: 15 });
+}
+
 /** How the run ended, or null while it goes on. Asks the backend, so it costs more than `endOf`. */
 export async function lookForEnd(terminal: TerminalHandle, run: Run): Promise<RunEnd | null> {
   const exists = await stillExists(terminal);
   if (exists && !run.exact && !endOf(run)) await copyFromScreen(terminal, run);
+  if (run.exact && (!exists || terminal.exited)) await awaitRecorder(terminal, run, exists);
   const end = endOf(run);
   if (end && end.exitCode !== null && !end.shellExited) return end;
   if (!exists) return { exitCode: end?.exitCode ?? null, shellExited: true };

@@ -16,6 +16,7 @@ import { signalForeground } from '../signal.js';
 import { markFor } from '../typing.js';
 import { lookForEnd } from './follow.js';
 import { type Bounds, summarise } from './paging.js';
+import { recordEarlyOutput } from './recorder.js';
 import type { RunEnd } from './recording.js';
 import { beginRun, discardRun, endOf, hasStarted, type Run } from './runs.js';
 import { maskInSpool, spoolSize } from './spool.js';
@@ -82,6 +83,7 @@ async function follow(
   let nextLook = Date.now() + (run.exact ? LOOK_INTERVAL_MS : 0);
   let [lastSize, waitingLooks] = [-1, 0];
   const look = async () => {
+    recordEarlyOutput(run);
     const end = endOf(run);
     if (end && end.exitCode !== null && !end.shellExited) return end;
     if (Date.now() < nextLook) return undefined;

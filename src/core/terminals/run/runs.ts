@@ -2,10 +2,9 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomHex } from '../../system/digest.js';
 import { readIfPossible } from '../../system/files.js';
-import { identify, pidOf } from '../../system/identity.js';
-import { sendSignal } from '../../system/terminate.js';
 import { makeFolder } from '../folders.js';
 import type { TerminalHandle } from '../handle.js';
+import { killRecorder } from './recorder.js';
 import { type RunEnd, writeAtomically } from './recording.js';
 
 /** One command's output, or one long screen, kept for paging. */
@@ -64,9 +63,7 @@ export function openRun(terminal: TerminalHandle): Run | undefined {
 export function stopRecorder(terminal: TerminalHandle): boolean {
   const last = runsOf(terminal).findLast(({ exact }) => exact);
   if (!last) return false;
-  const recorder = JSON.parse(readIfPossible(join(last.directory, 'recorder')) ?? 'null') as string | null;
-  const isRunning = recorder !== null && identify(pidOf(recorder)) === recorder;
-  if (isRunning) sendSignal(pidOf(recorder), 'SIGKILL');
+  const isRunning = killRecorder(last);
   if (!endOf(last)) endRun(last, { exitCode: null, shellExited: false });
   return isRunning || Date.now() - statSync(join(last.directory, 'end')).mtimeMs < 1000;
 }

@@ -1,17 +1,29 @@
 import {
-  appendFileSync,
   closeSync,
+  constants,
   openSync,
   readdirSync,
   readSync,
   rmSync,
   statSync,
   writeFileSync,
+  writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
 
 const SEGMENT_BYTES = 1024 * 1024;
 const segmentPath = (directory: string, index: number) => join(directory, `segment.${index}`);
+
+// By position, so that two writers of the same stream do no harm.
+function writeAt(path: string, bytes: Buffer, position: number): void {
+  const descriptor = openSync(path, constants.O_WRONLY | constants.O_CREAT, 0o600);
+  try {
+    for (let done = 0; done < bytes.length;)
+      done += writeSync(descriptor, bytes, done, bytes.length - done, position + done);
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 /** Appends to a stream on disk, of which the first segment and the last two are kept. */
 export class SpoolWriter {
@@ -25,7 +37,7 @@ export class SpoolWriter {
       const part = rest.subarray(0, SEGMENT_BYTES - (this.size % SEGMENT_BYTES));
       if (this.size % SEGMENT_BYTES === 0 && index > 2)
         rmSync(segmentPath(this.directory, index - 2), { force: true });
-      appendFileSync(segmentPath(this.directory, index), part, { mode: 0o600 });
+      writeAt(segmentPath(this.directory, index), part, this.size % SEGMENT_BYTES);
       this.size += part.length;
       rest = rest.subarray(part.length);
     }
