@@ -1,8 +1,7 @@
-// Types a layout's commands, however long its shells take. Its order comes on stdin, and it prints what it could not type.
+// Types a layout's commands, however long its shells take. Its order comes on stdin.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../core/errors.js';
 import { type Send, typeJob, type TypingOrder } from '../core/terminals/typist.js';
 import type * as Library from '../index.js';
 
@@ -20,13 +19,8 @@ async function main(): Promise<void> {
     lanes.push(sent.catch(() => undefined));
     return sent;
   };
-  await Promise.all(
-    jobs.map((job) =>
-      typeJob(job, send).catch((error: unknown) =>
-        process.stdout.write(`Not all commands were typed into ${job.address}: ${messageOf(error)}\n`),
-      ),
-    ),
-  );
+  // Nobody is left to tell. A send that was refused is in the journal.
+  await Promise.allSettled(jobs.map((job) => typeJob(job, send)));
   await authority.close();
 }
 

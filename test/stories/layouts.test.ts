@@ -167,3 +167,9 @@ test('256 panes fit in one window, in order', async ({ world }) => {
   expect(await panesOf(world, '#{@lmx_name}')).toEqual(names);
   expect((await failureOf(openWith(world, { windows: [{ panes }, {}] }))).code).toBe('too_large');
 });
+
+test("whoever writes straight after open comes after the layout's commands", async ({ world }) => {
+  await openWith(world, { windows: [{ panes: [{ shell_command: ['echo 1 >>~/ran', 'echo 2 >>~/ran'] }] }] });
+  await world.lmx('send', 'api', 'echo 3 >>~/ran');
+  await expect.poll(() => world.readFile('ran')).toBe('1\n2\n3\n');
+});

@@ -17,6 +17,8 @@ export interface TerminalRecord {
   process?: ProcessIdentity;
   /** A shell that nobody has yet seen at its prompt. */
   awaitsPrompt?: boolean;
+  /** The process that types its layout's commands. */
+  typist?: ProcessIdentity;
   /** The declared terminal that it is an instance of, and the agent's key for that instance. */
   declared?: string;
   session?: string;

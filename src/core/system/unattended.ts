@@ -7,11 +7,8 @@ import { sendSignal } from './terminate.js';
 export interface UnattendedOptions {
   cwd: string;
   env: Environment;
-  input?: string;
   timeoutMs: number;
   signal?: AbortSignal;
-  /** What becomes of the program when the time is up, or the call is cancelled. */
-  whenLate: 'stop' | 'leave';
 }
 
 const OUTPUT_BYTES = 8192;
@@ -22,21 +19,21 @@ function endOf(descriptor: number): string {
   return buffer.toString('utf8', 0, readSync(descriptor, buffer, { position }));
 }
 
-/** Runs a program that may leave others behind. The status is null unless it exited in time. */
+/** Runs a program that may leave others behind. It is stopped if it is late or cancelled, and its status is then null. */
 export async function runUnattended(
   [program = '', ...args]: readonly string[],
-  { cwd, env, input, timeoutMs, signal, whenLate }: UnattendedOptions,
+  { cwd, env, timeoutMs, signal }: UnattendedOptions,
 ): Promise<{ status: number | null; output: string }> {
-  // Files, not pipes: a program that outlives us must neither hold us up nor die of a closed pipe.
-  const [stdin, output] = [namelessFile(input), namelessFile()];
+  // A file, not a pipe: a program that outlives us must neither hold us up nor die of a closed pipe.
+  const output = namelessFile();
   let stopWaiting = (): void => undefined;
   const timer = setTimeout(() => stopWaiting(), timeoutMs);
   try {
     const status = await new Promise<number | null>((resolve, reject) => {
-      const child = spawn(program, args, { cwd, env, detached: true, stdio: [stdin, output, output] });
+      const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', output, output] });
       child.on('exit', resolve).on('error', reject).unref();
       stopWaiting = () => {
-        if (whenLate === 'stop' && child.pid) sendSignal(-child.pid, 'SIGTERM');
+        if (child.pid) sendSignal(-child.pid, 'SIGTERM');
         resolve(null);
       };
       signal?.addEventListener('abort', stopWaiting);
@@ -45,7 +42,22 @@ export async function runUnattended(
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', stopWaiting);
-    closeSync(stdin);
     closeSync(output);
+  }
+}
+
+/** Starts a program that outlives us, and returns its pid. */
+export function startDetached(
+  [program = '', ...args]: readonly string[],
+  env: Environment,
+  input: string,
+): number | undefined {
+  const stdin = namelessFile(input);
+  try {
+    const child = spawn(program, args, { cwd: '/', env, detached: true, stdio: [stdin, 'ignore', 'ignore'] });
+    child.on('error', () => undefined).unref();
+    return child.pid;
+  } finally {
+    closeSync(stdin);
   }
 }

@@ -49,11 +49,11 @@ export async function openRoot(
     // After the scripts, which may be what makes the directories.
     checkDirectories(plan.windows);
     forgetClosedTerminals(call, before);
-    const made = await create(call, { key, root }, plan, build);
+    const made = await create(call, { key, root }, plan, build, plan.scripts?.length ? undefined : before);
     return { ...made, warnings: [...warnings, ...made.warnings] };
   });
   if (opened.outcome === 'reopened') return opened;
-  return { ...opened, warnings: [...opened.warnings, ...(await typeCommands(call, opened.place, build))] };
+  return { ...opened, warnings: [...opened.warnings, ...typeCommands(call, opened.place, build)] };
 }
 
 function forgetClosedTerminals(call: Call, { places }: Survey): void {
@@ -97,6 +97,7 @@ async function begin(
   { key, root }: Identity,
   plan: SessionPlan,
   build: Build,
+  recent: Survey | undefined,
 ): Promise<Begun | Place> {
   const [window] = plan.windows;
   const [pane] = window?.panes ?? [];
@@ -104,7 +105,7 @@ async function begin(
   const spec = build.prepare(pane);
   const variables: Record<string, string> = hasTruecolour(call.env) ? { COLORTERM: 'truecolor' } : {};
 
-  let seen = await survey(call);
+  let seen = recent ?? (await survey(call));
   for (const name of freeNames(seen, root, key, plan.name)) {
     // An opener with another state directory shares no lock with us.
     if (servingPlace(seen, key)) break;
@@ -131,9 +132,17 @@ async function begin(
 }
 
 /** Stamps, builds, verifies, then records. */
-async function create(call: Call, identity: Identity, plan: SessionPlan, build: Build): Promise<Opened> {
+async function create(
+  call: Call,
+  identity: Identity,
+  plan: SessionPlan,
+  build: Build,
+  recent: Survey | undefined,
+): Promise<Opened> {
   // One lock for all roots, because two roots may want one name. Nothing slow happens under it.
-  const begun = await withLock(call, `open ${call.store.server}`, () => begin(call, identity, plan, build));
+  const begun = await withLock(call, `open ${call.store.server}`, (waited) =>
+    begin(call, identity, plan, build, waited ? undefined : recent),
+  );
   if (!('first' in begun)) return { outcome: 'reopened', place: begun, warnings: [] };
   const { name, first, error } = begun;
   try {

@@ -5,6 +5,7 @@ import { isWithin } from '../system/files.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { outOfReach } from '../terminals/headless/distant-terminal.js';
 import { type Intent, oversee, type Oversight } from '../terminals/oversight.js';
+import { awaitTypist } from '../terminals/readiness.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { shellWord } from '../text.js';
 import { findProject, realDirectory } from './root.js';
@@ -26,6 +27,9 @@ export interface Found {
   /** Undefined if the target is the whole workspace. */
   terminal?: TerminalHandle;
 }
+
+/** How much a `Found` must know of. One session costs the same however many terminals the server has. */
+type Extent = 'server' | 'its session';
 
 const LAUNCH_FIRST = 'Launch it first, or list the terminals that you have.';
 
@@ -99,9 +103,10 @@ export function checkInstance({ snapshot }: Survey, { target, instance }: Aim): 
   );
 }
 
-async function locate(context: Call, aim: Aim): Promise<Found> {
+async function locate(context: Call, aim: Aim, extent: Extent): Promise<Found> {
   const target = parseTarget(aim.target);
-  const seen = await survey(context);
+  const sessionName = extent === 'its session' && target.kind !== 'pane' ? target.workspace : null;
+  const seen = await survey(context, { sessionName });
   checkInstance(seen, aim);
   if (target.kind === 'pane') {
     for (const place of seen.places) {
@@ -132,8 +137,8 @@ async function locate(context: Call, aim: Aim): Promise<Found> {
   );
 }
 
-export async function find(call: Call, aim: Aim): Promise<Found> {
-  const found = await locate(call, aim);
+export async function find(call: Call, aim: Aim, extent: Extent = 'server'): Promise<Found> {
+  const found = await locate(call, aim, extent);
   for (const terminal of found.terminal ? [found.terminal] : found.place.terminals)
     requireInScope(call, found.place, terminal);
   return found;
@@ -162,7 +167,7 @@ export interface Reached {
 }
 
 export async function terminalToView(call: Call, aim: Aim, intent: Intent): Promise<Reached> {
-  const found = await find(call, aim);
+  const found = await find(call, aim, 'its session');
   const terminal = activeTerminal(found);
   requireReachable(call, terminal);
   return { terminal, oversight: await oversee(call, terminal, found.place.root, intent) };
@@ -170,7 +175,7 @@ export async function terminalToView(call: Call, aim: Aim, intent: Intent): Prom
 
 /** For writing and leasing: a bare workspace must have exactly one terminal. */
 export async function terminalToChange(call: Call, aim: Aim, intent: Intent = 'change'): Promise<Reached> {
-  const found = await find(call, aim);
+  const found = await find(call, aim, 'its session');
   const { place } = found;
   if (!found.terminal && place.terminals.length > 1) {
     throw new LeasemuxError(
@@ -182,5 +187,6 @@ export async function terminalToChange(call: Call, aim: Aim, intent: Intent = 'c
   const terminal = activeTerminal(found);
   call.note({ terminal: terminal.address });
   requireReachable(call, terminal);
+  if (intent === 'change') await awaitTypist(call, terminal);
   return { terminal, oversight: await oversee(call, terminal, place.root, intent) };
 }

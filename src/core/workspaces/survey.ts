@@ -8,7 +8,7 @@ import { isDirectory } from '../system/files.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { syncBorder } from '../tmux/guarded-commands.js';
-import { type Pane, type Snapshot, takeSnapshot } from '../tmux/snapshot.js';
+import { type Pane, type Snapshot, type SnapshotOptions, takeSnapshot } from '../tmux/snapshot.js';
 import { decodeRoot } from '../tmux/spawn.js';
 import { withHeadless } from './headless-places.js';
 
@@ -105,19 +105,22 @@ async function keepHouse(context: Context, places: Place[]): Promise<void> {
   }
 }
 
-async function snapshotFor({ backend, tmux, store }: Context, claim: boolean): Promise<Snapshot> {
+async function snapshotFor({ backend, tmux, store }: Context, options: SnapshotOptions): Promise<Snapshot> {
   // Headless terminals are listed even where no tmux is installed.
   const isAllHeadless =
     backend === 'pty' ||
     (!tmux.isInstalled && [...terminalRecords(store).values()].some(({ headless }) => headless));
-  return isAllHeadless ? { instance: '', panes: [], clients: [] } : takeSnapshot(tmux, { claim });
+  return isAllHeadless ? { instance: '', panes: [], clients: [] } : takeSnapshot(tmux, options);
 }
 
-/** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. */
-export async function survey(context: Context, { claim = true } = {}): Promise<Survey> {
+/** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. With `sessionName`, only that one is sure to be right. */
+export async function survey(
+  context: Context,
+  { claim = true, sessionName }: SnapshotOptions = {},
+): Promise<Survey> {
   // The store is opened while tmux works.
   const [snapshot, records] = await Promise.all([
-    snapshotFor(context, claim),
+    snapshotFor(context, { claim, sessionName }),
     Promise.resolve(context.store).then(workspaceRecords),
   ]);
   const known = terminalRecords(context.store);

@@ -10,6 +10,7 @@ import { readIfPossible } from '../../system/files.js';
 import { outOfReach } from '../../terminals/headless/distant-terminal.js';
 import { parseKeys } from '../../terminals/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
+import { awaitTypist } from '../../terminals/readiness.js';
 import { type Page, readPage } from '../../terminals/run/paging.js';
 import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/send.js';
 import { describeTerminal, markLookedAt, statusOf } from '../../terminals/status.js';
@@ -84,6 +85,7 @@ export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched
   const found = await find(call, aim);
   const terminal = activeTerminal(found);
   if (!(terminal instanceof TmuxTerminal)) throw outOfReach(terminal.address);
+  await awaitTypist(call, terminal);
   markLookedAt(call, terminal);
   if (enclosingSocket(call.env) === call.tmux.socket.path) {
     await switchClient(call.tmux, found.survey.snapshot, terminal.pane, call.env);

@@ -144,5 +144,5 @@ export async function repair(
     if (!after) throw terminalGone(before.name);
     return { place: after, warnings: [...(plan.warnings ?? []), ...complaints] };
   });
-  return { place, warnings: [...warnings, ...(await typeCommands(call, place, build))] };
+  return { place, warnings: [...warnings, ...typeCommands(call, place, build)] };
 }

@@ -16,7 +16,6 @@ export async function runScripts(call: Call, root: string, scripts: readonly Scr
       env: { ...call.tmux.env, ...env },
       timeoutMs: SCRIPT_TIMEOUT_MS,
       signal: call.signal,
-      whenLate: 'stop',
     });
     throwIfCancelled(call.signal);
     if (status === 0) continue;

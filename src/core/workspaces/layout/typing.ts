@@ -1,21 +1,19 @@
 import type { Call } from '../../context.js';
 import { isAgent } from '../../leases/lease-state.js';
+import { amendTerminalRecord } from '../../store/terminal-records.js';
 import { without } from '../../system/environment.js';
 import { helperArgv } from '../../system/helpers.js';
 import { identify } from '../../system/identity.js';
-import { runUnattended } from '../../system/unattended.js';
+import { startDetached } from '../../system/unattended.js';
 import type { TypingJob, TypingOrder } from '../../terminals/typist.js';
 import type { Place } from '../survey.js';
 import type { Build } from './build.js';
 
-/** Enough for ordinary shells, so that whoever writes next comes after the layout's commands. */
-const PATIENCE_MS = 2000;
-
 /**
- * Has a process of its own type the panes' commands, and returns its warnings. An rc file may ask a
+ * Has a process of its own type the panes' commands, and returns the warnings. An rc file may ask a
  * question, which the person can answer only after `open` has returned.
  */
-export async function typeCommands(call: Call, place: Place, build: Build): Promise<string[]> {
+export function typeCommands(call: Call, place: Place, build: Build): string[] {
   const warnings: string[] = [];
   const jobs = [...build.specs].flatMap(([{ name, commands }, spec]): TypingJob[] => {
     if (commands.length === 0) return [];
@@ -36,14 +34,14 @@ export async function typeCommands(call: Call, place: Place, build: Build): Prom
     agent: isAgent(call.actor) ? call.actor : undefined,
     jobs,
   };
-  const { output } = await runUnattended(helperArgv('typist'), {
-    cwd: '/',
-    // Without the markers and the pane that would make the person's typist count as an agent.
-    env: without(call.tmux.env, (name) => name.startsWith('NODE_')),
-    input: JSON.stringify(order),
-    timeoutMs: PATIENCE_MS,
-    signal: call.signal,
-    whenLate: 'leave',
-  });
-  return [...warnings, ...output.split('\n').filter(Boolean)];
+  // Without the markers and the pane that would make the person's typist count as an agent.
+  const env = without(call.tmux.env, (name) => name.startsWith('NODE_'));
+  const pid = startDetached(helperArgv('typist'), env, JSON.stringify(order));
+  if (pid === undefined) return [...warnings, 'No process could be started to type the commands.'];
+  const typist = identify(pid) ?? undefined;
+  const awaiting = [...build.specs].filter(([{ commands }]) => commands.length > 0);
+  call.store.transaction(() =>
+    awaiting.forEach(([, { record }]) => amendTerminalRecord(call.store, record, { typist })),
+  );
+  return warnings;
 }
