@@ -4,6 +4,7 @@ import type { Entry } from './store/journal.js';
 import type { Store } from './store/store.js';
 import type { Environment, Paths } from './system/environment.js';
 import type { HeadlessProcess } from './terminals/headless/pty-terminal.js';
+import type { Vigil } from './terminals/vigil.js';
 import type { Tmux } from './tmux/gateway.js';
 
 /** The bounds of an agent that is served over MCP. */
@@ -23,6 +24,8 @@ export interface Context {
   backend: 'tmux' | 'pty';
   /** The headless terminals of this process, by their record's id. */
   headless: Map<string, HeadlessProcess>;
+  /** What one call leaves for the next. Made on first use. */
+  memory: { vigil?: Vigil };
   scope?: Scope;
   /** The ceiling that an agent on another machine has there, which also binds it here. */
   callersCeiling?: { names: string[]; profiles: UserFile['profiles'] };

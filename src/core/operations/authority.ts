@@ -62,6 +62,7 @@ export function createContext({
     store: new Store(paths.state, tmux.socket.path),
     backend: 'tmux',
     headless: new Map(),
+    memory: {},
     preferences: () => readPreferences(paths),
     userFile: userFileReader(paths),
   };

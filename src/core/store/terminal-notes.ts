@@ -19,6 +19,11 @@ export function readNote<T>(store: Store, terminal: string, topic: Topic): Note<
   return row && { ...row, value: JSON.parse(row.value) as T };
 }
 
+/** A note from the future is only a clock that was set back. */
+export function isNewerThan({ writtenAt }: Note<unknown>, time: number): boolean {
+  return writtenAt > time && writtenAt <= Date.now();
+}
+
 /** Applies `revise` without losing another process's revision. It takes no write lock when nothing changes. */
 export function reviseNote<T>(
   store: Store,

@@ -1,6 +1,7 @@
 import type { Context } from '../context.js';
 import type { Terminal, Workspace } from '../shapes.js';
 import type { TerminalHandle } from '../terminals/handle.js';
+import type { lookAt } from '../terminals/look.js';
 import { describeTerminal, statusesOf } from '../terminals/status.js';
 import type { Place } from './survey.js';
 import { checkoutOf } from './worktrees/checkout.js';
@@ -34,11 +35,13 @@ function byRepository(workspaces: Workspace[]): Workspace[] {
 export async function describePlaces(
   context: Context,
   places: readonly Place[],
+  look?: typeof lookAt,
 ): Promise<{ workspaces: Workspace[]; described: Map<TerminalHandle, Terminal> }> {
   const described = new Map<TerminalHandle, Terminal>();
   for (const [terminal, reading] of await statusesOf(
     context,
     places.flatMap(({ terminals }) => terminals),
+    look,
   )) {
     described.set(terminal, await describeTerminal(context, terminal, reading));
   }

@@ -3,7 +3,7 @@ import type { Call } from '../context.js';
 import { messageOf } from '../errors.js';
 import { approvalLabel } from '../labels.js';
 import type { Approval, Notification, Terminal } from '../shapes.js';
-import { readNote, reviseNote } from '../store/terminal-notes.js';
+import { isNewerThan, readNote, reviseNote } from '../store/terminal-notes.js';
 import { execute } from '../system/execute.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { printable } from '../text.js';
@@ -13,13 +13,21 @@ import type { Client } from '../tmux/snapshot.js';
 const COMMAND_TIMEOUT_MS = 10_000;
 
 /** Whichever watcher records a change first announces it, so that it is announced once. */
-function claim({ store }: Call, handle: TerminalHandle, terminal: Terminal): Notification | null {
+function claim(
+  { store }: Call,
+  handle: TerminalHandle,
+  terminal: Terminal,
+  seenAt: number,
+): Notification | null {
   const need = needOf(terminal);
   if (!need && !readNote(store, handle.id, 'notice')) return null;
   const episode = need
     ? [need.text, need.kind === 'waiting' ? null : terminal.since, handle.pid].join('/')
     : '';
-  const { changed } = reviseNote(store, handle.id, 'notice', () => episode);
+  // A slower watcher must not put back what was true before.
+  const { changed } = reviseNote<string>(store, handle.id, 'notice', (note) =>
+    note && isNewerThan(note, seenAt) ? note.value : episode,
+  );
   if (!need || !changed || handle.presence.viewing) return null;
   const { address, status, agent, exitCode } = terminal;
   return {
@@ -62,10 +70,10 @@ export async function notify(
   call: Call,
   described: ReadonlyMap<TerminalHandle, Terminal>,
   approvals: readonly Approval[],
-  clients: readonly Client[],
+  { clients, seenAt }: { clients: readonly Client[]; seenAt: number },
 ): Promise<Notification[]> {
   const notifications = [
-    ...[...described].flatMap(([handle, terminal]) => claim(call, handle, terminal) ?? []),
+    ...[...described].flatMap(([handle, terminal]) => claim(call, handle, terminal, seenAt) ?? []),
     ...approvals.flatMap((approval) => claimApproval(call, approval) ?? []),
   ];
   if (notifications.length === 0) return [];

@@ -1,6 +1,6 @@
 import { type Counts, countsOf } from '../../attention.js';
 import type { Call } from '../../context.js';
-import type { Approval, Notification, Workspace } from '../../shapes.js';
+import type { Workspace } from '../../shapes.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { describePlaces } from '../../workspaces/describe.js';
 import { find } from '../../workspaces/resolve.js';
@@ -8,7 +8,7 @@ import { isInScope } from '../../workspaces/scope.js';
 import { type Survey, survey } from '../../workspaces/survey.js';
 
 /** A survey, after the chores that are too costly for every operation. */
-async function tidySurvey(call: Call, claim: boolean): Promise<Survey> {
+export async function tidySurvey(call: Call, claim: boolean): Promise<Survey> {
   const seen = await survey(call, { claim });
   if (call.store.outage) return seen;
   const terminals = seen.places.flatMap((place) => place.terminals);
@@ -41,30 +41,6 @@ export async function list(
     }))
     .filter(({ terminals }) => !call.scope || terminals.length > 0);
   return { workspaces: (await describePlaces(call, visible)).workspaces, warnings: [] };
-}
-
-export async function watch(
-  call: Call,
-): Promise<{
-  workspaces: Workspace[];
-  approvals: Approval[];
-  notifications: Notification[];
-  bell: boolean;
-  warnings: string[];
-}> {
-  const { places, snapshot } = await tidySurvey(call, true);
-  const { workspaces, described } = await describePlaces(call, places);
-  const { notify } = await import('../../workspaces/notify.js');
-  const { approvals } = (await import('./approvals.js')).list(call);
-  // Only the store knows what has been announced.
-  const notifications = call.store.outage ? [] : await notify(call, described, approvals, snapshot.clients);
-  return {
-    workspaces,
-    approvals,
-    notifications,
-    bell: notifications.length > 0 && call.preferences().bell,
-    warnings: [],
-  };
 }
 
 export async function statusline(call: Call): Promise<Counts> {

@@ -42,7 +42,7 @@ export const workspaceOperations = {
     callers: 'person',
     withoutStore: 'person',
     parameters: {},
-    load: async () => (await import('../handlers/list.js')).watch,
+    load: async () => (await import('../handlers/watch.js')).watch,
   }),
   statusline: operation({
     summary: "Print what is blocked, failed, done and working, for tmux's status bar",

@@ -1,0 +1,46 @@
+import type { Call } from '../../context.js';
+import type { Approval, Notification, Workspace } from '../../shapes.js';
+import { lastOutputOf, Vigil } from '../../terminals/vigil.js';
+import { describePlaces } from '../../workspaces/describe.js';
+import { notify } from '../../workspaces/notify.js';
+import { survey } from '../../workspaces/survey.js';
+import { list as listApprovals } from './approvals.js';
+import { tidySurvey } from './list.js';
+
+const STIRRING_MS = 6000;
+
+export interface Watched {
+  workspaces: Workspace[];
+  approvals: Approval[];
+  notifications: Notification[];
+  bell: boolean;
+  /** The addresses of the terminals that may have printed in the last seconds. */
+  stirring: string[];
+  warnings: string[];
+}
+
+/** One round of a caller that asks again and again. */
+export async function watch(call: Call): Promise<Watched> {
+  const vigil = (call.memory.vigil ??= new Vigil());
+  const seenAt = Date.now();
+  const { places, snapshot } = await (vigil.choresAreDue() ? tidySurvey(call, true) : survey(call));
+  const { workspaces, described } = await describePlaces(call, places, (context, terminals) =>
+    vigil.lookAt(context, terminals, seenAt),
+  );
+  const { approvals } = listApprovals(call);
+  // Only the store knows what has been announced.
+  const notifications = call.store.outage
+    ? []
+    : await notify(call, described, approvals, { clients: snapshot.clients, seenAt });
+  const stirring = [...described.keys()].filter(
+    (terminal) => lastOutputOf(terminal) > Date.now() - STIRRING_MS,
+  );
+  return {
+    workspaces,
+    approvals,
+    notifications,
+    bell: notifications.length > 0 && call.preferences().bell,
+    stirring: stirring.map(({ address }) => address),
+    warnings: [],
+  };
+}
