@@ -1,0 +1,55 @@
+import { expect } from 'vitest';
+import { lmxArgv, test, World } from '../test/support/world.js';
+import { interleave } from './support/compare.js';
+import { costOf } from './support/cost.js';
+import { ifInstalled, offline } from './support/peers.js';
+import { reportRatio } from './support/report.js';
+
+const windows = { edit: ['a'], serve: ['b', 'c'], logs: ['d', 'e', 'f'] };
+const entries = Object.entries(windows).map(([name, panes]) => [
+  name,
+  panes.map((pane) => `echo ${pane} >>~/ran`),
+]);
+const tmuxpFile = {
+  session_name: 'api',
+  windows: entries.map(([name, panes]) => ({ window_name: name, panes })),
+};
+const tmuxinatorFile = ({ socket }) => ({
+  name: 'api',
+  socket_path: socket,
+  windows: entries.map(([name, panes]) => ({ [name]: { panes } })),
+});
+
+/** Each tool has a home and a running server of its own, and starts the same shell. */
+async function contender(owner, argvIn) {
+  const world = new World();
+  owner.cleanups.push(() => world.close());
+  world.write('.tmux.conf', 'set -g default-command bash\n');
+  world.write('api/layout.yaml', JSON.stringify(tmuxpFile));
+  world.write('api/tmuxinator.yml', JSON.stringify(tmuxinatorFile(world)));
+  await world.tmux('new-session', '-d', '-s', 'other');
+  return async () => {
+    world.write('ran');
+    const { clock } = await costOf(world, offline(argvIn(world)), { cwd: world.path('api') });
+    await expect.poll(() => world.readFile('ran').split('\n').toSorted().join('')).toBe('abcdef');
+    await world.lmx('kill', 'api', '--yes');
+    return clock;
+  };
+}
+
+test('open', async ({ world }) => {
+  const ms = await interleave(
+    {
+      lmx: await contender(world, () => [...lmxArgv, 'open', '-d', '--layout', 'layout.yaml']),
+      tmuxp: await ifInstalled('tmuxp', (path) =>
+        contender(world, ({ socket }) => [path, 'load', '-d', '-S', socket, 'layout.yaml']),
+      ),
+      tmuxinator: await ifInstalled('tmuxinator', (path) =>
+        contender(world, () => [path, 'start', '--no-attach', '-p', 'tmuxinator.yml']),
+      ),
+    },
+    15,
+  );
+  reportRatio('tmuxp ÷ open, 6 panes in 3 windows', ms.tmuxp, ms.lmx, { atLeast: 4 });
+  reportRatio('tmuxinator ÷ open', ms.tmuxinator, ms.lmx, { atLeast: 2.5 });
+});
