@@ -7,9 +7,10 @@ const filename = `${__dirname}/../dist/cli.js`;
 
 if (existsSync(filename)) {
   // A cache from another version of Node is ignored.
+  const cache = [process.argv[2] ?? 'ls', 'send'].map((name) => `${filename}.${name}.cache`).find(existsSync);
   const script = new Script(readFileSync(filename, 'latin1'), {
     filename,
-    cachedData: readFileSync(`${filename}.cache`),
+    cachedData: cache && readFileSync(cache),
   });
   script.runInThisContext()(require, filename, (specifier) => import(specifier));
 } else {

@@ -1,25 +1,42 @@
-// Runs the built CLI as far as it goes without tmux, and keeps what V8 compiled on the way. Compiling
-// everything would give a cache that takes longer to load than a listing takes.
+// Runs the built CLI's commonest commands, and keeps for each what V8 compiled on the way. A cache of
+// everything would take longer to load than a listing takes.
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Script } from 'node:vm';
 
-const filename = resolve(process.argv[2]);
-const home = mkdtempSync(join(tmpdir(), 'leasemux-build-'));
-writeFileSync(join(home, 'tmux'), "#!/bin/sh\necho 'no server running on it' >&2\nexit 1\n", { mode: 0o755 });
-process.env = { HOME: home, PATH: home, LEASEMUX_SOCKET: join(home, 'socket') };
+const [bundle, ...command] = process.argv.slice(2);
+const filename = resolve(bundle);
 
-const script = new Script(readFileSync(filename, 'latin1'), { filename });
-const run = script.runInThisContext();
-for (const args of [['ls'], ['send', 'api:shell', 'text']]) {
-  process.argv = [process.execPath, filename, ...args];
-  run(createRequire(filename), filename, (specifier) => import(specifier));
+/** bin/lmx.js looks for a cache by the command's name. The other commands use that of `send`. */
+const commands = [['open', '-d', '--layout', 'layout.yaml'], ['send', 'warm:shell', 'true'], ['ls']];
+
+function runAndKeepCache() {
+  const script = new Script(readFileSync(filename, 'latin1'), { filename });
+  process.argv = [process.execPath, filename, ...command];
+  script.runInThisContext()(createRequire(filename), filename, (specifier) => import(specifier));
+  process.on('exit', () => writeFileSync(`${filename}.${command[0]}.cache`, script.createCachedData()));
 }
 
-process.on('exit', () => {
-  process.exitCode = 0;
-  writeFileSync(`${filename}.cache`, script.createCachedData());
-  rmSync(home, { recursive: true, force: true });
-});
+// Without tmux each command fails early, which still leaves most of a cache.
+function warmAllOnPrivateServer() {
+  const home = mkdtempSync(join(tmpdir(), 'leasemux-build-'));
+  const socket = join(home, 'socket');
+  const env = { HOME: home, PATH: process.env.PATH, SHELL: 'bash', HISTFILE: '/dev/null' };
+  const options = { cwd: home, env: { ...env, LEASEMUX_SOCKET: socket }, timeout: 30_000 };
+  writeFileSync(
+    join(home, 'layout.yaml'),
+    'session_name: warm\nwindows:\n  - panes: [pane, pane]\n  - { window_name: two, panes: ["true"] }\n',
+  );
+  for (const args of commands)
+    spawnSync(process.execPath, [import.meta.filename, filename, ...args], options);
+  const { stdout } = spawnSync('tmux', ['-S', socket, 'list-panes', '-aF', '#{pid} #{pane_pid}'], options);
+  // Not kill-server: our hooks would outlive it, and shells would write to the folder while it is removed.
+  for (const pid of new Set(String(stdout ?? '').match(/\d+/g))) spawnSync('kill', ['-KILL', pid]);
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+}
+
+if (command.length > 0) runAndKeepCache();
+else warmAllOnPrivateServer();
