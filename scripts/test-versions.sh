@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Runs the stories on other versions of tmux, and the whole suite on the newest LTS Node, all from conda-forge.
+# With arguments, such as tmux=3.4, it tries only those.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+command -v micromamba >/dev/null || { echo 'This needs micromamba, which installs the other versions.' >&2; exit 1; }
+[ $# -gt 0 ] || set -- tmux=3.2a tmux=3.4 tmux=3.6a nodejs=26
+
+# Not under /tmp, which a sandbox cannot see.
+cache=$PWD/node_modules/.cache/versions
+for wanted in "$@"; do
+  package=${wanted%=*} version=${wanted#*=} prefix=$cache/${wanted/=/-}
+  [ -d "$prefix/conda-meta" ] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$wanted"
+  (
+    export PATH=$prefix/bin:$PATH
+    echo "== $(tmux -V), Node $(node --version)"
+    if [ "$package" = tmux ]; then
+      [ "$(tmux -V)" = "tmux $version" ]
+      node scripts/setup.js
+      npx vitest run test/stories test/core/tmux-syntax.test.ts
+    else
+      [[ $(node --version) == "v$version."* ]]
+      # V8's code cache is for one version of Node.
+      npm run build
+      npm test
+    fi
+  )
+  [ "$package" = tmux ] || npm run build
+done
