@@ -2,23 +2,19 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { startSshd } from '../test/support/sshd.js';
 import { test } from '../test/support/world.js';
-import { processorMs } from './support/processor-time.js';
+import { shareOfCore } from './support/processor-time.js';
+import { reportRatio } from './support/report.js';
 
 const HOSTS = 10;
-const SPAN_MS = 10_000;
-
-async function shareOfCore(pids) {
-  const total = () => pids.reduce((sum, pid) => sum + processorMs(pid), 0);
-  const before = total();
-  await pause(SPAN_MS);
-  return (100 * (total() - before)) / SPAN_MS;
-}
+const SETTLE_MS = 15_000;
+const SPAN_MS = 30_000;
 
 test('the idle TUI', async ({ world }) => {
   await world.open();
   const alone = await world.openTui({ rows: 40 });
   await alone.sees('shell');
-  const without = await shareOfCore([alone.pid]);
+  await pause(SETTLE_MS);
+  const without = await shareOfCore([alone.pid], SPAN_MS);
   alone.kill();
 
   const addHost = await startSshd(world);
@@ -27,10 +23,11 @@ test('the idle TUI', async ({ world }) => {
   await Promise.all(hosts.map((host, index) => host.open(`project${index}`)));
   const tui = await world.openTui({ rows: 40 });
   for (const index of hosts.keys()) await tui.sees(`▾ project${index}`);
-  const withHosts = await shareOfCore([tui.pid]);
+  await pause(SETTLE_MS);
+  const withHosts = await shareOfCore([tui.pid], SPAN_MS);
 
   const connections = hosts.reduce((sum, { relay }) => sum + relay.connections, 0);
-  console.log(
-    `no hosts ${without.toFixed(1)}% of a core; ${HOSTS} hosts ${withHosts.toFixed(1)}%, ${(withHosts / without).toFixed(2)}×, over ${connections} connections`,
-  );
+  reportRatio(`Idle TUI, ${HOSTS} hosts over ${connections} connections ÷ none`, withHosts, without, {
+    unit: '%',
+  });
 });

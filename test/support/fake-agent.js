@@ -1,13 +1,16 @@
 // Draws what Claude Code draws, and has the habits that make real agents hard to send to.
 // A prompt chooses the turn: DIALOG asks first, HOLD works until the file `release` appears.
 // The file `habits` may name: swallow (the first Enter after a paste), stall (before showing a paste),
-// deaf (to Enter), interrupt (with a dialog once a paste shows), garbled (a screen that no rule knows).
+// deaf (to Enter), interrupt (with a dialog once a paste shows), garbled (a screen that no rule knows),
+// spin (while it works).
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 
 const home = process.env.HOME;
 const has = (habit) => existsSync(`${home}/habits`) && readFileSync(`${home}/habits`, 'utf8').includes(habit);
 const log = (entry) => appendFileSync(`${home}/agent.log`, `${JSON.stringify(entry)}\n`);
 const agent = { draft: '', state: 'idle', said: [], queue: [], swallows: false };
+
+const spinner = () => (has('spin') ? ` ${'·✢✳✶'[Math.floor(Date.now() / 200) % 4]}` : ' ');
 
 function draw() {
   const rule = '─'.repeat(process.stdout.columns);
@@ -17,7 +20,7 @@ function draw() {
   const bottom =
     agent.state === 'dialog'
       ? [rule, ' Do you want to proceed?', ' ❯ 1. Yes', '   2. No', '', ' Esc to cancel']
-      : [...box, agent.state === 'working' ? '  esc to interrupt' : '  ? for shortcuts'];
+      : [...box, agent.state === 'working' ? `${spinner()} esc to interrupt` : '  ? for shortcuts'];
   const lines = has('garbled') ? ['a new design', agent.draft] : [...agent.said.slice(-6), '', ...bottom];
   process.stdout.write(`\x1b[H\x1b[2J${lines.join('\n').replaceAll('\n', '\r\n')}`);
 }
@@ -71,6 +74,8 @@ setInterval(() => {
   finish();
   draw();
 }, 50);
+
+setInterval(() => agent.state === 'working' && has('spin') && draw(), 200);
 
 log({ argv: process.argv.slice(2) });
 if (process.argv.includes('--')) start(process.argv.at(-1).slice(0, 50));

@@ -1,0 +1,76 @@
+// What a TUI costs while nobody touches it.
+import { symlinkSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
+import { readIfPossible } from '../src/core/system/files.js';
+import { processTree } from '../src/core/system/terminate.js';
+import { project, test } from '../test/support/world.js';
+import { median } from './support/compare.js';
+import { growTo } from './support/crowd.js';
+import { ifInstalled, offline } from './support/peers.js';
+import { shareOfCore } from './support/processor-time.js';
+import { reportRatio, reportShare } from './support/report.js';
+
+const MINUTES = Number(process.env.BENCH_MINUTES ?? 10);
+const SETTLE_MS = 15_000;
+const size = { columns: 120, rows: 40 };
+
+function residentMiB(pid) {
+  const kibOf = (one) => /^VmRSS:\s*(\d+)/m.exec(readIfPossible(`/proc/${one.pid}/status`) ?? '')?.[1] ?? 0;
+  return processTree([pid]).reduce((sum, one) => sum + kibOf(one) / 1024, 0);
+}
+
+/** Ten git checkouts of ten terminals, two of them agents. */
+async function crowdWithAgents(world) {
+  symlinkSync(`${project}/test/support/fake-agent.js`, `${world.dir('lib')}/claude`);
+  for (let index = 0; index < 10; index++) await world.git(`project${index}`, 'init');
+  await growTo(world, 100);
+  const agents = Array.from({ length: 20 }, (_, index) => `project${index >> 1}:shell${index % 2}`);
+  for (const address of agents) await world.lmx('send', address, `node ${world.path('lib/claude')}`);
+  for (const address of agents) await world.screenShowing(address, /shortcuts/);
+  return agents;
+}
+
+test('the idle TUI', async ({ world }) => {
+  const agents = await crowdWithAgents(world);
+  const server = Number(await world.tmux('display', '-p', '#{pid}'));
+  const tui = await world.openTui(size);
+  const peer = await ifInstalled('ccmanager', async (path) => {
+    await world.git('project0', 'commit', '--allow-empty', '--message', 'Start');
+    const env = { HOME: world.dir('peer-home') };
+    const started = world.inTerminal(offline([path]), { ...size, cwd: world.path('project0'), env });
+    await started.sees(/main|master/);
+    return started;
+  });
+  await tui.sees('shortcuts');
+  await pause(SETTLE_MS);
+
+  const memory = { lmx: [], peer: [] };
+  const sampler = setInterval(() => {
+    memory.lmx.push(residentMiB(tui.pid));
+    if (peer) memory.peer.push(residentMiB(peer.pid));
+  }, MINUTES * 1000);
+  const atRest = await shareOfCore([tui.pid, server], MINUTES * 60_000);
+  clearInterval(sampler);
+  reportShare('Idle TUI and tmux, 100 terminals, 20 agents at rest', atRest, { atMost: 2 });
+  const mib = { unit: 'MiB' };
+  reportRatio('Its memory ÷ ccmanager', median(memory.lmx), peer && median(memory.peer), {
+    ...mib,
+    atMost: 0.75,
+  });
+  const [first, last] = [memory.lmx.slice(0, 6), memory.lmx.slice(-6)].map(median);
+  reportRatio(`Its memory after ${MINUTES} minutes ÷ at the start`, last, first, { ...mib, atMost: 1.05 });
+
+  world.write('habits', 'spin');
+  for (const address of agents) await world.lmx('send', address, 'HOLD');
+  await tui.sees('● 20');
+  await pause(SETTLE_MS);
+  const watched = await shareOfCore([tui.pid, server], 60_000);
+  tui.kill();
+  const unwatched = await shareOfCore([server], 30_000);
+  reportShare(
+    'The same with all 20 at work, less tmux alone',
+    watched - unwatched,
+    {},
+    `tmux alone ${unwatched.toFixed(2)}%`,
+  );
+});
