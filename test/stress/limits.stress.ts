@@ -151,22 +151,20 @@ describe.for([
     expect(JSON.stringify(await world.events()).length).toBeLessThan(10_000);
   });
 
-  // The SDK's transport closes the connection on a message over 10 MiB.
-  test.skipIf(connect === throughMcp)(
-    'a message larger than the memory is refused, and the most that is allowed arrives',
-    async ({ world }) => {
-      await world.open();
-      const sink = await world.sink('api:sink');
-      const { call, flood } = connect(world);
-      expect(await flood('send', { target: 'api:sink', text: 'FILLER' })).toMatchObject(
-        refusal('too_large', '32 MiB'),
-      );
-      // JSON doubles each of these.
-      const text = '"'.repeat(limits.sendBytes);
-      expect(await call('send', { target: 'api:sink', text, keys: '' })).toMatchObject({ outcome: 'typed' });
-      await expect.poll(() => sink.received().length).toBe(text.length);
-    },
-  );
+  test('a message larger than the memory is refused, and the most that is allowed arrives', async ({
+    world,
+  }) => {
+    await world.open();
+    const sink = await world.sink('api:sink');
+    const { call, flood } = connect(world);
+    expect(await flood('send', { target: 'api:sink', text: 'FILLER' })).toMatchObject(
+      refusal('too_large', '32 MiB'),
+    );
+    // JSON doubles each of these.
+    const text = '"'.repeat(limits.sendBytes);
+    expect(await call('send', { target: 'api:sink', text, keys: '' })).toMatchObject({ outcome: 'typed' });
+    await expect.poll(() => sink.received().length).toBe(text.length);
+  });
 
   test('calls past the 128 that wait are refused, and the others are answered', async ({ world }) => {
     await world.open();

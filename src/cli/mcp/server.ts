@@ -12,6 +12,8 @@ import type { AgentAuthority } from '../../core/operations/agent-authority.js';
 import { tooManyOperations } from '../../core/operations/authority.js';
 import { CallOrder } from '../../core/operations/order.js';
 import { pinningPaneIds } from './pane-ids.js';
+import { messageTooLarge } from '../../core/operations/remote/protocol.js';
+import { boundedInput } from './bounded-input.js';
 import { type Arguments, type Tool, tools } from './tools.js';
 
 const RENEW_MS = 5000;
@@ -135,7 +137,12 @@ export async function serveMcp(authority: AgentAuthority): Promise<void> {
 
   const server = createServer(authority, stopping.signal);
   server.onclose = stop;
-  await server.connect(new StdioServerTransport());
+  const refuse = (id: string | number) =>
+    void transport.send({ jsonrpc: '2.0', id, result: failureReply(messageTooLarge()) });
+  const transport = new StdioServerTransport(boundedInput(process.stdin, refuse), process.stdout, {
+    maxBufferSize: Infinity,
+  });
+  await server.connect(transport);
   await stopped;
   clearInterval(timer);
   await attending;
