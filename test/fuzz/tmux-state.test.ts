@@ -8,7 +8,7 @@ import { programName } from '../../src/core/agents/recognise.js';
 import { describeLease, parseStamp, toStamp } from '../../src/core/leases/lease-state.js';
 import { findProgram } from '../../src/core/system/files.js';
 import { parseStat, procSource, psSource } from '../../src/core/system/processes.js';
-import { encodeMark, lastInputOf, placeIn } from '../../src/core/terminals/input-mark.js';
+import { encodeMark, lastInputOf, outputSince, placeIn } from '../../src/core/terminals/input-mark.js';
 import { readPage } from '../../src/core/terminals/run/paging.js';
 import { beginRun, endRun } from '../../src/core/terminals/run/runs.js';
 import { replaceSpool } from '../../src/core/terminals/run/spool.js';
@@ -19,7 +19,7 @@ import { parseUnjournaled } from '../../src/core/tmux/lease-scripts.js';
 import { stampFields } from '../../src/core/tmux/options.js';
 import { decode, field, rowKind } from '../../src/core/tmux/rows.js';
 import { test, testWith } from '../support/world.js';
-import { answerOf, anyText, check, checkNoHang, mutated, soup } from './inputs.js';
+import { answerOf, anyText, check, checkNoHang, jsonWith, mutated, soup } from './inputs.js';
 
 const withoutNul = anyText.map((text) => text.toWellFormed().replaceAll('\0', ''));
 
@@ -73,21 +73,32 @@ test('a stamp is a lease that can be shown and written back, or is unreconciled'
   );
 });
 
-test('events that wait in a pane are found after any junk', async () => {
+test('events that wait in a pane are found after any junk, and each fits the journal', async () => {
   const pieces = ['1700000000000', '/', 'you', 'take', '9', '9'.repeat(20), ' '];
   const event = '1700000000000/you/take/7 ';
   await check(fc.tuple(soup(pieces), mutated(fc.constant(event), soup(pieces, 2))), ([junk, damaged]) => {
     const events = parseUnjournaled(`${damaged}${junk} ${event}`);
     expect(events.at(-1)).toEqual({ time: 1_700_000_000_000, actor: 'you', action: 'take', fence: 7 });
+    for (const { fence } of events) expect(Number.isSafeInteger(fence)).toBe(true);
   });
   await checkNoHang(pieces, parseUnjournaled);
 });
 
-test('an input mark comes back', async () => {
+test('an input mark comes back, and a damaged one is no mark or still finds output', async () => {
   const rows = ['$ ls', 'a b', '$ '];
   const view = { rows, joined: rows.join('\n'), firstRow: 0, screenTop: 0, cursor: { row: 0, column: 2 } };
   const sound = { time: 1, submits: true, unfinished: 0, ...placeIn(view, 'ls') };
   expect(lastInputOf({ lastInput: encodeMark(sound) })).toEqual(sound);
+  const damaged = jsonWith([...Object.keys(sound), 'oldLines', 'length']).map((damage) =>
+    encodeMark({ ...sound, ...damage }),
+  );
+  await check(
+    fc.oneof(damaged, mutated(fc.constant(encodeMark(sound)), soup([...'AZaz09'], 4))),
+    (lastInput) => {
+      const mark = lastInputOf({ lastInput });
+      if (mark) expect(' '.repeat(mark.unfinished) + outputSince(view, mark).text).toBeTypeOf('string');
+    },
+  );
 });
 
 test('following cursors gives all of an output, and any other cursor is answered or refused', async ({

@@ -100,10 +100,22 @@ function withoutOldLines(text: string, hashes: readonly number[]): string {
 
 export const encodeMark = (mark: InputMark) => Buffer.from(JSON.stringify(mark)).toString('base64url');
 
+const isCount = (value: number) => Number.isInteger(value) && value >= 0 && value <= MODULUS;
+
+/** May throw on what is not a mark at all. */
+function isWhole({ row, above, before, echoes, oldLines = [], unfinished }: InputMark): boolean {
+  const prints = [above, before, ...echoes];
+  return (
+    Array.isArray(echoes) &&
+    Array.isArray(oldLines) &&
+    [row, unfinished, ...prints.flatMap(({ length, hash }) => [length, hash])].every(isCount)
+  );
+}
+
 export function lastInputOf({ lastInput }: TerminalHandle): InputMark | null {
   try {
     const mark = JSON.parse(Buffer.from(lastInput, 'base64url').toString()) as InputMark;
-    return Array.isArray(mark.echoes) ? mark : null;
+    return isWhole(mark) ? mark : null;
   } catch {
     return null;
   }

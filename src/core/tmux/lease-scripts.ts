@@ -144,7 +144,7 @@ export interface TmuxEvent {
 }
 
 export function parseUnjournaled(value: string): TmuxEvent[] {
-  return [...value.matchAll(/(\d{13})\/([^/ ]*)\/([a-z]+)\/(\d*) /g)].map(
+  return [...value.matchAll(/(\d{13})\/([^/ ]*)\/([a-z]+)\/(\d{0,15}) /g)].map(
     ([, time, actor = '', action = '', fence]) => ({
       time: Number(time),
       actor,
