@@ -32,7 +32,7 @@ const escapes = [
   'a',
 ];
 
-test('a preview holds no control character', async () => {
+test('a preview holds no control character, and only colours that can be drawn', async () => {
   const colours = soup(['38;', '48;', '5;', '2;', '38:', '1', '255', '999', ';', ':'], 8).map(
     (codes) => `\x1b[${codes}ma`,
   );
@@ -41,8 +41,9 @@ test('a preview holds no control character', async () => {
     (screen) => {
       const lines = parseAnsi(screen);
       expect(lines).toHaveLength(screen.split('\n').length);
-      for (const { text } of lines.flat()) {
+      for (const { text, style } of lines.flat()) {
         expect(text).not.toMatch(/\p{Cc}/u);
+        expect(`${style.color ?? ''}${style.backgroundColor ?? ''}`).not.toMatch(/NaN|undefined/);
       }
     },
     500,
@@ -119,18 +120,16 @@ test('only a paste types control characters, and nothing in a paste is a key', a
       expect(key.name).toBeTypeOf('string');
     }
   });
-  await check(
-    fc.tuple(
-      anyText.map((text) => text.replaceAll('\x1b', '')),
-      fc.nat(),
-    ),
-    ([text, cut]) => {
-      const bytes = Buffer.from(`\x1b[200~${text}\x1b[201~`);
-      const at = cut % bytes.length;
-      expect(keysOf(bytes.subarray(0, at), bytes.subarray(at))).toEqual([
-        { name: 'paste', text: text.toWellFormed().replace(/\r\n?/g, '\n') },
-      ]);
-    },
-  );
+  await check(fc.tuple(fc.oneof(anyText, soup(pieces)), fc.nat()), ([text, cut]) => {
+    const bytes = Buffer.from(`\x1b[200~${text}\x1b[201~`);
+    const at = cut % bytes.length;
+    expect(keysOf(bytes.subarray(0, at), bytes.subarray(at))).toEqual([
+      { name: 'paste', text: text.toWellFormed().replace(/\r\n?/g, '\n') },
+    ]);
+  });
   await checkNoHang(pieces, (text) => keysOf(Buffer.from(text)), { length: 20_000 });
+});
+
+test('a paste that ends in half an escape still ends', () => {
+  expect(keysOf(Buffer.from('\x1b[200~a\x1b[\x1b[201~q')).map(({ name }) => name)).toEqual(['paste', 'q']);
 });

@@ -27,7 +27,7 @@ function basicColour(code: number): Style | undefined {
 }
 
 function applySgr(earlier: Style, parameters: string): Style {
-  const codes = parameters.split(';').map((code) => parseInt(code || '0', 10));
+  const codes = parameters.split(';').map((code) => parseInt(code, 10) || 0);
   let style = earlier;
   for (let code = codes.shift(); code !== undefined; code = codes.shift()) {
     if (code === 38 || code === 48 || code === 58) {

@@ -3,6 +3,7 @@ import type { Key } from '../state/key.js';
 
 /** How long a lone ESC waits to become a sequence. */
 const ESCAPE_MS = 30;
+const PASTE_END = '\x1b[201~';
 const renamed: Record<string, string> = { return: 'enter', escape: 'esc' };
 const editingChords = new Set(['b', 'f', 'backspace', 'left', 'right']);
 
@@ -21,15 +22,18 @@ function keysOf({ name = '', sequence = '', ctrl, meta }: Keypress): Key[] {
 /** Ink 6's own input hook knows no pastes, and takes keys that arrive together for one. */
 export function onKeys(input: NodeJS.ReadableStream, press: (key: Key) => void): void {
   let pasted: string | null = null;
+  let tail = '';
   emitKeypressEvents(input, { escapeCodeTimeout: ESCAPE_MS } as unknown as Interface);
   input.on('keypress', (_: unknown, keypress: Keypress) => {
-    if (keypress.name === 'paste-start') {
-      pasted = '';
-    } else if (keypress.name === 'paste-end') {
-      press({ name: 'paste', text: (pasted ?? '').replace(/\r\n?/g, '\n') });
-      pasted = null;
-    } else if (pasted !== null) {
+    if (pasted !== null) {
+      // Found in the bytes, because an unfinished escape in the paste swallows the start of the mark.
       pasted += keypress.sequence ?? '';
+      tail = (tail + (keypress.sequence ?? '')).slice(-PASTE_END.length);
+      if (tail !== PASTE_END) return;
+      press({ name: 'paste', text: pasted.slice(0, -tail.length).replace(/\r\n?/g, '\n') });
+      pasted = null;
+    } else if (keypress.name === 'paste-start') {
+      pasted = tail = '';
     } else {
       keysOf(keypress).forEach(press);
     }
