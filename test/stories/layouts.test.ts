@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
+import { holdTmuxCall } from '../support/held-call.js';
+import { startStrangers } from '../support/strangers.js';
 import { failureOf, test, testWith } from '../support/world.js';
 
 const openWith = (world, layout, ...more) =>
@@ -173,3 +175,22 @@ test("whoever writes straight after open comes after the layout's commands", asy
   await world.lmx('send', 'api', 'echo 3 >>~/ran');
   await expect.poll(() => world.readFile('ran')).toBe('1\n2\n3\n');
 });
+
+test.for(['open', 'repair'])(
+  'a restart of tmux during %s builds nothing in the new server',
+  async (kind, { world }) => {
+    const layout = { windows: [{ window_name: 'a' }, { window_name: 'b', panes: [null, null] }] };
+    if (kind === 'repair') {
+      await openWith(world, layout);
+      await world.tmux('kill-window', '-t', '=api:b');
+    }
+    const args = ['open', world.dir('api'), '--layout', world.write('layout.yaml', JSON.stringify(layout))];
+    const call = await holdTmuxCall(world, kind === 'repair' ? [...args, '--repair'] : args, {
+      matching: 'list-windows -t',
+    });
+    await world.killServer();
+    const strangers = await startStrangers(world);
+    expect((await call.answer()).error.message).toContain('restarted');
+    expect(await strangers.changes()).toEqual([]);
+  },
+);

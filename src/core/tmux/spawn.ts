@@ -30,7 +30,11 @@ export interface SpawnReply {
   /** Present as soon as tmux made the pane, even if a later command failed. */
   created: Created | undefined;
   error: string | null;
+  /** For a new session: the run of the server that it is in. */
+  instance?: string;
 }
+
+const serverRows = rowKind('server', { instance: field.word(option.instance) });
 
 const startedUnder = (token: string) => `#{m:*${token}*,#{pane_start_command}}`;
 export const startIn = ({ cwd, argv }: PaneSpec) => ['-c', literal(cwd), '--', ...argv];
@@ -57,7 +61,8 @@ async function spawn(tmux: Tmux, commands: Command[], repeatable = false): Promi
   const { outcome, stdout, stderr } = await tmux.request(commands, { repeatable });
   const [created] = createdRows.parse(stdout);
   // tmux can fail to make its socket, and still exit with 0.
-  return { created, error: outcome === 'done' && created ? null : stderr.trim() || 'tmux made no pane' };
+  const error = outcome === 'done' && created ? null : stderr.trim() || 'tmux made no pane';
+  return { created, error, instance: serverRows.parse(stdout)[0]?.instance };
 }
 
 export const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
@@ -94,6 +99,7 @@ export function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec):
       ['set', '-t', target, '--', option.workspaceRoot, encodeRoot(session.root)],
       ...markPane(`${target}{start}.{top-left}`, pane),
       claimInstance(),
+      ['display', '-p', serverRows.format],
     ],
     true,
   );

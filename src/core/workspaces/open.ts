@@ -1,5 +1,5 @@
 import type { Call } from '../context.js';
-import { asFailure, LeasemuxError } from '../errors.js';
+import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { withLock } from '../store/queues.js';
 import { savedWorkspaces } from '../store/saved-workspaces.js';
 import { removeOldNotes } from '../store/terminal-notes.js';
@@ -110,8 +110,9 @@ async function begin(
     // An opener with another state directory shares no lock with us.
     if (servingPlace(seen, key)) break;
     const session = { name, key, root, variables, windowName: window.name };
-    const { created, error } = await createSession(call.tmux, session, spec);
+    const { created, error, instance } = await createSession(call.tmux, session, spec);
     if (created) {
+      if (instance) build.pinTo(instance);
       build.created.set(pane, created);
       return { name, first: created, error };
     }
@@ -155,6 +156,8 @@ async function create(
     plan.onBuilt?.();
     return { outcome: 'created', place, warnings };
   } catch (cause) {
+    // The session has gone with its server.
+    if (isFailure(cause, 'instance_mismatch')) throw cause;
     throw await rollBack(call, first, build, creationFailed(identity.root, asFailure(cause).message));
   }
 }

@@ -3,6 +3,8 @@ import { addTerminalRecord, removeTerminalRecord } from '../../store/terminal-re
 import { randomHex } from '../../system/digest.js';
 import { foldersOf, removeFolders } from '../../terminals/folders.js';
 import { isShell, remembered, startArgv } from '../../terminals/program.js';
+import type { Tmux } from '../../tmux/gateway.js';
+import { PinnedTmux } from '../../tmux/pinned.js';
 import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
 import type { Command } from '../../tmux/syntax.js';
 import * as windows from '../../tmux/windows.js';
@@ -34,7 +36,18 @@ export class Build {
   readonly specs = new Map<PanePlan, PaneSpec>();
   readonly created = new Map<PanePlan, Created>();
 
-  constructor(private readonly call: Call) {}
+  private tmux: Tmux;
+  private instance: string | undefined;
+
+  constructor(private readonly call: Call) {
+    this.tmux = call.tmux;
+  }
+
+  /** From now on a restart of tmux ends the build, since its ids would name other sessions and panes. */
+  pinTo(instance: string): void {
+    this.instance = instance;
+    this.tmux = new PinnedTmux(this.call.tmux, instance);
+  }
 
   /** Gives a pane its token, folders and record. */
   prepare(pane: PanePlan): PaneSpec {
@@ -90,7 +103,7 @@ export class Build {
 
   /** `begun` is the id of the first window, if that exists already with its first pane. */
   async addWindows(sessionId: string, plans: readonly WindowPlan[], begun?: string): Promise<void> {
-    const existing = await windows.listWindows(this.call.tmux, sessionId);
+    const existing = await windows.listWindows(this.tmux, sessionId);
     const used = existing.filter(({ id }) => id !== begun).map(({ index }) => index);
     const begunAt = existing.find(({ id }) => id === begun)?.index;
     const steps = withIndexes(plans, used, existing[0]?.baseIndex ?? 0).flatMap(
@@ -116,7 +129,7 @@ export class Build {
   /** Runs steps that make, in order, the panes that were prepared for them. */
   async make(steps: readonly windows.Step[]): Promise<void> {
     const awaited = [...this.specs.keys()].filter((pane) => !this.created.has(pane));
-    const { created, error } = await windows.makePanes(this.call.tmux, steps);
+    const { created, error } = await windows.makePanes(this.tmux, steps);
     for (const [position, pane] of awaited.entries()) {
       const made = created[position];
       if (made) this.created.set(pane, made);
@@ -144,20 +157,21 @@ export class Build {
 
   /** An option or a layout that tmux refuses is no reason to go without the workspace. */
   async try(commands: readonly Command[]): Promise<string[]> {
-    const complaints = await windows.tryEach(this.call.tmux, commands);
+    const complaints = await windows.tryEach(this.tmux, commands);
     return complaints.map((complaint) => `tmux refused a part of the layout: ${complaint}`);
   }
 
   /** The session as it is now. A pane whose mark a hook of the user's has turned aside gets it here. */
   async placeOf(sessionId: string): Promise<Place | undefined> {
-    const look = async () => (await survey(this.call)).places.find((place) => place.sessionId === sessionId);
+    const isOurs = (place: Place) => place.sessionId === sessionId && place.instance === this.instance;
+    const look = async () => (await survey(this.call)).places.find(isOurs);
     const place = await look();
     const marks = [...this.specs].flatMap(([pane, spec]) => {
       const terminal = place?.terminals.find(({ paneId }) => paneId === this.created.get(pane)?.paneId);
       return terminal?.paneId && !terminal.record ? [markPane(terminal.paneId, spec)] : [];
     });
     if (marks.length === 0) return place;
-    await windows.makePanes(this.call.tmux, marks);
+    await windows.makePanes(this.tmux, marks);
     return look();
   }
 

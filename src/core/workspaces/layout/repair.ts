@@ -139,6 +139,7 @@ export async function repair(
     if (!before?.sessionId) throw terminalGone(root);
     if (!plan)
       return { place: before, warnings: [`${root} declares no windows, so there is nothing to repair.`] };
+    build.pinTo(before.instance ?? '');
     const complaints = await addMissing(build, before, before.sessionId, plan);
     const after = await build.placeOf(before.sessionId);
     if (!after) throw terminalGone(before.name);
