@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
 import { holdTmuxCall } from '../support/held-call.js';
@@ -87,6 +88,22 @@ test.for([
     expect(await strangers.changes()).toEqual([]);
   },
 );
+
+test('a launcher that dies leaves no socket for secrets', async ({ world }) => {
+  world.env.TMPDIR = world.dir('tmp');
+  world.write('token', 'a-long-secret');
+  world.write(
+    '.config/leasemux/leasemux.yaml',
+    'profiles: { p: { env: { A: { from: file, ref: ~/token } } } }',
+  );
+  await world.open();
+  const launch = await holdTmuxCall(world, ['launch', 'api:new', '--profile', 'p'], {
+    matching: 'new-window',
+  });
+  expect(readdirSync(world.env.TMPDIR)).toHaveLength(1);
+  await launch.killCaller();
+  await expect.poll(() => readdirSync(world.env.TMPDIR)).toEqual([]);
+});
 
 test('a launch into a workspace that closes meanwhile does not blame tmux', async ({ world }) => {
   await world.open();

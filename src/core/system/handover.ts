@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { runAtDeath } from './helpers.js';
 
 export interface Handover {
   socket: string;
@@ -12,6 +13,7 @@ export interface Handover {
 /** Offers `text` to the first caller on a private socket, so that it is in no file and no argv. */
 export async function offerOnce(text: string): Promise<Handover> {
   const directory = mkdtempSync(join(tmpdir(), 'leasemux-'));
+  const callOffRemoval = runAtDeath(['/bin/rm', '-rf', '--', directory]);
   const socket = join(directory, 'socket');
   let wasTaken = false;
   const server = createServer((connection) => {
@@ -29,6 +31,7 @@ export async function offerOnce(text: string): Promise<Handover> {
     close() {
       server.close();
       rmSync(directory, { recursive: true, force: true });
+      callOffRemoval();
     },
   };
 }
