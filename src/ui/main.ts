@@ -7,13 +7,12 @@ import { perform, type Runtime } from './runtime/effects.js';
 import { createFeed, type Feed, type Loop } from './runtime/feed.js';
 import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
+import { keepPace } from './runtime/pace.js';
 import type { Screen } from './runtime/screen.js';
 import { initialState, type Size } from './state/model.js';
 import { reduce } from './state/reducer.js';
 import { keyOf, selectedHost, shownTerminal } from './state/rows.js';
 
-const REFRESH_MS = 1000;
-const COUNT_CHANGES_MS = 5000;
 /** The first frame waits this long for its rows. */
 const FIRST_ANSWER_MS = 500;
 const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
@@ -110,11 +109,11 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
   process.stdin.on('end', () => end(0));
   process.stdout.on('resize', resize);
   // Also while the person is attached, for the sake of notifications.
-  const refresh = (feed: Feed) =>
-    void feed.refresh().then(() => (isSuspended ? undefined : feed.refreshPreview()));
-  const countChanges = () => feeds.forEach((feed) => void (isSuspended || feed.countChanges()));
-  const timer = setInterval(() => feeds.forEach(refresh), REFRESH_MS);
-  const countTimer = setInterval(countChanges, COUNT_CHANGES_MS);
+  const refresh = (feed: Feed) => void feed.refresh().then(() => isSuspended || feed.refreshDetails());
+  const pace = keepPace(
+    () => feeds.forEach(refresh),
+    () => state.watching && !isSuspended,
+  );
 
   try {
     [, screen] = await Promise.all([
@@ -124,16 +123,16 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
     screen.take();
     showFrame();
     remote.forEach(refresh);
-    countChanges();
+    local.refreshDetails();
     const noteKey = keepHeapSmallWhileIdle();
     onKeys(process.stdin, (key) => {
       noteKey();
+      pace.noteKey();
       if (!isSuspended) loop.dispatch({ kind: 'key', key });
     });
     return await ended;
   } finally {
-    clearInterval(timer);
-    clearInterval(countTimer);
+    pace.stop();
     stopping.abort();
     screen?.giveBack();
   }
