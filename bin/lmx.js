@@ -3,15 +3,14 @@
 const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-const filename = `${__dirname}/../dist/cli.js`;
+const [first, second] = process.argv.slice(2);
+const dist = `${__dirname}/../dist`;
+const filename = [`${dist}/cli-${first === '--json' ? second : first}.js`, `${dist}/cli.js`].find(existsSync);
 
-if (existsSync(filename)) {
+if (filename) {
   // A cache from another version of Node is ignored.
-  const cache = [process.argv[2] ?? 'ls', 'send'].map((name) => `${filename}.${name}.cache`).find(existsSync);
-  const script = new Script(readFileSync(filename, 'latin1'), {
-    filename,
-    cachedData: cache && readFileSync(cache),
-  });
+  const cachedData = existsSync(`${filename}.cache`) ? readFileSync(`${filename}.cache`) : undefined;
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   script.runInThisContext()(require, filename, (specifier) => import(specifier));
 } else {
   console.error('leasemux is not built yet.\nRun: npm ci && npm run build');

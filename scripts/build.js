@@ -2,7 +2,7 @@
 // --stock-ink leaves Ink as it is published, and --outdir names a folder to use in place of dist.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { asciiOnly, bundleWithInk } from './bundle-with-ink.js';
@@ -27,6 +27,21 @@ const lazyBundles = {
     });
   },
 };
+
+/** The commonest commands have bundles of their own, with only these handlers. bin/lmx.js finds them by name. */
+const handlersOf = { ls: ['list'], send: ['terminals'], open: ['workspaces', 'terminals', 'setup'] };
+
+/** Leaves out the other operations' handlers, and what only the commands that are no operations load. */
+const onlyHandlers = (names) => ({
+  name: 'only-handlers',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.js$/ }, ({ kind, path, importer }) => {
+      const isAnothers =
+        /operations\/rows\/|cli\/\w+-command\.ts$/.test(importer) && !names.includes(basename(path, '.js'));
+      return kind === 'dynamic-import' && isAnothers ? { path, external: true } : undefined;
+    });
+  },
+});
 
 const rawText = {
   name: 'raw-text',
@@ -63,26 +78,26 @@ const esModule = (entry, file) =>
     plugins: [rawText],
   });
 
-/** The CLI, as one function that bin/lmx.js calls, and the code cache for it. */
-async function cli(entry, file) {
+/** The CLI, as one function that bin/lmx.js calls. */
+async function cli(file, ...plugins) {
   const { outputFiles } = await build({
     ...common,
-    entryPoints: [entry],
+    entryPoints: ['src/cli/main.ts'],
     write: false,
     format: 'cjs',
     legalComments: 'eof',
     minifyWhitespace: true,
     lineLimit: 200,
-    external: [...lazyPackages, 'string-width'],
+    // Unbundled, yaml takes longer to load than a layout takes to open.
+    external: [...lazyPackages.filter((name) => name !== 'yaml' || /ls|send/.test(file)), 'string-width'],
     define: { 'import.meta.filename': '__filename' },
-    plugins: [lazyBundles, rawText],
+    plugins: [...plugins, lazyBundles, rawText],
   });
   // Cached code cannot call import() itself.
   const body = asciiOnly(outputFiles[0].text.replace(/\bimport\("/g, 'importModule("'));
   const source = `(function (require, __filename, importModule) {\n${body}\n})`;
 
   writeFileSync(`${dist}/${file}`, source);
-  execFileSync(process.execPath, ['scripts/warm-cache.js', `${dist}/${file}`], { stdio: 'ignore' });
 }
 
 async function tui(entry, file) {
@@ -94,7 +109,8 @@ async function tui(entry, file) {
 if (!flags.outdir) rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist, { recursive: true });
 await Promise.all([
-  cli('src/cli/main.ts', 'cli.js'),
+  cli('cli.js'),
+  ...Object.entries(handlersOf).map(([command, names]) => cli(`cli-${command}.js`, onlyHandlers(names))),
   tui('src/ui/main.ts', 'tui.js'),
   esModule('src/index.ts', 'index.js'),
   build({
@@ -106,3 +122,4 @@ await Promise.all([
   }),
   ...Object.entries(lazyEntries).map(([entry, file]) => esModule(entry, file)),
 ]);
+execFileSync(process.execPath, ['scripts/warm-cache.js', dist], { stdio: 'pipe' });

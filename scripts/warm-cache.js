@@ -4,20 +4,24 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Script } from 'node:vm';
 
-const [bundle, ...command] = process.argv.slice(2);
-const filename = resolve(bundle);
+const [dist, bundle, ...command] = process.argv.slice(2);
 
-/** bin/lmx.js looks for a cache by the command's name. The other commands use that of `send`. */
-const commands = [['open', '-d', '--layout', 'layout.yaml'], ['send', 'warm:shell', 'true'], ['ls']];
+const rehearsals = {
+  'cli-open.js': ['open', '-d', '--layout', 'layout.yaml'],
+  'cli-send.js': ['send', 'warm:shell', 'true'],
+  'cli-ls.js': ['ls'],
+  'cli.js': ['lease', 'take', 'warm:shell'],
+};
 
 function runAndKeepCache() {
+  const filename = join(dist, bundle);
   const script = new Script(readFileSync(filename, 'latin1'), { filename });
   process.argv = [process.execPath, filename, ...command];
   script.runInThisContext()(createRequire(filename), filename, (specifier) => import(specifier));
-  process.on('exit', () => writeFileSync(`${filename}.${command[0]}.cache`, script.createCachedData()));
+  process.on('exit', () => writeFileSync(`${filename}.cache`, script.createCachedData()));
 }
 
 // Without tmux each command fails early, which still leaves most of a cache.
@@ -28,15 +32,15 @@ function warmAllOnPrivateServer() {
   const options = { cwd: home, env: { ...env, LEASEMUX_SOCKET: socket }, timeout: 30_000 };
   writeFileSync(
     join(home, 'layout.yaml'),
-    'session_name: warm\nwindows:\n  - panes: [pane, pane]\n  - { window_name: two, panes: ["true"] }\n',
+    'session_name: warm\nwindows:\n  - panes: [pane, "true"]\n  - { window_name: two }\n',
   );
-  for (const args of commands)
-    spawnSync(process.execPath, [import.meta.filename, filename, ...args], options);
+  for (const [file, args] of Object.entries(rehearsals))
+    spawnSync(process.execPath, [import.meta.filename, dist, file, ...args], options);
   const { stdout } = spawnSync('tmux', ['-S', socket, 'list-panes', '-aF', '#{pid} #{pane_pid}'], options);
   // Not kill-server: our hooks would outlive it, and shells would write to the folder while it is removed.
   for (const pid of new Set(String(stdout ?? '').match(/\d+/g))) spawnSync('kill', ['-KILL', pid]);
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 }
 
-if (command.length > 0) runAndKeepCache();
+if (bundle) runAndKeepCache();
 else warmAllOnPrivateServer();

@@ -7,7 +7,7 @@ import { printable, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Invocation } from './behaviour.js';
 import { eventListing } from './listings.js';
-import { printJson, printLine, warn } from './output.js';
+import { printJson, printLine, printText, warn } from './output.js';
 
 const FOLLOW_INTERVAL_MS = 400;
 const WATCH_INTERVAL_MS = 1000;
@@ -95,7 +95,7 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
   if (json) {
     await print(result);
   } else {
-    process.stdout.write(output);
+    printText(output);
     showWarnings(result);
     if (truncated)
       warn(

@@ -1,8 +1,33 @@
-import { asFailure, type LeasemuxError } from '../core/errors.js';
+import { writeSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import { asFailure, type LeasemuxError, systemCodeOf } from '../core/errors.js';
 import { printableLines } from '../core/text.js';
 
+const STDOUT = 1;
+const FULL_PIPE_PAUSE_MS = 5;
+
+/** Not through process.stdout, whose stream costs more to set up than a short answer does to find. */
+export function printText(text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length;) {
+    try {
+      written += writeSync(STDOUT, bytes, written);
+    } catch (error) {
+      // `lmx log | head` is no error, and nor is a terminal that the command has closed.
+      if (['EPIPE', 'EIO'].includes(systemCodeOf(error) ?? '')) process.exit();
+      if (systemCodeOf(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_PAUSE_MS);
+    }
+  }
+}
+
 export function printLine(text: string): void {
-  if (text) process.stdout.write(`${text}\n`);
+  if (text) printText(`${text}\n`);
+}
+
+/** Infinity in a pipe. */
+export function terminalWidth(): number {
+  return (isatty(STDOUT) && process.stdout.columns) || Infinity;
 }
 
 export function printJson(value: unknown): void {

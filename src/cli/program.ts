@@ -8,7 +8,7 @@ import { didYouMean } from '../core/spelling.js';
 import type { Behaviour, Invocation } from './behaviour.js';
 import { behaviours, groups } from './commands.js';
 import { addMcpCommand } from './mcp-command.js';
-import { printJson, printLine, reportFailure, warn } from './output.js';
+import { printJson, printLine, printText, reportFailure, warn } from './output.js';
 import { addServeCommand } from './serve-command.js';
 import { callAskingForTrust } from './trust.js';
 import { runTui } from './tui-command.js';
@@ -40,7 +40,7 @@ async function runOperation<Name extends OperationName>(
   globals: GlobalFlags,
 ): Promise<number> {
   const behaviour = behaviours[name] as Behaviour<Name>;
-  const authority = createAuthority(authorityOptions(globals));
+  const authority = createAuthority({ ...authorityOptions(globals), blocking: true });
   const invocation: Invocation<Name> = {
     authority,
     input,
@@ -112,7 +112,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
     .helpCommand(true)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({ writeOut: printText, outputError: () => undefined })
     .hook('preSubcommand', (_, command) => {
       ending.failureStatus = behaviours[command.name() as OperationName]?.failureStatus;
     });

@@ -9,7 +9,7 @@ export function addServeCommand(program: Command): void {
       const { serve } = await import('../core/operations/remote/serve.js');
       // A change that has begun must end and be remembered, even when its connection has gone.
       process.on('SIGHUP', () => undefined);
-      process.stdout.removeAllListeners('error').on('error', () => undefined);
+      process.stdout.on('error', () => undefined);
       const { socket } = program.opts<{ socket?: string }>();
       await serve({ socket, version: manifest.version }, process.stdin, (text) => process.stdout.write(text));
     });

@@ -1,4 +1,5 @@
 import { printable } from '../core/text.js';
+import { terminalWidth } from './output.js';
 
 // string-width takes longer to load than a listing does, and most listings are ASCII.
 async function measurerFor(cells: string[]): Promise<(text: string) => number> {
@@ -13,7 +14,7 @@ export async function formatTable(header: string[] | null, body: string[][]): Pr
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0),
   );
-  const limit = (process.stdout.isTTY && process.stdout.columns) || Infinity;
+  const limit = terminalWidth();
 
   const fit = (line: string) => {
     if (widthOf(line) <= limit) return line;

@@ -1,5 +1,5 @@
 // Control characters, line separators, and the marks that reorder text on screen.
-const unprintable = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const unprintable = /[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
 /** Text that is safe to show on one line of a terminal. */
 export function printable(text: string): string {

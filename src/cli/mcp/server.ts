@@ -128,7 +128,7 @@ export async function serveMcp(authority: AgentAuthority): Promise<void> {
   const stop = () => stopping.abort();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
   process.stdin.on('end', stop).on('error', stop);
-  process.stdout.removeAllListeners('error').on('error', stop);
+  process.stdout.on('error', stop);
 
   // A failure here, such as tmux being away, shows in the next call that it affects.
   const attend = (leaving: boolean) => authority.call('attend', { leaving }).catch(() => undefined);

@@ -29,7 +29,12 @@ export interface LeaseState {
 export const neverLeased: LeaseState = { fence: 0, tenure: null, unreconciled: false, respawned: false };
 
 /** Letters and digits of any script, and punctuation that means nothing to a shell or a tmux format. */
-export const actorPattern = /^[\p{L}\p{N}%_][\p{L}\p{M}\p{N}%_.:@+-]{0,127}$/u;
+export function isActorName(text: string): boolean {
+  // The first is only quicker: Unicode's classes take a millisecond to build.
+  return (
+    /^[\w%][\w%.:@+-]{0,127}$/.test(text) || /^[\p{L}\p{N}%_][\p{L}\p{M}\p{N}%_.:@+-]{0,127}$/u.test(text)
+  );
+}
 
 export const isAgent = (actor: string) => actor !== PERSON;
 
@@ -43,12 +48,12 @@ function parseTenure(stamp: Stamp): Tenure | null {
   const { holder, state, deadline, ttl, process, successor, displaced, token } = stamp;
   if (state !== 'reserved' && state !== 'live' && state !== 'handoff') return null;
   const isWellFormed =
-    actorPattern.test(holder) &&
+    isActorName(holder) &&
     [stamp.fence, stamp.panePid, ttl].every((value) => count.test(value)) &&
     (holder === PERSON && state === 'live' ? deadline === '' : count.test(deadline)) &&
-    (state === 'handoff' ? actorPattern.test(successor) : successor === '') &&
+    (state === 'handoff' ? isActorName(successor) : successor === '') &&
     (state === 'reserved' ? /^[0-9a-f]+$/.test(token) : token === '') &&
-    (displaced === '' || actorPattern.test(displaced)) &&
+    (displaced === '' || isActorName(displaced)) &&
     (process === '' || identityPattern.test(process));
   if (!isWellFormed) return null;
   return {

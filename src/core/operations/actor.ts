@@ -2,7 +2,7 @@ import { agentPrograms, despiteMistakes } from '../agents/catalogue.js';
 import { agentByMarker, agentIn } from '../agents/recognise.js';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { actorPattern } from '../leases/lease-state.js';
+import { isActorName } from '../leases/lease-state.js';
 import { PERSON } from '../shapes.js';
 import { foregroundOf } from '../system/processes.js';
 import { type Pane, takeSnapshot } from '../tmux/snapshot.js';
@@ -18,7 +18,7 @@ export function checkAgentName(name: string): string {
       'Choose another, or leave out --as and LEASEMUX_ACTOR.',
     );
   }
-  if (actorPattern.test(name)) return name;
+  if (isActorName(name)) return name;
   throw new LeasemuxError(
     'bad_input',
     `"${name}" cannot be an agent's name.`,
@@ -40,7 +40,7 @@ export function actorNamedAfter({
   id,
 }: Pick<Pane, 'sessionName' | 'name' | 'id'>): string {
   const actor = `${safeName(sessionName, 'session')}:${name || id}`;
-  return actorPattern.test(actor) ? actor : id;
+  return isActorName(actor) ? actor : id;
 }
 
 /** Who is calling, when the caller has not said. */

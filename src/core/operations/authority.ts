@@ -23,6 +23,8 @@ export interface AuthorityOptions {
   host?: string;
   cwd?: string;
   env?: Environment;
+  /** Block the event loop while tmux answers. Quicker, for a process that makes one call at a time. */
+  blocking?: boolean;
 }
 
 /** The operations, run in this process. */
@@ -46,6 +48,7 @@ const isNotPassedOn = (name: string) =>
 export function createContext({
   socket,
   host,
+  blocking,
   env = process.env,
   cwd = currentDirectory(env),
 }: AuthorityOptions): Context {
@@ -53,6 +56,7 @@ export function createContext({
   const tmux = new Tmux(
     chooseSocket(host === undefined ? socket : undefined, env, cwd),
     without(env, isNotPassedOn),
+    blocking,
   );
   return {
     env,

@@ -1,4 +1,5 @@
-import { createRequire } from 'node:module';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { LeasemuxError } from '../errors.js';
 
 export type SqlValue = string | number | null;
@@ -35,19 +36,28 @@ function openBuiltIn(path: string): Connection | undefined {
   }
 }
 
+// As require would find it, for a fifth of the time.
+function findAddon(directory = dirname(import.meta.filename)): string | undefined {
+  const path = `${directory}/node_modules/better-sqlite3/build/Release/better_sqlite3.node`;
+  if (existsSync(path)) return path;
+  return directory === dirname(directory) ? undefined : findAddon(dirname(directory));
+}
+
+// Native code can be loaded only once.
+let addon: object | undefined;
+
 function openWithAddon(path: string): Connection | undefined {
-  let nativeBinding: string;
-  try {
-    nativeBinding = createRequire(import.meta.filename).resolve(
-      'better-sqlite3/build/Release/better_sqlite3.node',
-    );
-  } catch {
-    return undefined;
+  if (!addon) {
+    const addonPath = findAddon();
+    if (!addonPath) return undefined;
+    const loaded = { exports: {} };
+    process.dlopen(loaded, addonPath);
+    addon = loaded.exports;
   }
   // The package's JavaScript is bundled, which halves its cost. So its version is pinned.
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- optional, and needed at once
   const Database = require('better-sqlite3/lib/database.js') as Driver;
-  return new Database(path, { nativeBinding });
+  return new Database(path, { nativeBinding: addon });
 }
 
 export function connect(path: string): Connection {

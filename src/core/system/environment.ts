@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -10,7 +9,7 @@ export interface Paths {
 }
 
 export function pathsFrom(env: Environment): Paths {
-  const home = env.HOME || homedir();
+  const home = env.HOME || process.getBuiltinModule('node:os').homedir();
   // The XDG specification says to ignore a relative path.
   const base = (value: string | undefined, fallback: string) =>
     value && isAbsolute(value) ? value : join(home, fallback);

@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { systemCodeOf } from '../errors.js';
 import { randomHex } from './digest.js';
 import type { Environment } from './environment.js';
 import { sendSignal } from './terminate.js';
@@ -25,6 +25,11 @@ export interface Execution {
 
 const ONE_WRITE_BYTES = 32 * 1024;
 
+// Through a pipe, our death would look like the end of the text, and half a command would be typed.
+function fileForLong(input: string | undefined): number | null {
+  return input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? namelessFile(input) : null;
+}
+
 /** Runs a program to its end, without a shell and out of reach of our terminal's signals. */
 export function execute(
   program: string,
@@ -32,8 +37,7 @@ export function execute(
   options: ExecuteOptions,
 ): Promise<Execution> {
   const { env, timeoutMs, cwd = '/', input, maxBytes = Infinity } = options;
-  // Through a pipe, our death would look like the end of the text, and half a command would be typed.
-  const file = input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? namelessFile(input) : null;
+  const file = fileForLong(input);
   const stdin = file ?? (input === undefined ? 'ignore' : 'pipe');
 
   return new Promise<Execution>((resolve, reject) => {
@@ -70,9 +74,27 @@ export function execute(
   });
 }
 
+/** As `execute`, for a process that has nothing else to do meanwhile. It spares Node's streams, a third of the cost. */
+export function executeBlocking(
+  program: string,
+  args: readonly string[],
+  options: ExecuteOptions,
+): Execution {
+  const { env, timeoutMs: timeout, cwd = '/', input, maxBytes: maxBuffer = Infinity } = options;
+  const file = fileForLong(input);
+  const stdin = file === null ? { input } : { stdio: [file, 'pipe' as const, 'pipe' as const] };
+  const settings = { env, cwd, timeout, maxBuffer, detached: true, killSignal: 'SIGKILL' as const, ...stdin };
+  const { pid, status, stdout, stderr, error } = spawnSync(program, args, settings);
+  if (file !== null) closeSync(file);
+  if (error && !pid) throw error;
+  const timedOut = systemCodeOf(error) === 'ETIMEDOUT';
+  if (timedOut) sendSignal(-pid, 'SIGKILL');
+  return { status: timedOut ? null : status, stdout: stdout.toString(), stderr: stderr.toString(), timedOut };
+}
+
 /** An open file that holds `content`, is read from its start, and is gone once it is closed. */
 export function namelessFile(content = ''): number {
-  const path = join(tmpdir(), `leasemux-${randomHex(16)}`);
+  const path = join(process.getBuiltinModule('node:os').tmpdir(), `leasemux-${randomHex(16)}`);
   const descriptor = openSync(path, 'wx+', 0o600);
   unlinkSync(path);
   const bytes = Buffer.from(content);

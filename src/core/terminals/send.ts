@@ -32,7 +32,7 @@ export function checkText(text: string): void {
       'Put it in a file, or send it in parts.',
     );
   }
-  const control = /(?![\t\n\r])\p{Cc}/u.exec(text)?.[0];
+  const control = /(?![\t\n\r])[\x00-\x1f\x7f-\x9f]/.exec(text)?.[0];
   if (control === undefined) return;
   const name =
     control === '\x1b' ? 'ESC' : `U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;

@@ -1,6 +1,6 @@
 import { LeasemuxError } from '../errors.js';
 import type { Environment } from '../system/environment.js';
-import { execute, executeInTerminal } from '../system/execute.js';
+import { execute, executeBlocking, executeInTerminal } from '../system/execute.js';
 import { findProgram } from '../system/files.js';
 import { pause } from '../system/waiting.js';
 import { requireSupported, serverMismatch, tmuxMissing } from './availability.js';
@@ -29,10 +29,11 @@ export interface RequestOptions {
 export class Tmux {
   private found: string | undefined;
 
-  /** A server that we start inherits `env`. */
+  /** A server that we start inherits `env`. With `blocks`, this process does nothing else while a client runs. */
   constructor(
     readonly socket: Socket,
     readonly env: Environment,
+    readonly blocks = false,
   ) {}
 
   get isInstalled(): boolean {
@@ -49,8 +50,9 @@ export class Tmux {
     commands: readonly Command[],
     { input, repeatable = false }: RequestOptions = {},
   ): Promise<Reply> {
+    const runClient = this.blocks ? executeBlocking : execute;
     for (let attempt = 1; ; attempt++) {
-      const { status, stdout, stderr, timedOut } = await execute(this.program, this.argv(commands), {
+      const { status, stdout, stderr, timedOut } = await runClient(this.program, this.argv(commands), {
         env: this.env,
         timeoutMs: DEADLINE_MS,
         input,

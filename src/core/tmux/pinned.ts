@@ -16,10 +16,10 @@ export const metRestart = ({ stderr }: Reply) => stderr.includes(RESTARTED);
 /** The way to one run of a server, for commands that have no guard of their own. */
 export class PinnedTmux extends Tmux {
   constructor(
-    { socket, env }: Tmux,
+    { socket, env, blocks }: Tmux,
     private readonly instance: string,
   ) {
-    super(socket, env);
+    super(socket, env, blocks);
   }
 
   override async request(commands: readonly Command[], options?: RequestOptions): Promise<Reply> {

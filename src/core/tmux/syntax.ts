@@ -13,10 +13,10 @@ export function toArgv(commands: readonly Command[]): string[] {
 /** One word of tmux's own command language. */
 export function quote(word: string): string {
   if (/^[\w@./:+-]+$/.test(word)) return word;
-  if (!/['\p{Cc}]/u.test(word)) return `'${word}'`;
+  if (!/['\x00-\x1f\x7f-\x9f]/.test(word)) return `'${word}'`;
   const escaped = word
     .replace(/["$\\]|^~/g, '\\$&')
-    .replace(/(?=\p{ASCII})\p{Cc}/gu, (control) => `\\${control.charCodeAt(0).toString(8).padStart(3, '0')}`);
+    .replace(/[\x00-\x1f\x7f]/g, (control) => `\\${control.charCodeAt(0).toString(8).padStart(3, '0')}`);
   return `"${escaped}"`;
 }
 

@@ -1,9 +1,9 @@
 import { count, duration, name, textThat, timeToLive, toggle } from '../../kinds.js';
-import { actorPattern } from '../../leases/lease-state.js';
+import { isActorName } from '../../leases/lease-state.js';
 import { operation, optional, required } from '../definition.js';
 import { aim, anyTarget } from './parameters.js';
 
-const actor = textThat('a name of letters, digits and _ . : @ + -', (given) => actorPattern.test(given));
+const actor = textThat('a name of letters, digits and _ . : @ + -', (given) => isActorName(given));
 const ttl = optional('--ttl <duration>', timeToLive, 'how long it lasts without a write');
 
 const leases = () => import('../handlers/leases.js');
