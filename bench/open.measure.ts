@@ -20,11 +20,11 @@ const tmuxinatorFile = ({ socket }) => ({
   windows: entries.map(([name, panes]) => ({ [name]: { panes } })),
 });
 
-/** Each tool has a home and a running server of its own, and starts the same shell. */
-async function contender(owner, argvIn) {
+/** Each tool has a new home and a running server of its own. */
+async function contender(owner, argvIn, preferences = {}) {
   const world = new World();
   owner.cleanups.push(() => world.close());
-  world.write('.tmux.conf', 'set -g default-command bash\n');
+  world.write('.config/leasemux/config.json', JSON.stringify(preferences));
   world.write('api/layout.yaml', JSON.stringify(tmuxpFile));
   world.write('api/tmuxinator.yml', JSON.stringify(tmuxinatorFile(world)));
   await world.tmux('new-session', '-d', '-s', 'other');
@@ -38,9 +38,11 @@ async function contender(owner, argvIn) {
 }
 
 test('open', async ({ world }) => {
+  const open = () => [...lmxArgv, 'open', '-d', '--layout', 'layout.yaml'];
   const ms = await interleave(
     {
-      lmx: await contender(world, () => [...lmxArgv, 'open', '-d', '--layout', 'layout.yaml']),
+      lmx: await contender(world, open),
+      unsaved: await contender(world, open, { shell_state: false }),
       tmuxp: await ifInstalled('tmuxp', (path) =>
         contender(world, ({ socket }) => [path, 'load', '-d', '-S', socket, 'layout.yaml']),
       ),
@@ -52,4 +54,5 @@ test('open', async ({ world }) => {
   );
   reportRatio('tmuxp ÷ open, 6 panes in 3 windows', ms.tmuxp, ms.lmx, { atLeast: 4 });
   reportRatio('tmuxinator ÷ open', ms.tmuxinator, ms.lmx, { atLeast: 2.5 });
+  reportRatio('tmuxp ÷ open with shell_state off', ms.tmuxp, ms.unsaved);
 });

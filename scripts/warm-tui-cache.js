@@ -22,6 +22,8 @@ const workspace = { name: 'api', key: 'api', root: '/code/api', running: true, m
 const answer = {
   workspaces: [{ ...workspace, terminals: ['one', 'two'].map(terminal) }],
   approvals: [],
+  stirring: [],
+  warnings: [],
   events: [],
   text: '\x1b[1;32m$\x1b[0m \x1b[38;5;208mls',
 };

@@ -189,7 +189,7 @@ test('only a whole, regular file of bounded size counts, and nothing is written 
 
   const outside = world.write('outside', 'as it was');
   for (const name of ['unsaved.bash', 'handed.bash', 'saved.0']) symlinkSync(outside, `${to.shell}/${name}`);
-  enableSaving(to, { hiddenVariables: [] });
+  enableSaving(to, 'bash', []);
   expect(handOnState(from, to)).toBe(true);
   expect(world.readFile(outside)).toBe('as it was');
   // No shell has started there, and the state is not lost, even if the folder is used again.

@@ -21,7 +21,7 @@ export async function startShell(world, shell, name, { from = null, saves = true
   const folders = foldersIn(world, name);
   // Without this folder, fish fills it from a process that outlives the test.
   world.dir('.local/share/fish/generated_completions');
-  if (saves) enableSaving(folders, { hiddenVariables: hidden });
+  if (saves) enableSaving(folders, shell, hidden);
   if (from) expect(handOnState(from.folders, folders)).toBe(true);
   const { args, env } = startWithHooks(
     shell,

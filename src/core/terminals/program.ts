@@ -85,7 +85,7 @@ function withHooks({ env, paths, preferences }: Context, program: Program, folde
   const [command = userShell(env), ...args] = program.argv;
   const shell = args.length === 0 ? asHookedShell(interactiveShell([command])) : undefined;
   if (!shell) return { ...program, argv: [command, ...args] };
-  if (preferences().shell_state) enableSaving(folders, { hiddenVariables: program.unsaved ?? [] });
+  if (preferences().shell_state) enableSaving(folders, shell, program.unsaved ?? []);
   const start = startWithHooks(shell, installedHooks(paths), makeFolder(folders.shell), {
     ...env,
     ...program.env,

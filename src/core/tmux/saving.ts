@@ -2,7 +2,6 @@
 import { shellLine } from '../text.js';
 import type { Tmux } from './gateway.js';
 import { option } from './options.js';
-import { field, rowKind } from './rows.js';
 import { both, type Command, equal, isSet, literal, script, when } from './syntax.js';
 
 /** Long enough that a shutdown, which also closes panes, is over before anything is saved. */
@@ -22,11 +21,7 @@ const CLOSE_HOOK = 'session-closed[7702]';
 
 export const savingHooks = [...changeHooks, CLOSE_HOOK];
 
-export async function installSavingHooks(
-  tmux: Tmux,
-  saveArgv: readonly string[],
-  storePath: string,
-): Promise<void> {
+export function setSavingHooks(tmux: Tmux, saveArgv: readonly string[], storePath: string): Command[] {
   const client = literal(shellLine([tmux.program, '-S', tmux.socket.path]));
   // A save that comes late must not bring back a state directory that was deleted.
   const save = literal(`${shellLine(['test', '-e', storePath])} && ${shellLine(saveArgv)}`);
@@ -53,28 +48,8 @@ export async function installSavingHooks(
     '',
   ];
 
-  await tmux.request(
-    [
-      ...changeHooks.map((hook) => ['set-hook', '-g', hook, script([saveSoon])]),
-      ['set-hook', '-g', CLOSE_HOOK, script([onClose])],
-    ],
-    { repeatable: true },
-  );
-}
-
-const windowRows = rowKind('window', {
-  instance: field.word(option.instance),
-  sessionId: field.word('session_id'),
-  id: field.word('window_id'),
-  index: field.number('window_index'),
-  layout: field.text('window_layout'),
-  namedByProgram: field.flag('automatic-rename'),
-});
-
-export type WindowShape = ReturnType<typeof windowRows.parse>[number];
-
-export async function listWindows(tmux: Tmux): Promise<WindowShape[]> {
-  return windowRows.parse(
-    (await tmux.request([['list-windows', '-a', '-F', windowRows.format]], { repeatable: true })).stdout,
-  );
+  return [
+    ...changeHooks.map((hook) => ['set-hook', '-g', hook, script([saveSoon])]),
+    ['set-hook', '-g', CLOSE_HOOK, script([onClose])],
+  ];
 }

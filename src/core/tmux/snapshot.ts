@@ -15,6 +15,10 @@ const paneRows = rowKind('pane', {
   workspaceRoot: field.text(option.workspaceRoot),
   windowId: field.word('window_id'),
   windowName: field.text('window_name'),
+  windowIndex: field.number('window_index'),
+  namedByProgram: field.flag('automatic-rename'),
+  // Only on the active pane, because it grows with the window.
+  layout: field.word('?pane_active,#{window_layout},'),
   inActiveWindow: field.flag('window_active'),
   active: field.flag('pane_active'),
   borderShown: field.flag(option.borderShown),

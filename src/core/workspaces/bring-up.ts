@@ -7,7 +7,7 @@ import { workspaceRecords } from '../store/workspace-records.js';
 import { keyOf } from './identity.js';
 import type { SessionPlan } from './layout/plan.js';
 import { freeNames, openRoot } from './open.js';
-import { keepSaved, saveAll } from './restore/save.js';
+import { keepSaved, saveAll, savePlace } from './restore/save.js';
 import { type Place, stoppedPlace, survey } from './survey.js';
 
 export interface BroughtUp {
@@ -60,6 +60,10 @@ export async function bringUp(
   const hasStubs = opened.place.terminals.some(({ record }) => record?.standsFor);
   if (opened.outcome === 'reopened' && !hasStubs)
     return { ...opened, warnings: cutOffWarning(call, opened.place) };
+  if (!restored && !hasStubs) {
+    savePlace(call, opened.place);
+    return opened;
+  }
   const warnings = hasStubs
     ? await (await import('./restore/relaunch.js')).relaunchAll(call, opened.place)
     : [];

@@ -21,9 +21,8 @@ function remove(folders: Folders, name: string): void {
 }
 
 /** Makes the shell that is about to start record its state at each prompt. Hidden names may have `*`. */
-export function enableSaving(folders: Folders, options: { hiddenVariables: readonly string[] }): void {
-  for (const shell of hookedShells)
-    place(folders, `unsaved.${shell}`, `${unsavedNames(shell, options.hiddenVariables)}\n`);
+export function enableSaving(folders: Folders, shell: HookedShell, hiddenVariables: readonly string[]): void {
+  place(folders, `unsaved.${shell}`, `${unsavedNames(shell, hiddenVariables)}\n`);
 }
 
 /** What the shell last recorded. `cwd` is as typed, and is only the shell's word. */

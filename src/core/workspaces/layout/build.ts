@@ -8,6 +8,7 @@ import { PinnedTmux } from '../../tmux/pinned.js';
 import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
 import type { Command } from '../../tmux/syntax.js';
 import * as windows from '../../tmux/windows.js';
+import { savingHooksFor } from '../restore/save.js';
 import { type Place, survey } from '../survey.js';
 import type { PanePlan, SessionPlan, WindowPlan } from './plan.js';
 
@@ -83,7 +84,7 @@ export class Build {
     }
   }
 
-  /** Builds the rest of a session that has its first pane. Returns the warnings. */
+  /** Builds the rest of a session that has its first pane, and has tmux save its later changes. Returns the warnings. */
   async completeSession(first: Created, plan: SessionPlan): Promise<string[]> {
     const { sessionId } = first;
     const { options = {}, variables = {}, startAt = {} } = plan;
@@ -97,6 +98,7 @@ export class Build {
       ...plan.windows.flatMap((window) => this.finishing(window)),
       ...(current && !isWhole ? [windows.selectWindow(current)] : []),
       ...windows.selectAt(sessionId, startAt),
+      ...savingHooksFor(this.call),
     ]);
     return [...ofSession, ...ofWindows];
   }

@@ -10,17 +10,19 @@ import {
 import { recordClosed } from '../../store/workspace-records.js';
 import { ownArgv } from '../../system/helpers.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
-import { installSavingHooks, listWindows, type WindowShape } from '../../tmux/saving.js';
+import { setSavingHooks } from '../../tmux/saving.js';
+import type { Command } from '../../tmux/syntax.js';
 import { type Place, survey } from '../survey.js';
 
 /** Exited terminals and agents' MCP shells do not come back. */
 const comesBack = ({ exited, record }: TmuxTerminal) =>
   record?.standsFor !== undefined || (!exited && record?.session === undefined);
 
-function windowsOf(place: Place, shapes: readonly WindowShape[]): SavedWindow[] {
+function windowsOf(place: Place): SavedWindow[] {
   const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
-  return shapes.flatMap(({ id, index, layout, namedByProgram }) => {
-    const all = terminals.filter(({ pane }) => pane.windowId === id);
+  const activePanes = terminals.map(({ pane }) => pane).filter(({ active }) => active);
+  return activePanes.flatMap(({ windowIndex: index, windowName, inActiveWindow, layout, namedByProgram }) => {
+    const all = terminals.filter(({ pane }) => pane.windowIndex === index);
     const panes = all.filter(comesBack).map(({ pane, cwd, record }) => ({
       name: pane.name,
       cwd,
@@ -28,19 +30,27 @@ function windowsOf(place: Place, shapes: readonly WindowShape[]): SavedWindow[] 
       ...record?.standsFor,
       focus: pane.active,
     }));
-    const [first] = all;
-    if (!first || panes.length === 0) return [];
+    if (panes.length === 0) return [];
     // A layout string fits only the number of panes that it was made for.
     const fitting = panes.length === layout.match(/\d+x\d+,\d+,\d+,\d+/g)?.length ? layout : 'tiled';
     return [
       {
-        name: namedByProgram ? null : first.pane.windowName,
+        name: namedByProgram ? null : windowName,
         index,
         layout: fitting,
-        focus: first.pane.inActiveWindow,
+        focus: inActiveWindow,
         panes,
       },
     ];
+  });
+}
+
+export function savePlace({ store }: Call, place: Place): void {
+  saveWorkspace(store, {
+    key: place.key ?? '',
+    instance: place.instance ?? '',
+    restoring: false,
+    windows: windowsOf(place),
   });
 }
 
@@ -66,31 +76,24 @@ export function saveAll(
   { lastClosedIn, forgets, overrules }: SaveOptions = {},
 ): Promise<Place[]> {
   return withLock(call, `save ${call.store.server}`, async () => {
+    // Before the survey, or a workspace that is opened meanwhile would seem to have closed.
+    const wereSaved = new Set(savedWorkspaces(call.store).map(({ key }) => key));
     const { places, snapshot } = await survey(call, { claim: false });
-    const shapes = (await listWindows(call.tmux)).filter(({ instance }) => instance === snapshot.instance);
     const earlier = savedWorkspaces(call.store);
     const running = places.filter(({ key, sessionId }) => key !== null && sessionId !== null);
 
     for (const place of running) {
-      const windows = windowsOf(
-        place,
-        shapes.filter(({ sessionId }) => sessionId === place.sessionId),
-      );
       const isBeingRestored = earlier.some(({ key, restoring }) => key === place.key && restoring);
-      const wasSeenWhole = shapes.some(({ sessionId }) => sessionId === place.sessionId);
-      if (wasSeenWhole && (overrules || !isBeingRestored))
-        saveWorkspace(call.store, {
-          key: place.key ?? '',
-          instance: snapshot.instance,
-          restoring: false,
-          windows,
-        });
+      if (overrules || !isBeingRestored) savePlace(call, place);
     }
 
     const missingFrom = (instance?: string) =>
       earlier.filter(
         (saved) =>
-          saved.instance === instance && !saved.restoring && !running.some(({ key }) => key === saved.key),
+          wereSaved.has(saved.key) &&
+          saved.instance === instance &&
+          !saved.restoring &&
+          !running.some(({ key }) => key === saved.key),
       );
     // A server that outlives a session shows that it was closed on purpose. Several that went with their
     // server were a shutdown.
@@ -113,6 +116,10 @@ export async function keepSaved(call: Call, options?: SaveOptions): Promise<Plac
 
 /** Again and again, because reloading a config that sets one of these hooks removes ours. */
 export async function keepHooked(call: Call): Promise<void> {
+  await call.tmux.request(savingHooksFor(call), { repeatable: true });
+}
+
+export function savingHooksFor(call: Call): Command[] {
   const { config, state } = call.paths;
   const variables = [`XDG_CONFIG_HOME=${dirname(config)}`, `XDG_STATE_HOME=${dirname(state)}`];
   const save = [
@@ -127,5 +134,5 @@ export async function keepHooked(call: Call): Promise<void> {
     '--socket',
     call.tmux.socket.path,
   ];
-  await installSavingHooks(call.tmux, save, call.store.path);
+  return setSavingHooks(call.tmux, save, call.store.path);
 }
