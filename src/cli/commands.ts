@@ -43,8 +43,11 @@ function launchText({ outcome, terminal, promptDelivered }: Result<'launch'>): s
   return printable(`${terminal.address}: ${outcome.replace('_', ' ')}${undelivered}`);
 }
 
+const settingValue = (value: unknown) =>
+  typeof value === 'object' ? JSON.stringify(value) : `${value as string}`;
+
 const settingText = {
-  text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${String(value)}`),
+  text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${settingValue(value)}`),
 };
 
 const opening = {
@@ -185,10 +188,10 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
     text: ({ preferences }) =>
       formatTable(
         null,
-        Object.entries(preferences).map(([name, value]) => [name, String(value)]),
+        Object.entries(preferences).map(([name, value]) => [name, settingValue(value)]),
       ),
   },
-  'config.get': { text: ({ value }) => printable(String(value)) },
+  'config.get': { text: ({ value }) => printable(settingValue(value)) },
   'config.set': settingText,
   'config.unset': settingText,
 };

@@ -19,6 +19,7 @@ export interface GlobalFlags {
   socket?: string;
   host?: string;
   operationId?: string;
+  popup?: boolean;
 }
 
 /** What the command that ran has decided about the exit status. */
@@ -125,6 +126,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
   addServeCommand(program);
   // Only without a command, or text that starts with -V would print the version and send nothing.
   program.version(manifest.version);
+  program.option('--popup', 'the switcher for tmux display-popup -E: filter, switch, exit');
 
   // After the subcommands, which would inherit the setting.
   return program.allowExcessArguments().action(async () => {
@@ -143,7 +145,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
     const globals = program.opts<GlobalFlags>();
     const isWatched = !globals.json && process.stdin.isTTY && process.stdout.isTTY;
     ending.status = await (isWatched
-      ? runTui(authorityOptions(globals))
+      ? runTui(authorityOptions(globals), globals.popup)
       : runOperation('ls', {}, {}, globals));
   });
 }

@@ -1,7 +1,16 @@
 import { type AuthorityOptions, createPersonalAuthority } from '../core/operations/authority.js';
 import { loadCachedBundle } from './cached-bundle.js';
 
-export async function runTui({ host: only, ...local }: AuthorityOptions): Promise<number> {
+/** A popup has no pane to tell its client by. That client is the latest now, and may not be later. */
+async function pinClient(options: AuthorityOptions): Promise<void> {
+  const authority = createPersonalAuthority(options);
+  const { client } = await authority.call('client', {});
+  if (client !== null) process.env.LEASEMUX_CLIENT = client;
+  await authority.close();
+}
+
+export async function runTui({ host: only, ...local }: AuthorityOptions, popup = false): Promise<number> {
+  if (popup) await pinClient(local);
   const authority = createPersonalAuthority(local);
   const names =
     only === undefined ? (await authority.call('host.ls', {})).hosts.map(({ name }) => name) : [only];

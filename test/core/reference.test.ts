@@ -37,8 +37,8 @@ function reference() {
     ...commandSections(program, 'lmx'),
     '## Keys',
     table(
-      ['Key', 'Does'],
-      bindings.map(({ keys, help }) => [keys.map(code).join(' '), help]),
+      ['Key', 'Action', 'Does'],
+      bindings.map(({ keys, action, help }) => [keys.map(code).join(' '), code(action), help]),
     ),
     '## MCP tools',
     table(
@@ -54,7 +54,7 @@ function reference() {
       ['Name', 'Default', 'Meaning'],
       Object.entries(preferenceTable).map(([name, { fallback, about }]) => [
         code(name),
-        fallback === '' ? '' : code(fallback),
+        fallback === '' || typeof fallback === 'object' ? '' : code(fallback),
         about,
       ]),
     ),

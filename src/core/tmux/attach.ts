@@ -11,11 +11,31 @@ function reveal({ sessionId, windowId, id }: Pane): Command[] {
   ];
 }
 
+const enclosingSession = (env: Environment) => `$${env.TMUX?.split(',').at(-1) ?? ''}`;
+
+/** Who last pressed a key in our session. tmux knows it to the microsecond, and a snapshot to the second. */
+export async function latestClient(tmux: Tmux, env: Environment): Promise<string | null> {
+  if (env.LEASEMUX_CLIENT) return env.LEASEMUX_CLIENT;
+  const target = env.TMUX_PANE ?? enclosingSession(env);
+  const { stdout } = await tmux.request([['display', '-p', '-t', target, '#{client_name}']], {
+    repeatable: true,
+  });
+  return stdout.trim() || null;
+}
+
+/** With a client, tmux also sends the text to its clipboard. False if there is no server to keep it. */
+export async function fillBuffer(tmux: Tmux, text: string, client: string | null): Promise<boolean> {
+  if (!tmux.isInstalled) return false;
+  const clipboard = client === null ? [] : ['-w', '-t', client];
+  return (await tmux.request([['load-buffer', ...clipboard, '-']], { input: text })).outcome === 'done';
+}
+
 /** The client through which the person is looking at our own pane or popup. */
 function callingClient({ panes, clients }: Snapshot, env: Environment): Client | undefined {
+  if (env.LEASEMUX_CLIENT) return clients.find(({ name }) => name === env.LEASEMUX_CLIENT);
   const sessions = env.TMUX_PANE
     ? panes.filter(({ id }) => id === env.TMUX_PANE).map(({ sessionId }) => sessionId)
-    : [`$${env.TMUX?.split(',').at(-1) ?? ''}`];
+    : [enclosingSession(env)];
   const showsUs = (client: Client) => Number(client.paneId === env.TMUX_PANE);
   return clients
     .filter(({ sessionId }) => sessions.includes(sessionId))

@@ -1,7 +1,7 @@
 import { name, toggle, word } from '../../kinds.js';
 import { freeText, operation, optional, required } from '../definition.js';
 
-const preferenceName = required('<name>', name, 'a preference');
+const preferenceName = required('<name>', name, 'a preference, or keys.ACTION for a key of the TUI');
 
 const setup = () => import('../handlers/setup.js');
 const hosts = () => import('../handlers/hosts.js');

@@ -8,6 +8,7 @@ const timeout = optional('--timeout <duration>', duration, 'stop waiting after t
 const wait = optional('--wait <duration>', duration, 'wait this long for an approval');
 
 const terminals = () => import('../handlers/terminals.js');
+const client = () => import('../handlers/client.js');
 const running = () => import('../handlers/running.js');
 
 export const terminalOperations = {
@@ -54,6 +55,22 @@ export const terminalOperations = {
     withoutStore: 'person',
     parameters: { ...aim, instance: { ...aim.instance, cli: '--instance <id>' } },
     load: async () => (await terminals()).attach,
+  }),
+  client: operation({
+    summary: 'Name the tmux client through which the person is looking',
+    effect: 'look',
+    callers: 'person',
+    withoutStore: 'person',
+    parameters: {},
+    load: async () => (await client()).identify,
+  }),
+  copy: operation({
+    summary: "Put text in tmux's paste buffer, and on the calling client's clipboard",
+    effect: 'look',
+    callers: 'person',
+    withoutStore: 'person',
+    parameters: { text: freeText(required(null, text, 'what to copy')) },
+    load: async () => (await client()).copy,
   }),
   send: operation({
     summary: 'Type text or press keys in a terminal',
