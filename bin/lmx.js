@@ -5,7 +5,9 @@ const { Script } = require('node:vm');
 
 const [first, second] = process.argv.slice(2);
 const dist = `${__dirname}/../dist`;
-const filename = [`${dist}/cli-${first === '--json' ? second : first}.js`, `${dist}/cli.js`].find(existsSync);
+// The commonest commands have bundles of their own, whose short names would spoil a stack trace.
+const own = process.env.LEASEMUX_DEBUG ? [] : [`${dist}/cli-${first === '--json' ? second : first}.js`];
+const filename = [...own, `${dist}/cli.js`].find(existsSync);
 
 if (filename) {
   // A cache from another version of Node is ignored.

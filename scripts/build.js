@@ -79,7 +79,7 @@ const esModule = (entry, file) =>
   });
 
 /** The CLI, as one function that bin/lmx.js calls. */
-async function cli(file, ...plugins) {
+async function cli(file, handlers) {
   const { outputFiles } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
@@ -87,11 +87,12 @@ async function cli(file, ...plugins) {
     format: 'cjs',
     legalComments: 'eof',
     minifyWhitespace: true,
+    minifyIdentifiers: handlers !== undefined,
     lineLimit: 200,
     // Unbundled, yaml takes longer to load than a layout takes to open.
     external: [...lazyPackages.filter((name) => name !== 'yaml' || /ls|send/.test(file)), 'string-width'],
     define: { 'import.meta.filename': '__filename' },
-    plugins: [...plugins, lazyBundles, rawText],
+    plugins: [...(handlers ? [onlyHandlers(handlers)] : []), lazyBundles, rawText],
   });
   // Cached code cannot call import() itself.
   const body = asciiOnly(outputFiles[0].text.replace(/\bimport\("/g, 'importModule("'));
@@ -110,7 +111,7 @@ if (!flags.outdir) rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist, { recursive: true });
 await Promise.all([
   cli('cli.js'),
-  ...Object.entries(handlersOf).map(([command, names]) => cli(`cli-${command}.js`, onlyHandlers(names))),
+  ...Object.entries(handlersOf).map(([command, names]) => cli(`cli-${command}.js`, names)),
   tui('src/ui/main.ts', 'tui.js'),
   esModule('src/index.ts', 'index.js'),
   build({

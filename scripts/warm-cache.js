@@ -13,7 +13,8 @@ const rehearsals = {
   'cli-open.js': ['open', '-d', '--layout', 'layout.yaml'],
   'cli-send.js': ['send', 'warm:shell', 'true'],
   'cli-ls.js': ['ls'],
-  'cli.js': ['lease', 'take', 'warm:shell'],
+  // As the TUI starts.
+  'cli.js': ['--json'],
 };
 
 function runAndKeepCache() {

@@ -51,20 +51,21 @@ export const field = {
   }),
 };
 
-/** Up to the next | that is not quoted. A value may span lines. */
-const VALUE = String.raw`([^|\\]*(?:\\[^][^|\\]*)*)\|`;
+/** Up to and with the next | that is not quoted. A value may span lines. */
+const cell = /[^|\\]*(?:\\[^][^|\\]*)*\|/g;
 
 /** A kind of output row. The tag tells it from other kinds, and from what users' hooks print. */
 export function rowKind<F extends Fields>(tag: string, fields: F) {
   const entries = Object.entries(fields);
-  const asRow = (values: string[]) => {
+  const pattern = new RegExp(`^${tag}\\|((?:${cell.source}){${entries.length}})`, 'gm');
+  const asRow = ([, text = '']: string[]) => {
+    const cells = text.match(cell) ?? [];
     const row: Record<string, unknown> = {};
-    entries.forEach(([name, { parse }], index) => (row[name] = parse(values[index + 1] ?? '')));
+    entries.forEach(([name, { parse }], index) => (row[name] = parse(cells[index]?.slice(0, -1) ?? '')));
     return row as Row<F>;
   };
   return {
     format: [tag, ...entries.map(([, { format }]) => format), ''].join('|'),
-    parse: (output: string): Row<F>[] =>
-      Array.from(output.matchAll(new RegExp(`^${tag}\\|${VALUE.repeat(entries.length)}`, 'gm')), asRow),
+    parse: (output: string): Row<F>[] => Array.from(output.matchAll(pattern), asRow),
   };
 }
