@@ -26,7 +26,7 @@ const withoutNul = anyText.map((text) => text.toWellFormed().replaceAll('\0', ''
 test('text comes back from real tmux as it was set', async ({ world }) => {
   await world.tmux('new', '-d', 'cat');
   const names = Array.from({ length: 20 }, (_, index) => `@v${index}`);
-  const rows = rowKind('row', Object.fromEntries(names.map((name) => [name, field.option(name)])));
+  const rows = rowKind('row', Object.fromEntries(names.map((name) => [name, field.text(name)])));
   const value = soup(['%', '25', '7C', '|', '\\', '033', 'n', '$', '#{', '}', ',', 'row|', '\n']).map(
     // The dot keeps an argument from being a flag, or the end of a command.
     (text) => `.${text.toWellFormed().replaceAll('\0', '')}.`,
