@@ -21,6 +21,7 @@ const terminal = (name, index) => ({
 const workspace = { name: 'api', key: 'api', root: '/code/api', running: true, managed: true };
 const answer = {
   workspaces: [{ ...workspace, terminals: ['one', 'two'].map(terminal) }],
+  preferences: { keys: {}, mouse: true },
   approvals: [],
   stirring: [],
   warnings: [],

@@ -16,7 +16,7 @@ export async function runTui({ host: only, ...local }: AuthorityOptions, popup =
     only === undefined ? (await authority.call('host.ls', {})).hosts.map(({ name }) => name) : [only];
   const hosts = new Map(names.map((host) => [host, createPersonalAuthority({ host })]));
   const { showTui } = await loadCachedBundle<typeof import('../ui/main.js')>('tui.js');
-  const status = await showTui(authority, hosts);
+  const status = await showTui(authority, hosts, popup);
   await Promise.all([authority, ...hosts.values()].map((one) => one.close()));
   // A refresh may still be waiting for a server that does not answer.
   return process.exit(status);

@@ -1,8 +1,9 @@
 import { Box } from 'ink';
 import { type ComponentType, memo, useSyncExternalStore } from 'react';
 import { Colours, Lines } from './components/Lines.js';
-import type { Area } from './components/Panel.js';
+import type { Area } from './components/area.js';
 import { textOf } from './state/editor.js';
+import { bodyOf, layoutOf } from './state/layout.js';
 import type { State } from './state/model.js';
 import type { Store } from './state/store.js';
 import { Question } from './views/Question.js';
@@ -14,10 +15,6 @@ import { List } from './views/List.js';
 import { Picker } from './views/Picker.js';
 import { Preview } from './views/Preview.js';
 
-const SIDE_BY_SIDE_COLUMNS = 100;
-const PREVIEW_ROWS = 16;
-const LEASE_PANEL_HEIGHT = 5;
-
 type Placed = { store: Store } & Area;
 type PartProps = { state: State } & Placed;
 
@@ -27,28 +24,34 @@ function WithState({ part: Part, ...placed }: { part: ComponentType<PartProps> }
   return <Part state={useSyncExternalStore(placed.store.subscribe, placed.store.current)} {...placed} />;
 }
 
-const SideBySide = memo(function SideBySide({ store, width, height }: Placed) {
-  const listWidth = Math.min(64, Math.max(50, Math.floor(width * 0.4)));
+interface SideBySideProps extends Placed {
+  listWidth: number;
+  leaseHeight: number;
+}
+
+const SideBySide = memo(function SideBySide({
+  store,
+  width,
+  height,
+  listWidth,
+  leaseHeight,
+}: SideBySideProps) {
+  const right = { store, width: width - listWidth };
   return (
     <Box>
       <WithState part={List} store={store} width={listWidth} height={height} />
       <Box flexDirection="column">
-        <WithState
-          part={Preview}
-          store={store}
-          width={width - listWidth}
-          height={height - LEASE_PANEL_HEIGHT}
-        />
-        <WithState part={LeasePanel} store={store} width={width - listWidth} height={LEASE_PANEL_HEIGHT} />
+        <WithState part={Preview} {...right} height={height - leaseHeight} />
+        {leaseHeight > 0 && <WithState part={LeasePanel} {...right} height={leaseHeight} />}
       </Box>
     </Box>
   );
 });
 
 function Body({ state, store, width, height }: PartProps) {
-  const { mode, view, size } = state;
+  const { mode } = state;
   const area = { width, height };
-  if (mode.kind === 'help') return <Help scroll={mode.scroll} {...area} />;
+  if (mode.kind === 'help') return <Help keymap={state.keymap} scroll={mode.scroll} {...area} />;
   if (mode.kind === 'open')
     return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
   if (mode.kind === 'trust') {
@@ -67,34 +70,25 @@ function Body({ state, store, width, height }: PartProps) {
     const paragraphs = [`${actor} asks to run this in ${terminal}, in ${cwd}.`, `Rule: ${rule}`, '', command];
     return <Question title="Approval" paragraphs={paragraphs} scroll={mode.scroll} {...area} />;
   }
-  if (
-    state.watching ||
-    (mode.kind === 'answer' &&
-      (width < SIDE_BY_SIDE_COLUMNS || size.rows < PREVIEW_ROWS || view === 'leases'))
-  )
-    return <Preview state={state} {...area} />;
-  if (view === 'log' || size.rows < PREVIEW_ROWS) return <List state={state} {...area} />;
-
-  if (view === 'terminals' && width >= SIDE_BY_SIDE_COLUMNS) return <SideBySide store={store} {...area} />;
-  // From the screen's size, so that a notice below does not move the rows.
-  const listHeight = Math.floor(size.rows / 2) - 1;
-  const Detail = view === 'leases' ? LeasePanel : Preview;
+  const { list, preview, lease } = layoutOf(state, { left: 0, top: 0, ...area });
+  if (list && preview && preview.left > 0)
+    return <SideBySide store={store} {...area} listWidth={list.width} leaseHeight={lease?.height ?? 0} />;
   return (
     <>
-      <List state={state} width={width} height={listHeight} />
-      <Detail state={state} width={width} height={height - listHeight} />
+      {list && <List state={state} width={width} height={list.height} />}
+      {preview && <Preview state={state} width={width} height={preview.height} />}
+      {lease && <LeasePanel state={state} width={width} height={lease.height} />}
     </>
   );
 }
 
 function Page({ state, store, width, height }: PartProps) {
   const footer = footerLines(state).slice(-height);
-  const header = height - footer.length >= 2 ? [headerLine(state)] : [];
-  const bodyHeight = height - header.length - footer.length;
+  const body = bodyOf(state, footer.length);
   return (
     <>
-      <Lines lines={header} />
-      {bodyHeight > 0 && <Body state={state} store={store} width={width} height={bodyHeight} />}
+      <Lines lines={body.top > 0 ? [headerLine(state)] : []} />
+      {body.height > 0 && <Body state={state} store={store} width={width} height={body.height} />}
       <Lines lines={footer} />
     </>
   );

@@ -9,9 +9,12 @@ import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
 import { keepPace } from './runtime/pace.js';
 import type { Screen } from './runtime/screen.js';
-import { initialState, type Size } from './state/model.js';
+import { boundBy } from './state/keys.js';
+import { keyOf } from './state/listings.js';
+import { initialState, type Message, type Size } from './state/model.js';
+import { switching } from './state/popup.js';
 import { reduce } from './state/reducer.js';
-import { keyOf, selectedHost, shownTerminal } from './state/rows.js';
+import { selectedHost, shownTerminal } from './state/rows.js';
 
 /** The first frame waits this long for its rows. */
 const FIRST_ANSWER_MS = 500;
@@ -19,7 +22,7 @@ const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 const terminalSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
 
-async function loadScreen(onCrash: (error: unknown) => void): Promise<Screen> {
+async function loadScreen(onCrash: (error: unknown) => void, hasMouse: boolean): Promise<Screen> {
   // Loading React and Ink holds this process up, so tmux is first given its question to work on.
   await new Promise(setImmediate);
   // Ink and its colours take CI, if it is set when they load, to mean that nobody is watching.
@@ -28,11 +31,20 @@ async function loadScreen(onCrash: (error: unknown) => void): Promise<Screen> {
   delete process.env.CONTINUOUS_INTEGRATION;
   const { Screen } = await import('./runtime/screen.js');
   Object.assign(process.env, CI && { CI }, CONTINUOUS_INTEGRATION && { CONTINUOUS_INTEGRATION });
-  return new Screen(onCrash);
+  return new Screen(onCrash, hasMouse);
 }
 
 /** Runs the TUI until it is quit, and returns the exit status. The terminal is restored however it ends. */
-export async function showTui(authority: Authority, hosts: ReadonlyMap<string, Authority>): Promise<number> {
+export async function showTui(
+  authority: Authority,
+  hosts: ReadonlyMap<string, Authority>,
+  popup = false,
+): Promise<number> {
+  // A file that cannot be read is reported by the first listing.
+  const { keys, mouse } = await authority.call('config.ls', {}).then(
+    ({ preferences }) => preferences,
+    () => ({ keys: {}, mouse: true }),
+  );
   const stopping = new AbortController();
   let end: (status: number) => void = () => undefined;
   let crash: (error: unknown) => void = () => undefined;
@@ -49,6 +61,8 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
     },
     [...hosts.keys()],
   );
+  state = { ...state, ...boundBy(keys), popup };
+  if (popup) state = switching(state);
   let isSuspended = false;
   let frame: NodeJS.Immediate | undefined;
   let previewed: string | undefined;
@@ -118,18 +132,23 @@ export async function showTui(authority: Authority, hosts: ReadonlyMap<string, A
   try {
     [, screen] = await Promise.all([
       Promise.race([local.refresh(), pause(FIRST_ANSWER_MS)]),
-      loadScreen(crash),
+      loadScreen(crash, mouse),
     ]);
     screen.take();
     showFrame();
     remote.forEach(refresh);
     local.refreshDetails();
     const noteKey = keepHeapSmallWhileIdle();
-    onKeys(process.stdin, (key) => {
+    const receive = (message: Message) => {
       noteKey();
       pace.noteKey();
-      if (!isSuspended) loop.dispatch({ kind: 'key', key });
-    });
+      if (!isSuspended) loop.dispatch(message);
+    };
+    onKeys(
+      process.stdin,
+      (key) => receive({ kind: 'key', key }),
+      (report) => receive({ kind: 'mouse', mouse: report }),
+    );
     return await ended;
   } finally {
     pace.stop();

@@ -44,8 +44,8 @@ export const lease = (holder, more) => ({
 export const listed = (workspaces) => ({ kind: 'listed', workspaces, now: 0 });
 
 /** The state and effects after these messages. A string is a key. */
-export function after(messages, size = { columns: 100, rows: 24 }) {
-  let state = initialState({ size, cwd: '/home/me/here', home: '/home/me', now: 0 });
+export function after(messages, size = { columns: 100, rows: 24 }, adjust = (state) => state) {
+  let state = adjust(initialState({ size, cwd: '/home/me/here', home: '/home/me', now: 0 }));
   const effects = [];
   for (const given of messages) {
     const message =

@@ -11,6 +11,9 @@ const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
   ),
 );
 
+// A mistake in it must stop no command. The TUI and `config set` check it, with keymap.ts.
+const asWritten: Kind<unknown> = { expected: 'an object', parse: (given) => given };
+
 const preference = <T>(kind: Kind<T>, fallback: T, about: string) => ({ ...kind, fallback, about });
 
 export const preferenceTable = {
@@ -29,6 +32,8 @@ export const preferenceTable = {
     "Save launched shells' directory, variables and functions, for fork and restore.",
   ),
   bell: preference(toggle, true, 'Ring the bell when something needs you.'),
+  mouse: preference(toggle, true, 'Select and scroll with the mouse in the TUI.'),
+  keys: preference(asWritten, {}, "The TUI's keys, by action. Set one with `lmx config set keys.send S`."),
   notify_command: preference(
     word,
     '',

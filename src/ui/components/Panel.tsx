@@ -1,30 +1,8 @@
 import { Box, Text } from 'ink';
 import { memo } from 'react';
+import { type Area, inside, isFramed } from './area.js';
 import { Line } from './Lines.js';
 import { clip, dim, fit, sameLines, sameSpans, type Span, widthOf } from './spans.js';
-
-export interface Area {
-  width: number;
-  height: number;
-}
-
-// A very small panel has no room for a frame.
-const isFramed = ({ width, height }: Area) => height >= 3 && width >= 24;
-
-/** The room inside a panel of this size. */
-export function inside(area: Area): Area {
-  return isFramed(area) ? { width: area.width - 4, height: area.height - 2 } : area;
-}
-
-/** The `height` items to show so that the one at `index` is near the middle. */
-export function windowAround<T>(
-  items: readonly T[],
-  index: number,
-  height: number,
-): { first: number; shown: T[] } {
-  const first = Math.max(0, Math.min(index - Math.floor(height / 2), items.length - height));
-  return { first, shown: items.slice(first, first + height) };
-}
 
 interface RowProps {
   spans: readonly Span[];

@@ -1,4 +1,6 @@
-import { type Area, inside, Panel, windowAround } from './Panel.js';
+import { ACCENT } from './palette.js';
+import { type Area, firstShown, inside } from './area.js';
+import { Panel } from './Panel.js';
 import { bold, dim, fit, type Span, span, widthOf, wrap } from './spans.js';
 
 export interface Column<T> {
@@ -12,6 +14,7 @@ interface TableProps<T> extends Area {
   columns: readonly Column<T>[];
   items: readonly T[];
   cursor: number;
+  top?: number;
   /** Shown in place of no items. */
   empty: string;
 }
@@ -27,7 +30,7 @@ function sized<T>(columns: readonly Column<T>[], room: number): Required<Column<
 }
 
 /** A list with a cursor. Only the rows on screen are built. */
-export function Table<T>({ columns, items, cursor, empty, ...area }: TableProps<T>) {
+export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableProps<T>) {
   const room = inside(area);
   const visible = sized(columns, room.width - GUTTER);
   const title = visible.flatMap(({ title: word, width }) => {
@@ -35,13 +38,13 @@ export function Table<T>({ columns, items, cursor, empty, ...area }: TableProps<
     return [...heading, dim('─'.repeat(Math.max(0, width - widthOf(heading))))];
   });
 
-  const { first, shown } = windowAround(items, cursor, room.height);
-  const lines = shown.map((item, offset) => {
+  const first = firstShown(items.length, cursor, room.height, top);
+  const lines = items.slice(first, first + room.height).map((item, offset) => {
     const cells: Span[] = [];
     for (const { cell, width } of visible) cells.push(...fit(cell(item), width - 1), gap);
     if (first + offset !== cursor) return [span('  '), ...cells];
     return [
-      span('❯ ', { color: 'cyan', bold: true }),
+      span('❯ ', { color: ACCENT, bold: true }),
       ...cells.map(({ text, style }) => span(text, { ...style, bold: true, dimColor: false })),
     ];
   });

@@ -20,7 +20,7 @@ export interface Span {
 }
 
 /** Printable, and one column for each character. */
-const isNarrow = (text: string) => /^[ -~·±…→↳─-◼✓✗❯]*$/.test(text);
+const isNarrow = (text: string) => /^[ -~·±…↑→↳─-◼✓✗❯]*$/.test(text);
 
 const plain: Style = {};
 

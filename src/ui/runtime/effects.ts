@@ -4,8 +4,10 @@ import type { CallOrder } from '../../core/operations/order.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import type { Lease, TrustRequest } from '../../core/shapes.js';
 import { onHost } from '../state/hosts.js';
+import { keyOf } from '../state/listings.js';
 import type { CallEffect, Effect, Notice, Subject } from '../state/model.js';
-import { allTerminals, keyOf } from '../state/rows.js';
+import { allTerminals } from '../state/rows.js';
+import { copy } from './clipboard.js';
 import { completePath } from './completion.js';
 import { explain, type Feed, type Loop } from './feed.js';
 
@@ -81,6 +83,7 @@ async function call(
     request,
     notice,
     untrusted,
+    opened: (result as Partial<Subject> | undefined)?.workspace,
     focus: result && focusFor(runtime, result, request.host),
   });
   void feed.refreshPreview();
@@ -98,6 +101,12 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
       return call(runtime, effect);
     case 'attach':
       return attach(runtime, effect.input, effect.host);
+    case 'read-history':
+      return runtime.feedOf(effect.subject.workspace.host).readHistory(effect.subject);
+    case 'copy': {
+      const notice = await copy(runtime.feedOf(undefined).authority, effect.text, effect.from);
+      return runtime.dispatch({ kind: 'noticed', notice });
+    }
     case 'list-directories': {
       const { recent, frequent } = await runtime
         .feedOf(undefined)

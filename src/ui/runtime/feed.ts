@@ -1,10 +1,12 @@
 import { asFailure } from '../../core/errors.js';
 import type { Authority } from '../../core/operations/authority.js';
 import { onHost } from '../state/hosts.js';
-import type { Message, State, Subject } from '../state/model.js';
-import { aimAt, keyOf, selected, shownTerminal } from '../state/rows.js';
+import { aimAt, keyOf } from '../state/listings.js';
+import type { Message, State, Subject, TerminalSubject } from '../state/model.js';
+import { selected, shownTerminal } from '../state/rows.js';
 
 const RECENT_EVENTS = 500;
+const HISTORY_LINES = 2000;
 const SLOW_MS = 3000;
 const MAX_BACK_OFF_MS = 30_000;
 /** A screen can change without output, as when it is resized. */
@@ -41,17 +43,30 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
   let stirring = new Set<string>();
   const counts = new Map<string, { at: number; hasStirred: boolean }>();
 
+  const capture = (subject: TerminalSubject, scrollback?: number) =>
+    authority
+      .call('read', {
+        ...aimAt(subject),
+        scrollback,
+        ansi: true,
+        wrapped: true,
+        glance: !loop.state().watching,
+      })
+      .then(
+        (screen) => screen.text,
+        (error: unknown) => asFailure(error).message,
+      );
+
+  async function readHistory(subject: TerminalSubject): Promise<void> {
+    loop.dispatch({ kind: 'history-read', key: keyOf(subject), text: await capture(subject, HISTORY_LINES) });
+  }
+
   const refreshPreview = coalesced(async () => {
     const subject = shownTerminal(loop.state());
     if (!subject || subject.workspace.host !== host || failures > 0) return;
     const key = keyOf(subject);
     previewedAt = Date.now();
-    const text = await authority
-      .call('read', { ...aimAt(subject), ansi: true, wrapped: true, glance: !loop.state().watching })
-      .then(
-        (screen) => screen.text,
-        (error: unknown) => asFailure(error).message,
-      );
+    const text = await capture(subject);
     const { preview } = loop.state();
     const isStillShown = keyOf(shownTerminal(loop.state()) ?? subject) === key;
     if (isStillShown && (preview?.key !== key || preview.text !== text))
@@ -129,7 +144,7 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
     void countChanges();
   }
 
-  return { authority, refresh, refreshPreview, refreshDetails };
+  return { authority, refresh, refreshPreview, refreshDetails, readHistory };
 }
 
 export type Feed = ReturnType<typeof createFeed>;

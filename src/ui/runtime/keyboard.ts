@@ -1,5 +1,6 @@
 import { emitKeypressEvents, type Interface, type Key as Keypress } from 'node:readline';
-import type { Key } from '../state/key.js';
+import type { Key, Mouse } from '../state/key.js';
+import { mouseReports } from './mouse-reports.js';
 
 /** How long a lone ESC waits to become a sequence. */
 const ESCAPE_MS = 30;
@@ -20,9 +21,21 @@ function keysOf({ name = '', sequence = '', ctrl, meta }: Keypress): Key[] {
 }
 
 /** Ink 6's own input hook knows no pastes, and takes keys that arrive together for one. */
-export function onKeys(input: NodeJS.ReadableStream, press: (key: Key) => void): void {
+export function onKeys(
+  input: NodeJS.ReadableStream,
+  press: (key: Key) => void,
+  point: (mouse: Mouse) => void = () => undefined,
+): void {
   let pasted: string | null = null;
   let tail = '';
+  let endedInEscape = false;
+  let strays = 0;
+  const isOfMouse = mouseReports(point);
+  // Over a slow link, a report's ESC can arrive alone and be taken for the key. The rest is still no text.
+  input.on('data', (chunk: Buffer) => {
+    if (endedInEscape && pasted === null && /^\[<\d/.test(chunk.toString('latin1', 0, 3))) strays = 2;
+    endedInEscape = false;
+  });
   emitKeypressEvents(input, { escapeCodeTimeout: ESCAPE_MS } as unknown as Interface);
   input.on('keypress', (_: unknown, keypress: Keypress) => {
     if (pasted !== null) {
@@ -34,8 +47,14 @@ export function onKeys(input: NodeJS.ReadableStream, press: (key: Key) => void):
       pasted = null;
     } else if (keypress.name === 'paste-start') {
       pasted = tail = '';
+    } else if (strays > 0) {
+      if (--strays === 0) isOfMouse('\x1b[<');
     } else {
-      keysOf(keypress).forEach(press);
+      const { sequence = '' } = keypress;
+      endedInEscape = sequence === '\x1b';
+      // Esc and a quick report arrive as one sequence.
+      if (/^\x1b\x1b\[[<M]$/.test(sequence)) press({ name: 'esc', text: '' });
+      if (!isOfMouse(sequence)) keysOf(keypress).forEach(press);
     }
   });
 }

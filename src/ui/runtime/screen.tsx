@@ -9,6 +9,9 @@ import { createStore, type Store } from '../state/store.js';
 // differently then spoils one line and not the whole frame.
 const ENTER = '\x1b[?1049h\x1b[?2004h\x1b[?7l\x1b[?25l';
 const LEAVE = '\x1b[0m\x1b[?25h\x1b[?7h\x1b[?2004l\x1b[?1049l';
+// Buttons and the wheel, in SGR's form. Not movement, which would wake us for nothing.
+const MOUSE_ON = '\x1b[?1000h\x1b[?1006h';
+const MOUSE_OFF = '\x1b[?1000l\x1b[?1006l';
 const CLEAR = '\x1b[2J';
 const synchronized = (output: string) => `\x1b[?2026h${output}\x1b[?2026l`;
 
@@ -33,13 +36,16 @@ export class Screen {
     },
   });
 
-  constructor(private readonly onCrash: (error: unknown) => void) {}
+  constructor(
+    private readonly onCrash: (error: unknown) => void,
+    private readonly hasMouse: boolean,
+  ) {}
 
   take(): void {
     this.isOurs = true;
     this.painted = undefined;
     process.stdin.setRawMode(true).resume();
-    process.stdout.write(ENTER);
+    process.stdout.write(this.hasMouse ? ENTER + MOUSE_ON : ENTER);
   }
 
   draw(state: State): void {
@@ -67,7 +73,7 @@ export class Screen {
     this.ink?.unmount();
     this.ink = undefined;
     try {
-      writeSync(process.stdout.fd, LEAVE);
+      writeSync(process.stdout.fd, this.hasMouse ? MOUSE_OFF + LEAVE : LEAVE);
       process.stdin.setRawMode(false).pause();
     } catch {
       // After a hang-up there is no terminal left to restore.

@@ -1,12 +1,13 @@
 import { needKinds, needOf } from '../../core/attention.js';
+import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON } from '../../core/shapes.js';
 import { editorWith } from './editor.js';
-import { callAndWait, type State, type Step, step, type Subject, type View } from './model.js';
+import { aimAt, keyOf } from './listings.js';
+import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
+import { copyPreview, following, previewHeight, scrollPreview } from './preview.js';
 import {
-  aimAt,
   aimedTerminal,
   allTerminals,
-  keyOf,
   markedTerminals,
   moveCursor,
   selected,
@@ -42,10 +43,21 @@ const move =
   (state) =>
     step(moveCursor(state, (index) => to(index, Math.max(1, Math.floor(state.size.rows / 2)))));
 
-const show =
-  (view: View): Action =>
+export const showView = (state: State, view: View): State => ({
+  ...state,
+  view,
+  watching: false,
+  filter: '',
+});
+
+/** Where there is no room for a preview, or the view has none, it first fills the screen. */
+const inPreview =
+  (act: Action): Action =>
   (state) =>
-    step({ ...state, view, watching: false, filter: '' });
+    act(previewHeight(state) > 0 ? state : { ...state, watching: true });
+
+const scroll = (direction: number) =>
+  inPreview((state) => scrollPreview(state, direction * Math.ceil(previewHeight(state) / 2)));
 
 const fold = (isFolded: boolean) =>
   on(selected, (state, { workspace }) => {
@@ -108,8 +120,10 @@ const visitNext: Action = (state) => {
 };
 
 const back: Action = (state) => {
+  if (state.history) return step(following(state));
   if (state.watching) return step({ ...state, watching: false });
   if (state.filter) return step({ ...state, filter: '' });
+  if (state.enlarged) return step({ ...state, enlarged: false });
   return step(state.marked.size > 0 ? { ...state, marked: new Set() } : { ...state, view: 'terminals' });
 };
 
@@ -143,7 +157,7 @@ export const actions = {
     const marked = markedTerminals(state);
     const subjects = marked.length > 0 ? marked : [aimedTerminal(state) ?? []].flat();
     return step({
-      ...state,
+      ...following(state),
       mode: { kind: 'send', editor: editorWith(''), subjects, recalled: 0, draft: '' },
     });
   },
@@ -151,7 +165,7 @@ export const actions = {
     const approval = selectedApproval(state);
     if (approval) return step({ ...state, mode: { kind: 'approve', approval, scroll: 0 } });
     const subject = aimedTerminal(state);
-    return step(subject ? { ...state, mode: { kind: 'answer', subject } } : state);
+    return step(subject ? { ...following(state), mode: { kind: 'answer', subject } } : state);
   },
   mark,
   next: visitNext,
@@ -162,11 +176,17 @@ export const actions = {
   ),
   filter: (state) =>
     step({ ...state, watching: false, mode: { kind: 'filter', editor: editorWith(state.filter) } }),
-  terminals: show('terminals'),
-  leases: show('leases'),
-  inbox: show('inbox'),
-  log: show('log'),
+  enlarge: (state) => step({ ...state, enlarged: !state.enlarged }),
+  scrollUp: scroll(1),
+  scrollDown: scroll(-1),
+  follow: (state) => step(following(state)),
+  copy: inPreview(copyPreview),
+  ...forEachView(
+    (view): Action =>
+      (state) =>
+        step(showView(state, view)),
+  ),
   help: (state) => step({ ...state, mode: { kind: 'help', scroll: 0 } }),
   back,
-  quit: (state) => (state.watching ? back(state) : step(state, { kind: 'quit' })),
-} satisfies Record<string, Action>;
+  quit: (state) => (state.watching ? step({ ...state, watching: false }) : step(state, { kind: 'quit' })),
+} satisfies Record<ActionName, Action>;

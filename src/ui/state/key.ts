@@ -5,3 +5,10 @@ export interface Key {
   /** What it would type. Empty for a key that types nothing. */
   text: string;
 }
+
+/** Cells are counted from 0. */
+export interface Mouse {
+  action: 'click' | 'wheel-up' | 'wheel-down';
+  column: number;
+  row: number;
+}

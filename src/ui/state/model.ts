@@ -1,11 +1,16 @@
+import { viewKeys } from '../../core/config/key-table.js';
+import { defaultKeymap, type Keymap } from '../../core/config/keymap.js';
 import type { Input, OperationName } from '../../core/operations/table.js';
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/shapes.js';
 import type { Editor } from './editor.js';
 import type { HostTrouble, OnHost } from './hosts.js';
-import type { Key } from './key.js';
+import type { Key, Mouse } from './key.js';
 
-export const views = ['terminals', 'leases', 'inbox', 'log'] as const;
-export type View = (typeof views)[number];
+export type View = keyof typeof viewKeys;
+export const viewNames = Object.keys(viewKeys) as View[];
+
+export const forEachView = <T>(make: (view: View) => T) =>
+  Object.fromEntries(viewNames.map((view) => [view, make(view)])) as Record<View, T>;
 
 /** A workspace, or one of its terminals, as it was when a key was pressed. */
 export interface Subject {
@@ -47,6 +52,8 @@ export interface Cursor {
   key: string | null;
   /** Where it was, for when the row has gone. */
   index: number;
+  /** The first row on screen when it was clicked, so that the list stays still under the mouse. */
+  top?: number;
 }
 
 export interface State {
@@ -54,6 +61,9 @@ export interface State {
   cwd: string;
   home: string;
   now: number;
+  keymap: Keymap;
+  /** Only a switcher, which ends after a switch. */
+  popup: boolean;
 
   /** Null until the first answer. */
   workspaces: OnHost<Workspace>[] | null;
@@ -62,6 +72,8 @@ export interface State {
   events: JournalEvent[];
   approvals: OnHost<Approval>[];
   preview: { key: string; text: string } | null;
+  /** While the preview is scrolled: a capture that stays still, null until it arrives. */
+  history: { key: string; text: string | null; back: number } | null;
   directories: string[];
   /** Uncommitted changes, by the workspace's row. */
   changes: ReadonlyMap<string, number | null>;
@@ -71,6 +83,7 @@ export interface State {
   view: View;
   mode: Mode;
   watching: boolean;
+  enlarged: boolean;
   cursors: Record<View, Cursor>;
   folded: ReadonlySet<string>;
   marked: ReadonlySet<string>;
@@ -87,6 +100,8 @@ export type Request = {
 export type Effect =
   | { kind: 'call'; request: Request; subject: string; first?: Request }
   | { kind: 'attach'; input: Input<'attach'>; host?: string }
+  | { kind: 'read-history'; subject: TerminalSubject }
+  | { kind: 'copy'; text: string; from: string }
   | { kind: 'list-directories' }
   | { kind: 'complete-path'; text: string }
   | { kind: 'quit' };
@@ -94,6 +109,9 @@ export type Effect =
 /** What happens to the TUI. */
 export type Message =
   | { kind: 'key'; key: Key }
+  | { kind: 'mouse'; mouse: Mouse }
+  | { kind: 'noticed'; notice: Notice }
+  | { kind: 'history-read'; key: string; text: string }
   | { kind: 'resized'; size: Size }
   | {
       kind: 'listed';
@@ -108,7 +126,14 @@ export type Message =
   | { kind: 'directories'; directories: string[] }
   | { kind: 'counted'; key: string; changes: number | null }
   | { kind: 'completed'; text: string; candidates: string[] }
-  | { kind: 'finished'; request: Request; notice: Notice | null; focus?: string; untrusted?: TrustRequest };
+  | {
+      kind: 'finished';
+      request: Request;
+      notice: Notice | null;
+      focus?: string;
+      opened?: Workspace;
+      untrusted?: TrustRequest;
+    };
 
 export interface Step {
   state: State;
@@ -137,21 +162,24 @@ export function initialState(
   surroundings: Pick<State, 'size' | 'cwd' | 'home' | 'now'>,
   hostNames: readonly string[] = [],
 ): State {
-  const top: Cursor = { key: null, index: 0 };
   return {
     ...surroundings,
+    keymap: defaultKeymap,
+    popup: false,
     workspaces: null,
     hosts: new Map(hostNames.map((name) => [name, { word: 'connecting', text: `Connecting to ${name}.` }])),
     events: [],
     approvals: [],
     preview: null,
+    history: null,
     directories: [],
     changes: new Map(),
     outage: null,
     view: 'terminals',
     mode: { kind: 'browse' },
     watching: false,
-    cursors: { terminals: top, leases: top, inbox: top, log: { key: null, index: Infinity } },
+    enlarged: false,
+    cursors: forEachView(() => ({ key: null, index: 0 })),
     folded: new Set(),
     marked: new Set(),
     filter: '',

@@ -1,7 +1,10 @@
 // What a key does while a prompt, a question or the help is open.
+import { views } from '../views/catalogue.js';
 import { openDirectory } from './actions.js';
 import { edit, editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
+import { actionOf } from './keys.js';
+import { aimAt, type Row } from './listings.js';
 import {
   browsing,
   callAndWait,
@@ -13,7 +16,8 @@ import {
   type Step,
 } from './model.js';
 import { choicesFor } from './picker.js';
-import { aimAt, moveCursor } from './rows.js';
+import { moveCursor } from './rows.js';
+import { unusedName } from './unused-name.js';
 
 type ModeOf<Kind extends Mode['kind']> = Extract<Mode, { kind: Kind }>;
 type Handler<Kind extends Mode['kind']> = (state: State, mode: ModeOf<Kind>, key: Key) => Step;
@@ -27,15 +31,35 @@ function typeInto(state: State, mode: Extract<Mode, { editor: unknown }>, key: K
   return step({ ...state, mode: { ...mode, editor: edit(mode.editor, key) } });
 }
 
+/** The first terminal. A switcher prefers a workspace that is named outright, which keeps its active terminal. */
+function bestMatch({ popup, filter }: State, rows: readonly Row[]): number {
+  const typed = filter.trim().toLowerCase();
+  const workspaceThat = (isNamed: (name: string) => boolean) =>
+    rows.findIndex((row) => row.kind === 'workspace' && isNamed(row.workspace.name.toLowerCase()));
+  const terminalThat = (isNamed: (name: string) => boolean) =>
+    rows.findIndex(
+      (row) =>
+        row.kind === 'terminal' &&
+        [row.terminal.name, row.terminal.address].some((name) => isNamed(name.toLowerCase())),
+    );
+  const named = popup
+    ? [(name: string) => name === typed, (name: string) => name.startsWith(typed)].flatMap((isNamed) => [
+        workspaceThat(isNamed),
+        terminalThat(isNamed),
+      ])
+    : [];
+  return [...named, terminalThat(() => true), workspaceThat(() => true)].find((index) => index >= 0) ?? 0;
+}
+
 const filter: Handler<'filter'> = (state, mode, key) => {
   if (key.name === 'enter') return step(browsing(state));
   const delta = verticalSteps[key.name];
   if (delta) return step(moveCursor(state, (index) => index + delta));
   const editor = edit(mode.editor, key);
   const filtered: State = { ...state, filter: textOf(editor), mode: { ...mode, editor } };
-  if (filtered.filter === state.filter || filtered.filter === '' || state.view === 'log')
+  if (filtered.filter === state.filter || filtered.filter === '' || views[state.view].follows)
     return step(filtered);
-  return step(moveCursor(filtered, (_, rows) => rows.findIndex(({ kind }) => kind === 'terminal')));
+  return step(moveCursor(filtered, (_, rows) => bestMatch(filtered, rows)));
 };
 
 const open: Handler<'open'> = (state, mode, key) => {
@@ -72,13 +96,6 @@ const send: Handler<'send'> = (state, mode, key) => {
     mode: { ...mode, recalled, draft, editor: editorWith(state.sentHistory[recalled - 1] ?? draft) },
   });
 };
-
-export function unusedName({ workspace }: ModeOf<'launch'>): string {
-  const taken = new Set(workspace.terminals.map(({ name }) => name));
-  let name = 'shell';
-  for (let number = 2; taken.has(name); number++) name = `shell${number}`;
-  return name;
-}
 
 const launch: Handler<'launch'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
@@ -186,7 +203,8 @@ const approve: Handler<'approve'> = (state, mode, { name }) => {
     : (scroll(state, mode, name) ?? step(state));
 };
 
-const help: Handler<'help'> = (state, mode, { name }) => scroll(state, mode, name) ?? step(browsing(state));
+const help: Handler<'help'> = (state, mode, { name }) =>
+  scroll(state, mode, actionOf(state, name) ?? name) ?? step(browsing(state));
 
 const busy: Handler<'busy'> = (state, mode, key) =>
   step(
@@ -198,7 +216,7 @@ const busy: Handler<'busy'> = (state, mode, key) =>
 const handlers = { filter, open, send, launch, worktree, handoff, kill, answer, approve, trust, help, busy };
 
 export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Key): Step {
-  if (key.name === 'esc' || key.name === 'ctrl+c') {
+  if (key.name === 'esc') {
     return step({ ...browsing(state), filter: mode.kind === 'filter' ? '' : state.filter });
   }
   return (handlers[mode.kind] as Handler<typeof mode.kind>)(state, mode, key);

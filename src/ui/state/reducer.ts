@@ -1,22 +1,27 @@
+import { QUIT_KEY } from '../../core/config/keymap.js';
 import { actions, focusOn } from './actions.js';
-import { bindings } from './bindings.js';
+import { whyUnavailable } from './bindings.js';
 import { editorWith } from './editor.js';
 import { withListing, withTrouble } from './hosts.js';
 import type { Key } from './key.js';
+import { actionOf } from './keys.js';
 import { browsing, type Message, type State, type Step, step } from './model.js';
+import { point } from './mouse.js';
+import { pressInPopup, proceedInPopup, switching } from './popup.js';
+import { scrollPreview, withoutStaleHistory } from './preview.js';
 import { pressInMode } from './prompts.js';
 import { moveCursor, rowsOf } from './rows.js';
 
 function press(earlier: State, key: Key): Step {
+  if (key.name === QUIT_KEY) return step(earlier, { kind: 'quit' });
   const state = { ...earlier, notice: null };
-  if (state.mode.kind !== 'browse') return pressInMode(state, state.mode, key);
+  if (state.mode.kind !== 'browse')
+    return (state.popup ? pressInPopup(state, key) : undefined) ?? pressInMode(state, state.mode, key);
   // A paste matches no binding, so its letters are never taken for commands.
-  const binding = bindings.find(({ keys }) => keys.includes(key.name));
-  if (!binding) return step(earlier);
-  const reason = binding.unavailable?.(state);
-  return reason
-    ? step({ ...state, notice: { tone: 'error', text: reason } })
-    : actions[binding.action](state);
+  const action = actionOf(state, key.name);
+  if (!action) return step(earlier);
+  const reason = whyUnavailable(state, action);
+  return reason ? step({ ...state, notice: { tone: 'error', text: reason } }) : actions[action](state);
 }
 
 function pressAll(state: State, keys: readonly Key[]): Step {
@@ -42,10 +47,8 @@ function list(
   return step(moved);
 }
 
-function finish(
-  earlier: State,
-  { request, notice, focus, untrusted }: Extract<Message, { kind: 'finished' }>,
-): Step {
+function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>): Step {
+  const { request, notice, focus, untrusted } = message;
   // After a send to many, one failure must not be hidden by the successes that follow it.
   const failure = earlier.notice?.tone === 'error' && request.name === 'send' ? earlier.notice : null;
   const state = {
@@ -55,7 +58,10 @@ function finish(
         ? { ...failure, text: `${failure.text} ${notice.text}` }
         : (failure ?? notice),
   };
-  if (state.mode.kind !== 'busy' || state.mode.request !== request) return step(state);
+  const isAwaited = state.mode.kind === 'busy' && state.mode.request === request;
+  if (state.popup && notice?.tone !== 'error' && (isAwaited || request.name === 'attach'))
+    return proceedInPopup(state, message);
+  if (state.mode.kind !== 'busy' || !isAwaited) return step(state);
   if (untrusted)
     return step({ ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } });
   // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
@@ -63,11 +69,18 @@ function finish(
   return pressAll(browsing(focus ? focusOn(state, focus) : state), state.mode.queued);
 }
 
-/** The whole behaviour of the TUI, as a pure function. */
-export function reduce(state: State, message: Message): Step {
+function receive(state: State, message: Message): Step {
   switch (message.kind) {
     case 'key':
       return press(state, message.key);
+    case 'mouse':
+      return point(state, message.mouse);
+    case 'noticed':
+      return step({ ...state, notice: message.notice });
+    case 'history-read':
+      return state.history?.key === message.key
+        ? scrollPreview({ ...state, history: { ...state.history, text: message.text } }, 0)
+        : step(state);
     case 'resized':
       return step({ ...state, size: message.size });
     case 'listed':
@@ -93,4 +106,12 @@ export function reduce(state: State, message: Message): Step {
     case 'finished':
       return finish(state, message);
   }
+}
+
+/** The whole behaviour of the TUI, as a pure function. */
+export function reduce(earlier: State, message: Message): Step {
+  const { state, effects } = receive(earlier, message);
+  // Whatever ends in a popup, it ends in the filter.
+  const settled = state.popup && state.mode.kind === 'browse' ? switching(state) : state;
+  return step(withoutStaleHistory(settled), ...effects);
 }

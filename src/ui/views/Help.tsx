@@ -1,21 +1,31 @@
-import { type Area, inside, Panel } from '../components/Panel.js';
+import { type ActionName, actionNames, keyTable } from '../../core/config/key-table.js';
+import { type Keymap, QUIT_KEY } from '../../core/config/keymap.js';
+import { ACCENT } from '../components/palette.js';
+import { type Area, inside } from '../components/area.js';
+import { Panel } from '../components/Panel.js';
 import { bold, fit, type Span, span, widthOf } from '../components/spans.js';
-import { type Binding, bindings } from '../state/bindings.js';
 
-function column(group: readonly Binding[]): Span[][] {
+function column(actions: readonly ActionName[], keymap: Keymap): Span[][] {
+  const group = actions.map((action) => ({
+    keys: action === 'quit' ? [...new Set([...keymap.quit, QUIT_KEY])] : keymap[action],
+    help: keyTable[action].help,
+  }));
   const keysWidth = Math.max(...group.map(({ keys }) => keys.join(' ').length)) + 2;
   return group.map(({ keys, help }) => [
-    ...fit([span(keys.join(' '), { color: 'cyan', bold: true })], keysWidth),
+    ...fit([span(keys.join(' '), { color: ACCENT, bold: true })], keysWidth),
     span(help),
   ]);
 }
 
 const widest = (lines: Span[][]) => Math.max(...lines.map(widthOf));
 
-export function Help({ scroll, ...area }: { scroll: number } & Area) {
+export function Help({ keymap, scroll, ...area }: { keymap: Keymap; scroll: number } & Area) {
   const { width, height } = inside(area);
-  const firstMove = bindings.findIndex(({ action }) => action === 'down');
-  const [doing, moving] = [column(bindings.slice(0, firstMove)), column(bindings.slice(firstMove))];
+  const firstMove = actionNames.indexOf('down');
+  const [doing, moving] = [
+    column(actionNames.slice(0, firstMove), keymap),
+    column(actionNames.slice(firstMove), keymap),
+  ];
   const leftWidth = widest(doing) + 2;
   const sideBySide = Array.from({ length: Math.max(doing.length, moving.length) }, (_, row) => [
     ...fit(doing[row] ?? [], leftWidth),

@@ -1,5 +1,6 @@
 import { clockTime, eventDetail, leaseLabel } from '../../core/labels.js';
-import { type Area, inside, Panel } from '../components/Panel.js';
+import { type Area, inside } from '../components/area.js';
+import { Panel } from '../components/Panel.js';
 import { bold, dim, span } from '../components/spans.js';
 import type { State } from '../state/model.js';
 import { shownTerminal } from '../state/rows.js';

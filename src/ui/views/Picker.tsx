@@ -1,4 +1,4 @@
-import { type Area, inside } from '../components/Panel.js';
+import { type Area, inside } from '../components/area.js';
 import { dim, endOf, span } from '../components/spans.js';
 import { type Column, Table } from '../components/Table.js';
 import type { State } from '../state/model.js';

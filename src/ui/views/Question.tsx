@@ -1,4 +1,5 @@
-import { type Area, inside, Panel } from '../components/Panel.js';
+import { type Area, inside } from '../components/area.js';
+import { Panel } from '../components/Panel.js';
 import { bold, wrap } from '../components/spans.js';
 
 const MAX_LINES_EACH = 1000;

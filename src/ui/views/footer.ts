@@ -1,19 +1,36 @@
+import type { ActionName } from '../../core/config/key-table.js';
 import { killQuestion } from '../../core/labels.js';
 import { plural } from '../../core/text.js';
+import { ACCENT, WARNING } from '../components/palette.js';
 import { clip, dim, endOf, type Span, span, widthOf, wrap } from '../components/spans.js';
-import { bindings } from '../state/bindings.js';
+import { labelOf, whyUnavailable } from '../state/bindings.js';
 import { type Editor, firstCharacter } from '../state/editor.js';
 import { onHost } from '../state/hosts.js';
+import { keyFor } from '../state/keys.js';
 import type { State } from '../state/model.js';
-import { unusedName } from '../state/prompts.js';
+import { unusedName } from '../state/unused-name.js';
+import { views } from './catalogue.js';
+
+const whileScrolled: ActionName[] = [
+  'scrollUp',
+  'scrollDown',
+  'follow',
+  'copy',
+  'enlarge',
+  'watch',
+  'attach',
+];
+const whileWatching: ActionName[] = ['watch', 'attach', 'send', 'answer', 'take', 'scrollUp', 'copy', 'kill'];
 
 function keyHints(state: State): Span[] {
-  const hints = bindings
-    .filter(({ footerIn }) => footerIn?.includes(state.view))
-    .map(({ keys, label = '', unavailable }) => {
-      const word = typeof label === 'string' ? label : label(state);
-      const style = unavailable?.(state) ? { dimColor: true } : { color: 'cyan', bold: true };
-      return [span(` ${keys[0]} `, style), dim(`${word} `)];
+  const offered = state.history ? whileScrolled : state.watching ? whileWatching : views[state.view].footer;
+  const hints = [...offered, 'help' as const]
+    .filter((action) => state.keymap[action].length > 0)
+    .map((action) => {
+      const [key, word] = [` ${keyFor(state, action)} `, `${labelOf(state, action)} `];
+      return whyUnavailable(state, action)
+        ? [dim(key), dim(word)]
+        : [span(key, { color: ACCENT, bold: true }), span(word)];
     });
   // Help is last, and stays when others must go.
   while (hints.length > 1 && widthOf(hints.flat()) > state.size.columns) hints.splice(-2, 1);
@@ -22,7 +39,7 @@ function keyHints(state: State): Span[] {
 
 function promptLine(label: string, { before, after }: Editor, placeholder: string, width: number): Span[] {
   const prompt = [
-    ...clip([span(` ${label}`, { color: 'cyan', bold: true })], Math.floor(width / 2)),
+    ...clip([span(` ${label}`, { color: ACCENT, bold: true })], Math.floor(width / 2)),
     span(' '),
   ];
   const underCursor = firstCharacter(after);
@@ -37,9 +54,16 @@ function lastLine(state: State): Span[] {
     case 'browse':
       return keyHints(state);
     case 'help':
-      return [dim(' j k scroll · any other key goes back')];
+      return [dim(` ${keyFor(state, 'down')} ${keyFor(state, 'up')} scroll · any other key goes back`)];
     case 'filter':
-      return promptLine('/', mode.editor, 'filter', size.columns);
+      return state.popup
+        ? promptLine(
+            'Switch to:',
+            mode.editor,
+            'type to filter · ↑ ↓ choose · enter switches · esc closes',
+            size.columns,
+          )
+        : promptLine('/', mode.editor, 'filter', size.columns);
     case 'open':
       return promptLine('Open:', mode.editor, 'a name, or a path (tab completes)', size.columns);
     case 'send': {
@@ -74,17 +98,17 @@ function lastLine(state: State): Span[] {
       return [span(' y/N ', { color: 'red', bold: true }), dim(' y kills, any other key keeps it')];
     case 'answer':
       return [
-        span(` Keys go to ${mode.subject.terminal.address} `, { color: 'yellow', bold: true }),
+        span(` Keys go to ${mode.subject.terminal.address} `, { color: WARNING, bold: true }),
         dim(' esc leaves · ctrl+x sends Escape'),
       ];
     case 'approve':
       return [
-        span(' y once · A always · n deny ', { color: 'yellow', bold: true }),
+        span(' y once · A always · n deny ', { color: WARNING, bold: true }),
         dim(' esc leaves it open · j k scroll'),
       ];
     case 'trust':
       return [
-        span(' Trust it? y/N ', { color: 'yellow', bold: true }),
+        span(' Trust it? y/N ', { color: WARNING, bold: true }),
         dim(' no gives a plain shell · j k scroll'),
       ];
     case 'busy':
@@ -111,7 +135,7 @@ export function footerLines(state: State): Span[][] {
         },
         !terminal,
       ),
-      'yellow',
+      WARNING,
     );
   } else if (notice) {
     above = notice.tone === 'error' ? say(`✗ ${notice.text}`, 'red') : say(notice.text);

@@ -1,8 +1,9 @@
 import { countLabels, countsOf } from '../../core/attention.js';
-import { bold, clip, dim, fit, type Span, span, widthOf } from '../components/spans.js';
+import { WARNING } from '../components/palette.js';
+import { bold, clip, fit, type Span, span, widthOf } from '../components/spans.js';
 import { memoised } from '../state/memoised.js';
-import { type State, views } from '../state/model.js';
-import { needCount } from '../state/rows.js';
+import { type State, type View, viewNames } from '../state/model.js';
+import { views } from './catalogue.js';
 import { statusMarks } from './marks.js';
 
 const countSpans = memoised(['workspaces'], ({ workspaces }) =>
@@ -11,24 +12,34 @@ const countSpans = memoised(['workspaces'], ({ workspaces }) =>
   ),
 );
 
-export function headerLine(state: State): Span[] {
-  const needs = needCount(state);
-  const tab = (view: State['view'], index: number) => {
-    const label = ` ${index + 1} ${view.charAt(0).toUpperCase()}${view.slice(1)}${view === 'inbox' && needs > 0 ? ` (${needs})` : ''} `;
-    return view === state.view ? span(label, { inverse: true, bold: true }) : dim(label);
+function tab(state: State, view: View): Span {
+  const count = views[view].count?.(state);
+  const label = ` ${[state.keymap[view][0], views[view].title, count && `(${count})`].filter(Boolean).join(' ')} `;
+  return span(label, view === state.view ? { inverse: true, bold: true } : undefined);
+}
+
+/** The left of the header. Where not all tabs fit, only the current one shows. */
+function pieces(state: State, room: number): { span: Span; view?: View }[] {
+  if (state.popup) return [{ span: bold(' leasemux') }];
+  const filter = {
+    span: span(state.filter && state.mode.kind !== 'filter' ? `  /${state.filter}` : '', { color: WARNING }),
   };
-  const filter =
-    state.filter && state.mode.kind !== 'filter' ? [span(`  /${state.filter}`, { color: 'yellow' })] : [];
-  const whole = [
-    bold(' leasemux  '),
-    ...views.flatMap((view, index) => [tab(view, index), span(' ')]),
-    ...filter,
-  ];
-  const brief = [bold('leasemux '), tab(state.view, views.indexOf(state.view)), ...filter];
-  const counts = countSpans(state);
-  const room = state.size.columns - widthOf(counts);
-  return clip(
-    [...fit(widthOf(whole) <= room ? whole : brief, Math.max(9, room)), ...counts],
-    state.size.columns,
-  );
+  const tabs = viewNames.flatMap((view) => [{ span: tab(state, view), view }, { span: span(' ') }]);
+  const whole = [{ span: bold(' leasemux  ') }, ...tabs, filter];
+  return widthOf(whole.map((piece) => piece.span)) <= room
+    ? whole
+    : [{ span: bold('leasemux ') }, { span: tab(state, state.view) }, filter];
+}
+
+const roomForTabs = (state: State) => state.size.columns - widthOf(countSpans(state));
+
+export function tabAt(state: State, column: number): View | undefined {
+  let end = 0;
+  return pieces(state, roomForTabs(state)).find((piece) => column < (end += widthOf([piece.span])))?.view;
+}
+
+export function headerLine(state: State): Span[] {
+  const room = roomForTabs(state);
+  const left = pieces(state, room).map((piece) => piece.span);
+  return clip([...fit(left, Math.max(9, room)), ...countSpans(state)], state.size.columns);
 }

@@ -1,15 +1,16 @@
 import { exitStatuses } from '../../core/errors.js';
 import { writerLabel } from '../../core/labels.js';
 import type { JournalEvent, Lease, Status, Terminal } from '../../core/shapes.js';
+import { ACCENT, ACTIVE, WARNING } from '../components/palette.js';
 import { type Span, span, type Style } from '../components/spans.js';
 
 /** Every state has a symbol and a word, so that colour is never the only sign. */
 export const statusMarks: Record<Status, { symbol: string; style: Style }> = {
-  starting: { symbol: '◌', style: { color: 'cyan' } },
+  starting: { symbol: '◌', style: { color: ACTIVE } },
   idle: { symbol: '○', style: { dimColor: true } },
-  running: { symbol: '●', style: { color: 'blue' } },
-  working: { symbol: '●', style: { color: 'cyan' } },
-  blocked: { symbol: '!', style: { color: 'yellow', bold: true } },
+  running: { symbol: '●', style: { color: ACCENT } },
+  working: { symbol: '●', style: { color: ACTIVE } },
+  blocked: { symbol: '!', style: { color: WARNING, bold: true } },
   done: { symbol: '✓', style: { color: 'green' } },
   error: { symbol: '✗', style: { color: 'red' } },
   exited: { symbol: '■', style: { dimColor: true } },

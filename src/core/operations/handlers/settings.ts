@@ -15,10 +15,11 @@ import { launchLock } from '../../workspaces/launch.js';
 import { agentsTerminals, profileInUse } from '../../workspaces/profile-plan.js';
 import { findRoot } from '../../workspaces/root.js';
 import { survey } from '../../workspaces/survey.js';
+import { getKeys, isKeySetting, setKeys } from './key-settings.js';
 
 export interface Setting {
-  name: PreferenceName;
-  value: Preferences[PreferenceName];
+  name: string;
+  value: unknown;
 }
 
 function known(name: string): PreferenceName {
@@ -36,6 +37,7 @@ export function list(call: Call): { path: string; preferences: Preferences } {
 }
 
 export function get(call: Call, input: { name: string }): Setting {
+  if (isKeySetting(input.name)) return { name: input.name, value: getKeys(call, input.name) };
   const name = known(input.name);
   return { name, value: call.preferences()[name] };
 }
@@ -56,6 +58,8 @@ async function changeAgentProfile(call: Call, profile: string, write: () => Prom
 
 /** Without a value, the default comes back. */
 export async function set(call: Call, input: { name: string; value?: string }): Promise<Setting> {
+  if (isKeySetting(input.name))
+    return { name: input.name, value: await setKeys(call, input.name, input.value) };
   const name = known(input.name);
   const preference = preferenceTable[name];
   const value = input.value === undefined ? undefined : preference.parse(input.value);
@@ -64,6 +68,6 @@ export async function set(call: Call, input: { name: string; value?: string }): 
   }
   call.note({ detail: name });
   const write = () => withLock(call, 'preferences', () => writePreference(call.paths, name, value));
-  await (name === 'agent_profile' ? changeAgentProfile(call, String(value ?? ''), write) : write());
+  await (name === 'agent_profile' ? changeAgentProfile(call, input.value ?? '', write) : write());
   return { name, value: value ?? preference.fallback };
 }

@@ -1,0 +1,48 @@
+// The TUI's actions and their default keys. Here and not in the TUI, so that `config set` can check them.
+
+const row = (keys: string, help: string) => ({ keys: keys.split(' '), help });
+
+/** One row for each view, in the order of the tabs. */
+export const viewKeys = {
+  terminals: row('1', 'Terminals view'),
+  leases: row('2', 'Leases view'),
+  inbox: row('3', 'Inbox view'),
+  log: row('4', 'Log view'),
+};
+
+/** In the order of the help. An action's first key is the one that the footer and messages show. */
+export const keyTable = {
+  attach: row('enter', 'attach, or reopen'),
+  open: row('o', 'open a directory'),
+  send: row('s', 'send text'),
+  answer: row('a', 'answer a dialog or approval'),
+  take: row('t', 'take, or give back'),
+  handoff: row('H', 'hand your lease to an agent'),
+  kill: row('d', 'kill, after asking'),
+  next: row('tab', 'next that needs you'),
+  launch: row('n', 'new terminal'),
+  worktree: row('w', 'new worktree'),
+  mark: row('space', 'mark, to send to many'),
+  filter: row('/', 'filter'),
+  watch: row('v', 'watch full-screen'),
+  enlarge: row('z', 'enlarge the preview'),
+  scrollUp: row('K', 'scroll the preview up'),
+  scrollDown: row('J', 'scroll the preview down'),
+  follow: row('F', 'follow the terminal again'),
+  copy: row('y', 'copy what the preview shows'),
+  down: row('j down', 'down'),
+  up: row('k up', 'up'),
+  pageDown: row('ctrl+d pagedown', 'half a page down'),
+  pageUp: row('ctrl+u pageup', 'half a page up'),
+  first: row('g home', 'first row'),
+  last: row('G end', 'last row'),
+  fold: row('h left', 'fold'),
+  unfold: row('l right', 'unfold'),
+  ...viewKeys,
+  back: row('esc', 'back'),
+  quit: row('q', 'quit; tmux goes on'),
+  help: row('?', 'help'),
+};
+
+export type ActionName = keyof typeof keyTable;
+export const actionNames = Object.keys(keyTable) as ActionName[];

@@ -1,0 +1,83 @@
+// Reads the `keys` preference.
+import { didYouMean } from '../spelling.js';
+import { type ActionName, actionNames, keyTable } from './key-table.js';
+
+export type Keymap = Record<ActionName, readonly string[]>;
+
+/** It belongs to no action, so that no keymap can trap the person in the TUI. */
+export const QUIT_KEY = 'ctrl+c';
+
+export const defaultKeymap = Object.fromEntries(
+  actionNames.map((action): [string, readonly string[]] => [action, keyTable[action].keys]),
+) as Keymap;
+
+const namedKeys = [
+  ...'enter tab space esc backspace delete insert up down left right home end pageup pagedown'.split(' '),
+  ...'up down left right'.split(' ').map((arrow) => `ctrl+${arrow}`),
+  ...Array.from({ length: 12 }, (_, index) => `f${index + 1}`),
+  // A terminal sends ctrl+h, i, j and m as backspace, tab and enter.
+  ...Array.from('abcdefgklnopqrstuvwxyz', (letter) => `ctrl+${letter}`),
+];
+const otherSpellings = new Map(Object.entries({ escape: 'esc', return: 'enter', ' ': 'space' }));
+
+/** The key as the TUI names it. `Enter` and tmux's `C-x` are understood too. */
+function keyNamed(given: unknown): string | undefined {
+  if (typeof given !== 'string') return undefined;
+  if (/^[^\p{C}\s]$/u.test(given)) return given;
+  const name = given.toLowerCase().replace(/^(c|ctrl)-/, 'ctrl+');
+  return otherSpellings.get(name) ?? namedKeys.find((known) => known === name);
+}
+
+export const isAction = (name: string): name is ActionName => Object.hasOwn(keyTable, name);
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const unknownAction = (name: string) =>
+  `There is no action "${name}". ${didYouMean(name, actionNames) || `The actions are ${actionNames.join(', ')}.`}`.trim();
+
+function unknownKey(action: string, key: unknown): string {
+  const advice =
+    didYouMean(String(key), namedKeys) || 'A key is one character, or a name such as enter, f5 or ctrl+x.';
+  return `${action}: there is no key ${JSON.stringify(key)}. ${advice}`.trim();
+}
+
+export interface KeymapReading {
+  /** The defaults, if there is a mistake. */
+  keymap: Keymap;
+  mistake?: string;
+  /** Default keys that the preference gives to another action. */
+  taken: { key: string; from: ActionName; by: ActionName }[];
+}
+
+/** Never throws, whatever was written. */
+export function readKeymap(preference: unknown): KeymapReading {
+  const mistaken = (mistake: string) => ({ keymap: defaultKeymap, mistake, taken: [] });
+  if (!isObject(preference)) return mistaken('keys must be an object, such as {"send": "S"}.');
+
+  const owners = new Map<string, ActionName>();
+  for (const [action, given] of Object.entries(preference)) {
+    if (!isAction(action)) return mistaken(unknownAction(action));
+    for (const spelling of given === 'none' ? [] : [given].flat()) {
+      const key = keyNamed(spelling);
+      if (key === undefined) return mistaken(unknownKey(action, spelling));
+      if (key === QUIT_KEY && action !== 'quit') return mistaken(`${action}: ${QUIT_KEY} always quits.`);
+      const owner: ActionName = owners.get(key) ?? action;
+      if (owner !== action) return mistaken(`${key} is the key of both ${owner} and ${action}.`);
+      owners.set(key, action);
+    }
+  }
+
+  const taken: KeymapReading['taken'] = [];
+  for (const action of actionNames.filter((name) => !Object.hasOwn(preference, name))) {
+    for (const key of defaultKeymap[action]) {
+      const by = owners.get(key);
+      if (by) taken.push({ key, from: action, by });
+      else owners.set(key, action);
+    }
+  }
+  const keymap = { ...defaultKeymap };
+  for (const action of actionNames)
+    keymap[action] = [...owners.keys()].filter((key) => owners.get(key) === action);
+  return { keymap, taken };
+}

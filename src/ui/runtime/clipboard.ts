@@ -1,0 +1,19 @@
+import type { Authority } from '../../core/operations/authority.js';
+import { plural } from '../../core/text.js';
+import type { Notice } from '../state/model.js';
+import { explain } from './feed.js';
+
+export async function copy(local: Authority, text: string, from: string): Promise<Notice> {
+  try {
+    const { buffer, clipboard } = await local.call('copy', { text });
+    // OSC 52. No terminal says whether it obeyed.
+    if (!clipboard) process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+    const lines = plural(text.split('\n').length, 'line');
+    return {
+      tone: 'info',
+      text: `Copied ${lines} of ${from} to ${buffer ? "tmux's buffer and " : ''}the clipboard.`,
+    };
+  } catch (error) {
+    return { tone: 'error', text: explain(error) };
+  }
+}

@@ -1,0 +1,54 @@
+// Where the panels are: for drawing them, and for telling what the mouse is on.
+import type { Area } from '../components/area.js';
+import { views } from '../views/catalogue.js';
+import { footerLines } from '../views/footer.js';
+import type { State } from './model.js';
+
+const SIDE_BY_SIDE_COLUMNS = 100;
+const PREVIEW_ROWS = 16;
+const LEASE_PANEL_HEIGHT = 5;
+/** The list, while the preview is enlarged. */
+const SMALL_LIST = { width: 26, height: 5 };
+
+export interface Region extends Area {
+  left: number;
+  top: number;
+}
+
+export type Layout = Partial<Record<'list' | 'preview' | 'lease', Region>>;
+
+/** What the header and a footer of so many lines leave. */
+export function bodyOf({ size }: State, footerHeight: number): Region {
+  const top = size.rows - footerHeight >= 2 ? 1 : 0;
+  return { left: 0, top, width: size.columns, height: size.rows - top - footerHeight };
+}
+
+function sideBySide(body: Region, isEnlarged: boolean): Layout {
+  const width = isEnlarged ? SMALL_LIST.width : Math.min(64, Math.max(50, Math.floor(body.width * 0.4)));
+  const list = { ...body, width };
+  const right = { ...body, left: width, width: body.width - width };
+  if (isEnlarged) return { list, preview: right };
+  const height = body.height - LEASE_PANEL_HEIGHT;
+  return {
+    list,
+    preview: { ...right, height },
+    lease: { ...right, top: body.top + height, height: LEASE_PANEL_HEIGHT },
+  };
+}
+
+export function layoutOf(state: State, body = bodyOf(state, footerLines(state).length)): Layout {
+  const { mode, size, enlarged } = state;
+  const { detail, beside } = views[state.view];
+  const isWide = size.columns >= SIDE_BY_SIDE_COLUMNS;
+  const isTall = size.rows >= PREVIEW_ROWS;
+  if (state.watching || (mode.kind === 'answer' && !(isWide && isTall && detail === 'preview')))
+    return { preview: body };
+  if (!detail || !isTall) return { list: body };
+  if (beside && isWide) return sideBySide(body, enlarged);
+  // From the screen's size, so that a notice below does not move the rows.
+  const height = enlarged ? SMALL_LIST.height : Math.floor(size.rows / 2) - 1;
+  return {
+    list: { ...body, height },
+    [detail]: { ...body, top: body.top + height, height: body.height - height },
+  };
+}

@@ -1,0 +1,38 @@
+import { firstShown, inside } from '../components/area.js';
+import { tabAt } from '../views/header.js';
+import { showView } from './actions.js';
+import type { Mouse } from './key.js';
+import { layoutOf, type Region } from './layout.js';
+import { type State, type Step, step } from './model.js';
+import { scrollPreview } from './preview.js';
+import { cursorIndex, moveCursor, rowsOf } from './rows.js';
+
+const WHEEL_LINES = 3;
+
+const isOn = ({ left, top, width, height }: Region, { column, row }: Mouse) =>
+  column >= left && column < left + width && row >= top && row < top + height;
+
+function clickRow(state: State, list: Region, { row }: Mouse): State {
+  const { height } = inside(list);
+  const offset = row - list.top - (list.height - height) / 2;
+  const { length } = rowsOf(state);
+  const top = firstShown(length, cursorIndex(state), height, state.cursors[state.view].top);
+  if (offset < 0 || offset >= height || top + offset >= length) return state;
+  const moved = moveCursor({ ...state, notice: null }, () => top + offset);
+  return { ...moved, cursors: { ...moved.cursors, [state.view]: { ...moved.cursors[state.view], top } } };
+}
+
+export function point(state: State, mouse: Mouse): Step {
+  const { mode } = state;
+  const down = { click: 0, 'wheel-up': -1, 'wheel-down': 1 }[mouse.action];
+  if ('scroll' in mode) return step({ ...state, mode: { ...mode, scroll: Math.max(0, mode.scroll + down) } });
+  // Under any other prompt the cursor stays put, so that the screen shows what the prompt is aimed at.
+  if (mode.kind !== 'browse' && mode.kind !== 'filter') return step(state);
+
+  const { list, preview } = layoutOf(state);
+  if (list && isOn(list, mouse))
+    return step(down ? moveCursor(state, (index) => index + down) : clickRow(state, list, mouse));
+  if (preview && isOn(preview, mouse)) return down ? scrollPreview(state, -down * WHEEL_LINES) : step(state);
+  const view = !down && mouse.row === 0 && mode.kind === 'browse' && tabAt(state, mouse.column);
+  return step(view ? showView({ ...state, notice: null }, view) : state);
+}

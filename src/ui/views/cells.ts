@@ -1,0 +1,57 @@
+// What the views' columns show for a row.
+import { stateLabel, workspaceLabel } from '../../core/labels.js';
+import type { JournalEvent, Lease, Terminal } from '../../core/shapes.js';
+import { plural } from '../../core/text.js';
+import { ACCENT, WARNING } from '../components/palette.js';
+import { bold, dim, type Span, span } from '../components/spans.js';
+import { troubleOf } from '../state/hosts.js';
+import type { Row } from '../state/listings.js';
+import type { State } from '../state/model.js';
+import { markOf } from './marks.js';
+
+export const ofTerminal = (cell: (terminal: Terminal) => Span[]) => (row: Row) =>
+  row.kind === 'terminal' ? cell(row.terminal) : [];
+export const ofLease = (cell: (lease: Lease) => Span) =>
+  ofTerminal(({ lease }) => (lease ? [cell(lease)] : []));
+export const ofEvent = (cell: (event: JournalEvent) => Span) => (row: Row) =>
+  row.kind === 'event' ? [cell(row.event)] : [];
+
+export const symbolOf = (terminal: Terminal) => span(`${markOf(terminal).symbol} `, markOf(terminal).style);
+
+export function treeName(row: Row, { marked, changes }: State): Span[] {
+  if (row.kind === 'host') return [span(`@ ${row.host}`, { color: ACCENT, bold: true })];
+  if (row.kind === 'workspace') {
+    const { name, root, running, git } = row.workspace;
+    const count = changes.get(row.key);
+    return [
+      span(row.folded || !running ? '▸ ' : '▾ '),
+      dim(git && git.repository !== root ? '↳ ' : ''),
+      bold(name),
+      span(count ? ` ±${count}` : '', { color: WARNING }),
+      dim(git ? `  ${git.branch}` : ''),
+    ];
+  }
+  return ofTerminal((terminal) => {
+    const isNamed = !terminal.paneId || !terminal.address.endsWith(terminal.paneId);
+    return [
+      span(marked.has(row.key) ? '* ' : '  ', { color: WARNING }),
+      symbolOf(terminal),
+      span(terminal.name),
+      dim(terminal.headless ? ' headless' : isNamed ? '' : ` ${terminal.paneId}`),
+    ];
+  })(row);
+}
+
+export function treeState(row: Row, state: State): Span[] {
+  const { now } = state;
+  if (row.kind === 'host') return [span(troubleOf(state, row.host)?.word ?? '', { color: 'red' })];
+  if (row.kind === 'terminal' && troubleOf(state, row.workspace.host))
+    return [dim(`was ${row.terminal.status}`)];
+  if (row.kind !== 'workspace')
+    return ofTerminal((terminal) => [span(stateLabel(terminal, now), markOf(terminal).style)])(row);
+  return [
+    dim(
+      workspaceLabel(row.workspace) || (row.folded ? plural(row.workspace.terminals.length, 'terminal') : ''),
+    ),
+  ];
+}
