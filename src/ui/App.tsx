@@ -1,6 +1,7 @@
 import { Box } from 'ink';
 import { type ComponentType, memo, useSyncExternalStore } from 'react';
 import { Colours, Lines } from './components/Lines.js';
+import { abbreviateHome } from '../core/system/environment.js';
 import type { Area } from './components/area.js';
 import { textOf } from './state/editor.js';
 import { bodyOf, layoutOf } from './state/layout.js';
@@ -67,7 +68,12 @@ function Body({ state, store, width, height }: PartProps) {
   }
   if (mode.kind === 'approve') {
     const { actor, terminal, cwd, rule, command } = mode.approval;
-    const paragraphs = [`${actor} asks to run this in ${terminal}, in ${cwd}.`, `Rule: ${rule}`, '', command];
+    const paragraphs = [
+      `${actor} asks to run this in ${terminal}, in ${abbreviateHome(cwd, state.home)}.`,
+      `Rule: ${rule}`,
+      '',
+      command,
+    ];
     return <Question title="Approval" paragraphs={paragraphs} scroll={mode.scroll} {...area} />;
   }
   const { list, preview, lease } = layoutOf(state, { left: 0, top: 0, ...area });

@@ -36,12 +36,14 @@ interface PanelProps extends Area {
   title: readonly Span[];
   lines: readonly (readonly Span[])[];
   ellipsis?: string;
+  /** In the bottom border, in plain ASCII. */
+  note?: string;
   /** How many lines have left at the top. A line that has only moved is not built again. */
   scrolled?: number;
 }
 
 export const Panel = memo(
-  function Panel({ title, lines, ellipsis, scrolled = 0, ...area }: PanelProps) {
+  function Panel({ title, lines, ellipsis, note = '', scrolled = 0, ...area }: PanelProps) {
     const { width, height } = inside(area);
     const framed = isFramed(area);
     const shown = lines.slice(0, height);
@@ -55,7 +57,7 @@ export const Panel = memo(
           <Row key={scrolled + index} spans={spans} {...{ width, framed, ellipsis }} />
         ))}
         {shown.length < height && <EmptyRows width={width} height={height - shown.length} framed={framed} />}
-        {framed && <Line spans={[dim(`╰${'─'.repeat(width + 2)}╯`)]} />}
+        {framed && <Line spans={[dim(`╰${note.padStart(width + 1, '─')}─╯`)]} />}
       </Box>
     );
   },
@@ -63,6 +65,7 @@ export const Panel = memo(
     a.width === b.width &&
     a.height === b.height &&
     a.ellipsis === b.ellipsis &&
+    a.note === b.note &&
     sameSpans(a.title, b.title) &&
     sameLines(a.lines, b.lines),
 );

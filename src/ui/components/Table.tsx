@@ -7,6 +7,8 @@ export interface Column<T> {
   title: string;
   /** A column that would leave no room is dropped, from the right. The one without a width takes the rest. */
   width?: number;
+  /** For the one without a width, so that on a wide screen the others stay near it. */
+  maxWidth?: number;
   cell(item: T): Span[];
 }
 
@@ -23,10 +25,27 @@ const GUTTER = 2;
 const MIN_FLEXIBLE = 14;
 const gap = span(' ');
 
-function sized<T>(columns: readonly Column<T>[], room: number): Required<Column<T>>[] {
+function sized<T>(columns: readonly Column<T>[], room: number): (Column<T> & { width: number })[] {
   const rest = room - columns.reduce((sum, { width }) => sum + (width ?? 0), 0);
   if (rest < MIN_FLEXIBLE && columns.length > 1) return sized(columns.slice(0, -1), room);
-  return columns.map((column) => ({ ...column, width: Math.min(room, column.width ?? rest) }));
+  return columns.map((column) => ({
+    ...column,
+    width: Math.min(room, column.width ?? Math.min(rest, column.maxWidth ?? rest)),
+  }));
+}
+
+/** A cell may run on into empty ones to its right, as a workspace's branch does. */
+function cellsOf<T>(item: T, columns: readonly (Column<T> & { width: number })[]): Span[] {
+  const cells: Span[] = [];
+  let room = 0;
+  for (const [index, { cell, width }] of [...columns.entries()].reverse()) {
+    const spans = cell(item);
+    room += width;
+    if (index > 0 && spans.every(({ text }) => text === '')) continue;
+    cells.unshift(...fit(spans, room - 1), gap);
+    room = 0;
+  }
+  return cells;
 }
 
 /** A list with a cursor. Only the rows on screen are built. */
@@ -40,8 +59,7 @@ export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableP
 
   const first = firstShown(items.length, cursor, room.height, top);
   const lines = items.slice(first, first + room.height).map((item, offset) => {
-    const cells: Span[] = [];
-    for (const { cell, width } of visible) cells.push(...fit(cell(item), width - 1), gap);
+    const cells = cellsOf(item, visible);
     if (first + offset !== cursor) return [span('  '), ...cells];
     return [
       span('❯ ', { color: ACCENT, bold: true }),
@@ -54,6 +72,7 @@ export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableP
       title={[dim('─'), ...title]}
       ellipsis=""
       scrolled={first}
+      note={items.length > room.height ? ` ${Math.min(cursor + 1, items.length)} of ${items.length} ` : ''}
       lines={items.length > 0 ? lines : wrap(empty, room.width, room.height)}
     />
   );

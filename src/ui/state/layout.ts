@@ -7,6 +7,7 @@ import type { State } from './model.js';
 const SIDE_BY_SIDE_COLUMNS = 100;
 const PREVIEW_ROWS = 16;
 const LEASE_PANEL_HEIGHT = 5;
+const SHORT_LIST_HEIGHT = 8;
 /** The list, while the preview is enlarged. */
 const SMALL_LIST = { width: 26, height: 5 };
 
@@ -46,7 +47,9 @@ export function layoutOf(state: State, body = bodyOf(state, footerLines(state).l
   if (!detail || !isTall) return { list: body };
   if (beside && isWide) return sideBySide(body, enlarged);
   // From the screen's size, so that a notice below does not move the rows.
-  const height = enlarged ? SMALL_LIST.height : Math.floor(size.rows / 2) - 1;
+  const half = Math.floor(size.rows / 2) - 1;
+  const needed = beside ? half : Math.max(SHORT_LIST_HEIGHT, views[state.view].rows(state).length + 2);
+  const height = enlarged ? SMALL_LIST.height : Math.min(half, needed);
   return {
     list: { ...body, height },
     [detail]: { ...body, top: body.top + height, height: body.height - height },

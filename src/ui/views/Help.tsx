@@ -1,9 +1,10 @@
 import { type ActionName, actionNames, keyTable } from '../../core/config/key-table.js';
 import { type Keymap, QUIT_KEY } from '../../core/config/keymap.js';
-import { ACCENT } from '../components/palette.js';
+import { ACCENT, WARNING } from '../components/palette.js';
 import { type Area, inside } from '../components/area.js';
 import { Panel } from '../components/Panel.js';
 import { bold, fit, type Span, span, widthOf } from '../components/spans.js';
+import { statusMarks } from './marks.js';
 
 function column(actions: readonly ActionName[], keymap: Keymap): Span[][] {
   const group = actions.map((action) => ({
@@ -16,6 +17,15 @@ function column(actions: readonly ActionName[], keymap: Keymap): Span[][] {
     span(help),
   ]);
 }
+
+const legend = [
+  ...(['blocked', 'error', 'done', 'working', 'idle'] as const).flatMap((status) => [
+    span(`${statusMarks[status].symbol} `, statusMarks[status].style),
+    span(`${status === 'error' ? 'failed' : status}  `),
+  ]),
+  span('± ', { color: WARNING }),
+  span('uncommitted  ↳ worktree'),
+];
 
 const widest = (lines: Span[][]) => Math.max(...lines.map(widthOf));
 
@@ -31,7 +41,7 @@ export function Help({ keymap, scroll, ...area }: { keymap: Keymap; scroll: numb
     ...fit(doing[row] ?? [], leftWidth),
     ...(moving[row] ?? []),
   ]);
-  const lines = leftWidth + widest(moving) <= width ? sideBySide : [...doing, ...moving];
+  const lines = [...(leftWidth + widest(moving) <= width ? sideBySide : [...doing, ...moving]), [], legend];
   return (
     <Panel
       {...area}

@@ -1,4 +1,5 @@
 import { clockTime, eventDetail, leaseLabel } from '../../core/labels.js';
+import type { JournalEvent } from '../../core/shapes.js';
 import { type Area, inside } from '../components/area.js';
 import { Panel } from '../components/Panel.js';
 import { bold, dim, span } from '../components/spans.js';
@@ -12,15 +13,17 @@ export function LeasePanel({ state, ...area }: { state: State } & Area) {
   const summary = terminal?.lease
     ? span(leaseLabel(terminal.lease, state.now))
     : dim(terminal ? 'Free: it takes input from anyone.' : '');
-  const history = state.events
+  const events = state.events
     .filter((event) => event.terminal === terminal?.address)
     .reverse()
-    .slice(0, Math.max(0, inside(area).height - 1))
-    .map((event) => [
-      dim(`${clockTime(event.time)}  `),
-      span(`${event.actor}  ${event.action}  `),
-      outcomeSpan(event),
-      dim(`  ${eventDetail(event)}`),
-    ]);
+    .slice(0, Math.max(0, inside(area).height - 1));
+  const padded = (event: JournalEvent, field: 'actor' | 'action') =>
+    event[field].padEnd(Math.max(...events.map((one) => one[field].length)) + 2);
+  const history = events.map((event) => [
+    dim(`${clockTime(event.time)}  `),
+    span(padded(event, 'actor') + padded(event, 'action')),
+    outcomeSpan(event),
+    dim(`  ${eventDetail(event)}`),
+  ]);
   return <Panel {...area} title={[bold(' Lease ')]} lines={[[summary], ...history]} />;
 }

@@ -64,15 +64,19 @@ export const views: Record<View, ViewDefinition> = {
   leases: {
     title: 'Leases',
     rows: memoised(['workspaces', 'filter'], (state) => flatRows(state, ({ lease }) => lease && '')),
-    columns: ({ now }) => [
-      { title: 'Terminal', cell: ofTerminal(({ address }) => [span(address)]) },
-      { title: 'Holder', width: 14, cell: ofLease(writerSpan) },
+    columns: ({ now, size }) => [
+      { title: 'Terminal', maxWidth: 40, cell: ofTerminal(({ address }) => [span(address)]) },
+      { title: 'Holder', width: size.columns < 100 ? 12 : 20, cell: ofLease(writerSpan) },
       { title: 'Kind', width: 7, cell: ofLease(({ kind }) => span(kind)) },
       { title: 'State', width: 13, cell: ofLease(({ state }) => span(state)) },
       { title: 'Fence', width: 8, cell: ofLease(({ fence }) => span(String(fence))) },
       { title: 'Left', width: 7, cell: ofLease((lease) => span(timeLeft(lease, now))) },
+      {
+        title: 'Waiting',
+        width: size.columns < 100 ? 12 : 20,
+        cell: ofLease((lease) => span(waiters(lease).join(', '))),
+      },
       { title: 'Pid', width: 8, cell: ofLease(({ pid }) => span(String(pid ?? ''))) },
-      { title: 'Waiting', width: 18, cell: ofLease((lease) => span(waiters(lease).join(', '))) },
     ],
     empty: () => 'No terminal is leased, so each takes input from anyone.',
     detail: 'lease',
@@ -115,7 +119,7 @@ export const views: Record<View, ViewDefinition> = {
       { title: 'Time', width: 9, cell: ofEvent(({ time }) => dim(clockTime(time))) },
       { title: 'Actor', width: 14, cell: ofEvent(({ actor }) => span(actor)) },
       { title: 'Action', width: 11, cell: ofEvent(({ action }) => span(action)) },
-      { title: 'Terminal', cell: ofEvent(({ terminal }) => span(terminal ?? '')) },
+      { title: 'Terminal', maxWidth: 40, cell: ofEvent(({ terminal }) => span(terminal ?? '')) },
       { title: 'Outcome', width: 19, cell: ofEvent(outcomeSpan) },
       {
         title: 'Detail',

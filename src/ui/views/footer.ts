@@ -8,6 +8,7 @@ import { type Editor, firstCharacter } from '../state/editor.js';
 import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import type { State } from '../state/model.js';
+import { aimedTerminal, selectedApproval } from '../state/rows.js';
 import { unusedName } from '../state/unused-name.js';
 import { views } from './catalogue.js';
 
@@ -24,7 +25,8 @@ const whileWatching: ActionName[] = ['watch', 'attach', 'send', 'answer', 'take'
 
 function keyHints(state: State): Span[] {
   const offered = state.history ? whileScrolled : state.watching ? whileWatching : views[state.view].footer;
-  const hints = [...offered, 'help' as const]
+  const isAsked = selectedApproval(state) ?? aimedTerminal(state)?.terminal.status === 'blocked';
+  const hints = [...new Set<ActionName>([...(isAsked ? (['answer'] as const) : []), ...offered, 'help'])]
     .filter((action) => state.keymap[action].length > 0)
     .map((action) => {
       const [key, word] = [` ${keyFor(state, action)} `, `${labelOf(state, action)} `];

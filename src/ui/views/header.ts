@@ -6,9 +6,14 @@ import { type State, type View, viewNames } from '../state/model.js';
 import { views } from './catalogue.js';
 import { statusMarks } from './marks.js';
 
-const countSpans = memoised(['workspaces'], ({ workspaces }) =>
+const WORDY_COLUMNS = 110;
+
+const countSpans = memoised(['workspaces', 'size'], ({ workspaces, size }) =>
   countLabels(countsOf(workspaces ?? [])).map(([name, label]) =>
-    span(`${label}  `, statusMarks[name === 'failed' ? 'error' : name].style),
+    span(
+      `${label}${size.columns >= WORDY_COLUMNS ? ` ${name}` : ''}  `,
+      statusMarks[name === 'failed' ? 'error' : name].style,
+    ),
   ),
 );
 
