@@ -1,18 +1,16 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { trustedProject } from '../config/project.js';
 import type { ProfileDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
 import { expandHome } from '../system/environment.js';
-import { isWithin, realPathOrNull } from '../system/files.js';
+import { isWithin, nearestRealPath } from '../system/files.js';
 import type { Profile, ProfileLayer } from './profile.js';
 
 const builtIn = new Map<string, ProfileDeclaration>(
   (['read-only', 'workspace-write', 'full-access'] as const).map((mode) => [mode, { sandbox: mode }]),
 );
-
-const real = (path: string): string => realPathOrNull(path) ?? join(real(dirname(path)), basename(path));
 
 function layerFrom(
   name: string,
@@ -22,7 +20,8 @@ function layerFrom(
 ): ProfileLayer {
   const locate = (path: string) => resolve(root, expandHome(path, home));
   // A sandbox can plant a link in the workspace, which must not open up what it points to.
-  const staysPut = (path: string) => !isWithin(root, locate(path)) || isWithin(root, real(locate(path)));
+  const staysPut = (path: string) =>
+    !isWithin(root, locate(path)) || isWithin(root, nearestRealPath(locate(path)));
   const {
     mounts = [],
     paths: { hide = [], show = [] } = {},
@@ -38,13 +37,15 @@ function layerFrom(
       network: declared.network ?? true,
       mounts: [...mounts]
         .filter(([path]) => staysPut(path))
-        .map(([path, access]) => ({ path: real(locate(path)), access })),
-      hide: hide.map(({ path }) => real(locate(path))),
-      show: show.filter(staysPut).map((path) => real(locate(path))),
+        .map(([path, access]) => ({ path: nearestRealPath(locate(path)), access })),
+      hide: hide.map(({ path }) => nearestRealPath(locate(path))),
+      show: show.filter(staysPut).map((path) => nearestRealPath(locate(path))),
       hideVariables: declared.vars?.hide ?? [],
       maxProcesses: limits.max_processes ?? null,
     },
-    hideReasons: hide.flatMap(({ path, reason }) => (reason ? [{ path: real(locate(path)), reason }] : [])),
+    hideReasons: hide.flatMap(({ path, reason }) =>
+      reason ? [{ path: nearestRealPath(locate(path)), reason }] : [],
+    ),
     cwd: declared.cwd,
     env: [...(declared.env ?? [])],
     commands: { allow, ask, deny },
@@ -72,7 +73,7 @@ export async function profileCatalogue(call: Call, root: string): Promise<Catalo
     if (!isFailure(error, 'config_untrusted')) throw error;
     distrust = error;
   });
-  const home = real(call.paths.home);
+  const home = nearestRealPath(call.paths.home);
   const sources = [
     { source: 'built-in', base: root, profiles: builtIn },
     { source: 'user', base: call.paths.config, profiles: (await call.userFile('profiles')).profiles },

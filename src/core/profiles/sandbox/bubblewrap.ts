@@ -1,9 +1,8 @@
 import { delimiter } from 'node:path';
 import type { Environment } from '../../system/environment.js';
-import { findProgram, readIfPossible, realPathOrNull } from '../../system/files.js';
+import { findProgram, isWithin, readIfPossible, realPathOrNull } from '../../system/files.js';
 import { programMissing, requireSupportedPlatform, startsOutOfReach } from './availability.js';
 import { type Confinement, isConfining, summarise } from './confinement.js';
-import { covers } from './layer.js';
 import { mountArguments } from './mounts.js';
 import { runFolderArguments } from './run-folder.js';
 import { writeSeccompProgram } from './seccomp.js';
@@ -39,7 +38,7 @@ const RUN_AS_JOB = [
 /** Skips what an earlier sandbox could have planted, such as node_modules/.bin/bwrap. */
 function findTool(name: string, env: Environment, root: string, view: View): string | undefined {
   const isPlantable = (path: string) =>
-    view.accessAt(path) === 'write' && (covers(root, path) || view.accessAt('/') !== 'write');
+    view.accessAt(path) === 'write' && (isWithin(root, path) || view.accessAt('/') !== 'write');
   return (env.PATH ?? '/usr/bin:/bin')
     .split(delimiter)
     .filter((folder) => !isPlantable(realPathOrNull(folder) ?? folder))

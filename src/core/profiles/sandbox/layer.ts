@@ -1,3 +1,4 @@
+import { isWithin } from '../../system/files.js';
 import { scratchFolders, sealedFolders, storageInSealedFolders } from './places.js';
 
 export type Mode = 'read-only' | 'workspace-write' | 'full-access';
@@ -31,13 +32,9 @@ export interface Site {
   gitFolders: readonly string[];
 }
 
-export function covers(folder: string, path: string): boolean {
-  return path === folder || folder === '/' || path.startsWith(`${folder}/`);
-}
-
 /** How specific the nearest of `folders` around `path` is, or -1 if there is none. */
 export function nearness(folders: readonly string[], path: string): number {
-  return Math.max(-1, ...folders.filter((folder) => covers(folder, path)).map(({ length }) => length));
+  return Math.max(-1, ...folders.filter((folder) => isWithin(folder, path)).map(({ length }) => length));
 }
 
 export function confines(layer: Layer): boolean {

@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isDirectory, readIfPossible, realPathOrNull } from '../../system/files.js';
-import { covers } from './layer.js';
+import { isDirectory, isWithin, readIfPossible, realPathOrNull } from '../../system/files.js';
 import { scratchFolders } from './places.js';
 
 export interface Repository {
@@ -55,7 +54,7 @@ export function findRepository(folder: string, home: string): Repository | null 
   if (!isDirectory(folder)) return null;
   if (lstatSync(join(folder, '.git'), { throwIfNoEntry: false })) return repositoryAt(folder);
   const parent = dirname(folder);
-  return covers(parent, home) || scratchFolders.includes(parent) ? null : findRepository(parent, home);
+  return isWithin(parent, home) || scratchFolders.includes(parent) ? null : findRepository(parent, home);
 }
 
 function foldersIn(parent: string): string[] {

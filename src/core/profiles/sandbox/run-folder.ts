@@ -1,14 +1,13 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isDirectory, realPathOrNull } from '../../system/files.js';
-import { covers } from './layer.js';
+import { isDirectory, isWithin, realPathOrNull } from '../../system/files.js';
 
 const RESOLVER = '/etc/resolv.conf';
 
 /** Where a chain of symlinks first enters /run. */
 function entryIntoRun(path: string): string | null {
   const folder = realPathOrNull(dirname(path)) ?? dirname(path);
-  if (covers('/run', folder)) return join(folder, basename(path));
+  if (isWithin('/run', folder)) return join(folder, basename(path));
   return lstatSync(path).isSymbolicLink() ? entryIntoRun(resolve(folder, readlinkSync(path))) : null;
 }
 
@@ -24,7 +23,7 @@ function linkArguments(): string[] {
   return readdirSync('/run', { withFileTypes: true })
     .filter((entry) => entry.isSymbolicLink())
     .map(({ name }) => join('/run', name))
-    .filter((link) => isDirectory(link) && !covers('/run', realPathOrNull(link) ?? link))
+    .filter((link) => isDirectory(link) && !isWithin('/run', realPathOrNull(link) ?? link))
     .flatMap((link) => ['--symlink', readlinkSync(link), link]);
 }
 

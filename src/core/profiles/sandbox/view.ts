@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Environment } from '../../system/environment.js';
-import { realPathOrNull } from '../../system/files.js';
+import { isWithin, realPathOrNull } from '../../system/files.js';
 import { accessAt, type Confinement } from './confinement.js';
-import { type Access, boundaries, covers, type Mount, nearness, type Site } from './layer.js';
+import { type Access, boundaries, type Mount, nearness, type Site } from './layer.js';
 import { credentialPaths } from './places.js';
 import { createIfMissing, findRepository, gitControls } from './repository.js';
 
@@ -67,7 +67,7 @@ export function surveyView(confinement: Confinement, exceptions: Exceptions, env
   return {
     boundaries: [...new Set(named)].filter((path) => realPathOrNull(path) === path),
     accessAt(path) {
-      const share = shared.find((folder) => covers(folder.path, path));
+      const share = shared.find((folder) => isWithin(folder.path, path));
       if (nearness(unreachable, path) > (share?.path.length ?? -1)) return 'none';
       const access = share?.access ?? granted(path);
       return access === 'write' && nearness(readOnly, path) >= 0 ? 'read' : access;

@@ -4,7 +4,7 @@ import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { withLock } from '../../store/queues.js';
 import { hashHex } from '../../system/digest.js';
-import { isDirectory, isWithin, realPathOrNull } from '../../system/files.js';
+import { isDirectory, isWithin, nearestRealPath } from '../../system/files.js';
 import { safeName } from '../identity.js';
 import { git, tryGit, worktreesOf } from './git.js';
 
@@ -49,11 +49,13 @@ export async function ensureWorktree(
 
 /** Never over a file of the checkout, and never from or to outside it. Returns warnings. */
 export function copyDeclared(names: readonly string[], from: string, to: string): string[] {
-  const nearestReal = (path: string): string => realPathOrNull(path) ?? nearestReal(dirname(path));
   return names.flatMap((name) => {
     const [source, destination] = [resolve(from, name), resolve(to, name)];
     if (!existsSync(source)) return [`worktree.copy: ${name} does not exist, and was not copied.`];
-    if (!isWithin(from, nearestReal(dirname(source))) || !isWithin(to, nearestReal(dirname(destination)))) {
+    if (
+      !isWithin(from, nearestRealPath(dirname(source))) ||
+      !isWithin(to, nearestRealPath(dirname(destination)))
+    ) {
       return [`worktree.copy: ${name} is outside the checkout, and was not copied.`];
     }
     mkdirSync(dirname(destination), { recursive: true });
