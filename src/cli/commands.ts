@@ -7,19 +7,21 @@ import type { Behaviour } from './behaviour.js';
 import {
   confirmAndKill,
   confirmAndRemove,
+  examine,
   keepWatching,
   openAndAttach,
   RUN_FAILED,
   runCommand,
   sendText,
   showLog,
-  showWarnings,
 } from './flows.js';
 import {
   approvalListing,
+  checkListing,
   eventListing,
   leaseListing,
   profileExplanation,
+  setupText,
   shortPath,
   workspaceListing,
 } from './listings.js';
@@ -28,10 +30,8 @@ import { formatTable } from './table.js';
 import { commandList } from './trust.js';
 
 const leaseText = {
-  text(result: { lease: Lease | null }, { target }: { target: string }) {
-    const { lease } = showWarnings(result);
-    return printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`);
-  },
+  text: ({ lease }: { lease: Lease | null }, { target }: { target: string }) =>
+    printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`),
 };
 
 const answerText = {
@@ -59,13 +59,13 @@ const opening = {
 
 export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   open: opening,
-  ls: { text: (result) => workspaceListing(showWarnings(result).workspaces) },
+  ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
   launch: { text: launchText },
   attach: { text: () => '' },
   send: {
     flags: { '--stdin': 'read the text from standard input' },
     run: sendText,
-    text: (result) => showWarnings(result).outcome,
+    text: ({ outcome }) => outcome,
   },
   read: {
     text({ text, truncated, cursor }, input) {
@@ -107,10 +107,8 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   fork: { text: launchText },
   save: { text: ({ workspaces }) => `Saved ${plural(workspaces.length, 'workspace')}.` },
   restore: {
-    text({ workspaces, warnings }, { dryRun }) {
-      for (const warning of warnings) warn(`lmx: ${warning}`);
-      return `${dryRun ? 'Would restore' : 'Restored'} ${plural(workspaces.length, 'workspace')}.`;
-    },
+    text: ({ workspaces }, { dryRun }) =>
+      `${dryRun ? 'Would restore' : 'Restored'} ${plural(workspaces.length, 'workspace')}.`,
   },
   'worktree.add': opening,
   'worktree.rm': {
@@ -160,12 +158,8 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
         ? `Trusted ${printable(file)}${commandList(commands)}`
         : 'The project file has gone, and is no longer used.',
   },
-  setup: {
-    text: ({ removed, mcp }) =>
-      removed
-        ? 'Removed.'
-        : mcp.map(({ agent, how }) => `${agent}\n${how.replace(/^/gm, '  ')}`).join('\n\n'),
-  },
+  doctor: { run: examine, text: ({ checks }) => checkListing(checks) },
+  setup: { text: setupText },
   'host.add': {
     text: ({ outcome, host }) =>
       printable(`${host.name}: ${outcome}. Try it with: lmx ls --host ${host.name}`),

@@ -7,7 +7,7 @@ import { printable, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Invocation } from './behaviour.js';
 import { eventListing } from './listings.js';
-import { printJson, printLine, printText, warn } from './output.js';
+import { printJson, printLine, printText, showWarnings, warn } from './output.js';
 
 const FOLLOW_INTERVAL_MS = 400;
 const WATCH_INTERVAL_MS = 1000;
@@ -21,12 +21,6 @@ const runNotes = {
   terminal_exited: "The terminal's shell has exited.",
 };
 
-/** Any result can carry warnings, for example that the store cannot be used. */
-export function showWarnings<Result extends object>(result: Result): Result {
-  for (const warning of (result as { warnings?: string[] }).warnings ?? []) warn(`lmx: ${warning}`);
-  return result;
-}
-
 export async function openAndAttach({
   authority,
   input,
@@ -36,15 +30,15 @@ export async function openAndAttach({
   print,
 }: Invocation<'open'> | Invocation<'worktree.add'>) {
   const result = await call(input as never);
-  if (!json) showWarnings(result);
   const attaches =
     !flags.detach &&
     !json &&
     process.stdin.isTTY &&
     process.stdout.isTTY &&
     (await authority.actor()) === PERSON;
-  if (attaches) await authority.call('attach', { target: result.workspace.name });
-  else await print(result);
+  if (!attaches) return print(result).then(() => 0);
+  showWarnings(result);
+  await authority.call('attach', { target: result.workspace.name });
   return undefined;
 }
 
@@ -145,4 +139,10 @@ export async function confirmAndRemove({ authority, input, flags, call, print }:
   if (!flags.yes && (await authority.actor()) === PERSON) await confirm(question);
   process.on('SIGHUP', () => undefined);
   return print(await call(input)).then(() => 0);
+}
+
+export async function examine({ call, print }: Invocation<'doctor'>) {
+  const result = await call({});
+  await print(result);
+  return result.ok ? 0 : 1;
 }

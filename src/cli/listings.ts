@@ -121,3 +121,30 @@ export function profileExplanation({
     sections.flatMap(([title, lines]) => lines.map((line, index) => [index === 0 ? title : '', line])),
   );
 }
+
+const checkMarks = { ok: '✓', warning: '!', problem: '✗' };
+
+/** Not a table, which would cut a remedy short. */
+export function checkListing(checks: Result<'doctor'>['checks']): string {
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  return checks
+    .flatMap(({ name, status, detail, remedy }) => [
+      `${checkMarks[status]} ${name.padEnd(width)}  ${detail}`,
+      ...(remedy ? [`  ${' '.repeat(width)}  → ${remedy}`] : []),
+    ])
+    .map(printable)
+    .join('\n');
+}
+
+/** The rest is a comment, so that all of it can be appended to .tmux.conf. */
+export function setupText({ removed, tmux, mcp }: Result<'setup'>): string {
+  if (removed) return 'Removed.';
+  const registrations = mcp.map(({ agent, how }) => `#\n# ${agent}\n${how.replace(/^/gm, '#   ')}`);
+  return [
+    '# For ~/.tmux.conf',
+    ...tmux,
+    '',
+    '# To give an agent terminals, register the MCP server with it.',
+    ...registrations,
+  ].join('\n');
+}

@@ -14,7 +14,7 @@ export function addMcpCommand(program: Command, globals: () => AuthorityOptions)
     .addOption(
       new Option('--backend <backend>', 'pty needs no tmux').choices(['tmux', 'pty']).default('tmux'),
     )
-    .option('--profile <name>', "confine the agent's terminals to this profile")
+    .option('--profile <profile>', "confine the agent's terminals to this profile")
     .addHelpText('after', '\nExample:\n  lmx mcp --as reviewer --profile workspace-write')
     .action(async (flags: AgentOptions) => {
       const { createAgentAuthority } = await import('../core/operations/agent-authority.js');

@@ -40,6 +40,10 @@ export function warn(text: string): void {
   process.stderr.write(`${printableLines(text)}\n`);
 }
 
+export function showWarnings(result: object): void {
+  for (const warning of (result as { warnings?: string[] }).warnings ?? []) warn(`lmx: ${warning}`);
+}
+
 export function reportFailure(error: unknown, json: boolean): LeasemuxError {
   const failure = asFailure(error);
   if (json)

@@ -7,8 +7,9 @@ import { type Input, type OperationName, operations } from '../core/operations/t
 import { didYouMean } from '../core/spelling.js';
 import type { Behaviour, Invocation } from './behaviour.js';
 import { behaviours, groups } from './commands.js';
+import { addCompletionCommands } from './completion-command.js';
 import { addMcpCommand } from './mcp-command.js';
-import { printJson, printLine, printText, reportFailure, warn } from './output.js';
+import { printJson, printLine, printText, reportFailure, showWarnings, warn } from './output.js';
 import { addServeCommand } from './serve-command.js';
 import { callAskingForTrust } from './trust.js';
 import { runTui } from './tui-command.js';
@@ -55,8 +56,11 @@ async function runOperation<Name extends OperationName>(
         { operationId: globals.operationId, signal, onProgress: globals.json ? undefined : warn },
         !globals.json,
       ),
-    print: async (result) =>
-      globals.json ? printJson(result) : printLine(await behaviour.text(result, input)),
+    async print(result) {
+      if (globals.json) return printJson(result);
+      showWarnings(result);
+      printLine(await behaviour.text(result, input));
+    },
   };
   try {
     if (behaviour.run) return (await behaviour.run(invocation)) ?? 0;
@@ -67,22 +71,30 @@ async function runOperation<Name extends OperationName>(
   }
 }
 
+const exampleOf = (name: OperationName) =>
+  `lmx ${name.replace('.', ' ')} ${operations[name].example ?? ''}`.trim();
+
 function groupNamed(program: Command, name: string): Command {
   return (
     program.commands.find((command) => command.name() === name) ??
-    program.command(name).description(groups[name] ?? '')
+    program
+      .command(name)
+      .description(groups[name] ?? '')
+      .addHelpText(
+        'after',
+        ({ command }) =>
+          `\nExamples:${command.commands.map((one) => `\n  ${exampleOf(`${name}.${one.name()}` as OperationName)}`).join('')}`,
+      )
   );
 }
 
 function addOperation(program: Command, name: OperationName, ending: Ending): void {
-  const { summary, example, parameters } = operations[name] as unknown as Operation;
+  const { summary, parameters } = operations[name] as unknown as Operation;
   const [first = '', second] = name.split('.');
   const command = second
     ? groupNamed(program, first).command(second, { isDefault: second === 'ls' })
     : program.command(first);
-  command
-    .description(summary)
-    .addHelpText('after', `\nExample:\n  ${`lmx ${name.replace('.', ' ')} ${example ?? ''}`.trim()}`);
+  command.description(summary).addHelpText('after', `\nExample:\n  ${exampleOf(name)}`);
 
   const positionals: string[] = [];
   for (const [key, { cli, about }] of Object.entries(parameters)) {
@@ -108,7 +120,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
     .option('--json', 'print one JSON value, also on failure')
     .option('--as <name>', 'act as this agent (or set LEASEMUX_ACTOR)')
     .option('--socket <path>', 'use this tmux server (or set LEASEMUX_SOCKET)')
-    .option('--host <name>', 'run it on this host')
+    .option('--host <host>', 'run it on this host')
     .option('--operation-id <id>', 'make a change safe to retry')
     .helpCommand(true)
     .exitOverride()
@@ -123,6 +135,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
 
   if (wanted.length > 0) return program;
   addMcpCommand(program, () => authorityOptions(program.opts()));
+  addCompletionCommands(program);
   addServeCommand(program);
   // Only without a command, or text that starts with -V would print the version and send nothing.
   program.version(manifest.version);
@@ -134,7 +147,10 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
     if (word !== undefined) {
       const suggestion = didYouMean(
         word,
-        program.commands.map((command) => command.name()),
+        program
+          .createHelp()
+          .visibleCommands(program)
+          .map((command) => command.name()),
       );
       throw new LeasemuxError(
         'bad_input',

@@ -1,5 +1,6 @@
 // The kinds of value that operations and preferences take. Each accepts the value itself, and also
 // the text that a command line has for it. Not zod: loading that would be a tenth of `lmx ls`.
+import type { JsonSchema } from './config/json-schema.js';
 import { parseDuration } from './duration.js';
 
 export interface Kind<Value, Given = Value> {
@@ -9,6 +10,8 @@ export interface Kind<Value, Given = Value> {
   parse(given: unknown): Value | undefined;
   /** Never set. It carries the type that a typed caller passes. */
   given?: Given;
+  /** What an editor may check of it, where that is more than being a scalar. */
+  schema?: JsonSchema;
 }
 
 export function textThat(expected: string, isValid: (text: string) => boolean): Kind<string> {
@@ -16,7 +19,11 @@ export function textThat(expected: string, isValid: (text: string) => boolean): 
 }
 
 export function oneOf<const Word extends string>(...words: Word[]): Kind<Word> {
-  return { expected: `one of ${words.join(', ')}`, parse: (given) => words.find((word) => word === given) };
+  return {
+    expected: `one of ${words.join(', ')}`,
+    parse: (given) => words.find((word) => word === given),
+    schema: { enum: [...words, null] },
+  };
 }
 
 export function listOf<Value>(item: Kind<Value>): Kind<Value[]> {
@@ -64,6 +71,9 @@ export const name = textThat('text that is not empty', (given) => given !== '' &
 
 export const toggle: Kind<boolean> = {
   expected: 'true or false',
+  schema: {
+    anyOf: [{ type: ['boolean', 'null'] }, { enum: ['true', 'false', 'yes', 'no', 'on', 'off', 1, 0] }],
+  },
   parse(given) {
     if (typeof given !== 'string' && typeof given !== 'boolean' && typeof given !== 'number')
       return undefined;

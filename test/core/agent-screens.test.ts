@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/core/agents/classify.js';
 import { readInputBox, showsQueued } from '../../src/core/agents/input-box.js';
-import { builtInRules } from '../../src/core/agents/screen-rules.js';
+import { builtInRules } from '../support/agent-rules.js';
 
 const folder = join(import.meta.dirname, '../fixtures/agent-screens');
 const agents = Object.keys(builtInRules);

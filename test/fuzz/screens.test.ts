@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 import { classify } from '../../src/core/agents/classify.js';
 import { parseLines } from '../../src/core/agents/frame.js';
 import { readInputBox } from '../../src/core/agents/input-box.js';
-import { builtInRules } from '../../src/core/agents/screen-rules.js';
 import { OutputFilter } from '../../src/core/terminals/run/recording.js';
 import { parseAnsi } from '../../src/ui/components/ansi.js';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
+import { builtInRules } from '../support/agent-rules.js';
 import { anyText, check, checkNoHang, mutated, soup } from './inputs.js';
 
 const escapes = [

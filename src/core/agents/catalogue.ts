@@ -1,7 +1,18 @@
 import type { Context } from '../context.js';
 import { asFailure, isFailure } from '../errors.js';
-import { builtInAgents } from './recognise.js';
+import { builtInAgent, builtInAgents } from './built-in/table.js';
 import type { AgentRules } from './rules.js';
+
+const byOwnName = () => [...builtInAgents.keys()].map((agent): [string, string] => [agent, agent]);
+
+/** Each agent that can be launched, and its command. */
+export async function agentCommands(context: Context): Promise<Map<string, string>> {
+  const { agents = [] } = await context.userFile('agents');
+  return new Map([
+    ...byOwnName(),
+    ...[...agents].map(([agent, { command }]): [string, string] => [agent, command ?? agent]),
+  ]);
+}
 
 /** Program names, and the agent that each is. */
 export async function agentPrograms(context: Context): Promise<Map<string, string>> {
@@ -9,13 +20,12 @@ export async function agentPrograms(context: Context): Promise<Map<string, strin
   const declared = [...agents].flatMap(([agent, { process = [] }]) =>
     [agent, ...process].map((program): [string, string] => [program, agent]),
   );
-  return new Map([...builtInAgents.map((agent): [string, string] => [agent, agent]), ...declared]);
+  return new Map([...byOwnName(), ...declared]);
 }
 
 /** The user's status rules are tried before ours. Their other rules replace ours. */
 export async function rulesFor(context: Context, agent: string): Promise<AgentRules> {
-  const { builtInRules } = await import('./screen-rules.js');
-  const ours = new Map<string, AgentRules>(Object.entries(builtInRules)).get(agent);
+  const ours = (await builtInAgent(agent))?.rules;
   const theirs = (await context.userFile('agents')).agents?.get(agent);
   return {
     status: [...(theirs?.status ?? []), ...(ours?.status ?? [])],

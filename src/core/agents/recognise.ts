@@ -1,20 +1,12 @@
 import { basename } from 'node:path';
 import type { Environment } from '../system/environment.js';
 import { childrenOf, type Foreground, processes } from '../system/processes.js';
+import { builtInAgents } from './built-in/table.js';
 
-/** The variables that each coding agent sets for the commands that it runs. */
-const markers: Readonly<Record<string, readonly string[]>> = {
-  claude: ['CLAUDECODE'],
-  codex: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_CI'],
-  gemini: ['GEMINI_CLI'],
-  opencode: ['OPENCODE'],
-};
-
-export const builtInAgents = Object.keys(markers);
-export const markerVariables = Object.values(markers).flat();
+export const markerVariables = [...builtInAgents.values()].flatMap(({ markers }) => markers);
 
 export function agentByMarker(env: Environment): string | null {
-  return builtInAgents.find((agent) => markers[agent]?.some((name) => env[name])) ?? null;
+  return [...builtInAgents].find(([, { markers }]) => markers.some((name) => env[name]))?.[0] ?? null;
 }
 
 const interpreter = /^(node(js)?|bun|python[\d.]*|ruby|perl|(ba|da|z)?sh)$/;

@@ -1,17 +1,20 @@
 // The format of `.leasemux.yaml`, and of the user's own `leasemux.yaml`.
 import * as kinds from '../kinds.js';
 import { agent } from './agent-schema.js';
+import { byType } from './json-schema.js';
 import { ownWindows } from './layout/tmuxp.js';
 import {
+  about,
   fields,
   list,
   Mistake,
   named,
   needed,
-  type Reader,
   refined,
   scalar,
+  schemaOf,
   shorthand,
+  withSchema,
 } from './yaml-reader.js';
 
 const word = scalar(kinds.word);
@@ -26,14 +29,14 @@ const variableName = kinds.textThat("a variable's name: letters, digits and _", 
 );
 
 const terminal = fields({
-  command: name,
-  args: list(word),
-  cwd: word,
-  env: named(word, variableName),
-  profile: name,
-  allow_cwd_override: toggle,
-  allow_sandbox_override: toggle,
-  shared: toggle,
+  command: about('A program, or a line for a shell. The default is bash.', name),
+  args: about("The program's arguments.", list(word)),
+  cwd: about('Where it starts, from the root.', word),
+  env: about('Variables for it.', named(word, variableName)),
+  profile: about('The profile that confines it.', name),
+  allow_cwd_override: about('An agent may start it elsewhere in the workspace.', toggle),
+  allow_sandbox_override: about('An agent may choose its sandbox, within its own ceiling.', toggle),
+  shared: about('Every agent of the workspace may read and lease it.', toggle),
 });
 
 const commandRule = refined(
@@ -53,7 +56,14 @@ const hiddenPath = refined(
 );
 
 const pointer = refined(
-  fields({ from: scalar(kinds.oneOf('env', 'dotenv', 'file', 'command')), ref: name, key: name }),
+  fields({
+    from: about(
+      'Where a secret is read from, at each launch.',
+      scalar(kinds.oneOf('env', 'dotenv', 'file', 'command')),
+    ),
+    ref: about('The variable, file or command.', name),
+    key: about("The secret's name in a dotenv file.", name),
+  }),
   ({ from, ref, key }, path) => ({
     from: needed(from, path, 'from'),
     ref: from === 'env' ? ref : needed(ref, path, 'ref'),
@@ -62,33 +72,48 @@ const pointer = refined(
 );
 
 export type SecretPointer = ReturnType<typeof pointer>;
-const variable: Reader<string | SecretPointer> = (value, path) =>
-  (value instanceof Map ? pointer : word)(value, path);
+const variable = withSchema<string | SecretPointer>(
+  byType('object', schemaOf(pointer), schemaOf(word)),
+  (value, path) => (value instanceof Map ? pointer : word)(value, path),
+);
 
 const profile = fields({
-  sandbox: scalar(kinds.oneOf('read-only', 'workspace-write', 'full-access')),
-  network: toggle,
-  cwd: word,
-  mounts: named(scalar(kinds.oneOf('read', 'write'))),
-  paths: fields({ hide: list(hiddenPath), show: list(name) }),
-  vars: fields({ hide: list(name) }),
-  env: named(variable, variableName),
-  commands: fields({ allow: list(commandRule), ask: list(commandRule), deny: list(commandRule) }),
-  policy: list(name),
+  sandbox: about('What it may write to.', scalar(kinds.oneOf('read-only', 'workspace-write', 'full-access'))),
+  network: about('False leaves it only its own loopback.', toggle),
+  cwd: about('Where its terminals start, from the root.', word),
+  mounts: about('More paths, each `read` or `write`.', named(scalar(kinds.oneOf('read', 'write')))),
+  paths: fields({
+    hide: about('Paths out of its reach, each perhaps with a `reason` for you.', list(hiddenPath)),
+    show: about('Exceptions to `hide`.', list(name)),
+  }),
+  vars: fields({ hide: about('Names of variables to remove, which may have `*`.', list(name)) }),
+  env: about('Variables, each a value or a pointer to a secret.', named(variable, variableName)),
+  commands: fields({
+    allow: about('If given, no other command runs.', list(commandRule)),
+    ask: about('Commands that need your approval.', list(commandRule)),
+    deny: about('Commands that never run, each perhaps with a `reason`.', list(commandRule)),
+  }),
+  policy: about('Scripts that judge each command.', list(name)),
   limits: fields({
-    timeout: scalar(kinds.timeToLive),
-    max_lines: positive,
-    max_bytes: positive,
-    max_processes: positive,
+    timeout: about('How long one run may take, such as 10m.', scalar(kinds.timeToLive)),
+    max_lines: about('Lines of output in one reply.', positive),
+    max_bytes: about('Bytes of output in one reply.', positive),
+    max_processes: about('Processes in the sandbox.', positive),
   }),
 });
 
-const shared = { terminals: named(terminal), profiles: named(profile) };
+const shared = {
+  terminals: about('What agents may launch, by name.', named(terminal)),
+  profiles: about('What terminals may touch and run, by name.', named(profile)),
+};
 
 export const projectFile = fields({
   ...shared,
-  windows: ownWindows,
-  worktree: fields({ copy: list(name), setup: list(name) }),
+  windows: about("What `open` builds, in tmuxp's format.", ownWindows),
+  worktree: fields({
+    copy: about('Files to copy into a new worktree.', list(name)),
+    setup: about('Commands to run in a new worktree.', list(name)),
+  }),
 });
 export const userFile = fields({ ...shared, agents: named(agent) });
 

@@ -4,10 +4,27 @@ import type { Document, LineCounter } from 'yaml';
 import { isFailure, LeasemuxError, messageOf } from '../errors.js';
 import type { Kind } from '../kinds.js';
 import { didYouMean } from '../spelling.js';
+import { anyScalar, byType, type JsonSchema } from './json-schema.js';
 import { parseYaml } from './yaml-document.js';
 
 export type Path = readonly (string | number)[];
-export type Reader<T> = (value: unknown, path: Path) => T;
+export type Reader<T> = ((value: unknown, path: Path) => T) & { schema?: JsonSchema };
+
+/** Each reader says what it takes, so that the schema for editors and the reference page cannot fall behind. */
+export function withSchema<T>(schema: JsonSchema, read: Reader<T>): Reader<T> {
+  return Object.assign((value: unknown, path: Path) => read(value, path), { schema });
+}
+
+export const schemaOf = ({ schema = {} }: Reader<unknown>) => schema;
+export const about = <T>(description: string, reader: Reader<T>) =>
+  withSchema({ ...reader.schema, description }, reader);
+
+export function mappingSchema(readers: Record<string, Reader<unknown>>): JsonSchema {
+  const properties = Object.fromEntries(
+    Object.entries(readers).map(([key, reader]) => [key, schemaOf(reader)]),
+  );
+  return { type: ['object', 'null'], properties };
+}
 
 export class Mistake extends Error {
   constructor(
@@ -23,19 +40,22 @@ const isNothing = (value: unknown) => value === undefined || value === null || v
 const isEmptyCollection = (value: unknown) => isNothing(value) || value === 'null' || value === '~';
 
 export function scalar<T>(kind: Kind<T, unknown>): Reader<T> {
-  return (value, path) => {
+  return withSchema(kind.schema ?? anyScalar, (value, path) => {
     const parsed = value instanceof Map || Array.isArray(value) ? undefined : kind.parse(value ?? '');
     if (parsed === undefined) throw new Mistake(path, `must be ${kind.expected}`);
     return parsed;
-  };
+  });
 }
 
 /** One item may stand for a list of one. */
 export function list<T>(item: Reader<T>): Reader<T[]> {
-  return (value, path) => {
-    if (Array.isArray(value)) return value.map((one, index) => item(one, [...path, index]));
-    return isEmptyCollection(value) ? [] : [item(value, path)];
-  };
+  return withSchema(
+    byType('array', { type: 'array', items: schemaOf(item) }, schemaOf(item)),
+    (value, path) => {
+      if (Array.isArray(value)) return value.map((one, index) => item(one, [...path, index]));
+      return isEmptyCollection(value) ? [] : [item(value, path)];
+    },
+  );
 }
 
 export function entriesOf(value: unknown, path: Path): [string, unknown][] {
@@ -50,14 +70,17 @@ export function entriesOf(value: unknown, path: Path): [string, unknown][] {
 
 /** Names that the user chooses. A Map, so that `__proto__` is a name like any other. */
 export function named<T>(item: Reader<T>, key?: Kind<string>): Reader<Map<string, T>> {
-  return (value, path) =>
-    new Map(
-      entriesOf(value, path).map(([name, one]) => {
-        if (key && key.parse(name) === undefined)
-          throw new Mistake([...path, name], `must be ${key.expected}`);
-        return [name, item(one, [...path, name])];
-      }),
-    );
+  return withSchema(
+    { type: ['object', 'null'], additionalProperties: schemaOf(item) },
+    (value, path) =>
+      new Map(
+        entriesOf(value, path).map(([name, one]) => {
+          if (key && key.parse(name) === undefined)
+            throw new Mistake([...path, name], `must be ${key.expected}`);
+          return [name, item(one, [...path, name])];
+        }),
+      ),
+  );
 }
 
 export type Fields<Readers> = { [Name in keyof Readers]?: Readers[Name] extends Reader<infer T> ? T : never };
@@ -66,30 +89,35 @@ export type Fields<Readers> = { [Name in keyof Readers]?: Readers[Name] extends 
 export function fields<Readers extends Record<string, Reader<unknown>>>(
   readers: Readers,
 ): Reader<Fields<Readers>> {
-  return (value, path) => {
-    const entries = entriesOf(value, path).filter(([key]) => !/^(x-|\.)/.test(key));
-    const known = Object.keys(readers);
-    const read = entries.flatMap(([key, one]) => {
-      const reader = known.includes(key) ? readers[key] : undefined;
-      if (!reader)
-        throw new Mistake(
-          [...path, key],
-          'is not a known key',
-          didYouMean(key, known) || `The keys here are: ${known.join(', ')}. `,
-        );
-      return isNothing(one) ? [] : [[key, reader(one, [...path, key])]];
-    });
-    return Object.fromEntries(read) as Fields<Readers>;
-  };
+  return withSchema(
+    { ...mappingSchema(readers), patternProperties: { '^(x-|\\.)': {} }, additionalProperties: false },
+    (value, path) => {
+      const entries = entriesOf(value, path).filter(([key]) => !/^(x-|\.)/.test(key));
+      const known = Object.keys(readers);
+      const read = entries.flatMap(([key, one]) => {
+        const reader = known.includes(key) ? readers[key] : undefined;
+        if (!reader)
+          throw new Mistake(
+            [...path, key],
+            'is not a known key',
+            didYouMean(key, known) || `The keys here are: ${known.join(', ')}. `,
+          );
+        return isNothing(one) ? [] : [[key, reader(one, [...path, key])]];
+      });
+      return Object.fromEntries(read) as Fields<Readers>;
+    },
+  );
 }
 
 /** A value that may be written in full, or as just its main field. */
 export function shorthand<T>(main: string, full: Reader<T>): Reader<T> {
-  return (value, path) => full(value instanceof Map ? value : new Map([[main, value]]), path);
+  return withSchema(byType('object', schemaOf(full), full.schema?.properties?.[main]), (value, path) =>
+    full(value instanceof Map ? value : new Map([[main, value]]), path),
+  );
 }
 
 export function refined<T, U>(reader: Reader<T>, refine: (value: T, path: Path) => U): Reader<U> {
-  return (value, path) => refine(reader(value, path), path);
+  return withSchema(schemaOf(reader), (value, path) => refine(reader(value, path), path));
 }
 
 export function needed<T>(value: T | undefined, path: Path, key: string): T {

@@ -54,6 +54,11 @@ export class Store {
     if (!hasRoom(dirname(this.path))) throw explainFailure(this.path, 'the disk is full');
   }
 
+  /** Reads every page, so it is for `doctor` alone. */
+  isDamaged(): boolean {
+    return this.all<{ quick_check: string }>('PRAGMA quick_check(1)')[0]?.quick_check !== 'ok';
+  }
+
   /** In a process that lives long, lets go of a file that was moved aside, or upgraded by a newer release. */
   dropIfStale(): void {
     if (!this.connection) return;

@@ -9,8 +9,14 @@ import { type Command, script } from './syntax.js';
 
 const isOurs = (binding: string) => binding.includes(stampOption.holder);
 
-/** Binds `key` if it is free. With no key of ours, no pane stays locked. Null asks for none. */
-export async function ensureTakeoverKey(tmux: Tmux, key: string | null): Promise<void> {
+interface KeyStanding {
+  /** The key that the server's borders name now. */
+  announced: string;
+  isBound: boolean;
+  obstacle: 'no prefix' | 'unknown' | 'taken' | null;
+}
+
+export async function inspectKey(tmux: Tmux, key: string | null): Promise<KeyStanding> {
   const { stdout, stderr } = await tmux.request(
     [
       ['display', '-p', `#{${option.takeoverKey}}\n#{prefix}#{prefix2}`],
@@ -19,10 +25,17 @@ export async function ensureTakeoverKey(tmux: Tmux, key: string | null): Promise
     { repeatable: true },
   );
   const [announced = '', prefixes, binding = ''] = stdout.split('\n');
-  const isUsable =
-    prefixes !== 'NoneNone' && !stderr.includes('invalid key') && (!binding || isOurs(binding));
-  if (key && isUsable) {
-    if (announced !== key || !binding) await bind(tmux, key, announced);
+  const standing = { announced, isBound: binding !== '' };
+  if (prefixes === 'NoneNone') return { ...standing, obstacle: 'no prefix' };
+  if (stderr.includes('invalid key')) return { ...standing, obstacle: 'unknown' };
+  return { ...standing, obstacle: binding && !isOurs(binding) ? 'taken' : null };
+}
+
+/** Binds `key` if it is free. With no key of ours, no pane stays locked. Null asks for none. */
+export async function ensureTakeoverKey(tmux: Tmux, key: string | null): Promise<void> {
+  const { announced, isBound, obstacle } = await inspectKey(tmux, key);
+  if (key && !obstacle) {
+    if (announced !== key || !isBound) await bind(tmux, key, announced);
   } else if (announced) {
     await withdrawKey(tmux, announced);
   }

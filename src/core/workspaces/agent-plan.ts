@@ -1,11 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentStarts, CONVERSATION_FILE, flagged, resumeArguments } from '../agents/launching.js';
+import { builtInAgent } from '../agents/built-in/table.js';
+import { agentCommands } from '../agents/catalogue.js';
+import { CONVERSATION_FILE, flagged } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
 import { randomUuid } from '../system/digest.js';
-import { findProgram, readIfPossible } from '../system/files.js';
+import { findProgram } from '../system/files.js';
 import { ownArgv } from '../system/helpers.js';
 import { type Folders, makeFolder } from '../terminals/folders.js';
 import type { Program } from '../terminals/program.js';
@@ -21,16 +23,6 @@ export interface AgentRequest {
   actor: string;
 }
 
-function hasOwnSetting({ env, paths }: Call, agent: string): boolean {
-  if (agent === 'opencode') return Boolean(env.OPENCODE_CONFIG_CONTENT);
-  return (
-    agent === 'codex' &&
-    /^\s*notify\s*=/m.test(
-      readIfPossible(join(env.CODEX_HOME ?? join(paths.home, '.codex'), 'config.toml')) ?? '',
-    )
-  );
-}
-
 // A conversation that never had a prompt cannot be resumed, and the agent then fails at once.
 function orElse(first: readonly string[], second: readonly string[]): string[] {
   const script = `trap : INT; began=$(date +%s); ${shellLine(first)} && exit; status=$?; [ $(($(date +%s) - began)) -le 15 ] || exit $status; exec "$@"`;
@@ -42,18 +34,18 @@ export async function planAgent(
   call: Call,
   { agent, prompt, resume, args, actor }: AgentRequest,
 ): Promise<(folders: Folders) => Program> {
-  const { agents = new Map<string, never>() } = await call.userFile('agents');
-  const declared = agents.get(agent);
-  const start = Object.hasOwn(agentStarts, agent) ? agentStarts[agent] : undefined;
-  if (!start && !declared) {
-    const names = [...new Set([...Object.keys(agentStarts), ...agents.keys()])];
+  const declared = (await call.userFile('agents')).agents?.get(agent);
+  const builtIn = await builtInAgent(agent);
+  const commands = await agentCommands(call);
+  const command = commands.get(agent);
+  if (command === undefined) {
+    const names = [...commands.keys()];
     throw new LeasemuxError(
       'bad_input',
       `There is no agent "${agent}".`,
       `${didYouMean(agent, names)}The agents are: ${names.join(', ')}`,
     );
   }
-  const command = declared?.command ?? agent;
   if (!findProgram(command, call.env)) {
     throw new LeasemuxError(
       'launch_failed',
@@ -62,7 +54,7 @@ export async function planAgent(
     );
   }
   const allArgs = [...(declared?.args ?? []), ...args];
-  if (!start) {
+  if (!builtIn) {
     const promptArgs = declared?.prompt_flag
       ? flagged(declared.prompt_flag, prompt)
       : prompt === undefined
@@ -83,13 +75,14 @@ export async function planAgent(
       mcp,
       folder,
       conversationId: randomUuid(),
-      hasOwnSetting: hasOwnSetting(call, agent),
+      env: call.env,
+      home: call.paths.home,
     };
-    const fresh = start(launch);
+    const fresh = builtIn.start(launch);
     const resumed =
       resume === undefined
         ? undefined
-        : start({ ...launch, args: [...allArgs, ...resumeArguments(agent, resume)] });
+        : builtIn.start({ ...launch, args: [...allArgs, builtIn.resumeArgument, resume] });
     const files = {
       ...fresh.files,
       ...(resume !== undefined && { [CONVERSATION_FILE]: JSON.stringify({ session_id: resume }) }),

@@ -1,10 +1,13 @@
+import { join } from 'node:path';
+import { shellWord } from '../../text.js';
+import { type BuiltInAgent, chosenId, CONVERSATION_FILE, positional } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
 
 // Only Claude's own marks stand in the first column: whatever it quotes is indented by two or more.
 const newestEntry = { region: 'above', from: '^\\S' } as const;
 
-export const claude: AgentRules = {
+const rules: AgentRules = {
   inputBox: {
     // A draft that has scrolled shows no prompt mark.
     top: '^─{3}(?: ↑ \\d+ more|.*\\n[❯!])',
@@ -37,4 +40,34 @@ export const claude: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
+};
+
+export const agent: BuiltInAgent = {
+  title: 'Claude Code',
+  rules,
+  registration: 'claude mcp add --scope user leasemux -- lmx mcp',
+  resumeArgument: '--resume',
+  start(launch) {
+    const { mcp, folder, args, prompt } = launch;
+    const [command, ...serverArgs] = mcp.argv;
+    const servers = {
+      mcpServers: { leasemux: { command, args: serverArgs, env: mcp.env, alwaysLoad: true } },
+    };
+    // /clear starts a conversation with another id.
+    const hook = { type: 'command', command: `cat >${shellWord(join(folder, CONVERSATION_FILE))}` };
+    const settings = args.some((arg) => arg.startsWith('--settings'))
+      ? []
+      : ['--settings', JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } })];
+    const id = chosenId(launch);
+    return {
+      args: [
+        ...args,
+        ...id.args,
+        `--mcp-config=${JSON.stringify(servers)}`,
+        ...settings,
+        ...positional(prompt),
+      ],
+      files: id.files,
+    };
+  },
 };

@@ -1,10 +1,13 @@
+import { join } from 'node:path';
+import { readIfPossible } from '../../system/files.js';
+import { type BuiltInAgent, CONVERSATION_FILE, positional } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
 
 const newestEntry = { region: 'above', from: '^[›•◦■▸✔]' } as const;
 
 // Codex names a conversation after its first prompt, and shows that name in the title and under the box.
-export const codex: AgentRules = {
+const rules: AgentRules = {
   inputBox: {
     top: '^─{3}.*\\n[›!]',
     bottom: '^─{3}',
@@ -46,4 +49,38 @@ export const codex: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
+};
+
+const toml = (value: string | readonly string[]) => JSON.stringify(value);
+
+export const agent: BuiltInAgent = {
+  title: 'Codex',
+  rules,
+  registration:
+    '# In ~/.codex/config.toml. Codex passes on only the variables that are named.\n[mcp_servers.leasemux]\ncommand = "lmx"\nargs = ["mcp"]\nenv_vars = ["TMUX", "TMUX_PANE"]',
+  resumeArgument: 'resume',
+  start({ mcp, folder, args, prompt, env: inherited, home }) {
+    const config = readIfPossible(join(inherited.CODEX_HOME ?? join(home, '.codex'), 'config.toml'));
+    const hasOwnNotifier = /^\s*notify\s*=/m.test(config ?? '');
+    const [command = '', ...serverArgs] = mcp.argv;
+    const env = Object.entries(mcp.env).map(([name, value]) => `${name}=${toml(value)}`);
+    const server = `mcp_servers.leasemux={command=${toml(command)},args=${toml(serverArgs)},env={${env.join(',')}}}`;
+    const notify = [
+      '/bin/sh',
+      '-c',
+      'printf %s "$1" | grep -o \'"thread-id":"[^"]*"\' >"$0"',
+      join(folder, CONVERSATION_FILE),
+    ];
+    // Its shared daemon reports the wrong pane, and lets a turn outlive a killed one.
+    return {
+      args: [
+        '--no-daemon',
+        '-c',
+        server,
+        ...(hasOwnNotifier ? [] : ['-c', `notify=${toml(notify)}`]),
+        ...args,
+        ...positional(prompt),
+      ],
+    };
+  },
 };

@@ -1,9 +1,10 @@
+import { type BuiltInAgent, chosenId, flagged } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
 
 const newestEntry = { region: 'above', from: '^[✦✕▀╭>]' } as const;
 
-export const gemini: AgentRules = {
+const rules: AgentRules = {
   inputBox: {
     // Without colours the borders are thin lines.
     top: '^[▄─]{3}.*\\n [>*!]',
@@ -31,4 +32,16 @@ export const gemini: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
+};
+
+export const agent: BuiltInAgent = {
+  title: 'Gemini CLI',
+  rules,
+  registration: 'gemini mcp add --scope user leasemux lmx mcp',
+  resumeArgument: '--resume',
+  // Gemini takes MCP servers from its settings files alone.
+  start(launch) {
+    const id = chosenId(launch);
+    return { args: [...launch.args, ...id.args, ...flagged('-i', launch.prompt)], files: id.files };
+  },
 };

@@ -1,10 +1,13 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type BuiltInAgent, CONVERSATION_FILE, flagged } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
 
 // Prompts, tool output, dialogs and the box all have a bar at their left. Completions have one space after it.
 const barredLine = '^ *┃(?:  .*)?';
 
-export const opencode: AgentRules = {
+const rules: AgentRules = {
   inputBox: {
     top: `(?<!${barredLine}\\n)${barredLine}$`,
     // The line that names the model. In shell mode a prompt would run as a command, so that is no input box.
@@ -45,4 +48,34 @@ export const opencode: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
+};
+
+export const agent: BuiltInAgent = {
+  title: 'opencode',
+  rules,
+  registration:
+    '// In ~/.config/opencode/opencode.json\n{ "mcp": { "leasemux": { "type": "local", "command": ["lmx", "mcp"] } } }',
+  resumeArgument: '--session',
+  start({ mcp, folder, args, prompt, env }) {
+    const start = { args: [...args, ...flagged('--prompt', prompt)] };
+    // Ours would replace the user's.
+    if (env.OPENCODE_CONFIG_CONTENT) return start;
+    const plugin = `import { writeFileSync } from 'node:fs';
+export const Leasemux = async () => ({
+  event: async ({ event }) => {
+    const info = event.type === 'session.created' || event.type === 'session.updated' ? event.properties.info : null;
+    if (info && !info.parentID) writeFileSync(${JSON.stringify(join(folder, CONVERSATION_FILE))}, JSON.stringify({ session_id: info.id }));
+  },
+});
+`;
+    const config = {
+      mcp: { leasemux: { type: 'local', command: mcp.argv, environment: mcp.env } },
+      plugin: [pathToFileURL(join(folder, 'plugin.mjs')).href],
+    };
+    return {
+      ...start,
+      env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+      files: { 'plugin.mjs': plugin },
+    };
+  },
 };

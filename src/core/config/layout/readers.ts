@@ -1,7 +1,17 @@
 // Readers for other tools' files, which are taken as they are: a key that we do not know is a warning.
 import * as kinds from '../../kinds.js';
 import { didYouMean } from '../../spelling.js';
-import { entriesOf, type Fields, named, type Path, type Reader, refined, scalar } from '../yaml-reader.js';
+import {
+  entriesOf,
+  type Fields,
+  mappingSchema,
+  named,
+  type Path,
+  type Reader,
+  refined,
+  scalar,
+  withSchema,
+} from '../yaml-reader.js';
 
 /** The ways in which YAML and JSON say "nothing". */
 export const isNull = (value: unknown) =>
@@ -35,7 +45,7 @@ export function looseFields<Readers extends Record<string, Reader<unknown>>>(
   readers: Readers,
   unused: Readonly<Record<string, string>> = {},
 ): Reader<Fields<Readers>> {
-  return (value, path) => {
+  return withSchema(mappingSchema(readers), (value, path) => {
     const known = Object.keys(readers);
     const read = entriesOf(value, path).flatMap(([key, one]) => {
       // A bare ~ is YAML's null, but as a directory it can only have meant home.
@@ -48,7 +58,7 @@ export function looseFields<Readers extends Record<string, Reader<unknown>>>(
       return [];
     });
     return Object.fromEntries(read) as Fields<Readers>;
-  };
+  });
 }
 
 // tmux sets these for the whole server whatever the target is, and takes any unique start of a name.

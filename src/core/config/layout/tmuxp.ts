@@ -1,6 +1,20 @@
 // tmuxp's format, which is also that of our own `windows:`.
 import * as kinds from '../../kinds.js';
-import { list, Mistake, needed, type Path, type Reader, refined, scalar, shorthand } from '../yaml-reader.js';
+import { byType } from '../json-schema.js';
+import {
+  about,
+  list,
+  mappingSchema,
+  Mistake,
+  needed,
+  type Path,
+  type Reader,
+  refined,
+  scalar,
+  schemaOf,
+  shorthand,
+  withSchema,
+} from '../yaml-reader.js';
 import {
   checkPaneCount,
   type DeclaredCommand,
@@ -18,7 +32,11 @@ const seconds = refined(
 const name = scalar(
   kinds.textThat('a name of up to 64 letters, digits and _ . @ + -', (text) => paneName.test(text)),
 );
-const timing = { enter: toggle, sleep_before: seconds, sleep_after: seconds };
+const timing = {
+  enter: about('Press Enter after the command. On by default.', toggle),
+  sleep_before: about('Seconds to wait before the command.', seconds),
+  sleep_after: about('Seconds to wait after the command.', seconds),
+};
 const none = new Map<string, string>();
 
 function readersFor(warnings: string[]) {
@@ -29,41 +47,44 @@ function readersFor(warnings: string[]) {
       cmd: needed(read.cmd, path, 'cmd'),
     }),
   );
-  const commands: Reader<ReturnType<typeof command>[]> = (value, path) => {
+  const commands = withSchema(schemaOf(list(command)), (value, path) => {
     const items: unknown[] = Array.isArray(value) ? value : [value];
     if (items.length === 1 && (items[0] === 'blank' || items[0] === 'pane')) return [];
     return list((item, at) => (isNull(item) ? [] : [command(item, at)]))(value, path).flat();
-  };
-  const before: typeof commands = (value, path) =>
-    commands(value instanceof Map && value.has('shell_command') ? value.get('shell_command') : value, path);
+  });
+  const before = withSchema(
+    byType('object', mappingSchema({ shell_command: commands }), schemaOf(commands)),
+    (value, path) =>
+      commands(value instanceof Map && value.has('shell_command') ? value.get('shell_command') : value, path),
+  );
 
   const inherited = {
-    start_directory: word,
-    environment: variables,
-    shell_command_before: before,
-    suppress_history: toggle,
+    start_directory: about('Where it starts, from the level above.', word),
+    environment: about('Variables for it.', variables),
+    shell_command_before: about("Typed before each pane's own commands.", before),
+    suppress_history: about('Type a space before each command. On by default.', toggle),
   };
   const pane = shorthand(
     'shell_command',
     looseFields(warnings, {
-      name,
-      shell_command: commands,
-      shell: word,
-      focus: toggle,
+      name: about("The terminal's name, as in WORKSPACE:NAME.", name),
+      shell_command: about('The commands to type.', commands),
+      shell: about('A program in place of your shell.', word),
+      focus: about('Make it the active pane.', toggle),
       ...inherited,
       ...timing,
     }),
   );
   const options = tmuxOptions(warnings);
   const window = looseFields(warnings, {
-    window_name: word,
-    window_index: count,
-    window_shell: word,
-    layout: word,
-    focus: toggle,
-    options,
-    options_after: options,
-    panes: list(pane),
+    window_name: about("The window's name.", word),
+    window_index: about("The window's number.", count),
+    window_shell: about('A program in place of your shell, in each pane.', word),
+    layout: about('A tmux layout, by name or as a string.', word),
+    focus: about('Make it the current window.', toggle),
+    options: about("tmux's window options.", options),
+    options_after: about('The same as options.', options),
+    panes: about('Each a command, or a mapping.', list(pane)),
     ...inherited,
   });
   const windows = list(window);
@@ -165,7 +186,7 @@ export const tmuxpFile: Reader<Layout> = (value, path) => {
   return layoutOf('tmuxp', readersFor(warnings).session(value, path), warnings);
 };
 
-export const ownWindows: Reader<Layout> = (value, path) => {
+export const ownWindows = withSchema(schemaOf(readersFor([]).windows), (value, path) => {
   const warnings: string[] = [];
   return layoutOf('leasemux', { windows: readersFor(warnings).windows(value, path) }, warnings);
-};
+});

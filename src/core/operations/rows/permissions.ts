@@ -1,7 +1,7 @@
 import { name, toggle, word } from '../../kinds.js';
 import { freeText, operation, optional, required } from '../definition.js';
 
-const approvalId = required('<id>', name, 'as lmx approvals shows it');
+const approvalId = required('<approval>', name, 'as lmx approvals shows it');
 
 const setup = () => import('../handlers/setup.js');
 const approvals = () => import('../handlers/approvals.js');
@@ -57,7 +57,7 @@ export const permissionOperations = {
     effect: 'look',
     callers: 'anyone',
     parameters: {
-      name: required('<name>', name, 'a profile'),
+      name: required('<profile>', name, 'a profile'),
       command: freeText(optional('[command]', word, 'a line to judge')),
     },
     load: async () => (await profiles()).explain,

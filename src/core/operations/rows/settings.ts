@@ -1,15 +1,30 @@
 import { name, toggle, word } from '../../kinds.js';
 import { freeText, operation, optional, required } from '../definition.js';
 
-const preferenceName = required('<name>', name, 'a preference, or keys.ACTION for a key of the TUI');
+const preferenceName = required('<preference>', name, 'a preference, or keys.ACTION for a key of the TUI');
 
 const setup = () => import('../handlers/setup.js');
 const hosts = () => import('../handlers/hosts.js');
 const settings = () => import('../handlers/settings.js');
 
 export const settingOperations = {
+  doctor: operation({
+    summary: 'Check tmux, the store, the sandbox, shells, agents and hosts, and give remedies',
+    example: '',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await import('../doctor/doctor.js')).doctor,
+  }),
+  agents: operation({
+    summary: 'List the coding agents that launch knows',
+    effect: 'look',
+    callers: 'anyone',
+    parameters: {},
+    load: async () => (await setup()).agents,
+  }),
   setup: operation({
-    summary: 'Show how to register the MCP server with coding agents',
+    summary: 'Print the lines for .tmux.conf, and how to register the MCP server with agents',
     example: '',
     effect: 'look',
     callers: 'anyone',
@@ -42,7 +57,7 @@ export const settingOperations = {
     example: 'build',
     effect: 'change',
     callers: 'person',
-    parameters: { name: required('<name>', name, 'a host') },
+    parameters: { name: required('<host>', name, 'a host') },
     load: async () => (await hosts()).remove,
   }),
   'host.ls': operation({

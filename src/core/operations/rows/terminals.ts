@@ -27,10 +27,10 @@ export const terminalOperations = {
       ),
       cwd: optional('--cwd <dir>', word, "where it starts (default: the workspace's root)"),
       plain,
-      profile: optional('--profile <name>', name, 'confine it to this profile'),
+      profile: optional('--profile <profile>', name, 'confine it to this profile'),
       wait,
       agent: optional(
-        '--agent <name>',
+        '--agent <agent>',
         name,
         'start claude, codex, gemini or opencode; what follows -- goes to it',
       ),
@@ -141,7 +141,7 @@ export const terminalOperations = {
       ...aim,
       match: freeText(optional('--match <regex>', name, 'until the output since the last input matches')),
       status: optional(
-        '--status <list>',
+        '--status <statuses>',
         commaSeparated(oneOf(...statuses)),
         'until it has one of these statuses',
       ),

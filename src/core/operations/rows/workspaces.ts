@@ -93,7 +93,7 @@ export const workspaceOperations = {
     callers: 'anyone',
     parameters: {
       ...inRepository,
-      agent: optional('--agent <name>', name, 'start this coding agent there'),
+      agent: optional('--agent <agent>', name, 'start this coding agent there'),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       plain,
     },

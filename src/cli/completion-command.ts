@@ -1,0 +1,20 @@
+import { Argument, type Command } from 'commander';
+import { printJson, printLine } from './output.js';
+
+export function addCompletionCommands(program: Command): void {
+  program
+    .command('completion')
+    .description('Print the script that completes commands, flags and live targets')
+    .addArgument(new Argument('<shell>', 'bash, zsh or fish').choices(['bash', 'zsh', 'fish']))
+    .addHelpText('after', '\nExample:\n  source <(lmx completion bash)')
+    .action(async (shell: 'bash' | 'zsh' | 'fish') => {
+      const script = (await import('./completion/complete.js')).scripts[shell];
+      if (program.opts().json) printJson({ shell, script });
+      else printLine(script.trimEnd());
+    });
+  program
+    .command('complete [words...]', { hidden: true })
+    .action(async (words: string[]) =>
+      printLine(await (await import('./completion/complete.js')).complete(program, words)),
+    );
+}

@@ -1,0 +1,51 @@
+// The shells' scripts ask `lmx complete` at each Tab, so they never go stale.
+import type { Command } from 'commander';
+import { createAuthority } from '../../core/operations/authority.js';
+import { printable } from '../../core/text.js';
+import bash from './lmx.bash?raw';
+import fish from './lmx.fish?raw';
+import zsh from './lmx.zsh?raw';
+import { type Position, positionAfter } from './position.js';
+import { type Candidate, type Paths, valueSources } from './values.js';
+
+export const scripts = { bash, zsh, fish };
+
+async function valuesFor(placeholder: string, { values }: Position): Promise<Candidate[] | Paths> {
+  // A Tab must not wait for a network, so only a host that is named already is asked.
+  const host = placeholder === 'host' ? undefined : values.get('--host');
+  const authority = createAuthority({ socket: values.get('--socket'), host });
+  try {
+    return (await valueSources[placeholder]?.(authority)) ?? [];
+  } finally {
+    await authority.close();
+  }
+}
+
+async function candidatesAt(at: Position, word: string): Promise<Candidate[] | Paths> {
+  const { command, options, pending, given } = at;
+  if (!pending && options.length > 0 && word.startsWith('-'))
+    return [...options.map(({ long = '', description }): Candidate => [long, description]), ['--help']];
+  if (!pending && given === 0 && command.commands.length > 0) {
+    if (!command.parent && /^[.~]|\//.test(word)) return 'directories';
+    return command
+      .createHelp()
+      .visibleCommands(command)
+      .map((one) => [one.name(), one.description()]);
+  }
+  const { registeredArguments: all } = command;
+  const argument = all[given] ?? all.find(({ variadic }) => variadic);
+  const choices = (pending ?? argument)?.argChoices;
+  if (choices) return choices.map((choice) => [choice]);
+  return valuesFor((pending ? /<(\w+)>/.exec(pending.flags)?.[1] : argument?.name()) ?? '', at);
+}
+
+/** One line for each way to finish the last word: the word, a tab, and what it is. */
+export async function complete(program: Command, words: readonly string[]): Promise<string> {
+  const word = words.at(-1) ?? '';
+  const candidates = await candidatesAt(positionAfter(program, words.slice(0, -1)), word);
+  if (typeof candidates === 'string') return `/${candidates}`;
+  return candidates
+    .filter(([candidate]) => candidate.startsWith(word) && printable(candidate) === candidate)
+    .map(([candidate, about = '']) => `${candidate}\t${printable(about)}`)
+    .join('\n');
+}

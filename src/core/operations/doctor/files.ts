@@ -1,0 +1,31 @@
+import { readHosts } from '../../config/hosts.js';
+import { trustedLayout } from '../../config/project.js';
+import type { Call } from '../../context.js';
+import { isFailure } from '../../errors.js';
+import { profileCatalogue } from '../../profiles/catalogue.js';
+import { explainFailure } from '../../store/diagnosis.js';
+import { requireJournal } from '../../store/journal.js';
+import { findRoot } from '../../workspaces/root.js';
+import { type Finding, ok, warning } from './finding.js';
+
+export function checkStore({ store }: Call): Finding {
+  requireJournal(store);
+  if (store.isDamaged()) throw explainFailure(store.path, 'its pages are malformed');
+  return ok(store.path);
+}
+
+/** The user's own files, and those of the project around the current directory. */
+export async function checkConfig(call: Call): Promise<Finding> {
+  const { agent_profile: ceiling } = call.preferences();
+  readHosts(call.paths);
+  await call.userFile();
+  const root = findRoot('.', { cwd: call.cwd, home: call.paths.home });
+  try {
+    await trustedLayout(call, root);
+    if (ceiling) (await profileCatalogue(call, root)).resolve([ceiling]);
+  } catch (error) {
+    if (!isFailure(error, 'config_untrusted', 'store_unavailable')) throw error;
+    return warning(error.message, error.hint);
+  }
+  return ok(call.paths.config);
+}

@@ -1,0 +1,40 @@
+import { basename } from 'node:path';
+import { agentCommands, despiteMistakes } from '../../agents/catalogue.js';
+import type { Call } from '../../context.js';
+import { execute } from '../../system/execute.js';
+import { findProgram } from '../../system/files.js';
+import { userShell } from '../../terminals/shell/names.js';
+import { asHookedShell } from '../../terminals/shell/quoting.js';
+import { type Finding, ok, problem, warning } from './finding.js';
+
+async function versionOf(path: string, { env }: Call): Promise<string> {
+  const { stdout } = await execute(path, ['--version'], { env, timeoutMs: 5000 });
+  return `${basename(path)} ${/\d+\.\d+/.exec(stdout)?.[0] ?? ''}`.trim();
+}
+
+export async function checkShells(call: Call): Promise<Finding> {
+  const { env } = call;
+  const own = userShell(env);
+  if (env.SHELL && !findProgram(env.SHELL, env))
+    return problem(`$SHELL is ${env.SHELL}, which cannot be run.`, 'Set SHELL to a shell that is installed.');
+  if (!asHookedShell(basename(own))) {
+    return warning(
+      `Your shell is ${own}, and run, fork and saved shell state need bash, zsh or fish.`,
+      'Start one where you need those: lmx launch :bash',
+    );
+  }
+  const bash = findProgram('bash', env);
+  if (!bash) return warning("bash is not on PATH, and agents' terminals use it by default.", 'Install bash.');
+  if (basename(own) === 'bash') return ok(await versionOf(own, call));
+  return ok(`${await versionOf(own, call)}, and ${await versionOf(bash, call)} for agents`);
+}
+
+export async function checkAgents(call: Call): Promise<Finding> {
+  const agents = [...(await agentCommands(despiteMistakes(call)))];
+  const installed = agents.filter(([, command]) => findProgram(command, call.env)).map(([name]) => name);
+  if (installed.length > 0) return ok(installed.join(', '));
+  return warning(
+    `None of ${agents.map(([name]) => name).join(', ')} is on PATH.`,
+    'Install one to use launch --agent, or declare yours under `agents` in your leasemux.yaml.',
+  );
+}

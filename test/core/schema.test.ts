@@ -1,0 +1,71 @@
+// The schema that editors get must agree with what leasemux itself reads.
+import { readdirSync, readFileSync } from 'node:fs';
+import Ajv from 'ajv';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { projectFile } from '../../src/core/config/schema.js';
+import { readYaml } from '../../src/core/config/yaml-reader.js';
+import { project } from '../support/world.js';
+
+/** A list may be written as one item, so each item's schema stands twice. This has it once. */
+function withDefinitions(schema) {
+  const definitions = new Map();
+  const root = JSON.parse(JSON.stringify(schema), (_, part) => {
+    if (!part?.then?.items) return part;
+    const text = JSON.stringify(part.else);
+    if (!definitions.has(text)) definitions.set(text, `item${definitions.size + 1}`);
+    const item = { $ref: `#/definitions/${definitions.get(text)}` };
+    return { ...part, then: { ...part.then, items: item }, else: item };
+  });
+  return {
+    ...root,
+    definitions: Object.fromEntries([...definitions].map(([text, name]) => [name, JSON.parse(text)])),
+  };
+}
+
+const schema = {
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  title: '.leasemux.yaml',
+  ...withDefinitions(projectFile.schema),
+};
+
+test('schema.json is up to date', async () => {
+  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../../schema.json');
+});
+
+const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(schema);
+const verdicts = async (text) => ({
+  editor: fitsSchema(parse(text, { merge: true })),
+  leasemux: await readYaml('file', text, projectFile).then(
+    () => true,
+    () => false,
+  ),
+});
+
+const inDocs = readdirSync(`${project}/docs`)
+  .filter((name) => name.endsWith('.md'))
+  .flatMap((name) => [...readFileSync(`${project}/docs/${name}`, 'utf8').matchAll(/```yaml\n([^`]*)```/g)])
+  .map(([, text]) => text)
+  .filter((text) => !/^agents:/m.test(text));
+
+test.for([
+  ...inDocs,
+  '',
+  'windows: [{ panes: [ls, null, [a, b], { shell_command: [{ cmd: c, enter: false }] }] }, { not_ours: 1 }]',
+  'x-base: &base { command: 8080 }\nterminals: { a: { <<: *base, shared: yes, args: one }, b: }',
+  'profiles: { p: { paths: { hide: [a, { path: b, reason: c }] }, env: { A: 1, B: { from: env } } } }',
+])('both take %j', async (text) => {
+  expect(await verdicts(text)).toEqual({ editor: true, leasemux: true });
+});
+
+test.for([
+  'terminal: {}',
+  'terminals: { a: { comand: ls } }',
+  'terminals: { a: { shared: perhaps } }',
+  'profiles: { p: { sandbox: tight } }',
+  'profiles: { p: { mounts: { a: execute } } }',
+  'worktree: { copy: [{ a: b }] }',
+  'windows: [{ panes: [{ focus: [] }] }]',
+])('both refuse %j', async (text) => {
+  expect(await verdicts(text)).toEqual({ editor: false, leasemux: false });
+});
