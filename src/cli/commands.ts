@@ -1,6 +1,6 @@
 import { countLabels } from '../core/attention.js';
 import { leaseLabel, stateLabel } from '../core/labels.js';
-import type { OperationName, Result } from '../core/operations/table.js';
+import { type OperationName, operations, type Result } from '../core/operations/table.js';
 import { type Lease } from '../core/shapes.js';
 import { plural, printable, shellLine, shellWord } from '../core/text.js';
 import type { Behaviour } from './behaviour.js';
@@ -57,7 +57,19 @@ const opening = {
     printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
 };
 
-export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
+/** For an operation that has no entry below. */
+const plainFields = {
+  text: (result: object) =>
+    formatTable(
+      null,
+      Object.entries(result)
+        .filter(([name]) => name !== 'warnings')
+        .map(([name, value]) => [name, settingValue(value)]),
+    ),
+};
+
+/** In the order of the help. */
+const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   open: opening,
   ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
   launch: { text: launchText },
@@ -190,6 +202,16 @@ export const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   'config.unset': settingText,
 };
 
+export const behaviourOf = <Name extends OperationName>(name: Name): Behaviour<Name> =>
+  behaviours[name] ?? plainFields;
+
+/** The operations that are commands. Those without an entry above come last. */
+export const commandNames = (Object.keys({ ...behaviours, ...operations }) as OperationName[]).filter(
+  (name) => operations[name].example !== null,
+);
+
+type GroupOf<Name> = Name extends `${infer Group}.${string}` ? Group : never;
+
 /** Commands that only gather others. Alone, each runs its `ls`, if it has one. */
 export const groups: Record<string, string> = {
   lease: 'One writer at a time: acquire, release, take, hand off',
@@ -197,4 +219,4 @@ export const groups: Record<string, string> = {
   worktree: 'Open a branch in a git worktree of its own',
   profile: 'What a terminal may touch and run',
   config: 'Show and change preferences',
-};
+} satisfies Record<GroupOf<OperationName>, string>;

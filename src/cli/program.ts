@@ -2,11 +2,11 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { exitStatuses, LeasemuxError } from '../core/errors.js';
 import { type AuthorityOptions, createAuthority } from '../core/operations/authority.js';
-import type { Operation } from '../core/operations/definition.js';
+import { lookUp } from '../core/operations/invoke.js';
 import { type Input, type OperationName, operations } from '../core/operations/table.js';
 import { didYouMean } from '../core/spelling.js';
-import type { Behaviour, Invocation } from './behaviour.js';
-import { behaviours, groups } from './commands.js';
+import type { Invocation } from './behaviour.js';
+import { behaviourOf, commandNames, groups } from './commands.js';
 import { addCompletionCommands } from './completion-command.js';
 import { addMcpCommand } from './mcp-command.js';
 import { printJson, printLine, printText, reportFailure, showWarnings, warn } from './output.js';
@@ -23,13 +23,21 @@ export interface GlobalFlags {
   popup?: boolean;
 }
 
+const globalFlags = {
+  '--json': 'print one JSON value, also on failure',
+  '--as <name>': 'act as this agent (or set LEASEMUX_ACTOR)',
+  '--socket <path>': 'use this tmux server (or set LEASEMUX_SOCKET)',
+  '--host <host>': 'run it on this host',
+  '--operation-id <id>': 'make a change safe to retry',
+};
+
 /** What the command that ran has decided about the exit status. */
 interface Ending {
   status: number;
   failureStatus?: number;
 }
 
-export function authorityOptions({ as, socket, host }: GlobalFlags): AuthorityOptions {
+function authorityOptions({ as, socket, host }: GlobalFlags): AuthorityOptions {
   if (socket === '')
     throw new LeasemuxError('bad_input', '--socket is empty.', "Give the path of a tmux server's socket.");
   return { actor: as, socket, host };
@@ -41,7 +49,7 @@ async function runOperation<Name extends OperationName>(
   flags: Record<string, unknown>,
   globals: GlobalFlags,
 ): Promise<number> {
-  const behaviour = behaviours[name] as Behaviour<Name>;
+  const behaviour = behaviourOf(name);
   const authority = createAuthority({ ...authorityOptions(globals), blocking: true });
   const invocation: Invocation<Name> = {
     authority,
@@ -89,7 +97,7 @@ function groupNamed(program: Command, name: string): Command {
 }
 
 function addOperation(program: Command, name: OperationName, ending: Ending): void {
-  const { summary, parameters } = operations[name] as unknown as Operation;
+  const { summary, parameters } = lookUp(name);
   const [first = '', second] = name.split('.');
   const command = second
     ? groupNamed(program, first).command(second, { isDefault: second === 'ls' })
@@ -101,7 +109,7 @@ function addOperation(program: Command, name: OperationName, ending: Ending): vo
     if (cli?.startsWith('-')) command.option(cli, about);
     else if (cli) positionals[command.argument(cli, about).registeredArguments.length - 1] = key;
   }
-  for (const [flag, about] of Object.entries(behaviours[name]?.flags ?? {})) command.option(flag, about);
+  for (const [flag, about] of Object.entries(behaviourOf(name).flags ?? {})) command.option(flag, about);
 
   command.action(async () => {
     const flags = command.opts();
@@ -117,21 +125,16 @@ function addOperation(program: Command, name: OperationName, ending: Ending): vo
 export function createProgram(ending: Ending = { status: 0 }, only?: string): Command {
   const program = new Command('lmx')
     .description(`${manifest.description}.\nAlone, it opens the TUI. With a path, it opens that directory.`)
-    .option('--json', 'print one JSON value, also on failure')
-    .option('--as <name>', 'act as this agent (or set LEASEMUX_ACTOR)')
-    .option('--socket <path>', 'use this tmux server (or set LEASEMUX_SOCKET)')
-    .option('--host <host>', 'run it on this host')
-    .option('--operation-id <id>', 'make a change safe to retry')
     .helpCommand(true)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: printText, outputError: () => undefined })
     .hook('preSubcommand', (_, command) => {
-      ending.failureStatus = behaviours[command.name() as OperationName]?.failureStatus;
+      ending.failureStatus = behaviourOf(command.name() as OperationName).failureStatus;
     });
-  const names = Object.keys(behaviours) as OperationName[];
-  const wanted = names.filter((name) => name.split('.')[0] === only);
-  for (const name of wanted.length > 0 ? wanted : names) addOperation(program, name, ending);
+  for (const [flag, about] of Object.entries(globalFlags)) program.option(flag, about);
+  const wanted = commandNames.filter((name) => name.split('.')[0] === only);
+  for (const name of wanted.length > 0 ? wanted : commandNames) addOperation(program, name, ending);
 
   if (wanted.length > 0) return program;
   addMcpCommand(program, () => authorityOptions(program.opts()));
@@ -166,10 +169,10 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
   });
 }
 
-const valueFlags = ['--as', '--socket', '--host', '--operation-id'];
+const takesValue = (flag = '') => Object.keys(globalFlags).some((usage) => usage.startsWith(`${flag} <`));
 
 function commandWord(argv: string[]): string | undefined {
-  return argv.find((arg, index) => !arg.startsWith('-') && !valueFlags.includes(argv[index - 1] ?? ''));
+  return argv.find((arg, index) => !arg.startsWith('-') && !takesValue(argv[index - 1]));
 }
 
 /** `lmx PATH` is `lmx open PATH`. */

@@ -47,8 +47,8 @@ export interface Handler<Input, Result> {
 
 export interface Operation<P extends Parameters = Parameters, Result extends object = object> {
   summary: string;
-  /** Arguments for `--help`. */
-  example?: string;
+  /** Arguments for `--help`. Null keeps the operation off the command line. */
+  example: string | null;
   /** A change is journaled, and takes an operation id. */
   effect: 'look' | 'change';
   callers: 'anyone' | 'person';
@@ -56,6 +56,8 @@ export interface Operation<P extends Parameters = Parameters, Result extends obj
   withoutStore?: 'anyone' | 'person' | ((input: Record<string, unknown>) => boolean);
   /** Its first step is to take a lock in the store, which proves that the store takes writes. */
   locksFirst?: true;
+  /** It could wait for long on behalf of a remote caller that has gone. All else is seen through. */
+  endsWithCaller?: true;
   parameters: P;
   load(): Promise<Handler<Fields<P, 'parsed'>, Result>>;
 }

@@ -5,7 +5,7 @@ import { conceal } from '../secrets.js';
 import { appendEvent, type Entry, requireJournal } from '../store/journal.js';
 import { AbsentStore, outageBehind } from '../store/outage.js';
 import type { Operation } from './definition.js';
-import { operations } from './table.js';
+import { operationNamed } from './table.js';
 import { checkNameLength, validate } from './validate.js';
 
 export interface CallOptions {
@@ -19,8 +19,8 @@ export interface CallOptions {
 }
 
 export function lookUp(name: string): Operation {
-  if (Object.hasOwn(operations, name))
-    return operations[name as keyof typeof operations] as unknown as Operation;
+  const found = operationNamed(name);
+  if (found) return found;
   throw new LeasemuxError('bad_input', `There is no operation "${name}".`, 'See: lmx --help');
 }
 

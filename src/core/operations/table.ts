@@ -1,5 +1,5 @@
 // Every operation, once. The CLI, the TUI, the MCP tools, the library and the reference page are fed from here.
-import type { InputOf, ResultOf } from './definition.js';
+import type { InputOf, Operation, ResultOf } from './definition.js';
 import { leaseOperations } from './rows/leases.js';
 import { permissionOperations } from './rows/permissions.js';
 import { settingOperations } from './rows/settings.js';
@@ -17,3 +17,10 @@ export const operations = {
 export type OperationName = keyof typeof operations;
 export type Input<Name extends OperationName> = InputOf<(typeof operations)[Name]>;
 export type Result<Name extends OperationName> = ResultOf<(typeof operations)[Name]> & { replayed?: true };
+
+/** A row, for code that treats all operations alike. */
+export function operationNamed(name: string): Operation | undefined {
+  return Object.hasOwn(operations, name)
+    ? (operations[name as OperationName] as unknown as Operation)
+    : undefined;
+}

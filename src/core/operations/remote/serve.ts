@@ -8,6 +8,7 @@ import { boundedLines } from '../../system/lines.js';
 import { checkAgentName } from '../actor.js';
 import { type AuthorityOptions, createContext, tooManyOperations } from '../authority.js';
 import { type CallOptions, invoke } from '../invoke.js';
+import { operationNamed } from '../table.js';
 import {
   BEAT_MS,
   encode,
@@ -19,9 +20,6 @@ import {
   PROTOCOL,
   type Request,
 } from './protocol.js';
-
-/** These could wait for long, on behalf of a caller that has gone. Every other change is seen through. */
-const endsWithCaller = (name: string) => name === 'wait' || name === 'lease.acquire';
 
 const malformed = () =>
   new LeasemuxError('bad_input', 'The call is malformed, or its id is in use.', 'Call this with lmx --host.');
@@ -87,7 +85,8 @@ export async function serve(
   }
 
   clearInterval(beat);
-  for (const { name, cancellation } of running.values()) if (endsWithCaller(name)) cancellation.abort();
+  for (const { name, cancellation } of running.values())
+    if (operationNamed(name)?.endsWithCaller) cancellation.abort();
   await Promise.all([...running.values()].map(({ done }) => done));
   for (const { store } of contexts.values()) store.close();
 }

@@ -14,6 +14,7 @@ export const leaseOperations = {
     example: 'api:shell --as reviewer --wait 1m',
     effect: 'change',
     callers: 'anyone',
+    endsWithCaller: true,
     parameters: {
       ...aim,
       ttl,
@@ -83,6 +84,7 @@ export const leaseOperations = {
   }),
   attend: operation({
     summary: 'Renew the leases that are tied to this process. Too frequent for the journal',
+    example: null,
     effect: 'look',
     callers: 'anyone',
     parameters: { leaving: optional(null, toggle, 'release them instead') },

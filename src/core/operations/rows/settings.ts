@@ -18,6 +18,7 @@ export const settingOperations = {
   }),
   agents: operation({
     summary: 'List the coding agents that launch knows',
+    example: null,
     effect: 'look',
     callers: 'anyone',
     parameters: {},

@@ -58,6 +58,7 @@ export const terminalOperations = {
   }),
   client: operation({
     summary: 'Name the tmux client through which the person is looking',
+    example: null,
     effect: 'look',
     callers: 'person',
     withoutStore: 'person',
@@ -66,6 +67,7 @@ export const terminalOperations = {
   }),
   copy: operation({
     summary: "Put text in tmux's paste buffer, and on the calling client's clipboard",
+    example: null,
     effect: 'look',
     callers: 'person',
     withoutStore: 'person',
@@ -137,6 +139,7 @@ export const terminalOperations = {
     example: "api:dev --match 'listening on'",
     effect: 'look',
     callers: 'anyone',
+    endsWithCaller: true,
     parameters: {
       ...aim,
       match: freeText(optional('--match <regex>', name, 'until the output since the last input matches')),

@@ -55,6 +55,7 @@ export const workspaceOperations = {
   }),
   directories: operation({
     summary: 'List the directories worth opening: recent workspaces, and those that zoxide knows',
+    example: null,
     effect: 'look',
     callers: 'person',
     parameters: {},
@@ -109,6 +110,7 @@ export const workspaceOperations = {
   }),
   changes: operation({
     summary: "Count a checkout's uncommitted changes",
+    example: null,
     effect: 'look',
     callers: 'person',
     parameters: { root: required(null, name, "a workspace's root") },
