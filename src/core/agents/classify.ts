@@ -2,8 +2,6 @@ import type { Frame } from './frame.js';
 import { findSign, regionsOf } from './regions.js';
 import type { AgentRules, RuleStatus } from './rules.js';
 
-export type { Frame };
-
 export interface Evidence {
   rule: string;
   region: string;

@@ -1,6 +1,8 @@
 // How each agent takes a first prompt, our MCP server and a way to tell its conversation id, for one
 // launch. No config file of the agent's is edited, and no permission check is touched.
+import { join } from 'node:path';
 import type { Environment } from '../system/environment.js';
+import { readIfPossible } from '../system/files.js';
 import type { AgentRules } from './rules.js';
 
 export interface AgentLaunch {
@@ -35,6 +37,8 @@ export interface BuiltInAgent {
 
 export const CONVERSATION_FILE = 'conversation';
 
+export const conversationFile = (id: string) => ({ [CONVERSATION_FILE]: JSON.stringify({ session_id: id }) });
+
 export const positional = (prompt: string | undefined) => (prompt === undefined ? [] : ['--', prompt]);
 
 export function flagged(flag: string, prompt: string | undefined): string[] {
@@ -51,10 +55,14 @@ export function chosenId({
     return { args: [], files: {} };
   return {
     args: ['--session-id', conversationId],
-    files: { [CONVERSATION_FILE]: JSON.stringify({ session_id: conversationId }) },
+    files: conversationFile(conversationId),
   };
 }
 
 export function conversationIdIn(text: string | null): string | null {
   return /"(?:session_id|thread-id)": ?"([\w-]+)"/.exec(text ?? '')?.[1] ?? null;
 }
+
+/** The conversation of the agent whose terminal has this folder, once it is known. */
+export const conversationIdAt = (folder: string) =>
+  conversationIdIn(readIfPossible(join(folder, CONVERSATION_FILE)));

@@ -19,7 +19,7 @@ export function programName([program = '', ...args]: readonly string[]): string 
   const runsScript =
     interpreter.test(name) && !args.some((arg, index) => index === 0 && /^-\w*[ce]$/.test(arg));
   const script = runsScript ? args.find((arg) => !arg.startsWith('-')) : undefined;
-  if (script?.endsWith('/claude-code/cli.js')) return 'claude';
+  for (const [agent, row] of builtInAgents) if (row.script && script?.endsWith(row.script)) return agent;
   return basename(script ?? name).replace(/\.([cm]?js|py|exe)$/, '');
 }
 

@@ -1,3 +1,5 @@
+import type { regionNames, ruleStatuses } from '../config/agent-schema.js';
+
 /**
  * How to read one agent's screen, as plain data. Every pattern is a JavaScript regular expression with the
  * flags `m` and `u`, so `^` and `$` stand for the ends of a line. Lines have no trailing spaces.
@@ -10,16 +12,12 @@ export interface AgentRules {
   queued?: Sign;
 }
 
-export const ruleStatuses = ['starting', 'working', 'blocked', 'idle', 'error'] as const;
-
 export type RuleStatus = (typeof ruleStatuses)[number];
 
 /**
  * `title` and `screen` are always there. `above`, `box`, `draft` and `below` are there only while the input
  * box shows, and `dialog`, which is the whole screen, only while it does not. A region has no blank lines.
  */
-export const regionNames = ['title', 'screen', 'dialog', 'above', 'box', 'draft', 'below'] as const;
-
 export type RegionName = (typeof regionNames)[number];
 
 /** Something to look for in a region. */

@@ -1,6 +1,9 @@
-// The `agents` section of the user's file. The words are those of agents/rules.ts.
+// The `agents` section of the user's file. agents/rules.ts says what its words mean.
 import * as kinds from '../kinds.js';
 import { fields, list, needed, refined, scalar } from './yaml-reader.js';
+
+export const regionNames = ['title', 'screen', 'dialog', 'above', 'box', 'draft', 'below'] as const;
+export const ruleStatuses = ['starting', 'working', 'blocked', 'idle', 'error'] as const;
 
 function isPattern(source: string): boolean {
   try {
@@ -15,7 +18,7 @@ const name = scalar(kinds.name);
 const pattern = scalar(kinds.textThat('a JavaScript regular expression', isPattern));
 
 const signFields = {
-  region: scalar(kinds.oneOf('title', 'screen', 'dialog', 'above', 'box', 'draft', 'below')),
+  region: scalar(kinds.oneOf(...regionNames)),
   from: pattern,
   lines: scalar(kinds.count),
   styled: scalar(kinds.toggle),
@@ -32,7 +35,7 @@ const statusRule = refined(
   fields({
     ...signFields,
     name,
-    status: scalar(kinds.oneOf('starting', 'working', 'blocked', 'idle', 'error')),
+    status: scalar(kinds.oneOf(...ruleStatuses)),
     unless: sign,
   }),
   (given, path) => ({

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInAgent } from '../agents/built-in/table.js';
 import { agentCommands } from '../agents/catalogue.js';
-import { CONVERSATION_FILE, flagged } from '../agents/launching.js';
+import { conversationFile, flagged } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
@@ -85,7 +85,7 @@ export async function planAgent(
         : builtIn.start({ ...launch, args: [...allArgs, builtIn.resumeArgument, resume] });
     const files = {
       ...fresh.files,
-      ...(resume !== undefined && { [CONVERSATION_FILE]: JSON.stringify({ session_id: resume }) }),
+      ...(resume !== undefined && conversationFile(resume)),
     };
     makeFolder(folder);
     for (const [name, text] of Object.entries(files))

@@ -1,12 +1,10 @@
-import { join } from 'node:path';
 import type { Evidence } from '../../agents/classify.js';
-import { CONVERSATION_FILE, conversationIdIn } from '../../agents/launching.js';
+import { conversationIdAt } from '../../agents/launching.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { maskSecrets } from '../../secrets.js';
 import type { Terminal } from '../../shapes.js';
-import { readIfPossible } from '../../system/files.js';
 import { outOfReach } from '../../terminals/headless/distant-terminal.js';
 import { parseKeys } from '../../terminals/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
@@ -113,6 +111,6 @@ export async function status(call: Call, aim: Aim): Promise<StatusResult> {
   await call.userFile('agents');
   const reading = await statusOf(call, terminal);
   const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, reading);
-  const conversationId = conversationIdIn(readIfPossible(join(terminal.folders.root, CONVERSATION_FILE)));
+  const conversationId = conversationIdAt(terminal.folders.root);
   return { status: current, agent, since, exitCode, evidence: reading.evidence, conversationId };
 }

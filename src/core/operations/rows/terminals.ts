@@ -1,8 +1,10 @@
+import { builtInAgents } from '../../agents/built-in/table.js';
 import { commaSeparated, count, duration, listOf, name, oneOf, text, toggle, word } from '../../kinds.js';
 import { statuses } from '../../shapes.js';
 import { freeText, operation, optional, required } from '../definition.js';
 import { aim, plain } from './parameters.js';
 
+const agents = [...builtInAgents.keys()];
 const fence = optional('--fence <n>', count, 'write only if the lease still has this fence');
 const timeout = optional('--timeout <duration>', duration, 'stop waiting after this long (default: 10m)');
 const wait = optional('--wait <duration>', duration, 'wait this long for an approval');
@@ -32,7 +34,7 @@ export const terminalOperations = {
       agent: optional(
         '--agent <agent>',
         name,
-        'start claude, codex, gemini or opencode; what follows -- goes to it',
+        `start ${agents.slice(0, -1).join(', ')} or ${agents.at(-1)}; what follows -- goes to it`,
       ),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       sandbox: optional(null, oneOf('none', 'linux_bwrap'), "override the declared terminal's sandbox"),

@@ -1,12 +1,11 @@
-import { join } from 'node:path';
-import { CONVERSATION_FILE, conversationIdIn } from '../../agents/launching.js';
+import { conversationIdAt } from '../../agents/launching.js';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { combine } from '../../profiles/profile.js';
 import { PERSON } from '../../shapes.js';
 import type { SavedPane } from '../../store/saved-workspaces.js';
 import { forgetStandIn } from '../../store/terminal-records.js';
-import { isDirectory, readIfPossible } from '../../system/files.js';
+import { isDirectory } from '../../system/files.js';
 import { pollFor } from '../../system/waiting.js';
 import { foldersOf } from '../../terminals/folders.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
@@ -29,8 +28,7 @@ async function planFor(
   const cwd = isDirectory(savedCwd) ? savedCwd : (place.root ?? savedCwd);
   const kept = { profile, scrubbed, codingAgent, shared, declared, ...(command && { command }) };
   if (record && codingAgent) {
-    const resume =
-      conversationIdIn(readIfPossible(join(foldersOf(call, record.id).root, CONVERSATION_FILE))) ?? undefined;
+    const resume = conversationIdAt(foldersOf(call, record.id).root) ?? undefined;
     const programIn = await planAgent(call, { ...codingAgent, resume });
     return { name, cwd, program: { argv: [codingAgent.agent] }, programIn, startsAgent: true, record: kept };
   }
