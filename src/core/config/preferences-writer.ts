@@ -1,12 +1,11 @@
 import { mkdirSync } from 'node:fs';
+import type { Call } from '../context.js';
+import { withLock } from '../store/queues.js';
 import type { Paths } from '../system/environment.js';
 import { readStoredPreferences } from './preferences.js';
 
-/** Undefined removes the key. `conf` loses concurrent writes, so the caller holds a lock. */
-export async function writePreference(paths: Paths, name: string, value: unknown): Promise<void> {
+async function write(paths: Paths, name: string, value: unknown): Promise<void> {
   const { default: Conf } = await import('conf');
-  // First, so that a damaged file is reported in our words.
-  readStoredPreferences(paths);
   mkdirSync(paths.config, { recursive: true });
   const conf = new Conf<Record<string, unknown>>({
     cwd: paths.config,
@@ -16,4 +15,19 @@ export async function writePreference(paths: Paths, name: string, value: unknown
   });
   if (value === undefined) conf.delete(name);
   else conf.set(name, value);
+}
+
+/** Stores what `revise` makes of the stored value, and returns that. Undefined removes the key. */
+export function revisePreference<Value>(
+  call: Call,
+  name: string,
+  revise: (stored: unknown) => Value,
+): Promise<Value> {
+  // `conf` loses concurrent writes.
+  return withLock(call, 'preferences', async () => {
+    // Read by us first, so that a damaged file is reported in our words.
+    const value = revise(readStoredPreferences(call.paths)[name]);
+    await write(call.paths, name, value);
+    return value;
+  });
 }

@@ -11,8 +11,7 @@ export interface Ticket {
   expiresAt: number;
 }
 
-const LOCK_WAIT_MS = 60_000;
-const LOCK_HOLD_MS = 60_000;
+const LOCK_PATIENCE_MS = 60_000;
 
 /** A waiter sleeps this long for each other waiter before it. */
 const PAUSE_PER_PLACE_MS = 5;
@@ -37,7 +36,7 @@ export function liveTickets(store: Store, queue: string): Ticket[] {
 }
 
 /** Waits until the ticket is first. `ahead` is the last one that was seen in its way. */
-export async function awaitFront(
+async function awaitFront(
   store: Store,
   { queue, id }: Pick<Ticket, 'queue' | 'id'>,
   patience: Patience,
@@ -76,20 +75,39 @@ export async function withTicket<T>(
   }
 }
 
-/** Runs `work` alone among all processes that use `name`. `waited` says that the world may have moved on. */
-export function withLock<T>(
-  { store, actor, signal }: { store: Store; actor: string; signal?: AbortSignal },
-  name: string,
+interface Caller {
+  store: Store;
+  actor: string;
+  signal?: AbortSignal;
+}
+
+interface Lock {
+  queue: string;
+  /** How long to wait for it, and how long it may then be held. */
+  patienceMs: number;
+  whyNot(ahead: Ticket | undefined): string;
+}
+
+/** Runs `work` alone among all processes that use the queue. `waited` says that the world may have moved on. */
+export function inTurn<T>(
+  { store, actor, signal }: Caller,
+  { queue, patienceMs, whyNot }: Lock,
   work: (waited: boolean) => Promise<T>,
 ): Promise<T> {
-  const queue = `lock ${name}`;
-  return withTicket(store, { queue, actor, lifeMs: LOCK_WAIT_MS + LOCK_HOLD_MS }, async (id) => {
-    const { isFirst, ahead } = await awaitFront(store, { queue, id }, { timeoutMs: LOCK_WAIT_MS, signal });
+  return withTicket(store, { queue, actor, lifeMs: 2 * patienceMs }, async (id) => {
+    const { isFirst, ahead } = await awaitFront(store, { queue, id }, { timeoutMs: patienceMs, signal });
     if (isFirst) return work(ahead !== undefined);
     throw new LeasemuxError(
       'terminal_busy',
-      `A call by ${ahead?.actor ?? 'another caller'} has been in the way for a minute.`,
+      whyNot(ahead),
       'Try again. If an lmx is suspended, resume or end it.',
     );
   });
+}
+
+/** `inTurn`, for work that takes well under a minute. */
+export function withLock<T>(caller: Caller, name: string, work: (waited: boolean) => Promise<T>): Promise<T> {
+  const whyNot = (ahead?: Ticket) =>
+    `A call by ${ahead?.actor ?? 'another caller'} has been in the way for a minute.`;
+  return inTurn(caller, { queue: `lock ${name}`, patienceMs: LOCK_PATIENCE_MS, whyNot }, work);
 }

@@ -1,9 +1,7 @@
 import { type Host, hostNamed, readHosts, splitWords } from '../../config/hosts.js';
-import { writePreference } from '../../config/preferences-writer.js';
-import { readStoredPreferences } from '../../config/preferences.js';
+import { revisePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import { withLock } from '../../store/queues.js';
 
 export const list = ({ paths }: Call): { hosts: Host[] } => ({ hosts: readHosts(paths) });
 
@@ -18,20 +16,19 @@ function argvOf(flag: string, line: string | undefined): string[] | undefined {
 }
 
 /** Replaces one host's entry, and returns what it was. */
-function replaceHost(
+async function replaceHost(
   call: Call,
   name: string,
   revise: (earlier: object | undefined) => object | undefined,
 ): Promise<object | undefined> {
   call.note({ detail: name });
-  return withLock(call, 'preferences', async () => {
-    const hosts = new Map<string, object | undefined>(
-      Object.entries(readStoredPreferences(call.paths).hosts ?? {}),
-    );
-    const earlier = hosts.get(name);
-    await writePreference(call.paths, 'hosts', Object.fromEntries(hosts.set(name, revise(earlier))));
-    return earlier;
+  let earlier: object | undefined;
+  await revisePreference(call, 'hosts', (stored) => {
+    const hosts = new Map<string, object | undefined>(Object.entries(stored ?? {}));
+    earlier = hosts.get(name);
+    return Object.fromEntries(hosts.set(name, revise(earlier)));
   });
+  return earlier;
 }
 
 /** Adding a host again changes only what is given. */

@@ -1,10 +1,9 @@
 // `config get`, `set` and `unset` for `keys` and `keys.ACTION`.
 import { isAction, isObject, readKeymap, unknownAction } from '../../config/keymap.js';
 import { readStoredPreferences } from '../../config/preferences.js';
-import { writePreference } from '../../config/preferences-writer.js';
+import { revisePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import { withLock } from '../../store/queues.js';
 
 type Keys = Record<string, unknown>;
 
@@ -14,10 +13,7 @@ const refusal = (message: string, hint = 'Nothing was changed.') =>
 export const isKeySetting = (name: string) => name === 'keys' || name.startsWith('keys.');
 const actionIn = (name: string) => name.slice('keys.'.length);
 
-function storedKeys(call: Call): Keys {
-  const { keys } = readStoredPreferences(call.paths);
-  return isObject(keys) ? keys : {};
-}
+const asKeys = (stored: unknown): Keys => (isObject(stored) ? stored : {});
 
 function jsonIn(text: string): unknown {
   try {
@@ -69,14 +65,14 @@ function valueOf(name: string, keys: Keys): Keys | string {
 export function getKeys(call: Call, name: string): Keys | string {
   if (name !== 'keys' && !isAction(actionIn(name)))
     throw refusal(unknownAction(actionIn(name)), 'The reference lists them with their keys.');
-  return valueOf(name, storedKeys(call));
+  return valueOf(name, asKeys(readStoredPreferences(call.paths).keys));
 }
 
-export function setKeys(call: Call, name: string, value: string | undefined): Promise<Keys | string> {
-  return withLock(call, 'preferences', async () => {
-    const keys = changed(storedKeys(call), name, value);
+export async function setKeys(call: Call, name: string, value: string | undefined): Promise<Keys | string> {
+  const written = await revisePreference(call, 'keys', (stored) => {
+    const keys = changed(asKeys(stored), name, value);
     call.note({ detail: name });
-    await writePreference(call.paths, 'keys', Object.keys(keys).length > 0 ? keys : undefined);
-    return valueOf(name, keys);
+    return Object.keys(keys).length > 0 ? keys : undefined;
   });
+  return valueOf(name, written ?? {});
 }

@@ -5,7 +5,7 @@ import {
   preferencesPath,
   preferenceTable,
 } from '../../config/preferences.js';
-import { writePreference } from '../../config/preferences-writer.js';
+import { revisePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
@@ -42,7 +42,7 @@ export function get(call: Call, input: { name: string }): Setting {
   return { name, value: call.preferences()[name] };
 }
 
-async function changeAgentProfile(call: Call, profile: string, write: () => Promise<void>): Promise<void> {
+async function changeAgentProfile(call: Call, profile: string, write: () => Promise<unknown>): Promise<void> {
   if (profile)
     (await profileCatalogue(call, findRoot('.', { cwd: call.cwd, home: call.paths.home }))).resolve([
       profile,
@@ -67,7 +67,7 @@ export async function set(call: Call, input: { name: string; value?: string }): 
     throw new LeasemuxError('bad_input', `${name} must be ${preference.expected}.`, 'Nothing was changed.');
   }
   call.note({ detail: name });
-  const write = () => withLock(call, 'preferences', () => writePreference(call.paths, name, value));
+  const write = () => revisePreference(call, name, () => value);
   await (name === 'agent_profile' ? changeAgentProfile(call, input.value ?? '', write) : write());
   return { name, value: value ?? preference.fallback };
 }
