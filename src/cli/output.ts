@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { asFailure, type LeasemuxError, systemCodeOf } from '../core/errors.js';
+import { pauseBlocking } from '../core/system/waiting.js';
 import { printableLines } from '../core/text.js';
 
 const STDOUT = 1;
@@ -16,7 +17,7 @@ export function printText(text: string): void {
       // `lmx log | head` is no error, and nor is a terminal that the command has closed.
       if (['EPIPE', 'EIO'].includes(systemCodeOf(error) ?? '')) process.exit();
       if (systemCodeOf(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_PAUSE_MS);
+      pauseBlocking(FULL_PIPE_PAUSE_MS);
     }
   }
 }

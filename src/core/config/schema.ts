@@ -2,6 +2,7 @@
 import * as kinds from '../kinds.js';
 import { agent } from './agent-schema.js';
 import { byType } from './json-schema.js';
+import { count, toggle, variableName, variables, word } from './layout/readers.js';
 import { ownWindows } from './layout/tmuxp.js';
 import {
   about,
@@ -17,22 +18,17 @@ import {
   withSchema,
 } from './yaml-reader.js';
 
-const word = scalar(kinds.word);
 const name = scalar(kinds.name);
-const toggle = scalar(kinds.toggle);
-const positive = refined(scalar(kinds.count), (count, path) => {
-  if (count === 0) throw new Mistake(path, 'must be above zero');
-  return count;
+const positive = refined(count, (value, path) => {
+  if (value === 0) throw new Mistake(path, 'must be above zero');
+  return value;
 });
-const variableName = kinds.textThat("a variable's name: letters, digits and _", (text) =>
-  /^[A-Za-z_]\w*$/.test(text),
-);
 
 const terminal = fields({
   command: about('A program, or a line for a shell. The default is bash.', name),
   args: about("The program's arguments.", list(word)),
   cwd: about('Where it starts, from the root.', word),
-  env: about('Variables for it.', named(word, variableName)),
+  env: about('Variables for it.', variables),
   profile: about('The profile that confines it.', name),
   allow_cwd_override: about('An agent may start it elsewhere in the workspace.', toggle),
   allow_sandbox_override: about('An agent may choose its sandbox, within its own ceiling.', toggle),

@@ -1,12 +1,12 @@
 import type { Context, Scope } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { ceilingOf } from '../profiles/ceiling.js';
+import { confines } from '../profiles/profile.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
 import { processTree, terminate } from '../system/terminate.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
-import { confines } from '../workspaces/profile-plan.js';
-import { findRoot } from '../workspaces/root.js';
+import { rootFor } from '../workspaces/root.js';
 import { ownName } from '../workspaces/scope.js';
 import { actorNamedAfter, callingPane, checkAgentName } from './actor.js';
 import { type Authority, type AuthorityOptions, authorityOver, createContext } from './authority.js';
@@ -56,7 +56,7 @@ export async function createAgentAuthority(
       'Register it as: ssh HOST "cd PROJECT && lmx mcp"',
     );
   const plain = createContext(options);
-  const root = findRoot('.', { cwd: plain.cwd, home: plain.paths.home });
+  const root = rootFor(plain);
   const scope = { root, reach: options.scope, profile: options.profile };
   const context: Context = { ...plain, cwd: root, scope, backend: options.backend };
   const actor = await nameFor(context, options.actor);

@@ -1,10 +1,8 @@
-import { resolve } from 'node:path';
-import { trustedProject } from '../config/project.js';
+import { locateIn, trustedProject } from '../config/project.js';
 import type { ProfileDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
-import { expandHome } from '../system/environment.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
 import type { Profile, ProfileLayer } from './profile.js';
 
@@ -18,7 +16,7 @@ function layerFrom(
   declared: ProfileDeclaration,
   { root, home, base }: Omit<Profile, 'layers'> & { base: string },
 ): ProfileLayer {
-  const locate = (path: string) => resolve(root, expandHome(path, home));
+  const locate = locateIn(root, home);
   // A sandbox can plant a link in the workspace, which must not open up what it points to.
   const staysPut = (path: string) =>
     !isWithin(root, locate(path)) || isWithin(root, nearestRealPath(locate(path)));

@@ -1,7 +1,7 @@
 // A profile in effect is a list of layers, all of which apply. So combining can only narrow.
 import type { ProfileDeclaration, SecretPointer } from '../config/schema.js';
 import type { CommandRules } from './commands/judge.js';
-import type { Confinement, Layer } from './sandbox/confinement.js';
+import { type Confinement, isConfining, type Layer } from './sandbox/confinement.js';
 
 export interface ProfileLayer {
   name: string;
@@ -54,3 +54,7 @@ export function secretNamesOf(profile: Profile | undefined): string[] {
     env.filter(([, value]) => typeof value !== 'string').map(([name]) => name),
   );
 }
+
+/** Whether it needs a sandbox. */
+export const confines = (profile: Profile | undefined) =>
+  profile !== undefined && isConfining(confinementOf(profile));

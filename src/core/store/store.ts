@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isFailure, LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
+import { pauseBlocking } from '../system/waiting.js';
 import { explainFailure, hasRoom } from './diagnosis.js';
 import { migrations } from './migrations.js';
 import { connect, type Connection, isWalSafe, type SqlValue, type Statement } from './sqlite.js';
@@ -162,7 +163,7 @@ function chooseJournal(connection: Connection): void {
     } catch (error) {
       // A change of journal mode does not wait for the busy timeout.
       if (!/locked|busy/i.test(messageOf(error)) || Date.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      pauseBlocking(10);
     }
   }
 }

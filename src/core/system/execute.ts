@@ -1,9 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync } from 'node:fs';
 import { systemCodeOf } from '../errors.js';
-import { randomHex } from './digest.js';
 import type { Environment } from './environment.js';
+import { namelessFile } from './files.js';
 import { sendSignal } from './terminate.js';
 
 export interface ExecuteOptions {
@@ -90,17 +89,6 @@ export function executeBlocking(
   const timedOut = systemCodeOf(error) === 'ETIMEDOUT';
   if (timedOut) sendSignal(-pid, 'SIGKILL');
   return { status: timedOut ? null : status, stdout: stdout.toString(), stderr: stderr.toString(), timedOut };
-}
-
-/** An open file that holds `content`, is read from its start, and is gone once it is closed. */
-export function namelessFile(content = ''): number {
-  const path = join(process.getBuiltinModule('node:os').tmpdir(), `leasemux-${randomHex(16)}`);
-  const descriptor = openSync(path, 'wx+', 0o600);
-  unlinkSync(path);
-  const bytes = Buffer.from(content);
-  for (let written = 0; written < bytes.length;)
-    written += writeSync(descriptor, bytes, written, bytes.length - written, written);
-  return descriptor;
 }
 
 /** Hands our terminal to a program until it ends. */

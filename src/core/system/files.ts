@@ -1,5 +1,17 @@
-import { accessSync, constants, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  type Stats,
+  statSync,
+  unlinkSync,
+  writeSync,
+} from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { randomHex } from './digest.js';
 import type { Environment } from './environment.js';
 
 /** For files that may vanish or be closed to us at any moment, such as those under /proc. */
@@ -46,6 +58,9 @@ export function isExecutable(path: string): boolean {
   }
 }
 
+/** Asked to start in any other, tmux starts elsewhere without a word. */
+export const isEnterable = (path: string) => isDirectory(path) && isExecutable(path);
+
 export function isWithin(directory: string, path: string): boolean {
   const steps = relative(directory, path);
   return steps !== '..' && !steps.startsWith('../');
@@ -62,4 +77,20 @@ export function findProgram(name: string, env: Environment): string | null {
         .map((directory) => `${directory}/${name}`);
   const found = candidates.find(isProgram);
   return found === undefined ? null : resolve(found);
+}
+
+export function makeFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}
+
+/** An open file that holds `content`, is read from its start, and is gone once it is closed. */
+export function namelessFile(content = ''): number {
+  const path = join(process.getBuiltinModule('node:os').tmpdir(), `leasemux-${randomHex(16)}`);
+  const descriptor = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  const bytes = Buffer.from(content);
+  for (let written = 0; written < bytes.length;)
+    written += writeSync(descriptor, bytes, written, bytes.length - written, written);
+  return descriptor;
 }

@@ -89,6 +89,12 @@ export const psSource: ProcessSource = {
 export const hasProc = existsSync('/proc/self/stat');
 export const processes = hasProc ? procSource : psSource;
 
+/** The process as it is now. Null if it has ended, even if another has its pid. */
+export function inspectAgain({ pid, startTime }: Pick<ProcessInfo, 'pid' | 'startTime'>): ProcessInfo | null {
+  const now = processes.inspect(pid);
+  return now?.startTime === startTime && !now.zombie ? now : null;
+}
+
 export interface Foreground {
   pid: number;
   argv: string[];

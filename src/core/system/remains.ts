@@ -1,5 +1,5 @@
 // What a terminal leaves running when it is closed, such as `nohup` children.
-import { type ProcessInfo, processes } from './processes.js';
+import { inspectAgain, processes, type ProcessInfo } from './processes.js';
 import { processTree, terminate } from './terminate.js';
 import { pollFor } from './waiting.js';
 
@@ -20,12 +20,7 @@ export function familyOf(leader: number): Family {
   return { leader, members: members.map(({ pid, startTime }) => ({ pid, startTime })) };
 }
 
-function living({ members }: Family): ProcessInfo[] {
-  return members.flatMap(({ pid, startTime }) => {
-    const now = processes.inspect(pid);
-    return now?.startTime === startTime && !now.zombie ? [now] : [];
-  });
-}
+const living = ({ members }: Family) => members.flatMap((member) => inspectAgain(member) ?? []);
 
 /** The session is searched only now, so that a child forked during the close is found too. */
 function remainsOf(family: Family): ProcessInfo[] {

@@ -1,4 +1,4 @@
-import { type ProcessInfo, processes } from './processes.js';
+import { inspectAgain, processes, type ProcessInfo } from './processes.js';
 import { pollFor } from './waiting.js';
 
 const GRACE_MS = 1500;
@@ -16,10 +16,7 @@ export function processTree(leaders: readonly number[]): ProcessInfo[] {
   return all.filter(({ pid, zombie }) => members.has(pid) && !zombie && pid !== process.pid);
 }
 
-function isStillThere({ pid, startTime }: ProcessInfo): boolean {
-  const now = processes.inspect(pid);
-  return now !== null && !now.zombie && now.startTime === startTime;
-}
+const isStillThere = (earlier: ProcessInfo) => inspectAgain(earlier) !== null;
 
 /** False if the process, or with a negative pid the group, has gone or is not ours to signal. */
 export function sendSignal(pid: number, signal: NodeJS.Signals): boolean {

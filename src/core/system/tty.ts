@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readvSync } from 'node:fs';
-import { systemCodeOf } from '../errors.js';
+import { LeasemuxError, systemCodeOf } from '../errors.js';
 import { execute } from './execute.js';
 
 const isLinux = process.platform === 'linux';
@@ -39,4 +39,13 @@ export function hasBlockedReader(tty: string): boolean {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+export function requireTerminalToAttach(): void {
+  if (process.stdin.isTTY) return;
+  throw new LeasemuxError(
+    'bad_input',
+    'There is no terminal to attach from.',
+    'Run it in a terminal, or use lmx read and lmx send.',
+  );
 }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import type { Environment } from './environment.js';
-import { namelessFile } from './execute.js';
+import { namelessFile } from './files.js';
 import { sendSignal } from './terminate.js';
 
 export interface UnattendedOptions {

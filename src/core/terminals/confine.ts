@@ -5,7 +5,8 @@ import type { Call } from '../context.js';
 import { confinementOf, type Profile } from '../profiles/profile.js';
 import { probeSandbox, sandboxArgv, socketVariables } from '../profiles/sandbox/bubblewrap.js';
 import { isConfining, isHiddenVariable } from '../profiles/sandbox/confinement.js';
-import { type Folders, makeFolder } from './folders.js';
+import { makeFolder } from '../system/files.js';
+import type { Folders } from './folders.js';
 import type { Program } from './program.js';
 import { installedHooks } from './shell/hooks.js';
 

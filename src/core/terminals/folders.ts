@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { quickHash } from '../system/digest.js';
+import { makeFolder } from '../system/files.js';
 
 /** Where a terminal's own files are. `shell` is the only part that a sandbox may write to. */
 export interface Folders {
@@ -16,15 +17,15 @@ function parentFolder({ paths, store }: Context, isHeadless: boolean): string {
   return `${paths.state}/terminals/${isHeadless ? 'headless' : quickHash(store.server)}`;
 }
 
-export function foldersOf(context: Context, id: string, isHeadless = false): Folders {
-  // Not join, which would take a tenth of a listing.
-  const root = `${parentFolder(context, isHeadless)}/${id.replace(/\W/g, '-')}`;
-  return { root, shell: `${root}/shell`, output: `${root}/output` };
-}
+// Not join, which would take a tenth of a listing.
+export const foldersAt = (root: string): Folders => ({
+  root,
+  shell: `${root}/shell`,
+  output: `${root}/output`,
+});
 
-export function makeFolder(path: string): string {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
-  return path;
+export function foldersOf(context: Context, id: string, isHeadless = false): Folders {
+  return foldersAt(`${parentFolder(context, isHeadless)}/${id.replace(/\W/g, '-')}`);
 }
 
 export function removeFolders({ root }: Folders): void {

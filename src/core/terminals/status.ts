@@ -2,8 +2,7 @@ import { afterLook, afterSight, type Turn } from '../agents/turns.js';
 import type { Context } from '../context.js';
 import { describeLease } from '../leases/lease-state.js';
 import { waitingFor } from '../leases/queue.js';
-import { confinementOf, namesOf } from '../profiles/profile.js';
-import { isConfining } from '../profiles/sandbox/confinement.js';
+import { confines, namesOf } from '../profiles/profile.js';
 import type { Lease, Terminal } from '../shapes.js';
 import { isNewerThan, readNote, reviseNote } from '../store/terminal-notes.js';
 import type { TerminalHandle } from './handle.js';
@@ -80,7 +79,7 @@ export async function describeTerminal(
     exitCode,
     lease: leaseOf(context, terminal),
     headless: paneId === null,
-    sandboxed: record?.profile !== undefined && isConfining(confinementOf(record.profile)),
+    sandboxed: confines(record?.profile),
     profiles: namesOf(record?.profile),
     own:
       record?.session === undefined

@@ -7,9 +7,9 @@ import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
 import { randomUuid } from '../system/digest.js';
-import { findProgram } from '../system/files.js';
+import { findProgram, makeFolder } from '../system/files.js';
 import { ownArgv } from '../system/helpers.js';
-import { type Folders, makeFolder } from '../terminals/folders.js';
+import type { Folders } from '../terminals/folders.js';
 import type { Program } from '../terminals/program.js';
 import { shellLine } from '../text.js';
 

@@ -1,5 +1,6 @@
 // From what a caller asks for, and what is declared, to what is launched.
 import { resolve } from 'node:path';
+import { paneName } from '../config/layout/layout.js';
 import { trustedProject } from '../config/project.js';
 import type { TerminalDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
@@ -8,7 +9,7 @@ import type { Profile } from '../profiles/profile.js';
 import { PERSON } from '../shapes.js';
 import { didYouMean } from '../spelling.js';
 import { expandHome } from '../system/environment.js';
-import { isDirectory, isExecutable, isFile, isWithin, realPathOrNull } from '../system/files.js';
+import { isEnterable, isFile, isWithin, realPathOrNull } from '../system/files.js';
 import type { LaunchPlan } from './launch.js';
 import { planProfile } from './profile-plan.js';
 import { ownName } from './scope.js';
@@ -28,7 +29,6 @@ export interface LaunchRequest {
 
 type Declared = TerminalDeclaration & { profiles: string[] };
 
-const terminalName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
 const isUnset = (cwd: string | undefined) => cwd === undefined || ['', '.', './'].includes(cwd);
 
 /** The project's declaration of a name wins, but a profile that the user gave it still applies. */
@@ -59,9 +59,8 @@ function argvOf(
   return isLine ? ['/bin/sh', '-c', command] : [program, ...args];
 }
 
-// tmux would start in another directory without a word.
 function enterable(candidates: string[], code: 'bad_input' | 'workspace_unavailable'): string {
-  const directory = candidates.find((path) => isDirectory(path) && isExecutable(path));
+  const directory = candidates.find(isEnterable);
   if (directory) return directory;
   throw new LeasemuxError(
     code,
@@ -105,7 +104,7 @@ function startDirectory(
 }
 
 export function checkTerminalName(name: string): void {
-  if (terminalName.test(name)) return;
+  if (paneName.test(name)) return;
   throw new LeasemuxError(
     'bad_input',
     `"${name}" cannot be a terminal's name.`,

@@ -1,13 +1,9 @@
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { ceilingNames } from '../profiles/ceiling.js';
-import { combine, confinementOf, namesOf, type Profile } from '../profiles/profile.js';
-import { isConfining } from '../profiles/sandbox/confinement.js';
+import { combine, confines, namesOf, type Profile } from '../profiles/profile.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import type { Place } from './survey.js';
-
-export const confines = (profile: Profile | undefined) =>
-  profile !== undefined && isConfining(confinementOf(profile));
 
 /** The terminal's own profiles under the caller's ceiling. `sandbox` changes only the first. */
 export async function planProfile(

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { layoutFileNames, projectFileNames } from '../config/file-names.js';
+import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { expandHome } from '../system/environment.js';
 import { isDirectory, isExecutable, isWithin, realPathOrNull } from '../system/files.js';
@@ -68,4 +69,12 @@ export function findRoot(
 ): string {
   const directory = realDirectory(given, { cwd, home });
   return exact ? directory : (findProject(directory, home) ?? directory);
+}
+
+/** The root for a directory as a caller names it. */
+export function rootFor(
+  { cwd, paths }: Context,
+  { dir = '.', exact }: { dir?: string; exact?: boolean } = {},
+): string {
+  return findRoot(dir, { cwd, home: paths.home, exact });
 }

@@ -32,10 +32,10 @@ export const commandText = refined(
   (text) => text.replace(/(?<!\n)\n+$/, ''),
 );
 
-export const variables = named(
-  word,
-  kinds.textThat("a variable's name: letters, digits and _", (text) => /^[A-Za-z_]\w*$/.test(text)),
+export const variableName = kinds.textThat("a variable's name: letters, digits and _", (text) =>
+  /^[A-Za-z_]\w*$/.test(text),
 );
+export const variables = named(word, variableName);
 
 const ignored = (path: Path, why: string) => `${path.join('.')} is ignored${why}`;
 

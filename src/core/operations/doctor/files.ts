@@ -5,7 +5,7 @@ import { isFailure } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { explainFailure } from '../../store/diagnosis.js';
 import { requireJournal } from '../../store/journal.js';
-import { findRoot } from '../../workspaces/root.js';
+import { rootFor } from '../../workspaces/root.js';
 import { type Finding, ok, warning } from './finding.js';
 
 export function checkStore({ store }: Call): Finding {
@@ -19,7 +19,7 @@ export async function checkConfig(call: Call): Promise<Finding> {
   const { agent_profile: ceiling } = call.preferences();
   readHosts(call.paths);
   await call.userFile();
-  const root = findRoot('.', { cwd: call.cwd, home: call.paths.home });
+  const root = rootFor(call);
   try {
     await trustedLayout(call, root);
     if (ceiling) (await profileCatalogue(call, root)).resolve([ceiling]);

@@ -5,8 +5,9 @@ import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { execute } from '../../system/execute.js';
+import { makeFolder } from '../../system/files.js';
 import { confine } from '../../terminals/confine.js';
-import { makeFolder } from '../../terminals/folders.js';
+import { foldersAt } from '../../terminals/folders.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
 /** Launches a shell as an agent's would be, in a scratch project, and has it write inside and outside that. */
@@ -15,8 +16,7 @@ async function tryWriting(call: Call, scratch: string): Promise<Finding> {
   // Without the user's own profiles, which may redefine this one.
   const plain = { ...call, userFile: () => Promise.resolve({}) };
   const profile = (await profileCatalogue(plain, root)).resolve(['workspace-write']);
-  const own = makeFolder(join(scratch, 'terminal'));
-  const folders = { root: own, shell: join(own, 'shell'), output: join(own, 'output') };
+  const folders = foldersAt(makeFolder(join(scratch, 'terminal')));
   const { enclose } = await confine(plain, { argv: [] }, profile, { cwd: root, folders, inherited: [] });
 
   const [inside, outside] = [join(root, 'written'), join(scratch, 'written')];

@@ -2,26 +2,23 @@ import type { Call } from '../../context.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { ceilingNames } from '../../profiles/ceiling.js';
-import { confinementOf, limitsOf, type Profile } from '../../profiles/profile.js';
-import { isConfining, summarise } from '../../profiles/sandbox/confinement.js';
+import { confinementOf, confines, limitsOf, type Profile } from '../../profiles/profile.js';
+import { summarise } from '../../profiles/sandbox/confinement.js';
 import { objectionsTo, ruleLabel } from '../../profiles/verdict.js';
-import { findRoot } from '../../workspaces/root.js';
-
-const rootHere = ({ cwd, paths }: Call) => findRoot('.', { cwd, home: paths.home });
+import { rootFor } from '../../workspaces/root.js';
 
 function outline(profile: Profile) {
-  const confinement = confinementOf(profile);
-  const { mode, network } = summarise(confinement);
+  const { mode, network } = summarise(confinementOf(profile));
   return {
     sandbox: mode,
     network,
-    sandboxed: isConfining(confinement),
+    sandboxed: confines(profile),
     from: profile.layers.map(({ name, source }) => `${name} (${source})`),
   };
 }
 
 export async function list(call: Call) {
-  const catalogue = await profileCatalogue(call, rootHere(call));
+  const catalogue = await profileCatalogue(call, rootFor(call));
   return { profiles: catalogue.names.map((name) => ({ name, ...outline(catalogue.resolve([name])) })) };
 }
 
@@ -70,7 +67,7 @@ export async function explain(
   call: Call,
   { name, command }: { name: string; command?: string },
 ): Promise<Explanation> {
-  const root = rootHere(call);
+  const root = rootFor(call);
   const actor = isAgent(call.actor) ? call.actor : 'agent';
   const profile = (await profileCatalogue(call, root)).resolve([name, ...ceilingNames({ ...call, actor })]);
   const described = details(profile, !isAgent(call.actor));

@@ -13,7 +13,7 @@ import { didYouMean } from '../../spelling.js';
 import { withLock } from '../../store/queues.js';
 import { launchLock } from '../../workspaces/launch.js';
 import { agentsTerminals, profileInUse } from '../../workspaces/profile-plan.js';
-import { findRoot } from '../../workspaces/root.js';
+import { rootFor } from '../../workspaces/root.js';
 import { survey } from '../../workspaces/survey.js';
 import { getKeys, isKeySetting, setKeys } from './key-settings.js';
 
@@ -43,10 +43,7 @@ export function get(call: Call, input: { name: string }): Setting {
 }
 
 async function changeAgentProfile(call: Call, profile: string, write: () => Promise<unknown>): Promise<void> {
-  if (profile)
-    (await profileCatalogue(call, findRoot('.', { cwd: call.cwd, home: call.paths.home }))).resolve([
-      profile,
-    ]);
+  if (profile) (await profileCatalogue(call, rootFor(call))).resolve([profile]);
   // Under the launch lock, so that no terminal starts between the check and the change.
   await withLock(call, launchLock(call), async () => {
     const open = call.tmux.isInstalled ? agentsTerminals((await survey(call, { claim: false })).places) : [];

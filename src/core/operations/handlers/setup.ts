@@ -6,13 +6,13 @@ import { LeasemuxError } from '../../errors.js';
 import { lapseEdited } from '../../profiles/approvals.js';
 import { PERSON } from '../../shapes.js';
 import { removeServerAdditions } from '../../tmux/takeover-key.js';
-import { findRoot } from '../../workspaces/root.js';
+import { rootFor } from '../../workspaces/root.js';
 
 export async function trust(
   call: Call,
-  { dir = '.', exact, digest }: { dir?: string; exact?: boolean; digest?: string },
+  { digest, ...where }: { dir?: string; exact?: boolean; digest?: string },
 ): Promise<{ outcome: 'trusted'; file: string | null; commands: string[] }> {
-  const root = findRoot(dir, { cwd: call.cwd, home: call.paths.home, exact });
+  const root = rootFor(call, where);
   call.note({ detail: root });
   const trusted = await trustProject(call, root, digest);
   await lapseEdited(call, root);

@@ -5,6 +5,7 @@ import { LeasemuxError } from '../../errors.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { maskSecrets } from '../../secrets.js';
 import type { Terminal } from '../../shapes.js';
+import { requireTerminalToAttach } from '../../system/tty.js';
 import { outOfReach } from '../../terminals/headless/distant-terminal.js';
 import { parseKeys } from '../../terminals/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
@@ -89,13 +90,7 @@ export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched
     await switchClient(call.tmux, found.survey.snapshot, terminal.pane, call.env);
     return { outcome: 'switched' };
   }
-  if (!process.stdin.isTTY) {
-    throw new LeasemuxError(
-      'bad_input',
-      'There is no terminal to attach from.',
-      'Run it in a terminal, or use lmx read and lmx send.',
-    );
-  }
+  requireTerminalToAttach();
   await attachClient(call.tmux, terminal.pane, call.signal);
   return { outcome: 'detached' };
 }

@@ -9,7 +9,7 @@ import { bringUp } from '../../workspaces/bring-up.js';
 import { describeWorkspace } from '../../workspaces/describe.js';
 import { declaredPlan, namedLayoutFile, namedPlan, ownDirectory } from '../../workspaces/layout/declared.js';
 import { repair } from '../../workspaces/layout/repair.js';
-import { findRoot } from '../../workspaces/root.js';
+import { rootFor } from '../../workspaces/root.js';
 import { survey } from '../../workspaces/survey.js';
 
 interface OpenInput {
@@ -25,9 +25,6 @@ export interface OpenResult {
   workspace: Workspace;
   warnings: string[];
 }
-
-const rootFor = ({ cwd, paths }: Call, { dir = '.', exact }: OpenInput) =>
-  findRoot(dir, { cwd, home: paths.home, exact });
 
 export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
   if (input.plain && (input.layout !== undefined || input.repair)) {

@@ -6,6 +6,7 @@ import { ceilingNames } from '../../profiles/ceiling.js';
 import { PERSON, type Workspace } from '../../shapes.js';
 import { randomHex } from '../../system/digest.js';
 import { executeInTerminal } from '../../system/execute.js';
+import { requireTerminalToAttach } from '../../system/tty.js';
 import { throwIfCancelled } from '../../system/waiting.js';
 import { type CallOptions, lookUp } from '../invoke.js';
 import { Channel } from './channel.js';
@@ -98,13 +99,7 @@ export class Link {
     const paneId = (workspace?.terminals.find(({ active }) => active) ?? workspace?.terminals[0])?.paneId;
     if (!paneId)
       throw new LeasemuxError('not_found', `${target} has no pane to attach to.`, 'Open it first.');
-    if (!process.stdin.isTTY)
-      throw new LeasemuxError(
-        'bad_input',
-        'There is no terminal to attach from.',
-        'Run it in a terminal, or use lmx read and lmx send.',
-      );
-
+    requireTerminalToAttach();
     const words = [
       'attach',
       paneId,

@@ -4,8 +4,7 @@ import type { Context } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { hashHex } from '../../system/digest.js';
 import { execute } from '../../system/execute.js';
-import { findProgram } from '../../system/files.js';
-import { makeFolder } from '../../terminals/folders.js';
+import { findProgram, makeFolder } from '../../system/files.js';
 import { shellLine, shellWord } from '../../text.js';
 
 /** A socket's path has 104 bytes at least, and ssh adds 17 while it makes one. */

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomHex } from '../../system/digest.js';
-import { readIfPossible } from '../../system/files.js';
-import { makeFolder } from '../folders.js';
+import { makeFolder, readIfPossible } from '../../system/files.js';
 import type { TerminalHandle } from '../handle.js';
 import { killRecorder } from './recorder.js';
 import { type RunEnd, writeAtomically } from './recording.js';

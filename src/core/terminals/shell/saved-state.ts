@@ -2,7 +2,8 @@
 import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomHex } from '../../system/digest.js';
-import { type Folders, makeFolder } from '../folders.js';
+import { makeFolder } from '../../system/files.js';
+import type { Folders } from '../folders.js';
 import { type HookedShell, hookedShells } from './quoting.js';
 import { encodeSnapshot, latestSnapshot, snapshotFiles } from './snapshots.js';
 import { unsavedNames } from './unsaved-names.js';

@@ -2,7 +2,7 @@
 import { MAX_PANES } from '../../config/layout/layout.js';
 import { LeasemuxError } from '../../errors.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
-import { isDirectory, isExecutable } from '../../system/files.js';
+import { isEnterable } from '../../system/files.js';
 import type { Folders } from '../../terminals/folders.js';
 import type { Program } from '../../terminals/program.js';
 import type { TypedCommand } from '../../terminals/typist.js';
@@ -70,9 +70,8 @@ export function checkSize({ windows }: SessionPlan): void {
   throw new LeasemuxError('too_large', `${count} panes are over the limit of ${MAX_PANES}.`, 'Open fewer.');
 }
 
-// tmux would start in another directory without a word.
 export function checkDirectory(path: string): void {
-  if (isDirectory(path) && isExecutable(path)) return;
+  if (isEnterable(path)) return;
   throw new LeasemuxError(
     'workspace_unavailable',
     `The layout starts in ${path}, which is not a directory that can be entered.`,

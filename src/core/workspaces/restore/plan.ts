@@ -3,7 +3,7 @@ import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { PERSON } from '../../shapes.js';
 import type { SavedPane, SavedWorkspace } from '../../store/saved-workspaces.js';
-import { isDirectory, isExecutable } from '../../system/files.js';
+import { isEnterable } from '../../system/files.js';
 import { isShell } from '../../terminals/program.js';
 import type { TypedCommand } from '../../terminals/typist.js';
 import { declaredPlan } from '../layout/declared.js';
@@ -70,7 +70,7 @@ export async function restoringPlan(call: Call, root: string, saved: SavedWorksp
       pane.record.layoutFile === record.layoutFile;
 
   const enterable = (pane: PanePlan): PanePlan => {
-    if (isDirectory(pane.cwd) && isExecutable(pane.cwd)) return pane;
+    if (isEnterable(pane.cwd)) return pane;
     warnings.push(`${pane.cwd} has gone, so a terminal starts in the root, and runs nothing.`);
     return { ...pane, cwd: root, commands: [], ...(!pane.record?.standsFor && { program: { argv: [] } }) };
   };
