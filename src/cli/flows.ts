@@ -21,15 +21,15 @@ const runNotes = {
   terminal_exited: "The terminal's shell has exited.",
 };
 
-export async function openAndAttach({
+export async function openAndAttach<Name extends 'open' | 'worktree.add'>({
   authority,
   input,
   flags,
   json,
   call,
   print,
-}: Invocation<'open'> | Invocation<'worktree.add'>) {
-  const result = await call(input as never);
+}: Invocation<Name>) {
+  const result = await call(input);
   const attaches =
     !flags.detach &&
     !json &&

@@ -23,7 +23,7 @@ export async function callAskingForTrust<Name extends OperationName>(
     const asks =
       mayAsk && isFailure(error, 'config_untrusted') && 'plain' in operations[name].parameters && canAsk();
     if (!asks || (await authority.actor()) !== PERSON) throw error;
-    const { file, root, digest, commands } = error.details as unknown as TrustRequest;
+    const { file, root, digest, commands } = error.details as TrustRequest;
     const isTrusted = await askYesNo(
       `${printable(file)} can run commands:${commandList(commands)}\nTrust it? No gives a plain shell.`,
     );

@@ -112,12 +112,12 @@ export interface Notification extends Pick<Terminal, 'status' | 'agent' | 'exitC
 }
 
 /** The details of a `config_untrusted` error. */
-export interface TrustRequest {
+export type TrustRequest = {
   file: string;
   root: string;
   digest: string;
   commands: string[];
-}
+};
 
 /** The person's actor name. No agent may use it. */
 export const PERSON = 'you';

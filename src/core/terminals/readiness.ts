@@ -5,6 +5,7 @@ import { processes } from '../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../system/tty.js';
 import { pollFor } from '../system/waiting.js';
 import type { TerminalHandle } from './handle.js';
+import { namesOurHooks } from './shell/names.js';
 import { foregroundShell, shellState } from './shell/state.js';
 
 /** How long a shell's rc files may take before we stop waiting for its prompt. */
@@ -15,8 +16,7 @@ const TYPIST_PATIENCE_MS = 3000;
 export async function isListening(terminal: TerminalHandle): Promise<boolean> {
   if (hasBlockedReader(terminal.tty)) return true;
   const shell = foregroundShell(terminal);
-  const awaitsHooks =
-    shell && !shell.state && shell.argv.some((argument) => /\/(start\.bash|hooks\.fish)/.test(argument));
+  const awaitsHooks = shell && !shell.state && namesOurHooks(shell.argv);
   return !awaitsHooks && (await ttyMode(terminal.tty))?.canonical === false;
 }
 

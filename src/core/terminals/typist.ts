@@ -1,25 +1,19 @@
 // When to type a layout's commands, so that none is lost.
+import type { DeclaredCommand } from '../config/layout/layout.js';
 import { isFailure } from '../errors.js';
 import { isProvenDead, type ProcessIdentity } from '../system/identity.js';
 import { processes, variableOf } from '../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../system/tty.js';
 import { pause, pollFor } from '../system/waiting.js';
 import type { TerminalHandle } from './handle.js';
-import { interactiveShell } from './shell/names.js';
+import { interactiveShell, namesOurHooks } from './shell/names.js';
 import { asHookedShell } from './shell/quoting.js';
 import { foregroundShell, shellState } from './shell/state.js';
-
-export interface TypedCommand {
-  text: string;
-  enter: boolean;
-  sleepBeforeMs: number;
-  sleepAfterMs: number;
-}
 
 export interface TypingJob extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
   paneId: string;
   process: ProcessIdentity;
-  commands: readonly TypedCommand[];
+  commands: readonly DeclaredCommand[];
 }
 
 export interface TypingOrder {
@@ -30,7 +24,7 @@ export interface TypingOrder {
   jobs: TypingJob[];
 }
 
-export type Send = (paneId: string, command: TypedCommand) => Promise<unknown>;
+export type Send = (paneId: string, command: DeclaredCommand) => Promise<unknown>;
 
 /** A program that shows no sign of reading for this long gets its input ahead, as from a quick typist. */
 const TYPE_AHEAD_MS = 2000;
@@ -38,23 +32,20 @@ const TYPE_AHEAD_MS = 2000;
 const UNHOOKED_GAP_MS = 50;
 const RETRY_PAUSES_MS = [250, 1000, 2000, 4000, 8000, 15_000, 30_000];
 
-// A shell's state is found from its pid and folders alone.
-const asHandle = (job: TypingJob) => job as unknown as TerminalHandle;
-
 async function isReading({ tty }: TypingJob): Promise<boolean> {
   return hasBlockedReader(tty) || (await ttyMode(tty))?.canonical === false;
 }
 
 /** The shell in front, or else the pane's own, whose rc file may have given the terminal to a command. */
 function shellOf(job: TypingJob) {
-  const pid = foregroundShell(asHandle(job))?.pid ?? job.pid;
+  const pid = foregroundShell(job)?.pid ?? job.pid;
   const argv = processes.argv(pid);
   const name = interactiveShell(argv);
   if (!name) return null;
   const getsHooks =
-    argv.some((word) => /\/(start\.bash|hooks\.fish)/.test(word)) ||
+    namesOurHooks(argv) ||
     (name === 'zsh' && pid === job.pid && variableOf(pid, 'LEASEMUX_ZDOTDIR') !== undefined);
-  return { name, getsHooks, state: shellState(asHandle(job), pid) };
+  return { name, getsHooks, state: shellState(job, pid) };
 }
 
 /** A reader is no proof of a prompt: an rc file may be asking a question. */
@@ -77,7 +68,7 @@ async function hasStarted(job: TypingJob, since: number): Promise<boolean> {
 /** A paste is bracketed for whoever has the terminal, so the shell must first hand it to the command. */
 async function awaitHandover(job: TypingJob, promptsBefore: number | undefined): Promise<void> {
   const hasTakenTheLine = () => {
-    const state = foregroundShell(asHandle(job))?.state;
+    const state = foregroundShell(job)?.state;
     return state?.phase !== 'prompt' || state.prompts !== promptsBefore;
   };
   if (promptsBefore === undefined) await pause(UNHOOKED_GAP_MS);
@@ -85,7 +76,7 @@ async function awaitHandover(job: TypingJob, promptsBefore: number | undefined):
   await pollFor(() => isReading(job), { timeoutMs: TYPE_AHEAD_MS, maxPauseMs: 200 });
 }
 
-async function sendPatiently(job: TypingJob, command: TypedCommand, send: Send): Promise<unknown> {
+async function sendPatiently(job: TypingJob, command: DeclaredCommand, send: Send): Promise<unknown> {
   for (const pauseMs of RETRY_PAUSES_MS) {
     try {
       return await send(job.paneId, command);
@@ -109,7 +100,7 @@ export async function typeJob(job: TypingJob, send: Send): Promise<void> {
   await pollFor(() => requireAlive(job) && hasStarted(job, since), { timeoutMs: Infinity, maxPauseMs: 200 });
   for (const [position, command] of job.commands.entries()) {
     await sleep(job, command.sleepBeforeMs);
-    const prompts = foregroundShell(asHandle(job))?.state?.prompts;
+    const prompts = foregroundShell(job)?.state?.prompts;
     await sendPatiently(job, command, send);
     if (position === job.commands.length - 1) return;
     await sleep(job, command.sleepAfterMs);

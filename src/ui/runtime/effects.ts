@@ -75,7 +75,7 @@ async function call(
   } catch (error) {
     notice = { tone: 'error', text: explain(error) };
     if (isFailure(error, 'config_untrusted') && error.details.digest)
-      untrusted = error.details as unknown as TrustRequest;
+      untrusted = error.details as TrustRequest;
   }
   if (result ?? request.host === undefined) await feed.refresh();
   runtime.dispatch({

@@ -30,6 +30,10 @@ export function interactiveShell([program = '', ...args]: readonly string[]): st
   return runsSomething ? null : name;
 }
 
+/** Whether a bash or fish was started by `startWithHooks`. zsh finds its hooks through a variable. */
+export const namesOurHooks = (argv: readonly string[]) =>
+  argv.some((word) => /\/(start\.bash|hooks\.fish)/.test(word));
+
 export function userShell(env: Environment): string {
   return (env.SHELL && findProgram(env.SHELL, env)) || findProgram('bash', env) || '/bin/sh';
 }

@@ -22,6 +22,9 @@ export interface ForegroundShell {
   state: ShellState | null;
 }
 
+/** As much of a terminal as finding its shell takes. */
+type Host = Pick<TerminalHandle, 'pid' | 'folders'> & Partial<Pick<TerminalHandle, 'record' | 'exited'>>;
+
 /** A short file that a sandboxed shell may have replaced with a link or a pipe. */
 export function readShellFile(path: string, maxBytes = 128): { text: string; changedAt: number } | null {
   let descriptor: number | undefined;
@@ -39,7 +42,7 @@ export function readShellFile(path: string, maxBytes = 128): { text: string; cha
   }
 }
 
-export function shellState({ folders, record }: TerminalHandle, pid: number): ShellState | null {
+export function shellState({ folders, record }: Host, pid: number): ShellState | null {
   const file = readShellFile(`${folders.shell}/state.${record?.profile ? pidInOwnNamespace(pid) : pid}`);
   if (!file) return null;
   const { text, changedAt } = file;
@@ -59,7 +62,7 @@ export function shellState({ folders, record }: TerminalHandle, pid: number): Sh
 }
 
 /** The interactive shell that has the terminal now, if one does. */
-export function foregroundShell(terminal: TerminalHandle): ForegroundShell | null {
+export function foregroundShell(terminal: Host): ForegroundShell | null {
   const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
   const name = foreground && interactiveShell(foreground.argv);
   return foreground && name ? { ...foreground, name, state: shellState(terminal, foreground.pid) } : null;

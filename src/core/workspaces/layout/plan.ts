@@ -1,11 +1,10 @@
 // What a session is to hold, as plain data.
-import { MAX_PANES } from '../../config/layout/layout.js';
+import { type DeclaredCommand, MAX_PANES } from '../../config/layout/layout.js';
 import { LeasemuxError } from '../../errors.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
 import { isEnterable } from '../../system/files.js';
 import type { Folders } from '../../terminals/folders.js';
 import type { Program } from '../../terminals/program.js';
-import type { TypedCommand } from '../../terminals/typist.js';
 
 export interface PanePlan {
   name?: string;
@@ -16,7 +15,7 @@ export interface PanePlan {
   programIn?(folders: Folders): Program;
   record?: Partial<TerminalRecord>;
   /** Typed once the program listens. */
-  commands: readonly TypedCommand[];
+  commands: readonly DeclaredCommand[];
 }
 
 export interface WindowPlan {

@@ -1,16 +1,16 @@
 // From a saved workspace to the session that brings it back.
+import type { DeclaredCommand } from '../../config/layout/layout.js';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { PERSON } from '../../shapes.js';
 import type { SavedPane, SavedWorkspace } from '../../store/saved-workspaces.js';
 import { isEnterable } from '../../system/files.js';
 import { isShell } from '../../terminals/program.js';
-import type { TypedCommand } from '../../terminals/typist.js';
 import { declaredPlan } from '../layout/declared.js';
 import type { PanePlan, SessionPlan } from '../layout/plan.js';
 import { shellLike } from './shell-like.js';
 
-const unsubmitted = (text: string): TypedCommand => ({
+const unsubmitted = (text: string): DeclaredCommand => ({
   text,
   enter: false,
   sleepBeforeMs: 0,
@@ -23,7 +23,7 @@ export function needsOwnLaunch({ record }: SavedPane): boolean {
 }
 
 /** A line that the program was launched with. One with a line break could submit itself, so it is left out. */
-export function retyped({ record }: SavedPane): TypedCommand[] {
+export function retyped({ record }: SavedPane): DeclaredCommand[] {
   return record?.command && !/\p{Cc}/u.test(record.command) ? [unsubmitted(record.command)] : [];
 }
 
