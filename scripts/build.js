@@ -6,6 +6,7 @@ import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { asciiOnly, bundleWithInk } from './bundle-with-ink.js';
+import { quickCommands } from './quick-commands.js';
 
 const { values: flags } = parseArgs({
   options: { 'stock-ink': { type: 'boolean' }, outdir: { type: 'string' } },
@@ -27,9 +28,6 @@ const lazyBundles = {
     });
   },
 };
-
-/** The commonest commands have bundles of their own, with only these handlers. bin/lmx.js finds them by name. */
-const handlersOf = { ls: ['list'], send: ['terminals'], open: ['workspaces', 'terminals', 'setup'] };
 
 /** Leaves out the other operations' handlers, and what only the commands that are no operations load. */
 const onlyHandlers = (names) => ({
@@ -79,7 +77,7 @@ const esModule = (entry, file) =>
   });
 
 /** The CLI, as one function that bin/lmx.js calls. */
-async function cli(file, handlers) {
+async function cli(file, { handlers, readsYaml }) {
   const { outputFiles } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
@@ -90,7 +88,7 @@ async function cli(file, handlers) {
     minifyIdentifiers: handlers !== undefined,
     lineLimit: 200,
     // Unbundled, yaml takes longer to load than a layout takes to open.
-    external: [...lazyPackages.filter((name) => name !== 'yaml' || /ls|send/.test(file)), 'string-width'],
+    external: [...lazyPackages.filter((name) => name !== 'yaml' || !readsYaml), 'string-width'],
     define: { 'import.meta.filename': '__filename' },
     plugins: [...(handlers ? [onlyHandlers(handlers)] : []), lazyBundles, rawText],
   });
@@ -110,8 +108,8 @@ async function tui(entry, file) {
 if (!flags.outdir) rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist, { recursive: true });
 await Promise.all([
-  cli('cli.js'),
-  ...Object.entries(handlersOf).map(([command, names]) => cli(`cli-${command}.js`, names)),
+  cli('cli.js', { readsYaml: true }),
+  ...Object.entries(quickCommands).map(([command, row]) => cli(`cli-${command}.js`, row)),
   tui('src/ui/main.ts', 'tui.js'),
   esModule('src/index.ts', 'index.js'),
   build({

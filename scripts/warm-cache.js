@@ -6,16 +6,15 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { quickCommands } from './quick-commands.js';
 
 const [dist, bundle, ...command] = process.argv.slice(2);
 
-const rehearsals = {
-  'cli-open.js': ['open', '-d', '--layout', 'layout.yaml'],
-  'cli-send.js': ['send', 'warm:shell', 'true'],
-  'cli-ls.js': ['ls'],
+const rehearsals = [
+  ...Object.entries(quickCommands).map(([name, { rehearsal }]) => [`cli-${name}.js`, name, ...rehearsal]),
   // As the TUI starts.
-  'cli.js': ['--json'],
-};
+  ['cli.js', '--json'],
+];
 
 function runAndKeepCache() {
   const filename = join(dist, bundle);
@@ -35,8 +34,8 @@ function warmAllOnPrivateServer() {
     join(home, 'layout.yaml'),
     'session_name: warm\nwindows:\n  - panes: [pane, "true"]\n  - { window_name: two }\n',
   );
-  for (const [file, args] of Object.entries(rehearsals))
-    spawnSync(process.execPath, [import.meta.filename, dist, file, ...args], options);
+  for (const words of rehearsals)
+    spawnSync(process.execPath, [import.meta.filename, dist, ...words], options);
   const { stdout } = spawnSync('tmux', ['-S', socket, 'list-panes', '-aF', '#{pid} #{pane_pid}'], options);
   // Not kill-server: our hooks would outlive it, and shells would write to the folder while it is removed.
   for (const pid of new Set(String(stdout ?? '').match(/\d+/g))) spawnSync('kill', ['-KILL', pid]);

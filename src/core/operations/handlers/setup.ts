@@ -1,23 +1,9 @@
 import { builtInAgents } from '../../agents/built-in/table.js';
 import { agentCommands } from '../../agents/catalogue.js';
-import { trustProject } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import { lapseEdited } from '../../profiles/approvals.js';
 import { PERSON } from '../../shapes.js';
 import { removeServerAdditions } from '../../tmux/takeover-key.js';
-import { rootFor } from '../../workspaces/root.js';
-
-export async function trust(
-  call: Call,
-  { digest, ...where }: { dir?: string; exact?: boolean; digest?: string },
-): Promise<{ outcome: 'trusted'; file: string | null; commands: string[] }> {
-  const root = rootFor(call, where);
-  call.note({ detail: root });
-  const trusted = await trustProject(call, root, digest);
-  await lapseEdited(call, root);
-  return { outcome: 'trusted', ...trusted };
-}
 
 // Lower-case g is free in tmux's own key table, and prefix G is bound with the first lease.
 const tmuxLines = [

@@ -3,7 +3,6 @@ import { freeText, operation, optional, required } from '../definition.js';
 
 const approvalId = required('<approval>', name, 'as lmx approvals shows it');
 
-const setup = () => import('../handlers/setup.js');
 const approvals = () => import('../handlers/approvals.js');
 const profiles = () => import('../handlers/profiles.js');
 
@@ -72,6 +71,6 @@ export const permissionOperations = {
       exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
       digest: optional(null, name, 'refuse unless the content is still the one that was shown'),
     },
-    load: async () => (await setup()).trust,
+    load: async () => (await import('../handlers/trust.js')).trust,
   }),
 };
