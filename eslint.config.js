@@ -88,5 +88,5 @@ export default defineConfig(
   restrict(['src/core/*.ts'], [surfaces, heavy, processes]),
   ...layerRules,
   restrict(['src/ui/**', 'src/cli/mcp/**'], [insides, processes]),
-  restrict(['src/cli/*.ts'], [insides, processes, heavy]),
+  restrict(['src/cli/*.ts', 'src/cli/completion/**'], [insides, processes, heavy]),
 );

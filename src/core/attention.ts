@@ -26,7 +26,7 @@ export function needOf({ status, agent, exitCode, lease }: Terminal): Need | nul
   return status === 'done' ? { kind: 'done', text: `${agent} has finished` } : null;
 }
 
-export const countSymbols = { blocked: '!', failed: '✗', done: '✓', working: '●' } as const;
+const countSymbols = { blocked: '!', failed: '✗', done: '✓', working: '●' } as const;
 
 export type Counts = Record<keyof typeof countSymbols, number>;
 

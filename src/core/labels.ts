@@ -48,7 +48,7 @@ export function leaseLabel(lease: Lease, now: number): string {
 }
 
 /** Such as `dev (node, held by lead)`: what a kill would end. */
-export function victimLabel({ address, command, status, lease }: Terminal): string {
+function victimLabel({ address, command, status, lease }: Terminal): string {
   const process = status === 'exited' ? 'exited' : `running ${command}`;
   return `${address} (${process}${lease ? `, held by ${lease.holder}` : ''})`;
 }

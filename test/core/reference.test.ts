@@ -5,7 +5,7 @@ import { preferenceTable } from '../../src/core/config/preferences.js';
 import { projectFile } from '../../src/core/config/schema.js';
 import { exitStatuses } from '../../src/core/errors.js';
 import { limits } from '../../src/core/limits.js';
-import { bindings } from '../../src/ui/state/bindings.js';
+import { bindings } from '../support/ui.js';
 
 const code = (text) => `\`${text}\``;
 const table = (header, rows) =>

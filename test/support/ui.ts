@@ -1,3 +1,4 @@
+import { actionNames, keyTable } from '../../src/core/config/key-table.js';
 import { initialState } from '../../src/ui/state/model.js';
 import { reduce } from '../../src/ui/state/reducer.js';
 
@@ -58,3 +59,6 @@ export function after(messages, size = { columns: 100, rows: 24 }, adjust = (sta
   }
   return { state, effects, requests: effects.flatMap(({ request }) => request ?? []) };
 }
+
+/** The default keys, as a list. */
+export const bindings = actionNames.map((action) => ({ action, ...keyTable[action] }));

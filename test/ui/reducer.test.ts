@@ -1,10 +1,9 @@
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
-import { bindings } from '../../src/ui/state/bindings.js';
 import { reduce } from '../../src/ui/state/reducer.js';
 import { selected } from '../../src/ui/state/rows.js';
-import { after, lease, listed, terminal, workspace } from '../support/ui.js';
+import { after, bindings, lease, listed, terminal, workspace } from '../support/ui.js';
 
 const api = workspace('api', [
   terminal('api:shell', '%1'),

@@ -6,9 +6,8 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { App } from '../../src/ui/App.js';
 import { parseAnsi } from '../../src/ui/components/ansi.js';
-import { bindings } from '../../src/ui/state/bindings.js';
 import { createStore } from '../../src/ui/state/store.js';
-import { after, lease, listed, terminal, workspace } from '../support/ui.js';
+import { after, bindings, lease, listed, terminal, workspace } from '../support/ui.js';
 
 function frameAfter(messages, size) {
   const frame = render(<App store={createStore(after(messages, size).state)} />).lastFrame();

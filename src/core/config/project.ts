@@ -93,11 +93,7 @@ function requestFor(project: Project | null, layout: LayoutFile | null) {
   };
 }
 
-export function untrusted(
-  project: Project | null,
-  root: string,
-  layout: LayoutFile | null = null,
-): LeasemuxError {
+function untrusted(project: Project | null, root: string, layout: LayoutFile | null = null): LeasemuxError {
   const request = requestFor(project, layout);
   return new LeasemuxError(
     'config_untrusted',

@@ -13,7 +13,7 @@ export type Pass = Omit<Claim, 'actor'>;
 const BROWSING_PATIENCE_MS = 1500;
 
 /** Throws the refusal, unless the caller may act on the terminal as it was last seen. */
-export async function admit(call: Call, terminal: Guarded, pass: Pass): Promise<void> {
+async function admit(call: Call, terminal: Guarded, pass: Pass): Promise<void> {
   const judge = () => admitWrite(terminal.lease, { actor: call.actor, ...pass }, terminal.presence);
   await settle(call, terminal);
   if (judge() === 'terminal_starting') await outwaitStart(call, terminal);

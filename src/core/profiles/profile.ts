@@ -1,7 +1,8 @@
 // A profile in effect is a list of layers, all of which apply. So combining can only narrow.
 import type { ProfileDeclaration, SecretPointer } from '../config/schema.js';
 import type { CommandRules } from './commands/judge.js';
-import { type Confinement, isConfining, type Layer } from './sandbox/confinement.js';
+import { type Confinement, isConfining } from './sandbox/confinement.js';
+import type { Layer } from './sandbox/layer.js';
 
 export interface ProfileLayer {
   name: string;

@@ -41,7 +41,7 @@ interface Look {
 }
 
 /** A leading ! would run as a shell command, and Enter after @name would accept a completion. */
-export function asPlainPrompt(text: string): string {
+function asPlainPrompt(text: string): string {
   return `${text.startsWith('!') ? ' ' : ''}${text}${/(^|\s)@\S*$/.test(text) ? ' ' : ''}`;
 }
 

@@ -16,7 +16,7 @@ const submitKeys = ['Enter', 'C-m', 'C-j'];
 const harmlessKeys = ['C-d', 'C-l', 'C-z', 'C-\\'];
 
 /** The lines that this input submits after `draft`, or the first key whose effect cannot be foreseen. */
-export function submittedLines(
+function submittedLines(
   draft: string,
   text: string,
   keys: readonly string[],

@@ -65,7 +65,7 @@ async function spawn(tmux: Tmux, commands: Command[], repeatable = false): Promi
   return { created, error, instance: serverRows.parse(stdout)[0]?.instance };
 }
 
-export const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
+const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
 export const decodeRoot = (encoded: string) => Buffer.from(encoded, 'base64url').toString();
 
 export interface SessionSpec {

@@ -11,7 +11,7 @@ export function toArgv(commands: readonly Command[]): string[] {
 }
 
 /** One word of tmux's own command language. */
-export function quote(word: string): string {
+function quote(word: string): string {
   if (/^[\w@./:+-]+$/.test(word)) return word;
   if (!/['\x00-\x1f\x7f-\x9f]/.test(word)) return `'${word}'`;
   const escaped = word

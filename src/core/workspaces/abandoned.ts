@@ -24,7 +24,7 @@ function isAbandoned(terminal: TerminalHandle): boolean {
   );
 }
 
-/** Returns whether it closed any. */
+/** Returns whether it tried to close any, and so whether `places` may be stale. */
 export async function closeAbandoned(call: Call, places: readonly Place[]): Promise<boolean> {
   const abandoned = places.flatMap(({ terminals }) => terminals).filter(isAbandoned);
   for (const terminal of abandoned) {

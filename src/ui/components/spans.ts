@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { printable } from '../../core/text.js';
-import { graphemes } from '../state/editor.js';
+import { graphemes } from './graphemes.js';
 
 export interface Style {
   color?: string;

@@ -1,5 +1,5 @@
 // When each action is unavailable, and its word in the footer. Its keys are in core/config/key-table.ts.
-import { type ActionName, actionNames, keyTable } from '../../core/config/key-table.js';
+import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON } from '../../core/shapes.js';
 import { troubleOf } from './hosts.js';
 import { keyFor } from './keys.js';
@@ -105,6 +105,3 @@ export function labelOf(state: State, action: ActionName): string {
   const { label = action } = manners[action] ?? {};
   return typeof label === 'string' ? label : label(state);
 }
-
-/** The default keys, as a list. */
-export const bindings = actionNames.map((action) => ({ action, ...keyTable[action] }));

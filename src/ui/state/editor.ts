@@ -1,3 +1,4 @@
+import { graphemes } from '../components/graphemes.js';
 import type { Key } from './key.js';
 
 /** A line being edited, split at the cursor. */
@@ -8,14 +9,6 @@ export interface Editor {
 
 export const editorWith = (text: string): Editor => ({ before: text, after: '' });
 export const textOf = ({ before, after }: Editor) => before + after;
-
-let segmenter: Intl.Segmenter | undefined;
-
-/** Characters as a reader counts them: an emoji or an accented letter is one. */
-export function graphemes(text: string): string[] {
-  segmenter ??= new Intl.Segmenter();
-  return Array.from(segmenter.segment(text), ({ segment }) => segment);
-}
 
 // Only the text near the cursor is searched, because a paste can be long.
 const lastCharacter = (text: string) => graphemes(text.slice(-64)).at(-1) ?? '';

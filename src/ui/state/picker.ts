@@ -11,7 +11,7 @@ export interface Choice {
   host?: string;
 }
 
-export const looksLikePath = (text: string) => /^(\/|~(\/|$)|\.\.?(\/|$))/.test(text);
+const looksLikePath = (text: string) => /^(\/|~(\/|$)|\.\.?(\/|$))/.test(text);
 
 /** What `o` offers for the text typed so far, the best first. */
 export function choicesFor({ workspaces, directories, hosts, cwd, home }: State, query: string): Choice[] {

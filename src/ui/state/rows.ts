@@ -28,9 +28,10 @@ export function moveCursor(state: State, to: (index: number, rows: readonly Row[
   return { ...state, cursors: { ...state.cursors, [state.view]: cursor } };
 }
 
+const rowAtCursor = (state: State): Row | undefined => rowsOf(state)[cursorIndex(state)];
+
 export function selected(state: State): Subject | undefined {
-  const rows = rowsOf(state);
-  const row = rows[cursorIndex(state, rows)];
+  const row = rowAtCursor(state);
   if (!row || row.kind === 'event' || row.kind === 'host') return undefined;
   if (row.kind === 'approval')
     return allTerminals(state).find(({ terminal }) => terminal.address === row.approval.terminal);
@@ -63,12 +64,12 @@ export const markedTerminals = memoised(['workspaces', 'marked'], (state) =>
 );
 
 export function selectedApproval(state: State): OnHost<Approval> | undefined {
-  const row = rowsOf(state)[cursorIndex(state)];
+  const row = rowAtCursor(state);
   return row?.kind === 'approval' ? row.approval : undefined;
 }
 
 /** The machine that the cursor is on. Undefined is this one. */
 export function selectedHost(state: State): string | undefined {
-  const row = rowsOf(state)[cursorIndex(state)];
+  const row = rowAtCursor(state);
   return row?.kind === 'host' ? row.host : selected(state)?.workspace.host;
 }

@@ -1,8 +1,6 @@
 import { type Access, boundaries, confines, type Layer, layerAccess, type Mode, type Site } from './layer.js';
 import { credentialPaths } from './places.js';
 
-export type { Access, Layer, Mode, Mount } from './layer.js';
-
 /** Plain JSON. Every layer applies, so adding one can only narrow. */
 export interface Confinement {
   root: string;

@@ -46,7 +46,7 @@ const refuseTyping = [
 // The kernel refuses to rename a mount point only in the namespace where it is one.
 const refuseUserNamespace = [load('firstArgument'), ...ifHasBit(CLONE_NEWUSER, notPermitted), allow];
 
-export function seccompProgram(): Buffer {
+function seccompProgram(): Buffer {
   const instructions = [
     load('convention'),
     ...Object.values(conventions).flatMap(({ id, ioctl, clone, unshare }) =>

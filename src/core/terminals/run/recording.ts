@@ -51,7 +51,7 @@ export class OutputFilter {
 }
 
 /** Masks secrets in a stream, holding back only what may be the start of one. */
-export class SecretFilter {
+class SecretFilter {
   private held = '';
   private readonly needles: string[];
 

@@ -122,7 +122,7 @@ function hasReturnedToPrompt(terminal: TerminalHandle): boolean {
   return phase !== undefined && phase !== 'busy';
 }
 
-export function resultOf(run: Run, end: RunEnd | 'waiting_for_input' | undefined, bounds: Bounds): RunResult {
+function resultOf(run: Run, end: RunEnd | 'waiting_for_input' | undefined, bounds: Bounds): RunResult {
   const { text: output, truncated, cursor } = summarise(run, bounds);
   const reason =
     typeof end === 'object' ? (end.shellExited ? 'terminal_exited' : 'exited') : (end ?? 'timeout');

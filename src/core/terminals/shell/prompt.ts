@@ -34,7 +34,7 @@ function busy({ address, command }: TerminalHandle): LeasemuxError {
   );
 }
 
-export function draftPresent({ address }: TerminalHandle): LeasemuxError {
+function draftPresent({ address }: TerminalHandle): LeasemuxError {
   return new LeasemuxError(
     'draft_present',
     `${address} has a half-typed line, which stays as it is.`,

@@ -34,7 +34,7 @@ export function typeCommands(call: Call, place: Place, build: Build): string[] {
     agent: isAgent(call.actor) ? call.actor : undefined,
     jobs,
   };
-  // Without the markers and the pane that would make the person's typist count as an agent.
+  // tmux's environment lacks the markers and the pane that would make the person's typist count as an agent.
   const env = without(call.tmux.env, (name) => name.startsWith('NODE_'));
   const pid = startDetached(helperArgv('typist'), env, JSON.stringify(order));
   if (pid === undefined) return [...warnings, 'No process could be started to type the commands.'];

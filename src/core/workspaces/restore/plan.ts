@@ -18,7 +18,7 @@ const unsubmitted = (text: string): DeclaredCommand => ({
 });
 
 /** What a pane that is started in the session's own build cannot have. */
-export function needsOwnLaunch({ record }: SavedPane): boolean {
+function needsOwnLaunch({ record }: SavedPane): boolean {
   return Boolean(record?.profile ?? record?.scrubbed ?? record?.codingAgent ?? record?.declared);
 }
 
