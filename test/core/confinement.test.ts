@@ -7,21 +7,9 @@ import {
   isHiddenVariable,
   summarise,
 } from '../../src/core/profiles/sandbox/confinement.js';
+import { layerWith } from '../support/layers.js';
 
-const open = {
-  mode: 'full-access',
-  network: true,
-  mounts: [],
-  hide: [],
-  show: [],
-  hideVariables: [],
-  maxProcesses: null,
-};
-const of = (...layers) => ({
-  root: '/h/api',
-  home: '/h',
-  layers: layers.map((given) => ({ ...open, ...given })),
-});
+const of = (...layers) => ({ root: '/h/api', home: '/h', layers: layers.map(layerWith) });
 const writing = { mode: 'workspace-write' };
 const mount = (path, access) => ({ mounts: [{ path, access }] });
 

@@ -6,20 +6,11 @@ import { expect } from 'vitest';
 import { requireSupportedPlatform } from '../../src/core/profiles/sandbox/availability.js';
 import { probeSandbox, sandboxArgv } from '../../src/core/profiles/sandbox/bubblewrap.js';
 import { processTree } from '../../src/core/system/terminate.js';
+import { layerWith } from '../support/layers.js';
 import { failureOf, isAlive, testWith } from '../support/world.js';
 
 const test = testWith('bwrap');
 const isRoot = process.getuid() === 0;
-
-const workspaceWrite = {
-  mode: 'workspace-write',
-  network: true,
-  mounts: [],
-  hide: [],
-  show: [],
-  hideVariables: [],
-  maxProcesses: null,
-};
 
 const NODE_CONNECTS = `const to = process.argv[1];
   require('net').connect(...(+to ? [+to, '127.0.0.1'] : [to]), () => process.exit(0)).on('error', () => process.exit(1))`;
@@ -31,7 +22,7 @@ function sandbox(world, { layers = [{}], root = 'api', ...options } = {}) {
   const confinement = {
     root: world.dir(root),
     home: world.home,
-    layers: layers.map((layer) => ({ ...workspaceWrite, ...layer })),
+    layers: layers.map((layer) => layerWith({ mode: 'workspace-write', ...layer })),
   };
   const argv = (words) =>
     sandboxArgv(confinement, {
