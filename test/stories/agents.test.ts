@@ -1,8 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
-import { failureOf, project, test } from '../support/world.js';
+import { codeOf, failureOf, project, test } from '../support/world.js';
 
-const codeOf = async (call) => (await failureOf(call)).code;
 const entries = (world) =>
   world
     .readFile('agent.log')

@@ -1,8 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect } from 'vitest';
-import { failureOf, test } from '../support/world.js';
-
-const codeOf = async (call) => (await failureOf(call)).code;
+import { codeOf, failureOf, test } from '../support/world.js';
 
 async function sinkIn(world) {
   await world.open();

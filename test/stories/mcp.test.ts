@@ -1,9 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
 import { connectAgent } from '../support/mcp.js';
-import { failureOf, test } from '../support/world.js';
-
-const codeOf = async (call) => (await failureOf(call)).code;
+import { codeOf, failureOf, test } from '../support/world.js';
 
 test('the tools are described for a model, and bad arguments get our error', async ({ world }) => {
   const agent = await connectAgent(world);

@@ -2,10 +2,9 @@ import { existsSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { describe, expect } from 'vitest';
 import { connectAgent } from '../support/mcp.js';
-import { failureOf, test, testWith } from '../support/world.js';
+import { codeOf, failureOf, test, testWith } from '../support/world.js';
 
 const sandboxed = testWith('bwrap');
-const codeOf = async (call) => (await failureOf(call)).code;
 
 async function trustProject(world, content) {
   world.write('api/.leasemux.yaml', content);

@@ -203,3 +203,5 @@ export const failureOf = (call) =>
     (result) => Promise.reject(new Error(`Expected a failure, got ${JSON.stringify(result)}`)),
     (error) => error,
   );
+
+export const codeOf = async (call) => (await failureOf(call)).code;

@@ -4,7 +4,6 @@ export interface WorkspaceRecord {
   key: string;
   name: string;
   root: string;
-  openedAt: number;
   /** Killed on purpose: it keeps its name and its place among the recent, but is not listed. */
   closed: boolean;
 }
@@ -13,7 +12,7 @@ export interface WorkspaceRecord {
 export function workspaceRecords(store: Store): WorkspaceRecord[] {
   return store
     .all<Omit<WorkspaceRecord, 'closed'> & { closed: number }>(
-      `SELECT key, name, root, opened_at AS openedAt, closed FROM workspaces
+      `SELECT key, name, root, closed FROM workspaces
        WHERE server = ? ORDER BY opened_at DESC`,
       store.server,
     )
