@@ -73,3 +73,12 @@ test('w makes one in the TUI, which shows it under its repository with its branc
   tui.press('w', 'topic', 'Enter');
   await tui.sees(/▾ api ±1 {2}main[^]*❯ ▾ ↳ api-topic ±1 {2}topic[^]*▾ api-between/);
 });
+
+test('a prompt without an agent is refused before anything is made', async ({ world }) => {
+  const worktree = await repository(world);
+  expect(await failureOf(worktree('add', 'topic', '--prompt', 'Fix the cart'))).toMatchObject({
+    code: 'bad_input',
+    message: '--prompt is for an agent.',
+  });
+  expect(existsSync(world.path('api-topic'))).toBe(false);
+});

@@ -35,6 +35,11 @@ async function placeFor(call: Call, aim: Aim, workspace: string | null): Promise
   return place;
 }
 
+export function checkPromptHasAgent({ agent, prompt }: Pick<LaunchInput, 'agent' | 'prompt'>): void {
+  if (prompt !== undefined && agent === undefined)
+    throw new LeasemuxError('bad_input', '--prompt is for an agent.', 'Add --agent, or use lmx send.');
+}
+
 export async function launch(
   call: Call,
   input: LaunchInput,
@@ -49,8 +54,7 @@ export async function launch(
   }
   const place = await placeFor(call, input, target.workspace);
   const { agent, prompt, program: args = [] } = input;
-  if (prompt !== undefined && agent === undefined)
-    throw new LeasemuxError('bad_input', '--prompt is for an agent.', 'Add --agent, or use lmx send.');
+  checkPromptHasAgent(input);
   const plan = await planLaunch(call, place, {
     ...input,
     name: target.terminal,

@@ -16,7 +16,7 @@ import { checkoutOf, isSafeToInspect } from '../../workspaces/worktrees/checkout
 import { git, uncommitted, worktreesOf } from '../../workspaces/worktrees/git.js';
 import { workIn } from '../../workspaces/worktrees/work.js';
 import { kill } from './kill.js';
-import { launch } from './launch.js';
+import { checkPromptHasAgent, launch } from './launch.js';
 import { list } from './list.js';
 import { open, type OpenResult } from './workspaces.js';
 
@@ -43,6 +43,7 @@ export async function add(
   input: WorktreeInput & { agent?: string; prompt?: string; plain?: boolean },
 ): Promise<OpenResult> {
   const { branch, agent, prompt, plain } = input;
+  checkPromptHasAgent(input);
   const source = await checkoutAround(call, input);
   const project = plain && call.actor === PERSON ? null : await trustedProject(call, source);
   const { copy = [], setup = [] } = project?.file.worktree ?? {};
