@@ -38,6 +38,9 @@ test.for(Object.keys(mishaps))('the TUI starts when its code cache is %s', async
 test('the cache of another build is ignored, even if the bundles are of one length', async ({ world }) => {
   const { bundle, start } = install(world);
   const source = readFileSync(bundle, 'latin1');
-  writeFileSync(bundle, source.replace(/^\/\/ \w/, '// -').replace('No workspaces yet', 'No WORKSPACES yet'));
+  writeFileSync(
+    bundle,
+    source.replace(/^\/\/ \w/, '// -').replaceAll('No workspaces yet', 'No WORKSPACES yet'),
+  );
   await start().sees('No WORKSPACES yet');
 });
