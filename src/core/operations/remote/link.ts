@@ -57,12 +57,12 @@ export class Link {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    (await this.connecting)?.close();
+    (await this.connecting?.catch(() => undefined))?.close();
   }
 
   private async connected(): Promise<Channel> {
     const { connecting } = this;
-    const last = await connecting;
+    const last = await connecting?.catch(() => undefined);
     if (this.isClosed) throw unreachable(this.host, 'the connection was closed', 'Try again.');
     if ((!last || last.failure) && this.connecting === connecting) {
       this.connecting = commandOn(this.context, this.host, ['serve']).then(

@@ -10,6 +10,7 @@ export const SCRIPT_TIMEOUT_MS = 600_000;
 export async function runScripts(call: Call, root: string, scripts: readonly Script[]): Promise<string[]> {
   const warnings: string[] = [];
   for (const { line, shell, cwd, env, required } of scripts) {
+    throwIfCancelled(call.signal);
     checkDirectory(cwd);
     const { status, output } = await runUnattended([shell, '-c', line], {
       cwd,
