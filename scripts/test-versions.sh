@@ -8,22 +8,22 @@ command -v micromamba >/dev/null || { echo 'This needs micromamba, which install
 
 # Not under /tmp, which a sandbox cannot see.
 cache=$PWD/node_modules/.cache/versions
-for wanted in "$@"; do
-  package=${wanted%=*} version=${wanted#*=} prefix=$cache/${wanted/=/-}
-  [ -d "$prefix/conda-meta" ] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$wanted"
-  (
-    export PATH=$prefix/bin:$PATH
-    echo "== $(tmux -V), Node $(node --version)"
-    if [ "$package" = tmux ]; then
-      [ "$(tmux -V)" = "tmux $version" ]
-      node scripts/setup.js
-      npx vitest run test/stories test/core/tmux-syntax.test.ts
-    else
-      [[ $(node --version) == "v$version."* ]]
-      # V8's code cache is for one version of Node.
-      npm run build
-      npm test
-    fi
-  )
-  [ "$package" = tmux ] || npm run build
-done
+
+try() {
+  local package=${1%=*} version=${1#*=} prefix=$cache/${1/=/-}
+  [ -d "$prefix/conda-meta" ] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1" || return
+  local PATH=$prefix/bin:$PATH
+  echo "== $(tmux -V), Node $(node --version)"
+  if [ "$package" = tmux ]; then
+    [ "$(tmux -V)" = "tmux $version" ] && npx vitest run test/stories tmux-syntax tmux-state
+  else
+    # V8's code cache is for one version of Node.
+    [[ $(node --version) == "v$version."* ]] && npm run build && npm test
+  fi
+}
+
+node scripts/setup.js
+failed=()
+for wanted in "$@"; do try "$wanted" || failed+=("$wanted"); done
+npm run build
+[ ${#failed[@]} -eq 0 ] || { echo "Failed on: ${failed[*]}" >&2; exit 1; }

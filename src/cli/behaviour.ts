@@ -22,4 +22,6 @@ export interface Behaviour<Name extends OperationName> {
   run?(invocation: Invocation<Name>): Promise<number | undefined>;
   /** The exit status of every failure, for a command whose own statuses are another program's. */
   failureStatus?: number;
+  /** What to do about words that it cannot place. */
+  advice?: string;
 }

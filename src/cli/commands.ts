@@ -72,7 +72,8 @@ const plainFields = {
 const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   open: opening,
   ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
-  launch: { text: launchText },
+  launch: { text: launchText, advice: 'Put -- before the program.' },
+  restart: { text: launchText },
   attach: { text: () => '' },
   send: {
     flags: { '--stdin': 'read the text from standard input' },
@@ -95,7 +96,12 @@ const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
         .map(printable)
         .join('\n'),
   },
-  run: { run: runCommand, text: ({ output }) => output, failureStatus: RUN_FAILED },
+  run: {
+    run: runCommand,
+    text: ({ output }) => output,
+    failureStatus: RUN_FAILED,
+    advice: 'Put the whole command in quotes.',
+  },
   wait: {
     text: ({ reason, exitCode, match, terminal }) =>
       printable(
@@ -159,7 +165,7 @@ const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
           name,
           sandbox,
           network ? 'on' : 'off',
-          from.join(', '),
+          from.map((layer) => layer.replace(`${name} (`, '(')).join(', '),
         ]),
       ),
   },

@@ -15,11 +15,11 @@ const WATCH_INTERVAL_MS = 1000;
 const RUN_NOT_ENDED = 124;
 export const RUN_FAILED = 125;
 
-const runNotes = {
-  waiting_for_input: 'The command waits for input. Answer it with lmx send.',
-  timeout: 'The command is still running. Get its status with lmx wait --exit.',
+const runNotes = (target: string) => ({
+  waiting_for_input: `The command waits for input. Answer it with: lmx send ${target} TEXT`,
+  timeout: `The command is still running. Get its status with: lmx wait ${target} --exit`,
   terminal_exited: "The terminal's shell has exited.",
-};
+});
 
 export async function openAndAttach<Name extends 'open' | 'worktree.add'>({
   authority,
@@ -81,15 +81,26 @@ export async function confirmAndKill({ authority, input, flags, call, print }: I
   return killDespiteHangUp({ ...input, instance: workspace.instance ?? undefined, confirmed });
 }
 
+/** Output that a notice follows, which must start a line of its own. */
+function printUnfinished(output: string): void {
+  printText(output);
+  if (output !== '' && !output.endsWith('\n')) warn('');
+}
+
 export async function runCommand({ input, json, call, print }: Invocation<'run'>) {
   const interruption = new AbortController();
   process.once('SIGINT', () => interruption.abort());
-  const result = await call(input, interruption.signal);
+  const result = await call(input, interruption.signal).catch((error: unknown) => {
+    if (!json && isFailure(error, 'cancelled') && typeof error.details.output === 'string')
+      printUnfinished(error.details.output);
+    throw error;
+  });
   const { reason, exitCode, output, truncated, cursor } = result;
   if (json) {
     await print(result);
   } else {
-    printText(output);
+    if (reason === 'exited' && !truncated) printText(output);
+    else printUnfinished(output);
     showWarnings(result);
     if (truncated)
       warn(
@@ -99,7 +110,7 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
       );
     if (result.stoppedByLimit)
       warn("lmx: The command reached its profile's time limit, and was interrupted.");
-    else if (reason !== 'exited') warn(`lmx: ${runNotes[reason]}`);
+    else if (reason !== 'exited') warn(`lmx: ${runNotes(shellWord(input.target))[reason]}`);
   }
   return exitCode ?? (reason === 'terminal_exited' ? RUN_FAILED : RUN_NOT_ENDED);
 }
@@ -124,7 +135,12 @@ export async function keepWatching({ json, call }: Invocation<'watch'>): Promise
 }
 
 export async function showLog({ input, flags, json, call, print }: Invocation<'log'>) {
-  if (!flags.follow) return print(await call(input)).then(() => 0);
+  if (!flags.follow) {
+    const result = await call(input);
+    if (!json && result.events.length === 0)
+      warn(`lmx: No events${input.target === undefined ? '' : ` for ${input.target}`}.`);
+    return print(result).then(() => 0);
+  }
   for (let next = input; ; await pause(FOLLOW_INTERVAL_MS)) {
     const { events } = await call(next);
     if (json) events.forEach(printJson);

@@ -11,9 +11,12 @@ import type { Result } from '../core/operations/table.js';
 import type { Approval, JournalEvent, Lease, Workspace } from '../core/shapes.js';
 import { abbreviateHome, pathsFrom } from '../core/system/environment.js';
 import { printable } from '../core/text.js';
+import { terminalWidth } from './output.js';
 import { formatTable } from './table.js';
 
 export const shortPath = (path: string) => abbreviateHome(path, pathsFrom(process.env).home);
+
+const isOnTerminal = () => terminalWidth() < Infinity;
 
 export async function workspaceListing(workspaces: Workspace[]): Promise<string> {
   if (workspaces.length === 0) return 'No workspaces yet. Open one with: lmx open DIR';
@@ -33,7 +36,9 @@ export async function workspaceListing(workspaces: Workspace[]): Promise<string>
       terminal.cwd === workspace.root ? '' : shortPath(terminal.cwd),
     ]),
   ]);
-  return formatTable(['NAME', 'STATE', 'WRITER', 'COMMAND', 'DIRECTORY'], rows);
+  const table = await formatTable(['NAME', 'STATE', 'WRITER', 'COMMAND', 'DIRECTORY'], rows);
+  const advises = isOnTerminal() && workspaces.some(({ running }) => !running);
+  return advises ? `${table}\nBring back what has stopped: lmx restore` : table;
 }
 
 export async function leaseListing(leases: Lease[]): Promise<string> {
@@ -58,10 +63,13 @@ function dayAndTime(iso: string): string {
 }
 
 export function eventListing(events: JournalEvent[]): Promise<string> {
+  // On a terminal the date would take the room of what matters.
+  const today = new Date().toDateString();
+  const isToday = isOnTerminal() && events.every(({ time }) => new Date(time).toDateString() === today);
   return formatTable(
     null,
     events.map((event) => [
-      dayAndTime(event.time),
+      isToday ? clockTime(event.time) : dayAndTime(event.time),
       event.actor,
       event.action,
       event.terminal ?? '',
@@ -74,8 +82,8 @@ export function eventListing(events: JournalEvent[]): Promise<string> {
 export async function approvalListing(approvals: Approval[]): Promise<string> {
   if (approvals.length === 0) return 'No command waits for approval.';
   // Each command on a line of its own and never cut: its end may be what matters.
-  const heads = await formatTable(
-    null,
+  const table = await formatTable(
+    ['ID', 'STATE', 'AGENT', 'TERMINAL', 'RULE', 'DIRECTORY'],
     approvals.map(({ id, state, actor, terminal, rule, cwd }) => [
       id,
       state,
@@ -85,10 +93,11 @@ export async function approvalListing(approvals: Approval[]): Promise<string> {
       shortPath(cwd),
     ]),
   );
-  return heads
-    .split('\n')
-    .map((head, index) => `${head}\n  ${printable(approvals[index]?.command ?? '')}`)
-    .join('\n');
+  const [titles, ...heads] = table.split('\n');
+  return [
+    titles,
+    ...heads.map((head, index) => `${head}\n  $ ${printable(approvals[index]?.command ?? '')}`),
+  ].join('\n');
 }
 
 export function profileExplanation({

@@ -4,7 +4,6 @@ import { exitStatuses, LeasemuxError } from '../core/errors.js';
 import { type AuthorityOptions, createAuthority } from '../core/operations/authority.js';
 import { lookUp } from '../core/operations/invoke.js';
 import { type Input, type OperationName, operations } from '../core/operations/table.js';
-import { didYouMean } from '../core/spelling.js';
 import type { Invocation } from './behaviour.js';
 import { behaviourOf, commandNames, groups } from './commands.js';
 import { addCompletionCommands } from './completion-command.js';
@@ -13,6 +12,7 @@ import { printJson, printLine, printText, reportFailure, showWarnings, warn } fr
 import { addServeCommand } from './serve-command.js';
 import { callAskingForTrust } from './trust.js';
 import { runTui } from './tui-command.js';
+import { unknownCommand, usageFailure } from './usage.js';
 
 export interface GlobalFlags {
   json?: boolean;
@@ -35,6 +35,7 @@ const globalFlags = {
 interface Ending {
   status: number;
   failureStatus?: number;
+  advice?: string;
 }
 
 function authorityOptions({ as, socket, host }: GlobalFlags): AuthorityOptions {
@@ -88,6 +89,11 @@ function groupNamed(program: Command, name: string): Command {
     program
       .command(name)
       .description(groups[name] ?? '')
+      // Or its default command would take a mistyped one for an argument.
+      .hook('preSubcommand', (group, chosen) => {
+        const [word = chosen.name()] = group.args;
+        if (word !== chosen.name() && !word.startsWith('-')) throw unknownCommand(group, word);
+      })
       .addHelpText(
         'after',
         ({ command }) =>
@@ -130,7 +136,8 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: printText, outputError: () => undefined })
     .hook('preSubcommand', (_, command) => {
-      ending.failureStatus = behaviourOf(command.name() as OperationName).failureStatus;
+      const { failureStatus, advice } = behaviourOf(command.name() as OperationName);
+      Object.assign(ending, { failureStatus, advice });
     });
   for (const [flag, about] of Object.entries(globalFlags)) program.option(flag, about);
   const wanted = commandNames.filter((name) => name.split('.')[0] === only);
@@ -147,20 +154,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
   // After the subcommands, which would inherit the setting.
   return program.allowExcessArguments().action(async () => {
     const [word] = program.args;
-    if (word !== undefined) {
-      const suggestion = didYouMean(
-        word,
-        program
-          .createHelp()
-          .visibleCommands(program)
-          .map((command) => command.name()),
-      );
-      throw new LeasemuxError(
-        'bad_input',
-        `There is no command "${word}".`,
-        `${suggestion}To open a directory, write ./${word}. See: lmx --help`,
-      );
-    }
+    if (word !== undefined) throw unknownCommand(program, word);
     const globals = program.opts<GlobalFlags>();
     const isWatched = !globals.json && process.stdin.isTTY && process.stdout.isTTY;
     ending.status = await (isWatched
@@ -181,22 +175,6 @@ function withImpliedOpen(argv: string[]): string[] {
   return first === '.' || first === '..' || first?.includes('/') ? ['open', ...argv] : argv;
 }
 
-function usageFailure({ code, message }: CommanderError): LeasemuxError {
-  const cause =
-    code === 'commander.help'
-      ? 'A subcommand is missing.'
-      : message.replace(/^error: /, '').replace('\n', ' ');
-  const advice: Record<string, string> = {
-    'commander.unknownOption': 'Put -- before text that starts with a dash. ',
-    'commander.excessArguments': 'Quote text that has spaces. ',
-  };
-  return new LeasemuxError(
-    'bad_input',
-    cause,
-    `${advice[code] ?? ''}Add --help to see how the command is used.`,
-  );
-}
-
 /** Returns the exit status. */
 export async function runCli(given: string[]): Promise<number> {
   const argv = withImpliedOpen(given);
@@ -209,7 +187,7 @@ export async function runCli(given: string[]): Promise<number> {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
     const { code } = reportFailure(
-      error instanceof CommanderError ? usageFailure(error) : error,
+      error instanceof CommanderError ? usageFailure(error, ending.advice) : error,
       flags.includes('--json'),
     );
     return ending.failureStatus ?? exitStatuses[code];

@@ -7,21 +7,42 @@ async function measurerFor(cells: string[]): Promise<(text: string) => number> {
   return (await import('string-width')).default;
 }
 
-/** Aligned columns. On a terminal the last one is cut to fit; in a pipe nothing is. */
+const GAP = '  ';
+const NARROWEST = 6;
+
+/** Takes from the widest column until all fit, and then drops columns from the right. */
+function narrowed(natural: readonly number[], limit: number): number[] {
+  const widths = natural.map((width) => Math.min(width, limit));
+  while (widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) > limit) {
+    const widest = Math.max(...widths);
+    if (widest > NARROWEST) widths[widths.lastIndexOf(widest)] = widest - 1;
+    else widths.pop();
+  }
+  return widths;
+}
+
+/** Aligned columns. On a terminal they are cut to fit; in a pipe nothing is. */
 export async function formatTable(header: string[] | null, body: string[][]): Promise<string> {
   const rows = [...(header ? [header] : []), ...body].map((row) => row.map(printable));
   const widthOf = await measurerFor(rows.flat());
-  const widths = (rows[0] ?? []).map((_, column) =>
+  const natural = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0),
   );
-  const limit = terminalWidth();
+  const widths = narrowed(natural, terminalWidth());
 
-  const fit = (line: string) => {
-    if (widthOf(line) <= limit) return line;
-    const characters = Array.from(line).slice(0, limit);
-    while (widthOf(characters.join('')) >= limit) characters.pop();
-    return `${characters.join('')}…`;
+  const fit = (cell: string, width: number): string => {
+    const room = width - widthOf(cell);
+    if (room >= 0) return cell + ' '.repeat(room);
+    const characters = Array.from(cell).slice(0, width);
+    while (characters.length > 0 && widthOf(characters.join('')) >= width) characters.pop();
+    return `${characters.join('')}…${' '.repeat(width - 1 - widthOf(characters.join('')))}`;
   };
-  const pad = (cell: string, column: number) => cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell));
-  return rows.map((row) => fit(row.map(pad).join('  ').trimEnd())).join('\n');
+  return rows
+    .map((row) =>
+      widths
+        .map((width, column) => fit(row[column] ?? '', width))
+        .join(GAP)
+        .trimEnd(),
+    )
+    .join('\n');
 }

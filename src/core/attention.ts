@@ -1,6 +1,6 @@
 // What needs the person. The Inbox, Tab, the header, the status line and notifications all ask here.
 import { waiters } from './labels.js';
-import type { Terminal, Workspace } from './shapes.js';
+import type { Approval, Terminal, Workspace } from './shapes.js';
 
 /** The most urgent first. */
 export const needKinds = ['blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
@@ -30,7 +30,8 @@ const countSymbols = { blocked: '!', failed: '✗', done: '✓', working: '●' 
 
 export type Counts = Record<keyof typeof countSymbols, number>;
 
-export function countsOf(workspaces: readonly Workspace[]): Counts {
+/** An agent that waits for an approval is blocked too. */
+export function countsOf(workspaces: readonly Workspace[], approvals: readonly Approval[]): Counts {
   // A window that is linked into several sessions counts once.
   const keyed = workspaces.flatMap(({ instance, terminals: all }) =>
     all.map((one) => [`${instance}${one.paneId ?? one.address}`, one] as const),
@@ -38,7 +39,7 @@ export function countsOf(workspaces: readonly Workspace[]): Counts {
   const terminals = [...new Map(keyed).values()];
   const count = (holds: (terminal: Terminal) => boolean) => terminals.filter(holds).length;
   return {
-    blocked: count(({ status }) => status === 'blocked'),
+    blocked: count(({ status }) => status === 'blocked') + approvals.length,
     failed: count(({ status, exitCode }) => status === 'error' || (status === 'exited' && Boolean(exitCode))),
     done: count(({ status }) => status === 'done'),
     working: count(({ status }) => status === 'working'),

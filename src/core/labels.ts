@@ -48,8 +48,8 @@ export function leaseLabel(lease: Lease, now: number): string {
 }
 
 /** Such as `dev (node, held by lead)`: what a kill would end. */
-function victimLabel({ address, command, status, lease }: Terminal): string {
-  const process = status === 'exited' ? 'exited' : `running ${command}`;
+function victimLabel({ address, agent, command, status, lease }: Terminal): string {
+  const process = status === 'exited' ? 'exited' : `running ${agent ?? command}`;
   return `${address} (${process}${lease ? `, held by ${lease.holder}` : ''})`;
 }
 

@@ -35,6 +35,8 @@ export function maskSecrets(text: string): string {
   return secretPatterns.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
 }
 
+export const isMasked = (text: string) => text.includes(MASK);
+
 /** An argv as one masked line. Each word is masked before quoting can hide where its secret ends. */
 export function maskedLine(argv: readonly string[]): string {
   const words = argv.map((word, index) => {

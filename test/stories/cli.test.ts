@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { failureOf, test } from '../support/world.js';
+import { failureOf, lmxArgv, test } from '../support/world.js';
 
 test('without a terminal, lmx prints what ls prints', async ({ world }) => {
   await world.open();
@@ -79,4 +79,47 @@ test("a coding agent's calls are its own, named after its terminal", async ({ wo
   expect(await actorWith({ LEASEMUX_ACTOR: 'lead' })).toBe('you');
   await world.lmx('send', 'api:shell', '(exec -a codex cat)', { env: inPane });
   await expect.poll(() => actorWith({})).toBe('api:shell');
+});
+
+test('a mistake is answered with the nearest thing that works', async ({ world }) => {
+  await world.open();
+  for (const [args, hint] of [
+    [['sned'], 'Did you mean send?'],
+    [['lease', 'aquire', 'api'], 'Did you mean acquire?'],
+    [['worktree', 'ad', 'x'], 'Did you mean add?'],
+    [['api'], 'lmx attach api'],
+    [['read', 'apii'], 'Did you mean api?'],
+    [['read', 'api:shel'], 'Did you mean api:shell?'],
+    [['read', 'shell'], 'Did you mean api:shell?'],
+    [['run', 'api', 'ls', '-la'], 'whole command in quotes'],
+    [['launch', 'api:x', 'npm', '--port', '3'], '-- before the program'],
+    [['log', 'apii'], 'No events for apii'],
+  ])
+    expect((await world.cli(args)).stderr).toContain(hint);
+  expect((await world.lmx('lease')).leases).toEqual([]);
+});
+
+test('a table keeps its columns in a narrow terminal, and is whole in a pipe', async ({ world }) => {
+  const name = 'a-workspace-with-a-very-long-name';
+  await world.open(name);
+  await world.lmx('lease', 'take', name);
+  const terminal = world.inTerminal([...lmxArgv, 'ls'], { columns: 50 });
+  await terminal.sees(/^NAME +STATE +WRITER +COMMAND +DIRECTORY\n.*…\n +a-w.*… +idle +you +bash\n\n/);
+  expect((await world.cli(['ls'])).stdout).toContain(`${name}:shell`);
+  const closed = await world.start(['bash', '-c', 'set -o pipefail; exec 3> >(:); wait $!; lmx ls >&3']);
+  expect(closed).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('Ctrl-C during a run prints the output so far, and interrupts the command', async ({ world }) => {
+  await world.open();
+  const running = world.cli(['run', 'api', 'printf start; sleep 60']);
+  await expect.poll(() => world.ask('%0', '#{pane_current_command}')).toBe('sleep');
+  await expect.poll(async () => (await world.lmx('read', 'api')).cursor).toMatch(/:5$/);
+  running.child.kill('SIGINT');
+  expect(await running).toMatchObject({
+    status: 125,
+    stdout: expect.stringMatching(/^start/),
+    stderr: expect.stringContaining('interrupted'),
+  });
+  expect((await world.lmx('wait', 'api', '--exit')).exitCode).toBe(130);
 });

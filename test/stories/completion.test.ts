@@ -4,7 +4,7 @@ import { test, testWith } from '../support/world.js';
 
 const shells = {
   bash: ['.bashrc', "PS1='ready> '; source <(lmx completion bash)"],
-  zsh: ['.zshrc', "PS1='ready> '; autoload -Uz compinit; compinit -u; source <(lmx completion zsh)"],
+  zsh: ['.zshrc', "PS1='ready> '; source <(lmx completion zsh)"],
   fish: [
     '.config/fish/config.fish',
     "function fish_prompt; echo 'ready> '; end; set fish_autosuggestion_enabled 0; lmx completion fish | source",
@@ -51,6 +51,10 @@ test('candidates follow the place in the command, and the server that it names',
   expect(await offered('--as', 'kill', 'read', '')).toEqual(['api', 'api:shell']);
   expect(await offered('--socket', `${world.root}/other`, 'read', '')).toEqual([]);
   expect(await offered('send', 'api', '')).toEqual([]);
+  expect((await world.cli(['complete', '--', 'read', ':'], { cwd: world.dir('api/src') })).stdout).toMatch(
+    /^:shell\t/,
+  );
+  expect(await offered('config', 'set', 'keys.se')).toEqual(['keys.send']);
   expect(await offered('signal', 'api', 'I')).toEqual(['INT']);
   expect(await offered('launch', 'api:x', '--agent', 'c')).toEqual(['claude', 'codex']);
   expect(await offered('config', 'set', 'take')).toEqual(['takeover_key']);

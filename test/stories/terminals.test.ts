@@ -119,7 +119,9 @@ test('launch is idempotent, keeps its arguments whole, and reports an early fail
   expect((await launch()).outcome).toBe('already_running');
   await world.screenShowing('api:dev', `<${cwd}><a b><;><$HOME><--json>`);
 
-  const failure = await failureOf(world.lmx('launch', 'api:bad', '--', 'sh', '-c', 'echo boom; exit 3'));
+  // The answer to its query shows that tmux has read its output, which tmux can lose in a last instant.
+  const failing = "echo boom; read -rs -d n -p $'\\e[5n'; exit 3";
+  const failure = await failureOf(world.lmx('launch', 'api:bad', '--', 'bash', '-c', failing));
   expect(failure).toMatchObject({ code: 'launch_failed', exitCode: 3, output: 'boom' });
   expect(await world.terminal('api:bad')).toMatchObject({ status: 'exited', exitCode: 3, lease: null });
   expect((await failureOf(world.lmx('send', 'api:bad', 'x'))).code).toBe('terminal_exited');
@@ -242,4 +244,38 @@ test('an unusual .tmux.conf and LANG=C change nothing', async ({ world }) => {
   await person.exited();
   expect((await world.lmx('ls')).workspaces[0].terminals.map(({ name }) => name)).toEqual(['shell', 'sink']);
   expect((await world.lmx('kill', 'café', '--yes')).outcome).toBe('closed');
+});
+
+test('restart starts what has exited as it was, from the command line and the TUI', async ({ world }) => {
+  world.write(
+    'api/.leasemux.yaml',
+    'windows: [{ panes: [{ name: server, shell: serve, environment: { MODE: layout } }, { name: shell }] }]',
+  );
+  world.program('serve', 'echo "$MODE$1 in $PWD" >>~/starts; read -r _; exit 1');
+  await world.lmx('trust', 'api');
+  await world.lmx('open', 'api');
+  const crash = async (target, starts) => {
+    await expect.poll(() => world.readFile('starts').split('\n').length - 1).toBe(starts);
+    await world.lmx('send', target, '--keys', 'Enter');
+    return (await world.lmx('wait', target, '--exit')).terminal;
+  };
+  await crash('api:server', 1);
+  expect((await world.lmx('restart', 'api:server')).outcome).toBe('launched');
+  expect((await world.lmx('restart', 'api:server')).outcome).toBe('already_running');
+
+  await world.lmx('launch', 'api:dev', '--cwd', world.dir('api/web'), '--', 'serve', "it's two words");
+  expect(await crash('api:dev', 3)).toMatchObject({ command: 'serve', exitCode: 1 });
+  const tui = await world.openTui();
+  await tui.sees('exit 1');
+  tui.press('Tab', 'r');
+  await tui.sees('api:dev: launched');
+  const [inLayout, byHand] = [
+    `layout in ${world.path('api')}\n`,
+    `it's two words in ${world.path('api/web')}\n`,
+  ];
+  await expect.poll(() => world.readFile('starts')).toBe(inLayout.repeat(2) + byHand.repeat(2));
+
+  await world.lmx('launch', 'api:secret', '--', 'serve', '--token=hunter2');
+  await crash('api:secret', 5);
+  expect((await failureOf(world.lmx('restart', 'api:secret'))).hint).toContain('lmx launch api:secret --');
 });

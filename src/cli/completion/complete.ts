@@ -10,12 +10,16 @@ import { type Candidate, type Paths, valueSources } from './values.js';
 
 export const scripts = { bash, zsh, fish };
 
-async function valuesFor(placeholder: string, { values }: Position): Promise<Candidate[] | Paths> {
+async function valuesFor(
+  placeholder: string,
+  { values }: Position,
+  word: string,
+): Promise<Candidate[] | Paths> {
   // A Tab must not wait for a network, so only a host that is named already is asked.
   const host = placeholder === 'host' ? undefined : values.get('--host');
   const authority = createAuthority({ socket: values.get('--socket'), host });
   try {
-    return (await valueSources[placeholder]?.(authority)) ?? [];
+    return (await valueSources[placeholder]?.(authority, word)) ?? [];
   } finally {
     await authority.close();
   }
@@ -36,7 +40,7 @@ async function candidatesAt(at: Position, word: string): Promise<Candidate[] | P
   const argument = all[given] ?? all.find(({ variadic }) => variadic);
   const choices = (pending ?? argument)?.argChoices;
   if (choices) return choices.map((choice) => [choice]);
-  return valuesFor((pending ? /<(\w+)>/.exec(pending.flags)?.[1] : argument?.name()) ?? '', at);
+  return valuesFor((pending ? /<(\w+)>/.exec(pending.flags)?.[1] : argument?.name()) ?? '', at, word);
 }
 
 /** One line for each way to finish the last word: the word, a tab, and what it is. */

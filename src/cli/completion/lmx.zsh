@@ -1,5 +1,5 @@
 #compdef lmx leasemux
-# Completion for lmx. In ~/.zshrc, after compinit: source <(lmx completion zsh)
+# Completion for lmx. In ~/.zshrc: source <(lmx completion zsh)
 _leasemux_complete() {
   local line
   local -a described
@@ -13,4 +13,9 @@ _leasemux_complete() {
   _describe lmx described
 }
 # Also works as a file in $fpath.
-if [[ $zsh_eval_context[-1] == loadautofunc ]]; then _leasemux_complete; else compdef _leasemux_complete lmx leasemux; fi
+if [[ $zsh_eval_context[-1] == loadautofunc ]]; then
+  _leasemux_complete
+else
+  (($+functions[compdef])) || { autoload -Uz compinit && compinit -i }
+  compdef _leasemux_complete lmx leasemux
+fi

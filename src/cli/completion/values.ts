@@ -1,25 +1,37 @@
+import { actionNames } from '../../core/config/key-table.js';
 import { preferenceNames } from '../../core/config/preferences.js';
 import { stateLabel, workspaceLabel } from '../../core/labels.js';
 import type { Authority } from '../../core/operations/authority.js';
-import { statuses } from '../../core/shapes.js';
+import { statuses, type Terminal } from '../../core/shapes.js';
+import { isWithin } from '../../core/system/files.js';
 
 export type Candidate = readonly [word: string, about?: string];
 
 /** For these, the shell offers its own. */
 export type Paths = 'files' | 'directories';
 
-type Source = (authority: Authority) => Candidate[] | Paths | Promise<Candidate[]>;
+type Source = (authority: Authority, word: string) => Candidate[] | Paths | Promise<Candidate[]>;
 
 const fixed = (words: readonly string[]) => () => words.map((word): Candidate => [word]);
 
-const targets: Source = async (authority) =>
-  (await authority.call('ls', {})).workspaces.flatMap((workspace): Candidate[] => [
-    [workspace.name, workspaceLabel(workspace) || 'workspace'],
-    ...workspace.terminals.map((one): Candidate => [
-      one.address,
-      `${one.agent ?? one.command}, ${stateLabel(one, Date.now())}`,
-    ]),
-  ]);
+const described = (word: string, terminal: Terminal): Candidate => [
+  word,
+  `${terminal.agent ?? terminal.command}, ${stateLabel(terminal, Date.now())}`,
+];
+
+const targets: Source = async (authority, word) => {
+  const { workspaces } = await authority.call('ls', {});
+  if (!word.startsWith(':')) {
+    return workspaces.flatMap((workspace): Candidate[] => [
+      [workspace.name, workspaceLabel(workspace) || 'workspace'],
+      ...workspace.terminals.map((one) => described(one.address, one)),
+    ]);
+  }
+  const [here] = workspaces
+    .filter(({ root }) => root && isWithin(root, process.cwd()))
+    .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
+  return (here?.terminals ?? []).map((one) => described(one.address.slice(one.address.indexOf(':')), one));
+};
 
 const approvals: Source = async (authority) => {
   const { approvals: open, answered } = await authority.call('approvals', {});
@@ -35,7 +47,8 @@ export const valueSources: Record<string, Source | undefined> = {
   profile: async (authority) =>
     (await authority.call('profile.ls', {})).profiles.map(({ name, sandbox }) => [name, sandbox]),
   agent: async (authority) => (await authority.call('agents', {})).agents.map((name) => [name]),
-  preference: fixed(preferenceNames),
+  preference: (_, word) =>
+    fixed(word.startsWith('keys.') ? actionNames.map((name) => `keys.${name}`) : preferenceNames)(),
   statuses: fixed(statuses),
   signal: fixed(['INT', 'TERM', 'HUP', 'QUIT', 'KILL', 'STOP', 'CONT', 'USR1', 'USR2']),
   dir: () => 'directories',

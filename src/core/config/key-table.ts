@@ -21,6 +21,7 @@ export const keyTable = {
   kill: row('d', 'kill, after asking'),
   next: row('tab', 'next that needs you'),
   launch: row('n', 'new terminal'),
+  restart: row('r', 'restart what has exited'),
   worktree: row('w', 'new worktree'),
   mark: row('space', 'mark, to send to many'),
   filter: row('/', 'filter'),

@@ -57,7 +57,7 @@ export function terminalExited({ address }: Guarded): LeasemuxError {
   return new LeasemuxError(
     'terminal_exited',
     `The program in ${address} has exited.`,
-    `See its output with lmx read ${target}, then launch it again or kill it.`,
+    `See its output with lmx read ${target}, then restart, launch or kill it.`,
   );
 }
 

@@ -26,6 +26,8 @@ export interface TerminalRecord {
   shell?: { argv: readonly string[]; env: Record<string, string> };
   codingAgent?: { agent: string; args: readonly string[]; actor: string };
   command?: string;
+  /** Where `launch` started it. */
+  cwd?: string;
   /** It has an agent's environment, without inherited secrets. */
   scrubbed?: boolean;
   /** It is a dead pane that holds the place of this one during a restore. */

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Context } from '../context.js';
 import type { Presence } from '../leases/admission.js';
 import type { Input } from '../leases/guarded.js';
@@ -63,7 +64,9 @@ export class TmuxTerminal implements TerminalHandle {
     return this.pane.tty;
   }
   get command(): string {
-    return this.pane.command;
+    // Of a dead pane tmux knows only the `env` that started it.
+    const started = this.exited && /^[^\s']+/.exec(this.record?.command ?? '')?.[0];
+    return started ? basename(started) : this.pane.command;
   }
   get cwd(): string {
     return this.pane.cwd;

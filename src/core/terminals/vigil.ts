@@ -6,7 +6,7 @@ import { TmuxTerminal } from './tmux-terminal.js';
 /** tmux tells the time of output in whole seconds, and a shell writes its state just after its output. */
 const SETTLED_MS = 2000;
 /** For what changes without any output, such as the user's rules. */
-const TRUSTED_MS = 15_000;
+const TRUSTED_MS = 30_000;
 
 interface KeptLook {
   look: Look;

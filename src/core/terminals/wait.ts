@@ -10,7 +10,7 @@ import { isListening } from './readiness.js';
 import { lookForEnd } from './run/follow.js';
 import { type Run, runsOf } from './run/runs.js';
 import { keptText } from './run/spool.js';
-import { foregroundShell, shellState } from './shell/state.js';
+import { exitStatusOf, foregroundShell } from './shell/state.js';
 import { statusOf } from './status.js';
 
 export interface Met {
@@ -114,10 +114,7 @@ export const exit: Condition = async (_, terminal) => {
     const end = await lookForEnd(terminal, run);
     return end ? { reason: 'exited', exitCode: end.exitCode, run } : undefined;
   }
-  if (!(await stillExists(terminal))) {
-    const state = shellState(terminal, terminal.pid);
-    return { reason: 'exited', exitCode: state?.phase === 'exited' ? state.status : null };
-  }
+  if (!(await stillExists(terminal))) return { reason: 'exited', exitCode: exitStatusOf(terminal) };
   if (terminal.exited) {
     const exitCode = await finalStatus(terminal);
     return exitCode === undefined ? undefined : { reason: 'exited', exitCode };

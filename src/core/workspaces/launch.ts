@@ -55,6 +55,7 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
     record: {
       ...remembered(given.program),
       ...given.record,
+      cwd: given.cwd,
       ...(isAgent(call.actor) && { ceiling: ceilingNames(call), scrubbed: true }),
     },
   };

@@ -59,10 +59,13 @@ export function findPlace(context: Context, { places }: Survey, name: string | n
   if (name === null) return currentPlace(context, places);
   const place = places.find((one) => one.name === name) ?? places.find((one) => one.recordedName === name);
   if (place) return place;
-  const suggestion = didYouMean(
-    name,
-    places.map((one) => one.name),
-  );
+  const namesake = places.flatMap(({ terminals }) => terminals).find((one) => one.name === name);
+  const suggestion = namesake
+    ? `Did you mean ${namesake.address}? `
+    : didYouMean(
+        name,
+        places.map((one) => one.name),
+      );
   throw new LeasemuxError(
     'not_found',
     `There is no workspace named "${name}".`,
@@ -75,7 +78,7 @@ export function requireRunning({ running, name, root }: Place): void {
   throw new LeasemuxError(
     'not_found',
     `${name} has stopped.`,
-    `Open it again with: lmx open ${shellWord(root ?? '')}`,
+    `Open it again with: lmx open ${shellWord(root ?? '')}, or all that have stopped with: lmx restore`,
   );
 }
 

@@ -27,10 +27,14 @@ const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) =>
 const opened = ({ outcome, workspace, warnings }: Result<'open'>) =>
   [`${workspace.name}: ${outcome}.`, ...warnings].join(' ');
 
+const launched = ({ outcome }: Result<'restart'>, subject: string) =>
+  `${subject}: ${outcome.replace('_', ' ')}`;
+
 const reports: { [Name in OperationName]?: (result: Result<Name>, subject: string) => string } = {
   open: opened,
   'worktree.add': opened,
-  launch: ({ outcome }, subject) => `${subject}: ${outcome.replace('_', ' ')}`,
+  launch: launched,
+  restart: launched,
   send: ({ outcome }, subject) => `${subject}: ${outcome}`,
   kill: ({ outcome, survivors = [] }, subject) =>
     [

@@ -10,9 +10,9 @@ const HISTORY_LINES = 2000;
 const SLOW_MS = 3000;
 const MAX_BACK_OFF_MS = 30_000;
 /** A screen can change without output, as when it is resized. */
-const QUIET_PREVIEW_MS = 15_000;
+const QUIET_PREVIEW_MS = 30_000;
 /** How often git is asked about a checkout. It can cost more than all the rest of a refresh. */
-const COUNT_EVERY_MS = { selected: 5000, stirred: 15_000, quiet: 60_000 };
+const COUNT_EVERY_MS = { selected: 10_000, stirred: 15_000, quiet: 60_000 };
 
 export interface Loop {
   state(): State;

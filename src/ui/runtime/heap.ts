@@ -1,10 +1,11 @@
 const IDLE_MS = 3000;
-const SMALL = '--semi-space-growth-factor=1 --no-parallel-scavenge --no-opt';
-const QUICK = '--semi-space-growth-factor=2 --parallel-scavenge --opt';
+const SMALL =
+  '--optimize-for-size --semi-space-growth-factor=1 --no-parallel-scavenge --no-opt --no-sparkplug';
+const QUICK = '--no-optimize-for-size --semi-space-growth-factor=2 --parallel-scavenge --opt --sparkplug';
 
 /**
  * Left alone, V8 lets the garbage of each refresh grow its young generation to 32 MB, and its helper
- * threads and optimiser cost more than a refresh does. Keys need all three, so they are held back
+ * threads and compilers cost more than a refresh does. Keys need all three, so they are held back
  * only while nobody types. Returns what to call on each key.
  *
  * Call it after the first frame: once a flag has changed, V8 accepts no more cached code.

@@ -171,6 +171,12 @@ export const actions = {
   next: visitNext,
   kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),
   take: takeOrGiveBack,
+  restart: on(aimedTerminal, (state, subject) =>
+    callAndWait(state, `Starting ${subject.terminal.address}`, {
+      request: { name: 'restart', input: aimAt(subject), host: subject.workspace.host },
+      subject: subject.terminal.address,
+    }),
+  ),
   handoff: on(aimedTerminal, (state, subject) =>
     step({ ...state, mode: { kind: 'handoff', editor: editorWith(''), subject } }),
   ),

@@ -46,7 +46,8 @@ const noSingleTerminal: Reason = (state) =>
 const cannotWrite: Reason = (state) => {
   const terminal = aimedTerminal(state)?.terminal;
   if (!terminal || hostInTrouble(state)) return noSingleTerminal(state);
-  if (terminal.status === 'exited') return `The program in ${terminal.address} has exited.`;
+  if (terminal.status === 'exited')
+    return `The program in ${terminal.address} has exited. Press ${keyFor(state, 'restart')} to restart it.`;
   const { lease } = terminal;
   const isAnothers = lease?.kind === 'agent' && (lease.state === 'live' || lease.state === 'handoff');
   return isAnothers
@@ -84,6 +85,11 @@ const manners: Partial<Record<ActionName, Manner>> = {
   handoff: { label: 'hand off', unavailable: notMine },
   kill: { unavailable: nothingSelected },
   launch: { label: 'new', unavailable: notRunning },
+  restart: {
+    unavailable: (state) =>
+      noSingleTerminal(state) ??
+      (aimedTerminal(state)?.terminal.status === 'exited' ? null : 'It is still running.'),
+  },
   worktree: {
     unavailable: (state) =>
       nothingSelected(state) ??

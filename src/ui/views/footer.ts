@@ -26,7 +26,9 @@ const whileWatching: ActionName[] = ['watch', 'attach', 'send', 'answer', 'take'
 function keyHints(state: State): Span[] {
   const offered = state.history ? whileScrolled : state.watching ? whileWatching : views[state.view].footer;
   const isAsked = selectedApproval(state) ?? aimedTerminal(state)?.terminal.status === 'blocked';
-  const hints = [...new Set<ActionName>([...(isAsked ? (['answer'] as const) : []), ...offered, 'help'])]
+  const hasExited = aimedTerminal(state)?.terminal.status === 'exited';
+  const pressing: ActionName[] = isAsked ? ['answer'] : hasExited ? ['restart'] : [];
+  const hints = [...new Set<ActionName>([...pressing, ...offered, 'help'])]
     .filter((action) => state.keymap[action].length > 0)
     .map((action) => {
       const [key, word] = [` ${keyFor(state, action)} `, `${labelOf(state, action)} `];

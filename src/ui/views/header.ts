@@ -8,8 +8,8 @@ import { statusMarks } from './marks.js';
 
 const WORDY_COLUMNS = 110;
 
-const countSpans = memoised(['workspaces', 'size'], ({ workspaces, size }) =>
-  countLabels(countsOf(workspaces ?? [])).map(([name, label]) =>
+const countSpans = memoised(['workspaces', 'approvals', 'size'], ({ workspaces, approvals, size }) =>
+  countLabels(countsOf(workspaces ?? [], approvals)).map(([name, label]) =>
     span(
       `${label}${size.columns >= WORDY_COLUMNS ? ` ${name}` : ''}  `,
       statusMarks[name === 'failed' ? 'error' : name].style,

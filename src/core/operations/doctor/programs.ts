@@ -4,7 +4,7 @@ import type { Call } from '../../context.js';
 import { execute } from '../../system/execute.js';
 import { findProgram } from '../../system/files.js';
 import { userShell } from '../../terminals/shell/names.js';
-import { asHookedShell } from '../../terminals/shell/quoting.js';
+import { asHookedShell, hookedShells } from '../../terminals/shell/quoting.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
 async function versionOf(path: string, { env }: Call): Promise<string> {
@@ -23,10 +23,12 @@ export async function checkShells(call: Call): Promise<Finding> {
       'Start one where you need those: lmx launch :bash',
     );
   }
-  const bash = findProgram('bash', env);
-  if (!bash) return warning("bash is not on PATH, and agents' terminals use it by default.", 'Install bash.');
-  if (basename(own) === 'bash') return ok(await versionOf(own, call));
-  return ok(`${await versionOf(own, call)}, and ${await versionOf(bash, call)} for agents`);
+  if (!findProgram('bash', env))
+    return warning("bash is not on PATH, and agents' terminals use it by default.", 'Install bash.');
+  const others = hookedShells
+    .filter((name) => name !== basename(own))
+    .flatMap((name) => findProgram(name, env) ?? []);
+  return ok((await Promise.all([own, ...others].map((path) => versionOf(path, call)))).join(', '));
 }
 
 export async function checkAgents(call: Call): Promise<Finding> {

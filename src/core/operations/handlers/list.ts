@@ -44,5 +44,5 @@ export async function list(
 }
 
 export async function statusline(call: Call): Promise<Counts> {
-  return countsOf((await list(call, {})).workspaces);
+  return countsOf((await list(call, {})).workspaces, (await import('./approvals.js')).list(call).approvals);
 }

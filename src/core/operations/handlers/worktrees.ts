@@ -58,9 +58,9 @@ export async function add(
   });
   const { name } = opened.workspace;
   if (isNew && setup.length > 0) {
-    const script = setup
-      .map((line) => `printf '$ %s\\n' ${shellWord(line)}\n{ ${line}\n} || exit`)
-      .join('\n');
+    const steps = setup.map((line) => `printf '$ %s\\n' ${shellWord(line)}\n{ ${line}\n} || exit`);
+    // tmux can lose what is printed in a pane's last instant.
+    const script = ["trap 'sleep 0.1' EXIT", ...steps].join('\n');
     await launch(call, { target: `${name}:setup`, program: ['/bin/sh', '-c', script] }).catch(
       (error: unknown) => {
         if (!isFailure(error, 'launch_failed')) throw error;

@@ -41,6 +41,14 @@ export const terminalOperations = {
     },
     load: async () => (await import('../handlers/launch.js')).launch,
   }),
+  restart: operation({
+    summary: 'Start a terminal that has exited again, with the same program',
+    example: 'api:dev',
+    effect: 'change',
+    callers: 'person',
+    parameters: aim,
+    load: async () => (await import('../handlers/restart.js')).restart,
+  }),
   fork: operation({
     summary: "Start a shell with another's directory, variables, functions and restrictions",
     example: 'api:shell second',
@@ -122,7 +130,7 @@ export const terminalOperations = {
     load: async () => (await terminals()).status,
   }),
   run: operation({
-    summary: 'Run a command in a shell, and get its output and exit status',
+    summary: 'Run a command in a shell, and get up to 256 KiB of its output and its exit status',
     example: "api:shell 'npm test' --timeout 2m",
     effect: 'change',
     callers: 'anyone',

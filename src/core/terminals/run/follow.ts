@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pollFor } from '../../system/waiting.js';
 import { finalStatus, stillExists, type TerminalHandle } from '../handle.js';
-import { foregroundShell, shellState } from '../shell/state.js';
+import { exitStatusOf, foregroundShell, shellState } from '../shell/state.js';
 import { type RunEnd, writeAtomically } from './recording.js';
 import { endOf, endRun, hasStarted, type Run } from './runs.js';
 import { replaceSpool } from './spool.js';
@@ -36,7 +36,7 @@ export async function lookForEnd(terminal: TerminalHandle, run: Run): Promise<Ru
   if (run.exact && (!exists || terminal.exited)) await awaitRecorder(terminal, run, exists);
   const end = endOf(run);
   if (end && end.exitCode !== null && !end.shellExited) return end;
-  if (!exists) return { exitCode: end?.exitCode ?? null, shellExited: true };
+  if (!exists) return { exitCode: end?.exitCode ?? exitStatusOf(terminal), shellExited: true };
   if (terminal.exited) {
     const exitCode = await finalStatus(terminal);
     return exitCode === undefined ? null : { exitCode, shellExited: true };

@@ -152,8 +152,15 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
     if (endOf(started)) maskInSpool(started.directory, needlesOf(call.secrets));
     return { ...result, ...(stoppedByLimit && { stoppedByLimit }) };
   } catch (error) {
-    if (isFailure(error, 'cancelled')) await interrupt({ ...call, signal: undefined }, terminal, started);
-    throw error;
+    if (!isFailure(error, 'cancelled')) throw error;
+    await interrupt({ ...call, signal: undefined }, terminal, started);
+    const { text: output } = summarise(started, request.oversight.bounds);
+    throw new LeasemuxError(
+      'cancelled',
+      'The call was cancelled, and its command interrupted.',
+      'Read the terminal to see how it ended.',
+      { output },
+    );
   }
 }
 

@@ -49,9 +49,11 @@ _lmx_busy() {
 } 2>/dev/null
 
 _lmx_exit() {
-  local status=$?
+  local status=$? run=$_lmx_nonce
   _lmx_end "$status" exit
   _lmx_state exited "$status"
+  # tmux can lose what is printed in a pane's last instant.
+  [ -z "$run" ] || command sleep 0.1 || :
 } 2>/dev/null
 
 _lmx_draft() {

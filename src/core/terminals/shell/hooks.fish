@@ -49,6 +49,8 @@ function _lmx_exit --on-event fish_exit
     set -l code $status
     _lmx_end $code exit
     _lmx_state exited $code
+    # tmux can lose what is printed in a pane's last instant.
+    set -q _lmx_format; and command sleep 0.1
 end
 
 function _lmx_draft

@@ -42,10 +42,12 @@ _lmx_prompt() {
 _lmx_busy() { _lmx_state busy 0 } 2>/dev/null
 
 _lmx_exit() {
-  local code=$?
+  local code=$? run=$_lmx_nonce
   ((ZSH_SUBSHELL == 0)) || return 0
   _lmx_end $code exit
   _lmx_state exited $code
+  # tmux can lose what is printed in a pane's last instant.
+  [[ -z $run ]] || command sleep 0.1 || :
 } 2>/dev/null
 
 _lmx_draft() {

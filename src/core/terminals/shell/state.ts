@@ -61,6 +61,12 @@ export function shellState({ folders, record }: Host, pid: number): ShellState |
   };
 }
 
+/** What the terminal's own shell said as it exited, for when its pane has gone. */
+export function exitStatusOf(terminal: TerminalHandle): number | null {
+  const state = shellState(terminal, terminal.pid);
+  return state?.phase === 'exited' ? state.status : null;
+}
+
 /** The interactive shell that has the terminal now, if one does. */
 export function foregroundShell(terminal: Host): ForegroundShell | null {
   const foreground = terminal.exited ? null : foregroundOf(terminal.pid);

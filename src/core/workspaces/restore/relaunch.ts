@@ -18,10 +18,11 @@ import type { Place } from '../survey.js';
 import { retyped } from './plan.js';
 import { shellLike } from './shell-like.js';
 
-async function planFor(
+/** How to start a terminal as its record says that it was. A program that is not declared becomes a shell. */
+export async function planLike(
   call: Call,
   place: Place,
-  { name, cwd: savedCwd, record }: SavedPane,
+  { name, cwd: savedCwd, record }: Omit<SavedPane, 'focus'>,
   runsDeclared: boolean,
 ): Promise<LaunchPlan> {
   const { profile, scrubbed, codingAgent, declared, shared, command } = record ?? {};
@@ -50,7 +51,7 @@ async function relaunch(call: Call, place: Place, stub: TerminalHandle, saved: S
   await pollFor(() => stub.refresh().then(() => stub.exited), { timeoutMs: 5000, signal: call.signal });
   // As the person, whose terminals they were, even if an agent's call brings the workspace back.
   const asPerson: Call = { ...call, actor: PERSON, scope: undefined, note: () => undefined };
-  const plan = await planFor(asPerson, place, saved, call.actor === PERSON);
+  const plan = await planLike(asPerson, place, saved, call.actor === PERSON);
   // Its new record stands for the old one too, until it has started.
   const { outcome, terminal } = await launchIn(asPerson, place, {
     ...plan,

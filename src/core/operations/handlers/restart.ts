@@ -1,0 +1,74 @@
+import { splitWords } from '../../config/hosts.js';
+import type { Call } from '../../context.js';
+import { LeasemuxError } from '../../errors.js';
+import { isMasked } from '../../secrets.js';
+import type { Terminal } from '../../shapes.js';
+import type { TerminalRecord } from '../../store/terminal-records.js';
+import { isEnterable } from '../../system/files.js';
+import { describeTerminal } from '../../terminals/status.js';
+import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
+import { shellWord } from '../../text.js';
+import { launchIn, type LaunchPlan } from '../../workspaces/launch.js';
+import { declaredPlan } from '../../workspaces/layout/declared.js';
+import { activeTerminal, type Aim, find } from '../../workspaces/resolve.js';
+import { planLike } from '../../workspaces/restore/relaunch.js';
+import { keepSaved } from '../../workspaces/restore/save.js';
+import type { Place } from '../../workspaces/survey.js';
+
+async function planInLayout(
+  call: Call,
+  { root }: Place,
+  name: string,
+  key: string,
+): Promise<LaunchPlan | undefined> {
+  const panes = (root ? await declaredPlan(call, root) : null)?.windows.flatMap((window) => window.panes);
+  const pane = panes?.find(({ record, commands }) => record?.declaredPane === key && commands.length === 0);
+  return pane && { name, cwd: pane.cwd, program: pane.program, record: pane.record };
+}
+
+/** Undefined if what was kept of it is not enough to start the very same thing. */
+async function planAgain(
+  call: Call,
+  place: Place,
+  name: string,
+  record: TerminalRecord,
+): Promise<LaunchPlan | undefined> {
+  const { declaredPane, declared, codingAgent, command, cwd = '', profile, scrubbed } = record;
+  if (declaredPane !== undefined) return planInLayout(call, place, name, declaredPane);
+  if (codingAgent || !command) return planLike(call, place, { name, cwd, record }, true);
+  if (declared) {
+    const plan = await planLike(call, place, { name, cwd, record }, true);
+    return plan.record?.command === undefined ? plan : undefined;
+  }
+  const argv = isMasked(command) ? null : splitWords(command);
+  return argv && isEnterable(cwd)
+    ? { name, cwd, program: { argv }, record: { profile, scrubbed } }
+    : undefined;
+}
+
+export async function restart(
+  call: Call,
+  aim: Aim,
+): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
+  const found = await find(call, aim);
+  const ended = activeTerminal(found);
+  const { address, record } = ended;
+  call.note({ terminal: address });
+  if (!ended.exited) return { outcome: 'already_running', terminal: await describeTerminal(call, ended) };
+
+  // An agent's own shell is that agent's to launch.
+  const name = ended instanceof TmuxTerminal && record?.session === undefined && ended.pane.name;
+  const plan = name && record && (await planAgain(call, found.place, name, record));
+  if (!plan) {
+    throw new LeasemuxError(
+      'launch_failed',
+      `Not enough is kept of ${address} to start it as it was.`,
+      record?.declaredPane
+        ? `Kill it, then run: lmx open --repair`
+        : `Name its program: lmx launch ${shellWord(address)} -- ${record?.command ?? 'PROGRAM'}`,
+    );
+  }
+  const { outcome, terminal } = await launchIn(call, found.place, plan);
+  if (found.place.managed) await keepSaved(call);
+  return { outcome, terminal: await describeTerminal(call, terminal) };
+}
