@@ -175,9 +175,17 @@ function withImpliedOpen(argv: string[]): string[] {
   return first === '.' || first === '..' || first?.includes('/') ? ['open', ...argv] : argv;
 }
 
+/** Commander's own `help` stops at a group. */
+function withNestedHelp(argv: string[]): string[] {
+  const [first, ...words] = argv;
+  return first === 'help' && commandNames.some((name) => name === words.join('.'))
+    ? [...words, '--help']
+    : argv;
+}
+
 /** Returns the exit status. */
 export async function runCli(given: string[]): Promise<number> {
-  const argv = withImpliedOpen(given);
+  const argv = withNestedHelp(withImpliedOpen(given));
   const ending: Ending = { status: 0 };
   const program = createProgram(ending, commandWord(argv));
   try {

@@ -8,6 +8,8 @@ export const limits = {
   nameBytes: 4 * KiB,
   /** One line to `lmx mcp` or `lmx serve`. JSON can make a text several times longer. */
   messageBytes: 32 * MiB,
+  /** One line from a host, which may hold its whole journal. */
+  hostAnswerBytes: 128 * MiB,
   replyBytes: 256 * KiB,
   configFileBytes: MiB,
   pendingOperations: 128,

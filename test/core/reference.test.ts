@@ -95,6 +95,7 @@ function reference() {
         ['One command to run', size(limits.commandBytes)],
         ['A name, a path or an id', size(limits.nameBytes)],
         ['One message to `mcp` or `serve`', size(limits.messageBytes)],
+        ['One answer from a host', size(limits.hostAnswerBytes)],
         ['Output in one reply', size(limits.replyBytes)],
         ['A config file', size(limits.configFileBytes)],
         ['Operations waiting in one process', limits.pendingOperations],

@@ -8,6 +8,10 @@ test('without a terminal, lmx prints what ls prints', async ({ world }) => {
   expect(stdout).toBe((await world.cli(['ls'])).stdout);
 });
 
+test('help reaches a command inside a group', async ({ world }) => {
+  expect((await world.cli(['help', 'lease', 'take'])).stdout).toMatch(/^Usage: lmx lease take /);
+});
+
 test('an error is a cause and a next step on stderr, with a stack only on request', async ({ world }) => {
   await world.open();
   expect(await world.cli(['read', 'apo'])).toEqual({

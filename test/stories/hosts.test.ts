@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { splitWords } from '../../src/core/config/hosts.js';
 import { SSHD, startSshd } from '../support/sshd.js';
@@ -157,6 +158,24 @@ test("--via carries a call without ssh, and an agent's ceiling goes with it", as
   expect((await run('echo fine\u2028')).output).toBe('fine\u2028\n');
   expect((await failureOf(run('rm x'))).code).toBe('command_denied');
   expect((await world.lmx('host', 'ls')).hosts).toMatchObject([{ name: 'box', via: ['env', ...elsewhere] }]);
+});
+
+overSsh('a host is tried again after its connection could not be prepared', async ({ world }) => {
+  const addHost = await startSshd(world);
+  await addHost('box');
+  const obstacle = world.write(`${world.state}/ssh`);
+  const { call } = await world.authority({ host: 'box' });
+  expect((await failureOf(call('ls', {}))).message).toContain(obstacle);
+  rmSync(obstacle);
+  expect(await call('ls', {})).toMatchObject({ workspaces: [] });
+});
+
+test('a host that prints without end is given up on', async ({ world }) => {
+  await world.lmx('host', 'add', 'noisy', '--via', world.program('noise', 'exec cat /dev/zero'));
+  expect(await failureOf(world.lmx('ls', '--host', 'noisy'))).toMatchObject({
+    code: 'host_unreachable',
+    message: expect.stringContaining('over 128 MiB'),
+  });
 });
 
 test.for([

@@ -90,6 +90,16 @@ test('a missing directory or a failed script makes nothing', async ({ world }) =
   expect(await world.sessions()).toEqual([]);
 });
 
+test('an open that is cancelled before its script does not run it', async ({ world }) => {
+  const layout = world.write('layout.yaml', '{ before_script: "echo ran >~/ran", windows: [{}] }');
+  const caller = new AbortController();
+  const { call } = await world.authority();
+  const opening = call('open', { dir: world.dir('api'), layout }, { signal: caller.signal });
+  caller.abort();
+  expect((await failureOf(opening)).code).toBe('cancelled');
+  expect(world.readFile('ran')).toBe('');
+});
+
 test('a slow script holds up no other workspace, and runs once', async ({ world }) => {
   const layout = {
     before_script: 'echo begun >>~/ran; until [ -e ~/go ]; do sleep 0.05; done',

@@ -91,6 +91,14 @@ export class World {
     (...args) =>
       this.lmx('--as', actor, ...args);
 
+  /** The built library, in this process. */
+  async authority(options) {
+    const { createAuthority } = await import(join(project, 'dist/index.js'));
+    const authority = createAuthority({ env: this.env, cwd: this.home, ...options });
+    this.cleanups.push(() => authority.close());
+    return authority;
+  }
+
   async tmux(...args) {
     const { status, stdout, stderr } = await this.start(['tmux', '-u', '-S', this.socket, ...args]);
     if (status !== 0) throw new Error(`tmux ${args.join(' ')}: ${stderr}`);

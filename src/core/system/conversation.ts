@@ -11,8 +11,8 @@ export interface Conversation {
 
 export interface Listener {
   onLine(line: string): void;
-  /** Also for a part of a line. */
-  onSound(): void;
+  /** Also for a part of a line, with the size that it has reached. */
+  onSound(unfinishedBytes: number): void;
   onEnd(status: number | null, stderr: string): void;
 }
 
@@ -35,7 +35,12 @@ export function converse(
     listener.onEnd(status, stderr.trim());
   };
   createInterface({ input: child.stdout }).on('line', listener.onLine);
-  child.stdout.on('data', listener.onSound);
+  let unfinished = 0;
+  child.stdout.on('data', (chunk: Buffer) => {
+    const lineEnd = chunk.lastIndexOf('\n');
+    unfinished = lineEnd === -1 ? unfinished + chunk.length : chunk.length - lineEnd - 1;
+    listener.onSound(unfinished);
+  });
   child.stderr.on(
     'data',
     (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_CHARACTERS)),

@@ -13,7 +13,7 @@ import {
   PROTOCOL,
   type Request,
 } from './protocol.js';
-import { explainFailure, unreachable, versionMismatch } from './ssh.js';
+import { endlessAnswer, explainFailure, unreachable, versionMismatch } from './ssh.js';
 
 const GREETING_MS = 15_000;
 const SILENCE_MS = 5 * BEAT_MS;
@@ -42,7 +42,7 @@ export class Channel {
     this.ready = new Promise((resolve, reject) => this.pending.set(0, { resolve, reject }));
     this.conversation = converse(argv, env, {
       onLine: (line) => this.hear(fromHost(line)),
-      onSound: () => void (this.pending.has(0) || this.failure || this.expectWordWithin(SILENCE_MS)),
+      onSound: (unfinishedBytes) => this.hearPart(unfinishedBytes),
       onEnd: (status, stderr) =>
         this.fail(
           this.pending.has(0)
@@ -69,6 +69,11 @@ export class Channel {
 
   close(): void {
     this.fail(unreachable(this.host, 'the connection was closed', 'Try again.'));
+  }
+
+  private hearPart(bytes: number): void {
+    if (bytes > limits.hostAnswerBytes) this.fail(endlessAnswer(this.host));
+    else if (!this.pending.has(0) && !this.failure) this.expectWordWithin(SILENCE_MS);
   }
 
   private hear(message: FromHost | null): void {

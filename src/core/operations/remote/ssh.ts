@@ -74,6 +74,9 @@ export function unreachable({ name }: Host, cause: string, hint: string): Leasem
 export const versionMismatch = (host: Host, cause: string) =>
   unreachable(host, cause, 'Upgrade the older leasemux, here or there.');
 
+export const endlessAnswer = (host: Host) =>
+  unreachable(host, 'it sent a line of over 128 MiB', 'Check what its lmx and its rc files print.');
+
 /** Why a connection ended before lmx had greeted us. */
 export function explainFailure(host: Host, status: number | null, stderr: string): LeasemuxError {
   const byHand = shellLine(host.via ?? ['ssh', host.destination]);
