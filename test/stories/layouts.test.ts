@@ -92,10 +92,14 @@ test('a missing directory or a failed script makes nothing', async ({ world }) =
 
 test('an open that is cancelled before its script does not run it', async ({ world }) => {
   const layout = world.write('layout.yaml', '{ before_script: "echo ran >~/ran", windows: [{}] }');
+  const tmux = findProgram('tmux', process.env);
+  world.program('tmux', `echo yes >~/asked; until [ -e ~/go ]; do sleep 0.05; done; exec ${tmux} "$@"`);
   const caller = new AbortController();
   const { call } = await world.authority();
   const opening = call('open', { dir: world.dir('api'), layout }, { signal: caller.signal });
+  await expect.poll(() => world.readFile('asked')).toBe('yes\n');
   caller.abort();
+  world.write('go');
   expect((await failureOf(opening)).code).toBe('cancelled');
   expect(world.readFile('ran')).toBe('');
 });
