@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { positionAfter } from '../../src/cli/completion/position.js';
+import { createProgram } from '../../src/cli/program.js';
 import { splitWords } from '../../src/core/config/hosts.js';
 import { formatDuration, parseDuration } from '../../src/core/duration.js';
 import { validate } from '../../src/core/operations/validate.js';
@@ -71,6 +73,15 @@ test('a key that is accepted means the same under the name that tmux gets', asyn
 test('words that were quoted for a shell are split into the same words', async () => {
   await check(fc.array(anyText), (words) => expect(splitWords(shellLine(words))).toEqual(words));
   await checkNoHang(["'", '"', '\\', ' ', 'a'], splitWords, { count: 30 });
+});
+
+test('completion awaits a value only after a flag that takes one', async () => {
+  const program = createProgram();
+  const known = fc.constantFrom(...'lease take send help -- --as --json --keys -d api'.split(' '));
+  await check(fc.array(fc.oneof(known, known, anyText)), (words) => {
+    const { pending } = positionAfter(program, words);
+    expect(pending?.long).toBeOneOf([undefined, ...(/^--(as|keys)$/.exec(words.at(-1)) ?? []).slice(0, 1)]);
+  });
 });
 
 test("any JSON is an operation's input, or is refused as bad", async () => {

@@ -2,6 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { readHosts } from '../../src/core/config/hosts.js';
+import { actionNames } from '../../src/core/config/key-table.js';
+import { readKeymap } from '../../src/core/config/keymap.js';
 import { whatRuns } from '../../src/core/config/layout/layout.js';
 import { tmuxinatorFile } from '../../src/core/config/layout/tmuxinator.js';
 import { tmuxpFile } from '../../src/core/config/layout/tmuxp.js';
@@ -142,13 +144,23 @@ test('preferences and hosts have their types, or are refused', async ({ world })
   await check(fc.oneof(files, mutated(files, anyText)), async (text) => {
     world.write('config.json', text);
     const preferences = await answerOf(() => readPreferences(paths), 'config_invalid');
-    for (const [name, value] of Object.entries(preferences ?? {}))
+    const { keys, ...others } = preferences ?? {};
+    for (const [name, value] of Object.entries(others))
       expect(typeof value).toBe(typeof preferenceTable[name].fallback);
+    expect(Object.keys(readKeymap(keys).keymap)).toEqual(actionNames);
     for (const { destination, via = [], lmx = [] } of (await answerOf(
       () => readHosts(paths),
       'config_invalid',
     )) ?? [])
       for (const word of [destination, ...via, ...lmx]) expect(word).toMatch(/^[^\0]+$/);
+  });
+});
+
+test('whatever the keys preference holds, no key has two actions', async () => {
+  const written = jsonWith(actionNames, ['none', 'j', 'S', 'C-x', 'ctrl+c', 'Enter', 'f5', ' ']);
+  await check(written, (preference) => {
+    const keys = Object.values(readKeymap(JSON.parse(JSON.stringify(preference))).keymap).flat();
+    expect(keys).toEqual([...new Set(keys)]);
   });
 });
 

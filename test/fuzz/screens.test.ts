@@ -130,6 +130,16 @@ test('only a paste types control characters, and nothing in a paste is a key', a
   await checkNoHang(pieces, (text) => keysOf(Buffer.from(text)), { length: 20_000 });
 });
 
+test('a mouse report is no key, wherever it is cut', async () => {
+  const cell = fc.integer({ min: 1, max: 999 });
+  await check(fc.tuple(fc.nat(127), cell, cell, fc.constantFrom('M', 'm'), fc.nat()), (parts) => {
+    const [button, column, row, end, cut] = parts;
+    const bytes = Buffer.from(`\x1b[<${button};${column};${row}${end}q`);
+    const at = cut % bytes.length;
+    expect(keysOf(bytes.subarray(0, at), bytes.subarray(at))).toEqual([{ name: 'q', text: 'q' }]);
+  });
+});
+
 test('a paste that ends in half an escape still ends', () => {
   expect(keysOf(Buffer.from('\x1b[200~a\x1b[\x1b[201~q')).map(({ name }) => name)).toEqual(['paste', 'q']);
 });

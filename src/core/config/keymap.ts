@@ -38,7 +38,8 @@ export const unknownAction = (name: string) =>
 
 function unknownKey(action: string, key: unknown): string {
   const advice =
-    didYouMean(String(key), namedKeys) || 'A key is one character, or a name such as enter, f5 or ctrl+x.';
+    (typeof key === 'string' && didYouMean(key, namedKeys)) ||
+    'A key is one character, or a name such as enter, f5 or ctrl+x.';
   return `${action}: there is no key ${JSON.stringify(key)}. ${advice}`.trim();
 }
 
