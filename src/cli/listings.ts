@@ -9,12 +9,12 @@ import {
 } from '../core/labels.js';
 import type { Result } from '../core/operations/table.js';
 import type { Approval, JournalEvent, Lease, Workspace } from '../core/shapes.js';
-import { abbreviateHome, pathsFrom } from '../core/system/environment.js';
+import { abbreviateHome, homeFrom } from '../core/system/environment.js';
 import { printable } from '../core/text.js';
 import { terminalWidth } from './output.js';
 import { formatTable } from './table.js';
 
-export const shortPath = (path: string) => abbreviateHome(path, pathsFrom(process.env).home);
+export const shortPath = (path: string) => abbreviateHome(path, homeFrom(process.env));
 
 const isOnTerminal = () => terminalWidth() < Infinity;
 

@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isFailure, LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
+import { quickHash } from '../system/digest.js';
 import { pauseBlocking } from '../system/waiting.js';
 import { explainFailure, hasRoom } from './diagnosis.js';
 import { migrations } from './migrations.js';
@@ -13,6 +14,8 @@ type Ending = 'COMMIT' | 'ROLLBACK';
 /** The records that outlive tmux. Opened on first use, and scoped to one tmux server. */
 export class Store {
   readonly path: string;
+  /** The server, as a folder's name. */
+  readonly serverKey: string;
   /** Why there are no records, in the stand-in that an operation gets while the store cannot be used. */
   readonly outage: LeasemuxError | undefined;
   private connection: Connection | undefined;
@@ -25,6 +28,7 @@ export class Store {
     readonly server: string,
   ) {
     this.path = join(stateDirectory, 'leasemux.db');
+    this.serverKey = quickHash(server);
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {

@@ -8,8 +8,10 @@ export interface Paths {
   state: string;
 }
 
+export const homeFrom = (env: Environment) => env.HOME || process.getBuiltinModule('node:os').homedir();
+
 export function pathsFrom(env: Environment): Paths {
-  const home = env.HOME || process.getBuiltinModule('node:os').homedir();
+  const home = homeFrom(env);
   // The XDG specification says to ignore a relative path.
   const base = (value: string | undefined, fallback: string) =>
     value && isAbsolute(value) ? value : join(home, fallback);

@@ -1,7 +1,6 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
-import { quickHash } from '../system/digest.js';
 import { makeFolder } from '../system/files.js';
 
 /** Where a terminal's own files are. `shell` is the only part that a sandbox may write to. */
@@ -14,7 +13,7 @@ export interface Folders {
 const UNCLAIMED_MS = 3_600_000;
 
 function parentFolder({ paths, store }: Context, isHeadless: boolean): string {
-  return `${paths.state}/terminals/${isHeadless ? 'headless' : quickHash(store.server)}`;
+  return `${paths.state}/terminals/${isHeadless ? 'headless' : store.serverKey}`;
 }
 
 // Not join, which would take a tenth of a listing.
