@@ -30,7 +30,6 @@ const layerRules = layers.map((layer, index) => {
   const above = layers.slice(0, index).flat();
   const upwards = {
     regex: `\\.\\./(${above.join('|')})/`,
-    allowTypeImports: true,
     message: 'Imports run down the layers.',
   };
   const patterns = [
@@ -44,6 +43,8 @@ const layerRules = layers.map((layer, index) => {
     patterns,
   );
 });
+
+const anyLayer = { regex: '^\\./\\w+/', message: 'Every layer imports this file, so it imports none.' };
 
 const insides = {
   regex: '/core/(workspaces|terminals|leases|profiles|agents|tmux|store)/',
@@ -85,7 +86,9 @@ export default defineConfig(
       ],
     },
   },
-  restrict(['src/core/*.ts'], [surfaces, heavy, processes]),
+  restrict(['src/core/*.ts'], [surfaces, heavy, processes, anyLayer]),
+  // The context names the parts that an authority is wired from.
+  restrict(['src/core/context.ts'], [surfaces, heavy, processes, { ...anyLayer, allowTypeImports: true }]),
   ...layerRules,
   restrict(['src/ui/**', 'src/cli/mcp/**'], [insides, processes]),
   restrict(['src/cli/*.ts', 'src/cli/completion/**'], [insides, processes, heavy]),

@@ -1,7 +1,7 @@
 // The kinds of value that operations and preferences take. Each accepts the value itself, and also
 // the text that a command line has for it. Not zod: loading that would be a tenth of `lmx ls`.
-import type { JsonSchema } from './config/json-schema.js';
 import { parseDuration } from './duration.js';
+import type { JsonSchema } from './json-schema.js';
 
 export interface Kind<Value, Given = Value> {
   /** Completes "… must be". */

@@ -2,11 +2,12 @@ import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { conceal, maskSecrets } from '../secrets.js';
 import { addQuestion, approvalRecords, removeApproval } from '../store/approval-records.js';
+import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { hashHex } from '../system/digest.js';
 import { profileCatalogue } from './catalogue.js';
 import type { Finding } from './commands/judge.js';
 import type { PolicyRequest } from './policy.js';
-import { namesOf, type Profile, type ProfileLayer } from './profile.js';
+import { namesOf } from './profile.js';
 import { objectionsTo, ruleLabel, type Submission } from './verdict.js';
 
 /** Changes when the rule is edited. */

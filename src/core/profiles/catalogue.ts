@@ -3,8 +3,8 @@ import type { ProfileDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
+import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
-import type { Profile, ProfileLayer } from './profile.js';
 
 const builtIn = new Map<string, ProfileDeclaration>(
   (['read-only', 'workspace-write', 'full-access'] as const).map((mode) => [mode, { sandbox: mode }]),

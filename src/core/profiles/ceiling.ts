@@ -1,6 +1,6 @@
 import type { Call, Context } from '../context.js';
 import { PERSON } from '../shapes.js';
-import type { Profile } from './profile.js';
+import type { Profile } from '../store/profile-format.js';
 
 /** The profiles that bound all of an agent's terminals: the user's preference, and `mcp --profile`. */
 export function ceilingNames(call: Context & Pick<Call, 'actor'>): string[] {

@@ -1,30 +1,6 @@
 // A profile in effect is a list of layers, all of which apply. So combining can only narrow.
-import type { ProfileDeclaration, SecretPointer } from '../config/schema.js';
-import type { CommandRules } from './commands/judge.js';
+import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { type Confinement, isConfining } from './sandbox/confinement.js';
-import type { Layer } from './sandbox/layer.js';
-
-export interface ProfileLayer {
-  name: string;
-  source: 'built-in' | 'user' | 'project';
-  /** Relative script and secret paths start here. */
-  base: string;
-  sandbox: Layer;
-  /** For the person's eyes only. */
-  hideReasons: { path: string; reason: string }[];
-  cwd?: string;
-  env: [string, string | SecretPointer][];
-  commands: CommandRules;
-  policy: string[];
-  limits: NonNullable<ProfileDeclaration['limits']>;
-}
-
-/** Plain data, kept in a terminal's record. It holds pointers to secrets, never their values. */
-export interface Profile {
-  root: string;
-  home: string;
-  layers: ProfileLayer[];
-}
 
 export function combine(first: Profile, ...others: (Profile | undefined)[]): Profile {
   const layers = [first, ...others].flatMap((profile) => profile?.layers ?? []);

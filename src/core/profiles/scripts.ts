@@ -1,10 +1,10 @@
 import { locateIn, scriptHash, trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import type { ProfileLayer } from '../store/profile-format.js';
 import { execute, type Execution } from '../system/execute.js';
 import { isFile } from '../system/files.js';
 import { shellWord } from '../text.js';
-import type { ProfileLayer } from './profile.js';
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 

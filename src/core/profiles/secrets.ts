@@ -4,9 +4,10 @@ import type { SecretPointer } from '../config/schema.js';
 import { readUserText } from '../config/user-text.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { hashHex } from '../system/digest.js';
 import { realPathOrNull } from '../system/files.js';
-import { confinementOf, type Profile, type ProfileLayer } from './profile.js';
+import { confinementOf } from './profile.js';
 import { accessAt, isHiddenVariable } from './sandbox/confinement.js';
 import { runScript } from './scripts.js';
 

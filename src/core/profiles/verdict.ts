@@ -1,7 +1,7 @@
 import type { Call } from '../context.js';
+import type { Profile } from '../store/profile-format.js';
 import { type Finding, hasRules, judgeArgv, judgeLine } from './commands/judge.js';
 import { consultPolicies, type PolicyRequest } from './policy.js';
-import type { Profile } from './profile.js';
 
 /** A line for a shell, a program's argv, or input whose effect nobody can tell, with the reason. */
 export type Submission = { line: string; shell: string } | { argv: readonly string[] } | { opaque: string };

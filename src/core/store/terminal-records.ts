@@ -1,5 +1,5 @@
-import type { Profile } from '../profiles/profile.js';
 import type { ProcessIdentity } from '../system/identity.js';
+import type { Profile } from './profile-format.js';
 import type { SavedPane } from './saved-workspaces.js';
 import type { Store } from './store.js';
 

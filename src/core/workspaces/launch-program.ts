@@ -2,7 +2,8 @@
 import type { Call } from '../context.js';
 import { isAgent } from '../leases/lease-state.js';
 import type { Permit } from '../profiles/approvals.js';
-import { type Profile, secretNamesOf } from '../profiles/profile.js';
+import { secretNamesOf } from '../profiles/profile.js';
+import type { Profile } from '../store/profile-format.js';
 import type { Handover } from '../system/handover.js';
 import { foldersOf } from '../terminals/folders.js';
 import { forAgent, isShell, startArgv } from '../terminals/program.js';

@@ -1,7 +1,8 @@
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { ceilingNames } from '../profiles/ceiling.js';
-import { combine, confines, namesOf, type Profile } from '../profiles/profile.js';
+import { combine, confines, namesOf } from '../profiles/profile.js';
+import type { Profile } from '../store/profile-format.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import type { Place } from './survey.js';
 

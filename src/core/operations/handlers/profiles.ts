@@ -2,9 +2,10 @@ import type { Call } from '../../context.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { ceilingNames } from '../../profiles/ceiling.js';
-import { confinementOf, confines, limitsOf, type Profile } from '../../profiles/profile.js';
+import { confinementOf, confines, limitsOf } from '../../profiles/profile.js';
 import { summarise } from '../../profiles/sandbox/confinement.js';
 import { objectionsTo, ruleLabel } from '../../profiles/verdict.js';
+import type { Profile } from '../../store/profile-format.js';
 import { rootFor } from '../../workspaces/root.js';
 
 function outline(profile: Profile) {

@@ -1,21 +1,10 @@
+import type { CommandRule, CommandRules } from '../../store/profile-format.js';
 import { dialectOf } from './dialects.js';
 import { allowMatcher, stopMatcher } from './matching.js';
 import { best, readPattern, type Pattern } from './patterns.js';
 import { surveyArgv, surveyLine, type Invocation, type Survey } from './survey.js';
 import type { Parser } from './syntax.js';
 import { show } from './tokens.js';
-
-export interface CommandRule {
-  command: string;
-  reason?: string;
-}
-
-export interface CommandRules {
-  /** Absent: everything that no rule stops. */
-  allow?: CommandRule[];
-  ask: CommandRule[];
-  deny: CommandRule[];
-}
 
 export interface Finding {
   verdict: 'ask' | 'deny';

@@ -1,4 +1,5 @@
-import { type Access, boundaries, confines, type Layer, layerAccess, type Mode, type Site } from './layer.js';
+import type { Layer, Mode } from '../../store/profile-format.js';
+import { type Access, boundaries, confines, layerAccess, type Site } from './layer.js';
 import { credentialPaths } from './places.js';
 
 /** Plain JSON. Every layer applies, so adding one can only narrow. */

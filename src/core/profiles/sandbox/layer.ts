@@ -1,25 +1,8 @@
+import type { Layer } from '../../store/profile-format.js';
 import { isWithin } from '../../system/files.js';
 import { scratchFolders, sealedFolders, storageInSealedFolders } from './places.js';
 
-export type Mode = 'read-only' | 'workspace-write' | 'full-access';
 export type Access = 'none' | 'read' | 'write';
-
-export interface Mount {
-  path: string;
-  access: 'read' | 'write';
-}
-
-/** One profile. Its paths are absolute and real. */
-export interface Layer {
-  mode: Mode;
-  network: boolean;
-  mounts: Mount[];
-  hide: string[];
-  show: string[];
-  /** Names in which `*` stands for any text. */
-  hideVariables: string[];
-  maxProcesses: number | null;
-}
 
 /** The places that every layer is about. */
 export interface Site {

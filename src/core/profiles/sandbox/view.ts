@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import type { Mount } from '../../store/profile-format.js';
 import type { Environment } from '../../system/environment.js';
 import { isWithin, realPathOrNull } from '../../system/files.js';
 import { accessAt, type Confinement } from './confinement.js';
-import { type Access, boundaries, type Mount, nearness, type Site } from './layer.js';
+import { type Access, boundaries, nearness, type Site } from './layer.js';
 import { credentialPaths } from './places.js';
 import { createIfMissing, findRepository, gitControls } from './repository.js';
 
