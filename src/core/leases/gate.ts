@@ -21,6 +21,7 @@ async function admit(call: Call, terminal: Guarded, pass: Pass): Promise<void> {
     await outwait(call, terminal, BROWSING_PATIENCE_MS, () => !terminal.presence.browsing);
 
   call.note({ fence: terminal.lease.tenure ? terminal.lease.fence : null });
+  terminal.checkBeforeWrite?.();
   const verdict = judge();
   if (verdict !== 'admitted') throw refusal(verdict, terminal, call.actor);
   if (pass.kills) return;

@@ -25,6 +25,8 @@ export interface Guarded {
   readonly exited: boolean;
   /** Its input was switched off, and not by us. */
   readonly muted: boolean;
+  /** A further check of the caller's, which the gate repeats before each attempt. It throws the refusal. */
+  checkBeforeWrite?: () => void;
 
   /** Looks again. Throws `not_found` if the terminal has gone. */
   refresh(): Promise<void>;

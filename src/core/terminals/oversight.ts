@@ -5,13 +5,14 @@ import { isAgent } from '../leases/lease-state.js';
 import { limits } from '../limits.js';
 import { ceilingOf } from '../profiles/ceiling.js';
 import type { PolicyRequest } from '../profiles/policy.js';
-import { combine, confinementOf, limitsOf, secretNamesOf } from '../profiles/profile.js';
+import { combine, confinementOf, confines, limitsOf, secretNamesOf } from '../profiles/profile.js';
 import { isAtLeastAsConfined } from '../profiles/sandbox/confinement.js';
 import type { Submission } from '../profiles/verdict.js';
 import type { Profile } from '../store/profile-format.js';
 import { valuesOf } from '../system/processes.js';
 import type { TerminalHandle } from './handle.js';
 import type { Bounds } from './run/paging.js';
+import { enforcedProfile } from './sandboxed.js';
 
 /** `look` sees no output, and `read` changes nothing. */
 export type Intent = 'look' | 'read' | 'change';
@@ -52,16 +53,18 @@ async function learnSecrets(
   );
 }
 
-export function requireAsConfined({ address, record }: TerminalHandle, ceiling: Profile | undefined): void {
-  if (
-    !ceiling ||
-    isAtLeastAsConfined(confinementOf(record?.profile ?? { ...ceiling, layers: [] }), confinementOf(ceiling))
-  )
-    return;
+export function requireAsConfined(terminal: TerminalHandle, ceiling: Profile | undefined): void {
+  if (!ceiling) return;
+  const enforced = enforcedProfile(terminal);
+  const actual = confinementOf(enforced ?? { ...ceiling, layers: [] });
+  if (isAtLeastAsConfined(actual, confinementOf(ceiling))) return;
+  const wasReplaced = !enforced && confines(terminal.record?.profile);
   throw new LeasemuxError(
     'not_allowed',
-    `${address} is less confined than this agent.`,
-    'Launch a terminal of your own.',
+    wasReplaced
+      ? `${terminal.address} no longer runs the process that was sandboxed, so it is less confined than this agent.`
+      : `${terminal.address} is less confined than this agent.`,
+    wasReplaced ? 'Launch a terminal under another name or session.' : 'Launch a terminal of your own.',
   );
 }
 
@@ -74,7 +77,14 @@ export async function oversee(
   const own = terminal.record?.profile;
   const workspace = root ?? own?.root ?? terminal.cwd;
   const ceiling = await ceilingOf(call, workspace || call.paths.home);
-  if (intent === 'change') requireAsConfined(terminal, ceiling);
+  if (intent === 'change') {
+    requireAsConfined(terminal, ceiling);
+    // The pane can be respawned while the call waits for a lock, a prompt or an approval.
+    const { pid } = terminal;
+    terminal.checkBeforeWrite = () => {
+      if (terminal.pid !== pid) requireAsConfined(terminal, ceiling);
+    };
+  }
   if (own) await learnSecrets(call, terminal, own, intent);
 
   const profile = own ? combine(own, ceiling) : ceiling;

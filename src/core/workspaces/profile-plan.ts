@@ -4,6 +4,7 @@ import { ceilingNames } from '../profiles/ceiling.js';
 import { combine, confines, namesOf } from '../profiles/profile.js';
 import type { Profile } from '../store/profile-format.js';
 import type { TerminalHandle } from '../terminals/handle.js';
+import { enforcedProfile } from '../terminals/sandboxed.js';
 import type { Place } from './survey.js';
 
 /** The terminal's own profiles under the caller's ceiling. `sandbox` changes only the first. */
@@ -63,7 +64,7 @@ export function checkProfileUnchanged(
   const lacking = namesOf(planned.profile).filter(
     (name) => !namesOf(running?.record?.profile).includes(name),
   );
-  if (running && (lacking.length > 0 || (confines(planned.profile) && !confines(running.record?.profile)))) {
+  if (running && (lacking.length > 0 || (confines(planned.profile) && !confines(enforcedProfile(running))))) {
     throw profileInUse(`The profile of ${running.address}`, [running]);
   }
 }
