@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/core/agents/classify.js';
 import { readInputBox, showsQueued } from '../../src/core/agents/input-box.js';
+import { afterSight } from '../../src/core/agents/turns.js';
 import { builtInRules } from '../support/agent-rules.js';
 
 const folder = join(import.meta.dirname, '../fixtures/agent-screens');
@@ -32,8 +33,16 @@ describe('status', () => {
   // An agent that draws its box before it listens looks idle, and without colours so does opencode's error.
   const lookIdle = namesLike(/^claude-starting-80|^codex-starting-first-frame|^opencode-api-error-120/);
 
-  test.each(names.filter((name) => !lookIdle.includes(name)))('%s', (name) => {
-    expect(statusOf(name)).toBe(recording(name).status);
+  const connecting = namesLike(/-connecting-/);
+
+  test.each(names.filter((name) => ![...lookIdle, ...connecting].includes(name)))('%s', (name) => {
+    const { status, needsTurn } = reading(classify, name);
+    expect([status, needsTurn]).toEqual([recording(name).status, undefined]);
+  });
+
+  test.each(connecting)('%s starts no turn', (name) => {
+    const seen = afterSight(undefined, { ...reading(classify, name), pid: 1, viewed: false, now: 0 });
+    expect(seen).toMatchObject({ status: 'idle', phase: 'none' });
   });
 
   test.each(lookIdle)('%s cannot be told from idle', (name) => {

@@ -11,12 +11,30 @@ function statusesAfter(steps) {
     if (word === 'prompt') turn = afterPrompt(turn, { pid: 1, now, graceMs: 1000 });
     else if (word === 'look') turn = afterLook(turn, now);
     else
-      turn = afterSight(turn, { pid: note === 'anew' ? 2 : 1, status: word, viewed: note === 'viewed', now });
+      turn = afterSight(turn, {
+        pid: note === 'anew' ? 2 : 1,
+        status: word,
+        needsTurn: note === 'perhaps',
+        viewed: note === 'viewed',
+        now,
+      });
     return turn.status;
   });
 }
 
 test.for([
+  [
+    ['idle', 'working perhaps', 'idle'],
+    ['idle', 'idle', 'idle'],
+  ],
+  [
+    ['working', 'working perhaps', 'idle', 'working perhaps'],
+    ['working', 'working', 'done', 'done'],
+  ],
+  [
+    ['prompt', 'working perhaps', 'idle'],
+    ['working', 'working', 'working'],
+  ],
   [
     ['idle', 'working', 'idle', 'idle', 'look', 'idle'],
     ['idle', 'working', 'done', 'done', 'idle', 'idle'],

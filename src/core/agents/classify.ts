@@ -11,6 +11,8 @@ export interface Evidence {
 export interface Classification {
   status: RuleStatus | 'unknown';
   evidence: Evidence[];
+  /** The status holds only during a turn. At other times the agent is idle. */
+  needsTurn?: boolean;
 }
 
 export function classify(rules: AgentRules, frame: Frame): Classification {
@@ -19,7 +21,8 @@ export function classify(rules: AgentRules, frame: Frame): Classification {
     const found = findSign(rule, regions);
     if (found === null || (rule.unless && findSign(rule.unless, regions) !== null)) continue;
     const text = found.replace(/\s+/g, ' ').trim();
-    return { status: rule.status, evidence: [{ rule: rule.name, region: rule.region, text }] };
+    const { name, status, region, needsTurn } = rule;
+    return { status, evidence: [{ rule: name, region, text }], needsTurn };
   }
   return { status: 'unknown', evidence: [] };
 }

@@ -36,6 +36,8 @@ export interface StatusRule extends Sign {
   name: string;
   status: RuleStatus;
   unless?: Sign;
+  /** The agent also shows this between turns, so it cannot prove that one has begun. */
+  needsTurn?: boolean;
 }
 
 /** The box is the lines between the last `top` on the screen and the next `bottom`. */

@@ -26,6 +26,7 @@ const SLOWEST_START_MS = 120_000;
 export interface Sight {
   pid: number;
   status: Classification['status'];
+  needsTurn?: boolean;
   /** The person has it on screen. */
   viewed: boolean;
   now: number;
@@ -40,8 +41,13 @@ const unseen: Turn = {
   queued: false,
 };
 
-function nextStatus(turn: Turn, { status, viewed, now }: Sight): Partial<Turn> & { status: Status } {
-  if (status === 'working') return { status, phase: 'open', graceUntil: null, startingUntil: undefined };
+function nextStatus(
+  turn: Turn,
+  { status, needsTurn, viewed, now }: Sight,
+): Partial<Turn> & { status: Status } {
+  if (needsTurn && turn.phase === 'open') return { status };
+  if (status === 'working' && !needsTurn)
+    return { status, phase: 'open', graceUntil: null, startingUntil: undefined };
   if (status === 'blocked') return { status, graceUntil: null };
   if (status === 'unknown' || status === 'starting') return { status };
 

@@ -3,7 +3,7 @@ import type { Context } from '../context.js';
 import { describeLease } from '../leases/lease-state.js';
 import { waitingFor } from '../leases/queue.js';
 import { confines, namesOf } from '../profiles/profile.js';
-import type { Lease, Terminal } from '../shapes.js';
+import type { Lease, Status, Terminal } from '../shapes.js';
 import { isNewerThan, readNote, reviseNote } from '../store/terminal-notes.js';
 import type { TerminalHandle } from './handle.js';
 import { type Look, lookAt, type Reading, readProcess } from './look.js';
@@ -13,6 +13,11 @@ export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | n
   return describeLease(address, lease, lease.tenure ? waitingFor(store, terminal) : []);
 }
 
+const historyEvidence: Partial<Record<Status, string>> = {
+  done: 'a turn has ended, and nobody has looked',
+  working: 'a prompt was just submitted',
+};
+
 /** An agent's status depends on its turns too. */
 function withHistory(
   { store }: Context,
@@ -20,14 +25,13 @@ function withHistory(
   { asOf, ofProcess, ofScreen }: Look,
 ): Reading {
   if (!ofScreen) return ofProcess;
-  const { pid, status, evidence } = ofScreen;
-  const sight = { pid, status, viewed: terminal.presence.viewing, now: Date.now() };
+  const { pid, status, evidence, needsTurn } = ofScreen;
+  const sight = { pid, status, needsTurn, viewed: terminal.presence.viewing, now: Date.now() };
   // A frame from before the last record, such as the start of a turn, must not undo it.
   const { value: turn } = reviseNote<Turn>(store, terminal.id, 'turn', (note) =>
     note && isNewerThan(note, asOf) ? note.value : afterSight(note?.value, sight),
   );
-  const fromHistory =
-    turn.status === 'done' ? 'a turn has ended, and nobody has looked' : 'a prompt was just submitted';
+  const fromHistory = historyEvidence[turn.status] ?? 'no turn has begun';
   return {
     status: turn.status,
     agent: ofProcess.agent,

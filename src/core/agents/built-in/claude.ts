@@ -37,6 +37,13 @@ const rules: AgentRules = {
       match: '^(?:\\x1b\\[[\\d;]*m)*\\x1b\\[(?:38;[\\d;]+|37|90)m❯',
     },
     { name: 'api-error', status: 'error', ...newestEntry, match: '^∷ API Error', unless: draftShows },
+    {
+      name: 'not-logged-in',
+      status: 'error',
+      ...newestEntry,
+      match: '(?<=^❯ [^]*)^  ⎿ .*(?:Not logged in|run /login)',
+      unless: draftShows,
+    },
     inputBoxShows,
     blankScreen,
   ],

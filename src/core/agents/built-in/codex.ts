@@ -24,7 +24,6 @@ const rules: AgentRules = {
       match: '^\\[ . \\] Action Required',
       unless: { region: 'below', match: '· \\[ . \\]' },
     },
-    { name: 'title-spinner', status: 'working', region: 'title', match: '^[⠁-⣿] ' },
     {
       name: 'interrupt-hint',
       status: 'working',
@@ -32,13 +31,15 @@ const rules: AgentRules = {
       match: '^ +(?:[^·\\n]*· )?esc to interrupt',
     },
     {
-      // An answer can look just like this line, so it counts only where Codex sets no title.
+      // An answer can look just like this line, so it does not count under a title that is at rest.
       name: 'spinner',
       status: 'working',
       ...newestEntry,
       match: '^[•◦] .*\\(\\d.* • esc to interrupt\\)',
-      unless: { region: 'title', match: ' \\| ' },
+      unless: { region: 'title', match: '^(?![⠁-⣿] ).* \\| ' },
     },
+    // The title also spins while Codex connects to its MCP servers.
+    { name: 'title-spinner', status: 'working', region: 'title', match: '^[⠁-⣿] ', needsTurn: true },
     {
       name: 'error-entry',
       status: 'error',
