@@ -17,7 +17,8 @@ test.for([
   async ([, config], { world }) => {
     world.write('.tmux.conf', config);
     await world.open();
-    const sink = await world.sink('api:sink');
+    // A program that reads lines gets the text and its Enter in one write.
+    const sink = await world.sink('api:sink', { byLine: true });
     const hooks = await world.tmux('show-hooks', '-g', 'after-paste-buffer');
     const person = await world.attach(sink.paneId);
     const typist = setInterval(() => person.press('k'), 10);

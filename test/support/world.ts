@@ -141,8 +141,8 @@ export class World {
     return text;
   }
 
-  /** A terminal whose program keeps every byte that it receives. */
-  async sink(address) {
+  /** A terminal whose program keeps every byte that it receives. With `byLine`, it gets them at each Enter. */
+  async sink(address, { byLine = false } = {}) {
     const file = this.path(`${address}.received`);
     const { terminal } = await this.lmx(
       'launch',
@@ -150,7 +150,7 @@ export class World {
       '--',
       'sh',
       '-c',
-      'stty raw -echo; exec cat >"$0"',
+      `stty raw -echo ${byLine ? 'icanon eol ^M' : ''}; exec cat >"$0"`,
       file,
     );
     await expect.poll(() => existsSync(file)).toBe(true);

@@ -16,13 +16,12 @@ import { pause, pollFor } from '../system/waiting.js';
 import { shellWord } from '../text.js';
 import { framesOf, type RunningAgent } from './agent-screen.js';
 import { terminalGone, type TerminalHandle } from './handle.js';
+import { AFTER_PASTE_MS } from './paste.js';
 import { SLOW_START_MS } from './readiness.js';
 import type { Message, SendOutcome } from './send.js';
 import { markFor } from './typing.js';
 
 const TEXT_SHOWS_MS = 10_000;
-/** Gemini takes an Enter that follows a paste more closely for part of it. */
-const AFTER_PASTE_MS = 150;
 const ENTER_WORKS_MS = 1200;
 const ENTER_GIVEN_UP_MS = 8000;
 const MAX_ENTERS = 3;

@@ -8,6 +8,7 @@ import { runningAgent } from './agent-screen.js';
 import type { TerminalHandle } from './handle.js';
 import { lastInputOf } from './input-mark.js';
 import type { Oversight } from './oversight.js';
+import { pasteThenPress, rawModeProgram } from './paste.js';
 import { awaitFirstPrompt } from './readiness.js';
 import { markFor } from './typing.js';
 
@@ -74,7 +75,10 @@ export async function send(
       return new Delivery(call, terminal, agent, write).deliver(message);
     }
     if (judge) await (await import('./judge-send.js')).judgeSend(call, terminal, message, judge, write);
-    await write({ text, keys, mark: await markFor(terminal, text, keys) });
+    const input = { text, keys, mark: await markFor(terminal, text, keys) };
+    const program = text !== '' && keys.length > 0 ? await rawModeProgram(terminal) : null;
+    if (!program) await write(input);
+    else if (!(await pasteThenPress(call, terminal, program, input, write))) return 'typed';
     return keys.at(-1) === 'Enter' ? 'submitted' : 'typed';
   });
 }

@@ -45,7 +45,9 @@ export function createMix(world) {
   const send = ({ random }, target = random.chance(0.15) ? jobs.any(random) : random.pick(sinks)) => {
     const id = `send${serial++}`;
     const padding = sinks.includes(target) && random.chance(0.1) ? LONG_TEXT : 20;
-    return { name: 'send', input: { target, text: `<${id} ${'='.repeat(padding)}>` }, operationId: id };
+    // One write. A separate Enter would follow after a pause, in which the sender may be killed.
+    const input = { target, text: `<${id} ${'='.repeat(padding)}>\r`, enter: false };
+    return { name: 'send', input, operationId: id };
   };
   const run = ({ random }, target = random.pick(shells)) => {
     const id = `run${serial++}`;
