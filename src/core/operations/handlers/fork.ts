@@ -5,18 +5,20 @@ import { isDirectory } from '../../system/files.js';
 import { pollFor } from '../../system/waiting.js';
 import { oversee } from '../../terminals/oversight.js';
 import { savedState } from '../../terminals/shell/saved-state.js';
+import { whyStateIsStale } from '../../terminals/shell/stale-state.js';
 import { foregroundShell } from '../../terminals/shell/state.js';
 import { describeTerminal } from '../../terminals/status.js';
 import { launchIn } from '../../workspaces/launch.js';
 import { checkTerminalName } from '../../workspaces/plan.js';
 import { activeTerminal, type Aim, find, requireReachable } from '../../workspaces/resolve.js';
+import { asAfterthought } from '../../workspaces/restore/afterthought.js';
 import { keepSaved } from '../../workspaces/restore/save.js';
 import { shellLike } from '../../workspaces/restore/shell-like.js';
 
 export async function fork(
   call: Call,
   { name, ...aim }: Aim & { name: string },
-): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
+): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal; warnings: string[] }> {
   checkTerminalName(name);
   const found = await find(call, aim);
   const { place } = found;
@@ -38,6 +40,7 @@ export async function fork(
     );
   }
 
+  const staleReason = whyStateIsStale(source);
   call.note({ terminal: `${place.name}:${name}`, detail: `from ${source.address}` });
   const { profile, scrubbed } = source.record;
   const cwd = [state.cwd, source.cwd, place.root ?? ''].find(isDirectory) ?? call.paths.home;
@@ -47,6 +50,8 @@ export async function fork(
     ...shellLike(call, source.record),
     record: { profile, scrubbed },
   });
-  if (place.managed) await keepSaved(call);
-  return { outcome, terminal: await describeTerminal(call, terminal) };
+  const warnings = place.managed ? await asAfterthought(keepSaved(call)) : [];
+  if (staleReason && outcome === 'launched')
+    warnings.push(`${terminal.address} has an earlier state of ${source.address}: ${staleReason}.`);
+  return { outcome, terminal: await describeTerminal(call, terminal), warnings };
 }

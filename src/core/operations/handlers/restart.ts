@@ -11,6 +11,7 @@ import { shellWord } from '../../text.js';
 import { launchIn, type LaunchPlan } from '../../workspaces/launch.js';
 import { declaredPlan } from '../../workspaces/layout/declared.js';
 import { activeTerminal, type Aim, find } from '../../workspaces/resolve.js';
+import { asAfterthought } from '../../workspaces/restore/afterthought.js';
 import { planLike } from '../../workspaces/restore/relaunch.js';
 import { keepSaved } from '../../workspaces/restore/save.js';
 import type { Place } from '../../workspaces/survey.js';
@@ -49,7 +50,7 @@ async function planAgain(
 export async function restart(
   call: Call,
   aim: Aim,
-): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal }> {
+): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal; warnings?: string[] }> {
   const found = await find(call, aim);
   const ended = activeTerminal(found);
   const { address, record } = ended;
@@ -69,6 +70,6 @@ export async function restart(
     );
   }
   const { outcome, terminal } = await launchIn(call, found.place, plan);
-  if (found.place.managed) await keepSaved(call);
-  return { outcome, terminal: await describeTerminal(call, terminal) };
+  const warnings = found.place.managed ? await asAfterthought(keepSaved(call)) : [];
+  return { outcome, terminal: await describeTerminal(call, terminal), warnings };
 }

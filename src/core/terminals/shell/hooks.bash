@@ -7,7 +7,7 @@ export _LMX_HOOKS=$$-$RANDOM
 
 _lmx_state() {
   local accent='é'
-  printf '%s\n' "$1 $2 $_lmx_prompts $_LMX_HOOKS ${#accent}" 2>/dev/null >|"$_lmx_dir/state.$$" || :
+  printf '%s\n' "$1 $2 $_lmx_prompts $_LMX_HOOKS ${#accent}" "${3-}" 2>/dev/null >|"$_lmx_dir/state.$$" || :
 }
 
 # `_lmx NONCE [visible]` starts a run, and `_lmx` ends it. Both keep $?.
@@ -34,13 +34,13 @@ _lmx_end() {
 
 # Ctrl-C skips the rest of the line, so the prompt ends a run too.
 _lmx_prompt() {
-  local _lmx_status=$?
+  local _lmx_status=$? _lmx_saving=off
   _lmx_end "$_lmx_status"
   _lmx_attach
   _lmx_open='' _lmx_prompts=$((_lmx_prompts + 1))
   # First, so that whoever sees the prompt finds its state saved.
-  [ "${_lmx_saver-}" != $$ ] || _lmx_save "$_lmx_status" || :
-  _lmx_state prompt "$_lmx_status"
+  [ "${_lmx_saver-}" != $$ ] || { _lmx_save "$_lmx_status" && _lmx_saving=done; } || _lmx_saving=failed
+  _lmx_state prompt "$_lmx_status" "$_lmx_saving"
   [[ $- == *e* ]] || return "$_lmx_status"
 } 2>/dev/null
 

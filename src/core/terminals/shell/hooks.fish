@@ -6,7 +6,9 @@ set -q _lmx_prompts; or set -g _lmx_prompts 0
 set -gx _LMX_HOOKS $fish_pid-(random)
 
 function _lmx_state
-    test -d $_lmx_dir; and echo $argv $_lmx_prompts $_LMX_HOOKS (string length é) >$_lmx_dir/state.$fish_pid
+    test -d $_lmx_dir; or return
+    printf '%s %s %s %s %s\n%s\n' $argv[1..2] $_lmx_prompts $_LMX_HOOKS (string length é) "$argv[3]" \
+        >$_lmx_dir/state.$fish_pid
 end
 
 function _lmx
@@ -41,8 +43,11 @@ end
 
 function _lmx_prompt --on-event fish_prompt
     set -g _lmx_prompts (math $_lmx_prompts + 1)
-    set -q _lmx_serial; and _lmx_save
-    _lmx_state prompt $_lmx_status
+    set -l _lmx_saving off
+    if set -q _lmx_serial
+        _lmx_save; and set _lmx_saving done; or set _lmx_saving failed
+    end
+    _lmx_state prompt $_lmx_status $_lmx_saving
 end
 
 function _lmx_exit --on-event fish_exit

@@ -4,7 +4,7 @@ export _LMX_HOOKS=$$-$RANDOM
 
 _lmx_state() {
   local accent='é'
-  { print -r -- "$1 $2 $_lmx_prompts $_LMX_HOOKS ${#accent}" >|"$_lmx_dir/state.$$" } 2>/dev/null || :
+  { print -rl -- "$1 $2 $_lmx_prompts $_LMX_HOOKS ${#accent}" "${3-}" >|"$_lmx_dir/state.$$" } 2>/dev/null || :
 }
 
 _lmx() {
@@ -28,14 +28,14 @@ _lmx_end() {
 }
 
 _lmx_prompt() {
-  local _lmx_status=${1-$?}
+  local _lmx_status=${1-$?} _lmx_saving=failed
   _lmx_end $_lmx_status
   _lmx_prompts=$((_lmx_prompts + 1))
   {
-    [[ ${_lmx_saver-} != $$ ]] || _lmx_save $_lmx_status || :
+    if [[ ${_lmx_saver-} != $$ ]]; then _lmx_saving=off; elif _lmx_save $_lmx_status; then _lmx_saving=done; fi
   } always {
     # zsh does not run its hooks again after Ctrl-C.
-    _lmx_state prompt $_lmx_status
+    _lmx_state prompt $_lmx_status $_lmx_saving
   }
 } 2>/dev/null
 

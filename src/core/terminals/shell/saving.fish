@@ -94,14 +94,15 @@ function _lmx_save
     set -l _lmx_next (math $_lmx_serial + 1)
     set -l _lmx_file $_lmx_dir/saved.(math $_lmx_next % 2)
     # fish prints a failed redirection whatever we do.
-    test -w $_lmx_dir; and not test -d $_lmx_file; or return 0
-    printf '%s\0' $_lmx_next fish $PWD $_lmx_script $_lmx_next 2>/dev/null >$_lmx_file; or return 0
+    test -w $_lmx_dir; and not test -d $_lmx_file; or return 1
+    printf '%s\0' $_lmx_next fish $PWD $_lmx_script $_lmx_next 2>/dev/null >$_lmx_file; or return 1
     set -g _lmx_serial $_lmx_next
     set -g _lmx_last_script $_lmx_script
     if test $_lmx_serial = 1
         true >$_lmx_dir/saved.0
         true >$_lmx_dir/handed.fish
     end
+    return 0
 end
 
 set -l _lmx_files $fish_function_path/*.fish

@@ -1,5 +1,5 @@
 // A shell writes its state to two files in turn, so that one is always whole. A rename would cost it a process.
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { asHookedShell, type HookedShell } from './quoting.js';
 
@@ -59,4 +59,13 @@ export function latestSnapshot(directory: string): Snapshot | null {
     if (latest) return latest;
   }
   return null;
+}
+
+/** Whether the shell began a later snapshot than the one that can be read: too large, or cut short. */
+export function hasUnreadableSnapshot(directory: string): boolean {
+  return snapshotFiles.some((name) => {
+    const path = join(directory, name);
+    const size = lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    return size > 0 && !decode(readRegularFile(path));
+  });
 }

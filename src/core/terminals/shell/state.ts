@@ -11,6 +11,8 @@ export interface ShellState {
   /** How many prompts it has shown. */
   prompts: number;
   utf8: boolean;
+  /** `off` or `failed` if it did not save its variables and functions at this prompt. */
+  saving?: string;
   changedAt: number;
 }
 
@@ -57,6 +59,7 @@ export function shellState({ folders, record }: Host, pid: number): ShellState |
     status: Number(status),
     prompts: Number(prompts),
     utf8: accentLength === '1',
+    saving: text.split('\n')[1],
     changedAt,
   };
 }
