@@ -146,7 +146,7 @@ export function checkListing(checks: Result<'doctor'>['checks']): string {
 }
 
 /** The rest is a comment, so that all of it can be appended to .tmux.conf. */
-export function setupText({ removed, tmux, mcp }: Result<'setup'>): string {
+export function setupText({ removed, tmux, mcp, sandbox }: Result<'setup'>): string {
   if (removed) return 'Removed.';
   const registrations = mcp.map(({ agent, how }) => `#\n# ${agent}\n${how.replace(/^/gm, '#   ')}`);
   return [
@@ -154,6 +154,8 @@ export function setupText({ removed, tmux, mcp }: Result<'setup'>): string {
     ...tmux,
     '',
     '# To give an agent terminals, register the MCP server with it.',
+    // An older lmx on another host sends none.
+    ...(sandbox?.notes ?? []).map((note) => `# ${printable(note)}`),
     ...registrations,
   ].join('\n');
 }

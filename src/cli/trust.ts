@@ -5,6 +5,7 @@ import { type Input, type OperationName, operations, type Result } from '../core
 import { PERSON, type TrustRequest } from '../core/shapes.js';
 import { printable } from '../core/text.js';
 import { askYesNo, canAsk } from './asking.js';
+import { showWarnings } from './output.js';
 
 export const commandList = (commands: string[]) =>
   commands.map((command) => `\n  ${printable(command)}`).join('');
@@ -27,7 +28,7 @@ export async function callAskingForTrust<Name extends OperationName>(
     const isTrusted = await askYesNo(
       `${printable(file)} can run commands:${commandList(commands)}\nTrust it? No gives a plain shell.`,
     );
-    if (isTrusted) await authority.call('trust', { dir: root, exact: true, digest });
+    if (isTrusted) showWarnings(await authority.call('trust', { dir: root, exact: true, digest }));
     return authority.call(name, { ...input, ...(!isTrusted && { plain: true }) }, options);
   }
 }

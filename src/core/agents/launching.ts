@@ -28,8 +28,8 @@ export interface AgentStart {
 export interface BuiltInAgent {
   title: string;
   rules: AgentRules;
-  /** What `lmx setup` prints for it. */
-  registration: string;
+  /** What `lmx setup` prints for it, to have it run `lmx` with these arguments. */
+  registration(args: readonly string[]): string;
   /** Goes before the id of a conversation to go on with. */
   resumeArgument: string;
   start(launch: AgentLaunch): AgentStart;

@@ -2,11 +2,17 @@ import { afterLook, afterSight, type Turn } from '../agents/turns.js';
 import type { Context } from '../context.js';
 import { describeLease } from '../leases/lease-state.js';
 import { waitingFor } from '../leases/queue.js';
+<<<<<<< ours
 import { confines, namesOf } from '../profiles/profile.js';
 import type { Lease, Status, Terminal } from '../shapes.js';
+=======
+import { namesOf } from '../profiles/profile.js';
+import type { Lease, Terminal } from '../shapes.js';
+>>>>>>> theirs
 import { isNewerThan, readNote, reviseNote } from '../store/terminal-notes.js';
 import type { TerminalHandle } from './handle.js';
 import { type Look, lookAt, type Reading, readProcess } from './look.js';
+import { isSandboxed } from './sandboxed.js';
 
 export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | null {
   const { address, lease } = terminal;
@@ -83,7 +89,7 @@ export async function describeTerminal(
     exitCode,
     lease: leaseOf(context, terminal),
     headless: paneId === null,
-    sandboxed: confines(record?.profile),
+    sandboxed: isSandboxed(context.store, terminal),
     profiles: namesOf(record?.profile),
     own:
       record?.session === undefined

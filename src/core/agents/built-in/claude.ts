@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellWord } from '../../text.js';
+import { shellLine, shellWord } from '../../text.js';
 import { type BuiltInAgent, chosenId, CONVERSATION_FILE, positional } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
@@ -52,7 +52,7 @@ const rules: AgentRules = {
 export const agent: BuiltInAgent = {
   title: 'Claude Code',
   rules,
-  registration: 'claude mcp add --scope user leasemux -- lmx mcp',
+  registration: (args) => `claude mcp add --scope user leasemux -- lmx ${shellLine(args)}`,
   resumeArgument: '--resume',
   start(launch) {
     const { mcp, folder, args, prompt } = launch;

@@ -54,18 +54,30 @@ const rules: AgentRules = {
 
 const toml = (value: string | readonly string[]) => JSON.stringify(value);
 
+/** What the server needs to find your config, state and tmux server, and to know whose it is. */
+const serverVariables = [
+  ...['XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LEASEMUX_SOCKET', 'LEASEMUX_ACTOR'],
+  ...['TMUX', 'TMUX_PANE', 'TMUX_TMPDIR'],
+];
+
 export const agent: BuiltInAgent = {
   title: 'Codex',
   rules,
-  registration:
-    '# In ~/.codex/config.toml. Codex passes on only the variables that are named.\n[mcp_servers.leasemux]\ncommand = "lmx"\nargs = ["mcp"]\nenv_vars = ["TMUX", "TMUX_PANE"]',
+  registration: (args) =>
+    [
+      '# In ~/.codex/config.toml. Codex passes on only the variables that are named.',
+      '[mcp_servers.leasemux]',
+      'command = "lmx"',
+      `args = ${toml(args)}`,
+      `env_vars = ${toml(serverVariables)}`,
+    ].join('\n'),
   resumeArgument: 'resume',
   start({ mcp, folder, args, prompt, env: inherited, home }) {
     const config = readIfPossible(join(inherited.CODEX_HOME ?? join(home, '.codex'), 'config.toml'));
     const hasOwnNotifier = /^\s*notify\s*=/m.test(config ?? '');
     const [command = '', ...serverArgs] = mcp.argv;
     const env = Object.entries(mcp.env).map(([name, value]) => `${name}=${toml(value)}`);
-    const server = `mcp_servers.leasemux={command=${toml(command)},args=${toml(serverArgs)},env={${env.join(',')}}}`;
+    const server = `mcp_servers.leasemux={command=${toml(command)},args=${toml(serverArgs)},env={${env.join(',')}},env_vars=${toml(serverVariables)}}`;
     const notify = [
       '/bin/sh',
       '-c',

@@ -1,3 +1,4 @@
+import { shellLine } from '../../text.js';
 import { type BuiltInAgent, chosenId, flagged } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
@@ -37,7 +38,7 @@ const rules: AgentRules = {
 export const agent: BuiltInAgent = {
   title: 'Gemini CLI',
   rules,
-  registration: 'gemini mcp add --scope user leasemux lmx mcp',
+  registration: (args) => `gemini mcp add --scope user leasemux lmx ${shellLine(args)}`,
   resumeArgument: '--resume',
   // Gemini takes MCP servers from its settings files alone.
   start(launch) {

@@ -53,8 +53,8 @@ const rules: AgentRules = {
 export const agent: BuiltInAgent = {
   title: 'opencode',
   rules,
-  registration:
-    '// In ~/.config/opencode/opencode.json\n{ "mcp": { "leasemux": { "type": "local", "command": ["lmx", "mcp"] } } }',
+  registration: (args) =>
+    `// In ~/.config/opencode/opencode.json\n{ "mcp": { "leasemux": { "type": "local", "command": ${JSON.stringify(['lmx', ...args])} } } }`,
   resumeArgument: '--session',
   start({ mcp, folder, args, prompt, env }) {
     const start = { args: [...args, ...flagged('--prompt', prompt)] };
