@@ -2,13 +2,8 @@ import { afterLook, afterSight, type Turn } from '../agents/turns.js';
 import type { Context } from '../context.js';
 import { describeLease } from '../leases/lease-state.js';
 import { waitingFor } from '../leases/queue.js';
-<<<<<<< ours
-import { confines, namesOf } from '../profiles/profile.js';
-import type { Lease, Status, Terminal } from '../shapes.js';
-=======
 import { namesOf } from '../profiles/profile.js';
-import type { Lease, Terminal } from '../shapes.js';
->>>>>>> theirs
+import type { Lease, Status, Terminal } from '../shapes.js';
 import { isNewerThan, readNote, reviseNote } from '../store/terminal-notes.js';
 import type { TerminalHandle } from './handle.js';
 import { type Look, lookAt, type Reading, readProcess } from './look.js';
