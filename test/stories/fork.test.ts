@@ -18,15 +18,14 @@ for (const shell of ['bash', 'zsh', 'fish']) {
   testWith(shell)(`a fork of ${shell} warns when the shell could not save its state`, async ({ world }) => {
     world.write('.zshrc');
     const { lmx, run, warningsOfFork } = await shellsOf(world);
-    const folders = () => readdirSync(`${world.state}/terminals`);
-    const others = folders();
-    await lmx.call('launch', { target: 'api:source', program: [shell] });
-    const folder = `${world.state}/terminals/${folders().find((name) => !others.includes(name))}/shell`;
+    const { terminal } = await lmx.call('launch', { target: 'api:source', program: [shell] });
+    const id = await world.ask(terminal.paneId, '#{@lmx_record}');
+    const file = `${world.state}/${readdirSync(world.state, { recursive: true }).find((path) => path.includes(id) && path.endsWith('saved.0'))}`;
     expect(await warningsOfFork('api:source')).toEqual([]);
 
     // The first prompt wrote saved.1, so this is the file that the next change goes to.
-    rmSync(`${folder}/saved.0`);
-    mkdirSync(`${folder}/saved.0`);
+    rmSync(file);
+    mkdirSync(file);
     await run('api:source', 'cd /');
     expect(await warningsOfFork('api:source')).toEqual([expect.stringContaining('save did not finish')]);
   });
