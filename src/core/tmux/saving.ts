@@ -28,7 +28,9 @@ export function setSavingHooks(tmux: Tmux, saveArgv: readonly string[], storePat
   // Any output or failure would be shown in a pane.
   const quietly = (line: string) => `{ ${line}; } >/dev/null 2>&1; true`;
 
-  const saveSoon = when(both(isSet(option.workspaceKey), equal(`#{${option.savePending}}`, '')), [
+  // A hook for a shared window may run in any of its sessions, and only ours has the key.
+  const mayBeOurs = `#{||:${isSet(option.workspaceKey)},#{||:#{session_grouped},#{window_linked}}}`;
+  const saveSoon = when(both(mayBeOurs, equal(`#{${option.savePending}}`, '')), [
     ['set', '-s', option.savePending, '1'],
     [
       'run-shell',

@@ -6,6 +6,7 @@ import { kill as killTerminals, type Survivor } from '../../terminals/kill.js';
 import { requireAsConfined } from '../../terminals/oversight.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { killSession } from '../../tmux/guarded-commands.js';
+import { takeSnapshot } from '../../tmux/snapshot.js';
 import { type Aim, find, requireReachable } from '../../workspaces/resolve.js';
 import { asAfterthought } from '../../workspaces/restore/afterthought.js';
 import { markClosed, saveAll } from '../../workspaces/restore/save.js';
@@ -14,6 +15,20 @@ import { parseTarget } from '../../workspaces/target.js';
 
 interface KillInput extends Aim {
   confirmed?: string[];
+}
+
+/** A terminal that was not closed, because other sessions have its window too. */
+interface SharedTerminal {
+  terminal: string;
+  paneId: string;
+  sessions: string[];
+}
+
+export interface KillResult {
+  outcome: 'closed' | 'not_found';
+  survivors?: Survivor[];
+  shared?: SharedTerminal[];
+  warnings?: string[];
 }
 
 function changedMeanwhile(target: string): LeasemuxError {
@@ -38,7 +53,30 @@ async function killPlace(call: Call, place: Place): Promise<Survivor[]> {
   });
 }
 
-async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise<Survivor[]> {
+/** The terminals of a killed session that are still in a grouped session, or in a linked window. */
+async function stillShared(call: Call, place: Place): Promise<SharedTerminal[]> {
+  // The kill has refreshed each terminal that it left, which is now seen in another session.
+  const left = place.terminals
+    .filter((terminal) => terminal instanceof TmuxTerminal)
+    .filter(({ pane }) => pane.sessionId !== place.sessionId);
+  if (left.length === 0) return [];
+  const { panes } = await takeSnapshot(call.tmux);
+  return left.flatMap(({ address, pane: { id } }) => {
+    const sessions = new Set(panes.filter((pane) => pane.id === id).map(({ sessionName }) => sessionName));
+    return sessions.size > 0 ? [{ terminal: address, paneId: id, sessions: [...sessions] }] : [];
+  });
+}
+
+function sharedWarnings(shared: readonly SharedTerminal[]): string[] {
+  return [...new Set(shared.flatMap(({ sessions }) => sessions))].map((session) => {
+    const there = shared.filter(({ sessions }) => sessions.includes(session));
+    const names = there.map(({ terminal }) => terminal).join(', ');
+    const [first] = there;
+    return `Still open in the session ${session}: ${names}. Close each by its pane id, as in: lmx kill ${first?.paneId}`;
+  });
+}
+
+async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise<KillResult> {
   const { place, terminal } = await find(call, aim);
   call.note({ terminal: terminal?.address ?? place.name });
   const target = parseTarget(aim.target);
@@ -64,16 +102,17 @@ async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise
     if (!terminal || place.terminals.length === 1) markClosed(call, place.key);
     else if (terminal.record?.session === undefined) await asAfterthought(saveAll(call));
   }
-  return survivors;
+  const shared = terminal ? [] : await stillShared(call, place);
+  return {
+    outcome: 'closed',
+    ...(survivors.length > 0 && { survivors }),
+    ...(shared.length > 0 && { shared, warnings: sharedWarnings(shared) }),
+  };
 }
 
-export async function kill(
-  call: Call,
-  input: KillInput,
-): Promise<{ outcome: 'closed' | 'not_found'; survivors?: Survivor[] }> {
+export async function kill(call: Call, input: KillInput): Promise<KillResult> {
   try {
-    const survivors = await killTarget(call, input);
-    return { outcome: 'closed', ...(survivors.length > 0 && { survivors }) };
+    return await killTarget(call, input);
   } catch (error) {
     if (isFailure(error, 'not_found')) return { outcome: 'not_found' };
     throw error;

@@ -20,7 +20,11 @@ const comesBack = ({ exited, record }: TmuxTerminal) =>
 
 function windowsOf(place: Place): SavedWindow[] {
   const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
-  const activePanes = terminals.map(({ pane }) => pane).filter(({ active }) => active);
+  // A window that is linked twice into the session is saved once, or a restore would start its programs twice.
+  const activePanes = terminals
+    .map(({ pane }) => pane)
+    .filter(({ active }) => active)
+    .filter(({ id }, position, all) => all.findIndex((pane) => pane.id === id) === position);
   return activePanes.flatMap(({ windowIndex: index, windowName, inActiveWindow, layout, namedByProgram }) => {
     const all = terminals.filter(({ pane }) => pane.windowIndex === index);
     const panes = all.filter(comesBack).map(({ pane, cwd, record }) => ({
