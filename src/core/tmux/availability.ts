@@ -17,7 +17,7 @@ export function tmuxMissing(env: Environment): LeasemuxError {
 }
 
 /** Development builds and OpenBSD's have no comparable number, and count as new. */
-function isAtLeast(version: string, major: number, minor: number): boolean {
+export function isAtLeast(version: string, major: number, minor: number): boolean {
   const match = /^(?:tmux )?(?:next-)?(\d+)\.(\d+)/.exec(version);
   return !match || Number(match[1]) * 100 + Number(match[2]) >= major * 100 + minor;
 }

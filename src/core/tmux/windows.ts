@@ -65,6 +65,12 @@ export async function listWindows(tmux: Tmux, sessionId: string) {
   );
 }
 
+/** The running server's version, or that of the one we would start. */
+export async function serverVersion(tmux: Tmux): Promise<string> {
+  const { stdout } = await tmux.request([['display', '-p', '#{version}']], { repeatable: true });
+  return stdout.trim() || (await tmux.checkedVersion()).replace('tmux ', '');
+}
+
 /** A window's id is not known within the list that makes it, but its index is. */
 export const windowAt = (sessionId: string, index: number) => `${sessionId}:${index}`;
 
@@ -101,6 +107,7 @@ export function roomFor(window: string, panes: number): Step[] {
   ];
 }
 
+/** `layout` must have passed `checkLayout`. */
 export const selectLayout = (window: string, layout: string): Command => [
   'select-layout',
   '-t',

@@ -5,6 +5,7 @@ import { appendEvent } from '../store/journal.js';
 import { type SavedWorkspace, savedWorkspaces, saveWorkspace } from '../store/saved-workspaces.js';
 import { workspaceRecords } from '../store/workspace-records.js';
 import { keyOf } from './identity.js';
+import { checkedPlan } from './layout/check.js';
 import type { SessionPlan } from './layout/plan.js';
 import { freeNames, openRoot } from './open.js';
 import { keepSaved, saveAll, savePlace } from './restore/save.js';
@@ -55,7 +56,7 @@ export async function bringUp(
     const onBuilt = () => saveWorkspace(call.store, { ...saved, restoring: false });
     return { ...(await (await import('./restore/plan.js')).restoringPlan(call, root, saved)), onBuilt };
   };
-  const opened = await openRoot(call, root, plan);
+  const opened = await openRoot(call, root, () => plan().then((given) => given && checkedPlan(call, given)));
 
   const hasStubs = opened.place.terminals.some(({ record }) => record?.standsFor);
   if (opened.outcome === 'reopened' && !hasStubs)

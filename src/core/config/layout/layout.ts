@@ -1,6 +1,7 @@
 // A layout as its file declares it, whichever tool's format that is in. Paths and variables are as written.
 import { LeasemuxError } from '../../errors.js';
 import { shellWord } from '../../text.js';
+import type { Path } from '../yaml-reader.js';
 
 export const MAX_PANES = 256;
 export const paneName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
@@ -23,7 +24,16 @@ export interface DeclaredPane {
   commands: DeclaredCommand[];
 }
 
+/** Where a window's values are in its file, for errors that are found after it has been read. */
+export interface WindowPaths {
+  name: Path;
+  layout: Path;
+  index?: Path;
+  options?: ReadonlyMap<string, Path>;
+}
+
 export interface DeclaredWindow {
+  paths: WindowPaths;
   name?: string;
   index?: number;
   layout?: string;

@@ -1,4 +1,4 @@
-import { entriesOf, list, Mistake, type Reader, refined } from '../yaml-reader.js';
+import { entriesOf, list, Mistake, type Path, type Reader, refined } from '../yaml-reader.js';
 import {
   checkPaneCount,
   type DeclaredPane,
@@ -31,7 +31,7 @@ function windowReader(warnings: string[]) {
     focused_pane: word,
     panes: list(pane),
   });
-  const window: Reader<ReturnType<typeof details> & { name?: string }> = (value, path) => {
+  const window: Reader<ReturnType<typeof details> & { name?: string; at: Path }> = (value, path) => {
     if (!(value instanceof Map) || value.size === 0)
       throw new Mistake(path, 'must be `name: command`, or `name:` with its panes below');
     const [[name, body] = ['', null], ...strays] = entriesOf(value, path);
@@ -41,7 +41,7 @@ function windowReader(warnings: string[]) {
     const read = body instanceof Map ? details(body, at) : { panes: [{ lines: commands(body, at) }] };
     if ('synchronize' in read && /^(true|yes|on|before)$/i.test(read.synchronize ?? ''))
       warnings.push(`${at.join('.')}.synchronize is taken as "after": each pane gets only its own commands.`);
-    return { ...read, name: isNull(name) ? undefined : name };
+    return { ...read, at, name: isNull(name) ? undefined : name };
   };
   return window;
 }
@@ -108,6 +108,7 @@ export const tmuxinatorFile: Reader<Layout> = (value, path) => {
   const windows = declared.map((window): DeclaredWindow => {
     const { name, root, layout = 'tiled', pre, synchronize = '', focused_pane, panes = [] } = window;
     return {
+      paths: { name: window.at, layout: [...window.at, 'layout'] },
       name,
       layout,
       directory: root,

@@ -123,12 +123,22 @@ function commandsOf(session: Session, window: Window, pane: Pane): DeclaredComma
 function windowOf(
   session: Session,
   window: Window,
+  path: Path,
   withinBudget: ReturnType<typeof paneBudget>,
 ): DeclaredWindow {
   const panes: Pane[] = window.panes?.length ? window.panes : [{}];
   const hasFocus = panes.some(({ focus }) => focus);
   const defaultShell = session.options?.get('default-command') || session.options?.get('default-shell');
+  const optionPaths = (['options', 'options_after'] as const).flatMap((key) =>
+    [...(window[key]?.keys() ?? [])].map((option): [string, Path] => [option, [...path, key, option]]),
+  );
   return {
+    paths: {
+      name: [...path, 'window_name'],
+      layout: [...path, 'layout'],
+      index: [...path, 'window_index'],
+      options: new Map(optionPaths),
+    },
     name: window.window_name,
     index: window.window_index,
     layout: window.layout,
@@ -176,7 +186,7 @@ function layoutOf(format: Layout['format'], session: Session, warnings: string[]
     env: session.environment ?? none,
     options: session.options ?? none,
     script: session.before_script,
-    windows: windows.map((window) => windowOf(session, window, withinBudget)),
+    windows: windows.map((window, at) => windowOf(session, window, ['windows', at], withinBudget)),
     warnings,
   };
 }

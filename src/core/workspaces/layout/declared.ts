@@ -92,6 +92,7 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
   };
 
   return {
+    file: path,
     name: layout.name && expanded(layout.name),
     options: optionsOf(layout.options),
     variables,
@@ -100,6 +101,7 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
     warnings: layout.warnings.map((warning) => `${basename(path)}: ${warning}`),
     windows: layout.windows.map((window) => ({
       name: window.name && (layout.format === 'tmuxinator' ? window.name : expanded(window.name)),
+      paths: window.paths,
       index: window.index,
       layout: window.layout,
       options: optionsOf(window.options),

@@ -1,5 +1,5 @@
 // What a session is to hold, as plain data.
-import { type DeclaredCommand, MAX_PANES } from '../../config/layout/layout.js';
+import { type DeclaredCommand, MAX_PANES, type WindowPaths } from '../../config/layout/layout.js';
 import { LeasemuxError } from '../../errors.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
 import { isEnterable } from '../../system/files.js';
@@ -19,6 +19,7 @@ export interface PanePlan {
 }
 
 export interface WindowPlan {
+  paths?: WindowPaths;
   name?: string;
   /** Without one, or if it is taken, the lowest that is free. */
   index?: number;
@@ -41,6 +42,8 @@ export interface Script {
 }
 
 export interface SessionPlan {
+  /** The file that declares it. A restore's plan has none. */
+  file?: string;
   /** Wanted in place of the root's own name. */
   name?: string;
   windows: readonly WindowPlan[];

@@ -8,6 +8,7 @@ import { selectLayout, selectPane, split } from '../../tmux/windows.js';
 import { keyOf } from '../identity.js';
 import { type Place, survey } from '../survey.js';
 import { Build } from './build.js';
+import { checkedPlan } from './check.js';
 import {
   checkDirectories,
   FIRST_TERMINAL,
@@ -134,7 +135,7 @@ export async function repair(
 ): Promise<Repaired> {
   const build = new Build(call);
   const { place, warnings } = await withRootLock(call, root, async (): Promise<Repaired> => {
-    const plan = await planFor();
+    const plan = await planFor().then((given) => given && checkedPlan(call, given));
     const before = (await survey(call)).places.find(({ key, sessionId }) => sessionId && key === keyOf(root));
     if (!before?.sessionId) throw terminalGone(root);
     if (!plan)

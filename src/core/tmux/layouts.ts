@@ -1,0 +1,123 @@
+// What select-layout may be given. An unknown name crashes tmux 3.3a, and some malformed strings crash every version.
+import { didYouMean } from '../spelling.js';
+import { isAtLeast } from './availability.js';
+
+export interface Problem {
+  /** Follows the name of the value: "layout ...". */
+  problem: string;
+  hint: string;
+}
+
+const commonNames = ['even-horizontal', 'even-vertical', 'main-horizontal', 'main-vertical', 'tiled'];
+const mirroredNames = ['main-horizontal-mirrored', 'main-vertical-mirrored'];
+
+/** The longest string that tmux prints, and its largest window. */
+const MAX_LENGTH = 8196;
+const MAX_SIDE = 10_000;
+
+const COPY_HINT = "Copy it again from: tmux display -p '#{window_layout}'. ";
+
+/** The full name that `given` is an unambiguous prefix of. `main-v` means the same on every version. */
+function fullName(given: string): string | undefined {
+  const matches = (names: string[]) => names.filter((name) => name.startsWith(given));
+  const common = matches(commonNames);
+  const found = common.length > 0 ? common : matches(mirroredNames);
+  return found.length === 1 ? found[0] : undefined;
+}
+
+export const dependsOnVersion = (layout: string) => mirroredNames.includes(fullName(layout) ?? '');
+
+export function checksumOf(body: string): string {
+  let sum = 0;
+  for (const byte of Buffer.from(body)) sum = (((sum >> 1) | ((sum & 1) << 15)) + byte) & 0xffff;
+  return sum.toString(16).padStart(4, '0');
+}
+
+interface Cell {
+  width: number;
+  height: number;
+  /** The side that its children share out. */
+  divides?: 'width' | 'height';
+  children: Cell[];
+}
+
+/** Parses `WxH,X,Y[,ID]`, then any children: side by side in braces, or stacked in brackets. */
+function parseCells(body: string): Cell | null {
+  let rest = body;
+  const take = (pattern: RegExp) => {
+    const match = pattern.exec(rest);
+    rest = rest.slice(match?.[0].length ?? 0);
+    return match;
+  };
+  function parseCell(): Cell | null {
+    const size = take(/^(\d+)x(\d+),\d+,\d+(?:,\d+(?![\dx]))?/);
+    if (!size) return null;
+    const cell: Cell = { width: Number(size[1]), height: Number(size[2]), children: [] };
+    const opening = take(/^[{[]/)?.[0];
+    if (!opening) return cell;
+    do {
+      const child = parseCell();
+      if (!child) return null;
+      cell.children.push(child);
+    } while (take(/^,/));
+    const isClosed = take(opening === '{' ? /^\}/ : /^\]/);
+    return isClosed && { ...cell, divides: opening === '{' ? 'width' : 'height' };
+  }
+  const root = parseCell();
+  return rest === '' ? root : null;
+}
+
+/** The size that a cell's children and the borders between them take. */
+function measured(cell: Cell): Cell {
+  const { divides, children } = cell;
+  const [first] = children;
+  if (!divides || !first) return cell;
+  const total = children.reduce((sum, child) => sum + child[divides] + 1, -1);
+  return { ...cell, width: first.width, height: first.height, [divides]: total };
+}
+
+function flawIn(cell: Cell): string | undefined {
+  const { width, height, divides, children } = cell;
+  if ([width, height].some((side) => side < 1 || side > MAX_SIDE))
+    return `has the size ${width}x${height}, and a side must be from 1 to ${MAX_SIDE}`;
+  if (!divides) return undefined;
+  if (children.length < 2) return 'has a split with only one part';
+  const shared = divides === 'width' ? 'height' : 'width';
+  if (measured(cell)[divides] !== cell[divides] || children.some((child) => child[shared] !== cell[shared]))
+    return `has parts that do not add up to ${width}x${height}`;
+  return children.map(flawIn).find(Boolean);
+}
+
+function problemWithString(layout: string): Problem | undefined {
+  const [, checksum, body = ''] = /^(?:([0-9a-f]{4}),)?(.*)$/is.exec(layout) ?? [];
+  const root = layout.length <= MAX_LENGTH ? parseCells(body) : null;
+  // tmux corrects the outermost size, which its old versions printed wrongly.
+  const flaw = root ? flawIn(measured(root)) : 'is not a complete layout string';
+  if (flaw) return { problem: flaw, hint: COPY_HINT };
+  const expected = checksumOf(body);
+  if (checksum?.toLowerCase() === expected) return undefined;
+  return {
+    problem: checksum ? 'has the wrong checksum' : 'has no checksum',
+    hint: `If you edited it, start it with "${expected},". `,
+  };
+}
+
+/** The layout as tmux should get it, or why it must not. `version` is needed only if the layout `dependsOnVersion`. */
+export function checkLayout(layout: string, version: string | undefined): string | Problem {
+  if (/\dx\d|^[0-9a-f]{4},/i.test(layout)) return problemWithString(layout) ?? layout;
+  const hasMirrored = version !== undefined && isAtLeast(version, 3, 5);
+  const name = fullName(layout);
+  if (name === undefined) {
+    const suggestion = didYouMean(layout, [...commonNames, ...mirroredNames]);
+    const isAmbiguous = commonNames.some((one) => one.startsWith(layout));
+    return {
+      problem: isAmbiguous ? 'is the start of several layout names' : 'is not a tmux layout',
+      hint: suggestion || `The names are: ${commonNames.join(', ')}. `,
+    };
+  }
+  if (hasMirrored || commonNames.includes(name)) return name;
+  return {
+    problem: `needs tmux 3.5 or later, and this is ${version ?? 'an unknown version'}`,
+    hint: `Use ${name.replace('-mirrored', '')}, or upgrade tmux. `,
+  };
+}

@@ -1,0 +1,62 @@
+// Keeps from tmux the values of a plan that could crash it.
+import { readUserText } from '../../config/user-text.js';
+import { Mistake, type Path, readYaml } from '../../config/yaml-reader.js';
+import type { Call } from '../../context.js';
+import { serverVersion } from '../../tmux/windows.js';
+import { checkLayout, dependsOnVersion, type Problem } from '../../tmux/layouts.js';
+import { problemWithIndex, problemWithName, problemWithOption } from '../../tmux/values.js';
+import type { SessionPlan, WindowPlan } from './plan.js';
+
+interface BadValue extends Problem {
+  /** For a plan that has no file. */
+  label: string;
+  path: Path;
+}
+
+/** The plan without its bad values, and what they were. */
+export function screenPlan(plan: SessionPlan, version?: string): { safe: SessionPlan; bad: BadValue[] } {
+  const bad: BadValue[] = [];
+  const passes = (problem: Problem | undefined, label: string, path: Path = []) => {
+    if (problem) bad.push({ ...problem, label, path });
+    return !problem;
+  };
+  const safeOptions = (options: WindowPlan['options'], pathOf: (name: string) => Path | undefined) =>
+    Object.fromEntries(
+      Object.entries(options).filter(([name, value]) =>
+        passes(problemWithOption(name, value), `option ${name}`, pathOf(name)),
+      ),
+    );
+
+  const safeWindow = (window: WindowPlan, position: number): WindowPlan => {
+    const { name, index, paths } = window;
+    const of = `of window ${position + 1}`;
+    // A single pane is never laid out.
+    const given = window.panes.length > 1 ? window.layout : undefined;
+    const layout = given === undefined ? undefined : checkLayout(given, version);
+    if (typeof layout === 'object') passes(layout, `layout ${of}`, paths?.layout);
+    return {
+      ...window,
+      name: passes(problemWithName(name ?? ''), `name ${of}`, paths?.name) ? name : undefined,
+      index: passes(problemWithIndex(index ?? 0), `index ${of}`, paths?.index) ? index : undefined,
+      layout: typeof layout === 'object' ? 'tiled' : layout,
+      options: safeOptions(window.options, (option) => paths?.options?.get(option)),
+    };
+  };
+  const options = safeOptions(plan.options ?? {}, (name) => ['options', name]);
+  return { safe: { ...plan, options, windows: plan.windows.map(safeWindow) }, bad };
+}
+
+/** Refuses a bad value in a file, with its line. One in a saved workspace only gets a warning: nobody can correct it. */
+export async function checkedPlan(call: Call, plan: SessionPlan): Promise<SessionPlan> {
+  const needsVersion = plan.windows.some(({ layout }) => layout && dependsOnVersion(layout));
+  const { safe, bad } = screenPlan(plan, needsVersion ? await serverVersion(call.tmux) : undefined);
+  const [first] = bad;
+  if (first && plan.file) {
+    // Only the reader knows the lines.
+    return readYaml(plan.file, readUserText(plan.file) ?? '', () => {
+      throw new Mistake(first.path, first.problem, first.hint);
+    });
+  }
+  const warnings = bad.map(({ label, problem }) => `The ${label} was not restored: it ${problem}.`);
+  return { ...safe, warnings: [...(plan.warnings ?? []), ...warnings] };
+}
