@@ -70,6 +70,24 @@ test('a glob matches whole names, and only its stars are special', () => {
   );
 });
 
+const pems = { ...writing, hide: ['/h/api/*.pem'], hidePatterns: [{ base: '/h/api', glob: '*.pem' }] };
+const showing = (base) => ({ ...writing, showPatterns: [{ base, glob: '**/*.pub' }] });
+const secrets = { ...writing, hide: ['/h/api/secrets'] };
+
+test.for([
+  ['the same patterns', [pems], [pems], true],
+  ['the same patterns, and less besides', [{ ...pems, network: false }], [pems], true],
+  ['no patterns', [writing], [pems], false],
+  ['a pattern that was taken literally', [{ ...writing, hide: pems.hide }], [pems], false],
+  ['an exception to the patterns', [{ ...pems, show: ['/h/api/a.pem'] }], [pems], false],
+  ['a pattern that may show credentials', [showing('/h')], [writing], false],
+  ['a pattern that shows only the workspace', [showing('/h/api')], [writing], true],
+  ['a pattern that may show a hidden file', [{ ...secrets, ...showing('/h/api') }], [secrets], false],
+  ['the same show pattern', [showing('/h')], [showing('/h')], true],
+])('a terminal with %s', ([, terminal, agent, expected]) => {
+  expect(isAtLeastAsConfined(of(...terminal), of(...agent))).toBe(expected);
+});
+
 const places = '/ /h /h/api /h/api/a /h/api/a/b /h/api2 /h/.ssh /h/.ssh/a /tmp /tmp/a /run/a'.split(' ');
 const others = ['/sys', '/h/.aws', '/dev/shm', '/run/media'];
 const paths = [...places, ...others].flatMap((path) => [path, `${path.replace(/\/$/, '')}/other`]);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { expect } from 'vitest';
+import { describe, expect } from 'vitest';
 import { requireSupportedPlatform } from '../../src/core/profiles/sandbox/availability.js';
 import { probeSandbox, sandboxArgv } from '../../src/core/profiles/sandbox/bubblewrap.js';
 import { processTree } from '../../src/core/system/terminate.js';
@@ -253,6 +253,69 @@ test('git commits in a linked worktree, whose pointers stay as they are', async 
   await sandbox(world, { layers: [{}, { mode: 'read-only' }] }).expects({
     can: ['git status'],
     cannot: ['git branch other'],
+  });
+});
+
+describe('hidden tracked files', () => {
+  const files = ['a', 'key.pem', 'se crets/prod', 'se crets/deep/more', 'se crets/public/cert'];
+  const git = 'git -c user.name=T -c user.email=t@example.com';
+  const change = (command) => `echo more >>a && ${command}`;
+  const [commitAll, addAll] = [`${git} commit -qam inside`, `git add -A && ${git} commit -qm inside`].map(
+    change,
+  );
+  const commitPaths = change(`${git} commit --no-verify -qm inside .`);
+
+  async function checkout(world, kind) {
+    // The name has what a config file and a pattern would take for syntax.
+    const main = kind === 'main' ? 'api' : 'ma"in [1]';
+    await world.git(main, 'init', '-q');
+    for (const name of files) world.write(`${main}/${name}`, 'text\n');
+    await world.git(main, 'add', '.');
+    await world.git(main, 'commit', '-qm', 'first');
+    if (kind === 'linked') await world.git(main, 'worktree', 'add', '../api');
+    const within = (names) => names.map((name) => world.path(`api/${name}`));
+    return {
+      hiding: (hide, show = []) => sandbox(world, { layers: [{ hide: within(hide), show: within(show) }] }),
+      changed: () => world.git('api', 'diff', '--name-only', ':/first', 'HEAD'),
+    };
+  }
+
+  test.for(['main', 'linked'])('stay on the branch of a %s checkout', async (kind, { world }) => {
+    const { hiding, changed } = await checkout(world, kind);
+    await hiding(['se crets']).expects({
+      can: [commitAll, addAll],
+      cannot: ['cat se*/prod', commitPaths, `git rm -rq --cached se* && ${git} commit -qm inside`],
+    });
+    await world.git('api', 'reset', '-q', '--hard');
+    await hiding(['key.pem']).expects({ cannot: [commitAll, addAll, commitPaths] });
+    await hiding(['se crets'], ['se crets/public']).expects({
+      can: ['cat se*/public/cert', `git add -A --ignore-errors; ${git} commit -qm inside`],
+      cannot: ['cat se*/prod', 'cat se*/deep/more', commitAll, addAll, commitPaths],
+    });
+    expect(await changed()).toBe('a');
+
+    // Your own git still sees a change to a hidden file, and no other.
+    world.write('api/se crets/prod', 'edited\n');
+    expect(await world.git('api', 'diff', '--name-only', 'HEAD')).toBe('a\nse crets/prod');
+    await hiding([]).expects({
+      can: [
+        'cat se*/prod se*/deep/more',
+        commitAll,
+        addAll,
+        commitPaths,
+        `git rm -rq --cached se* && ${git} commit -qm inside`,
+      ],
+    });
+  });
+
+  test("do not keep the repository's own hooks from running", async ({ world }) => {
+    const { hiding } = await checkout(world, 'main');
+    world.write('api/.git/hooks/commit-msg', '#!/bin/sh\ngrep -q inside "$1"\n', 0o755);
+    const other = change(`${git} commit -qam other`);
+    await hiding(['se crets']).expects({ can: [commitAll], cannot: [other] });
+    world.write('api/hooks/commit-msg', '#!/bin/sh\ngrep -q other "$1"\n', 0o755);
+    await world.git('api', 'config', 'core.hooksPath', 'hooks');
+    await hiding(['se crets']).expects({ can: [other], cannot: [commitAll] });
   });
 });
 

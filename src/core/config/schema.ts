@@ -11,6 +11,7 @@ import {
   Mistake,
   named,
   needed,
+  notingEmptyKeys,
   refined,
   scalar,
   schemaOf,
@@ -24,7 +25,7 @@ const positive = refined(count, (value, path) => {
   return value;
 });
 
-const terminal = fields({
+const terminalFields = fields({
   command: about('A program, or a line for a shell. The default is bash.', name),
   args: about("The program's arguments.", list(word)),
   cwd: about('Where it starts, from the root.', word),
@@ -73,14 +74,17 @@ const variable = withSchema<string | SecretPointer>(
   (value, path) => (value instanceof Map ? pointer : word)(value, path),
 );
 
-const profile = fields({
+const profileFields = fields({
   sandbox: about('What it may write to.', scalar(kinds.oneOf('read-only', 'workspace-write', 'full-access'))),
   network: about('False leaves it only its own loopback.', toggle),
   cwd: about('Where its terminals start, from the root.', word),
   mounts: about('More paths, each `read` or `write`.', named(scalar(kinds.oneOf('read', 'write')))),
   paths: fields({
-    hide: about('Paths out of its reach, each perhaps with a `reason` for you.', list(hiddenPath)),
-    show: about('Exceptions to `hide`.', list(name)),
+    hide: about(
+      'Paths or glob patterns out of its reach, each perhaps with a `reason` for you.',
+      list(hiddenPath),
+    ),
+    show: about('Paths or glob patterns that are exceptions to `hide`.', list(name)),
   }),
   vars: fields({ hide: about('Names of variables to remove, which may have `*`.', list(name)) }),
   env: about('Variables, each a value or a pointer to a secret.', named(variable, variableName)),
@@ -97,6 +101,9 @@ const profile = fields({
     max_processes: about('Processes in the sandbox.', positive),
   }),
 });
+
+const terminal = notingEmptyKeys(terminalFields);
+const profile = notingEmptyKeys(profileFields);
 
 const shared = {
   terminals: about('What agents may launch, by name.', named(terminal)),

@@ -109,6 +109,24 @@ export function fields<Readers extends Record<string, Reader<unknown>>>(
   );
 }
 
+/** The keys, such as `limits.timeout`, that are written with no value. `fields` reads them as absent. */
+function emptyKeysIn(value: unknown, { properties = {} }: JsonSchema): string[] {
+  if (!(value instanceof Map)) return [];
+  return Object.entries(properties).flatMap(([key, schema]) => {
+    if (!value.has(key)) return [];
+    const one: unknown = value.get(key);
+    return isNothing(one) ? [key] : emptyKeysIn(one, schema).map((inner) => `${key}.${inner}`);
+  });
+}
+
+/** For settings where an empty value is likely a mistake, and should be reported. */
+export function notingEmptyKeys<T>(reader: Reader<T>): Reader<T & { emptyKeys?: string[] }> {
+  return withSchema(schemaOf(reader), (value, path) => {
+    const emptyKeys = emptyKeysIn(value, schemaOf(reader));
+    return { ...reader(value, path), ...(emptyKeys.length > 0 && { emptyKeys }) };
+  });
+}
+
 /** A value that may be written in full, or as just its main field. */
 export function shorthand<T>(main: string, full: Reader<T>): Reader<T> {
   return withSchema(byType('object', schemaOf(full), full.schema?.properties?.[main]), (value, path) =>

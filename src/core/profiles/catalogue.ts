@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { locateIn, trustedProject } from '../config/project.js';
 import type { ProfileDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
@@ -5,6 +6,8 @@ import { isFailure, LeasemuxError } from '../errors.js';
 import { didYouMean } from '../spelling.js';
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
+import { isPattern, splitPattern } from './sandbox/patterns.js';
+import { declarationWarnings } from './warnings.js';
 
 const builtIn = new Map<string, ProfileDeclaration>(
   (['read-only', 'workspace-write', 'full-access'] as const).map((mode) => [mode, { sandbox: mode }]),
@@ -26,6 +29,22 @@ function layerFrom(
     commands: { allow, ask = [], deny = [] } = {},
     limits = {},
   } = declared;
+  const realPath = (path: string) => nearestRealPath(locate(path));
+  const patternFrom = (path: string) => {
+    const { folder, glob } = splitPattern(path);
+    return { base: realPath(folder), glob };
+  };
+  // As a directory, `secrets/**` also covers the files that come later.
+  const hidden = hide.map(({ path, reason }) => ({ path: path.replace(/(?<=.)\/\*\*(\/\*)?$/, ''), reason }));
+  const hidePatterns = hidden
+    .map(({ path }) => path)
+    .filter(isPattern)
+    .map(patternFrom);
+  // An existing `app/[id]` shows itself, and not also `app/i`.
+  const showsByPattern = (path: string) => isPattern(path) && !existsSync(locate(path));
+  const shown = show.filter(staysPut);
+  const showPatterns = shown.filter(showsByPattern).map(patternFrom);
+  const warnings = declarationWarnings(declared, staysPut);
   return {
     name,
     source,
@@ -35,20 +54,22 @@ function layerFrom(
       network: declared.network ?? true,
       mounts: [...mounts]
         .filter(([path]) => staysPut(path))
-        .map(([path, access]) => ({ path: nearestRealPath(locate(path)), access })),
-      hide: hide.map(({ path }) => nearestRealPath(locate(path))),
-      show: show.filter(staysPut).map((path) => nearestRealPath(locate(path))),
+        .map(([path, access]) => ({ path: realPath(path), access })),
+      hide: hidden.map(({ path }) => realPath(path)),
+      show: shown.filter((path) => !showsByPattern(path)).map(realPath),
+      // Left out when empty, so that the layer equals the one in a record from before patterns.
+      ...(hidePatterns.length > 0 && { hidePatterns }),
+      ...(showPatterns.length > 0 && { showPatterns }),
       hideVariables: declared.vars?.hide ?? [],
       maxProcesses: limits.max_processes ?? null,
     },
-    hideReasons: hide.flatMap(({ path, reason }) =>
-      reason ? [{ path: nearestRealPath(locate(path)), reason }] : [],
-    ),
+    hideReasons: hidden.flatMap(({ path, reason }) => (reason ? [{ path: realPath(path), reason }] : [])),
     cwd: declared.cwd,
     env: [...(declared.env ?? [])],
     commands: { allow, ask, deny },
     policy: declared.policy ?? [],
     limits,
+    ...(warnings.length > 0 && { warnings }),
   };
 }
 

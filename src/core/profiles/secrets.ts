@@ -9,6 +9,7 @@ import { hashHex } from '../system/digest.js';
 import { realPathOrNull } from '../system/files.js';
 import { confinementOf } from './profile.js';
 import { accessAt, isHiddenVariable } from './sandbox/confinement.js';
+import { expandPatterns } from './sandbox/patterns.js';
 import { runScript } from './scripts.js';
 
 /** Long enough for a password manager to ask. */
@@ -18,12 +19,12 @@ const COMMAND_TIMEOUT_MS = 60_000;
 const actsBeforeSandbox = /^(LD_|DYLD_|GCONV_PATH$|PATH$|IFS$|ENV$|BASH_ENV$|SHELLOPTS$|PS4$)/;
 
 /** A project's pointer may not fetch what the user's own profiles hide. */
-function checkReach(
+async function checkReach(
   profile: Profile,
   layer: ProfileLayer,
   name: string,
   { from, ref = name }: SecretPointer,
-): void {
+): Promise<void> {
   if (actsBeforeSandbox.test(name)) {
     throw new LeasemuxError(
       'config_invalid',
@@ -38,7 +39,9 @@ function checkReach(
   });
   const path = locateIn(layer.base, profile.home)(ref);
   if (
-    from === 'env' ? !isHiddenVariable(users, ref) : accessAt(users, realPathOrNull(path) ?? path) !== 'none'
+    from === 'env'
+      ? !isHiddenVariable(users, ref)
+      : accessAt(await expandPatterns(users), realPathOrNull(path) ?? path) !== 'none'
   )
     return;
   throw new LeasemuxError(
@@ -76,7 +79,7 @@ export async function fetchSecrets(call: Call, profile: Profile): Promise<Map<st
   for (const layer of profile.layers) {
     for (const [name, pointer] of layer.env) {
       if (typeof pointer === 'string') continue;
-      checkReach(profile, layer, name, pointer);
+      await checkReach(profile, layer, name, pointer);
       const value = await fetchOne(call, profile, layer, name, pointer);
       // What the source printed is left out: it may hold the secret.
       if (value === undefined || value.includes('\0')) {

@@ -8,6 +8,12 @@ export interface Mount {
   access: 'read' | 'write';
 }
 
+/** A glob, and the real directory from which it is matched. */
+export interface PathPattern {
+  base: string;
+  glob: string;
+}
+
 /** One profile. Its paths are absolute and real. */
 export interface Layer {
   mode: Mode;
@@ -15,6 +21,9 @@ export interface Layer {
   mounts: Mount[];
   hide: string[];
   show: string[];
+  /** Each is also in `hide` as it is spelt, since a name may have [ or * in it. */
+  hidePatterns?: PathPattern[];
+  showPatterns?: PathPattern[];
   /** Names in which `*` stands for any text. */
   hideVariables: string[];
   maxProcesses: number | null;
@@ -45,6 +54,8 @@ export interface ProfileLayer {
   commands: CommandRules;
   policy: string[];
   limits: NonNullable<ProfileDeclaration['limits']>;
+  /** About settings of its declaration that have no effect. */
+  warnings?: string[];
 }
 
 /** It holds pointers to secrets, never their values. */

@@ -5,6 +5,7 @@ import type { Call } from '../context.js';
 import { confinementOf } from '../profiles/profile.js';
 import { probeSandbox, sandboxArgv, socketVariables } from '../profiles/sandbox/bubblewrap.js';
 import { isConfining, isHiddenVariable } from '../profiles/sandbox/confinement.js';
+import { expandPatterns } from '../profiles/sandbox/patterns.js';
 import type { Profile } from '../store/profile-format.js';
 import { makeFolder } from '../system/files.js';
 import type { Folders } from './folders.js';
@@ -28,7 +29,7 @@ export async function confine(
   profile: Profile,
   { cwd, folders, inherited }: { cwd: string; folders: Folders; inherited: readonly string[] },
 ): Promise<Program> {
-  const confinement = confinementOf(profile);
+  const confinement = await expandPatterns(confinementOf(profile));
   const plain = profile.layers.flatMap(({ env }) =>
     env.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
   );

@@ -3,6 +3,7 @@ import { trustedLayout } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
+import { reviewProfiles } from '../../profiles/review.js';
 import { explainFailure } from '../../store/diagnosis.js';
 import { requireJournal } from '../../store/journal.js';
 import { rootFor } from '../../workspaces/root.js';
@@ -23,6 +24,8 @@ export async function checkConfig(call: Call): Promise<Finding> {
   try {
     await trustedLayout(call, root);
     if (ceiling) (await profileCatalogue(call, root)).resolve([ceiling]);
+    const warnings = await reviewProfiles(call, root);
+    if (warnings.length > 0) return warning(warnings.join(' '), 'Correct or remove these settings.');
   } catch (error) {
     if (!isFailure(error, 'config_untrusted', 'store_unavailable')) throw error;
     return warning(error.message, error.hint);

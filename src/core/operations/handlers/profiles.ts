@@ -3,8 +3,11 @@ import { isAgent } from '../../leases/lease-state.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { ceilingNames } from '../../profiles/ceiling.js';
 import { confinementOf, confines, limitsOf } from '../../profiles/profile.js';
+import { reviewProfiles } from '../../profiles/review.js';
 import { summarise } from '../../profiles/sandbox/confinement.js';
+import { patternText } from '../../profiles/sandbox/patterns.js';
 import { objectionsTo, ruleLabel } from '../../profiles/verdict.js';
+import { profileWarnings } from '../../profiles/warnings.js';
 import type { Profile } from '../../store/profile-format.js';
 import { rootFor } from '../../workspaces/root.js';
 
@@ -19,8 +22,12 @@ function outline(profile: Profile) {
 }
 
 export async function list(call: Call) {
-  const catalogue = await profileCatalogue(call, rootFor(call));
-  return { profiles: catalogue.names.map((name) => ({ name, ...outline(catalogue.resolve([name])) })) };
+  const root = rootFor(call);
+  const catalogue = await profileCatalogue(call, root);
+  return {
+    profiles: catalogue.names.map((name) => ({ name, ...outline(catalogue.resolve([name])) })),
+    warnings: await reviewProfiles(call, root),
+  };
 }
 
 function details(profile: Profile, showsReasons: boolean) {
@@ -35,7 +42,10 @@ function details(profile: Profile, showsReasons: boolean) {
     hide: layers
       .flatMap(({ sandbox }) => sandbox.hide)
       .map((path) => ({ path, reason: reasons.find((one) => one.path === path)?.reason })),
-    show: layers.flatMap(({ sandbox }) => sandbox.show),
+    show: layers.flatMap(({ sandbox }) => [
+      ...sandbox.show,
+      ...(sandbox.showPatterns ?? []).map(patternText),
+    ]),
     hideVariables,
     env: layers.flatMap(({ env }) =>
       env.map(([name, value]) => (typeof value === 'string' ? name : `${name} (from ${value.from})`)),
@@ -61,6 +71,7 @@ export interface Explanation {
   verdict?: 'allow' | 'ask' | 'deny';
   rule?: string | null;
   reason?: string;
+  warnings: string[];
 }
 
 /** The profile as an agent would get it: under the `agent_profile` preference. */
@@ -72,7 +83,8 @@ export async function explain(
   const actor = isAgent(call.actor) ? call.actor : 'agent';
   const profile = (await profileCatalogue(call, root)).resolve([name, ...ceilingNames({ ...call, actor })]);
   const described = details(profile, !isAgent(call.actor));
-  if (command === undefined) return { profile: described };
+  const warnings = await profileWarnings(profile);
+  if (command === undefined) return { profile: described, warnings };
   const request = {
     actor,
     action: 'explain' as const,
@@ -87,5 +99,6 @@ export async function explain(
     rule: finding ? ruleLabel(finding) : null,
     reason: finding?.reason,
     profile: described,
+    warnings,
   };
 }

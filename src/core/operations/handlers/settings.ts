@@ -9,6 +9,7 @@ import { revisePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
+import { profileWarnings } from '../../profiles/warnings.js';
 import { didYouMean } from '../../spelling.js';
 import { withLock } from '../../store/queues.js';
 import { launchLock } from '../../workspaces/launch.js';
@@ -20,6 +21,7 @@ import { getKeys, isKeySetting, setKeys } from './key-settings.js';
 export interface Setting {
   name: string;
   value: unknown;
+  warnings?: string[];
 }
 
 function known(name: string): PreferenceName {
@@ -42,8 +44,15 @@ export function get(call: Call, input: { name: string }): Setting {
   return { name, value: call.preferences()[name] };
 }
 
-async function changeAgentProfile(call: Call, profile: string, write: () => Promise<unknown>): Promise<void> {
-  if (profile) (await profileCatalogue(call, rootFor(call))).resolve([profile]);
+/** Returns the profile's warnings, which no agent would pass on. */
+async function changeAgentProfile(
+  call: Call,
+  profile: string,
+  write: () => Promise<unknown>,
+): Promise<string[]> {
+  const warnings = profile
+    ? await profileWarnings((await profileCatalogue(call, rootFor(call))).resolve([profile]))
+    : [];
   // Under the launch lock, so that no terminal starts between the check and the change.
   await withLock(call, launchLock(call), async () => {
     const open = call.tmux.isInstalled ? agentsTerminals((await survey(call, { claim: false })).places) : [];
@@ -51,6 +60,7 @@ async function changeAgentProfile(call: Call, profile: string, write: () => Prom
       throw profileInUse('agent_profile', open);
     await write();
   });
+  return warnings;
 }
 
 /** Without a value, the default comes back. */
@@ -65,6 +75,8 @@ export async function set(call: Call, input: { name: string; value?: string }): 
   }
   call.note({ detail: name });
   const write = () => revisePreference(call, name, () => value);
-  await (name === 'agent_profile' ? changeAgentProfile(call, input.value ?? '', write) : write());
-  return { name, value: value ?? preference.fallback };
+  const warnings = await (name === 'agent_profile'
+    ? changeAgentProfile(call, input.value ?? '', write)
+    : write().then(() => []));
+  return { name, value: value ?? preference.fallback, ...(warnings.length > 0 && { warnings }) };
 }

@@ -1,15 +1,22 @@
 import { trustProject } from '../../config/project.js';
 import type { Call } from '../../context.js';
+import { isFailure } from '../../errors.js';
 import { lapseEdited } from '../../profiles/approvals.js';
+import { reviewProfiles } from '../../profiles/review.js';
 import { rootFor } from '../../workspaces/root.js';
 
 export async function trust(
   call: Call,
   { digest, ...where }: { dir?: string; exact?: boolean; digest?: string },
-): Promise<{ outcome: 'trusted'; file: string | null; commands: string[] }> {
+): Promise<{ outcome: 'trusted'; file: string | null; commands: string[]; warnings: string[] }> {
   const root = rootFor(call, where);
   call.note({ detail: root });
   const trusted = await trustProject(call, root, digest);
   await lapseEdited(call, root);
-  return { outcome: 'trusted', ...trusted };
+  // The file is trusted by now, so a mistake in the user's own file is only reported.
+  const warnings = await reviewProfiles(call, root).catch((error: unknown) => {
+    if (!isFailure(error)) throw error;
+    return [`${error.message} ${error.hint}`];
+  });
+  return { outcome: 'trusted', ...trusted, warnings };
 }

@@ -1,11 +1,13 @@
-import { delimiter } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../../system/environment.js';
 import { findProgram, isWithin, readIfPossible, realPathOrNull } from '../../system/files.js';
 import { programMissing, requireSupportedPlatform, startsOutOfReach } from './availability.js';
+import { installCommitGuard } from './commit-guard.js';
 import { type Confinement, isConfining, summarise } from './confinement.js';
 import { mountArguments } from './mounts.js';
 import { runFolderArguments } from './run-folder.js';
 import { writeSeccompProgram } from './seccomp.js';
+import { maskedCheckouts, placeholderArguments, placeholdersFor } from './tracked-files.js';
 import { type Exceptions, surveyView, type View } from './view.js';
 
 export { probeSandbox } from './availability.js';
@@ -16,7 +18,7 @@ export interface SandboxOptions extends Exceptions {
   env: Environment;
   cwd: string;
   argv: readonly string[];
-  /** Where the seccomp program is written. */
+  /** Where the seccomp program is written. The commit guard goes beside it. */
   filterPath: string;
 }
 
@@ -54,7 +56,7 @@ function inheritedProcessLimit(): number {
   );
 }
 
-/** The argv that runs `options.argv` under the confinement. It holds for the files that exist now. */
+/** The argv that runs `options.argv` under an expanded confinement. It holds for the files that exist now. */
 export function sandboxArgv(confinement: Confinement, options: SandboxOptions): string[] {
   if (!isConfining(confinement)) return [...options.argv];
   requireSupportedPlatform(process);
@@ -71,12 +73,19 @@ export function sandboxArgv(confinement: Confinement, options: SandboxOptions): 
     if (!path) throw programMissing(name, packageName);
     return path;
   };
-  return [
+  const bubblewrap = (additions: string[]) => [
     ...['/bin/sh', '-c', OPEN_FILTER, filterPath, tool('bwrap', 'bubblewrap')],
     ...['--unshare-user', '--unshare-pid', '--unshare-ipc', ...(network ? [] : ['--unshare-net'])],
     ...['--cap-drop', 'ALL', '--die-with-parent', '--seccomp', '9'],
-    ...mountArguments(view, runFolderArguments(network)),
+    ...mountArguments(view, [...runFolderArguments(network), ...additions]),
     ...['--chdir', cwd, '--'],
+  ];
+  const checkouts = maskedCheckouts(view, confinement.home);
+  return [
+    ...bubblewrap([
+      ...placeholderArguments(placeholdersFor(checkouts, [...bubblewrap([]), 'git'], env)),
+      ...installCommitGuard(checkouts, join(dirname(filterPath), 'git')),
+    ]),
     // Set inside, where the kernel counts this sandbox's processes and not all of the user's.
     ...(maxProcesses === null
       ? []

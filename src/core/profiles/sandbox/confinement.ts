@@ -1,6 +1,7 @@
 import type { Layer, Mode } from '../../store/profile-format.js';
+import { isWithin } from '../../system/files.js';
 import { type Access, boundaries, confines, layerAccess, type Site } from './layer.js';
-import { credentialPaths } from './places.js';
+import { credentialPaths, scratchFolders } from './places.js';
 
 /** Plain JSON. Every layer applies, so adding one can only narrow. */
 export interface Confinement {
@@ -57,18 +58,56 @@ export function isHiddenVariable({ layers }: Confinement, name: string): boolean
   return layers.some(({ hideVariables }) => hideVariables.some((glob) => matches(glob, name)));
 }
 
+const isSubset = <T>(items: readonly T[] = [], of: readonly T[] = []) =>
+  items.every((item) => of.some((other) => JSON.stringify(item) === JSON.stringify(other)));
+
+/** Whether `layer` hides all that the patterns of `other` do, whichever files they match. */
+function coversPatterns(layer: Layer, other: Layer): boolean {
+  const exceptions = ({ show, mounts }: Layer) => [...show, ...mounts.map(({ path }) => path)];
+  return (
+    isSubset(other.hidePatterns, layer.hidePatterns) &&
+    isSubset(layer.showPatterns, other.showPatterns) &&
+    isSubset(exceptions(layer), exceptions(other))
+  );
+}
+
+/** The layer with all that its show patterns could match shown. */
+function atItsWidest(layer: Layer, { credentials }: Site): Layer {
+  const bases = (layer.showPatterns ?? []).map(({ base }) => base);
+  const couldMatch = (path: string) => bases.some((base) => isWithin(base, path));
+  return {
+    ...layer,
+    hide: layer.hide.filter((path) => !couldMatch(path)),
+    show: [...layer.show, ...bases, ...[...credentials, ...scratchFolders].filter(couldMatch)],
+  };
+}
+
+function givesNoMorePaths(terminal: Confinement, agent: Confinement): boolean {
+  // Patterns are compared without the disk, so a doubt counts against the terminal.
+  const isSameSite = terminal.root === agent.root && terminal.home === agent.home;
+  const unshared = agent.layers.filter((layer) => !isSameSite || !isSubset([layer], terminal.layers));
+  const has = { ...terminal, layers: terminal.layers.map((layer) => atItsWidest(layer, siteOf(terminal))) };
+  const may = { ...agent, layers: unshared };
+  const rank = (confinement: Confinement, path: string) => accesses.indexOf(accessAt(confinement, path));
+  return (
+    unshared.every(
+      (layer) => !layer.hidePatterns || terminal.layers.some((own) => coversPatterns(own, layer)),
+    ) &&
+    [has, may]
+      .flatMap((confinement) => boundaries(confinement.layers, siteOf(confinement)))
+      .every((path) => rank(has, path) <= rank(may, path))
+  );
+}
+
 /** Whether typing into `terminal` gives an agent nothing that its own confinement withholds. */
 export function isAtLeastAsConfined(terminal: Confinement, agent: Confinement): boolean {
   if (!isConfining(agent)) return true;
   const [has, may] = [summarise(terminal), summarise(agent)];
-  const rank = (confinement: Confinement, path: string) => accesses.indexOf(accessAt(confinement, path));
   return (
     (may.network || !has.network) &&
     (has.maxProcesses ?? Infinity) <= (may.maxProcesses ?? Infinity) &&
     // A glob that matches the text of another, stars included, matches every name that the other does.
     may.hideVariables.every((glob) => isHiddenVariable(terminal, glob)) &&
-    [terminal, agent]
-      .flatMap((confinement) => boundaries(confinement.layers, siteOf(confinement)))
-      .every((path) => rank(terminal, path) <= rank(agent, path))
+    givesNoMorePaths(terminal, agent)
   );
 }

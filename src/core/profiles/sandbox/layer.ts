@@ -1,5 +1,4 @@
 import type { Layer } from '../../store/profile-format.js';
-import { isWithin } from '../../system/files.js';
 import { scratchFolders, sealedFolders, storageInSealedFolders } from './places.js';
 
 export type Access = 'none' | 'read' | 'write';
@@ -17,7 +16,10 @@ export interface Site {
 
 /** How specific the nearest of `folders` around `path` is, or -1 if there is none. */
 export function nearness(folders: readonly string[], path: string): number {
-  return Math.max(-1, ...folders.filter((folder) => isWithin(folder, path)).map(({ length }) => length));
+  // Not isWithin, which is too slow for a pattern's matches. These paths are all normalised.
+  const isAround = (folder: string) =>
+    path.startsWith(folder) && (folder === '/' || (path[folder.length] ?? '/') === '/');
+  return Math.max(-1, ...folders.filter(isAround).map(({ length }) => length));
 }
 
 export function confines(layer: Layer): boolean {

@@ -7,6 +7,8 @@ export interface Repository {
   checkout: string;
   /** What its worktrees share. Null if `.git` leads nowhere. */
   gitFolder: string | null;
+  /** Where its own index is. */
+  ownGitFolder: string | null;
   /** Whether the git folder agrees that this checkout is one of its own. */
   isOwner: boolean;
 }
@@ -39,14 +41,19 @@ function repositoryAt(checkout: string): Repository {
   const entry = join(checkout, '.git');
   if (isDirectory(entry)) {
     const gitFolder = realPathOrNull(entry);
-    return { checkout, gitFolder, isOwner: gitFolder === entry && isGitFolder(entry) };
+    return {
+      checkout,
+      gitFolder,
+      ownGitFolder: gitFolder,
+      isOwner: gitFolder === entry && isGitFolder(entry),
+    };
   }
   const own = follow(entry, /^gitdir:(.+)/);
-  if (!own) return { checkout, gitFolder: null, isOwner: false };
+  if (!own) return { checkout, gitFolder: null, ownGitFolder: null, isOwner: false };
   const isLinked = basename(dirname(own)) === 'worktrees';
   const gitFolder = isLinked ? dirname(dirname(own)) : own;
   const pointsBack = isLinked ? follow(join(own, 'gitdir')) === entry : submoduleCheckout(own) === checkout;
-  return { checkout, gitFolder, isOwner: pointsBack && isGitFolder(gitFolder) };
+  return { checkout, gitFolder, ownGitFolder: own, isOwner: pointsBack && isGitFolder(gitFolder) };
 }
 
 /** The repository that `folder` is in. One that holds the whole home directory is not a project's. */
