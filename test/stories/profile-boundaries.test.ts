@@ -67,6 +67,7 @@ test('a setting that has no effect gives a warning', async ({ world }) => {
     ['{ commands: { allow: } }', 'commands.allow is empty, which allows every command'],
     ['{ limits: { timeout: } }', 'limits.timeout is empty'],
     ['', 'it has no settings'],
+    ['{ paths: { hide: ~ } }', 'paths.hide lists nothing'],
     ['{ paths: { hide: secret } }', 'paths.hide finds nothing at ~/api/secret.'],
     ["{ paths: { hide: '*.pem' } }", 'paths.hide finds nothing at ~/api/*.pem.'],
     ['{ paths: { hide: secrets, show: secrets } }', '~/api/secrets is not shown'],

@@ -23,6 +23,9 @@ export function declarationWarnings(
   const { emptyKeys = [], mounts = [], paths: { hide = [], show = [] } = {}, vars, env = [] } = declared;
   return [
     ...(Object.keys(declared).length === 0 ? ['it has no settings, so it restricts nothing.'] : []),
+    ...(declared.paths?.hide?.length === 0
+      ? ['paths.hide lists nothing. For your home directory, write ~/.']
+      : []),
     ...emptyKeys.map((key) => `${key} is empty, ${meaningOfEmpty[key] ?? 'so it has no effect.'}`),
     ...[...[...mounts].map(([path]) => path), ...show]
       .filter((path) => !staysPut(path))
