@@ -11,6 +11,8 @@ export const limits = {
   /** One line from a host, which may hold its whole journal. */
   hostAnswerBytes: 128 * MiB,
   replyBytes: 256 * KiB,
+  /** The JSON of one MCP reply to a coding agent, whose client cuts or drops a longer one. */
+  agentReplyBytes: 10_000,
   configFileBytes: MiB,
   pendingOperations: 128,
   terminalsPerAgent: 64,

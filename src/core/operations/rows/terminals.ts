@@ -8,6 +8,7 @@ const agents = [...builtInAgents.keys()];
 const fence = optional('--fence <n>', count, 'write only if the lease still has this fence');
 const timeout = optional('--timeout <duration>', duration, 'stop waiting after this long (default: 10m)');
 const wait = optional('--wait <duration>', duration, 'wait this long for an approval');
+const maxJsonBytes = optional(null, count, 'the most bytes that the text may take as a JSON string');
 
 const terminals = () => import('../handlers/terminals.js');
 const client = () => import('../handlers/client.js');
@@ -118,6 +119,7 @@ export const terminalOperations = {
         name,
         'the next page of an output that was truncated or unfinished',
       ),
+      maxJsonBytes,
     },
     load: async () => (await terminals()).read,
   }),
@@ -141,6 +143,7 @@ export const terminalOperations = {
       timeout,
       fence,
       wait,
+      maxJsonBytes,
     },
     load: async () => (await running()).run,
   }),
@@ -161,6 +164,7 @@ export const terminalOperations = {
       quiet: optional('--quiet <duration>', duration, 'until the screen has not changed for this long'),
       exit: optional('--exit', toggle, 'until the command or program ends'),
       timeout,
+      maxJsonBytes,
     },
     load: async () => (await running()).wait,
   }),

@@ -50,6 +50,8 @@ _lmx_busy() {
 
 _lmx_exit() {
   local status=$? run=$_lmx_nonce
+  # A signal runs this trap too, with the status of whichever command ended last.
+  case $BASH_COMMAND in exit* | logout* | eval*exit*) echo "$status" >|"$_lmx_dir/exit.$$" || : ;; esac
   _lmx_end "$status" exit
   _lmx_state exited "$status"
   # tmux can lose what is printed in a pane's last instant.

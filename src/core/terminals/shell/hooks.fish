@@ -33,11 +33,13 @@ function _lmx_end
 end
 
 function _lmx_busy --on-event fish_preexec
+    set -g _lmx_running
     _lmx_state busy 0
 end
 
 function _lmx_done --on-event fish_postexec
     set -g _lmx_status $status
+    set -e _lmx_running
     _lmx_end $_lmx_status end
 end
 
@@ -52,6 +54,9 @@ end
 
 function _lmx_exit --on-event fish_exit
     set -l code $status
+    if not set -q _lmx_running; and test -d $_lmx_dir
+        echo $code >$_lmx_dir/exit.$fish_pid
+    end
     _lmx_end $code exit
     _lmx_state exited $code
     # tmux can lose what is printed in a pane's last instant.
