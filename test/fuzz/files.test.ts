@@ -14,7 +14,7 @@ import { readYaml } from '../../src/core/config/yaml-reader.js';
 import { parseAnswer } from '../../src/core/profiles/policy.js';
 import { fetchSecrets } from '../../src/core/profiles/secrets.js';
 import { checkoutOf } from '../../src/core/workspaces/worktrees/checkout.js';
-import { parseWorktrees } from '../../src/core/workspaces/worktrees/git.js';
+import { parseWorktrees } from '../../src/core/workspaces/worktrees/repository.js';
 import { project, test } from '../support/world.js';
 import { answerOf, anyText, check, checkNoHang, expectNoHang, jsonWith, mutated, soup } from './inputs.js';
 
@@ -215,7 +215,7 @@ test("git's list of worktrees comes back whatever the paths are", async () => {
         '',
       ].join('\0'),
     );
-    expect(parseWorktrees(entries.join(''), '\0')).toEqual(worktrees);
+    expect(parseWorktrees(entries.join(''), '\0')).toMatchObject(worktrees);
   });
 });
 

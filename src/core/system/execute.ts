@@ -12,6 +12,8 @@ export interface ExecuteOptions {
   input?: string;
   /** The program is ended if it prints more. */
   maxBytes?: number;
+  /** For `execute`, whose program can outlive us. */
+  onSpawn?(pid: number): void;
 }
 
 export interface Execution {
@@ -41,6 +43,7 @@ export function execute(
 
   return new Promise<Execution>((resolve, reject) => {
     const child = spawn(program, args, { env, cwd, detached: true, stdio: [stdin, 'pipe', 'pipe'] });
+    if (child.pid) options.onSpawn?.(child.pid);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     const finish = (status: number | null, timedOut: boolean) => {

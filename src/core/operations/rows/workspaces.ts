@@ -22,7 +22,11 @@ export const workspaceOperations = {
       exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
       plain,
       layout: optional('--layout <file>', name, 'build the windows of this tmuxp or tmuxinator file'),
-      repair: optional('--repair', toggle, 'bring back the declared panes that have gone'),
+      repair: optional(
+        '--repair',
+        toggle,
+        'bring back the declared panes that have gone, and finish an interrupted open or worktree add',
+      ),
     },
     load: async () => (await workspaces()).open,
   }),
@@ -105,7 +109,7 @@ export const workspaceOperations = {
     example: 'fix/login',
     effect: 'change',
     callers: 'anyone',
-    parameters: inRepository,
+    parameters: { ...inRepository, branch: required('<branch>', name, "a branch, or a worktree's path") },
     load: async () => (await worktrees()).remove,
   }),
   changes: operation({
