@@ -139,6 +139,16 @@ async function closableWorkspaces(call: Call, path: string): Promise<Place[]> {
         'Nothing was removed. End it first.',
       );
   }
+  // Closing a session does not end the windows that it shares.
+  const closing = new Set(inside.flatMap(({ terminals }) => terminals.flatMap(({ paneId }) => paneId ?? [])));
+  const sharing = places.find(
+    (place) => !inside.includes(place) && place.terminals.some(({ paneId }) => paneId && closing.has(paneId)),
+  );
+  if (sharing)
+    throw cannotRemove({
+      message: `Terminals of ${path} would keep running in the session ${sharing.name}.`,
+      hint: 'Close that session, or unlink the windows from it.',
+    });
   // A dry run, so that one workspace is not closed before another is refused.
   for (const terminal of inside.flatMap(({ terminals }) => terminals)) {
     requireReachable(call, terminal);
