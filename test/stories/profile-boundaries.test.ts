@@ -58,6 +58,35 @@ sandboxed('patterns hide and show what matches at each launch', async ({ world }
   expect(await world.as('bot')('run', 'api:three', 'true')).toMatchObject({ exitCode: 0 });
 });
 
+sandboxed('a launched shell cannot commit the deletion of a hidden file', async ({ world }) => {
+  world.write('api/secrets/key', 'made up');
+  await trustProject(world, 'profiles: { boxed: { sandbox: workspace-write, paths: { hide: secrets } } }');
+  await world.git('api', 'init', '-q');
+  await world.git('api', 'add', '.');
+  await world.git('api', 'commit', '-qm', 'first');
+  await world.open();
+  await world.lmx('launch', 'api:box', '--profile', 'boxed');
+  const remove =
+    'git rm -q --cached --ignore-unmatch secrets/key; git -c user.name=a -c user.email=a@example.com commit -qm gone';
+  const tree = () => world.git('api', 'ls-tree', '-r', '--name-only', 'HEAD');
+  expect((await world.lmx('run', 'api:box', remove)).output).toContain(
+    'would delete files that the sandbox hides',
+  );
+  expect(await tree()).toContain('secrets/key');
+  await world.lmx('run', 'api:shell', remove);
+  expect(await tree()).not.toContain('secrets/key');
+});
+
+test('a pattern with too many matches stops a launch', async ({ world }) => {
+  for (let index = 0; index <= 300; index++) world.write(`api/${index}.pem`);
+  await trustProject(world, "profiles: { boxed: { paths: { hide: '*.pem' } } }");
+  await world.open();
+  expect(await failureOf(world.lmx('launch', 'api:box', '--profile', 'boxed'))).toMatchObject({
+    code: 'sandbox_unavailable',
+    message: expect.stringContaining('matches 301 paths, and the limit is 300'),
+  });
+});
+
 test('a setting that has no effect gives a warning', async ({ world }) => {
   world.write('api/secrets/key');
   symlinkSync(world.dir('outside'), world.path('api/link'));

@@ -6,8 +6,8 @@ import type { Layer, PathPattern } from '../../store/profile-format.js';
 import { realPathOrNull } from '../../system/files.js';
 import type { Confinement } from './confinement.js';
 
-/** Each match costs a mount, and bubblewrap takes 9000 arguments. */
-const MAX_MATCHES = 1000;
+/** Each match costs a mount, and the time that bubblewrap takes grows with the square of their number. */
+const MAX_MATCHES = 300;
 
 export const isPattern = (path: string) => /[*?[{]/.test(path);
 
