@@ -59,9 +59,9 @@ sandboxed('patterns hide and show what matches at each launch', async ({ world }
 });
 
 sandboxed('a launched shell cannot commit the deletion of a hidden file', async ({ world }) => {
+  await world.git('api', 'init', '-q');
   world.write('api/secrets/key', 'made up');
   await trustProject(world, 'profiles: { boxed: { sandbox: workspace-write, paths: { hide: secrets } } }');
-  await world.git('api', 'init', '-q');
   await world.git('api', 'add', '.');
   await world.git('api', 'commit', '-qm', 'first');
   await world.open();
