@@ -9,7 +9,14 @@ export interface UnattendedOptions {
   env: Environment;
   timeoutMs: number;
   signal?: AbortSignal;
+  /** Gets the exit status, even if this process has died by then. */
+  statusPath: string;
+  /** The program starts only once this has returned. `pid` lives as long as the program. */
+  beforeStart: (pid: number) => void;
 }
+
+const SUPERVISOR =
+  'read -r _ || exit; "$@" </dev/null; status=$?; echo $status 2>/dev/null >"$0"; exit $status';
 
 const OUTPUT_BYTES = 8192;
 
@@ -21,8 +28,8 @@ function endOf(descriptor: number): string {
 
 /** Runs a program that may leave others behind. It is stopped if it is late or cancelled, and its status is then null. */
 export async function runUnattended(
-  [program = '', ...args]: readonly string[],
-  { cwd, env, timeoutMs, signal }: UnattendedOptions,
+  argv: readonly string[],
+  { cwd, env, timeoutMs, signal, statusPath, beforeStart }: UnattendedOptions,
 ): Promise<{ status: number | null; output: string }> {
   // A file, not a pipe: a program that outlives us must neither hold us up nor die of a closed pipe.
   const output = namelessFile();
@@ -30,13 +37,25 @@ export async function runUnattended(
   const timer = setTimeout(() => stopWaiting(), timeoutMs);
   try {
     const status = await new Promise<number | null>((resolve, reject) => {
-      const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', output, output] });
+      const child = spawn('/bin/sh', ['-c', SUPERVISOR, statusPath, ...argv], {
+        cwd,
+        env,
+        detached: true,
+        stdio: ['pipe', output, output],
+      });
       child.on('exit', resolve).on('error', reject).unref();
       stopWaiting = () => {
         if (child.pid) sendSignal(-child.pid, 'SIGTERM');
         resolve(null);
       };
       signal?.addEventListener('abort', stopWaiting);
+      child.stdin?.on('error', () => undefined);
+      try {
+        if (child.pid) beforeStart(child.pid);
+        child.stdin?.write('\n');
+      } finally {
+        child.stdin?.end();
+      }
     });
     return { status, output: endOf(output) };
   } finally {

@@ -9,11 +9,14 @@ import type { TerminalHandle } from './handle.js';
 import { interactiveShell, namesOurHooks } from './shell/names.js';
 import { asHookedShell } from './shell/quoting.js';
 import { foregroundShell, shellState } from './shell/state.js';
+import { claimCommand, endTyping } from './typing-progress.js';
 
 export interface TypingJob extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
   paneId: string;
   process: ProcessIdentity;
   commands: readonly DeclaredCommand[];
+  /** The commands before this position have been typed already. */
+  from: number;
 }
 
 export interface TypingOrder {
@@ -96,16 +99,24 @@ function requireAlive(job: TypingJob): true {
 }
 
 export async function typeJob(job: TypingJob, send: Send): Promise<void> {
+  // After a refusal too: the remaining commands are dropped, and no later `open` types them.
+  const outcome = await typeInOrder(job, send).catch(() => 'ended');
+  if (outcome === 'ended') endTyping(job.folders);
+}
+
+async function typeInOrder(job: TypingJob, send: Send): Promise<'ended' | 'taken over'> {
   const since = Date.now();
   await pollFor(() => requireAlive(job) && hasStarted(job, since), { timeoutMs: Infinity, maxPauseMs: 200 });
-  for (const [position, command] of job.commands.entries()) {
+  for (const [position, command] of [...job.commands.entries()].slice(job.from)) {
     await sleep(job, command.sleepBeforeMs);
+    if (!claimCommand(job.folders, position)) return 'taken over';
     const prompts = foregroundShell(job)?.state?.prompts;
     await sendPatiently(job, command, send);
-    if (position === job.commands.length - 1) return;
+    if (position === job.commands.length - 1) break;
     await sleep(job, command.sleepAfterMs);
     if (command.enter) await awaitHandover(job, prompts);
   }
+  return 'ended';
 }
 
 /** Ends with the pane, so that no typist outlives its workspace. */

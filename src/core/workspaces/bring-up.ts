@@ -7,6 +7,8 @@ import { workspaceRecords } from '../store/workspace-records.js';
 import { keyOf } from './identity.js';
 import { checkedPlan } from './layout/check.js';
 import type { SessionPlan } from './layout/plan.js';
+import { forgetOwnRun, forgetRun } from './layout/script-runs.js';
+import { isUnfinished } from './layout/unfinished.js';
 import { freeNames, openRoot } from './open.js';
 import { keepSaved, saveAll, savePlace } from './restore/save.js';
 import { type Place, stoppedPlace, survey } from './survey.js';
@@ -15,6 +17,8 @@ export interface BroughtUp {
   outcome: 'created' | 'reopened' | 'restored';
   place: Place;
   warnings: string[];
+  /** It was running already, but this call finished its layout. */
+  finished?: boolean;
 }
 
 const savedAs = ({ store }: Call, key: string) => savedWorkspaces(store).find((saved) => saved.key === key);
@@ -32,14 +36,25 @@ async function restorable(
     : undefined;
 }
 
-export function cutOffWarning(call: Call, { key, name, sessionId }: Place): string[] {
-  if (!sessionId || !savedAs(call, key ?? '')?.restoring) return [];
+/** For a restore that cannot be finished, because its panes do not say which they are. */
+export function cutOffWarning(call: Call, { key, name, sessionId, terminals }: Place): string[] {
+  if (!sessionId || !savedAs(call, key ?? '')?.restoring || terminals.some(isUnfinished)) return [];
   return [
     `The restore of ${name} was cut off, so it is not being saved. Close its session in tmux and restore again, or keep it as it is with: lmx save`,
   ];
 }
 
-/** Finds the workspace's session, or restores it as it was saved, or makes it from `planFor`. */
+async function planToRestore(call: Call, root: string, saved: SavedWorkspace): Promise<SessionPlan> {
+  saveWorkspace(call.store, { ...saved, restoring: true });
+  const plan = await (await import('./restore/plan.js')).restoringPlan(call, root, saved);
+  const windows = plan.windows.map((window, at) => ({
+    ...window,
+    panes: window.panes.map((pane, place) => ({ ...pane, position: `${at}.${place}` })),
+  }));
+  return { ...plan, windows, onBuilt: () => saveWorkspace(call.store, { ...saved, restoring: false }) };
+}
+
+/** Finds the workspace's session, or restores it as it was saved, or makes it from `planFor`. Finishes what was interrupted. */
 export async function bringUp(
   call: Call,
   root: string,
@@ -48,21 +63,37 @@ export async function bringUp(
 ): Promise<BroughtUp> {
   const key = keyOf(root);
   let restored: SavedWorkspace | undefined;
-  const plan = async (): Promise<SessionPlan | null> => {
-    const saved = await restorable(call, key, evenIfClosed);
-    if (!saved?.windows.length) return planFor();
-    restored = saved;
-    saveWorkspace(call.store, { ...saved, restoring: true });
-    const onBuilt = () => saveWorkspace(call.store, { ...saved, restoring: false });
-    return { ...(await (await import('./restore/plan.js')).restoringPlan(call, root, saved)), onBuilt };
+  const planFrom = async (saved: SavedWorkspace | undefined): Promise<SessionPlan | null> => {
+    restored = saved?.windows.length ? saved : undefined;
+    const plan = await (restored ? planToRestore(call, root, restored) : planFor());
+    return plan && checkedPlan(call, plan);
   };
-  const opened = await openRoot(call, root, () => plan().then((given) => given && checkedPlan(call, given)));
+  const planToFinish = async (isRestore: boolean) => {
+    if (!isRestore) return planFrom(undefined);
+    const saved = savedAs(call, key);
+    // Otherwise `lmx save` has kept it as it is.
+    return saved?.restoring ? planFrom(saved) : null;
+  };
+
+  let opened: BroughtUp;
+  try {
+    opened = await openRoot(call, root, async () => planFrom(await restorable(call, key, evenIfClosed)));
+  } catch (error) {
+    forgetOwnRun(call, root);
+    throw error;
+  }
+  forgetRun(call, root);
+  const wasInterrupted = opened.outcome === 'reopened' && opened.place.terminals.some(isUnfinished);
+  if (wasInterrupted) {
+    const { finishInterrupted } = await import('./layout/finish.js');
+    opened = { outcome: 'reopened', ...(await finishInterrupted(call, root, planToFinish)) };
+  }
 
   const hasStubs = opened.place.terminals.some(({ record }) => record?.standsFor);
-  if (opened.outcome === 'reopened' && !hasStubs)
+  if (opened.outcome === 'reopened' && !wasInterrupted && !hasStubs)
     return { ...opened, warnings: cutOffWarning(call, opened.place) };
   if (!restored && !hasStubs) {
-    savePlace(call, opened.place);
+    if (!wasInterrupted || !savedAs(call, key)?.restoring) savePlace(call, opened.place);
     return opened;
   }
   const warnings = hasStubs

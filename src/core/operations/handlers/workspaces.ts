@@ -44,7 +44,7 @@ export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
   const opened = await bringUp(call, root, planFor);
   const wasOpen = opened.outcome !== 'created';
   const { place, warnings } = wasOpen && input.repair ? await repair(call, root, planFor) : opened;
-  if (wasOpen && file && !input.repair)
+  if (wasOpen && file && !input.repair && !opened.finished)
     warnings.push(
       `${place.name} was ${opened.outcome}, so ${file.path} was not used. Add its panes with --repair.`,
     );

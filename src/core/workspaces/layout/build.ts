@@ -3,6 +3,7 @@ import { addTerminalRecord, removeTerminalRecord } from '../../store/terminal-re
 import { randomHex } from '../../system/digest.js';
 import { foldersOf, removeFolders } from '../../terminals/folders.js';
 import { isShell, remembered, startArgv } from '../../terminals/program.js';
+import { beginTyping } from '../../terminals/typing-progress.js';
 import type { Tmux } from '../../tmux/gateway.js';
 import { PinnedTmux } from '../../tmux/pinned.js';
 import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
@@ -17,6 +18,8 @@ const MOST_IN_A_STACK = 6;
 
 const focused = <Item extends { focus: boolean }>(items: readonly Item[]) =>
   items.filter(({ focus }) => focus).at(-1) ?? items[0];
+
+const isOnePane = ({ windows }: SessionPlan) => windows.length === 1 && windows[0]?.panes.length === 1;
 
 /** Gives each window the index that it asks for, and the others the lowest that are free. */
 function withIndexes(plans: readonly WindowPlan[], used: readonly number[], baseIndex: number) {
@@ -37,10 +40,17 @@ export class Build {
   readonly specs = new Map<PanePlan, PaneSpec>();
   readonly created = new Map<PanePlan, Created>();
 
+  /** The plan's panes that were there before, and are left as they are. */
+  readonly kept = new Set<PanePlan>();
+  onBuilt: SessionPlan['onBuilt'];
+
   private tmux: Tmux;
   private instance: string | undefined;
 
-  constructor(private readonly call: Call) {
+  constructor(
+    private readonly call: Call,
+    private readonly purpose: 'open' | 'repair' = 'open',
+  ) {
     this.tmux = call.tmux;
   }
 
@@ -71,7 +81,9 @@ export class Build {
       id: token,
       createdAt: Date.now(),
       awaitsPrompt: isShell(pane.program),
+      unfinished: { by: this.purpose, position: pane.position },
     });
+    if (pane.commands.length > 0) beginTyping(folders);
     this.specs.set(pane, spec);
     return spec;
   }
@@ -87,20 +99,23 @@ export class Build {
   /** Builds the rest of a session that has its first pane, and has tmux save its later changes. Returns the warnings. */
   async completeSession(first: Created, plan: SessionPlan): Promise<string[]> {
     const { sessionId } = first;
-    const { options = {}, variables = {}, startAt = {} } = plan;
+    const { options = {}, variables = {} } = plan;
     const ofSession = await this.try(windows.setUpSession(sessionId, options, variables));
-    const isWhole = plan.windows.length === 1 && plan.windows[0]?.panes.length === 1;
     const isInPlace = plan.windows[0]?.index === undefined && options['base-index'] === undefined;
-    if (!isWhole || !isInPlace) await this.addWindows(sessionId, plan.windows, first.windowId);
+    if (!isOnePane(plan) || !isInPlace) await this.addWindows(sessionId, plan.windows, first.windowId);
+    return [...ofSession, ...(await this.finishSession(sessionId, plan))];
+  }
 
+  /** What follows once all panes exist. It is safe to repeat. */
+  finishSession(sessionId: string, plan: SessionPlan): Promise<string[]> {
+    this.onBuilt = plan.onBuilt;
     const current = this.windowIdOf(focused(plan.windows));
-    const ofWindows = await this.try([
+    return this.try([
       ...plan.windows.flatMap((window) => this.finishing(window)),
-      ...(current && !isWhole ? [windows.selectWindow(current)] : []),
-      ...windows.selectAt(sessionId, startAt),
+      ...(current && !isOnePane(plan) ? [windows.selectWindow(current)] : []),
+      ...windows.selectAt(sessionId, plan.startAt ?? {}),
       ...savingHooksFor(this.call),
     ]);
-    return [...ofSession, ...ofWindows];
   }
 
   /** `begun` is the id of the first window, if that exists already with its first pane. */
@@ -137,6 +152,11 @@ export class Build {
       if (made) this.created.set(pane, made);
     }
     if (error) throw new Error(error);
+  }
+
+  /** Whether all of the window is this build's, as opposed to a window that only gets some panes back. */
+  isMaking(window: WindowPlan): boolean {
+    return this.windowIdOf(window) !== undefined && !window.panes.some((pane) => this.kept.has(pane));
   }
 
   /** The options, layout and active pane of a window that this build made. */

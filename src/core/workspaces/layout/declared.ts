@@ -96,6 +96,7 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
     name: layout.name && expanded(layout.name),
     options: optionsOf(layout.options),
     variables,
+    script: layout.script === undefined ? undefined : scriptOf(layout.script),
     scripts: layout.script === undefined ? [] : [scriptOf(layout.script)],
     startAt: layout.startAt,
     warnings: layout.warnings.map((warning) => `${basename(path)}: ${warning}`),

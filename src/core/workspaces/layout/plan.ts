@@ -7,6 +7,8 @@ import type { Folders } from '../../terminals/folders.js';
 import type { Program } from '../../terminals/program.js';
 
 export interface PanePlan {
+  /** Its place in a saved workspace, by which an interrupted restore finds it again. */
+  position?: string;
   name?: string;
   cwd: string;
   focus: boolean;
@@ -51,12 +53,13 @@ export interface SessionPlan {
   /** For panes that are added later. Those of the plan have theirs in `program`. */
   variables?: Readonly<Record<string, string>>;
   /** Run before anything is made. */
+  script?: Script;
   scripts?: readonly Script[];
   /** A focus by tmux's own numbers, which depend on the user's base-index. */
   startAt?: { window?: number; pane?: number };
   warnings?: readonly string[];
-  /** Called once all its panes exist, before any command is typed. */
-  onBuilt?(): void;
+  /** Called in the transaction that marks its panes as finished. */
+  onBuilt?: () => void;
 }
 
 export const FIRST_TERMINAL = 'shell';

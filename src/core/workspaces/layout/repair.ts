@@ -27,16 +27,21 @@ interface Repaired {
 type Located = Pick<Pane, 'id' | 'windowId'>;
 
 /** The declared panes that are there. A terminal that has taken a pane's name stands in for it. */
-function survivorsOf({ windows }: SessionPlan, terminals: readonly TmuxTerminal[]): Map<PanePlan, Located> {
+export function survivorsOf(
+  { windows }: SessionPlan,
+  terminals: readonly TmuxTerminal[],
+): Map<PanePlan, TmuxTerminal> {
   return new Map(
     windows
       .flatMap(({ panes }) => panes)
-      .flatMap((plan): [PanePlan, Located][] => {
-        const key = plan.record?.declaredPane;
+      .flatMap((plan): [PanePlan, TmuxTerminal][] => {
+        const key = plan.position ?? plan.record?.declaredPane;
+        const keyOfTerminal = ({ record }: TmuxTerminal) =>
+          plan.position === undefined ? record?.declaredPane : record?.unfinished?.position;
         const terminal =
-          terminals.find(({ record }) => key !== undefined && record?.declaredPane === key) ??
-          terminals.find(({ pane }) => pane.name === plan.name);
-        return terminal ? [[plan, terminal.pane]] : [];
+          terminals.find((one) => key !== undefined && keyOfTerminal(one) === key) ??
+          terminals.find(({ pane, record }) => pane.name === plan.name && !record?.unfinished?.position);
+        return terminal ? [[plan, terminal]] : [];
       }),
   );
 }
@@ -45,8 +50,8 @@ function survivorsOf({ windows }: SessionPlan, terminals: readonly TmuxTerminal[
 function besidePlainShell(plan: SessionPlan, terminals: readonly TmuxTerminal[]): SessionPlan {
   if (!terminals.some(({ pane, record }) => pane.name === FIRST_TERMINAL && !record?.declaredPane))
     return plan;
-  const isDistinct = ({ name, commands, program }: PanePlan) =>
-    name === FIRST_TERMINAL && (commands.length > 0 || program.argv.length > 0);
+  const isDistinct = ({ name, position, commands, program }: PanePlan) =>
+    position === undefined && name === FIRST_TERMINAL && (commands.length > 0 || program.argv.length > 0);
   const windows = plan.windows.map((window) => ({
     ...window,
     panes: window.panes.map((pane) => (isDistinct(pane) ? { ...pane, name: undefined } : pane)),
@@ -61,7 +66,7 @@ async function refill(
   located: Map<PanePlan, Located>,
   present: readonly Pane[],
 ): Promise<Command[]> {
-  const changed = new Set<string>();
+  const changed = new Set(window.panes.flatMap((pane) => build.created.get(pane)?.windowId ?? []));
   for (const [position, pane] of window.panes.entries()) {
     if (located.has(pane)) continue;
     const previous = window.panes[position - 1];
@@ -73,8 +78,8 @@ async function refill(
     const active = present.find((one) => one.windowId === windowId && one.active);
     await build.make([
       [
-        // A declared layout is applied afterwards, so making room first spoils nothing.
-        ...(window.layout ? [selectLayout(windowId, 'tiled')] : []),
+        // A declared layout, or a new window's, is applied afterwards, so making room first spoils nothing.
+        ...(window.layout || build.isMaking(window) ? [selectLayout(windowId, 'tiled')] : []),
         ...split(windowId, build.prepare(pane), { paneId: id, before: !previous }),
         ...(active ? [selectPane(active.id)] : []),
       ],
@@ -86,7 +91,7 @@ async function refill(
   return layout ? [...changed].map((windowId) => selectLayout(windowId, layout)) : [];
 }
 
-async function addMissing(
+export async function addMissing(
   build: Build,
   place: Place,
   sessionId: string,
@@ -94,7 +99,10 @@ async function addMissing(
 ): Promise<string[]> {
   const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
   const plan = besidePlainShell(declared, terminals);
-  const located = survivorsOf(plan, terminals);
+  const located = new Map<PanePlan, Located>(
+    [...survivorsOf(plan, terminals)].map(([one, { pane }]) => [one, pane]),
+  );
+  for (const pane of located.keys()) if (!build.created.has(pane)) build.kept.add(pane);
   checkDirectories(plan.windows.map(({ panes }) => ({ panes: panes.filter((pane) => !located.has(pane)) })));
   const gone = plan.windows.filter(({ panes }) => !panes.some((pane) => located.has(pane)));
   const finishing: Command[] = [];
@@ -123,7 +131,10 @@ async function addMissing(
   }
   return [
     ...problems,
-    ...(await build.try([...gone.flatMap((window) => build.finishing(window)), ...finishing])),
+    ...(await build.try([
+      ...finishing,
+      ...plan.windows.filter((window) => build.isMaking(window)).flatMap((window) => build.finishing(window)),
+    ])),
   ];
 }
 
@@ -133,8 +144,8 @@ export async function repair(
   root: string,
   planFor: () => Promise<SessionPlan | null>,
 ): Promise<Repaired> {
-  const build = new Build(call);
-  const { place, warnings } = await withRootLock(call, root, async (): Promise<Repaired> => {
+  const build = new Build(call, 'repair');
+  return withRootLock(call, root, async () => {
     const plan = await planFor().then((given) => given && checkedPlan(call, given));
     const before = (await survey(call)).places.find(({ key, sessionId }) => sessionId && key === keyOf(root));
     if (!before?.sessionId) throw terminalGone(root);
@@ -144,7 +155,9 @@ export async function repair(
     const complaints = await addMissing(build, before, before.sessionId, plan);
     const after = await build.placeOf(before.sessionId);
     if (!after) throw terminalGone(before.name);
-    return { place: after, warnings: [...(plan.warnings ?? []), ...complaints] };
+    return {
+      place: after,
+      warnings: [...(plan.warnings ?? []), ...complaints, ...typeCommands(call, after, build)],
+    };
   });
-  return { place, warnings: [...warnings, ...typeCommands(call, place, build)] };
 }
