@@ -17,6 +17,7 @@ import {
 } from './flows.js';
 import {
   approvalListing,
+  branchStartText,
   checkListing,
   eventListing,
   leaseListing,
@@ -128,7 +129,10 @@ const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
     text: ({ workspaces }, { dryRun }) =>
       `${dryRun ? 'Would restore' : 'Restored'} ${plural(workspaces.length, 'workspace')}.`,
   },
-  'worktree.add': opening,
+  'worktree.add': {
+    ...opening,
+    text: (result) => [opening.text(result), branchStartText(result)].filter(Boolean).join('\n'),
+  },
   'worktree.rm': {
     flags: { '-y, --yes': 'do not ask' },
     run: confirmAndRemove,

@@ -6,7 +6,7 @@ import { pause } from '../core/system/waiting.js';
 import { printable, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Invocation } from './behaviour.js';
-import { eventListing } from './listings.js';
+import { branchStartText, eventListing } from './listings.js';
 import { printJson, printLine, printText, showWarnings, warn } from './output.js';
 
 const FOLLOW_INTERVAL_MS = 400;
@@ -37,6 +37,7 @@ export async function openAndAttach<Name extends 'open' | 'worktree.add'>({
     process.stdout.isTTY &&
     (await authority.actor()) === PERSON;
   if (!attaches) return print(result).then(() => 0);
+  printLine(branchStartText(result));
   showWarnings(result);
   await authority.call('attach', { target: result.workspace.name });
   return undefined;
