@@ -189,3 +189,29 @@ test('a headless start that fails leaves nothing behind', async ({ world }) => {
   });
   expect((await agent.call('list')).terminals).toEqual([]);
 });
+
+const attachingRc = (world) =>
+  world.write('.bashrc', `[ -n "$TMUX" ] || exec tmux -S ${world.socket} new -A -s main\n`);
+
+test('a headless shell, and one inside it, do not follow an rc file into tmux', async ({ world }) => {
+  attachingRc(world);
+  const shell = await (await connectAgent(world, ['--as', 'lead', '--backend', 'pty'])).launch();
+  expect((await shell.run("bash -ic 'echo nested'")).output).toBe('nested\n');
+  expect(await world.sessions()).toEqual([]);
+});
+
+testWith('bwrap')('a sandboxed shell does not follow an rc file into tmux', async ({ world }) => {
+  attachingRc(world);
+  await world.open();
+  await world.lmx('launch', 'api:box', '--profile', 'workspace-write');
+  expect((await world.lmx('run', 'api:box', "bash -ic 'echo nested'")).output).toBe('nested\n');
+});
+
+test.for(['closed', 'killed'])('a daemon ends when its headless terminal is %s', async (how, { world }) => {
+  const shell = await (await connectAgent(world, ['--as', 'lead', '--backend', 'pty'])).launch();
+  await shell.run(`(setsid sh -c 'trap "" TERM; echo $$ >~/daemon; exec sleep 60' <&- >&- 2>&- &)`);
+  await expect.poll(() => world.readFile('daemon')).toMatch(/\n/);
+  if (how === 'closed') await shell('close');
+  else process.kill(Number((await shell.run('echo $PPID')).output), 'SIGKILL');
+  await expect.poll(() => isAlive(world.readFile('daemon'))).toBe(false);
+});

@@ -40,10 +40,12 @@ export interface Authority {
   close(): Promise<void>;
 }
 
-// A server that we start would pass these on to the person's shells. Ours and the agents' markers would make
-// the person's calls count as an agent's; npm's, from `npm start` or npx, would redirect every later npm.
-const isNotPassedOn = (name: string) =>
-  /^(LEASEMUX_|npm_|TMUX$|TMUX_PANE$)/.test(name) || markerVariables.includes(name);
+// tmux would pass these on to the user's shells. Ours and the agents' markers would make
+// the user's calls count as an agent's; npm's, from `npm start` or npx, would redirect every later npm.
+const isWithheld = (name: string, env: Environment) =>
+  /^(LEASEMUX_|TMUX$|TMUX_PANE$)/.test(name) ||
+  markerVariables.includes(name) ||
+  (name.startsWith('npm_') && (env.npm_execpath ?? env.npm_lifecycle_event) !== undefined);
 
 export function createContext({
   socket,
@@ -55,7 +57,7 @@ export function createContext({
   const paths = pathsFrom(env);
   const tmux = new Tmux(
     chooseSocket(host === undefined ? socket : undefined, env, cwd),
-    without(env, isNotPassedOn),
+    without(env, (name) => isWithheld(name, env)),
     blocking,
   );
   return {

@@ -2,6 +2,8 @@ import { isAbsolute, join } from 'node:path';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+export type Variables = Readonly<Record<string, string>>;
+
 export interface Paths {
   home: string;
   config: string;
@@ -24,6 +26,23 @@ export function pathsFrom(env: Environment): Paths {
 
 export function without(env: Environment, isDropped: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isDropped(name)));
+}
+
+export function variablesOf(env: Environment): Variables {
+  return Object.fromEntries(
+    Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
+}
+
+/** These describe one terminal, shell or multiplexer, and would be wrong in another. */
+const terminalSpecific = new Set(
+  `TMUX TMUX_PANE TERM TERMCAP TERM_PROGRAM TERM_PROGRAM_VERSION TERM_SESSION_ID COLUMNS LINES GPG_TTY SSH_TTY
+  STY ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME PWD OLDPWD SHLVL _ _LMX_HOOKS`.split(/\s+/),
+);
+
+/** Whether a new terminal gets this variable from its caller. A name with other characters is unsafe in a tmux format. */
+export function isPassedOn(name: string): boolean {
+  return /^\w[\w%.-]*$/.test(name) && !terminalSpecific.has(name) && !name.startsWith('LEASEMUX_');
 }
 
 export function hasTruecolour(env: Environment): boolean {

@@ -1,5 +1,5 @@
 // What a terminal leaves running when it is closed, such as `nohup` children.
-import { inspectAgain, processes, type ProcessInfo } from './processes.js';
+import { inspectAgain, processes, type ProcessInfo, variableOf } from './processes.js';
 import { processTree, terminate } from './terminate.js';
 import { pollFor } from './waiting.js';
 
@@ -28,6 +28,17 @@ function remainsOf(family: Family): ProcessInfo[] {
   const isStranger =
     processes.inspect(family.leader)?.zombie === false && !known.some(({ pid }) => pid === family.leader);
   return isStranger ? known : [...known, ...processTree([family.leader])];
+}
+
+/** Holds a headless terminal's id in all its processes. A daemon keeps it when it leaves the session and the tree. */
+export const HEADLESS_ID = 'LEASEMUX_HEADLESS';
+
+/** Ends all that a headless terminal has started. Returns the survivors. */
+export async function endHeadless(id: string, family: Family): Promise<ProcessInfo[]> {
+  const marked = () => processes.all().filter(({ pid }) => variableOf(pid, HEADLESS_ID) === id);
+  const survivors = await terminate([...remainsOf(family), ...marked()]);
+  // A daemon may have forked while the first ones were ended.
+  return terminate([...survivors, ...marked()]);
 }
 
 /** Returns the survivors. */

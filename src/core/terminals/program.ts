@@ -6,7 +6,7 @@ import { isSecretName, maskedLine, maskSecrets } from '../secrets.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
 import { makeFolder } from '../system/files.js';
 import { helperArgv } from '../system/helpers.js';
-import { shellLine } from '../text.js';
+import { shellLine, shellWord } from '../text.js';
 import type { Folders } from './folders.js';
 import { installedHooks, startWithHooks } from './shell/hooks.js';
 import { interactiveShell, userShell } from './shell/names.js';
@@ -17,6 +17,8 @@ export interface Program {
   /** Empty for the user's shell. */
   argv: readonly string[];
   env?: Readonly<Record<string, string>>;
+  /** The names in `env` whose values hold the caller's own variables. They go into no argument and no record. */
+  fromCaller?: readonly string[];
   /** Inherited variables that the program must not get. */
   unset?: readonly string[];
   /** Variables that its profile hides or sets, which are no part of a shell's saved state. */
@@ -34,7 +36,8 @@ export function isShell({ argv }: Program): boolean {
 /** What a terminal's record keeps of its program, for a fork or a restore. */
 export function remembered(program: Program): Pick<TerminalRecord, 'shell' | 'command'> {
   if (!isShell(program) || program.argv.length > 1) return { command: maskedLine(program.argv) };
-  const isHarmless = ([name, value]: [string, string]) => !isSecretName(name) && maskSecrets(value) === value;
+  const isHarmless = ([name, value]: [string, string]) =>
+    !isSecretName(name) && maskSecrets(value) === value && !program.fromCaller?.includes(name);
   return {
     shell: {
       argv: program.argv,
@@ -42,6 +45,10 @@ export function remembered(program: Program): Pick<TerminalRecord, 'shell' | 'co
     },
   };
 }
+
+/** Whether it is the shell that a restore has started in place of a program. */
+export const isFallbackShell = (record: Partial<TerminalRecord> | undefined) =>
+  record?.shell !== undefined && record.command !== undefined;
 
 const pagers = [
   'PAGER',
@@ -57,6 +64,9 @@ const pagers = [
 // All or none: git fails if it has the count and not the keys.
 const gitSettings = /^GIT_CONFIG_(COUNT|VALUE_\d+)$/;
 
+/** Whether an agent's terminals go without this inherited variable. */
+export const isScrubbed = (name: string) => isSecretName(name) || gitSettings.test(name);
+
 /** A program as an agent's: without inherited secrets or pagers, and knowing whose it is. */
 export function forAgent(
   program: Program,
@@ -66,12 +76,7 @@ export function forAgent(
 ): Program {
   return {
     ...program,
-    unset: [
-      ...new Set([
-        ...(program.unset ?? []),
-        ...inherited.filter((name) => isSecretName(name) || gitSettings.test(name)),
-      ]),
-    ],
+    unset: [...new Set([...(program.unset ?? []), ...inherited.filter(isScrubbed)])],
     env: {
       ...Object.fromEntries(pagers.map((name) => [name, 'cat'])),
       ...program.env,
@@ -94,6 +99,12 @@ function withHooks({ env, paths, preferences }: Context, program: Program, folde
   return { ...program, argv: [command, ...start.args], env: { ...program.env, ...start.env } };
 }
 
+/**
+ * $TMUX for a terminal that must stay out of tmux. Many rc files attach when it is unset. With this socket, which
+ * cannot exist, they do not, and a plain `tmux` reaches no server.
+ */
+export const NO_TMUX = '/dev/null/no-tmux,0,0';
+
 /** What is left of tmux's 16 KB for a command list. A longer argv goes through a script. */
 const TMUX_COMMAND_BYTES = 3000;
 const KERNEL_ARGUMENT_BYTES = 128 * 1024;
@@ -102,22 +113,26 @@ const KERNEL_ARGUMENT_BYTES = 128 * 1024;
 export function startArgv(context: Context, program: Program, token: string, folders: Folders): string[] {
   const {
     argv,
-    env = {},
+    env: own,
+    fromCaller = [],
     unset = [],
     enclose = (inner) => inner,
     secretsSocket,
   } = withHooks(context, program, folders);
+  const env = Object.entries({ ...(program.enclose && { TMUX: NO_TMUX }), ...own });
+  const exported = env.filter(([name]) => fromCaller.includes(name) && /^[a-z_]\w*$/i.test(name));
   const stamped = ['/usr/bin/env', ...unset.flatMap((name) => ['-u', name]), `LEASEMUX_SPAWN=${token}`];
   const command = enclose([
     // The token has only to show in the pane's start command.
     ...['/usr/bin/env', '-u', 'LEASEMUX_SPAWN'],
-    ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
+    ...env.filter((entry) => !exported.includes(entry)).map(([name, value]) => `${name}=${value}`),
     // env would take a program with = in its name for one more variable.
     ...(/^-|=/.test(argv[0] ?? '') ? ['/bin/sh', '-c', 'exec "$0" "$@"'] : []),
     ...argv,
   ]);
   const line = shellLine(command);
-  if (!secretsSocket && Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...stamped, ...command];
+  const needsScript = secretsSocket !== undefined || exported.length > 0;
+  if (!needsScript && Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...stamped, ...command];
   if (command.some((word) => Buffer.byteLength(word) >= KERNEL_ARGUMENT_BYTES)) {
     throw new LeasemuxError(
       'too_large',
@@ -129,6 +144,9 @@ export function startArgv(context: Context, program: Program, token: string, fol
   const fetch = secretsSocket
     ? [`exports=$(${shellLine(helperArgv('secrets', secretsSocket))}) || exit`, 'eval "$exports"']
     : [];
-  writeFileSync(script, ['/bin/rm -f -- "$0"', ...fetch, `exec ${line}\n`].join('\n'), { mode: 0o600 });
+  const exports = exported.map(([name, value]) => `export ${name}=${shellWord(value)}`);
+  writeFileSync(script, ['/bin/rm -f -- "$0"', ...exports, ...fetch, `exec ${line}\n`].join('\n'), {
+    mode: 0o600,
+  });
   return [...stamped, '/bin/sh', script];
 }

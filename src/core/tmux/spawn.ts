@@ -1,4 +1,13 @@
-import type { Tmux } from './gateway.js';
+import type { Variables } from '../system/environment.js';
+import {
+  copyingFromClient,
+  noteOpenerNames,
+  overridingSession,
+  oversizedVariableFlags,
+  type SessionOverride,
+  sourceInput,
+} from './environment.js';
+import { type Reply, Tmux } from './gateway.js';
 import { uninterrupted } from './guard.js';
 import { leaseSupport, type Restamp, type SeenPane, stampCommands } from './guarded-commands.js';
 import { option, stampOption } from './options.js';
@@ -17,6 +26,8 @@ export interface PaneSpec {
   remains: boolean;
   /** Give its window a border from the start, so that a lease resizes nothing. */
   bordered?: boolean;
+  /** How its environment differs from its session's. */
+  environment?: SessionOverride;
 }
 
 export const createdRows = rowKind('created', {
@@ -57,8 +68,14 @@ export function markPane(
   return uninterrupted(target, [when(startedUnder(record), [...marks, ...more])]);
 }
 
-async function spawn(tmux: Tmux, commands: Command[], repeatable = false): Promise<SpawnReply> {
-  const { outcome, stdout, stderr } = await tmux.request(commands, { repeatable });
+async function spawn(tmux: Tmux, { environment }: PaneSpec, commands: Command[]): Promise<SpawnReply> {
+  const reply = environment?.changes.size
+    ? await tmux.request([sourceInput], { input: overridingSession(environment, commands) })
+    : await tmux.request(commands);
+  return spawnReplyOf(reply);
+}
+
+function spawnReplyOf({ outcome, stdout, stderr }: Reply): SpawnReply {
   const [created] = createdRows.parse(stdout);
   // tmux can fail to make its socket, and still exit with 0.
   const error = outcome === 'done' && created ? null : stderr.trim() || 'tmux made no pane';
@@ -68,41 +85,47 @@ async function spawn(tmux: Tmux, commands: Command[], repeatable = false): Promi
 const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
 export const decodeRoot = (encoded: string) => Buffer.from(encoded, 'base64url').toString();
 
+export interface SessionEnvironment {
+  variables: Variables;
+  /** The names that the server's global environment lacks, has another value for, or must not pass on. */
+  changed: readonly string[];
+  /** The names that get a value of the workspace's own afterwards. */
+  declared: readonly string[];
+}
+
 export interface SessionSpec {
   name: string;
   key: string;
   root: string;
   windowName?: string;
-  variables: Readonly<Record<string, string>>;
+  environment: SessionEnvironment;
 }
 
 /** Creates and stamps a session in one list. If the name is taken, the list stops before it changes anything. */
-export function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec): Promise<SpawnReply> {
+export async function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec): Promise<SpawnReply> {
   const target = `=${session.name}:`;
-  const variables = Object.entries(session.variables).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
-  return spawn(
-    tmux,
+  const { variables, changed, declared } = session.environment;
+  const commands = [
     [
-      [
-        'new-session',
-        '-dP',
-        '-F',
-        createdRows.format,
-        '-s',
-        literal(session.name),
-        ...named(session.windowName),
-        ...variables,
-        ...startIn(pane),
-      ],
-      ['set', '-t', target, 'destroy-unattached', 'off'],
-      ['set', '-t', target, option.workspaceKey, session.key],
-      ['set', '-t', target, '--', option.workspaceRoot, encodeRoot(session.root)],
-      ...markPane(`${target}{start}.{top-left}`, pane),
-      claimInstance(),
-      ['display', '-p', serverRows.format],
+      ...['new-session', '-dP', '-F', createdRows.format, '-s', literal(session.name)],
+      ...named(session.windowName),
+      ...oversizedVariableFlags(variables),
+      ...startIn(pane),
     ],
-    true,
-  );
+    ['set', '-t', target, 'destroy-unattached', 'off'],
+    ['set', '-t', target, option.workspaceKey, session.key],
+    ['set', '-t', target, '--', option.workspaceRoot, encodeRoot(session.root)],
+    noteOpenerNames(
+      target,
+      changed.filter((name) => !declared.includes(name)),
+    ),
+    ...markPane(`${target}{start}.{top-left}`, pane),
+    claimInstance(),
+    ['display', '-p', serverRows.format],
+  ];
+  const client = new Tmux(tmux.socket, variables, tmux.blocks);
+  const input = copyingFromClient(changed, commands);
+  return spawnReplyOf(await client.request([['start-server'], sourceInput], { input, repeatable: true }));
 }
 
 /** Adds a last window whose pane is reserved before anyone can learn its id. */
@@ -115,7 +138,7 @@ export function createWindow(
   const last = `${sessionId}:{end}`;
   // Top left, in case a hook of the user's has split the new window.
   const target = `${last}.{top-left}`;
-  return spawn(tmux, [
+  return spawn(tmux, pane, [
     ['new-window', '-adP', '-F', createdRows.format, '-t', last, '-n', literal(pane.name), ...startIn(pane)],
     ...leaseSupport(tmux, target),
     ...markPane(target, pane, stampCommands(reservation)),
@@ -124,12 +147,21 @@ export function createWindow(
 
 /** Starts a program in a dead pane. tmux refuses if the pane is alive. */
 export function respawnPane(tmux: Tmux, { pane }: SeenPane, spec: PaneSpec): Promise<SpawnReply> {
-  return spawn(tmux, [
+  return spawn(tmux, spec, [
     ['respawn-pane', '-t', pane.id, ...startIn(spec)],
     ['set', '-pF', '-t', pane.id, stampOption.panePid, '#{pane_pid}'],
     ...markPane(pane.id, spec),
     ['display', '-p', '-t', pane.id, createdRows.format],
   ]);
+}
+
+/** Keeps the pane when its program ends. */
+export async function keepRemaining(tmux: Tmux, paneId: string): Promise<void> {
+  await tmux.run([['set', '-p', '-t', paneId, 'remain-on-exit', 'on']], { repeatable: true });
+}
+
+export async function renamePane(tmux: Tmux, paneId: string, name: string): Promise<void> {
+  await tmux.run([['set', '-p', '-t', paneId, '--', option.name, name]], { repeatable: true });
 }
 
 /** Lets the pane close with its program, or not, as the user's config says. */
@@ -151,16 +183,4 @@ export async function rollBackSession(
   });
   const guard = both(isUntouched, startedUnder(token));
   await tmux.request([['if', '-F', '-t', paneId, guard, script([['kill-session', '-t', sessionId]])]]);
-}
-
-/** The names of the variables that a new pane of this session inherits. */
-export async function inheritedVariables(tmux: Tmux, sessionId: string): Promise<string[]> {
-  const listing = await tmux.run(
-    [
-      ['show-environment', '-g'],
-      ['show-environment', '-t', sessionId],
-    ],
-    { repeatable: true },
-  );
-  return [...listing.matchAll(/^([^=\s]+)=/gm)].map(([, name]) => name ?? '');
 }

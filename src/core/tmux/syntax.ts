@@ -25,6 +25,9 @@ export function script(commands: readonly Command[]): string {
   return commands.map((command) => command.map(quote).join(' ')).join(' ; ');
 }
 
+/** A line of a tmux script that sets a global variable which only formats can read. */
+export const hiddenAssignment = (name: string, value: string) => `%hidden ${name}=${quote(value)}`;
+
 /** `text` for an argument in which tmux expands formats, such as `-c`, `-n` and `-s`. */
 export function literal(text: string): string {
   // tmux passes a run of # before [ through untouched, for the sake of styles.

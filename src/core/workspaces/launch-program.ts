@@ -8,7 +8,9 @@ import type { Handover } from '../system/handover.js';
 import { foldersOf } from '../terminals/folders.js';
 import { forAgent, isShell, startArgv } from '../terminals/program.js';
 import { shellLine, shellWord } from '../text.js';
-import { inheritedVariables } from '../tmux/spawn.js';
+import { readSessionEnvironment } from '../tmux/environment.js';
+import type { PaneSpec } from '../tmux/spawn.js';
+import { changesForTerminal } from './environment.js';
 import type { LaunchPlan } from './launch.js';
 import type { Place } from './survey.js';
 
@@ -45,19 +47,26 @@ export async function offerSecrets(call: Call, profile: Profile): Promise<Offer 
   return { ...(await offerOnce(exports.join(''))), check: checkOf(secrets) };
 }
 
+export type StartCommand = Pick<PaneSpec, 'argv' | 'environment'>;
+
 export async function commandFor(
   call: Call,
   { name, sessionId }: Place,
   plan: LaunchPlan,
   token: string,
-): Promise<string[]> {
+): Promise<StartCommand> {
   const folders = foldersOf(call, token, call.backend === 'pty');
   const { profile, scrubbed } = plan.record ?? {};
   let program = { ...plan.program, ...plan.programIn?.(folders) };
+  const launcher = plan.environment ?? call.tmux.env;
+  const inTmux =
+    sessionId && call.backend === 'tmux' ? await readSessionEnvironment(call.tmux, sessionId) : null;
   if (scrubbed || profile) {
     const inherited = [
-      ...Object.keys(call.env),
-      ...(sessionId ? await inheritedVariables(call.tmux, sessionId) : []),
+      ...new Set([
+        ...Object.keys({ ...call.env, ...launcher }),
+        ...(inTmux ? [...inTmux.global.keys(), ...inTmux.session.keys()] : []),
+      ]),
     ];
     // A coding agent's calls are its own, not its launcher's.
     if (scrubbed)
@@ -72,5 +81,8 @@ export async function commandFor(
         await import('../terminals/confine.js')
       ).confine(call, program, profile, { cwd: plan.cwd, folders, inherited });
   }
-  return startArgv(call, program, token, folders);
+  const argv = startArgv(call, program, token, folders);
+  if (!sessionId || !inTmux) return { argv };
+  const changes = changesForTerminal(launcher, program.unset ?? [], inTmux);
+  return { argv, environment: { sessionId, current: inTmux.session, changes } };
 }

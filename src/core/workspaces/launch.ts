@@ -10,19 +10,20 @@ import { ceilingNames } from '../profiles/ceiling.js';
 import { withLock } from '../store/queues.js';
 import { addTerminalRecord, removeTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
+import type { Environment } from '../system/environment.js';
 import { ownIdentity } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import { type Folders, foldersOf, removeFolders } from '../terminals/folders.js';
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
 import { startHeadless } from '../terminals/headless/start.js';
 import { forget, kill } from '../terminals/kill.js';
-import { isShell, type Program, remembered } from '../terminals/program.js';
+import { isFallbackShell, isShell, type Program, remembered } from '../terminals/program.js';
 import { SLOW_START_MS } from '../terminals/readiness.js';
 import { RESERVATION_MS, type Startup, superviseStart } from '../terminals/startup.js';
 import { TmuxTerminal } from '../terminals/tmux-terminal.js';
 import { PinnedTmux } from '../tmux/pinned.js';
 import { createWindow, type PaneSpec, respawnPane, stopRemaining } from '../tmux/spawn.js';
-import { commandFor, type Offer, offerSecrets, permitProgram } from './launch-program.js';
+import { commandFor, type Offer, offerSecrets, permitProgram, type StartCommand } from './launch-program.js';
 import { checkProfileUnchanged } from './profile-plan.js';
 import { terminalNamed } from './resolve.js';
 import { type Place, type Survey, survey } from './survey.js';
@@ -34,6 +35,8 @@ export interface LaunchPlan {
   /** In place of `program`, for one that must know the terminal's folders. */
   programIn?(folders: Folders): Program;
   startsAgent?: boolean;
+  /** In place of the caller's. */
+  environment?: Environment;
   /** What the terminal's record says beyond its owner. */
   record?: Partial<TerminalRecord>;
   keep?: Startup['keep'];
@@ -42,13 +45,20 @@ export interface LaunchPlan {
 export interface Launched {
   outcome: 'launched' | 'already_running';
   terminal: TerminalHandle;
+  warnings?: string[];
 }
 
 export const launchLock = ({ store }: Call) => `launch ${store.server}`;
 
 const tmuxOf = ({ tmux }: Call, { instance }: Place) => new PinnedTmux(tmux, instance ?? '');
 
-/** Starts the terminal unless it runs already. One that has exited is started again in its place. */
+/** The shell that a restore left under the name, if the plan is to start a program. */
+function fallbackShellFor(plan: LaunchPlan, terminal: TerminalHandle | undefined): TmuxTerminal | undefined {
+  const isInTheWay = terminal instanceof TmuxTerminal && !terminal.exited && isFallbackShell(terminal.record);
+  return isInTheWay && !plan.record?.shell ? terminal : undefined;
+}
+
+/** Starts the terminal unless its program runs already. One that has exited is started again in its place. */
 export async function launchIn(call: Call, place: Place, given: LaunchPlan): Promise<Launched> {
   const plan = {
     ...given,
@@ -60,8 +70,10 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
     },
   };
   const { profile } = plan.record;
+  const named = terminalNamed(place, plan.name);
   // Before the lock, because a policy script or a password manager may take long.
-  const starts = profile !== undefined && terminalNamed(place, plan.name)?.exited !== false;
+  const starts =
+    profile !== undefined && (named?.exited !== false || fallbackShellFor(plan, named) !== undefined);
   const token = randomHex(32);
   let launched: Launched;
   let mayHaveRun = false;
@@ -72,19 +84,26 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
     if (starts) secrets = await offerSecrets(call, profile);
     launched = await withLock(call, launchLock(call), async (): Promise<Launched> => {
       const seen = await survey(call);
-      const existing = terminalNamed(samePlace(seen, place), plan.name);
-      const running = existing?.exited ? undefined : existing;
+      const current = samePlace(seen, place);
+      const existing = terminalNamed(current, plan.name);
+      const shell = fallbackShellFor(plan, existing);
+      const releaseName =
+        shell && (await (await import('./restore/fallback-shell.js')).planRelease(call, current, shell));
+      const running = existing?.exited || releaseName ? undefined : existing;
       checkProfileUnchanged(call, seen.places, plan.record, running);
       if (running) return { outcome: 'already_running', terminal: running };
       if (profile && !starts) throw terminalGone(`${place.name}:${plan.name}`);
       if (!existing) checkCapacity(call, seen);
       const program = { ...plan.program, secretsSocket: secrets?.socket };
       const record = { ...plan.record, secretsCheck: secrets?.check };
-      const argv = await commandFor(call, place, { ...plan, program }, token);
+      const command = await commandFor(call, place, { ...plan, program }, token);
+      const warning = await releaseName?.();
+      const exited = existing?.exited ? existing : undefined;
       mayHaveRun = true;
       return {
         outcome: 'launched',
-        terminal: await spawnReserved(call, place, { ...plan, record }, { token, argv }, existing),
+        terminal: await spawnReserved(call, place, { ...plan, record }, { token, ...command }, exited),
+        ...(warning && { warnings: [warning] }),
       };
     });
     if (secrets && launched.outcome === 'launched')
@@ -98,6 +117,7 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
 
   const { outcome, terminal } = launched;
   if (outcome === 'already_running') {
+    permit?.giveBack();
     await outwait(call, terminal, SLOW_START_MS, () => terminal.lease.tenure?.state !== 'reserved');
     return launched;
   }
@@ -155,7 +175,7 @@ async function spawnReserved(
   call: Call,
   place: Place,
   plan: LaunchPlan,
-  { token, argv }: { token: string; argv: string[] },
+  { token, ...command }: StartCommand & { token: string },
   exited?: TerminalHandle,
 ): Promise<TerminalHandle> {
   const isHeadless = call.backend === 'pty';
@@ -168,7 +188,7 @@ async function spawnReserved(
     name: plan.name,
     record: token,
     cwd: plan.cwd,
-    argv,
+    ...command,
     remains: true,
     bordered: Boolean(plan.keep),
   };

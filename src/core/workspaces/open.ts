@@ -5,10 +5,10 @@ import { savedWorkspaces } from '../store/saved-workspaces.js';
 import { removeOldNotes } from '../store/terminal-notes.js';
 import { removeRecordsExcept } from '../store/terminal-records.js';
 import { recordOpened } from '../store/workspace-records.js';
-import { hasTruecolour } from '../system/environment.js';
 import { isDirectory } from '../system/files.js';
 import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
 import { type Created, createSession } from '../tmux/spawn.js';
+import { environmentForSession } from './environment.js';
 import { candidateNames, keyOf, safeName } from './identity.js';
 import { Build } from './layout/build.js';
 import { checkDirectories, checkSize, plainPlan, type SessionPlan } from './layout/plan.js';
@@ -102,14 +102,14 @@ async function begin(
   const [window] = plan.windows;
   const [pane] = window?.panes ?? [];
   if (!window || !pane) throw creationFailed(root, 'its first window has no pane');
+  const environment = await environmentForSession(call, Object.keys(plan.variables ?? {}));
   const spec = build.prepare(pane);
-  const variables: Record<string, string> = hasTruecolour(call.env) ? { COLORTERM: 'truecolor' } : {};
 
   let seen = recent ?? (await survey(call));
   for (const name of freeNames(seen, root, key, plan.name)) {
     // An opener with another state directory shares no lock with us.
     if (servingPlace(seen, key)) break;
-    const session = { name, key, root, variables, windowName: window.name };
+    const session = { name, key, root, environment, windowName: window.name };
     const { created, error, instance } = await createSession(call.tmux, session, spec);
     if (created) {
       if (instance) build.pinTo(instance);

@@ -43,7 +43,12 @@ export function checkPromptHasAgent({ agent, prompt }: Pick<LaunchInput, 'agent'
 export async function launch(
   call: Call,
   input: LaunchInput,
-): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal; promptDelivered?: boolean }> {
+): Promise<{
+  outcome: 'launched' | 'already_running';
+  terminal: Terminal;
+  promptDelivered?: boolean;
+  warnings?: string[];
+}> {
   const target = parseTarget(input.target);
   if (target.kind !== 'terminal') {
     throw new LeasemuxError(
@@ -83,7 +88,15 @@ export async function launch(
       : { agent, actor, args: maskedLine(args) === shellLine(args) ? args : [] };
   const record = { ...plan.record, codingAgent };
   const keep = input.session === undefined ? null : serverTerms();
-  const { outcome, terminal } = await awaitingApproval(call, input.wait, () =>
+  const { profile } = record;
+  const aboutProfile = profile
+    ? await (await import('../../profiles/warnings.js')).profileWarnings(profile)
+    : [];
+  const {
+    outcome,
+    terminal,
+    warnings: aboutLaunch = [],
+  } = await awaitingApproval(call, input.wait, () =>
     launchIn(call, place, { ...plan, record, programIn, startsAgent: agent !== undefined, keep }),
   );
   requireInScope(call, place, terminal);
@@ -102,9 +115,11 @@ export async function launch(
     });
   }
   if (!keep && place.managed && outcome === 'launched') await asAfterthought(keepSaved(call));
+  const warnings = outcome === 'launched' ? [...aboutProfile, ...aboutLaunch] : [];
   return {
     outcome,
     terminal: await describeTerminal(call, terminal),
     ...(prompt !== undefined && { promptDelivered: outcome === 'launched' }),
+    ...(warnings.length > 0 && { warnings }),
   };
 }

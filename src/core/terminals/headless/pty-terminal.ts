@@ -28,7 +28,7 @@ export class HeadlessProcess {
   constructor(
     readonly pty: Pty,
     readonly emulator: Emulator,
-    readonly onClose: () => void,
+    readonly onClose: () => Promise<void>,
   ) {
     // The emulator answers the program's questions, such as where the cursor is.
     emulator.onData((reply) => pty.write(Buffer.from(reply)));
@@ -48,11 +48,11 @@ export class HeadlessProcess {
     this.recording = undefined;
   }
 
-  close(): void {
+  close(): Promise<void> {
     this.isClosed = true;
     if (this.exitCode === null) this.pty.hangUp();
     this.pty.resume();
-    this.onClose();
+    return this.onClose();
   }
 }
 
@@ -156,10 +156,10 @@ export class PtyTerminal implements TerminalHandle {
     return Promise.resolve(true);
   }
 
-  remove(): Promise<boolean> {
-    const isAsSeen = this.isAsSeen;
-    if (isAsSeen) this.process.close();
-    return Promise.resolve(isAsSeen);
+  async remove(): Promise<boolean> {
+    if (!this.isAsSeen) return false;
+    await this.process.close();
+    return true;
   }
 }
 

@@ -1,7 +1,10 @@
 import type { Context } from '../../context.js';
 import { neverLeased, type Tenure } from '../../leases/lease-state.js';
+import { isPassedOn, without } from '../../system/environment.js';
 import { helperArgv, runAtDeath } from '../../system/helpers.js';
 import { startOnPty } from '../../system/pty.js';
+import { endHeadless, familyOf, HEADLESS_ID } from '../../system/remains.js';
+import { NO_TMUX } from '../program.js';
 import { COLUMNS, createEmulator, ROWS } from './emulator.js';
 import { HeadlessProcess } from './pty-terminal.js';
 
@@ -14,7 +17,14 @@ export async function startHeadless(
   const emulator = await createEmulator();
   const pty = await startOnPty(argv, {
     cwd,
-    env: { ...tmux.env, LEASEMUX_PROMPT: '$ ' },
+    env: {
+      ...without(tmux.env, (name) => !isPassedOn(name)),
+      TMUX: NO_TMUX,
+      // An lmx in the terminal would otherwise take its server from $TMUX.
+      LEASEMUX_SOCKET: tmux.socket.path,
+      LEASEMUX_PROMPT: '$ ',
+      [HEADLESS_ID]: record,
+    },
     columns: COLUMNS,
     rows: ROWS,
     onOutput: (bytes) => started.receive(bytes),
@@ -23,9 +33,11 @@ export async function startHeadless(
       if (!started.isClosed) started.stopRecording();
     },
   });
-  const callOffSweep = runAtDeath(helperArgv('sweeper', String(pty.pid)));
-  const started = new HeadlessProcess(pty, emulator, () => {
+  const family = familyOf(pty.pid);
+  const callOffSweep = runAtDeath(helperArgv('sweeper', record, JSON.stringify(family)));
+  const started = new HeadlessProcess(pty, emulator, async () => {
     headless.delete(record);
+    await endHeadless(record, family);
     callOffSweep();
   });
   started.lease = { ...neverLeased, ...reservation };

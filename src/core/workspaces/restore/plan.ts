@@ -23,7 +23,7 @@ function needsOwnLaunch({ record }: SavedPane): boolean {
 }
 
 /** A line that the program was launched with. One with a line break could submit itself, so it is left out. */
-export function retyped({ record }: SavedPane): DeclaredCommand[] {
+export function retyped({ record }: Pick<SavedPane, 'record'>): DeclaredCommand[] {
   return record?.command && !/\p{Cc}/u.test(record.command) ? [unsubmitted(record.command)] : [];
 }
 
@@ -38,6 +38,7 @@ function paneFor(call: Call, saved: SavedPane, declared: PanePlan | undefined): 
     declaredPane: record?.declaredPane,
     layoutFile: record?.layoutFile,
     command: record?.command,
+    cwd: record?.cwd,
   };
   // A declared command would run outside the sandbox of an agent that happens to open the workspace first.
   const mayRun = call.actor === PERSON;
