@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { LayoutFile } from '../../config/layout/file.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import type { Workspace } from '../../shapes.js';
@@ -38,6 +39,16 @@ export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
   // A file from ~/.tmuxinator or ~/.tmuxp is used from anywhere, and says itself where its project is.
   const dir = input.dir ?? (file ? ownDirectory(call, file) : undefined);
   const root = rootFor(call, { ...input, dir });
+  const openIt = () => openAt(call, root, input, file);
+  return input.repair ? (await import('./worktree-steps.js')).repairWorktree(call, root, openIt) : openIt();
+}
+
+async function openAt(
+  call: Call,
+  root: string,
+  input: OpenInput,
+  file: LayoutFile | null,
+): Promise<OpenResult> {
   const planFor = async () =>
     file ? namedPlan(call, root, file) : input.plain ? null : declaredPlan(call, root);
 

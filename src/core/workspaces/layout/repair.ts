@@ -150,7 +150,7 @@ export async function repair(
     const before = (await survey(call)).places.find(({ key, sessionId }) => sessionId && key === keyOf(root));
     if (!before?.sessionId) throw terminalGone(root);
     if (!plan)
-      return { place: before, warnings: [`${root} declares no windows, so there is nothing to repair.`] };
+      return { place: before, warnings: [`${root} declares no windows, so no panes were repaired.`] };
     build.pinTo(before.instance ?? '');
     const complaints = await addMissing(build, before, before.sessionId, plan);
     const after = await build.placeOf(before.sessionId);
