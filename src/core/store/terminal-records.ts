@@ -19,6 +19,7 @@ export interface TerminalRecord {
   awaitsPrompt?: boolean;
   /** The process that types its layout's commands. */
   typist?: ProcessIdentity;
+  typistStartedAt?: number;
   /** Set until the call that made it has built the whole layout. `position` is its place in a saved workspace. */
   unfinished?: { by: 'open' | 'repair'; position?: string } | null;
   /** The declared terminal that it is an instance of, and the agent's key for that instance. */
