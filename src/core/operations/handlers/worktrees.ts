@@ -13,10 +13,11 @@ import { checkTerminalName } from '../../workspaces/plan.js';
 import { requireReachable } from '../../workspaces/resolve.js';
 import { realDirectory } from '../../workspaces/root.js';
 import { type Place, survey } from '../../workspaces/survey.js';
-import { type BranchStart, ensureWorktree } from '../../workspaces/worktrees/add.js';
+import { ensureWorktree } from '../../workspaces/worktrees/add.js';
 import { checkBranchName, localName, readRefs } from '../../workspaces/worktrees/branch.js';
 import { checkoutOf, isSafeToInspect } from '../../workspaces/worktrees/checkout.js';
 import { gitValue, uncommitted } from '../../workspaces/worktrees/git.js';
+import type { BranchStart } from '../../workspaces/worktrees/record.js';
 import { cannotRemove, checkRemovable, deleteWorktree } from '../../workspaces/worktrees/removal.js';
 import {
   findWorktree,

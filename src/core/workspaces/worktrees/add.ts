@@ -12,7 +12,14 @@ import { pollFor } from '../../system/waiting.js';
 import { type BranchPlan, checkBranchName, localName, planBranch, readRefs } from './branch.js';
 import { entryAt } from './copies.js';
 import { git, GIT_TIMEOUT_MS, gitValue, uncommitted } from './git.js';
-import { pendingSteps, readRecord, removeRecord, updatePending, writeRecord } from './record.js';
+import {
+  type BranchStart,
+  pendingSteps,
+  readRecord,
+  removeRecord,
+  updatePending,
+  writeRecord,
+} from './record.js';
 import { checkRemovable, deleteWorktree } from './removal.js';
 import {
   findWorktree,
@@ -22,13 +29,6 @@ import {
   type Worktree,
   withWorktreeLock,
 } from './repository.js';
-
-/** Both are null if the branch existed already. */
-export interface BranchStart {
-  /** The branch that a new branch started from, or `HEAD` if that was detached. */
-  base: string | null;
-  baseCommit: string | null;
-}
 
 export interface WorktreeRequest {
   branch: string;
@@ -98,6 +98,12 @@ async function startOf(call: Call, cwd: string, plan: BranchPlan): Promise<Branc
   return { base: current?.replace(/^refs\/heads\//, '') ?? 'HEAD', baseCommit };
 }
 
+/** An interrupted `add` never said where its branch started, so the retry does. */
+function unreportedStart(call: Call, path: string): BranchStart {
+  const record = readRecord(call, path);
+  return record && Object.keys(record.pending).length > 0 ? record.start : noStart;
+}
+
 /** The branch's own project file is what the workspace will be opened with. */
 async function checkProjectFile(call: Call, cwd: string, revision: string, label: string): Promise<void> {
   for (const name of projectFileNames) {
@@ -120,11 +126,18 @@ function checkoutArguments(plan: BranchPlan, path: string): string[] {
   return ['--track', '-b', plan.name, '--', path, `refs/remotes/${plan.remoteBranch}`];
 }
 
-async function create(call: Call, request: WorktreeRequest, plan: BranchPlan, path: string): Promise<void> {
+async function create(
+  call: Call,
+  request: WorktreeRequest,
+  plan: BranchPlan,
+  start: BranchStart,
+  path: string,
+): Promise<void> {
   const { cwd, source, copy, setup, agent } = request;
   // Before the worktree exists, so that a retry always knows what is left to do.
   writeRecord(call, path, {
     branch: plan.name,
+    start,
     source,
     declared: copy,
     copied: [],
@@ -165,7 +178,7 @@ export async function ensureWorktree(call: Call, request: WorktreeRequest): Prom
     const existing = findWorktree(call, repository, branch);
     if (existing && isDirectory(existing.path))
       return {
-        ...noStart,
+        ...unreportedStart(call, existing.path),
         path: existing.path,
         branch,
         warnings: [...warnings, ...stateWarnings(existing, branch)],
@@ -183,7 +196,7 @@ export async function ensureWorktree(call: Call, request: WorktreeRequest): Prom
         `${usual} and ${suffixed} both exist.`,
         'Move one of them.',
       );
-    await create(call, request, plan, path);
+    await create(call, request, plan, start, path);
     return { ...start, path, branch, warnings };
   });
 }

@@ -1,5 +1,4 @@
 // The files that `worktree.copy` names: copying them, and telling later whether they were edited.
-import { createHash } from 'node:crypto';
 import {
   copyFileSync,
   createReadStream,
@@ -34,7 +33,7 @@ export async function fingerprint(path: string): Promise<string | undefined> {
   const entry = entryAt(path);
   if (entry?.isSymbolicLink()) return `link ${readlinkSync(path)}`;
   if (!entry?.isFile()) return undefined;
-  const hash = createHash('sha256');
+  const hash = (await import('node:crypto')).createHash('sha256');
   for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
   return `${entry.mode & 0o100 ? 'executable' : 'file'} ${hash.digest('hex')}`;
 }

@@ -1,5 +1,5 @@
 // Which copies hold something that exists nowhere else. git cannot say, because they are usually ignored.
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { projectFileNames } from '../../config/file-names.js';
 import { repositoryOf } from '../../config/repository.js';
 import { projectFile } from '../../config/schema.js';
@@ -27,20 +27,30 @@ async function namesIn(path: string, content: string | null): Promise<string[]> 
 }
 
 /** Copies are made only from a trusted version of the project file, and every such version is stored. */
-async function everDeclared(context: Context, checkouts: string[], hasRecord: boolean): Promise<string[]> {
-  const trusted = checkouts
+async function everDeclared(
+  context: Context,
+  roots: string[],
+  { mustBeReadable }: { mustBeReadable: boolean },
+): Promise<string[]> {
+  const trusted = roots
     .flatMap((root) => trustRecords(context.store, repositoryOf(root), root))
     .map(({ content }) => content);
-  const current = checkouts.flatMap((root) => projectFileNames.map((name) => join(root, name)));
+  const current = roots.flatMap((root) => projectFileNames.map((name) => join(root, name)));
   const results = await Promise.allSettled([
     ...[...new Set(trusted)].map((content) => namesIn(projectFileNames[0], content)),
     ...current.map(async (path) => namesIn(path, readUserText(path))),
   ]);
   return results.flatMap((result) => {
     if (result.status === 'fulfilled') return result.value;
-    if (hasRecord) return [];
-    throw result.reason;
+    if (mustBeReadable) throw result.reason;
+    return [];
   });
+}
+
+/** The top of the checkout, and each package of a monorepo that has its own project file. */
+function projectFolders({ tracked }: Contents): Set<string> {
+  const projectFiles = tracked.filter((file) => projectFileNames.some((name) => name === basename(file)));
+  return new Set(['.', ...projectFiles.map((file) => dirname(file))]);
 }
 
 export async function classifyCopies(
@@ -52,7 +62,13 @@ export async function classifyCopies(
   const record = readRecord(context, path);
   const mainCheckouts = main.isBare ? linked.map((worktree) => worktree.path) : [main.path];
   const sources = [...new Set([record?.source ?? [], mainCheckouts].flat())].filter((root) => root !== path);
-  const names = [...(record?.declared ?? []), ...(await everDeclared(context, [path, ...sources], !!record))];
+  const names = [...(record?.declared ?? [])];
+  for (const folder of projectFolders(contents)) {
+    const roots = [path, ...sources].map((checkout) => join(checkout, folder));
+    // Nothing was ever copied for a package, so an unreadable file there hides no copy.
+    const declared = await everDeclared(context, roots, { mustBeReadable: !record && folder === '.' });
+    names.push(...declared.map((name) => join(folder, name)));
+  }
   // Without a record, any ignored file that the main checkout has too may be a copy.
   const suspects = record
     ? []

@@ -6,6 +6,13 @@ import { makeFolder, readIfPossible } from '../../system/files.js';
 import type { ProcessIdentity } from '../../system/identity.js';
 import { keyOf } from '../identity.js';
 
+/** Both are null if the branch existed already. */
+export interface BranchStart {
+  /** The branch that a new branch started from, or `HEAD` if that was detached. */
+  base: string | null;
+  baseCommit: string | null;
+}
+
 /** Each step is removed once it is done. */
 export interface PendingSteps {
   /** git keeps running when we are interrupted, so a retry waits for that process. */
@@ -18,6 +25,7 @@ export interface PendingSteps {
 
 export interface WorktreeRecord {
   branch: string;
+  start: BranchStart;
   /** The checkout that files are copied from. */
   source: string;
   /** `worktree.copy` as it was when the worktree was made. */
