@@ -14,7 +14,7 @@ import { Build } from './layout/build.js';
 import { checkDirectories, checkSize, plainPlan, type SessionPlan } from './layout/plan.js';
 import { creationFailed, rollBack } from './layout/roll-back.js';
 import { withRootLock } from './layout/root-lock.js';
-import { runScripts } from './layout/scripts.js';
+import { runScript } from './layout/scripts.js';
 import { typeCommands } from './layout/typing.js';
 import { type Place, survey, type Survey } from './survey.js';
 
@@ -35,7 +35,7 @@ export async function openRoot(
 ): Promise<Opened> {
   const key = keyOf(root);
   const build = new Build(call);
-  const opened = await withRootLock(call, root, async (): Promise<Opened> => {
+  return withRootLock(call, root, async (): Promise<Opened> => {
     const before = await survey(call);
     const running = servingPlace(before, key);
     if (running) {
@@ -45,15 +45,15 @@ export async function openRoot(
     const given = await planFor();
     const plan = given?.windows.length ? given : { ...given, ...plainPlan(root) };
     checkSize(plan);
-    const warnings = [...(plan.warnings ?? []), ...(await runScripts(call, root, plan.scripts ?? []))];
-    // After the scripts, which may be what makes the directories.
+    const warnings = [...(plan.warnings ?? []), ...(await runScript(call, root, plan.script))];
+    // After the script, which may be what makes the directories.
     checkDirectories(plan.windows);
     forgetClosedTerminals(call, before);
-    const made = await create(call, { key, root }, plan, build, plan.scripts?.length ? undefined : before);
-    return { ...made, warnings: [...warnings, ...made.warnings] };
+    const made = await create(call, { key, root }, plan, build, plan.script ? undefined : before);
+    // Under the lock, or the next opener would take this build for an interrupted one.
+    const ofTyping = made.outcome === 'created' ? typeCommands(call, made.place, build) : [];
+    return { ...made, warnings: [...warnings, ...made.warnings, ...ofTyping] };
   });
-  if (opened.outcome === 'reopened') return opened;
-  return { ...opened, warnings: [...opened.warnings, ...typeCommands(call, opened.place, build)] };
 }
 
 function forgetClosedTerminals(call: Call, { places }: Survey): void {
@@ -153,7 +153,6 @@ async function create(
     if (!place) throw new Error('its shell exited at once');
     if (place.key !== identity.key) throw new Error('its session did not keep our stamp');
     recordOpened(call.store, { ...identity, name });
-    plan.onBuilt?.();
     return { outcome: 'created', place, warnings };
   } catch (cause) {
     // The session has gone with its server.

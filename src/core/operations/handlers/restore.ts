@@ -29,7 +29,8 @@ export async function restore(
   const saved = savedWorkspaces(call.store);
   const due = records.toReversed().filter(({ key, closed }) => {
     const running = places.find((place) => place.key === key && place.sessionId);
-    if (running) return running.terminals.some(({ record }) => record?.standsFor);
+    if (running)
+      return running.terminals.some(({ record }) => record?.standsFor ?? record?.unfinished?.position);
     if (alsoClosed && saved.some((one) => one.key === key)) return true;
     return !closed && !saved.some((one) => one.key === key && one.instance === snapshot.instance);
   });
