@@ -8,6 +8,7 @@ import { savedState } from '../../terminals/shell/saved-state.js';
 import { whyStateIsStale } from '../../terminals/shell/stale-state.js';
 import { foregroundShell } from '../../terminals/shell/state.js';
 import { describeTerminal } from '../../terminals/status.js';
+import { environmentOfShell } from '../../workspaces/environment.js';
 import { launchIn } from '../../workspaces/launch.js';
 import { checkTerminalName } from '../../workspaces/plan.js';
 import { activeTerminal, type Aim, find, requireReachable } from '../../workspaces/resolve.js';
@@ -48,6 +49,7 @@ export async function fork(
     name,
     cwd,
     ...shellLike(call, source.record),
+    environment: environmentOfShell(source),
     record: { profile, scrubbed },
   });
   const warnings = place.managed ? await asAfterthought(keepSaved(call)) : [];

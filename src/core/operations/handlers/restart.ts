@@ -5,6 +5,7 @@ import { isMasked } from '../../secrets.js';
 import type { Terminal } from '../../shapes.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
 import { isEnterable } from '../../system/files.js';
+import { isFallbackShell } from '../../terminals/program.js';
 import { describeTerminal } from '../../terminals/status.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
 import { shellWord } from '../../text.js';
@@ -55,7 +56,8 @@ export async function restart(
   const ended = activeTerminal(found);
   const { address, record } = ended;
   call.note({ terminal: address });
-  if (!ended.exited) return { outcome: 'already_running', terminal: await describeTerminal(call, ended) };
+  if (!ended.exited && !isFallbackShell(record))
+    return { outcome: 'already_running', terminal: await describeTerminal(call, ended) };
 
   // An agent's own shell is that agent's to launch.
   const name = ended instanceof TmuxTerminal && record?.session === undefined && ended.pane.name;
@@ -69,7 +71,7 @@ export async function restart(
         : `Name its program: lmx launch ${shellWord(address)} -- ${record?.command ?? 'PROGRAM'}`,
     );
   }
-  const { outcome, terminal } = await launchIn(call, found.place, plan);
-  const warnings = found.place.managed ? await asAfterthought(keepSaved(call)) : [];
+  const { outcome, terminal, warnings = [] } = await launchIn(call, found.place, plan);
+  if (found.place.managed) warnings.push(...(await asAfterthought(keepSaved(call))));
   return { outcome, terminal: await describeTerminal(call, terminal), warnings };
 }
