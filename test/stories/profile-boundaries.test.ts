@@ -127,7 +127,12 @@ terminals:
   );
 
   await world.open();
-  for (const command of ['profile ls', 'profile explain p0', 'config set agent_profile p0']) {
+  for (const command of [
+    'launch api:open --profile p0',
+    'profile ls',
+    'profile explain p0',
+    'config set agent_profile p0',
+  ]) {
     const { stderr } = await world.cli(command.split(' '), { cwd: world.path('api') });
     expect(stderr, command).toContain('sandbox is empty');
   }
