@@ -183,7 +183,7 @@ const REPAIR = ['open', '--repair', '../api-fix'];
 test.for([
   ['while git lives on', 'filter', 'kill -9 $(cat ~/pid); cat', RETRY],
   ['with git, in the checkout', 'filter', 'kill -9 $(cat ~/pid) 0', REPAIR],
-  ['once the set-up has started', 'ran', '', RETRY],
+  ['once the set-up has started', 'setup', '', RETRY],
   ['once the agent has started', 'helper', '', REPAIR],
 ])('an add that is killed %s is finished, each step once', async ([, when, filter, retry], { world }) => {
   await repository(world);
@@ -195,8 +195,10 @@ test.for([
     await world.git('api', 'config', 'filter.cut.smudge', 'cut-off');
   } else {
     const { stdout } = await world.start(['sh', '-c', 'command -v tmux']);
-    const isLaunch = `case "$*" in *new-window*${when}*) mkdir ~/cut 2>/dev/null && kill -9 $(cat ~/pid);; esac`;
-    world.program('tmux', `${stdout.trim()} "$@"; status=$?\n${isLaunch}\nexit $status`);
+    const tmux = stdout.trim();
+    const hasStarted = `${tmux} -S ${world.socket} list-windows -a -F '#W' 2>/dev/null | grep -qx ${when}`;
+    const killOnce = 'mkdir ~/cut 2>/dev/null && kill -9 $(cat ~/pid)';
+    world.program('tmux', `${tmux} "$@"; status=$?\n${hasStarted} && ${killOnce}\nexit $status`);
   }
   const killed = await world.start(['sh', '-c', 'echo $$ >~/pid; exec lmx "$@"', 'sh', ...RETRY], { cwd });
   expect(killed.status).toBeNull();
