@@ -64,7 +64,10 @@ test("each workspace and launch has its caller's variables, whose values are log
   const stored = readdirSync(world.state, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
-  const logged = await world.tmux('show-messages').catch(() => '');
+  // Some versions of tmux show their log only while a client is attached.
+  await world.attach('%0');
+  const logged = await world.tmux('show-messages');
+  expect(logged).toMatch(/new-session/);
   expect([world.readFile('arguments'), logged, ...stored].filter((text) => text.includes('zq-'))).toEqual([]);
   expect(await world.tmux('show-environment', '-gh')).toBe('');
   expect(await world.tmux('show', '-g', 'update-environment')).not.toMatch(/ONLY_|QUOTES/);
@@ -94,4 +97,11 @@ test("a workspace that an agent opens has nobody's secrets", async ({ world }) =
   await world.as('bot')('open', world.dir('api'), { env: { AGENT_KEY: 'x', STAGE: 'test' } });
   const variables = await variablesIn(world, '%1');
   expect([variables.MY_TOKEN, variables.AGENT_KEY, variables.STAGE]).toEqual([undefined, undefined, 'test']);
+});
+
+test("a fork has its source's variables, whoever makes it", async ({ world }) => {
+  await world.open();
+  await world.lmx('launch', 'api:source', { env: { STAGE: 'test' } });
+  await world.lmx('fork', 'api:source', 'copy', { env: { STAGE: 'live' } });
+  expect((await variablesIn(world, '%2')).STAGE).toBe('test');
 });

@@ -66,3 +66,9 @@ test('nothing that runs in the shell is ended or started twice', async ({ world 
   await hasStarted(3);
   expect(isAlive(pid)).toBe(true);
 });
+
+test('restart starts the program too', async ({ world }) => {
+  const { hasStarted } = await restored(world);
+  expect((await world.lmx('restart', 'api:dev')).outcome).toBe('launched');
+  await hasStarted(2);
+});
