@@ -7,6 +7,7 @@ import { textOf } from './state/editor.js';
 import { bodyOf, layoutOf } from './state/layout.js';
 import type { State } from './state/model.js';
 import type { Store } from './state/store.js';
+import { Dialog } from './views/Dialog.js';
 import { Question } from './views/Question.js';
 import { footerLines } from './views/footer.js';
 import { headerLine } from './views/header.js';
@@ -55,6 +56,7 @@ function Body({ state, store, width, height }: PartProps) {
   if (mode.kind === 'help') return <Help keymap={state.keymap} scroll={mode.scroll} {...area} />;
   if (mode.kind === 'open')
     return <Picker state={state} query={textOf(mode.editor)} choice={mode.choice} {...area} />;
+  if (mode.kind === 'answer') return <Dialog mode={mode} {...area} />;
   if (mode.kind === 'trust') {
     const { file, commands } = mode.question;
     return (

@@ -9,6 +9,7 @@ import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
 import { keepPace } from './runtime/pace.js';
 import type { Screen } from './runtime/screen.js';
+import { drawableAt } from './state/input.js';
 import { boundBy } from './state/keys.js';
 import { keyOf } from './state/listings.js';
 import { initialState, type Message, type Size } from './state/model.js';
@@ -70,6 +71,8 @@ export async function showTui(
   function showFrame() {
     frame = undefined;
     if (!screen) return;
+    const earlyBy = drawableAt(state) - performance.now();
+    if (earlyBy > 0) return void setTimeout(showFrame, earlyBy);
     screen.draw(state);
     // After the frame, because starting tmux takes longer than drawing does.
     const subject = shownTerminal(state);
@@ -77,16 +80,14 @@ export async function showTui(
     if (shown !== previewed) void runtime.feedOf(selectedHost(state)).refreshPreview();
     previewed = shown;
   }
-  const loop: Loop = {
-    state: () => state,
-    dispatch(message) {
-      const next = reduce(state, message);
-      state = next.state;
-      // One frame for all the keys that arrived together.
-      frame ??= setImmediate(showFrame);
-      for (const effect of next.effects) perform(runtime, effect).catch(crash);
-    },
-  };
+  function dispatch(message: Message, at = performance.now()) {
+    const next = reduce(state, message, at);
+    state = next.state;
+    // One frame for all the keys that arrived together.
+    frame ??= setImmediate(showFrame);
+    for (const effect of next.effects) perform(runtime, effect).catch(crash);
+  }
+  const loop: Loop = { state: () => state, dispatch };
   const local = createFeed(authority, loop);
   const remote = new Map([...hosts].map(([host, one]) => [host, createFeed(one, loop, host)]));
   const feeds = [local, ...remote.values()];
@@ -139,10 +140,13 @@ export async function showTui(
     remote.forEach(refresh);
     local.refreshDetails();
     const noteKey = keepHeapSmallWhileIdle();
+    // Keys that arrive together get one time, however long each takes to handle.
+    let arrivedAt = 0;
+    process.stdin.on('data', () => (arrivedAt = performance.now()));
     const receive = (message: Message) => {
       noteKey();
       pace.noteKey();
-      if (!isSuspended) loop.dispatch(message);
+      if (!isSuspended) dispatch(message, arrivedAt);
     };
     onKeys(
       process.stdin,

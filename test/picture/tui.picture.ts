@@ -62,7 +62,7 @@ async function writeScreens(world, directory) {
       ['help', '?', 'half a page'],
     ];
     for (const [name, keys, sign] of screens) {
-      tui.press(keys);
+      tui.press(...keys);
       await tui.sees(sign);
       for (const [shade, theme] of Object.entries(themes))
         writeFileSync(`${directory}/${name}-${columns}-${shade}.svg`, svgOf(tui.emulator, theme, name));

@@ -20,7 +20,7 @@ test('send has line editing, paste and history', async ({ world }) => {
   const sink = await world.sink('api:sink');
   const tui = await world.openTui();
   tui.paste('dy');
-  tui.press('G', 's', 'helo', 'Left', 'l', '\x05');
+  tui.press('Down', 'G', 's', 'helo', 'Left', 'l', '\x05');
   tui.paste(' two\rlines');
   tui.press('Enter');
   await sink.gets('hello two\nlines\r');
@@ -32,7 +32,7 @@ test('quick sends arrive in the order that they were typed', async ({ world }) =
   await world.open();
   const sink = await world.sink('api:sink');
   const tui = await world.openTui();
-  tui.press('Gs1\rs2\rs3\rs4\r');
+  tui.press(...'Gs1\rs2\rs3\rs4\r');
   await sink.gets('1\r2\r3\r4\r');
 });
 
@@ -128,9 +128,9 @@ test('the Leases, Inbox and Log views follow a takeover', async ({ world }) => {
   tui.press('2');
   await tui.sees(new RegExp(`api:shell +lead +agent +live +1 +4m\\d+s +${process.pid}`));
   tui.press('s');
-  await tui.sees('held by lead. Press t to take it');
+  await tui.sees('held by lead. Press ctrl+t to take it');
 
-  tui.press('t', '3');
+  tui.press('Esc', 't', '3');
   await tui.sees('lead waits for you to give it back');
   tui.press('2', 'H', 'reviewer', 'Enter');
   await tui.sees('you → review');

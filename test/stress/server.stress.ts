@@ -65,8 +65,8 @@ async function expectRecovery(world, { agent, call, tui }) {
 
   await world.open('web');
   const sink = await world.sink('web:recovered');
-  tui.press('/', 'recovered', 'Enter');
-  await expect.poll(() => (tui.press('G'), tui.screen())).toMatch(/❯.*recovered/);
+  tui.press('Esc', '/', 'recovered', 'Enter');
+  await expect.poll(() => (tui.press('G'), tui.screen()), { interval: 300 }).toMatch(/❯.*recovered/);
   tui.press('s', 'back', 'Enter');
   await sink.gets('back\r');
 
@@ -144,7 +144,7 @@ test('every call gives up on a tmux that is stopped, and both go on when it does
     Array(12).fill(unanswered),
   );
   await scene.tui.sees('did not answer');
-  scene.tui.press('?');
+  scene.tui.press('Esc', '?');
   await scene.tui.sees(/new worktree/i);
   scene.tui.press('?');
 

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import xterm from '@xterm/headless';
 import { spawn } from 'node-pty';
 import { expect } from 'vitest';
@@ -12,6 +13,9 @@ const keys = {
   prefix: '\x02',
 };
 
+/** The TUI takes keys that come faster for stray text, so they reach it at the pace of a user. */
+const TUI_KEY_GAP_MS = 250;
+
 /** A program on a real pseudo-terminal, seen as a person would see it. */
 export function startInTerminal([program, ...args], { env, cwd, columns = 120, rows = 30 }) {
   const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
@@ -25,6 +29,13 @@ export function startInTerminal([program, ...args], { env, cwd, columns = 120, r
   emulator.onData((reply) => child.write(reply));
   child.onExit((event) => (exit = event));
 
+  const isTui = args.at(-1)?.endsWith('lmx.js');
+  let typed = Promise.resolve();
+  function write(bytes) {
+    if (!isTui) return child.write(bytes);
+    typed = typed.then(() => exit ?? child.write(bytes)).then(() => pause(TUI_KEY_GAP_MS));
+  }
+
   const screen = () => {
     const buffer = emulator.buffer.active;
     return Array.from({ length: emulator.rows }, (_, row) =>
@@ -36,8 +47,8 @@ export function startInTerminal([program, ...args], { env, cwd, columns = 120, r
     emulator,
     screen,
     raw: () => raw,
-    press: (...names) => names.forEach((name) => child.write(keys[name] ?? name)),
-    paste: (text) => child.write(`\x1b[200~${text}\x1b[201~`),
+    press: (...names) => names.forEach((name) => write(keys[name] ?? name)),
+    paste: (text) => write(`\x1b[200~${text}\x1b[201~`),
     sees: (expected) => expect.poll(screen).toMatch(expected),
     stopsSeeing: (expected) => expect.poll(screen).not.toMatch(expected),
     resize(newColumns, newRows) {

@@ -44,20 +44,50 @@ export const lease = (holder, more) => ({
 
 export const listed = (workspaces) => ({ kind: 'listed', workspaces, now: 0 });
 
-/** The state and effects after these messages. A string is a key. */
+export const keyNamed = (name) => ({ name, text: name === 'space' ? ' ' : name.length === 1 ? name : '' });
+
+/** A key that comes `gap` milliseconds after the message before it. */
+export const pressed = (name, gap) => ({ kind: 'key', key: keyNamed(name), gap });
+
+/** Text, key by key. */
+export const typed = (text, gap) =>
+  Array.from(text, (one) => pressed({ ' ': 'space', '\n': 'enter', '\t': 'tab' }[one] ?? one, gap));
+
+const UNHURRIED_MS = 3000;
+
+/**
+ * The state and effects after these messages, on a simulated clock. A string is a key after a long pause.
+ * A function makes its message from what has happened so far.
+ */
 export function after(messages, size = { columns: 100, rows: 24 }, adjust = (state) => state) {
   let state = adjust(initialState({ size, cwd: '/home/me/here', home: '/home/me', now: 0 }));
+  let hold;
   const effects = [];
-  for (const given of messages) {
-    const message =
-      typeof given === 'string'
-        ? { kind: 'key', key: { name: given, text: given.length === 1 ? given : '' } }
-        : given;
-    const next = reduce(state, message);
+  const sofar = () => ({ state, effects, requests: effects.flatMap(({ request }) => request ?? []) });
+  function deliver(message, at) {
+    const next = reduce(state, message, at);
     state = next.state;
-    effects.push(...next.effects);
+    for (const effect of next.effects) {
+      if (effect.kind === 'hold') hold = { key: effect.key, until: at + effect.ms };
+      else effects.push(effect);
+    }
   }
-  return { state, effects, requests: effects.flatMap(({ request }) => request ?? []) };
+  function runTimers(now) {
+    if (!hold || hold.until > now) return;
+    const { key, until } = hold;
+    hold = undefined;
+    deliver({ kind: 'hold-ended', key }, until);
+  }
+  let now = 0;
+  for (const given of messages) {
+    runTimers((now += given.gap ?? UNHURRIED_MS));
+    deliver(
+      typeof given === 'string' ? pressed(given) : typeof given === 'function' ? given(sofar()) : given,
+      now,
+    );
+  }
+  runTimers(Infinity);
+  return sofar();
 }
 
 /** The default keys, as a list. */

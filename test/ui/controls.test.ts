@@ -38,7 +38,7 @@ test('a key in the file wins over a default, and the TUI says what has lost its 
 
 test('a message names the key in force, and ctrl+c quits from a prompt', () => {
   const rebound = (state) => ({ ...state, ...boundBy({ take: 'T', quit: 'none' }) });
-  expect(after([listed([api]), 'j', 's'], undefined, rebound).state.notice.text).toContain('Press T to take');
+  expect(after([listed([api]), 'j', 'a'], undefined, rebound).state.notice.text).toContain('Press T to take');
   expect(after([listed([api]), 'q', 'o', 'ctrl+c'], undefined, rebound).effects.at(-1).kind).toBe('quit');
 });
 

@@ -1,7 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
-import { reduce } from '../../src/ui/state/reducer.js';
 import { selected } from '../../src/ui/state/rows.js';
 import { after, bindings, lease, listed, terminal, workspace } from '../support/ui.js';
 
@@ -22,8 +21,9 @@ test('a prompt sends to the pane that it was opened on, even if that has gone', 
 });
 
 test.for([
-  [['s'], 'several terminals'],
-  [['j', 'j', 's'], 'held by lead'],
+  [['a'], 'several terminals'],
+  [['j', 'a'], 'shows no dialog'],
+  [['j', 'j', 'a'], 'held by lead'],
   [['j', 'H'], 'You do not hold it'],
   [['4', 'd'], 'No workspace or terminal is selected'],
 ])('after %j the key says why it is unavailable', ([keys, reason]) => {
@@ -33,17 +33,17 @@ test.for([
 });
 
 test('keys typed while a workspace opens go to that workspace, and nowhere if it fails or another call ends', () => {
-  const {
-    state,
-    requests: [request],
-  } = after([listed([api]), 'j', 'o', 'enter', 's', 'x', 'enter', listed([api, web])]);
+  const typedAhead = [listed([api]), 'j', 'o', 'enter', 's', 'x', 'enter', listed([api, web])];
   const sendsAfter = (ending) =>
-    reduce(state, { kind: 'finished', request, notice: null, ...ending }).effects.map(
-      (effect) => effect.request.input.target,
-    );
+    after([
+      ...typedAhead,
+      ({ requests: [request] }) => ({ kind: 'finished', request, notice: null, ...ending }),
+    ])
+      .requests.slice(1)
+      .map(({ input }) => input.target);
   expect(sendsAfter({ focus: 'key-web' })).toEqual(['web:%3']);
   expect(sendsAfter({ notice: { tone: 'error', text: 'no' } })).toEqual([]);
-  expect(sendsAfter({ request: { ...request }, focus: 'key-web' })).toEqual([]);
+  expect(sendsAfter({ request: { name: 'open' }, focus: 'key-web' })).toEqual([]);
 });
 
 test('a kill names the panes that were on screen', () => {
@@ -69,7 +69,7 @@ test('no key is bound twice', () => {
 test.for([
   ['jj\r', ['j', 'j', 'enter']],
   ['\x1b[A\x1b[1;5D\x7f\x17 项', ['up', 'ctrl+left', 'backspace', 'ctrl+w', 'space', '项']],
-  ['\x1bq\x1b/\x1bb', ['esc', 'q', 'esc', '/', 'alt+b']],
+  ['\x1bq\x1b/\x1bb\x1b\r', ['alt+q', 'alt+/', 'alt+b', 'alt+enter']],
   ['\x1b[200~d\ry\x1b[201~G', ['paste', 'G']],
 ])('the bytes %j are the keys %j', async ([bytes, names]) => {
   const input = new PassThrough();

@@ -8,16 +8,14 @@ interface RowProps {
   spans: readonly Span[];
   width: number;
   framed: boolean;
-  ellipsis?: string;
 }
 
 const Row = memo(
-  function Row({ spans, width, framed, ellipsis }: RowProps) {
-    const fitted = fit(spans, width, ellipsis);
+  function Row({ spans, width, framed }: RowProps) {
+    const fitted = fit(spans, width);
     return <Line spans={framed ? [dim('│ '), ...fitted, dim(' │')] : fitted} />;
   },
-  (a, b) =>
-    a.width === b.width && a.framed === b.framed && a.ellipsis === b.ellipsis && sameSpans(a.spans, b.spans),
+  (a, b) => a.width === b.width && a.framed === b.framed && sameSpans(a.spans, b.spans),
 );
 
 /** All in one Text, because each Text is a node to lay out. */
@@ -35,7 +33,6 @@ function EmptyRows({ width, height, framed }: Area & { framed: boolean }) {
 interface PanelProps extends Area {
   title: readonly Span[];
   lines: readonly (readonly Span[])[];
-  ellipsis?: string;
   /** In the bottom border, in plain ASCII. */
   note?: string;
   /** How many lines have left at the top. A line that has only moved is not built again. */
@@ -43,18 +40,18 @@ interface PanelProps extends Area {
 }
 
 export const Panel = memo(
-  function Panel({ title, lines, ellipsis, note = '', scrolled = 0, ...area }: PanelProps) {
+  function Panel({ title, lines, note = '', scrolled = 0, ...area }: PanelProps) {
     const { width, height } = inside(area);
     const framed = isFramed(area);
     const shown = lines.slice(0, height);
-    const heading = clip(title, width, ellipsis);
+    const heading = clip(title, width);
     return (
       <Box flexDirection="column" flexShrink={0} {...area}>
         {framed && (
           <Line spans={[dim('╭─'), ...heading, dim(`${'─'.repeat(width + 1 - widthOf(heading))}╮`)]} />
         )}
         {shown.map((spans, index) => (
-          <Row key={scrolled + index} spans={spans} {...{ width, framed, ellipsis }} />
+          <Row key={scrolled + index} spans={spans} {...{ width, framed }} />
         ))}
         {shown.length < height && <EmptyRows width={width} height={height - shown.length} framed={framed} />}
         {framed && <Line spans={[dim(`╰${note.padStart(width + 1, '─')}─╯`)]} />}
@@ -64,7 +61,6 @@ export const Panel = memo(
   (a, b) =>
     a.width === b.width &&
     a.height === b.height &&
-    a.ellipsis === b.ellipsis &&
     a.note === b.note &&
     sameSpans(a.title, b.title) &&
     sameLines(a.lines, b.lines),

@@ -1,7 +1,7 @@
 import { ACCENT } from './palette.js';
 import { type Area, firstShown, inside } from './area.js';
 import { Panel } from './Panel.js';
-import { bold, dim, fit, type Span, span, widthOf, wrap } from './spans.js';
+import { bold, clip, dim, fit, type Span, span, widthOf, wrap } from './spans.js';
 
 export interface Column<T> {
   title: string;
@@ -69,8 +69,7 @@ export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableP
   return (
     <Panel
       {...area}
-      title={[dim('─'), ...title]}
-      ellipsis=""
+      title={clip([dim('─'), ...title], room.width, '')}
       scrolled={first}
       note={items.length > room.height ? ` ${Math.min(cursor + 1, items.length)} of ${items.length} ` : ''}
       lines={items.length > 0 ? lines : wrap(empty, room.width, room.height)}

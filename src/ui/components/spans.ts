@@ -89,10 +89,10 @@ export function clip(spans: readonly Span[], width: number, ellipsis = '…'): S
 const blank = (width: number): Span => ({ text: ' '.repeat(width), style: plain });
 
 /** Exactly `width` columns. */
-export function fit(spans: readonly Span[], width: number, ellipsis?: string): Span[] {
+export function fit(spans: readonly Span[], width: number): Span[] {
   const spare = width - widthOf(spans);
   if (spare >= 0) return [...spans, blank(spare)];
-  const kept = clip(spans, width, ellipsis);
+  const kept = clip(spans, width);
   return [...kept, blank(Math.max(0, width - widthOf(kept)))];
 }
 

@@ -7,6 +7,7 @@ import { onHost } from '../state/hosts.js';
 import { keyOf } from '../state/listings.js';
 import type { CallEffect, Effect, Notice, Subject } from '../state/model.js';
 import { allTerminals } from '../state/rows.js';
+import { exchangeWithDialog } from './answering.js';
 import { copy } from './clipboard.js';
 import { completePath } from './completion.js';
 import { explain, type Feed, type Loop } from './feed.js';
@@ -105,6 +106,19 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
       return call(runtime, effect);
     case 'attach':
       return attach(runtime, effect.input, effect.host);
+    case 'hold':
+      // A key that has arrived meanwhile is read before the immediate runs.
+      return void setTimeout(
+        () => setImmediate(() => runtime.dispatch({ kind: 'hold-ended', key: effect.key })),
+        effect.ms,
+      );
+    case 'read-dialog':
+    case 'answer': {
+      const feed = runtime.feedOf(effect.subject.workspace.host);
+      runtime.dispatch(await exchangeWithDialog(feed.authority, effect));
+      if (effect.kind === 'answer') await Promise.all([feed.refresh(), feed.refreshPreview()]);
+      return;
+    }
     case 'read-history':
       return runtime.feedOf(effect.subject.workspace.host).readHistory(effect.subject);
     case 'copy': {

@@ -6,17 +6,13 @@ import { mouseReports } from './mouse-reports.js';
 const ESCAPE_MS = 30;
 const PASTE_END = '\x1b[201~';
 const renamed: Record<string, string> = { return: 'enter', escape: 'esc' };
-const editingChords = new Set(['b', 'f', 'backspace', 'left', 'right']);
 
 function keysOf({ name = '', sequence = '', ctrl, meta }: Keypress): Key[] {
   if (/^\P{Cc}+$/u.test(sequence)) return [{ name: sequence === ' ' ? 'space' : sequence, text: sequence }];
   const plain = renamed[name] ?? name;
   if (plain === 'esc') return Array.from(sequence, () => ({ name: plain, text: '' }));
-  if (meta && editingChords.has(plain)) return [{ name: `alt+${plain}`, text: '' }];
-  // Esc and a quick next key arrive as one chord.
-  if (sequence.startsWith('\x1b') && (meta || sequence.length === 2)) {
-    return [{ name: 'esc', text: '' }, ...keysOf({ name, sequence: sequence.slice(1), ctrl })];
-  }
+  // Never Esc and then the key, which would close a text box and run a command.
+  if (meta || /^\x1b.$/su.test(sequence)) return [{ name: `alt+${plain || sequence.slice(1)}`, text: '' }];
   return [{ name: ctrl ? `ctrl+${plain}` : plain, text: '' }];
 }
 

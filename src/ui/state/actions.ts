@@ -1,6 +1,8 @@
 import { needKinds, needOf } from '../../core/attention.js';
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON } from '../../core/shapes.js';
+import { startAnswering } from './answer.js';
+import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';
 import { aimAt, keyOf } from './listings.js';
 import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
@@ -155,7 +157,8 @@ export const actions = {
   ),
   send(state) {
     const marked = markedTerminals(state);
-    const subjects = marked.length > 0 ? marked : [aimedTerminal(state) ?? []].flat();
+    const aimed = noSingleTerminal(state) ? undefined : aimedTerminal(state);
+    const subjects = marked.length > 0 ? marked : [aimed ?? []].flat();
     return step({
       ...following(state),
       mode: { kind: 'send', editor: editorWith(''), subjects, recalled: 0, draft: '' },
@@ -165,7 +168,7 @@ export const actions = {
     const approval = selectedApproval(state);
     if (approval) return step({ ...state, mode: { kind: 'approve', approval, scroll: 0 } });
     const subject = aimedTerminal(state);
-    return step(subject ? { ...following(state), mode: { kind: 'answer', subject } } : state);
+    return subject ? startAnswering(following(state), subject) : step(state);
   },
   mark,
   next: visitNext,

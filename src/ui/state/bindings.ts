@@ -1,18 +1,10 @@
 // When each action is unavailable, and its word in the footer. Its keys are in core/config/key-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
-import { PERSON } from '../../core/shapes.js';
+import { PERSON, type Terminal } from '../../core/shapes.js';
 import { troubleOf } from './hosts.js';
 import { keyFor } from './keys.js';
 import type { State } from './model.js';
-import {
-  aimedTerminal,
-  markedTerminals,
-  rowsOf,
-  selected,
-  selectedApproval,
-  selectedHost,
-  shownTerminal,
-} from './rows.js';
+import { aimedTerminal, rowsOf, selected, selectedApproval, selectedHost, shownTerminal } from './rows.js';
 
 type Reason = (state: State) => string | null;
 
@@ -39,31 +31,28 @@ const notRunning: Reason = (state) =>
 const nothingToShow: Reason = (state) =>
   notRunning(state) ?? (shownTerminal(state) ? null : 'It has no terminal to show.');
 
-const noSingleTerminal: Reason = (state) =>
+export const noSingleTerminal: Reason = (state) =>
   notRunning(state) ??
   (aimedTerminal(state) ? null : 'This workspace has several terminals. Move to one of them.');
 
-const cannotWrite: Reason = (state) => {
+export function whyUnwritable({ status, lease }: Terminal): 'exited' | 'held' | null {
+  if (status === 'exited') return 'exited';
+  return lease?.kind === 'agent' && (lease.state === 'live' || lease.state === 'handoff') ? 'held' : null;
+}
+
+const cannotAnswer: Reason = (state) => {
+  if (selectedApproval(state)) return null;
   const terminal = aimedTerminal(state)?.terminal;
   if (!terminal || hostInTrouble(state)) return noSingleTerminal(state);
-  if (terminal.status === 'exited')
-    return `The program in ${terminal.address} has exited. Press ${keyFor(state, 'restart')} to restart it.`;
-  const { lease } = terminal;
-  const isAnothers = lease?.kind === 'agent' && (lease.state === 'live' || lease.state === 'handoff');
-  return isAnothers
-    ? `${terminal.address} is held by ${lease.holder}. Press ${keyFor(state, 'take')} to take it.`
-    : null;
-};
-
-const cannotSend: Reason = (state) => {
-  if (markedTerminals(state).length > 0) return null;
-  const terminal = aimedTerminal(state)?.terminal;
-  return (
-    cannotWrite(state) ??
-    (terminal?.status === 'blocked'
-      ? `${terminal.address} shows a dialog. Press ${keyFor(state, 'answer')} to answer it.`
-      : null)
-  );
+  const { address, lease, status } = terminal;
+  const why = whyUnwritable(terminal);
+  if (why === 'exited')
+    return `The program in ${address} has exited. Press ${keyFor(state, 'restart')} to restart it.`;
+  if (why === 'held')
+    return `${address} is held by ${lease?.holder}. Press ${keyFor(state, 'take')} to take it.`;
+  return status === 'blocked'
+    ? null
+    : `${address} shows no dialog. Press ${keyFor(state, 'send')} to send text, or ${keyFor(state, 'attach')} to attach.`;
 };
 
 const isMine = (state: State) => aimedTerminal(state)?.terminal.lease?.holder === PERSON;
@@ -79,8 +68,7 @@ const nothingToEnter: Reason = (state) =>
 
 const manners: Partial<Record<ActionName, Manner>> = {
   attach: { unavailable: nothingToEnter },
-  send: { unavailable: cannotSend },
-  answer: { unavailable: (state) => (selectedApproval(state) ? null : cannotWrite(state)) },
+  answer: { unavailable: cannotAnswer },
   take: { label: (state) => (isMine(state) ? 'give back' : 'take'), unavailable: noSingleTerminal },
   handoff: { label: 'hand off', unavailable: notMine },
   kill: { unavailable: nothingSelected },

@@ -1,6 +1,6 @@
 // One list for all machines. A host's rows are named `host/address`, and stay while it is out of reach.
 import type { Approval, Workspace } from '../../core/shapes.js';
-import type { State } from './model.js';
+import { browsing, dropKeys, type State } from './model.js';
 
 /** Undefined is this machine. */
 export type OnHost<T> = T & { host?: string };
@@ -49,7 +49,6 @@ export function troubleOf({ hosts }: State, host: string | undefined): HostTroub
 /** No key goes on waiting for a host that is in trouble. Those typed meanwhile are dropped. */
 export function withTrouble(state: State, host: string, trouble: HostTrouble): State {
   const marked = { ...state, hosts: new Map(state.hosts).set(host, trouble) };
-  return state.mode.kind === 'busy' && state.mode.request.host === host
-    ? { ...marked, mode: { kind: 'browse' } }
-    : marked;
+  if (state.mode.kind !== 'busy' || state.mode.request.host !== host) return marked;
+  return dropKeys({ ...browsing(marked), submitted: null }, state.mode.queued);
 }

@@ -6,6 +6,11 @@ export interface Key {
   text: string;
 }
 
+/** A key, and when it arrived on the state's clock. */
+export interface Press extends Key {
+  at: number;
+}
+
 /** Cells are counted from 0. */
 export interface Mouse {
   action: 'click' | 'wheel-up' | 'wheel-down';

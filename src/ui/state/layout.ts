@@ -42,8 +42,7 @@ export function layoutOf(state: State, body = bodyOf(state, footerLines(state).l
   const { detail, beside } = views[state.view];
   const isWide = size.columns >= SIDE_BY_SIDE_COLUMNS;
   const isTall = size.rows >= PREVIEW_ROWS;
-  if (state.watching || (mode.kind === 'answer' && !(isWide && isTall && detail === 'preview')))
-    return { preview: body };
+  if (state.watching || mode.kind === 'answer') return { preview: body };
   if (!detail || !isTall) return { list: body };
   if (beside && isWide) return sideBySide(body, enlarged);
   // From the screen's size, so that a notice below does not move the rows.

@@ -4,7 +4,8 @@ import type { Input, OperationName } from '../../core/operations/table.js';
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/shapes.js';
 import type { Editor } from './editor.js';
 import type { HostTrouble, OnHost } from './hosts.js';
-import type { Key, Mouse } from './key.js';
+import type { Key, Mouse, Press } from './key.js';
+import { afterDroppedKeys, notTyping, type Typing } from './typing.js';
 
 export type View = keyof typeof viewKeys;
 export const viewNames = Object.keys(viewKeys) as View[];
@@ -32,10 +33,23 @@ export type Mode =
   | { kind: 'kill'; subject: Subject }
   | { kind: 'approve'; approval: OnHost<Approval>; scroll: number }
   /** Keys go to the terminal, to answer its dialog. */
-  | { kind: 'answer'; subject: TerminalSubject }
+  | {
+      kind: 'answer';
+      subject: TerminalSubject;
+      /** What you see of it. Until `isFresh`, that is the preview. */
+      screen: string | null;
+      isFresh: boolean;
+      /** The terminal is being read, and keys are queued meanwhile. */
+      isWaiting: boolean;
+      queued: Key[];
+      /** How many lines it is scrolled up. */
+      back: number;
+    }
   | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
   /** The cursor is about to move, so keys wait: they were meant for the row that it moves to. */
-  | { kind: 'busy'; label: string; request: Request; queued: Key[] };
+  | { kind: 'busy'; label: string; request: Request; queued: Press[] };
+
+export type ModeOf<Kind extends Mode['kind']> = Extract<Mode, { kind: Kind }>;
 
 export interface Notice {
   tone: 'info' | 'error';
@@ -61,6 +75,8 @@ export interface State {
   cwd: string;
   home: string;
   now: number;
+  /** Monotonic milliseconds at the latest message, for the timing of keys. */
+  clock: number;
   keymap: Keymap;
   /** Only a switcher, which ends after a switch. */
   popup: boolean;
@@ -90,6 +106,9 @@ export interface State {
   filter: string;
   notice: Notice | null;
   sentHistory: string[];
+  typing: Typing;
+  /** The text box that was just submitted, kept until the next key in case its requests are refused. */
+  submitted: { mode: ModeOf<'send' | 'worktree'>; requests: Request[] } | null;
 }
 
 export type Request = {
@@ -100,6 +119,9 @@ export type Request = {
 export type Effect =
   | { kind: 'call'; request: Request; subject: string; first?: Request }
   | { kind: 'attach'; input: Input<'attach'>; host?: string }
+  | { kind: 'hold'; key: Press; ms: number }
+  | { kind: 'read-dialog'; subject: TerminalSubject }
+  | { kind: 'answer'; subject: TerminalSubject; screen: string; key: Key; keys: string }
   | { kind: 'read-history'; subject: TerminalSubject }
   | { kind: 'copy'; text: string; from: string }
   | { kind: 'list-directories' }
@@ -109,6 +131,9 @@ export type Effect =
 /** What happens to the TUI. */
 export type Message =
   | { kind: 'key'; key: Key }
+  | { kind: 'hold-ended'; key: Press }
+  /** `screen` is null if it shows no dialog. */
+  | { kind: 'dialog-read'; subject: TerminalSubject; screen: string | null; sent?: Key; error?: string }
   | { kind: 'mouse'; mouse: Mouse }
   | { kind: 'noticed'; notice: Notice }
   | { kind: 'history-read'; key: string; text: string }
@@ -142,7 +167,24 @@ export interface Step {
 
 export const step = (state: State, ...effects: Effect[]): Step => ({ state, effects });
 
+export function andThen(first: Step, next: (state: State) => Step): Step {
+  const { state, effects } = next(first.state);
+  return step(state, ...first.effects, ...effects);
+}
+
+export const tell = (state: State, text: string, tone: Notice['tone'] = 'info'): State => ({
+  ...state,
+  notice: { tone, text },
+});
+
 export const browsing = (state: State): State => ({ ...state, mode: { kind: 'browse' } });
+
+/** For keys that were typed ahead of a call that did not end as they expected. */
+export function dropKeys(state: State, keys: readonly Press[]): State {
+  if (keys.length === 0) return state;
+  const text = `${state.notice?.text ?? ''} The keys that you pressed meanwhile were ignored.`.trim();
+  return tell({ ...state, typing: afterDroppedKeys(state.typing, state.clock) }, text, state.notice?.tone);
+}
 
 export type CallEffect = Extract<Effect, { kind: 'call' }>;
 
@@ -164,6 +206,7 @@ export function initialState(
 ): State {
   return {
     ...surroundings,
+    clock: 0,
     keymap: defaultKeymap,
     popup: false,
     workspaces: null,
@@ -185,5 +228,7 @@ export function initialState(
     filter: '',
     notice: null,
     sentHistory: [],
+    typing: notTyping,
+    submitted: null,
   };
 }

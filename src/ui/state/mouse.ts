@@ -4,7 +4,7 @@ import { showView } from './actions.js';
 import type { Mouse } from './key.js';
 import { layoutOf, type Region } from './layout.js';
 import { type State, type Step, step } from './model.js';
-import { scrollPreview } from './preview.js';
+import { scrollDialog, scrollPreview } from './preview.js';
 import { cursorIndex, moveCursor, rowsOf } from './rows.js';
 
 const WHEEL_LINES = 3;
@@ -26,6 +26,7 @@ export function point(state: State, mouse: Mouse): Step {
   const { mode } = state;
   const down = { click: 0, 'wheel-up': -1, 'wheel-down': 1 }[mouse.action];
   if ('scroll' in mode) return step({ ...state, mode: { ...mode, scroll: Math.max(0, mode.scroll + down) } });
+  if (mode.kind === 'answer') return scrollDialog(state, mode, -down * WHEEL_LINES);
   // Under any other prompt the cursor stays put, so that the screen shows what the prompt is aimed at.
   if (mode.kind !== 'browse' && mode.kind !== 'filter') return step(state);
 

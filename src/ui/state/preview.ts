@@ -1,9 +1,10 @@
 // Scrolling and copying the preview. Both work on a capture, so the pane never enters copy mode.
 import { parseAnsi } from '../components/ansi.js';
-import { inside } from '../components/area.js';
+import { type Area, inside } from '../components/area.js';
+import { reflow } from '../components/reflow.js';
 import { layoutOf } from './layout.js';
 import { keyOf } from './listings.js';
-import { type State, type Step, step } from './model.js';
+import { type ModeOf, type State, type Step, step } from './model.js';
 import { shownTerminal } from './rows.js';
 
 /** Never another terminal's screen, not even for a frame. */
@@ -23,6 +24,18 @@ export function windowOf<T>(lines: readonly T[], height: number, wanted = 0): { 
 export function previewHeight(state: State): number {
   const { preview } = layoutOf(state);
   return preview ? inside(preview).height : 0;
+}
+
+export function dialogWindow({ screen, back: wanted }: ModeOf<'answer'>, { width, height }: Area) {
+  const lines = reflow(parseAnsi(screen ?? ''), width, height);
+  const { shown, back } = windowOf(lines, height, wanted);
+  return { shown, back, above: lines.length - back - shown.length };
+}
+
+export function scrollDialog(state: State, mode: ModeOf<'answer'>, linesUp: number): Step {
+  const { preview } = layoutOf(state);
+  const back = preview ? dialogWindow({ ...mode, back: mode.back + linesUp }, inside(preview)).back : 0;
+  return step({ ...state, mode: { ...mode, back } });
 }
 
 export const following = (state: State): State => ({ ...state, history: null });

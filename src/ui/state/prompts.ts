@@ -1,33 +1,38 @@
 // What a key does while a prompt, a question or the help is open.
 import { views } from '../views/catalogue.js';
 import { openDirectory } from './actions.js';
-import { edit, editorWith, textOf } from './editor.js';
-import type { Key } from './key.js';
+import { pressInAnswer } from './answer.js';
+import { edit, textOf } from './editor.js';
+import type { Key, Press } from './key.js';
 import { actionOf } from './keys.js';
 import { aimAt, type Row } from './listings.js';
 import {
   browsing,
   callAndWait,
-  type Effect,
   type Mode,
+  type ModeOf,
   type Request,
   type State,
   step,
   type Step,
+  tell,
 } from './model.js';
 import { choicesFor } from './picker.js';
+import { previewHeight, scrollDialog } from './preview.js';
 import { moveCursor } from './rows.js';
+import { pressInSend } from './sending.js';
+import { isCharacter, occursInText, withStray } from './typing.js';
 import { unusedName } from './unused-name.js';
 
-type ModeOf<Kind extends Mode['kind']> = Extract<Mode, { kind: Kind }>;
-type Handler<Kind extends Mode['kind']> = (state: State, mode: ModeOf<Kind>, key: Key) => Step;
+type Handler<Kind extends Mode['kind']> = (state: State, mode: ModeOf<Kind>, key: Press) => Step;
 
-const HISTORY_SIZE = 100;
 const MAX_QUEUED_KEYS = 4096;
 const verticalSteps: Record<string, number | undefined> = { down: 1, 'ctrl+n': 1, up: -1, 'ctrl+p': -1 };
 const clamp = (value: number, max: number) => Math.max(0, Math.min(value, max));
 
 function typeInto(state: State, mode: Extract<Mode, { editor: unknown }>, key: Key): Step {
+  if (key.name === 'alt+enter')
+    return step(tell(state, 'This box takes one line. Press Enter to submit it.'));
   return step({ ...state, mode: { ...mode, editor: edit(mode.editor, key) } });
 }
 
@@ -74,29 +79,6 @@ const open: Handler<'open'> = (state, mode, key) => {
   return typeInto(state, { ...mode, choice: 0 }, key);
 };
 
-const send: Handler<'send'> = (state, mode, key) => {
-  const text = textOf(mode.editor);
-  if (key.name === 'enter') {
-    const sentHistory = text
-      ? [text, ...state.sentHistory.filter((old) => old !== text)].slice(0, HISTORY_SIZE)
-      : state.sentHistory;
-    const effects = mode.subjects.map((subject): Effect => ({
-      kind: 'call',
-      request: { name: 'send', input: { ...aimAt(subject), text }, host: subject.workspace.host },
-      subject: subject.terminal.address,
-    }));
-    return step({ ...browsing(state), sentHistory, marked: new Set() }, ...effects);
-  }
-  const delta = verticalSteps[key.name];
-  if (!delta) return typeInto(state, mode, key);
-  const recalled = clamp(mode.recalled - delta, state.sentHistory.length);
-  const draft = mode.recalled === 0 ? text : mode.draft;
-  return step({
-    ...state,
-    mode: { ...mode, recalled, draft, editor: editorWith(state.sentHistory[recalled - 1] ?? draft) },
-  });
-};
-
 const launch: Handler<'launch'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
   const aim = aimAt(mode);
@@ -109,11 +91,15 @@ const launch: Handler<'launch'> = (state, mode, key) => {
 
 const worktree: Handler<'worktree'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
-  // A branch's name has no spaces, so a second word can only be an agent's.
-  const [branch = '', agent] = textOf(mode.editor).trim().split(/\s+/);
-  const input = { branch, agent, dir: mode.workspace.root ?? undefined };
-  return callAndWait(state, `Making the worktree of ${branch}`, {
-    request: { name: 'worktree.add', input, host: mode.workspace.host },
+  // Neither a branch's name nor an agent's has spaces, so all that follows them is the prompt.
+  const [, branch, agent, prompt] =
+    /^(\S+)(?:\s+(\S+))?(?:\s+(.+))?$/s.exec(textOf(mode.editor).trim()) ?? [];
+  if (!branch) return step(tell(state, 'Type the name of a branch, or press Esc.', 'error'));
+  const input = { branch, agent, prompt, dir: mode.workspace.root ?? undefined };
+  const request: Request = { name: 'worktree.add', input, host: mode.workspace.host };
+  const submitted = { mode, requests: [request] };
+  return callAndWait({ ...state, submitted }, `Making the worktree of ${branch}`, {
+    request,
     subject: branch,
   });
 };
@@ -128,9 +114,16 @@ const handoff: Handler<'handoff'> = (state, mode, key) => {
   });
 };
 
+/** A key that is no answer to a question may be the second of a word, so more of those are ignored. */
+function dismiss(state: State, key: Press, text: string): Step {
+  const isStray = occursInText(key) && !['n', 'N', 'enter'].includes(key.name);
+  return step(
+    tell({ ...browsing(state), typing: isStray ? withStray(state.typing, key) : state.typing }, text),
+  );
+}
+
 const kill: Handler<'kill'> = (state, { subject }, key) => {
-  if (key.name !== 'y' && key.name !== 'Y')
-    return step({ ...browsing(state), notice: { tone: 'info', text: 'Nothing was killed.' } });
+  if (key.name !== 'y' && key.name !== 'Y') return dismiss(state, key, 'Nothing was killed.');
   const { workspace, terminal } = subject;
   const confirmed = (terminal ? [terminal] : workspace.terminals).flatMap(({ paneId }) => paneId ?? []);
   const name = terminal?.address ?? workspace.name;
@@ -140,29 +133,11 @@ const kill: Handler<'kill'> = (state, { subject }, key) => {
   });
 };
 
-// Esc leaves this mode, so the terminal's Escape needs another key.
-const answerKeys = new Map(
-  Object.entries({
-    'ctrl+x': 'Escape',
-    enter: 'Enter',
-    tab: 'Tab',
-    space: 'Space',
-    backspace: 'BSpace',
-    up: 'Up',
-    down: 'Down',
-    left: 'Left',
-    right: 'Right',
-  }),
-);
-
-const answer: Handler<'answer'> = (state, { subject }, { name, text }) => {
-  const keys = answerKeys.get(name) ?? (name === text ? text : undefined);
-  if (keys === undefined) return step(state);
-  return step(state, {
-    kind: 'call',
-    request: { name: 'send', input: { ...aimAt(subject), keys }, host: subject.workspace.host },
-    subject: subject.terminal.address,
-  });
+const answer: Handler<'answer'> = (state, mode, key) => {
+  const direction = { pageup: 1, pagedown: -1 }[key.name];
+  return direction
+    ? scrollDialog(state, mode, direction * Math.ceil(previewHeight(state) / 2))
+    : pressInAnswer(state, mode, key);
 };
 
 function scroll(state: State, mode: Extract<Mode, { scroll: number }>, name: string): Step | undefined {
@@ -186,7 +161,8 @@ const trust: Handler<'trust'> = (state, mode, { name }) => {
   return callAndWait(state, 'Opening', { first, request, subject: question.root });
 };
 
-const approve: Handler<'approve'> = (state, mode, { name }) => {
+const approve: Handler<'approve'> = (state, mode, key) => {
+  const { name } = key;
   const { id, terminal } = mode.approval;
   const requests = new Map<string, Request>([
     ['y', { name: 'approve', input: { id } }],
@@ -200,11 +176,15 @@ const approve: Handler<'approve'> = (state, mode, { name }) => {
         request: { ...request, host: mode.approval.host },
         subject: terminal,
       })
-    : (scroll(state, mode, name) ?? step(state));
+    : (scroll(state, mode, name) ?? dismiss(state, key, 'Not answered. The request is still in the inbox.'));
 };
 
-const help: Handler<'help'> = (state, mode, { name }) =>
-  scroll(state, mode, actionOf(state, name) ?? name) ?? step(browsing(state));
+const help: Handler<'help'> = (state, mode, key) => {
+  const action = actionOf(state, key.name);
+  const isStray = isCharacter(key) && action !== 'help' && action !== 'quit';
+  const typing = isStray ? withStray(state.typing, key, true) : state.typing;
+  return scroll(state, mode, action ?? key.name) ?? step({ ...browsing(state), typing });
+};
 
 const busy: Handler<'busy'> = (state, mode, key) =>
   step(
@@ -213,10 +193,23 @@ const busy: Handler<'busy'> = (state, mode, key) =>
       : state,
   );
 
-const handlers = { filter, open, send, launch, worktree, handoff, kill, answer, approve, trust, help, busy };
+const handlers = {
+  filter,
+  open,
+  send: pressInSend,
+  launch,
+  worktree,
+  handoff,
+  kill,
+  answer,
+  approve,
+  trust,
+  help,
+  busy,
+};
 
-export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Key): Step {
-  if (key.name === 'esc') {
+export function pressInMode(state: State, mode: Exclude<Mode, { kind: 'browse' }>, key: Press): Step {
+  if (key.name === 'esc' && mode.kind !== 'send') {
     return step({ ...browsing(state), filter: mode.kind === 'filter' ? '' : state.filter });
   }
   return (handlers[mode.kind] as Handler<typeof mode.kind>)(state, mode, key);

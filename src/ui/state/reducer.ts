@@ -1,35 +1,18 @@
-import { QUIT_KEY } from '../../core/config/keymap.js';
-import { actions, focusOn } from './actions.js';
-import { whyUnavailable } from './bindings.js';
+import { focusOn } from './actions.js';
+import { dialogRead, refreshDialog } from './answer.js';
 import { editorWith } from './editor.js';
 import { withListing, withTrouble } from './hosts.js';
-import type { Key } from './key.js';
-import { actionOf } from './keys.js';
-import { browsing, type Message, type State, type Step, step } from './model.js';
+import { noteOpening, press, release } from './input.js';
+import type { Press } from './key.js';
+import { andThen, browsing, dropKeys, type Message, type State, type Step, step } from './model.js';
 import { point } from './mouse.js';
-import { pressInPopup, proceedInPopup, switching } from './popup.js';
+import { proceedInPopup, switching } from './popup.js';
 import { scrollPreview, withoutStaleHistory } from './preview.js';
-import { pressInMode } from './prompts.js';
 import { moveCursor, rowsOf } from './rows.js';
+import { withRefusedText } from './sending.js';
 
-function press(earlier: State, key: Key): Step {
-  if (key.name === QUIT_KEY) return step(earlier, { kind: 'quit' });
-  const state = { ...earlier, notice: null };
-  if (state.mode.kind !== 'browse')
-    return (state.popup ? pressInPopup(state, key) : undefined) ?? pressInMode(state, state.mode, key);
-  // A paste matches no binding, so its letters are never taken for commands.
-  const action = actionOf(state, key.name);
-  if (!action) return step(earlier);
-  const reason = whyUnavailable(state, action);
-  return reason ? step({ ...state, notice: { tone: 'error', text: reason } }) : actions[action](state);
-}
-
-function pressAll(state: State, keys: readonly Key[]): Step {
-  return keys.reduce<Step>((sofar, key) => {
-    const next = press(sofar.state, key);
-    return step(next.state, ...sofar.effects, ...next.effects);
-  }, step(state));
-}
+const pressAll = (state: State, keys: readonly Press[]): Step =>
+  keys.reduce((sofar, key) => andThen(sofar, (next) => press(next, key)), step(state));
 
 /** Pins the cursor to the row that it is on, so that later changes move the list and not the selection. */
 function list(
@@ -44,7 +27,7 @@ function list(
   const moved = moveCursor({ ...state, watching: state.watching && !hasGone }, (index) =>
     parent >= 0 ? parent : index,
   );
-  return step(moved);
+  return refreshDialog(moved);
 }
 
 function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>): Step {
@@ -61,18 +44,27 @@ function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>)
   const isAwaited = state.mode.kind === 'busy' && state.mode.request === request;
   if (state.popup && notice?.tone !== 'error' && (isAwaited || request.name === 'attach'))
     return proceedInPopup(state, message);
-  if (state.mode.kind !== 'busy' || !isAwaited) return step(state);
-  if (untrusted)
-    return step({ ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } });
+  const hasFailed = notice?.tone === 'error';
+  if (state.mode.kind !== 'busy' || !isAwaited)
+    return step(hasFailed ? withRefusedText(state, request) : state);
+  const { queued } = state.mode;
+  if (untrusted) {
+    const asking: State = { ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } };
+    return step(dropKeys(noteOpening(earlier, asking), queued));
+  }
   // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
-  if (notice?.tone === 'error') return step(browsing(state));
-  return pressAll(browsing(focus ? focusOn(state, focus) : state), state.mode.queued);
+  if (hasFailed) return step(withRefusedText(dropKeys(browsing(state), queued), request));
+  return pressAll(browsing(focus ? focusOn(state, focus) : state), queued);
 }
 
 function receive(state: State, message: Message): Step {
   switch (message.kind) {
     case 'key':
-      return press(state, message.key);
+      return press(state, { ...message.key, at: state.clock });
+    case 'hold-ended':
+      return release(state, message.key);
+    case 'dialog-read':
+      return dialogRead(state, message);
     case 'mouse':
       return point(state, message.mouse);
     case 'noticed':
@@ -108,9 +100,9 @@ function receive(state: State, message: Message): Step {
   }
 }
 
-/** The whole behaviour of the TUI, as a pure function. */
-export function reduce(earlier: State, message: Message): Step {
-  const { state, effects } = receive(earlier, message);
+/** The whole behaviour of the TUI, as a pure function. `clock` is when the message arrived. */
+export function reduce(earlier: State, message: Message, clock: number): Step {
+  const { state, effects } = receive({ ...earlier, clock }, message);
   // Whatever ends in a popup, it ends in the filter.
   const settled = state.popup && state.mode.kind === 'browse' ? switching(state) : state;
   return step(withoutStaleHistory(settled), ...effects);

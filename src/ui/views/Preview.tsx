@@ -32,5 +32,5 @@ export function Preview({ state, ...area }: { state: State } & Area) {
       ? [[dim(`Stopped. Press ${state.popup ? 'enter' : keyFor(state, 'attach')} to open it.`)]]
       : undefined;
   const lines = trouble ? wrap(trouble.text, room.width, room.height) : (stopped ?? shown);
-  return <Panel {...area} title={title} lines={lines} ellipsis="" />;
+  return <Panel {...area} title={title} lines={lines} />;
 }

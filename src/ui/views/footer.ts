@@ -9,6 +9,7 @@ import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import type { State } from '../state/model.js';
 import { aimedTerminal, selectedApproval } from '../state/rows.js';
+import { sendObstacle } from '../state/sending.js';
 import { unusedName } from '../state/unused-name.js';
 import { views } from './catalogue.js';
 
@@ -75,7 +76,12 @@ function lastLine(state: State): Span[] {
         mode.subjects.length === 1
           ? mode.subjects[0]?.terminal.address
           : plural(mode.subjects.length, 'terminal');
-      return promptLine(`Send to ${to}:`, mode.editor, 'enter sends, esc cancels', size.columns);
+      return promptLine(
+        mode.subjects.length > 0 ? `Send to ${to}:` : 'Send:',
+        mode.editor,
+        'enter sends, esc cancels',
+        size.columns,
+      );
     }
     case 'launch':
       return promptLine(
@@ -88,7 +94,7 @@ function lastLine(state: State): Span[] {
       return promptLine(
         `New worktree of ${mode.workspace.name}:`,
         mode.editor,
-        'a branch, then perhaps an agent',
+        'BRANCH [AGENT [PROMPT]]',
         size.columns,
       );
     case 'handoff':
@@ -127,6 +133,7 @@ export function footerLines(state: State): Span[][] {
   const say = (text: string, color?: string) =>
     wrap(text, size.columns - 1, room, { color }).map((line) => [span(' '), ...line]);
 
+  const obstacle = mode.kind === 'send' && sendObstacle(state, mode);
   let above: Span[][] = [];
   if (mode.kind === 'kill') {
     const { workspace, terminal } = mode.subject;
@@ -143,6 +150,8 @@ export function footerLines(state: State): Span[][] {
     );
   } else if (notice) {
     above = notice.tone === 'error' ? say(`✗ ${notice.text}`, 'red') : say(notice.text);
+  } else if (obstacle) {
+    above = say(obstacle, WARNING);
   } else if (outage) {
     above = say(`✗ ${outage}`, 'red');
   }

@@ -1,0 +1,38 @@
+// Fits another terminal's screen into a narrower area without losing any of its text.
+import { clip, type Span, widthOf } from './spans.js';
+
+const textOf = (line: readonly Span[]) => line.map(({ text }) => text).join('');
+
+/** Shortens padding and horizontal rules, which would only wrap into empty lines. */
+const squeeze = (line: readonly Span[]): Span[] =>
+  line.map(({ text, style }) => ({ text: text.replace(/([ ─-▟])\1{3,}/g, '$1$1$1'), style }));
+
+function slice(line: readonly Span[], from: number, to = Infinity): Span[] {
+  let offset = 0;
+  return line.flatMap(({ text, style }) => {
+    const part = text.slice(Math.max(0, from - offset), Math.max(0, to - offset));
+    offset += text.length;
+    return part ? [{ text: part, style }] : [];
+  });
+}
+
+function wrapLine(line: readonly Span[], width: number): Span[][] {
+  let rest = slice(line, 0, textOf(line).trimEnd().length);
+  if (widthOf(rest) > width && /^[ ─-▟]*$/.test(textOf(rest))) return [clip(rest, width, '')];
+  if (widthOf(rest) > width) rest = squeeze(rest);
+  const lines: Span[][] = [];
+  while (widthOf(rest) > width) {
+    const fitting = textOf(clip(rest, width, ''));
+    const afterSpace = fitting.lastIndexOf(' ') + 1;
+    const end = afterSpace > fitting.length / 2 ? afterSpace : Math.max(1, fitting.length);
+    lines.push(slice(rest, 0, end));
+    rest = slice(rest, end);
+  }
+  return [...lines, rest];
+}
+
+/** Empty lines are left out if that is needed to fit the height. The result can still be taller. */
+export function reflow(screen: readonly Span[][], width: number, height: number): Span[][] {
+  const lines = screen.flatMap((line) => wrapLine(line, Math.max(1, width)));
+  return lines.length > height ? lines.filter((line) => /[^ │┃]/.test(textOf(line))) : lines;
+}

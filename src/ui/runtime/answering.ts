@@ -1,0 +1,37 @@
+import type { Authority } from '../../core/operations/authority.js';
+import { isSameDialog } from '../state/dialog.js';
+import { aimAt } from '../state/listings.js';
+import type { Effect, Message, TerminalSubject } from '../state/model.js';
+import { explain } from './feed.js';
+
+/** The terminal's screen, or null if it shows no dialog. */
+async function readDialog(authority: Authority, subject: TerminalSubject): Promise<string | null> {
+  const aim = aimAt(subject);
+  const { text } = await authority.call('read', { ...aim, ansi: true, wrapped: true, glance: true });
+  const { status } = await authority.call('status', aim);
+  return status === 'blocked' ? text : null;
+}
+
+/** Reads the dialog. A key is sent only if that is still the dialog that was on screen. */
+export async function exchangeWithDialog(
+  authority: Authority,
+  effect: Extract<Effect, { kind: 'answer' | 'read-dialog' }>,
+): Promise<Message> {
+  const { subject } = effect;
+  const reply = { kind: 'dialog-read', subject, screen: null } as const;
+  try {
+    const screen = await readDialog(authority, subject);
+    if (effect.kind === 'read-dialog') return { ...reply, screen };
+    if (screen === null || !isSameDialog(effect.screen, screen)) {
+      const change = screen === null ? 'closed' : 'changed';
+      return {
+        ...reply,
+        error: `${effect.key.name} was not sent: the dialog in ${subject.terminal.address} has ${change}.`,
+      };
+    }
+    await authority.call('send', { ...aimAt(subject), keys: effect.keys });
+    return { ...reply, sent: effect.key, screen: await readDialog(authority, subject) };
+  } catch (error) {
+    return { ...reply, error: explain(error) };
+  }
+}

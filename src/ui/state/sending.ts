@@ -1,0 +1,109 @@
+// The text box that sends. It always opens, and its text outlives a refusal.
+import { whyUnwritable, noSingleTerminal } from './bindings.js';
+import { edit, editorWith, textOf } from './editor.js';
+import type { Key } from './key.js';
+import { keyFor } from './keys.js';
+import { aimAt, keyOf } from './listings.js';
+import {
+  browsing,
+  type CallEffect,
+  type ModeOf,
+  type Request,
+  type State,
+  type Step,
+  step,
+  tell,
+} from './model.js';
+import { allTerminals } from './rows.js';
+
+type Sending = ModeOf<'send'>;
+
+const HISTORY_SIZE = 100;
+const TAKE_KEY = 'ctrl+t';
+const recallSteps: Record<string, number | undefined> = { up: 1, 'ctrl+p': 1, down: -1, 'ctrl+n': -1 };
+
+/** Its terminals as they are now, which may differ from when it opened. */
+function listedSubjects(state: State, { subjects }: Sending) {
+  const keys = new Set(subjects.map(keyOf));
+  return allTerminals(state).filter((subject) => keys.has(keyOf(subject)));
+}
+
+const heldSubjects = (state: State, mode: Sending) =>
+  listedSubjects(state, mode).filter(({ terminal }) => whyUnwritable(terminal) === 'held');
+
+export const recallHint = (state: State) => `${keyFor(state, 'send')} then ↑ brings your text back.`;
+
+/** Why the text cannot be sent at present, and the way on. */
+export function sendObstacle(state: State, mode: Sending): string | null {
+  if (mode.subjects.length === 0)
+    return `Nowhere to send. ${noSingleTerminal(state) ?? ''} Esc closes this box, and ${recallHint(state)}`;
+  for (const { terminal } of listedSubjects(state, mode)) {
+    const { address, lease, status } = terminal;
+    const why = whyUnwritable(terminal);
+    if (why === 'held')
+      return `${address} is held by ${lease?.holder}. Press ${TAKE_KEY} to take it. Your text stays.`;
+    if (why === 'exited')
+      return `The program in ${address} has exited. Press Esc, then ${keyFor(state, 'restart')} to restart it. ${recallHint(state)}`;
+    if (status === 'blocked')
+      return `${address} shows a dialog. Press Esc, then ${keyFor(state, 'answer')} to answer it. ${recallHint(state)}`;
+  }
+  return null;
+}
+
+function remember(state: State, text: string): State {
+  if (!text) return state;
+  const others = state.sentHistory.filter((old) => old !== text);
+  return { ...state, sentHistory: [text, ...others].slice(0, HISTORY_SIZE) };
+}
+
+const callsFor = (subjects: Sending['subjects'], name: 'send' | 'lease.take', more?: { text: string }) =>
+  subjects.map((subject): CallEffect => ({
+    kind: 'call',
+    request: { name, input: { ...aimAt(subject), ...more }, host: subject.workspace.host },
+    subject: subject.terminal.address,
+  }));
+
+export function pressInSend(state: State, mode: Sending, key: Key): Step {
+  const text = textOf(mode.editor);
+  if (key.name === 'esc') {
+    const closed = browsing(remember(state, text));
+    return step(text ? tell(closed, `Not sent. ${recallHint(state)}`) : closed);
+  }
+  if (key.name === 'enter') {
+    if (mode.subjects.length === 0) return step(tell(state, sendObstacle(state, mode) ?? '', 'error'));
+    const calls = callsFor(mode.subjects, 'send', { text });
+    const submitted = { mode, requests: calls.map(({ request }) => request) };
+    return step({ ...browsing(remember(state, text)), marked: new Set(), submitted }, ...calls);
+  }
+  if (key.name === TAKE_KEY) {
+    const held = heldSubjects(state, mode);
+    return held.length > 0
+      ? step(state, ...callsFor(held, 'lease.take'))
+      : step(tell(state, 'No agent holds it.'));
+  }
+  if (key.name === 'alt+enter')
+    return step({ ...state, mode: { ...mode, editor: edit(mode.editor, { name: 'paste', text: '\n' }) } });
+  const delta = recallSteps[key.name];
+  if (!delta) return step({ ...state, mode: { ...mode, editor: edit(mode.editor, key) } });
+  const recalled = Math.max(0, Math.min(mode.recalled + delta, state.sentHistory.length));
+  const draft = mode.recalled === 0 ? text : mode.draft;
+  const editor = editorWith(state.sentHistory[recalled - 1] ?? draft);
+  return step({ ...state, mode: { ...mode, recalled, draft, editor } });
+}
+
+/** Opens the text box of a refused request again, unless you have gone on to something else. */
+export function withRefusedText(state: State, request: Request): State {
+  const { submitted, notice, mode } = state;
+  if (!submitted?.requests.includes(request)) {
+    const hint = recallHint(state);
+    return request.name === 'send' && notice ? tell(state, `${notice.text} ${hint}`, 'error') : state;
+  }
+  const typing = { ...state.typing, hasTakenKey: true, doubt: null };
+  if (submitted.mode.kind !== 'send') return { ...state, typing, mode: submitted.mode };
+  // Only for the terminals that refused, so that none gets the text twice.
+  const refused = submitted.mode.subjects.filter((_, index) => submitted.requests[index] === request);
+  const box = { ...submitted.mode, subjects: [...(mode.kind === 'send' ? mode.subjects : []), ...refused] };
+  const obstacle = sendObstacle(state, box);
+  const reopened = { ...state, typing, mode: box };
+  return obstacle && box.subjects.length === 1 ? tell(reopened, `Not sent. ${obstacle}`, 'error') : reopened;
+}
