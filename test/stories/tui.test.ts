@@ -50,6 +50,22 @@ test('a prompt keeps to the pane that it was opened on, across a restart of tmux
   expect(await world.screenShowing('api', /^fresh/m)).not.toContain('stale');
 });
 
+test('a refused sentence stays in its box, and is sent once you take the terminal', async ({ world }) => {
+  await world.open();
+  const sink = await world.sink('api:sink');
+  await world.as('lead')('lease', 'acquire', 'api:sink', '--pid', String(process.pid));
+  const tui = await world.openTui();
+  tui.press('actually no\rready\r');
+  await tui.sees('keys are ignored');
+  tui.press('Esc', 'G', 's', 'ready', '\x1b\r', 'now', 'Enter');
+  await tui.sees(/Not sent.*held by lead.*\n.*ready.now/);
+  tui.press('\x14');
+  await tui.stopsSeeing('held by lead');
+  await tui.sees(/sink +running +you/);
+  tui.press('Enter');
+  await sink.gets('ready\nnow\r');
+});
+
 test('the default answer to a kill is no', async ({ world }) => {
   await world.open();
   const tui = await world.openTui();

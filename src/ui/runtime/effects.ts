@@ -37,10 +37,11 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
   launch: launched,
   restart: launched,
   send: ({ outcome }, subject) => `${subject}: ${outcome}`,
-  kill: ({ outcome, survivors = [] }, subject) =>
+  kill: ({ outcome, survivors = [], warnings = [] }, subject) =>
     [
       `${subject}: ${outcome.replace('_', ' ')}`,
       ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`),
+      ...warnings,
     ].join(' · '),
   approve: ({ approval }) => `Approved ${approval.state}: ${approval.command}`,
   deny: ({ approval }) => `Denied: ${approval.command}`,

@@ -47,6 +47,10 @@ const edits: [keys: string[], edit: Edit][] = [
   [['ctrl+k'], deleteAhead(all)],
 ];
 
+/** Whether the key types or edits anything. */
+export const isEditingKey = ({ name, text }: Key) =>
+  text !== '' || edits.some(([keys]) => keys.includes(name));
+
 export function edit(editor: Editor, { name, text }: Key): Editor {
   if (text) return { ...editor, before: editor.before + text };
   return edits.find(([keys]) => keys.includes(name))?.[1](editor) ?? editor;

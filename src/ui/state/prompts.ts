@@ -3,7 +3,7 @@ import { views } from '../views/catalogue.js';
 import { openDirectory } from './actions.js';
 import { pressInAnswer } from './answer.js';
 import { edit, textOf } from './editor.js';
-import type { Key, Press } from './key.js';
+import type { Press } from './key.js';
 import { actionOf } from './keys.js';
 import { aimAt, type Row } from './listings.js';
 import {
@@ -19,6 +19,7 @@ import {
 } from './model.js';
 import { choicesFor } from './picker.js';
 import { previewHeight, scrollDialog } from './preview.js';
+import { typeInto } from './text-box.js';
 import { moveCursor } from './rows.js';
 import { pressInSend } from './sending.js';
 import { isCharacter, occursInText, withStray } from './typing.js';
@@ -29,12 +30,6 @@ type Handler<Kind extends Mode['kind']> = (state: State, mode: ModeOf<Kind>, key
 const MAX_QUEUED_KEYS = 4096;
 const verticalSteps: Record<string, number | undefined> = { down: 1, 'ctrl+n': 1, up: -1, 'ctrl+p': -1 };
 const clamp = (value: number, max: number) => Math.max(0, Math.min(value, max));
-
-function typeInto(state: State, mode: Extract<Mode, { editor: unknown }>, key: Key): Step {
-  if (key.name === 'alt+enter')
-    return step(tell(state, 'This box takes one line. Press Enter to submit it.'));
-  return step({ ...state, mode: { ...mode, editor: edit(mode.editor, key) } });
-}
 
 /** The first terminal. A switcher prefers a workspace that is named outright, which keeps its active terminal. */
 function bestMatch({ popup, filter }: State, rows: readonly Row[]): number {

@@ -1,6 +1,6 @@
 // The text box that sends. It always opens, and its text outlives a refusal.
 import { whyUnwritable, noSingleTerminal } from './bindings.js';
-import { edit, editorWith, textOf } from './editor.js';
+import { editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
 import { keyFor } from './keys.js';
 import { aimAt, keyOf } from './listings.js';
@@ -15,6 +15,7 @@ import {
   tell,
 } from './model.js';
 import { allTerminals } from './rows.js';
+import { typeInto } from './text-box.js';
 
 type Sending = ModeOf<'send'>;
 
@@ -81,10 +82,9 @@ export function pressInSend(state: State, mode: Sending, key: Key): Step {
       ? step(state, ...callsFor(held, 'lease.take'))
       : step(tell(state, 'No agent holds it.'));
   }
-  if (key.name === 'alt+enter')
-    return step({ ...state, mode: { ...mode, editor: edit(mode.editor, { name: 'paste', text: '\n' }) } });
+  if (key.name === 'alt+enter') return typeInto(state, mode, { name: 'paste', text: '\n' });
   const delta = recallSteps[key.name];
-  if (!delta) return step({ ...state, mode: { ...mode, editor: edit(mode.editor, key) } });
+  if (!delta) return typeInto(state, mode, key);
   const recalled = Math.max(0, Math.min(mode.recalled + delta, state.sentHistory.length));
   const draft = mode.recalled === 0 ? text : mode.draft;
   const editor = editorWith(state.sentHistory[recalled - 1] ?? draft);
