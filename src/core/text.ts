@@ -40,3 +40,30 @@ export function lastBytes(text: string, maxBytes: number): string {
   if (bytes.length <= maxBytes) return text;
   return bytes.toString('utf8', nextBoundary(bytes, bytes.length - maxBytes));
 }
+
+const shortEscapes = '"\\\b\f\n\r\t';
+
+/** How many of these bytes, taken in order, fit in `maxBytes` of a JSON string. */
+function countFitting(length: number, byteAt: (index: number) => number, maxBytes: number): number {
+  if (maxBytes === Infinity) return length;
+  for (let count = 0, used = 0; count < length; count++) {
+    const byte = byteAt(count);
+    used += shortEscapes.includes(String.fromCharCode(byte)) ? 2 : byte < 0x20 ? 6 : 1;
+    if (used > maxBytes) return count;
+  }
+  return length;
+}
+
+/** The start of UTF-8 text that takes at most `maxBytes` in a JSON string. It may end inside a character. */
+export function firstInJson(bytes: Buffer, maxBytes: number): Buffer {
+  return bytes.subarray(
+    0,
+    countFitting(bytes.length, (index) => bytes[index] ?? 0, maxBytes),
+  );
+}
+
+/** As `firstInJson`, from the end. */
+export function lastInJson(bytes: Buffer, maxBytes: number): Buffer {
+  const { length } = bytes;
+  return bytes.subarray(length - countFitting(length, (index) => bytes[length - 1 - index] ?? 0, maxBytes));
+}

@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { classify } from '../../src/core/agents/classify.js';
 import { parseLines } from '../../src/core/agents/frame.js';
 import { readInputBox } from '../../src/core/agents/input-box.js';
-import { OutputFilter } from '../../src/core/terminals/run/recording.js';
+import { OutputFilter } from '../../src/core/terminals/run/filters.js';
+import { Screen } from '../../src/core/terminals/run/screen.js';
 import { parseAnsi } from '../../src/ui/components/ansi.js';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
 import { builtInRules } from '../support/agent-rules.js';
@@ -52,7 +53,12 @@ test('a preview holds no control character, and only colours that can be drawn',
 });
 
 test("no escape reaches a run's output, and none stalls its recorder", async () => {
-  const record = (text) => new OutputFilter('n').feed(Buffer.from(`\x1b]7701;n;start\x07${text}`)).toString();
+  const record = (text) => {
+    const screen = new Screen({ columns: 80, rows: 24 });
+    return (
+      screen.write(new OutputFilter('n').feed(Buffer.from(`\x1b]7701;n;start\x07${text}`))) + screen.frame()
+    );
+  };
   await check(soup(escapes, 20), (text) => expect(record(text)).not.toContain('\x1b'));
   await checkNoHang(escapes, record);
 });

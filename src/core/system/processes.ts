@@ -136,6 +136,11 @@ export function pidInOwnNamespace(pid: number): number {
   return Number(/^NSpid:.*\s(\d+)$/m.exec(readIfPossible(`/proc/${pid}/status`) ?? '')?.[1] ?? pid);
 }
 
+/** Whether a signal such as Ctrl-Z's has suspended it. False where the system does not tell. */
+export function isStopped(pid: number): boolean {
+  return /^State:\s+T/m.test(readIfPossible(`/proc/${pid}/status`) ?? '');
+}
+
 export function childrenOf(pid: number): number[] {
   return (readIfPossible(`/proc/${pid}/task/${pid}/children`) ?? '').split(' ').filter(Boolean).map(Number);
 }

@@ -15,14 +15,26 @@ export interface TtyMode {
 }
 
 /** Null if the terminal has gone. */
-export async function ttyMode(tty: string): Promise<TtyMode | null> {
-  const { status, stdout } = await execute('stty', [isLinux ? '-F' : '-f', tty, '-a'], {
+async function stty(tty: string, request: string): Promise<string | null> {
+  const { status, stdout } = await execute('stty', [isLinux ? '-F' : '-f', tty, request], {
     env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
     timeoutMs: 5000,
   });
-  if (status !== 0) return null;
-  const flags = new Set(stdout.split(/\s+/));
+  return status === 0 ? stdout : null;
+}
+
+/** Null if the terminal has gone. */
+export async function ttyMode(tty: string): Promise<TtyMode | null> {
+  const settings = await stty(tty, '-a');
+  if (settings === null) return null;
+  const flags = new Set(settings.split(/\s+/));
   return { canonical: flags.has('icanon'), echo: flags.has('echo'), translatesEnter: flags.has('icrnl') };
+}
+
+/** The size that programs in the terminal see. Null if it has gone, or has none. */
+export async function ttySize(tty: string): Promise<{ columns: number; rows: number } | null> {
+  const [rows, columns] = ((await stty(tty, 'size')) ?? '').split(' ').map(Number);
+  return rows && columns ? { columns, rows } : null;
 }
 
 /** Linux lets one reader in at a time, so a read of nothing fails exactly when another is waiting. */

@@ -3,14 +3,13 @@ import type { Call } from '../context.js';
 import { LeasemuxError, messageOf } from '../errors.js';
 import { terminalExited } from '../leases/refusals.js';
 import type { Status } from '../shapes.js';
-import { finalStatus, stillExists, terminalGone, type TerminalHandle } from './handle.js';
+import { stillExists, terminalGone, type TerminalHandle } from './handle.js';
 import { lastInputOf, outputSince } from './input-mark.js';
 import { trimScreen } from './read.js';
-import { isListening } from './readiness.js';
-import { lookForEnd } from './run/follow.js';
+import type { Failure } from './run/ending.js';
+import { Output } from './run/output.js';
 import { type Run, runsOf } from './run/runs.js';
-import { keptText } from './run/spool.js';
-import { exitStatusOf, foregroundShell } from './shell/state.js';
+import { foregroundShell } from './shell/state.js';
 import { statusOf } from './status.js';
 
 export interface Met {
@@ -19,6 +18,7 @@ export interface Met {
   match?: string;
   /** The run that ended. */
   run?: Run;
+  failure?: Failure;
 }
 
 /** Looks once, and answers if what is awaited has come. */
@@ -66,7 +66,7 @@ export function matching(source: string): Condition {
     // A run's recording has what has scrolled out of the history.
     const run = mark?.startsRun ? runsOf(terminal).find(({ nonce }) => nonce === mark.run) : undefined;
     const onScreen = echoMayBeHalfDrawn ? undefined : (search(`${trimScreen(text)}\n`) ?? search(text));
-    const match = onScreen ?? (run && search(keptText(run.directory)));
+    const match = onScreen ?? (run && search(new Output(run).text()));
     if (match !== undefined)
       return { reason: 'matched', exitCode: terminal.exitCode, match: match.slice(0, 4096) };
     if (terminal.exited && !echoMayBeHalfDrawn) throw terminalExited(terminal);
@@ -84,7 +84,7 @@ export function quietFor(quietMs: number): Condition {
 }
 
 /** Whether a shell has yet to act on the last line that it was sent. */
-function isBehindInput(terminal: TerminalHandle): boolean {
+export function isBehindInput(terminal: TerminalHandle): boolean {
   const input = lastInputOf(terminal);
   const state = foregroundShell(terminal)?.state;
   if (!input?.submits || Date.now() - input.time > 5 * REACTION_MS) return false;
@@ -106,22 +106,3 @@ export function inStatus(wanted: readonly Status[]): Condition {
     return undefined;
   };
 }
-
-/** The end of the last run, else of the shell's current command, else of the terminal's program. */
-export const exit: Condition = async (_, terminal) => {
-  const run = runsOf(terminal).find(({ nonce }) => nonce === lastInputOf(terminal)?.run);
-  if (run) {
-    const end = await lookForEnd(terminal, run);
-    return end ? { reason: 'exited', exitCode: end.exitCode, run } : undefined;
-  }
-  if (!(await stillExists(terminal))) return { reason: 'exited', exitCode: exitStatusOf(terminal) };
-  if (terminal.exited) {
-    const exitCode = await finalStatus(terminal);
-    return exitCode === undefined ? undefined : { reason: 'exited', exitCode };
-  }
-
-  const shell = foregroundShell(terminal);
-  if (!shell || isBehindInput(terminal)) return undefined;
-  const isAtPrompt = shell.state ? shell.state.phase === 'prompt' : await isListening(terminal);
-  return isAtPrompt ? { reason: 'exited', exitCode: shell.state?.status ?? null } : undefined;
-};

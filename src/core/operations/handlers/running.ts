@@ -6,12 +6,14 @@ import { maskSecrets, needlesOf } from '../../secrets.js';
 import type { Status, Terminal } from '../../shapes.js';
 import { pollFor } from '../../system/waiting.js';
 import { stillExists } from '../../terminals/handle.js';
-import { summarise } from '../../terminals/run/paging.js';
+import { noExitCode } from '../../terminals/run/ending.js';
+import { boundsFor, summarise } from '../../terminals/run/paging.js';
 import { run as runCommand, type RunResult } from '../../terminals/run/run.js';
 import { maskInSpool } from '../../terminals/run/spool.js';
 import { parseSignal, signalForeground } from '../../terminals/signal.js';
 import { describeTerminal } from '../../terminals/status.js';
-import { type Condition, exit, inStatus, matching, type Met, quietFor } from '../../terminals/wait.js';
+import { type Condition, inStatus, matching, type Met, quietFor } from '../../terminals/wait.js';
+import { untilExit } from '../../terminals/wait-exit.js';
 import { type Aim, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
 import { awaitingApproval } from './approvals.js';
 
@@ -20,9 +22,9 @@ const JOURNALED_CHARACTERS = 2000;
 
 export async function run(
   call: Call,
-  input: Aim & { command: string; timeout?: number; fence?: number; wait?: number },
+  input: Aim & { command: string; timeout?: number; fence?: number; wait?: number; maxJsonBytes?: number },
 ): Promise<RunResult> {
-  const { command, timeout: timeoutMs = DEFAULT_TIMEOUT_MS, fence } = input;
+  const { command, timeout: timeoutMs = DEFAULT_TIMEOUT_MS, fence, maxJsonBytes } = input;
   if (Buffer.byteLength(command) > limits.commandBytes) {
     throw new LeasemuxError(
       'too_large',
@@ -36,9 +38,10 @@ export async function run(
   });
   const result = await awaitingApproval(call, input.wait, async () => {
     const { terminal, oversight } = await terminalToChange(call, input);
-    return runCommand(call, terminal, { command, timeoutMs, fence, oversight });
+    return runCommand(call, terminal, { command, timeoutMs, fence, oversight, maxJsonBytes });
   });
-  if (result.exitCode !== null) call.note({ detail: `exit ${result.exitCode}` });
+  if (result.failure) call.note({ detail: result.failure });
+  else if (result.exitCode !== null) call.note({ detail: `exit ${result.exitCode}` });
   return result;
 }
 
@@ -48,10 +51,11 @@ export interface WaitInput extends Aim {
   quiet?: number;
   exit?: boolean;
   timeout?: number;
+  maxJsonBytes?: number;
 }
 
 export interface WaitResult
-  extends Omit<Met, 'run'>, Partial<Pick<RunResult, 'output' | 'truncated' | 'cursor'>> {
+  extends Omit<Met, 'run' | 'failure'>, Partial<Pick<RunResult, 'output' | 'truncated' | 'cursor'>> {
   terminal: Terminal;
 }
 
@@ -60,7 +64,7 @@ function conditionOf(input: WaitInput): Condition {
     ...(input.match === undefined ? [] : [matching(input.match)]),
     ...(input.status === undefined ? [] : [inStatus(input.status)]),
     ...(input.quiet === undefined ? [] : [quietFor(input.quiet)]),
-    ...(input.exit ? [exit] : []),
+    ...(input.exit ? [untilExit()] : []),
   ];
   if (condition && others.length === 0) return condition;
   throw new LeasemuxError(
@@ -90,15 +94,17 @@ export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
       'Read the terminal, or wait again.',
     );
   }
-  const { run: ended, ...answer } = met;
-  const page = ended && summarise(ended, oversight.bounds);
+  const { run: ended, failure, ...answer } = met;
+  const page = ended && summarise(ended, boundsFor(call, oversight.bounds, input.maxJsonBytes));
+  const paged = page && { output: page.text, truncated: page.truncated, cursor: page.cursor };
   if (ended) maskInSpool(ended.directory, needlesOf(call.secrets));
+  if (failure) throw noExitCode(failure, { exitCode: met.exitCode, ...paged });
   const exists = await stillExists(terminal);
   const described = await describeTerminal(call, terminal);
   return {
     ...answer,
     terminal: exists ? described : { ...described, status: 'exited', exitCode: met.exitCode, lease: null },
-    ...(page && { output: page.text, truncated: page.truncated, cursor: page.cursor }),
+    ...paged,
   };
 }
 

@@ -10,7 +10,7 @@ import { outOfReach } from '../../terminals/headless/distant-terminal.js';
 import { parseKeys } from '../../terminals/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
 import { awaitTypist } from '../../terminals/readiness.js';
-import { type Page, readPage } from '../../terminals/run/paging.js';
+import { boundsFor, type Page, readPage } from '../../terminals/run/paging.js';
 import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/send.js';
 import { describeTerminal, markLookedAt, statusOf } from '../../terminals/status.js';
 import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
@@ -68,12 +68,10 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
 
 export async function read(
   call: Call,
-  input: Aim & CaptureOptions & { cursor?: string; glance?: boolean },
+  input: Aim & CaptureOptions & { cursor?: string; glance?: boolean; maxJsonBytes?: number },
 ): Promise<Page> {
-  const {
-    terminal,
-    oversight: { bounds },
-  } = await terminalToView(call, input, 'read');
+  const { terminal, oversight } = await terminalToView(call, input, 'read');
+  const bounds = boundsFor(call, oversight.bounds, input.maxJsonBytes);
   if (!input.glance && !isAgent(call.actor)) markLookedAt(call, terminal);
   return input.cursor === undefined
     ? readScreen(terminal, input, bounds)

@@ -1,16 +1,27 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isFailure } from '../../errors.js';
+import { ageOf } from '../../system/processes.js';
 import { pollFor } from '../../system/waiting.js';
-import { finalStatus, stillExists, type TerminalHandle } from '../handle.js';
-import { exitStatusOf, foregroundShell, shellState } from '../shell/state.js';
-import { type RunEnd, writeAtomically } from './recording.js';
-import { endOf, endRun, hasStarted, type Run } from './runs.js';
+import { stillExists, type TerminalHandle } from '../handle.js';
+import { foregroundShell, shellState } from '../shell/state.js';
+import { failed, isFinal, type RunEnd, unlessSuspended } from './ending.js';
+import { lookForLoss } from './loss.js';
+import { type Origin, originOf } from './origin.js';
+import { recorderHasGone } from './recorder.js';
+import { writeRecord } from './records.js';
+import { abandonRun, endOf, endRun, hasStarted, type Run } from './runs.js';
 import { replaceSpool } from './spool.js';
 
 const RECORDER_LAG_MS = 5000;
+/** The pipe of a pane that lives on stays open, so its recorder may never stop. */
+const LAST_OUTPUT_MS = 300;
 
 /** With the user's pipe in place, the marks are printed, and the output is what lies between them on screen. */
 async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void> {
-  const screen = await terminal.capture({ scrollback: Infinity });
+  const screen = await terminal.capture({ scrollback: Infinity }).catch((error: unknown) => {
+    if (!isFailure(error, 'not_found')) throw error;
+  });
+  if (screen === undefined) return;
   const start = new RegExp(`\\[lmx ${run.nonce} start\\] *\\n`).exec(screen);
   const end = new RegExp(`\\[lmx ${run.nonce} (end|exit)=(\\d+)\\]`).exec(screen);
   // Without either, it has not begun, or its start has left the history.
@@ -18,34 +29,57 @@ async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void>
   const output = screen.slice(start ? start.index + start[0].length : 0, end?.index);
 
   replaceSpool(run.directory, Buffer.from((end ? output : output.trimEnd()).replace(/ +$/gm, '')));
-  writeAtomically(join(run.directory, 'started'), true);
-  if (end) endRun(run, { exitCode: Number(end[2]), shellExited: end[1] === 'exit', lostStart: !start });
+  writeRecord(run.directory, 'started', true);
+  if (!end) return;
+  const reported = { exitCode: Number(end[2]), shellExited: end[1] === 'exit', lostStart: !start };
+  endRun(run, unlessSuspended(run.directory, reported));
 }
 
-/** A pane can end before its recorder has read the last of it. One that has closed always gives it an end. */
+/** A terminal can end before its recorder has read the last of it. */
 async function awaitRecorder(terminal: TerminalHandle, run: Run, exists: boolean): Promise<void> {
+  // A headless terminal records in this process, as the output comes.
+  if (!run.exact || terminal.paneId === null) return;
+  const lastOutputBy = Date.now() + LAST_OUTPUT_MS;
   const expectsNoMark = () =>
-    exists && hasStarted(run) && shellState(terminal, terminal.pid)?.phase !== 'exited';
-  await pollFor(() => endOf(run) ?? expectsNoMark(), { timeoutMs: RECORDER_LAG_MS, maxPauseMs: 15 });
+    exists &&
+    hasStarted(run) &&
+    shellState(terminal, terminal.pid)?.phase !== 'exited' &&
+    Date.now() > lastOutputBy;
+  const isOver = () => endOf(run) ?? (!existsSync(run.directory) || recorderHasGone(run) || expectsNoMark());
+  await pollFor(isOver, { timeoutMs: RECORDER_LAG_MS, maxPauseMs: 15 });
+}
+
+/** Of a run that an earlier release began, only the time is known. */
+function assumedOrigin({ pid, exited }: TerminalHandle, { time }: Run): Origin {
+  const isNewer = !exited && Date.now() - ageOf(pid) > time;
+  return { time, terminalPid: isNewer ? 0 : pid, shell: null };
+}
+
+/** The recording was cut off, by a pipe that the user started. Until its next command, the shell knows the status. */
+function endAtPrompt(terminal: TerminalHandle, run: Run): RunEnd | null {
+  const state = foregroundShell(terminal)?.state;
+  if (state?.phase !== 'prompt') return null;
+  const promptsSince = state.prompts - (originOf(run.directory)?.prompts ?? state.prompts - 1);
+  if (promptsSince === 0) return null;
+  return promptsSince === 1
+    ? unlessSuspended(run.directory, { exitCode: state.status, shellExited: false })
+    : failed('status_lost');
 }
 
 /** How the run ended, or null while it goes on. Asks the backend, so it costs more than `endOf`. */
 export async function lookForEnd(terminal: TerminalHandle, run: Run): Promise<RunEnd | null> {
   const exists = await stillExists(terminal);
-  if (exists && !run.exact && !endOf(run)) await copyFromScreen(terminal, run);
-  if (run.exact && (!exists || terminal.exited)) await awaitRecorder(terminal, run, exists);
-  const end = endOf(run);
-  if (end && end.exitCode !== null && !end.shellExited) return end;
-  if (!exists) return { exitCode: end?.exitCode ?? exitStatusOf(terminal), shellExited: true };
-  if (terminal.exited) {
-    const exitCode = await finalStatus(terminal);
-    return exitCode === undefined ? null : { exitCode, shellExited: true };
-  }
+  const origin = (run.origin ??= originOf(run.directory) ?? assumedOrigin(terminal, run));
+  const isSameTerminal = exists && terminal.pid === origin.terminalPid;
+  if (isSameTerminal && !run.exact && !endOf(run)) await copyFromScreen(terminal, run);
+  const recorded = endOf(run);
+  if (recorded && isFinal(recorded)) return recorded;
 
-  const shell = end && foregroundShell(terminal);
-  // It was a nested shell that exited, and the one around it has the terminal again.
-  if (end?.shellExited)
-    return shell && shell.state?.phase !== 'exited' ? { ...end, shellExited: false } : null;
-  // The recording was cut off, by a pipe that the user started. The shell still knows the status.
-  return shell?.state?.phase === 'prompt' ? { exitCode: shell.state.status, shellExited: false } : null;
+  const loss = await lookForLoss(terminal, origin, exists, async () => {
+    await awaitRecorder(terminal, run, exists);
+    return endOf(run);
+  });
+  if (!loss) return recorded && !recorded.shellExited ? endAtPrompt(terminal, run) : null;
+  if (loss.failure) abandonRun(run, loss);
+  return loss;
 }

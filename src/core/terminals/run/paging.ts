@@ -1,12 +1,20 @@
+import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import { nextBoundary } from '../../text.js';
+import { isAgent } from '../../leases/lease-state.js';
+import { needlesOf } from '../../secrets.js';
+import { firstInJson, lastInJson, nextBoundary } from '../../text.js';
 import type { TerminalHandle } from '../handle.js';
+import { resumeAt, revisionOf } from './frame.js';
+import { Output } from './output.js';
 import { endOf, type Run, runsOf } from './runs.js';
-import { readSpool, spoolSize } from './spool.js';
 
 export interface Bounds {
   maxBytes: number;
   maxLines: number;
+  /** The most bytes that the text may take as a JSON string. */
+  maxJsonBytes?: number;
+  /** Texts that the reader must not see. */
+  needles?: readonly string[];
 }
 
 export interface Page {
@@ -16,14 +24,30 @@ export interface Page {
   cursor: string | null;
   /** Bytes before this page that are no longer kept. */
   skipped?: number;
+  /** The last bytes before the cursor have been redrawn since they were read. This page replaces so many. */
+  redrawn?: number;
 }
 
 const NEWLINE = 0x0a;
 const NOTE_BYTES = 64;
-/** zsh prints this before its prompt hook can end a run that was aborted. */
-const ZSH_LINE_END_MARK = /[%#] +\r \r$/;
+/** When little fits, the end matters most: that is where a command says how it went. */
+const SHORT_HEAD_SHARE = 0.2;
+/** Any one character fits, so that every page makes progress. */
+const MIN_JSON_BYTES = 6;
 
-export const cursorAt = ({ nonce }: Run, offset: number) => `${nonce}:${offset}`;
+/** A terminal's bounds, for this caller. */
+export function boundsFor({ actor, secrets }: Call, bounds: Bounds, maxJsonBytes?: number): Bounds {
+  return {
+    ...bounds,
+    maxJsonBytes: maxJsonBytes === undefined ? undefined : Math.max(maxJsonBytes, MIN_JSON_BYTES),
+    needles: isAgent(actor) ? needlesOf(secrets) : [],
+  };
+}
+
+export function cursorAt({ nonce }: Run, offset: number, output?: Output): string {
+  const revision = revisionOf(output?.redraws ?? []);
+  return `${nonce}:${offset}${revision > 0 ? `:${revision}` : ''}`;
+}
 
 /** Without a last character that is incomplete. */
 function wholeCharacters(bytes: Buffer): Buffer {
@@ -52,34 +76,40 @@ function lastLines(bytes: Buffer, count: number): Buffer {
 }
 
 /** All of a run's output, or its head and tail with a cursor for the rest. */
-export function summarise(run: Run, { maxBytes, maxLines }: Bounds): Page {
-  const isOver = endOf(run) !== null;
-  const size = spoolSize(run.directory);
-  const { bytes } = readSpool(run.directory, 0, Math.min(size, maxBytes));
-  if (size <= maxBytes && firstLines(bytes, maxLines).length === size) {
-    const shown = isOver ? bytes : wholeCharacters(bytes);
+export function summarise(run: Run, bounds: Bounds): Page {
+  const { maxBytes, maxLines, maxJsonBytes = Infinity } = bounds;
+  const output = new Output(run, bounds.needles);
+  const { size, isComplete } = output;
+  const { bytes } = output.read(0, Math.min(size, maxBytes, maxJsonBytes));
+  if (size <= maxBytes && firstInJson(firstLines(bytes, maxLines), maxJsonBytes).length === size) {
+    const shown = isComplete ? bytes : wholeCharacters(bytes);
     return {
-      text: shown.toString().replace(ZSH_LINE_END_MARK, ''),
+      text: shown.toString(),
       truncated: endOf(run)?.lostStart === true,
-      cursor: isOver ? null : cursorAt(run, shown.length),
+      cursor: isComplete ? null : cursorAt(run, shown.length, output),
     };
   }
-  const halfBytes = Math.max(0, Math.floor((maxBytes - NOTE_BYTES) / 2));
+  const headShare = maxJsonBytes < maxBytes ? SHORT_HEAD_SHARE : 0.5;
+  const part = (limit: number, share: number) => Math.max(0, Math.floor((limit - NOTE_BYTES) * share));
   const halfLines = Math.floor((maxLines - 1) / 2);
-  const head = wholeCharacters(firstLines(bytes.subarray(0, halfBytes), halfLines));
-  const tailStart = Math.max(head.length, size - halfBytes);
-  const end = lastLines(readSpool(run.directory, tailStart, size - tailStart).bytes, halfLines);
+
+  const start = firstLines(bytes.subarray(0, part(maxBytes, headShare)), halfLines);
+  const head = wholeCharacters(firstInJson(start, part(maxJsonBytes, headShare)));
+  const tailStart = Math.max(head.length, size - part(Math.min(maxBytes, maxJsonBytes), 1 - headShare));
+  const lines = lastLines(output.read(tailStart, size - tailStart).bytes, halfLines);
+  const end = lastInJson(lines, part(maxJsonBytes, 1 - headShare));
   const tail = wholeCharacters(end.subarray(nextBoundary(end, 0)));
   const note = `${head.at(-1) === NEWLINE ? '' : '\n'}[... ${size - head.length - tail.length} bytes left out ...]\n`;
   return {
     text: head.toString() + note + tail.toString(),
     truncated: true,
-    cursor: cursorAt(run, head.length),
+    cursor: cursorAt(run, head.length, output),
   };
 }
 
-export function readPage(terminal: TerminalHandle, cursor: string, { maxBytes, maxLines }: Bounds): Page {
-  const [, nonce, offsetText] = /^([0-9a-f]+):(\d{1,15})$/.exec(cursor) ?? [];
+export function readPage(terminal: TerminalHandle, cursor: string, bounds: Bounds): Page {
+  const { maxBytes, maxLines, maxJsonBytes = Infinity } = bounds;
+  const [, nonce, offsetText, revision = 0] = /^([0-9a-f]+):(\d{1,15})(?::(\d{1,15}))?$/.exec(cursor) ?? [];
   if (!nonce)
     throw new LeasemuxError(
       'bad_input',
@@ -94,14 +124,14 @@ export function readPage(terminal: TerminalHandle, cursor: string, { maxBytes, m
       'Run the command again.',
     );
 
-  const offset = Number(offsetText);
-  const isOver = endOf(run) !== null;
-  const { start, bytes } = readSpool(run.directory, offset, maxBytes);
+  const output = new Output(run, bounds.needles);
+  const { size, isComplete } = output;
+  const offset = resumeAt(output.redraws, Number(offsetText), Number(revision));
+  const { start, bytes } = output.read(offset, Math.min(maxBytes, maxJsonBytes));
   const first = nextBoundary(bytes, 0);
-  const taken = firstLines(bytes.subarray(first), maxLines);
-  const size = spoolSize(run.directory);
+  const taken = firstInJson(firstLines(bytes.subarray(first), maxLines), maxJsonBytes);
   // A broken character is passed as it is where waiting cannot mend it.
-  const isLast = isOver && start + first + taken.length >= size;
+  const isLast = isComplete && start + first + taken.length >= size;
   const page =
     isLast || (wholeCharacters(taken).length === 0 && start + bytes.length < size)
       ? taken
@@ -110,7 +140,8 @@ export function readPage(terminal: TerminalHandle, cursor: string, { maxBytes, m
   return {
     text: page.toString(),
     truncated: next < size,
-    cursor: isLast ? null : cursorAt(run, next),
+    cursor: isLast ? null : cursorAt(run, next, output),
+    ...(offset < Number(offsetText) && { redrawn: Number(offsetText) - offset }),
     ...(start > offset && { skipped: start + first - offset }),
   };
 }

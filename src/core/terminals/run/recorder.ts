@@ -4,6 +4,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { readIfPossible } from '../../system/files.js';
 import { processes } from '../../system/processes.js';
 import { sendSignal } from '../../system/terminate.js';
+import { endMarkOf } from './filters.js';
+import { removeFrame } from './frame.js';
 import { Recording } from './recording.js';
 import type { Run } from './runs.js';
 
@@ -14,6 +16,12 @@ export const earlyOutputPath = (directory: string) => `${directory}/early`;
 /** The recorder's pid, then that of its dd. */
 export function recorderPids(directory: string): number[] {
   return (readIfPossible(`${directory}/recorder`)?.match(/\d+/g) ?? []).map(Number);
+}
+
+/** False before it has begun, too. */
+export function recorderHasGone({ directory }: Place): boolean {
+  const [recorder] = recorderPids(directory);
+  return recorder !== undefined && processes.inspect(recorder)?.zombie !== false;
 }
 
 /** Returns whether the recorder was running. */
@@ -39,8 +47,11 @@ function earlyOutput(directory: string): Buffer | null {
   }
 }
 
-/** Records what dd has so far. Node writes the same bytes to the same places, so the two may overlap. */
+/** Records a run whose end dd already has. Node writes the same bytes to the same places, so the two may overlap. */
 export function recordEarlyOutput(run: Place): void {
   const output = earlyOutput(run.directory);
-  if (output && new Recording(run.directory, run.nonce, []).feed(output)) killRecorder(run);
+  if (!output || !endMarkOf(run.nonce).test(output.toString('latin1'))) return;
+  if (!new Recording(run.directory, run.nonce, []).feed(output)) return;
+  killRecorder(run);
+  removeFrame(run.directory);
 }

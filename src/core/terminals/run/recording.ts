@@ -1,104 +1,73 @@
-import { renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { needlesOf } from '../../secrets.js';
+import { cutOff, type RunEnd, unlessSuspended } from './ending.js';
+import { OutputFilter, SecretFilter } from './filters.js';
+import { FrameWriter, type Redraw, removeFrame } from './frame.js';
+import { originOf } from './origin.js';
+import { readRecord, writeRecord } from './records.js';
+import { Screen } from './screen.js';
 import { SpoolWriter } from './spool.js';
 
-export interface RunEnd {
-  /** Null if the recording stopped before the command did. */
-  exitCode: number | null;
-  shellExited: boolean;
-  /** The output came from the screen, and its start had left the history. */
-  lostStart?: boolean;
-}
+/** What a run's `end` file holds. */
+export type StoredEnd = RunEnd & { redraws?: Redraw[] };
 
-export function writeAtomically(path: string, value: unknown): void {
-  writeFileSync(`${path}.${process.pid}`, JSON.stringify(value), { mode: 0o600 });
-  renameSync(`${path}.${process.pid}`, path);
-}
-
-// All patterns work on latin1 text, in which a character is a byte.
-const escapes = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_k][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])?/g;
-const unfinished = /(?:\r|\x1b(?:\[[0-?]*[ -/]*|[\]PX^_k][^\x07\x1b\n]*\x1b?|[ -/]*))$/;
-const LONGEST_ESCAPE = 8192;
-
-/** Turns what a terminal is sent into the plain output between a run's two marks, in chunks of any size. */
-export class OutputFilter {
-  started = false;
-  end: RunEnd | undefined;
-  private held = '';
-
-  constructor(private readonly nonce: string) {}
-
-  feed(chunk: Buffer): Buffer {
-    if (this.end) return Buffer.alloc(0);
-    let text = this.held + chunk.toString('latin1');
-    if (!this.started) {
-      const startMark = `\x1b]7701;${this.nonce};start\x07`;
-      const index = text.indexOf(startMark);
-      this.started = index !== -1;
-      this.held = text.slice(-startMark.length);
-      if (!this.started) return Buffer.alloc(0);
-      text = text.slice(index + startMark.length);
-    }
-
-    const endMark = new RegExp(`\x1b\\]7701;${this.nonce};(end|exit)=(\\d+)\x07`).exec(text);
-    if (endMark) this.end = { exitCode: Number(endMark[2]), shellExited: endMark[1] === 'exit' };
-    this.held = endMark ? '' : (unfinished.exec(text.slice(-LONGEST_ESCAPE))?.[0] ?? '');
-    const whole = text.slice(0, endMark?.index ?? text.length - this.held.length);
-    // The terminal driver adds a CR before each LF.
-    return Buffer.from(whole.replaceAll('\r\n', '\n').replace(escapes, ''), 'latin1');
-  }
-}
-
-/** Masks secrets in a stream, holding back only what may be the start of one. */
-class SecretFilter {
-  private held = '';
-  private readonly needles: string[];
-
-  constructor(secrets: readonly string[]) {
-    this.needles = needlesOf(secrets).map((needle) => Buffer.from(needle).toString('latin1'));
-  }
-
-  feed(chunk: Buffer, isLast: boolean): Buffer {
-    if (this.needles.length === 0) return chunk;
-    const text = this.needles.reduce(
-      (masked, needle) => masked.replaceAll(needle, '***'),
-      this.held + chunk.toString('latin1'),
-    );
-    let start = isLast ? text.length : Math.max(0, text.length - (this.needles[0]?.length ?? 0));
-    while (start < text.length && !this.needles.some((needle) => needle.startsWith(text.slice(start))))
-      start++;
-    this.held = text.slice(start);
-    return Buffer.from(text.slice(0, start), 'latin1');
-  }
-}
+const DEFAULT_SIZE = { columns: 80, rows: 24 };
 
 /** Keeps one run's output and end on disk, where any process can read them. */
 export class Recording {
   private readonly filter: OutputFilter;
-  private readonly mask: SecretFilter;
+  /** Before drawing, because what is left of a secret that is partly overwritten cannot be found. */
+  private readonly maskSent: SecretFilter;
+  /** After drawing too, because redraws can put a secret together. */
+  private readonly maskDrawn: SecretFilter;
+  private readonly screen: Screen;
   private readonly spool: SpoolWriter;
+  private readonly frames: FrameWriter;
 
   constructor(
     private readonly directory: string,
     nonce: string,
     secrets: readonly string[],
   ) {
-    this.mask = new SecretFilter(secrets);
     this.filter = new OutputFilter(nonce);
+    this.maskSent = new SecretFilter(secrets);
+    this.maskDrawn = new SecretFilter(secrets);
+    this.screen = new Screen(originOf(directory)?.size ?? DEFAULT_SIZE);
     this.spool = new SpoolWriter(directory);
+    this.frames = new FrameWriter(directory);
   }
 
   /** Returns true once the run has ended. */
   feed(chunk: Buffer): boolean {
     const hadStarted = this.filter.started;
-    this.spool.append(this.mask.feed(this.filter.feed(chunk), this.filter.end !== undefined));
-    if (this.filter.started && !hadStarted) writeAtomically(join(this.directory, 'started'), true);
-    if (this.filter.end) this.stop();
-    return this.filter.end !== undefined;
+    const text = this.filter.feed(chunk);
+    if (!this.filter.started) return false;
+    const isLast = this.filter.end !== undefined;
+    if (!isLast && readRecord(this.directory, 'end')) return true;
+
+    this.draw(text, isLast);
+    if (!isLast) this.frames.publish();
+    if (!hadStarted) writeRecord(this.directory, 'started', true);
+    if (this.filter.end) this.writeEnd(unlessSuspended(this.directory, this.filter.end));
+    return isLast;
   }
 
+  /** For when no end mark will come. */
   stop(): void {
-    writeAtomically(join(this.directory, 'end'), this.filter.end ?? { exitCode: null, shellExited: false });
+    if (readRecord(this.directory, 'end')) return;
+    // What is held back may be the start of a secret, and stays out.
+    const rest = Buffer.from(this.maskDrawn.preview(this.screen.frame()));
+    this.spool.append(rest);
+    this.writeEnd(cutOff);
+  }
+
+  private draw(text: string, isLast: boolean): void {
+    const drawn = this.screen.write(this.maskSent.feed(text, isLast));
+    const finished = Buffer.from(this.maskDrawn.feed(isLast ? drawn + this.screen.frame() : drawn, isLast));
+    this.spool.append(finished);
+    this.frames.advance(finished, isLast ? '' : this.maskDrawn.preview(this.screen.frame()));
+  }
+
+  private writeEnd(end: RunEnd): void {
+    writeRecord(this.directory, 'end', { ...end, redraws: this.frames.redraws } satisfies StoredEnd);
+    removeFrame(this.directory);
   }
 }

@@ -5,6 +5,7 @@ import { isAgent } from '../../leases/lease-state.js';
 import { secretNamesOf } from '../../profiles/profile.js';
 import { needlesOf } from '../../secrets.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
+import { ttySize } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
 import type { Oversight } from '../oversight.js';
@@ -14,12 +15,15 @@ import { quoteFor } from '../shell/quoting.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 import { signalForeground } from '../signal.js';
 import { markFor } from '../typing.js';
+import { type Failure, failures, isFinal, type RunEnd } from './ending.js';
 import { lookForEnd } from './follow.js';
-import { type Bounds, summarise } from './paging.js';
+import { jobsToWatch, type RunOrigin, watchShell } from './origin.js';
+import { Output } from './output.js';
+import { type Bounds, boundsFor, summarise } from './paging.js';
 import { recordEarlyOutput } from './recorder.js';
-import type { RunEnd } from './recording.js';
+import { writeRecord } from './records.js';
 import { beginRun, discardRun, endOf, hasStarted, type Run } from './runs.js';
-import { maskInSpool, spoolSize } from './spool.js';
+import { maskInSpool } from './spool.js';
 
 export interface RunResult {
   reason: 'exited' | 'waiting_for_input' | 'timeout' | 'terminal_exited';
@@ -31,6 +35,10 @@ export interface RunResult {
   cursor: string | null;
   /** The timeout was the profile's limit, and the command was interrupted. */
   stoppedByLimit?: true;
+  /** The command has no exit code of its own, for this cause. `exitCode` is then never 0. */
+  failure?: Failure;
+  /** That cause, as a sentence. */
+  message?: string;
 }
 
 export interface RunRequest {
@@ -38,17 +46,32 @@ export interface RunRequest {
   timeoutMs: number;
   oversight: Oversight;
   fence?: number;
+  maxJsonBytes?: number;
 }
 
 const LOOK_INTERVAL_MS = 120;
 /** A command must be seen silent and reading so many times in a row. Many read once, briefly, as they start. */
 const WAITING_LOOKS = 2;
 const INTERRUPT_GRACE_MS = 2000;
+const RECORDER_START_MS = 1000;
 
 function forEval(shell: string, command: string): string {
   // fish leaves the status as it was after starting a background job.
   const ending = shell === 'fish' && /[^&\\]&\s*$/.test(command) ? ' true' : '';
   return `${command.startsWith('-') ? ' ' : ''}${command}${ending}`;
+}
+
+async function originFor(terminal: TerminalHandle, command: string): Promise<RunOrigin> {
+  const size = await ttySize(terminal.tty);
+  const shell = foregroundShell(terminal);
+  return {
+    time: Date.now(),
+    terminalPid: terminal.pid,
+    shell: shell && watchShell(shell.name, shell.pid),
+    size,
+    prompts: shell?.state?.prompts ?? 0,
+    jobs: jobsToWatch(command),
+  };
 }
 
 async function begin(
@@ -61,7 +84,9 @@ async function begin(
     const { shell, utf8 } = await reachEmptyPrompt(call, terminal, write);
     await oversight.judge?.('run', command, { line: command, shell });
     const secretNames = isAgent(call.actor) ? secretNamesOf(terminal.record?.profile) : [];
-    const run = beginRun(terminal, await terminal.freeRecorder());
+    const origin = await originFor(terminal, command);
+    const run = { ...beginRun(terminal, await terminal.freeRecorder()), origin };
+    writeRecord(run.directory, 'origin', origin);
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
     try {
       const mark = await markFor(terminal, text, ['Enter'], { run: run.nonce });
@@ -85,12 +110,12 @@ async function follow(
   const look = async () => {
     recordEarlyOutput(run);
     const end = endOf(run);
-    if (end && end.exitCode !== null && !end.shellExited) return end;
+    if (end && isFinal(end)) return end;
     if (Date.now() < nextLook) return undefined;
     nextLook = Date.now() + LOOK_INTERVAL_MS;
 
     const late = await lookForEnd(terminal, run);
-    const size = spoolSize(run.directory);
+    const { size } = new Output(run);
     const waits =
       !late &&
       hasStarted(run) &&
@@ -101,9 +126,10 @@ async function follow(
     return late ?? (waitingLooks >= WAITING_LOOKS && !endOf(run) ? 'waiting_for_input' : undefined);
   };
   const end = await pollFor(look, { timeoutMs, maxPauseMs: 15, signal: call.signal });
-  return typeof end === 'object' && !end.shellExited && (await isFishLeaving(terminal))
-    ? { ...end, shellExited: true }
-    : end;
+  // A short timeout can come before the recorder has published any output.
+  if (end === undefined && run.exact) await pollFor(() => hasStarted(run), { timeoutMs: RECORDER_START_MS });
+  const isReported = typeof end === 'object' && !end.shellExited && !end.failure;
+  return isReported && (await isFishLeaving(terminal)) ? { ...end, shellExited: true } : end;
 }
 
 // fish runs the rest of the line after `exit`, so only its next prompt shows that it stays.
@@ -122,18 +148,34 @@ function hasReturnedToPrompt(terminal: TerminalHandle): boolean {
   return phase !== undefined && phase !== 'busy';
 }
 
-function resultOf(run: Run, end: RunEnd | 'waiting_for_input' | undefined, bounds: Bounds): RunResult {
+function reasonOf(
+  terminal: TerminalHandle,
+  end: RunEnd | 'waiting_for_input' | undefined,
+): RunResult['reason'] {
+  if (typeof end !== 'object') return end ?? 'timeout';
+  // After `exec bash` the terminal has a shell again, and takes the next run.
+  if (end.failure === 'shell_replaced' && foregroundShell(terminal)) return 'waiting_for_input';
+  return end.shellExited ? 'terminal_exited' : 'exited';
+}
+
+function resultOf(
+  terminal: TerminalHandle,
+  run: Run,
+  end: RunEnd | 'waiting_for_input' | undefined,
+  bounds: Bounds,
+): RunResult {
   const { text: output, truncated, cursor } = summarise(run, bounds);
-  const reason =
-    typeof end === 'object' ? (end.shellExited ? 'terminal_exited' : 'exited') : (end ?? 'timeout');
+  const reason = reasonOf(terminal, end);
+  const { exitCode = null, failure } = typeof end === 'object' ? end : {};
   const wasCutOff = reason === 'exited' && endOf(run)?.exitCode === null;
   return {
     reason,
-    exitCode: typeof end === 'object' ? end.exitCode : null,
+    exitCode,
     output,
     truncated,
     exact: run.exact && !wasCutOff,
     cursor,
+    ...(failure && { failure, message: failures[failure] }),
   };
 }
 
@@ -142,19 +184,20 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
     throw new LeasemuxError('bad_input', 'The command is empty.', 'Give one, in quotes.');
   const started = await begin(call, terminal, request);
   call.onBegun?.();
+  const { timeLimitMs } = request.oversight;
+  const bounds = boundsFor(call, request.oversight.bounds, request.maxJsonBytes);
   try {
-    const { bounds, timeLimitMs } = request.oversight;
     const end = await follow(call, terminal, started, Math.min(request.timeoutMs, timeLimitMs));
     const stoppedByLimit = end === undefined && timeLimitMs <= request.timeoutMs;
     if (stoppedByLimit) await stopAtLimit(call, terminal, started);
-    const result = resultOf(started, end, bounds);
+    const result = resultOf(terminal, started, end, bounds);
     // The person gets the output as it is, but no copy of a secret stays behind.
     if (endOf(started)) maskInSpool(started.directory, needlesOf(call.secrets));
     return { ...result, ...(stoppedByLimit && { stoppedByLimit }) };
   } catch (error) {
     if (!isFailure(error, 'cancelled')) throw error;
     await interrupt({ ...call, signal: undefined }, terminal, started);
-    const { text: output } = summarise(started, request.oversight.bounds);
+    const { text: output } = summarise(started, bounds);
     throw new LeasemuxError(
       'cancelled',
       'The call was cancelled, and its command interrupted.',
@@ -166,7 +209,7 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
 
 async function interrupt(call: Call, terminal: TerminalHandle, started: Run): Promise<void> {
   // Ctrl-C that came before the command would flush the line, and leave the recorder waiting.
-  await pollFor(() => hasStarted(started), { timeoutMs: 1000 });
+  await pollFor(() => hasStarted(started), { timeoutMs: RECORDER_START_MS });
   if (await lookForEnd(terminal, started)) return;
   await asWriter(call, terminal, {}, (write) => write({ keys: ['C-c'] }));
 }

@@ -1,10 +1,15 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomHex } from '../../system/digest.js';
-import { makeFolder, readIfPossible } from '../../system/files.js';
+import { makeFolder } from '../../system/files.js';
 import type { TerminalHandle } from '../handle.js';
+import { cutOff, type RunEnd } from './ending.js';
+import { readFrame, removeFrame } from './frame.js';
+import type { Origin } from './origin.js';
 import { killRecorder } from './recorder.js';
-import { type RunEnd, writeAtomically } from './recording.js';
+import type { StoredEnd } from './recording.js';
+import { readRecord, unlessRemoved, writeRecord } from './records.js';
+import { SpoolWriter, spoolSize } from './spool.js';
 
 /** One command's output, or one long screen, kept for paging. */
 export interface Run {
@@ -12,17 +17,20 @@ export interface Run {
   directory: string;
   /** False if the output comes from the screen. */
   exact: boolean;
+  time: number;
+  /** Kept once it has been read, because killing the terminal removes the directory. */
+  origin?: Origin;
 }
 
 const KEPT_RUNS = 4;
 
 function namesIn({ folders }: TerminalHandle): string[] {
-  return existsSync(folders.output) ? readdirSync(folders.output).sort() : [];
+  return unlessRemoved(() => readdirSync(folders.output).sort()) ?? [];
 }
 
 function runNamed({ folders }: TerminalHandle, name: string): Run {
-  const [, nonce = '', kind] = name.split('.');
-  return { nonce, directory: join(folders.output, name), exact: kind === 'exact' };
+  const [time, nonce = '', kind] = name.split('.');
+  return { nonce, directory: join(folders.output, name), exact: kind === 'exact', time: Number(time) };
 }
 
 /** Oldest first. */
@@ -46,12 +54,25 @@ export function hasStarted({ directory }: Run): boolean {
   return existsSync(join(directory, 'started'));
 }
 
-export function endOf({ directory }: Run): RunEnd | null {
-  return JSON.parse(readIfPossible(join(directory, 'end')) ?? 'null') as RunEnd | null;
+export function endOf({ directory }: Run): StoredEnd | null {
+  return readRecord<StoredEnd>(directory, 'end');
 }
 
 export function endRun({ directory }: Run, end: RunEnd): void {
-  writeAtomically(join(directory, 'end'), end);
+  writeRecord(directory, 'end', end);
+}
+
+/** Ends a run in place of its recorder, with the output that has come so far. */
+export function abandonRun(run: Run, end: RunEnd): void {
+  const { directory } = run;
+  killRecorder(run);
+  const frame = readFrame(directory);
+  const recorded = endOf(run);
+  // A spool that is longer than that has the frame already.
+  if (frame && !recorded && spoolSize(directory) === frame.offset)
+    new SpoolWriter(directory, frame.offset).append(Buffer.from(frame.text));
+  writeRecord(directory, 'end', { ...end, redraws: (recorded ?? frame)?.redraws } satisfies StoredEnd);
+  removeFrame(directory);
 }
 
 export function openRun(terminal: TerminalHandle): Run | undefined {
@@ -63,6 +84,7 @@ export function stopRecorder(terminal: TerminalHandle): boolean {
   const last = runsOf(terminal).findLast(({ exact }) => exact);
   if (!last) return false;
   const isRunning = killRecorder(last);
-  if (!endOf(last)) endRun(last, { exitCode: null, shellExited: false });
-  return isRunning || Date.now() - statSync(join(last.directory, 'end')).mtimeMs < 1000;
+  if (!endOf(last)) abandonRun(last, cutOff);
+  const endedAt = statSync(join(last.directory, 'end'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return isRunning || Date.now() - endedAt < 1000;
 }

@@ -1,22 +1,14 @@
-import {
-  closeSync,
-  constants,
-  openSync,
-  readdirSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-  writeSync,
-} from 'node:fs';
+import { closeSync, constants, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { unlessRemoved } from './records.js';
 
 const SEGMENT_BYTES = 1024 * 1024;
 const segmentPath = (directory: string, index: number) => join(directory, `segment.${index}`);
 
 // By position, so that two writers of the same stream do no harm.
 function writeAt(path: string, bytes: Buffer, position: number): void {
-  const descriptor = openSync(path, constants.O_WRONLY | constants.O_CREAT, 0o600);
+  const descriptor = unlessRemoved(() => openSync(path, constants.O_WRONLY | constants.O_CREAT, 0o600));
+  if (descriptor === undefined) return;
   try {
     for (let done = 0; done < bytes.length;)
       done += writeSync(descriptor, bytes, done, bytes.length - done, position + done);
@@ -27,9 +19,10 @@ function writeAt(path: string, bytes: Buffer, position: number): void {
 
 /** Appends to a stream on disk, of which the first segment and the last two are kept. */
 export class SpoolWriter {
-  private size = 0;
-
-  constructor(private readonly directory: string) {}
+  constructor(
+    private readonly directory: string,
+    private size = 0,
+  ) {}
 
   append(bytes: Buffer): void {
     for (let rest = bytes; rest.length > 0;) {
@@ -45,7 +38,7 @@ export class SpoolWriter {
 }
 
 function segmentsOf(directory: string): number[] {
-  return readdirSync(directory)
+  return (unlessRemoved(() => readdirSync(directory)) ?? [])
     .flatMap((name) => (name.startsWith('segment.') ? [Number(name.slice('segment.'.length))] : []))
     .sort((a, b) => a - b);
 }
@@ -86,7 +79,7 @@ export function readSpool(
     const part = readSegment(
       segmentPath(directory, index),
       position % SEGMENT_BYTES,
-      start + maxBytes - position,
+      Math.min(start + maxBytes - position, SEGMENT_BYTES),
     );
     if (part.length === 0) break;
     parts.push(part);
@@ -100,23 +93,21 @@ export function replaceSpool(directory: string, bytes: Buffer): void {
   new SpoolWriter(directory).append(bytes);
 }
 
-/** All that is still kept. */
-export function keptText(directory: string): string {
-  return Buffer.concat(
-    segmentsOf(directory).map((index) => readSegment(segmentPath(directory, index), 0, SEGMENT_BYTES)),
-  ).toString();
+/** Overwrites these texts at the same length, so that no cursor drifts. */
+export function maskInBytes(bytes: Buffer, needles: readonly string[]): void {
+  for (const needle of needles) {
+    for (let at = bytes.indexOf(needle); at !== -1; at = bytes.indexOf(needle, at + 1))
+      bytes.fill('*', at, at + Buffer.byteLength(needle));
+  }
 }
 
-/** Overwrites these texts in a finished stream, at the same length so that no cursor drifts. */
+/** For a stream that is finished. */
 export function maskInSpool(directory: string, needles: readonly string[]): void {
   if (needles.length === 0) return;
   const segments = segmentsOf(directory).map((index) => segmentPath(directory, index));
   const whole = Buffer.concat(segments.map((path) => readSegment(path, 0, SEGMENT_BYTES)));
-  for (const needle of needles) {
-    for (let at = whole.indexOf(needle); at !== -1; at = whole.indexOf(needle, at + 1))
-      whole.fill('*', at, at + Buffer.byteLength(needle));
-  }
+  maskInBytes(whole, needles);
   segments.forEach((path, index) =>
-    writeFileSync(path, whole.subarray(index * SEGMENT_BYTES, (index + 1) * SEGMENT_BYTES)),
+    writeAt(path, whole.subarray(index * SEGMENT_BYTES, (index + 1) * SEGMENT_BYTES), 0),
   );
 }

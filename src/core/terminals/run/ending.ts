@@ -1,0 +1,55 @@
+import { constants } from 'node:os';
+import { LeasemuxError } from '../../errors.js';
+import { hasSuspendedJob, originOf } from './origin.js';
+
+/** Why a command has no exit code of its own. */
+export const failures = {
+  terminal_closed: 'The terminal closed before the command ended.',
+  terminal_replaced: 'The terminal was respawned before the command ended.',
+  shell_killed: 'The shell ended without the exit code of the command.',
+  shell_replaced: 'The shell was replaced by exec, so it cannot report an exit code.',
+  suspended: 'The command was suspended, and has not ended.',
+  status_lost: 'The command ended, but its exit code was not recorded.',
+} as const;
+
+export type Failure = keyof typeof failures;
+
+export function noExitCode(failure: Failure, details: object): LeasemuxError {
+  const hasGone = ['terminal_closed', 'terminal_replaced', 'shell_killed'].includes(failure);
+  return new LeasemuxError(
+    hasGone ? 'terminal_exited' : 'outcome_unknown',
+    failures[failure],
+    failure === 'suspended' ? 'Resume it by running fg there.' : 'Check what it did before you run it again.',
+    { ...details, failure },
+  );
+}
+
+export interface RunEnd {
+  /** Null without a failure if the recording stopped before the command did. Never 0 with a failure. */
+  exitCode: number | null;
+  shellExited: boolean;
+  failure?: Failure;
+  /** The output came from the screen, and its start had left the history. */
+  lostStart?: boolean;
+}
+
+export const cutOff: RunEnd = { exitCode: null, shellExited: false };
+
+export function failed(failure: Failure, exitCode: number | null = null): RunEnd {
+  const shellExited = failure !== 'suspended' && failure !== 'status_lost';
+  return { exitCode: exitCode || null, shellExited, failure };
+}
+
+export const suspended = () => failed('suspended', 128 + constants.signals.SIGTSTP);
+
+/** Whether nothing that is seen later can change it. */
+export const isFinal = (end: RunEnd) =>
+  end.failure !== undefined || (end.exitCode !== null && !end.shellExited);
+
+/** The end that a shell has just reported, unless it only went on after a suspension. */
+export function unlessSuspended(directory: string, end: RunEnd): RunEnd {
+  const origin = originOf(directory);
+  if (!origin?.shell || origin.jobs === 'none' || end.exitCode === null || end.shellExited) return end;
+  if (!hasSuspendedJob(origin.shell.pid, origin.jobs === 'any' ? 0 : origin.time)) return end;
+  return { ...end, ...suspended(), ...(end.exitCode > 128 && { exitCode: end.exitCode }) };
+}

@@ -1,0 +1,68 @@
+import { processes } from '../system/processes.js';
+import { stillExists, type TerminalHandle } from './handle.js';
+import { lastInputOf } from './input-mark.js';
+import { isListening } from './readiness.js';
+import { failed, type RunEnd, suspended } from './run/ending.js';
+import { lookForEnd } from './run/follow.js';
+import { lookForLoss } from './run/loss.js';
+import { hasSuspendedJob, type Origin, watchShell } from './run/origin.js';
+import { type Run, runsOf } from './run/runs.js';
+import { interactiveShell } from './shell/names.js';
+import { exitStatusOf, type ForegroundShell, foregroundShell, shellState } from './shell/state.js';
+import { type Condition, isBehindInput } from './wait.js';
+
+/** Only a shell with our hooks: a script that starts one, or an rc file, may call exec as part of starting. */
+function originNow(terminal: TerminalHandle): Origin {
+  const { pid, exited } = terminal;
+  const name = !exited && shellState(terminal, pid) && interactiveShell(processes.argv(pid));
+  return { time: Date.now(), terminalPid: pid, shell: name ? watchShell(name, pid) : null };
+}
+
+/** zsh ends with 1 on a signal. Other shells give the status of whichever command ended last. */
+function reportedExit(terminal: TerminalHandle, { shell }: Origin): RunEnd | null {
+  const exitCode = shell?.name === 'zsh' ? exitStatusOf(terminal) : null;
+  return exitCode === null || exitCode === 1 ? null : { exitCode, shellExited: true };
+}
+
+/** How the command ended after which the shell shows its prompt. */
+function endAtPrompt(terminal: TerminalHandle, { name, pid, state }: ForegroundShell): RunEnd {
+  const input = lastInputOf(terminal);
+  if (!state) {
+    const hadHooks = pid === terminal.pid && input?.prompts !== undefined;
+    return hadHooks ? failed('shell_replaced') : { exitCode: null, shellExited: false };
+  }
+  // Keys such as Ctrl-Z come after the job that they stop, so they do not tell when it began.
+  const began = input?.submits ? input.time : name === 'fish' || state.status > 128 ? 0 : Infinity;
+  const isSuspended =
+    input?.prompts === state.prompts - 1 &&
+    [0, suspended().exitCode].includes(state.status) &&
+    hasSuspendedJob(pid, began);
+  return isSuspended ? suspended() : { exitCode: state.status, shellExited: false };
+}
+
+/** The end of a command that no run began, or of the terminal's program. */
+async function lookForCommandEnd(terminal: TerminalHandle, origin: Origin): Promise<RunEnd | null> {
+  const exists = await stillExists(terminal);
+  const loss = await lookForLoss(terminal, origin, exists, () => reportedExit(terminal, origin));
+  // Where the program is no shell, a signal's status is its own.
+  if (loss?.exitCode && !origin.shell) return { exitCode: loss.exitCode, shellExited: true };
+  if (loss || terminal.exited) return loss;
+
+  const shell = foregroundShell(terminal);
+  if (!shell || isBehindInput(terminal)) return null;
+  const isAtPrompt = shell.state ? shell.state.phase === 'prompt' : await isListening(terminal);
+  return isAtPrompt ? endAtPrompt(terminal, shell) : null;
+}
+
+/** The end of the last run, else of the shell's current command, else of the terminal's program. */
+export function untilExit(): Condition {
+  // Both are kept, so that the end of a later run or program is not taken for this one's.
+  let run: Run | undefined;
+  let origin: Origin | undefined;
+  return async (_, terminal) => {
+    run ??= runsOf(terminal).find(({ nonce }) => nonce === lastInputOf(terminal)?.run);
+    if (!origin || (!origin.shell && origin.terminalPid === terminal.pid)) origin = originNow(terminal);
+    const end = await (run ? lookForEnd(terminal, run) : lookForCommandEnd(terminal, origin));
+    return end ? { reason: 'exited', exitCode: end.exitCode, run, failure: end.failure } : undefined;
+  };
+}
