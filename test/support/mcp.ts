@@ -4,7 +4,11 @@ import { expect } from 'vitest';
 import { lmxArgv } from './world.js';
 
 /** The SDK's real client, on the built server. A tool's failure rejects with its error. */
-export async function connectAgent(world, args = [], { cwd = world.dir('api'), env = {} } = {}) {
+export async function connectAgent(
+  world,
+  args = [],
+  { cwd = world.dir('api'), env = {}, name = 'test' } = {},
+) {
   const [command, ...start] = lmxArgv;
   const transport = new StdioClientTransport({
     command,
@@ -12,7 +16,7 @@ export async function connectAgent(world, args = [], { cwd = world.dir('api'), e
     cwd,
     env: { ...world.env, ...env },
   });
-  const client = new Client({ name: 'test', version: '0' });
+  const client = new Client({ name, version: '0' });
   const protocolErrors = [];
   client.onerror = (error) => protocolErrors.push(error);
   await client.connect(transport);

@@ -1,12 +1,8 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  ListToolsRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../../package.json' with { type: 'json' };
-import { asFailure, LeasemuxError } from '../../core/errors.js';
+import { LeasemuxError } from '../../core/errors.js';
 import { limits } from '../../core/limits.js';
 import type { AgentAuthority } from '../../core/operations/agent-authority.js';
 import { tooManyOperations } from '../../core/operations/authority.js';
@@ -14,6 +10,8 @@ import { CallOrder } from '../../core/operations/order.js';
 import { pinningPaneIds } from './pane-ids.js';
 import { messageTooLarge } from '../../core/operations/remote/protocol.js';
 import { boundedInput } from './bounded-input.js';
+import { HeldLeases } from './held-leases.js';
+import { failureReply, isCodingAgent, reply } from './reply.js';
 import { type Arguments, type Tool, tools } from './tools.js';
 
 const RENEW_MS = 5000;
@@ -22,30 +20,6 @@ const PROGRESS_MS = 1000;
 const instructions =
   'Persistent terminals that the developer shares with you. Launch one (terminal "bash", any session key), then use sys_terminal_run. ' +
   'The developer can take a terminal at any time; every error carries a hint with the next step.';
-
-function reply(content: object, isError = false): CallToolResult {
-  return {
-    content: [{ type: 'text', text: JSON.stringify(content) }],
-    structuredContent: { ...content },
-    ...(isError && { isError }),
-  };
-}
-
-// The core's hints name CLI commands, which a model may have no way to run.
-const hints: Partial<Record<LeasemuxError['code'], string>> = {
-  lease_held: 'Wait for it: call sys_terminal_lease with action "acquire" and wait_ms, then go on.',
-  instance_mismatch: 'Nothing was done. Pane ids have changed: call sys_terminal_list for the new ones.',
-  approval_required:
-    'Nothing was run. Tell the developer, then make the same call again with approval_wait_ms.',
-  terminal_busy:
-    'Wait for it with sys_terminal_wait, answer it with sys_terminal_send, or stop it with sys_terminal_signal.',
-  terminal_exited: 'Read its last output with sys_terminal_read, or start it again with sys_terminal_launch.',
-};
-
-function failureReply(error: unknown): CallToolResult {
-  const { code, message, hint, details } = asFailure(error);
-  return reply({ ...details, error: message, code, hint: hints[code] ?? hint }, true);
-}
 
 function toolFor(name: string, args: Arguments): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
@@ -64,7 +38,15 @@ function toolFor(name: string, args: Arguments): Tool {
   );
 }
 
-function createServer(authority: AgentAuthority, stopping: AbortSignal): Server {
+interface Serving {
+  authority: AgentAuthority;
+  leases: HeldLeases;
+  stopping: AbortSignal;
+  /** The limit on a reply for this client. Infinity leaves only the operations' own limit on output. */
+  maxReplyFor: (clientName: string | undefined) => number;
+}
+
+function createServer({ authority, leases, stopping, maxReplyFor }: Serving): Server {
   const server = new Server(
     { name: manifest.name, version: manifest.version },
     { capabilities: { tools: {} }, instructions },
@@ -84,6 +66,7 @@ function createServer(authority: AgentAuthority, stopping: AbortSignal): Server 
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
     const { name, arguments: args = {}, _meta: { progressToken } = {} } = params;
+    const maxReply = maxReplyFor(server.getClientVersion()?.name);
     const startedAt = Date.now();
     const reportProgress = () => {
       if (progressToken === undefined) return;
@@ -102,18 +85,21 @@ function createServer(authority: AgentAuthority, stopping: AbortSignal): Server 
     try {
       const tool = toolFor(name, args);
       if (order.pending >= limits.pendingOperations) throw tooManyOperations();
-      const result = await order.run(authority.terminalKey(args), tool.manner, (onBegun) =>
+      const key = authority.terminalKey(args);
+      const guarded = leases.guard(call, key);
+      const result = await order.run(key, tool.manner, (onBegun) =>
         tool.run(
           {
             socket: authority.socket,
-            call: (operation, input) => call(operation, input, { signal: cancellation.signal, onBegun }),
+            maxReply,
+            call: (operation, input) => guarded(operation, input, { signal: cancellation.signal, onBegun }),
           },
           args,
         ),
       );
-      return reply(result);
+      return reply(result, maxReply);
     } catch (error) {
-      return failureReply(error);
+      return failureReply(error, maxReply);
     } finally {
       clearInterval(ticker);
     }
@@ -122,7 +108,7 @@ function createServer(authority: AgentAuthority, stopping: AbortSignal): Server 
 }
 
 /** Serves on stdio until the client goes or a signal comes, then gives up its leases. */
-export async function serveMcp(authority: AgentAuthority): Promise<void> {
+export async function serveMcp(authority: AgentAuthority, maxReply?: number): Promise<void> {
   const stopping = new AbortController();
   const stopped = new Promise((resolve) => stopping.signal.addEventListener('abort', resolve));
   const stop = () => stopping.abort();
@@ -130,21 +116,24 @@ export async function serveMcp(authority: AgentAuthority): Promise<void> {
   process.stdin.on('end', stop).on('error', stop);
   process.stdout.on('error', stop);
 
-  // A failure here, such as tmux being away, shows in the next call that it affects.
-  const attend = (leaving: boolean) => authority.call('attend', { leaving }).catch(() => undefined);
-  let attending = attend(false);
-  const timer = setInterval(() => void (attending = attend(false)), RENEW_MS);
+  const isInAgentPane = maxReply === undefined && (await authority.isInAgentPane());
+  const maxReplyFor = (clientName: string | undefined) =>
+    maxReply ?? (isInAgentPane || isCodingAgent(clientName) ? limits.agentReplyBytes : Infinity);
 
-  const server = createServer(authority, stopping.signal);
+  const leases = new HeldLeases(authority);
+  let renewing = leases.renew();
+  const timer = setInterval(() => void (renewing = leases.renew()), RENEW_MS);
+
+  const server = createServer({ authority, leases, stopping: stopping.signal, maxReplyFor });
   server.onclose = stop;
   const refuse = (id: string | number) =>
-    void transport.send({ jsonrpc: '2.0', id, result: failureReply(messageTooLarge()) });
+    void transport.send({ jsonrpc: '2.0', id, result: failureReply(messageTooLarge(), Infinity) });
   const transport = new StdioServerTransport(boundedInput(process.stdin, refuse), process.stdout, {
     maxBufferSize: Infinity,
   });
   await server.connect(transport);
   await stopped;
   clearInterval(timer);
-  await attending;
-  await attend(true);
+  await renewing;
+  await leases.releaseAll();
 }

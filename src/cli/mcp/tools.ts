@@ -4,12 +4,16 @@ import type { Authority } from '../../core/operations/authority.js';
 import type { Manner } from '../../core/operations/order.js';
 import type { Input } from '../../core/operations/table.js';
 import { type Status, statuses, type Terminal } from '../../core/shapes.js';
+import { noExitCode } from '../../core/terminals/run/ending.js';
+import { firstItems } from './reply.js';
 
 export type Arguments = Record<string, unknown>;
 
 export interface Session {
   call: Authority['call'];
   socket(): Promise<string | null>;
+  /** The most bytes of JSON in the reply, or Infinity. */
+  maxReply: number;
 }
 
 export interface Tool {
@@ -30,6 +34,13 @@ export interface Tool {
 
 /** Below the minute after which most clients give up on a call. */
 const DEFAULT_TIMEOUT_MS = 45_000;
+
+/** Room for the fields around a reply's text. `wait` also describes the terminal. */
+const FIELD_BYTES = 500;
+const WAIT_FIELD_BYTES = 1500;
+
+const roomFor = (maxReply: number, fieldBytes = FIELD_BYTES) =>
+  maxReply === Infinity ? undefined : maxReply - fieldBytes;
 
 const text = (description: string) => ({ type: 'string', description });
 const integer = (description: string) => ({ type: 'integer', minimum: 0, description });
@@ -70,6 +81,20 @@ function aimOf({ terminal, session, address }: Arguments): { target: string; ses
 
 function placement(socket: string | null, { sandboxed }: Terminal) {
   return { has_os_env: sandboxed, tmux_socket: sandboxed ? null : socket };
+}
+
+function listed(socket: string | null, terminal: Terminal) {
+  const { address, command, status, lease, own: key } = terminal;
+  return {
+    terminal: key?.terminal ?? terminal.name,
+    session: key?.session ?? null,
+    address,
+    command,
+    running: status !== 'exited',
+    ...placement(socket, terminal),
+    status,
+    lease,
+  };
 }
 
 // The operations check every value, so the casts below only carry them there.
@@ -123,13 +148,18 @@ export const tools: Tool[] = [
     required: ['command'],
     manner: 'in turn',
     annotations: acts,
-    run: ({ call }, args) =>
-      call('run', {
+    async run({ call, maxReply }, args) {
+      const result = await call('run', {
         ...aimOf(args),
         command: args.command,
         wait: args.approval_wait_ms,
         timeout: args.timeout_ms ?? DEFAULT_TIMEOUT_MS,
-      } as Input<'run'>),
+        maxJsonBytes: roomFor(maxReply),
+      } as Input<'run'>);
+      // A model may take any reply that is no error for a success.
+      if (result.failure) throw noExitCode(result.failure, { ...result, message: undefined });
+      return result;
+    },
   },
   {
     name: 'sys_terminal_send',
@@ -170,11 +200,12 @@ export const tools: Tool[] = [
     },
     manner: 'in turn',
     annotations: looks,
-    async run({ call }, args) {
+    async run({ call, maxReply }, args) {
       const { text: screen, ...paging } = await call('read', {
         ...aimOf(args),
         scrollback: args.scrollback,
         cursor: args.cursor || undefined,
+        maxJsonBytes: roomFor(maxReply),
       } as Input<'read'>);
       return { screen, ...paging };
     },
@@ -194,7 +225,7 @@ export const tools: Tool[] = [
     },
     manner: 'watching',
     annotations: looks,
-    run: ({ call }, args) =>
+    run: ({ call, maxReply }, args) =>
       call('wait', {
         ...aimOf(args),
         match: args.match as string | undefined,
@@ -202,6 +233,7 @@ export const tools: Tool[] = [
         quiet: args.quiet_ms as number | undefined,
         exit: args.exit as boolean | undefined,
         timeout: (args.timeout_ms ?? DEFAULT_TIMEOUT_MS) as number,
+        maxJsonBytes: roomFor(maxReply, WAIT_FIELD_BYTES),
       }),
   },
   {
@@ -218,29 +250,20 @@ export const tools: Tool[] = [
     name: 'sys_terminal_list',
     title: 'List terminals',
     description: 'List the terminals that you can use, with their status and who holds each.',
-    properties: {},
+    properties: { cursor: text('If the list was truncated: as that call returned it.') },
     manner: 'watching',
     annotations: looks,
-    async run(session) {
+    async run(session, { cursor }) {
       const { workspaces } = await session.call('ls', {});
       const socket = await session.socket();
       const terminals = workspaces.flatMap((workspace) => workspace.terminals);
-      return {
-        terminals: terminals.map((terminal) => {
-          const { address, command, status, lease, own: key } = terminal;
-          const running = status !== 'exited';
-          return {
-            terminal: key?.terminal ?? terminal.name,
-            session: key?.session ?? null,
-            address,
-            command,
-            running,
-            ...placement(socket, terminal),
-            status,
-            lease,
-          };
-        }),
-      };
+      const start = cursor ? terminals.findIndex(({ address }) => address === cursor) : 0;
+      if (start === -1)
+        throw new LeasemuxError('bad_input', 'That cursor is not in the list now.', 'List again without it.');
+      const rest = terminals.slice(start).map((terminal) => listed(socket, terminal));
+      const page = firstItems(rest, session.maxReply - FIELD_BYTES);
+      const next = rest[page.length];
+      return { ...(next && { truncated: true, cursor: next.address }), terminals: page };
     },
   },
   {

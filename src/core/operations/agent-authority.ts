@@ -1,9 +1,12 @@
+import { agentPrograms, despiteMistakes } from '../agents/catalogue.js';
+import { agentIn } from '../agents/recognise.js';
 import type { Context, Scope } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { ceilingOf } from '../profiles/ceiling.js';
 import { confines } from '../profiles/profile.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
+import { foregroundOf } from '../system/processes.js';
 import { processTree, terminate } from '../system/terminate.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
 import { rootFor } from '../workspaces/root.js';
@@ -21,17 +24,22 @@ export interface AgentOptions {
 export interface AgentAuthority extends Authority {
   /** Null on the headless backend, and for a confined agent. */
   socket(): Promise<string | null>;
+  /** Whether a coding agent runs in the pane that hosts this process. */
+  isInAgentPane(): Promise<boolean>;
   /** The same for both ways of naming one of the agent's own terminals. */
   terminalKey(naming: { terminal?: unknown; session?: unknown; address?: unknown }): string;
 }
+
+const hostingPane = (context: Context) =>
+  callingPane(context).catch((error: unknown) => {
+    if (!isFailure(error, 'tmux_unavailable')) throw error;
+  });
 
 // Named after its terminal, so that a restarted server finds its own terminals again.
 async function nameFor(context: Context, given: string | undefined): Promise<string> {
   const named = given ?? (context.env.LEASEMUX_ACTOR || undefined);
   if (named !== undefined) return checkAgentName(named);
-  const pane = await callingPane(context).catch((error: unknown) => {
-    if (!isFailure(error, 'tmux_unavailable')) throw error;
-  });
+  const pane = await hostingPane(context);
   return pane ? actorNamedAfter(pane) : `agent-${randomHex(6)}`;
 }
 
@@ -66,6 +74,11 @@ export async function createAgentAuthority(
     async socket() {
       const ceiling = await ceilingOf({ ...context, actor, secrets: [], note: () => undefined }, root);
       return options.backend === 'tmux' && !confines(ceiling) ? context.tmux.socket.path : null;
+    },
+    async isInAgentPane() {
+      const pane = await hostingPane(context);
+      const foreground = pane && foregroundOf(pane.pid);
+      return !!foreground && agentIn(foreground, await agentPrograms(despiteMistakes(context))) !== null;
     },
     terminalKey: ({ terminal, session, address }) =>
       typeof address === 'string' && address

@@ -2,6 +2,7 @@
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { changeLease } from '../../leases/changes.js';
+import { SERVER_TTL_MS } from '../../leases/server-terms.js';
 import { appendEvent } from '../../store/journal.js';
 import { amendTerminalRecord } from '../../store/terminal-records.js';
 import { ownIdentity } from '../../system/identity.js';
@@ -9,8 +10,6 @@ import type { TerminalHandle } from '../../terminals/handle.js';
 import { closeAbandoned } from '../../workspaces/abandoned.js';
 import { survey } from '../../workspaces/survey.js';
 
-/** Short, so that the lease of a server that was killed ends within 30 s even with no lmx running. */
-const SERVER_TTL_MS = 20_000;
 const SEEN_PRECISION_MS = 60_000;
 
 export const serverTerms = () => ({ ttl: SERVER_TTL_MS, process: ownIdentity() });
