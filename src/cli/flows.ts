@@ -100,7 +100,7 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
   if (json) {
     await print(result);
   } else {
-    if (reason === 'exited' && !truncated) printText(output);
+    if (reason === 'exited' && !truncated && !result.failure) printText(output);
     else printUnfinished(output);
     showWarnings(result);
     if (truncated)
@@ -111,9 +111,10 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
       );
     if (result.stoppedByLimit)
       warn("lmx: The command reached its profile's time limit, and was interrupted.");
+    else if (result.message) warn(`lmx: ${result.message}`);
     else if (reason !== 'exited') warn(`lmx: ${runNotes(shellWord(input.target))[reason]}`);
   }
-  return exitCode ?? (reason === 'terminal_exited' ? RUN_FAILED : RUN_NOT_ENDED);
+  return exitCode ?? (reason === 'terminal_exited' || result.failure ? RUN_FAILED : RUN_NOT_ENDED);
 }
 
 export async function keepWatching({ json, call }: Invocation<'watch'>): Promise<never> {
