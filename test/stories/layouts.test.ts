@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
+import { connect } from '../../src/core/store/sqlite.js';
 import { findProgram } from '../../src/core/system/files.js';
 import { holdTmuxCall } from '../support/held-call.js';
 import { startStrangers } from '../support/strangers.js';
@@ -208,3 +210,44 @@ test.for(['open', 'repair'])(
     expect(await strangers.changes()).toEqual([]);
   },
 );
+
+test.for([
+  ['.leasemux.yaml', 'windows:\n  - panes: [a, b]\n    layout: Tiled', 3, 'Did you mean tiled?'],
+  [
+    '.tmuxinator.yml',
+    'pre: touch ran\nwindows:\n  - dev:\n      panes: [a, b]\n      layout: main',
+    5,
+    'tiled',
+  ],
+  ['.tmuxp.yaml', 'windows:\n  - {}\n  - options_after:\n      main-pane-height: 0', 4, 'at least 1'],
+  ['.tmuxp.yaml', 'before_script: touch ran\nwindows:\n  - window_index: 2147483647', 3, 'smaller'],
+])(
+  'a value in %s that could crash tmux is refused with its line',
+  async ([name, text, line, hint], { world }) => {
+    await world.open('mine');
+    const file = world.write(`api/${name}`, text);
+    await world.lmx('trust', 'api');
+    const refusal = { code: 'config_invalid', file, line, hint: expect.stringContaining(hint) };
+    expect(await failureOf(world.lmx('open', 'api'))).toMatchObject(refusal);
+    expect([await world.sessions(), existsSync(world.path('api/ran'))]).toEqual([['mine'], false]);
+    await world.lmx('open', 'api', '--plain');
+    expect(await failureOf(world.lmx('open', 'api', '--repair'))).toMatchObject(refusal);
+  },
+);
+
+test('a mirrored layout is used only where tmux has it', async ({ world }) => {
+  const opening = openWith(world, { windows: [{ layout: 'main-vertical-mirrored', panes: ['', ''] }] });
+  if (/ 3\.[234]/.test(await world.tmux('-V'))) expect((await failureOf(opening)).message).toContain('3.5');
+  else expect((await opening).warnings).toEqual([]);
+});
+
+test('a damaged saved layout is restored as tiled, with a warning', async ({ world }) => {
+  await openWith(world, { windows: [{ panes: ['', ''] }] });
+  await world.killServer();
+  const store = connect(`${world.state}/leasemux.db`);
+  store.exec('PRAGMA busy_timeout = 10000');
+  store.exec("UPDATE saved_workspaces SET details = json_set(details, '$.windows[0].layout', 'nonsense')");
+  store.close();
+  expect((await world.lmx('restore')).warnings).toEqual([expect.stringContaining('layout of window 1')]);
+  expect(await panesOf(world, '#{pane_dead}')).toEqual(['0', '0']);
+});
