@@ -35,8 +35,8 @@ export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Pr
 
 /** `open` does not wait for a layout's commands either, so whoever comes next does, for as long as ordinary shells need. */
 export async function awaitTypist(call: Call, terminal: TerminalHandle): Promise<void> {
-  const { typist, createdAt = 0 } = terminal.record ?? {};
-  const timeoutMs = createdAt + TYPIST_PATIENCE_MS - Date.now();
+  const { typist, createdAt = 0, typistStartedAt = createdAt } = terminal.record ?? {};
+  const timeoutMs = typistStartedAt + TYPIST_PATIENCE_MS - Date.now();
   if (!typist || timeoutMs <= 0 || typist === ownIdentity()) return;
   await pollFor(() => isProvenDead(typist), { timeoutMs, maxPauseMs: 20, signal: call.signal });
   await terminal.refresh();

@@ -149,14 +149,5 @@ type Values = Readonly<Record<string, string>>;
 export const setWindowOptions = (window: string, options: Values): Command[] =>
   Object.entries(options).map(([name, value]) => ['set', '-w', '-t', window, '--', name, value]);
 
-export const setUpSession = (sessionId: string, options: Values, variables: Values): Command[] => [
-  ...Object.entries(options).map(([name, value]) => ['set', '-t', sessionId, '--', name, value]),
-  ...Object.entries(variables).map(([name, value]) => [
-    'set-environment',
-    '-t',
-    sessionId,
-    '--',
-    name,
-    value,
-  ]),
-];
+export const setSessionOptions = (sessionId: string, options: Values): Command[] =>
+  Object.entries(options).map(([name, value]) => ['set', '-t', sessionId, '--', name, value]);

@@ -4,6 +4,7 @@ import { randomHex } from '../../system/digest.js';
 import { foldersOf, removeFolders } from '../../terminals/folders.js';
 import { isShell, remembered, startArgv } from '../../terminals/program.js';
 import { beginTyping } from '../../terminals/typing-progress.js';
+import { setSessionVariables } from '../../tmux/environment.js';
 import type { Tmux } from '../../tmux/gateway.js';
 import { PinnedTmux } from '../../tmux/pinned.js';
 import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
@@ -100,7 +101,10 @@ export class Build {
   async completeSession(first: Created, plan: SessionPlan): Promise<string[]> {
     const { sessionId } = first;
     const { options = {}, variables = {} } = plan;
-    const ofSession = await this.try(windows.setUpSession(sessionId, options, variables));
+    const ofSession = [
+      ...(await this.try(windows.setSessionOptions(sessionId, options))),
+      ...(await setSessionVariables(this.tmux, sessionId, variables)),
+    ];
     const isInPlace = plan.windows[0]?.index === undefined && options['base-index'] === undefined;
     if (!isOnePane(plan) || !isInPlace) await this.addWindows(sessionId, plan.windows, first.windowId);
     return [...ofSession, ...(await this.finishSession(sessionId, plan))];

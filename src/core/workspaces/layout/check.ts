@@ -2,9 +2,9 @@
 import { readUserText } from '../../config/user-text.js';
 import { Mistake, type Path, readYaml } from '../../config/yaml-reader.js';
 import type { Call } from '../../context.js';
-import { serverVersion } from '../../tmux/windows.js';
 import { checkLayout, dependsOnVersion, type Problem } from '../../tmux/layouts.js';
 import { problemWithIndex, problemWithName, problemWithOption } from '../../tmux/values.js';
+import { serverVersion } from '../../tmux/windows.js';
 import type { SessionPlan, WindowPlan } from './plan.js';
 
 interface BadValue extends Problem {

@@ -27,6 +27,8 @@ const expanderFor =
   ({ tmux, paths }: Call) =>
   (text: string) =>
     expand(text, tmux.env, paths.home);
+const usingVariables = (values: Values) =>
+  [...values].flatMap(([name, value]) => (value.includes('$') ? name : []));
 const isDotted = (path: string) => /^\.\.?(\/|$)/.test(path);
 
 /** Where the file says that its project is. tmuxp reads `./x` from the file, and both tools the rest from the caller. */
@@ -97,7 +99,6 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
     options: optionsOf(layout.options),
     variables,
     script: layout.script === undefined ? undefined : scriptOf(layout.script),
-    scripts: layout.script === undefined ? [] : [scriptOf(layout.script)],
     startAt: layout.startAt,
     warnings: layout.warnings.map((warning) => `${basename(path)}: ${warning}`),
     windows: layout.windows.map((window) => ({
@@ -114,7 +115,11 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
           name,
           cwd,
           focus: pane.focus,
-          program: { argv: argvOf(pane.shell, cwd), env: { ...variables, ...variablesOf(pane.env) } },
+          program: {
+            argv: argvOf(pane.shell, cwd),
+            env: { ...variables, ...variablesOf(pane.env) },
+            fromCaller: usingVariables(new Map([...layout.env, ...pane.env])),
+          },
           record: { declaredPane: key, layoutFile: path },
           // Only tmuxp's own files expect their commands to be rewritten before the shell sees them.
           commands: pane.commands.map((command) =>

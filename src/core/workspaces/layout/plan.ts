@@ -54,7 +54,6 @@ export interface SessionPlan {
   variables?: Readonly<Record<string, string>>;
   /** Run before anything is made. */
   script?: Script;
-  scripts?: readonly Script[];
   /** A focus by tmux's own numbers, which depend on the user's base-index. */
   startAt?: { window?: number; pane?: number };
   warnings?: readonly string[];

@@ -64,6 +64,3 @@ export async function runScript(call: Call, root: string, script: Script | undef
     { exitCode: status, output: lastLines },
   );
 }
-
-export const runScripts = (call: Call, root: string, [script]: readonly Script[]) =>
-  runScript(call, root, script);

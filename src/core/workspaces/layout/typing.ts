@@ -66,7 +66,10 @@ export function typeCommands(
   const typist = (pid !== undefined && identify(pid)) || undefined;
   call.store.transaction(() => {
     for (const { record, commands } of panes)
-      amendTerminalRecord(call.store, record, { unfinished: null, ...(commands.length > 0 && { typist }) });
+      amendTerminalRecord(call.store, record, {
+        unfinished: null,
+        ...(commands.length > 0 && { typist, typistStartedAt: Date.now() }),
+      });
     build.onBuilt?.();
   });
   return warnings;
