@@ -139,15 +139,25 @@ test('prose that is typed quickly does nothing, whatever hesitations follow its 
   );
 });
 
-test('prose that is typed slowly does nothing, unless it starts with the keys that open a text box', () => {
+const slowProse = sentenceOf(words).filter((text) => untilNoCommand(text) < text.length);
+
+test('prose that is typed slowly at a steady pace does nothing, whatever it starts with', () => {
+  // At this pace a second Enter is a command of its own.
+  const oneLine = slowProse.filter((text) => !text.endsWith('\n\n'));
+  holds(
+    fc
+      .integer({ min: 110, max: 200 })
+      .chain((gap) => typing(oneLine, [gap, (gap * 1.5) | 0], untilNoCommand)),
+  );
+});
+
+test('prose that is typed slowly and unevenly does nothing, unless it starts by opening a text box', () => {
   const textBoxKeys = characters.filter((key) =>
     places.some((keys) => 'editor' in after([listing, ...keys, key]).state.mode),
   );
-  const startsNoBox = (text) => {
-    const start = text.slice(0, untilNoCommand(text) - 2);
-    return untilNoCommand(text) < text.length && !textBoxKeys.some((key) => start.includes(key));
-  };
-  holds(typing(sentenceOf(words).filter(startsNoBox), [120, 300], untilNoCommand));
+  const startsNoBox = (text) =>
+    !textBoxKeys.some((key) => text.slice(0, untilNoCommand(text) - 2).includes(key));
+  holds(typing(slowProse.filter(startsNoBox), [120, 300], untilNoCommand));
 });
 
 test.for([
@@ -161,7 +171,9 @@ test.for([
   ['yes please\n', 200],
   ['ls -la\n', 200],
   ['stop the server\n', 60],
+  ['stop the server\n', 200],
   ['wait\n', 60],
+  ['wait\n', 300],
 ])('%j at %i ms a key does nothing anywhere, and the screen says so', ([text, gap]) => {
   const [first, ...rest] = typed(text, gap);
   for (const keys of places)
@@ -181,12 +193,17 @@ test.for([
   for (const keys of places) expect(harmOf(keys, messages).harm, keys.join(' ')).toEqual([]);
 });
 
-test('what follows s after a short pause is sent, whatever it is and however it is typed', () => {
+test('what follows s after a break in the pace is sent, whatever it is and however it is typed', () => {
   fc.assert(
     fc.property(sentence, fc.integer({ min: 0, max: 400 }), (text, gap) => {
       const line = text.replaceAll('\n', '');
       const [first, ...rest] = typed(line, gap);
-      const keys = [...typed('js', 150), { ...first, gap: 150 }, ...rest, pressed('enter', 150)];
+      const keys = [
+        ...typed('js', 150),
+        { ...first, gap: Math.max(150, 2 * gap) },
+        ...rest,
+        pressed('enter', 150),
+      ];
       expect(after([listing, ...keys]).requests).toMatchObject([{ name: 'send', input: { text: line } }]);
     }),
   );
@@ -201,7 +218,6 @@ test.for([
   ['3an', ['deny']],
   ['jjt', ['lease.take']],
   ['jjjjjr', ['restart']],
-  ['wfix\n', ['worktree.add']],
   ['j\n', ['attach']],
   ['/web\n\n', ['attach']],
   ['q\n', ['quit']],
@@ -214,7 +230,7 @@ test('a text box that is in doubt obeys a second Enter, and Esc ends the ignorin
   expect(after([listing, 'j', ...typed('shi\n', 50), pressed('enter', 600)]).requests[0].input.text).toBe(
     'hi',
   );
-  const keys = [...typed('hello', 50), pressed('esc', 150), ...typed('Gkshi\n', 150)];
+  const keys = [...typed('hello', 50), pressed('esc', 150), ...typed('Gksh', 150), ...typed('i\n', 80)];
   expect(after([listing, ...keys]).requests[0].input).toMatchObject({ target: 'web:%6', text: 'hi' });
 });
 

@@ -27,6 +27,7 @@ import {
   endsText,
   followsCharacter,
   gapBefore,
+  hasEvenPace,
   hasRecentStrays,
   HOLD_MS,
   isCharacter,
@@ -34,6 +35,7 @@ import {
   occursInText,
   PASTE_GAP_MS,
   type Typing,
+  withGap,
   withStray,
   WORD_END_MS,
   WORD_GAP_MS,
@@ -85,7 +87,13 @@ const cancel = (state: State, key: Press) => stray(browsing(state), key, `Cancel
 /** Starts the timing of a mode that has just begun. */
 export function noteOpening(before: State, state: State): State {
   if (state.mode.kind === before.mode.kind) return state;
-  return withTyping(state, { openedAt: state.clock, hasTakenKey: false, openedInWord: false, doubt: null });
+  return withTyping(state, {
+    openedAt: state.clock,
+    hasTakenKey: false,
+    openedInWord: false,
+    gaps: [],
+    doubt: null,
+  });
 }
 
 /** What the key does if it was meant. */
@@ -171,10 +179,13 @@ function pressAfterHeld(earlier: State, held: Press, key: Press): Step {
   return pressInBox(withTyping({ ...state, mode: { ...mode, editor } }, { doubt: { askedAt: null } }), key);
 }
 
-function pressInBox(state: State, key: Press): Step {
+function pressInBox(earlier: State, key: Press): Step {
+  const state = { ...earlier, typing: withGap(earlier.typing, key) };
   const { typing, mode } = state;
-  const isFirstOfWord = !typing.hasTakenKey && mode.kind !== 'filter' && continuesWord(typing, key);
-  const doubt = typing.doubt ?? (isFirstOfWord ? { askedAt: null } : null);
+  const isFirstOfWord = !typing.hasTakenKey && continuesWord(typing, key);
+  const mayBeProse =
+    mode.kind !== 'filter' && (isFirstOfWord || (key.name === 'enter' && hasEvenPace(typing)));
+  const doubt = typing.doubt ?? (mayBeProse ? { askedAt: null } : null);
   if (!doubt || (mode.kind === 'filter' && !state.popup)) return obeyOrHold(state, key);
   if (key.name !== 'enter') return obeyOrHold(withTyping(state, { doubt: { askedAt: null } }), key);
   if (doubt.askedAt !== null && key.at - doubt.askedAt >= CONFIRM_ENTER_MS) return obeyOrHold(state, key);

@@ -9,6 +9,9 @@ export const WORD_GAP_MS = 120;
 export const HOLD_MS = 350;
 /** Keys that are further apart than this are not in one word. */
 export const WORD_END_MS = 1000;
+/** After a pause this long, the key that opened a text box was a command however slowly you type. */
+const CLEAR_PAUSE_MS = 700;
+const PACE_SAMPLES = 12;
 /** How long keys are ignored after stray ones, and how long a text box is then in doubt. */
 const afterStrays = {
   one: { ignoreMs: 500, doubtMs: 2000 },
@@ -27,6 +30,8 @@ export interface Typing {
   hasTakenKey: boolean;
   /** The key that opened it came straight after another character. */
   openedInWord: boolean;
+  /** The time before each of the first characters in a text box. Infinity where no character came before. */
+  gaps: number[];
   /** Stray text may have opened the text box, so Enter asks first. */
   doubt: { askedAt: number | null } | null;
 }
@@ -38,6 +43,7 @@ export const notTyping: Typing = {
   openedAt: -Infinity,
   hasTakenKey: false,
   openedInWord: false,
+  gaps: [],
   doubt: null,
 };
 
@@ -86,4 +92,16 @@ export function continuesWord(typing: Typing, key: Press): boolean {
   // As in "ls -l": the key that opened the box was the last of a word.
   const endsWord = typing.openedInWord && (key.name === 'space' || key.name === 'enter');
   return gap < (endsWord ? WORD_END_MS : WORD_GAP_MS);
+}
+
+export function withGap(typing: Typing, key: Press): Typing {
+  if (!isCharacter(key) || typing.gaps.length >= PACE_SAMPLES) return typing;
+  const gap = typing.last && isCharacter(typing.last) ? gapBefore(typing, key) : Infinity;
+  return { ...typing, gaps: [...typing.gaps, gap] };
+}
+
+/** Whether the text followed the key that opened its box at its own pace, as the rest of a word does. */
+export function hasEvenPace({ gaps: [first = Infinity, ...later] }: Typing): boolean {
+  const median = later.toSorted((a, b) => a - b)[later.length >> 1] ?? 0;
+  return first < Math.min(CLEAR_PAUSE_MS, 1.6 * median);
 }
