@@ -6,6 +6,7 @@ import { pause } from '../core/system/waiting.js';
 import { printable, shellWord } from '../core/text.js';
 import { askYesNo, canAsk, readStdinText } from './asking.js';
 import type { Invocation } from './behaviour.js';
+import { surviveHangUp } from './hang-up.js';
 import { branchStartText, eventListing } from './listings.js';
 import { printJson, printLine, printText, showWarnings, warn } from './output.js';
 
@@ -64,9 +65,8 @@ async function confirm(question: string): Promise<void> {
 }
 
 export async function confirmAndKill({ authority, input, flags, call, print }: Invocation<'kill'>) {
-  // The terminal that we run in may be the one that closes, and its leftovers must still be ended.
   const killDespiteHangUp = async (confirmed: typeof input) => {
-    process.on('SIGHUP', () => undefined);
+    surviveHangUp();
     await print(await call(confirmed));
     return 0;
   };
@@ -155,7 +155,7 @@ export async function showLog({ input, flags, json, call, print }: Invocation<'l
 export async function confirmAndRemove({ authority, input, flags, call, print }: Invocation<'worktree.rm'>) {
   const question = `Remove the worktree of ${input.branch}, with its terminals and ignored files?`;
   if (!flags.yes && (await authority.actor()) === PERSON) await confirm(question);
-  process.on('SIGHUP', () => undefined);
+  surviveHangUp();
   return print(await call(input)).then(() => 0);
 }
 

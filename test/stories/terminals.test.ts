@@ -279,3 +279,13 @@ test('restart starts what has exited as it was, from the command line and the TU
   await crash('api:secret', 5);
   expect((await failureOf(world.lmx('restart', 'api:secret'))).hint).toContain('lmx launch api:secret --');
 });
+
+test('a kill that closes its own terminal still exits with 0', async ({ world }) => {
+  await world.open();
+  await world.open('other');
+  // In a session of its own, the reporting shell outlives the terminal that is still its input.
+  const kill = 'lmx kill api --yes; echo "status $?"';
+  await world.lmx('send', 'api:shell', `(setsid -f sh -c '${kill}' >~/said 2>&1)`);
+  await expect.poll(() => world.readFile('said')).toMatch(/status \d+/);
+  expect(world.readFile('said')).toContain('api: closed\nstatus 0');
+});
