@@ -47,6 +47,11 @@ test('a fork warns of state that is too large, of a running command and of a rep
   await lmx.call('send', { target: 'api:fork1', text: 'exec bash --norc' });
   await world.screenShowing('api:fork1', /bash-\d/);
   expect(await warningsOfFork('api:fork1')).toEqual([expect.stringContaining('does not save')]);
+
+  await world.killServer();
+  expect((await world.lmx('restore')).warnings).toEqual([
+    expect.stringContaining('shell has an earlier state'),
+  ]);
 });
 
 test('fork and restart succeed when the save after them fails', async ({ world }) => {

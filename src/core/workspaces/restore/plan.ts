@@ -5,7 +5,9 @@ import { isFailure } from '../../errors.js';
 import { PERSON } from '../../shapes.js';
 import type { SavedPane, SavedWorkspace } from '../../store/saved-workspaces.js';
 import { isEnterable } from '../../system/files.js';
+import { foldersOf } from '../../terminals/folders.js';
 import { isShell } from '../../terminals/program.js';
+import { hasUnreadableSnapshot } from '../../terminals/shell/snapshots.js';
 import { declaredPlan } from '../layout/declared.js';
 import type { PanePlan, SessionPlan } from '../layout/plan.js';
 import { shellLike } from './shell-like.js';
@@ -69,6 +71,11 @@ export async function restoringPlan(call: Call, root: string, saved: SavedWorksp
       record?.declaredPane !== undefined &&
       pane.record?.declaredPane === record.declaredPane &&
       pane.record.layoutFile === record.layoutFile;
+
+  for (const { name, record } of saved.windows.flatMap(({ panes }) => panes)) {
+    if (record && hasUnreadableSnapshot(foldersOf(call, record.id).shell))
+      warnings.push(`${name || 'A shell'} has an earlier state: its latest was too large, or was cut short.`);
+  }
 
   const enterable = (pane: PanePlan): PanePlan => {
     if (isEnterable(pane.cwd)) return pane;
