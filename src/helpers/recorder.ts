@@ -15,7 +15,7 @@ const buffer = Buffer.alloc(256 * 1024);
 /** Reads all that there is. Returns true once the run has ended. */
 function drain(descriptor: number): boolean {
   for (let length; (length = readSync(descriptor, buffer)) > 0;)
-    if (recording.feed(buffer.subarray(0, length))) return true;
+    if (recording.write(buffer.subarray(0, length))) return true;
   return false;
 }
 

@@ -21,7 +21,7 @@ function start(secrets = []) {
   const mark = (word) => `\x1b]7701;${run.nonce};${word}\x07`;
   const send = (text, size = Infinity) => {
     const bytes = Buffer.from(text.replaceAll('\n', '\r\n'));
-    for (let at = 0; at < bytes.length; at += size) recording.feed(bytes.subarray(at, at + size));
+    for (let at = 0; at < bytes.length; at += size) recording.write(bytes.subarray(at, at + size));
   };
   send(`$ echo\n${mark('start')}`);
   return {
@@ -45,7 +45,11 @@ const csi = (text) => text.replaceAll('^', '\x1b[');
 const long = (letter) => letter.repeat(100);
 
 test.for([
-  ['colours and titles', '^1;31ma\x1b]0;title\x07\x1b(B^?2004l\x1b]7701;0;end=9\x07\t项[\n', 'a\t项[\n'],
+  [
+    'colours and titles',
+    '^1;31ma\x1b]0;title\x07\x1b(B^m\x0f^?2004l\x1b]7701;0;end=9\x07\t项[\n',
+    'a\t项[\n',
+  ],
   ['a file with CRLF', 'a\r\nb\r\n', 'a\r\nb\r\n'],
   ['carriage returns', '10%\r50%\r100%\r\n', '100%\n'],
   ['a shorter frame', 'loading\rok\n', 'okading\n'],

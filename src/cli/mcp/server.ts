@@ -6,11 +6,11 @@ import { LeasemuxError } from '../../core/errors.js';
 import { limits } from '../../core/limits.js';
 import type { AgentAuthority } from '../../core/operations/agent-authority.js';
 import { tooManyOperations } from '../../core/operations/authority.js';
+import { HeldLeases } from '../../core/operations/held-leases.js';
 import { CallOrder } from '../../core/operations/order.js';
 import { pinningPaneIds } from './pane-ids.js';
 import { messageTooLarge } from '../../core/operations/remote/protocol.js';
 import { boundedInput } from './bounded-input.js';
-import { HeldLeases } from './held-leases.js';
 import { failureReply, isCodingAgent, reply } from './reply.js';
 import { type Arguments, type Tool, tools } from './tools.js';
 

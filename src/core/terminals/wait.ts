@@ -6,7 +6,7 @@ import type { Status } from '../shapes.js';
 import { stillExists, terminalGone, type TerminalHandle } from './handle.js';
 import { lastInputOf, outputSince } from './input-mark.js';
 import { trimScreen } from './read.js';
-import type { Failure } from './run/ending.js';
+import type { Failure } from '../run-failures.js';
 import { Output } from './run/output.js';
 import { type Run, runsOf } from './run/runs.js';
 import { foregroundShell } from './shell/state.js';

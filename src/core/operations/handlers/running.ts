@@ -6,7 +6,7 @@ import { maskSecrets, needlesOf } from '../../secrets.js';
 import type { Status, Terminal } from '../../shapes.js';
 import { pollFor } from '../../system/waiting.js';
 import { stillExists } from '../../terminals/handle.js';
-import { noExitCode } from '../../terminals/run/ending.js';
+import { noExitCode } from '../../run-failures.js';
 import { boundsFor, summarise } from '../../terminals/run/paging.js';
 import { run as runCommand, type RunResult } from '../../terminals/run/run.js';
 import { maskInSpool } from '../../terminals/run/spool.js';

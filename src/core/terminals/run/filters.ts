@@ -3,8 +3,9 @@ import { StringDecoder } from 'node:string_decoder';
 import { needlesOf } from '../../secrets.js';
 import { redrawEscape } from './screen.js';
 
+// With the two characters that switch character sets, one of which ends each `tput sgr0` in tmux.
 const otherEscapes = new RegExp(
-  String.raw`(?!${redrawEscape.source})\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_k][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])?`,
+  String.raw`[\x0e\x0f]|(?!${redrawEscape.source})\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_k][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])?`,
   'g',
 );
 const unfinished = /(?:\r\r?|\x1b(?:\[[0-?]*[ -/]*|[\]PX^_k][^\x07\x1b\n]*\x1b?|[ -/]*))$/;

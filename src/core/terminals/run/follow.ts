@@ -57,9 +57,11 @@ function assumedOrigin({ pid, exited }: TerminalHandle, { time }: Run): Origin {
 
 /** The recording was cut off, by a pipe that the user started. Until its next command, the shell knows the status. */
 function endAtPrompt(terminal: TerminalHandle, run: Run): RunEnd | null {
-  const state = foregroundShell(terminal)?.state;
-  if (state?.phase !== 'prompt') return null;
-  const promptsSince = state.prompts - (originOf(run.directory)?.prompts ?? state.prompts - 1);
+  const { pid, state } = foregroundShell(terminal) ?? {};
+  const origin = originOf(run.directory);
+  // The prompt of a nested shell is no end of the command that started it.
+  if (state?.phase !== 'prompt' || (origin?.shell && origin.shell.pid !== pid)) return null;
+  const promptsSince = origin ? state.prompts - origin.prompts : 1;
   if (promptsSince === 0) return null;
   return promptsSince === 1
     ? unlessSuspended(run.directory, { exitCode: state.status, shellExited: false })

@@ -51,7 +51,7 @@ function earlyOutput(directory: string): Buffer | null {
 export function recordEarlyOutput(run: Place): void {
   const output = earlyOutput(run.directory);
   if (!output || !endMarkOf(run.nonce).test(output.toString('latin1'))) return;
-  if (!new Recording(run.directory, run.nonce, []).feed(output)) return;
+  if (!new Recording(run.directory, run.nonce, []).write(output)) return;
   killRecorder(run);
   removeFrame(run.directory);
 }

@@ -10,6 +10,7 @@ import { SpoolWriter } from './spool.js';
 export type StoredEnd = RunEnd & { redraws?: Redraw[] };
 
 const DEFAULT_SIZE = { columns: 80, rows: 24 };
+const BATCH_MS = 5;
 
 /** Keeps one run's output and end on disk, where any process can read them. */
 export class Recording {
@@ -21,6 +22,9 @@ export class Recording {
   private readonly screen: Screen;
   private readonly spool: SpoolWriter;
   private readonly frames: FrameWriter;
+  private readonly batch: Buffer[] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private hasEnded = false;
 
   constructor(
     private readonly directory: string,
@@ -35,8 +39,15 @@ export class Recording {
     this.frames = new FrameWriter(directory);
   }
 
-  /** Returns true once the run has ended. */
+  /** As `write`, for a source of small chunks. A frame costs the same for each, so they are drawn in batches. */
   feed(chunk: Buffer): boolean {
+    this.batch.push(chunk);
+    this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+    return this.hasEnded;
+  }
+
+  /** Returns true once the run has ended. */
+  write(chunk: Buffer): boolean {
     const hadStarted = this.filter.started;
     const text = this.filter.feed(chunk);
     if (!this.filter.started) return false;
@@ -52,11 +63,19 @@ export class Recording {
 
   /** For when no end mark will come. */
   stop(): void {
+    this.flush();
     if (readRecord(this.directory, 'end')) return;
     // What is held back may be the start of a secret, and stays out.
     const rest = Buffer.from(this.maskDrawn.preview(this.screen.frame()));
     this.spool.append(rest);
     this.writeEnd(cutOff);
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const chunks = this.batch.splice(0);
+    if (chunks.length > 0) this.hasEnded ||= this.write(Buffer.concat(chunks));
   }
 
   private draw(text: string, isLast: boolean): void {

@@ -86,7 +86,7 @@ export class Screen {
     const [first = 0, second = 0] = escape.slice(2, -1).split(';', 2).map(Number);
     const count = Math.max(1, first);
     const { current, x, y, top, size } = this;
-    switch (escape.at(-1)) {
+    switch (escape.slice(-1)) {
       case 'A':
       case 'M':
         return this.moveTo(y - count, x);

@@ -1,7 +1,7 @@
-import { SERVER_TTL_MS } from '../../core/leases/server-terms.js';
-import type { AgentAuthority } from '../../core/operations/agent-authority.js';
-import type { Authority } from '../../core/operations/authority.js';
-import type { OperationName, Result } from '../../core/operations/table.js';
+import { SERVER_TTL_MS } from '../leases/server-terms.js';
+import type { AgentAuthority } from './agent-authority.js';
+import type { Authority } from './authority.js';
+import type { OperationName, Result } from './table.js';
 
 /** Without a renewal for this long, a lease may end before a write that starts now is made. */
 const LAPSE_MS = SERVER_TTL_MS * 0.75;
