@@ -46,8 +46,8 @@ async function nameFor(context: Context, given: string | undefined): Promise<str
 async function closeHeadless(context: Context): Promise<void> {
   const running = [...context.headless];
   const tree = processTree(running.map(([, { pty }]) => pty.pid));
-  for (const [, terminal] of running) terminal.close();
-  await terminate(tree);
+  const closed = running.map(([, terminal]) => terminal.close());
+  await Promise.all([terminate(tree), ...closed]);
   for (const [id] of running) {
     removeFolders(foldersOf(context, id, true));
     removeTerminalRecord(context.store, id);
