@@ -1,18 +1,24 @@
 // One small CommonJS bundle for the CLI, and one more for each part that only some commands need.
 // --stock-ink leaves Ink as it is published, and --outdir names a folder to use in place of dist.
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
-import { asciiOnly, bundleWithInk } from './bundle-with-ink.js';
-import { quickCommands } from './quick-commands.js';
+import { bundleWithInk } from './bundle-with-ink.js';
+import { cacheableScript } from './cacheable-script.js';
 
 const { values: flags } = parseArgs({
   options: { 'stock-ink': { type: 'boolean' }, outdir: { type: 'string' } },
 });
 const dist = resolve(flags.outdir ?? `${import.meta.dirname}/../dist`);
 process.chdir(resolve(import.meta.dirname, '..'));
+
+/** The commonest commands have bundles of their own, with only these handlers. bin/lmx.js finds them by name. */
+const quickCommands = {
+  open: { handlers: ['workspaces', 'terminals', 'trust'], readsYaml: true },
+  send: { handlers: ['terminals'] },
+  ls: { handlers: ['list'] },
+};
 
 /** Entry points that the CLI loads on demand, and the bundle that each becomes. */
 const lazyEntries = { 'src/cli/mcp/server.ts': 'mcp.js' };
@@ -93,15 +99,15 @@ async function cli(file, { handlers, readsYaml }) {
     plugins: [...(handlers ? [onlyHandlers(handlers)] : []), lazyBundles, rawText],
   });
   // Cached code cannot call import() itself.
-  const body = asciiOnly(outputFiles[0].text.replace(/\bimport\("/g, 'importModule("'));
-  const source = `(function (require, __filename, importModule) {\n${body}\n})`;
-
-  writeFileSync(`${dist}/${file}`, source);
+  const body = outputFiles[0].text.replace(/\bimport\("/g, 'bundleLoader.importModule("');
+  writeFileSync(
+    `${dist}/${file}`,
+    cacheableScript(`function (require, __filename, bundleLoader) {\n${body}\n}`),
+  );
 }
 
 async function tui(entry, file) {
   writeFileSync(`${dist}/${file}`, await bundleWithInk(entry, { stockInk: flags['stock-ink'] }));
-  execFileSync(process.execPath, ['scripts/warm-tui-cache.js', `${dist}/${file}`], { stdio: 'pipe' });
 }
 
 // Only our own folder is emptied.
@@ -121,4 +127,3 @@ await Promise.all([
   }),
   ...Object.entries(lazyEntries).map(([entry, file]) => esModule(entry, file)),
 ]);
-execFileSync(process.execPath, ['scripts/warm-cache.js', dist], { stdio: 'pipe' });

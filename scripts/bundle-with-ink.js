@@ -1,12 +1,8 @@
-import { createHash } from 'node:crypto';
 import { isBuiltin } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { cacheableScript } from './cacheable-script.js';
 import { fastInk } from './fast-ink/plugin.js';
-
-/** ASCII is the quickest to read, and takes half the memory. */
-export const asciiOnly = (code) =>
-  code.replace(/[^\0-~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 // With DEV=true Ink would load React's developer tools, which are not installed, and its own package.json.
 const withoutDevtools = {
@@ -42,8 +38,8 @@ const requiredBuiltins = {
 };
 
 /**
- * The source of an async function that takes a `require` for Node's own modules and gives the entry's exports, under a line with its
- * digest. Node has a code cache only for scripts, and Ink's top-level await rules out CommonJS.
+ * A script of one async function, which takes a `require` for Node's own modules and returns the entry's exports.
+ * Ink's top-level await rules out CommonJS.
  */
 export async function bundleWithInk(entry, { stockInk = false } = {}) {
   const { outputFiles } = await build({
@@ -64,8 +60,6 @@ export async function bundleWithInk(entry, { stockInk = false } = {}) {
     define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '""' },
     plugins: [withoutDevtools, requiredBuiltins, ...(stockInk ? [] : [fastInk()])],
   });
-  const body = asciiOnly(outputFiles[0].text);
-  const digest = createHash('sha256').update(body).digest('hex');
-  // 72 bytes keep the cache behind it aligned, which saves V8 a copy.
-  return `${`// ${digest}`.padEnd(71)}\n(async function (require) {\n'use strict';\nlet bundleExports;\n${body}\nreturn bundleExports;\n})`;
+  const body = `'use strict';\nlet bundleExports;\n${outputFiles[0].text}\nreturn bundleExports;`;
+  return cacheableScript(`async function (require) {\n${body}\n}`);
 }

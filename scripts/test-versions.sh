@@ -17,13 +17,11 @@ try() {
   if [ "$package" = tmux ]; then
     [ "$(tmux -V)" = "tmux $version" ] && npx vitest run test/stories tmux-syntax tmux-state
   else
-    # V8's code cache is for one version of Node.
-    [[ $(node --version) == "v$version."* ]] && npm run build && npm test
+    [[ $(node --version) == "v$version."* ]] && npm test
   fi
 }
 
 node scripts/setup.js
 failed=()
 for wanted in "$@"; do try "$wanted" || failed+=("$wanted"); done
-npm run build
 [ ${#failed[@]} -eq 0 ] || { echo "Failed on: ${failed[*]}" >&2; exit 1; }

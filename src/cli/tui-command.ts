@@ -1,5 +1,4 @@
 import { type AuthorityOptions, createPersonalAuthority } from '../core/operations/authority.js';
-import { loadCachedBundle } from './cached-bundle.js';
 
 /** A popup has no pane to tell its client by. That client is the latest now, and may not be later. */
 async function pinClient(options: AuthorityOptions): Promise<void> {
@@ -15,8 +14,9 @@ export async function runTui({ host: only, ...local }: AuthorityOptions, popup =
   const names =
     only === undefined ? (await authority.call('host.ls', {})).hosts.map(({ name }) => name) : [only];
   const hosts = new Map(names.map((host) => [host, createPersonalAuthority({ host })]));
-  const { showTui } = await loadCachedBundle<typeof import('../ui/main.js')>('tui.js');
-  const status = await showTui(authority, hosts, popup);
+  const load = bundleLoader.loadBundle<typeof import('../ui/main.js')>('tui');
+  const { showTui } = await load(process.getBuiltinModule);
+  const status = await showTui(authority, hosts, { popup, onFirstFrame: bundleLoader.saveCodeCaches });
   await Promise.all([authority, ...hosts.values()].map((one) => one.close()));
   // A refresh may still be waiting for a server that does not answer.
   return process.exit(status);

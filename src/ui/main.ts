@@ -39,7 +39,7 @@ async function loadScreen(onCrash: (error: unknown) => void, hasMouse: boolean):
 export async function showTui(
   authority: Authority,
   hosts: ReadonlyMap<string, Authority>,
-  popup = false,
+  { popup, onFirstFrame }: { popup: boolean; onFirstFrame(): void },
 ): Promise<number> {
   // A file that cannot be read is reported by the first listing.
   const { keys, mouse } = await authority.call('config.ls', {}).then(
@@ -139,6 +139,7 @@ export async function showTui(
     showFrame();
     remote.forEach(refresh);
     local.refreshDetails();
+    onFirstFrame();
     const noteKey = keepHeapSmallWhileIdle();
     // Keys that arrive together get one time, however long each takes to handle.
     let arrivedAt = 0;

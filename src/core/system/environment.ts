@@ -8,6 +8,7 @@ export interface Paths {
   home: string;
   config: string;
   state: string;
+  cache: string;
 }
 
 export const homeFrom = (env: Environment) => env.HOME || process.getBuiltinModule('node:os').homedir();
@@ -21,6 +22,7 @@ export function pathsFrom(env: Environment): Paths {
     home,
     config: join(base(env.XDG_CONFIG_HOME, '.config'), 'leasemux'),
     state: join(base(env.XDG_STATE_HOME, '.local/state'), 'leasemux'),
+    cache: join(base(env.XDG_CACHE_HOME, '.cache'), 'leasemux'),
   };
 }
 

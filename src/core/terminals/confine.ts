@@ -7,6 +7,7 @@ import { probeSandbox, sandboxArgv, socketVariables } from '../profiles/sandbox/
 import { isConfining, isHiddenVariable } from '../profiles/sandbox/confinement.js';
 import { expandPatterns } from '../profiles/sandbox/patterns.js';
 import type { Profile } from '../store/profile-format.js';
+import type { Paths } from '../system/environment.js';
 import { makeFolder } from '../system/files.js';
 import type { Folders } from './folders.js';
 import type { Program } from './program.js';
@@ -20,6 +21,15 @@ async function trustedFiles(call: Call, { root, home, layers }: Profile): Promis
     ...(project?.scripts ?? []).map(([script]) => locateIn(root, home)(script)),
     ...layers.flatMap(({ base, policy }) => policy.map(locateIn(base, home))),
   ];
+}
+
+/** It holds code that runs outside the sandbox. Where it cannot be made, lmx writes no cache either. */
+function cacheFolder({ cache }: Paths): string {
+  try {
+    return makeFolder(cache);
+  } catch {
+    return cache;
+  }
 }
 
 /** The program under its profile. A sandbox that cannot start throws: nothing runs unconfined in its place. */
@@ -48,7 +58,7 @@ export async function confine(
     env: call.env,
     cwd,
     // Made first: a folder that does not exist cannot be masked.
-    unreachable: [tmux.socket.path, makeFolder(paths.state), makeFolder(paths.config)],
+    unreachable: [tmux.socket.path, makeFolder(paths.state), makeFolder(paths.config), cacheFolder(paths)],
     readOnly: await trustedFiles(call, profile),
     shared: [
       { path: installedHooks(paths), access: 'read' as const },
