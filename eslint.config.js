@@ -15,7 +15,7 @@ const layers = [
 const surfaces = { regex: '/(cli|ui)/', message: 'The core never imports a surface.' };
 const processes = { regex: '^(node:child_process|node-pty)$', message: 'Only core/system starts processes.' };
 const heavy = {
-  regex: '^(ink|react|conf|yaml|unbash|node:crypto|@modelcontextprotocol|@xterm)',
+  regex: '^(ink|react|conf|dotenv|yaml|unbash|node:crypto|@modelcontextprotocol|@xterm)',
   allowTypeImports: true,
   message: 'Load it with import() where it is needed: `lmx ls` must not pay for it.',
 };

@@ -59,7 +59,16 @@ const rawText = {
 
 // better-sqlite3 is optional. If it is not here, it is looked for where the build runs.
 const sqlitePackages = existsSync('node_modules/better-sqlite3') ? ['bindings'] : ['better-sqlite3'];
-const lazyPackages = ['conf', 'glob', 'unbash', 'yaml', 'node-pty', '@xterm/headless', ...sqlitePackages];
+const lazyPackages = [
+  'conf',
+  'dotenv',
+  'glob',
+  'unbash',
+  'yaml',
+  'node-pty',
+  '@xterm/headless',
+  ...sqlitePackages,
+];
 const common = {
   absWorkingDir: process.cwd(),
   bundle: true,

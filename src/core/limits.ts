@@ -14,7 +14,19 @@ export const limits = {
   /** The JSON of one MCP reply to a coding agent, whose client cuts or drops a longer one. */
   agentReplyBytes: 10_000,
   configFileBytes: MiB,
+  yamlTokens: 100_000,
+  yamlDepth: 100,
+  yamlAliases: 1000,
+  yamlKeyCharacters: 1024,
+  /** With every alias replaced by what it refers to. */
+  yamlExpandedBytes: 8 * MiB,
   pendingOperations: 128,
   terminalsPerAgent: 64,
   journalEvents: 100_000,
 } as const;
+
+/** A limit for a message, such as `8 MiB`. */
+export function formatBytes(bytes: number): string {
+  if (bytes % MiB === 0) return `${bytes / MiB} MiB`;
+  return bytes % KiB === 0 ? `${bytes / KiB} KiB` : `${bytes} bytes`;
+}

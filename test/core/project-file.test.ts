@@ -22,7 +22,7 @@ const saved = {
   plain: sample,
   'with a BOM and CRLF': `\ufeff${sample.replaceAll('\n', '\r\n')}`,
   'as UTF-16LE': Buffer.from(`\ufeff${sample}`, 'utf16le'),
-  'as UTF-16BE without a BOM': Buffer.from(sample, 'utf16le').swap16(),
+  'as UTF-16BE': Buffer.from(`\ufeff${sample}`, 'utf16le').swap16(),
 };
 
 test.for(Object.keys(saved))('a file saved %s reads as it is meant', async (form) => {
@@ -66,6 +66,20 @@ test.for([
     message: expect.stringContaining(message),
     hint: expect.stringContaining(hint),
   });
+});
+
+test.for([
+  ['Latin-1', Buffer.from('name: api\n# café', 'latin1'), 2],
+  ['UTF-16 without a byte order mark', Buffer.from('name: api', 'utf16le'), 1],
+  ['UTF-32', Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0]), 1],
+])('a file in %s is refused, with the line and the remedy', ([, bytes, line]) => {
+  expect(() => decodeUserText(bytes, 'f.yaml')).toThrow(
+    expect.objectContaining({
+      code: 'config_invalid',
+      hint: 'Save it as UTF-8.',
+      details: { file: 'f.yaml', line },
+    }),
+  );
 });
 
 test('alias bombs and deep nesting are too large', async () => {

@@ -123,10 +123,13 @@ test('bytes are text without carriage returns, in whichever encoding', async () 
   await check(fc.uint8Array(), async (bytes) => {
     expect((await answerOf(() => decodeUserText(bytes, 'f'), 'config_invalid')) ?? '').not.toContain('\r');
   });
-  await check(fc.string({ unit: 'grapheme' }), (text) => {
-    for (const encoding of ['utf8', 'utf16le'] as const)
-      expect(decodeUserText(Buffer.from(`\ufeff${text}`, encoding), 'f')).toBe(text);
-  });
+  await check(
+    fc.string({ unit: 'grapheme' }).filter((text) => !text.includes('\ufffd')),
+    (text) => {
+      for (const encoding of ['utf8', 'utf16le'] as const)
+        expect(decodeUserText(Buffer.from(`\ufeff${text}`, encoding), 'f')).toBe(text);
+    },
+  );
 });
 
 test('preferences and hosts have their types, or are refused', async ({ world }) => {

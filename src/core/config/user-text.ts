@@ -1,25 +1,22 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
 import { limits } from '../limits.js';
 
-function encodingOf(bytes: Uint8Array): string {
-  // Without a byte order mark, UTF-16 shows in the zero half of its first character.
-  if ((bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0) return 'utf-16le';
-  if ((bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0) return 'utf-16be';
-  return 'utf-8';
-}
-
-/** Text as any editor saves it, without its byte order mark and with plain line ends. */
+/** Text in UTF-8, or in UTF-16 with a byte order mark. The mark is removed, and every line ends in LF. */
 export function decodeUserText(bytes: Uint8Array, path: string): string {
-  try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw new LeasemuxError(
-      'config_invalid',
-      `${path} is neither UTF-8 nor UTF-16 text.`,
-      'Save it as UTF-8.',
-    );
-  }
+  const text = legacyHookDecode(bytes);
+  // Bytes in another encoding come out as replacement characters or NULs.
+  const damageAt = text.search(isUtf8(bytes) ? /\0/ : /[\0\ufffd]/);
+  if (damageAt === -1) return text.replace(/\r\n?/g, '\n');
+  const line = text.slice(0, damageAt).split('\n').length;
+  throw new LeasemuxError(
+    'config_invalid',
+    `${path}:${line}: the file is neither UTF-8 nor UTF-16 with a byte order mark.`,
+    'Save it as UTF-8.',
+    { file: path, line },
+  );
 }
 
 /** A file that people write by hand, or null if there is none. */

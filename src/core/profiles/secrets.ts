@@ -1,4 +1,3 @@
-import { parseEnv } from 'node:util';
 import { locateIn } from '../config/project.js';
 import type { SecretPointer } from '../config/schema.js';
 import { readUserText } from '../config/user-text.js';
@@ -65,8 +64,10 @@ async function fetchOne(
       return Object.hasOwn(call.env, ref) ? call.env[ref] : undefined;
     case 'file':
       return withoutLineEnd(file());
-    case 'dotenv':
-      return new Map(Object.entries(parseEnv(file() ?? '') as Record<string, string>)).get(key);
+    case 'dotenv': {
+      const { parse } = await import('dotenv');
+      return new Map(Object.entries(parse(file() ?? ''))).get(key);
+    }
     case 'command': {
       const { status, stdout } = await runScript(call, layer, ref, { timeoutMs: COMMAND_TIMEOUT_MS });
       return status === 0 ? withoutLineEnd(stdout) : undefined;
