@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the committed project outside the checkout, in each way that users do, and runs the main job there.
+# With arguments, such as tarball:global, it tries only those.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -23,6 +24,11 @@ check() {
   (cd "$project" && LEASEMUX_TEST_BIN="$bin/lmx" npx vitest run test/stories/main-job.test.ts)
 }
 
-for source in "$tarball" "git+file://$scratch/repository"; do
-  for scope in local global; do check "$source" "$scope"; done
+[ $# -gt 0 ] || set -- {tarball,git}:{local,global}
+for way in "$@"; do
+  case $way in
+    tarball:local | tarball:global) check "$tarball" "${way#*:}" ;;
+    git:local | git:global) check "git+file://$scratch/repository" "${way#*:}" ;;
+    *) echo "Unknown way to install: $way. Use tarball or git, then :local or :global." >&2 && exit 2 ;;
+  esac
 done

@@ -30,12 +30,12 @@ const draftOf = (name, changes) => reading(readInputBox, name, changes);
 const frameOf = (screen, title = '') => ({ screen, title, cursor: { x: 0, y: 0, visible: true } });
 
 describe('status', () => {
-  // An agent that draws its box before it listens looks idle, and without colours so does opencode's error.
-  const lookIdle = namesLike(/^claude-starting-80|^codex-starting-first-frame|^opencode-api-error-120/);
+  // These read as idle: an agent that draws its box before it listens, and opencode's error without colours.
+  const knownFailures = namesLike(/^claude-starting-80|^codex-starting-first-frame|^opencode-api-error-120/);
 
   const connecting = namesLike(/-connecting-/);
 
-  test.each(names.filter((name) => ![...lookIdle, ...connecting].includes(name)))('%s', (name) => {
+  test.each(names.filter((name) => ![...knownFailures, ...connecting].includes(name)))('%s', (name) => {
     const { status, needsTurn } = reading(classify, name);
     expect([status, needsTurn]).toEqual([recording(name).status, undefined]);
   });
@@ -45,8 +45,8 @@ describe('status', () => {
     expect(seen).toMatchObject({ status: 'idle', phase: 'none' });
   });
 
-  test.each(lookIdle)('%s cannot be told from idle', (name) => {
-    expect(statusOf(name)).toBe('idle');
+  test.fails.each(knownFailures)('known failure: %s', (name) => {
+    expect(statusOf(name)).toBe(recording(name).status);
   });
 
   test.each(namesLike(/^(codex|gemini)-(permission|question|working|api-retry)/))(
