@@ -1,11 +1,10 @@
 // What a TUI costs while nobody touches it.
 import { symlinkSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
-import { readIfPossible } from '../src/core/system/files.js';
-import { processTree } from '../src/core/system/terminate.js';
 import { project, test } from '../test/support/world.js';
 import { median } from './support/compare.js';
 import { growTo } from './support/crowd.js';
+import { residentMiB } from './support/memory.js';
 import { ifInstalled, offline } from './support/peers.js';
 import { shareOfCore } from './support/processor-time.js';
 import { reportRatio, reportShare } from './support/report.js';
@@ -13,11 +12,6 @@ import { reportRatio, reportShare } from './support/report.js';
 const MINUTES = Number(process.env.BENCH_MINUTES ?? 10);
 const SETTLE_MS = 15_000;
 const size = { columns: 120, rows: 40 };
-
-function residentMiB(pid) {
-  const kibOf = (one) => /^VmRSS:\s*(\d+)/m.exec(readIfPossible(`/proc/${one.pid}/status`) ?? '')?.[1] ?? 0;
-  return processTree([pid]).reduce((sum, one) => sum + kibOf(one) / 1024, 0);
-}
 
 /** Ten git checkouts of ten terminals, two of them agents. */
 async function crowdWithAgents(world) {

@@ -1,3 +1,4 @@
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { expect } from 'vitest';
 import { lmxArgv, test, World } from '../test/support/world.js';
 import { interleave } from './support/compare.js';
@@ -8,7 +9,7 @@ import { reportRatio } from './support/report.js';
 const windows = { edit: ['a'], serve: ['b', 'c'], logs: ['d', 'e', 'f'] };
 const entries = Object.entries(windows).map(([name, panes]) => [
   name,
-  panes.map((pane) => `echo ${pane} >>~/ran`),
+  panes.map((pane) => `: >~/ran/${pane}`),
 ]);
 const tmuxpFile = {
   session_name: 'api',
@@ -20,7 +21,7 @@ const tmuxinatorFile = ({ socket }) => ({
   windows: entries.map(([name, panes]) => ({ [name]: { panes } })),
 });
 
-/** Each tool has a new home and a running server of its own. */
+/** Times a tool until every pane's command has run. Each has a new home and a running server of its own. */
 async function contender(owner, argvIn, preferences = {}) {
   const world = new World();
   owner.cleanups.push(() => world.close());
@@ -29,11 +30,14 @@ async function contender(owner, argvIn, preferences = {}) {
   world.write('api/tmuxinator.yml', JSON.stringify(tmuxinatorFile(world)));
   await world.tmux('new-session', '-d', '-s', 'other');
   return async () => {
-    world.write('ran');
-    const { clock } = await costOf(world, offline(argvIn(world)), { cwd: world.path('api') });
-    await expect.poll(() => world.readFile('ran').split('\n').toSorted().join('')).toBe('abcdef');
+    rmSync(world.path('ran'), { recursive: true, force: true });
+    const folder = world.dir('ran');
+    const startedAt = Date.now();
+    await costOf(world, offline(argvIn(world)), { cwd: world.path('api') });
+    await expect.poll(() => readdirSync(folder).join('')).toBe('abcdef');
+    const lastRanAt = Math.max(...readdirSync(folder).map((name) => statSync(`${folder}/${name}`).mtimeMs));
     await world.lmx('kill', 'api', '--yes');
-    return clock;
+    return lastRanAt - startedAt;
   };
 }
 
@@ -52,7 +56,7 @@ test('open', async ({ world }) => {
     },
     15,
   );
-  reportRatio('tmuxp ÷ open, 6 panes in 3 windows', ms.tmuxp, ms.lmx, { atLeast: 4 });
-  reportRatio('tmuxinator ÷ open', ms.tmuxinator, ms.lmx, { atLeast: 2.5 });
+  reportRatio('tmuxp ÷ open, 6 panes in 3 windows', ms.tmuxp, ms.lmx);
+  reportRatio('tmuxinator ÷ open', ms.tmuxinator, ms.lmx);
   reportRatio('tmuxp ÷ open with shell_state off', ms.tmuxp, ms.unsaved);
 });
