@@ -73,7 +73,7 @@ test('the mouse selects and scrolls, the preview copies, and the pane is left al
   tui.press('F');
   await tui.sees('line200');
 
-  tui.press('s', 'a', mouse(0, 8, 4), mouse(65, 8, 4), 'b', 'Enter');
+  tui.press('s', mouse(0, 8, 4), mouse(65, 8, 4), 'ab', 'Enter');
   await world.screenShowing('api:log', /^ab\nab$/m);
   expect(tui.emulator.modes.mouseTrackingMode).toBe('vt200');
   tui.kill('SIGTERM');
