@@ -41,7 +41,7 @@ const onlyHandlers = (names) => ({
   setup(bundler) {
     bundler.onResolve({ filter: /\.js$/ }, ({ kind, path, importer }) => {
       const isAnothers =
-        /operations\/rows\/|cli\/\w+-command\.ts$/.test(importer) && !names.includes(basename(path, '.js'));
+        /operations\/definitions\/|cli\/\w+-command\.ts$/.test(importer) && !names.includes(basename(path, '.js'));
       return kind === 'dynamic-import' && isAnothers ? { path, external: true } : undefined;
     });
   },

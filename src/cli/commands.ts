@@ -1,9 +1,9 @@
-import { countLabels } from '../core/attention.js';
-import { leaseLabel, stateLabel } from '../core/labels.js';
+import { countLabels } from '../core/format/attention.js';
+import { leaseLabel, stateLabel } from '../core/format/labels.js';
 import { type OperationName, operations, type Result } from '../core/operations/table.js';
-import { type Lease } from '../core/shapes.js';
-import { plural, printable, shellLine, shellWord } from '../core/text.js';
-import type { Behaviour } from './behaviour.js';
+import { type Lease } from '../core/types.js';
+import { plural, printable, shellLine, shellWord } from '../core/format/text.js';
+import type { Behaviour } from './command-spec.js';
 import {
   confirmAndKill,
   confirmAndRemove,

@@ -1,11 +1,11 @@
 // The commands that do more than one call and one print: they ask, attach, follow or set the exit status.
 import { isFailure, LeasemuxError } from '../core/errors.js';
-import { clockTime, killQuestion } from '../core/labels.js';
-import { PERSON } from '../core/shapes.js';
+import { clockTime, killQuestion } from '../core/format/labels.js';
+import { PERSON } from '../core/types.js';
 import { pause } from '../core/system/waiting.js';
-import { printable, shellWord } from '../core/text.js';
-import { askYesNo, canAsk, readStdinText } from './asking.js';
-import type { Invocation } from './behaviour.js';
+import { printable, shellWord } from '../core/format/text.js';
+import { askYesNo, canAsk, readStdinText } from './input.js';
+import type { Invocation } from './command-spec.js';
 import { surviveHangUp } from './hang-up.js';
 import { branchStartText, eventListing } from './listings.js';
 import { printJson, printLine, printText, showWarnings, warn } from './output.js';

@@ -6,11 +6,11 @@ import {
   waiters,
   workspaceLabel,
   writerLabel,
-} from '../core/labels.js';
+} from '../core/format/labels.js';
 import type { Result } from '../core/operations/table.js';
-import type { Approval, JournalEvent, Lease, Workspace } from '../core/shapes.js';
+import type { Approval, JournalEvent, Lease, Workspace } from '../core/types.js';
 import { abbreviateHome, homeFrom } from '../core/system/environment.js';
-import { printable } from '../core/text.js';
+import { printable } from '../core/format/text.js';
 import { terminalWidth } from './output.js';
 import { formatTable } from './table.js';
 

@@ -2,7 +2,7 @@ import { writeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { asFailure, type LeasemuxError, systemCodeOf } from '../core/errors.js';
 import { pauseBlocking } from '../core/system/waiting.js';
-import { printableLines } from '../core/text.js';
+import { printableLines } from '../core/format/text.js';
 
 const STDOUT = 1;
 const FULL_PIPE_PAUSE_MS = 5;

@@ -4,7 +4,7 @@ import { exitStatuses, LeasemuxError } from '../core/errors.js';
 import { type AuthorityOptions, createAuthority } from '../core/operations/authority.js';
 import { lookUp } from '../core/operations/invoke.js';
 import { type Input, type OperationName, operations } from '../core/operations/table.js';
-import type { Invocation } from './behaviour.js';
+import type { Invocation } from './command-spec.js';
 import { behaviourOf, commandNames, groups } from './commands.js';
 import { addCompletionCommands } from './completion-command.js';
 import { addMcpCommand } from './mcp-command.js';

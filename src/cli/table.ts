@@ -1,4 +1,4 @@
-import { printable } from '../core/text.js';
+import { printable } from '../core/format/text.js';
 import { terminalWidth } from './output.js';
 
 // string-width takes longer to load than a listing does, and most listings are ASCII.

@@ -2,9 +2,9 @@ import { isFailure } from '../core/errors.js';
 import type { Authority } from '../core/operations/authority.js';
 import type { CallOptions } from '../core/operations/invoke.js';
 import { type Input, type OperationName, operations, type Result } from '../core/operations/table.js';
-import { PERSON, type TrustRequest } from '../core/shapes.js';
-import { printable } from '../core/text.js';
-import { askYesNo, canAsk } from './asking.js';
+import { PERSON, type TrustRequest } from '../core/types.js';
+import { printable } from '../core/format/text.js';
+import { askYesNo, canAsk } from './input.js';
 import { showWarnings } from './output.js';
 
 export const commandList = (commands: string[]) =>

@@ -1,7 +1,7 @@
 // What to say about a command line that cannot be understood.
 import type { Command, CommanderError } from 'commander';
 import { LeasemuxError } from '../core/errors.js';
-import { didYouMean } from '../core/spelling.js';
+import { didYouMean } from '../core/format/suggest.js';
 
 const adviceFor: Record<string, string> = {
   'commander.unknownOption': 'Put -- before text that starts with a dash.',

@@ -3,8 +3,8 @@ import type { UserFile } from './config/schema.js';
 import type { Entry } from './store/journal.js';
 import type { Store } from './store/store.js';
 import type { Environment, Paths } from './system/environment.js';
-import type { HeadlessProcess } from './terminals/headless/pty-terminal.js';
-import type { Vigil } from './terminals/vigil.js';
+import type { HeadlessProcess } from './terminals/backends/pty.js';
+import type { Vigil } from './terminals/status/cache.js';
 import type { Tmux } from './tmux/gateway.js';
 
 /** The bounds of an agent that is served over MCP. */

@@ -7,7 +7,7 @@ import { perform, type Runtime } from './runtime/effects.js';
 import { createFeed, type Feed, type Loop } from './runtime/feed.js';
 import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
-import { keepPace } from './runtime/pace.js';
+import { keepPace } from './runtime/refresh-timer.js';
 import type { Screen } from './runtime/screen.js';
 import { drawableAt } from './state/input.js';
 import { boundBy } from './state/keys.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hasRules, judgeArgv, judgeLine } from '../../src/core/profiles/commands/judge.js';
+import { hasRules, judgeArgv, judgeLine } from '../../src/core/profiles/commands/check.js';
 
 const asRules = (commands) => commands.map((command) => ({ command }));
 const layer = ({ allow = undefined, ask = [], deny = [] }) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { configuredNames } from '../../src/core/workspaces/environment.js';
+import { configuredNames } from '../../src/core/launch/environment.js';
 
 const global = new Map(
   Object.entries({ SAME: '1', CHANGED: 'new', ADDED: '1', ESCAPED: 'a\\033', PWD: '/', TMUX_PLUGINS: '/p' }),

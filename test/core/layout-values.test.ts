@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkLayout, checksumOf } from '../../src/core/tmux/layouts.js';
 import { problemWithOption } from '../../src/core/tmux/values.js';
-import { screenPlan } from '../../src/core/workspaces/layout/check.js';
+import { screenPlan } from '../../src/core/open/layout/check.js';
 
 const signed = (body) => `${checksumOf(body)},${body}`;
 

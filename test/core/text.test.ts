@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDuration, parseDuration } from '../../src/core/duration.js';
-import { maskedLine, maskSecrets } from '../../src/core/secrets.js';
-import { keyBytes, parseKeys } from '../../src/core/terminals/keys.js';
+import { formatDuration, parseDuration } from '../../src/core/format/duration.js';
+import { maskedLine, maskSecrets } from '../../src/core/redact.js';
+import { keyBytes, parseKeys } from '../../src/core/terminals/input/keys.js';
 import { interactiveShell } from '../../src/core/terminals/shell/names.js';
-import { lastBytes, printable } from '../../src/core/text.js';
+import { lastBytes, printable } from '../../src/core/format/text.js';
 
 test.for([
   ['500ms', 500],

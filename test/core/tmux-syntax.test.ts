@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { field, rowKind } from '../../src/core/tmux/rows.js';
 import { literal, script, toArgv } from '../../src/core/tmux/syntax.js';
-import { shellLine } from '../../src/core/text.js';
+import { shellLine } from '../../src/core/format/text.js';
 import { test } from '../support/world.js';
 
 const awkward = fc.string({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { planBranch } from '../../src/core/workspaces/worktrees/branch.js';
-import { copyState } from '../../src/core/workspaces/worktrees/edited-copies.js';
+import { planBranch } from '../../src/core/worktrees/branch.js';
+import { copyState } from '../../src/core/worktrees/edited-copies.js';
 
 const refs = {
   remotes: ['fork', 'origin', 'upstream'],

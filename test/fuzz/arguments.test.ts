@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { positionAfter } from '../../src/cli/completion/position.js';
 import { createProgram } from '../../src/cli/program.js';
 import { splitWords } from '../../src/core/config/hosts.js';
-import { formatDuration, parseDuration } from '../../src/core/duration.js';
+import { formatDuration, parseDuration } from '../../src/core/format/duration.js';
 import { validate } from '../../src/core/operations/validate.js';
 import { operations } from '../../src/core/operations/table.js';
-import { isSecretName, maskedLine, maskSecrets } from '../../src/core/secrets.js';
-import { keyBytes, parseKeys } from '../../src/core/terminals/keys.js';
-import { printableLines, shellLine } from '../../src/core/text.js';
+import { isSecretName, maskedLine, maskSecrets } from '../../src/core/redact.js';
+import { keyBytes, parseKeys } from '../../src/core/terminals/input/keys.js';
+import { printableLines, shellLine } from '../../src/core/format/text.js';
 import { parseTarget } from '../../src/core/workspaces/target.js';
 import { answerOf, anyText, check, checkNoHang, expectNoHang, jsonWith, soup } from './inputs.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judgeArgv, judgeLine } from '../../src/core/profiles/commands/judge.js';
+import { judgeArgv, judgeLine } from '../../src/core/profiles/commands/check.js';
 import { check, checkNoHang, soup } from './inputs.js';
 
 const pieces = [

@@ -13,8 +13,8 @@ import { decodeUserText } from '../../src/core/config/user-text.js';
 import { readYaml } from '../../src/core/config/yaml-reader.js';
 import { parseAnswer } from '../../src/core/profiles/policy.js';
 import { fetchSecrets } from '../../src/core/profiles/secrets.js';
-import { checkoutOf } from '../../src/core/workspaces/worktrees/checkout.js';
-import { parseWorktrees } from '../../src/core/workspaces/worktrees/repository.js';
+import { checkoutOf } from '../../src/core/workspaces/checkout.js';
+import { parseWorktrees } from '../../src/core/worktrees/repository.js';
 import { project, test } from '../support/world.js';
 import { answerOf, anyText, check, checkNoHang, expectNoHang, jsonWith, mutated, soup } from './inputs.js';
 

@@ -8,7 +8,7 @@ import { programName } from '../../src/core/agents/recognise.js';
 import { describeLease, parseStamp, toStamp } from '../../src/core/leases/lease-state.js';
 import { findProgram } from '../../src/core/system/files.js';
 import { parseStat, procSource, psSource } from '../../src/core/system/processes.js';
-import { encodeMark, lastInputOf, outputSince, placeIn } from '../../src/core/terminals/input-mark.js';
+import { encodeMark, lastInputOf, outputSince, placeIn } from '../../src/core/terminals/input/mark.js';
 import { readPage } from '../../src/core/terminals/run/paging.js';
 import { beginRun, endRun } from '../../src/core/terminals/run/runs.js';
 import { replaceSpool } from '../../src/core/terminals/run/spool.js';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect } from 'vitest';
-import { isSecretName } from '../../src/core/secrets.js';
+import { isSecretName } from '../../src/core/redact.js';
 import { enableSaving, handOnState, savedState } from '../../src/core/terminals/shell/saved-state.js';
 import { foldersIn, startShell, textOnDisk } from '../support/saving-shell.js';
 import { test, testWith } from '../support/world.js';

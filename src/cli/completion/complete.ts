@@ -1,7 +1,7 @@
 // The shells' scripts ask `lmx complete` at each Tab, so they never go stale.
 import type { Command } from 'commander';
 import { createAuthority } from '../../core/operations/authority.js';
-import { printable } from '../../core/text.js';
+import { printable } from '../../core/format/text.js';
 import bash from './lmx.bash?raw';
 import fish from './lmx.fish?raw';
 import zsh from './lmx.zsh?raw';

@@ -1,8 +1,8 @@
 import { actionNames } from '../../core/config/key-table.js';
 import { preferenceNames } from '../../core/config/preferences.js';
-import { stateLabel, workspaceLabel } from '../../core/labels.js';
+import { stateLabel, workspaceLabel } from '../../core/format/labels.js';
 import type { Authority } from '../../core/operations/authority.js';
-import { statuses, type Terminal } from '../../core/shapes.js';
+import { statuses, type Terminal } from '../../core/types.js';
 import { isWithin } from '../../core/system/files.js';
 
 export type Candidate = readonly [word: string, about?: string];

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { asFailure, type ErrorCode } from '../../core/errors.js';
-import { firstInJson } from '../../core/text.js';
+import { firstInJson } from '../../core/format/text.js';
 
 type Fields = Record<string, unknown>;
 

@@ -3,8 +3,8 @@ import { LeasemuxError } from '../../core/errors.js';
 import type { Authority } from '../../core/operations/authority.js';
 import type { Manner } from '../../core/operations/order.js';
 import type { Input } from '../../core/operations/table.js';
-import { type Status, statuses, type Terminal } from '../../core/shapes.js';
-import { noExitCode } from '../../core/run-failures.js';
+import { type Status, statuses, type Terminal } from '../../core/types.js';
+import { noExitCode } from '../../core/terminals/run/failures.js';
 import { firstItems } from './reply.js';
 
 export type Arguments = Record<string, unknown>;

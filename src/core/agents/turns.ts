@@ -1,5 +1,5 @@
 // One frame cannot tell `done` from `idle`, nor how long a status has lasted. This history can.
-import type { Status } from '../shapes.js';
+import type { Status } from '../types.js';
 import type { Classification } from './classify.js';
 
 export interface Turn {

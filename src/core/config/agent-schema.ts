@@ -1,5 +1,5 @@
 // The `agents` section of the user's file. agents/rules.ts says what its words mean.
-import * as kinds from '../kinds.js';
+import * as kinds from './validators.js';
 import { fields, list, needed, refined, scalar } from './yaml-reader.js';
 
 export const regionNames = ['title', 'screen', 'dialog', 'above', 'box', 'draft', 'below'] as const;

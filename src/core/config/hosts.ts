@@ -1,6 +1,6 @@
 import { LeasemuxError } from '../errors.js';
-import { listOf, name as nonEmpty } from '../kinds.js';
-import { didYouMean } from '../spelling.js';
+import { listOf, name as nonEmpty } from './validators.js';
+import { didYouMean } from '../format/suggest.js';
 import type { Paths } from '../system/environment.js';
 import { preferencesPath, readStoredPreferences } from './preferences.js';
 

@@ -1,5 +1,5 @@
 // Reads the `keys` preference.
-import { didYouMean } from '../spelling.js';
+import { didYouMean } from '../format/suggest.js';
 import { type ActionName, actionNames, keyTable } from './key-table.js';
 
 export type Keymap = Record<ActionName, readonly string[]>;

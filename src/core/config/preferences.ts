@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LeasemuxError, messageOf } from '../errors.js';
-import { type Kind, textThat, timeToLive, toggle, word } from '../kinds.js';
+import { type Kind, textThat, timeToLive, toggle, word } from './validators.js';
 import type { Paths } from '../system/environment.js';
 import { readUserText } from './user-text.js';
 

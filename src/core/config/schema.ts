@@ -1,6 +1,6 @@
 // The format of `.leasemux.yaml`, and of the user's own `leasemux.yaml`.
-import * as kinds from '../kinds.js';
-import { byType } from '../json-schema.js';
+import * as kinds from './validators.js';
+import { byType } from './json-schema.js';
 import { agent } from './agent-schema.js';
 import { count, toggle, variableName, variables, word } from './layout/readers.js';
 import { ownWindows } from './layout/tmuxp.js';

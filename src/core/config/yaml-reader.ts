@@ -2,9 +2,9 @@
 // says what it means, so `1.10`, `007` and `yes` keep their spelling.
 import type { Document, LineCounter } from 'yaml';
 import { isFailure, LeasemuxError, messageOf } from '../errors.js';
-import { anyScalar, byType, type JsonSchema } from '../json-schema.js';
-import type { Kind } from '../kinds.js';
-import { didYouMean } from '../spelling.js';
+import { anyScalar, byType, type JsonSchema } from './json-schema.js';
+import type { Kind } from './validators.js';
+import { didYouMean } from '../format/suggest.js';
 import { parseYaml } from './yaml-document.js';
 
 export type Path = readonly (string | number)[];

@@ -1,5 +1,5 @@
 import type { Call, Context } from '../context.js';
-import { parseDuration } from '../duration.js';
+import { parseDuration } from '../format/duration.js';
 import { appendEvent, requireJournal } from '../store/journal.js';
 import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';

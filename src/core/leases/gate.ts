@@ -2,7 +2,7 @@
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { withLock } from '../store/queues.js';
-import { shellWord } from '../text.js';
+import { shellWord } from '../format/text.js';
 import { admitWrite, type Claim } from './admission.js';
 import { MAX_ATTEMPTS, outwait, outwaitStart, settle } from './changes.js';
 import type { Guarded, Input } from './guarded.js';

@@ -1,4 +1,4 @@
-import { type Lease, PERSON } from '../shapes.js';
+import { type Lease, PERSON } from '../types.js';
 import { identityPattern, pidOf, type ProcessIdentity } from '../system/identity.js';
 import type { Stamp } from '../tmux/options.js';
 

@@ -1,6 +1,6 @@
-import { formatDuration } from '../duration.js';
+import { formatDuration } from '../format/duration.js';
 import { LeasemuxError } from '../errors.js';
-import { shellWord } from '../text.js';
+import { shellWord } from '../format/text.js';
 import type { Verdict } from './admission.js';
 import type { Guarded } from './guarded.js';
 import { isAgent, type Tenure } from './lease-state.js';

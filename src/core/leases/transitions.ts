@@ -1,4 +1,4 @@
-import { PERSON } from '../shapes.js';
+import { PERSON } from '../types.js';
 import type { ProcessIdentity } from '../system/identity.js';
 import { isAgent, type LeaseState, type Tenure } from './lease-state.js';
 

@@ -3,7 +3,7 @@ import { agentByMarker, agentIn } from '../agents/recognise.js';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { isActorName } from '../leases/lease-state.js';
-import { PERSON } from '../shapes.js';
+import { PERSON } from '../types.js';
 import { foregroundOf } from '../system/processes.js';
 import { type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { enclosingSocket } from '../tmux/socket.js';

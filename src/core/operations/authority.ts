@@ -4,14 +4,14 @@ import { userFileReader } from '../config/user-file.js';
 import type { Context } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';
-import { PERSON } from '../shapes.js';
+import { PERSON } from '../types.js';
 import { Store } from '../store/store.js';
 import { currentDirectory, type Environment, pathsFrom, without } from '../system/environment.js';
 import { Tmux } from '../tmux/gateway.js';
 import { chooseSocket } from '../tmux/socket.js';
 import { checkAgentName, detectActor } from './actor.js';
 import { type CallOptions, invoke } from './invoke.js';
-import type { Link } from './remote/link.js';
+import type { Link } from './remote/client.js';
 import type { Input, OperationName, Result } from './table.js';
 
 export interface AuthorityOptions {
@@ -90,7 +90,7 @@ export function authorityOver(
   let pending = 0;
   let link: Promise<Link> | undefined;
   const linkTo = (name: string) =>
-    (link ??= import('./remote/link.js').then(({ Link }) => new Link(context, name, socket)));
+    (link ??= import('./remote/client.js').then(({ Link }) => new Link(context, name, socket)));
   return {
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {

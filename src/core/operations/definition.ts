@@ -1,5 +1,5 @@
 import type { Call } from '../context.js';
-import type { Kind } from '../kinds.js';
+import type { Kind } from '../config/validators.js';
 
 /** One input of an operation. */
 export interface Parameter<Value = unknown, Given = unknown, Required extends boolean = boolean> {

@@ -1,9 +1,9 @@
 import type { Call, Context } from '../context.js';
 import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { isAgent } from '../leases/lease-state.js';
-import { conceal } from '../secrets.js';
+import { conceal } from '../redact.js';
 import { appendEvent, type Entry, requireJournal } from '../store/journal.js';
-import { AbsentStore, outageBehind } from '../store/outage.js';
+import { AbsentStore, outageBehind } from '../store/unavailable.js';
 import type { Operation } from './definition.js';
 import { operationNamed } from './table.js';
 import { checkNameLength, validate } from './validate.js';

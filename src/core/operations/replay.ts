@@ -1,6 +1,6 @@
 import type { Call } from '../context.js';
 import { asFailure, exitStatuses, LeasemuxError } from '../errors.js';
-import { conceal } from '../secrets.js';
+import { conceal } from '../redact.js';
 import { type Answer, claimOperationId, forgetOperationId, rememberAnswer } from '../store/operation-ids.js';
 import { hashHex } from '../system/digest.js';
 import { isProvenDead } from '../system/identity.js';

@@ -1,10 +1,10 @@
 // Every operation, once. The CLI, the TUI, the MCP tools, the library and the reference page are fed from here.
 import type { InputOf, Operation, ResultOf } from './definition.js';
-import { leaseOperations } from './rows/leases.js';
-import { permissionOperations } from './rows/permissions.js';
-import { settingOperations } from './rows/settings.js';
-import { terminalOperations } from './rows/terminals.js';
-import { workspaceOperations } from './rows/workspaces.js';
+import { leaseOperations } from './definitions/leases.js';
+import { permissionOperations } from './definitions/permissions.js';
+import { settingOperations } from './definitions/settings.js';
+import { terminalOperations } from './definitions/terminals.js';
+import { workspaceOperations } from './definitions/workspaces.js';
 
 export const operations = {
   ...workspaceOperations,

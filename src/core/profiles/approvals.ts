@@ -1,11 +1,11 @@
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { conceal, maskSecrets } from '../secrets.js';
+import { conceal, maskSecrets } from '../redact.js';
 import { addQuestion, approvalRecords, removeApproval } from '../store/approval-records.js';
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { hashHex } from '../system/digest.js';
 import { profileCatalogue } from './catalogue.js';
-import type { Finding } from './commands/judge.js';
+import type { Finding } from './commands/check.js';
 import type { PolicyRequest } from './policy.js';
 import { namesOf } from './profile.js';
 import { objectionsTo, ruleLabel, type Submission } from './verdict.js';

@@ -3,7 +3,7 @@ import { locateIn, trustedProject } from '../config/project.js';
 import type { ProfileDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
-import { didYouMean } from '../spelling.js';
+import { didYouMean } from '../format/suggest.js';
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
 import { isPattern, splitPattern } from './sandbox/patterns.js';

@@ -1,5 +1,5 @@
 import type { Call, Context } from '../context.js';
-import { PERSON } from '../shapes.js';
+import { PERSON } from '../types.js';
 import type { Profile } from '../store/profile-format.js';
 
 /** The profiles that bound all of an agent's terminals: the user's preference, and `mcp --profile`. */

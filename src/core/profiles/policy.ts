@@ -1,6 +1,6 @@
 import type { Call } from '../context.js';
 import type { Profile } from '../store/profile-format.js';
-import type { Finding } from './commands/judge.js';
+import type { Finding } from './commands/check.js';
 import { runScript } from './scripts.js';
 
 const POLICY_TIMEOUT_MS = 10_000;

@@ -4,7 +4,7 @@ import { LeasemuxError } from '../errors.js';
 import type { ProfileLayer } from '../store/profile-format.js';
 import { execute, type Execution } from '../system/execute.js';
 import { isFile } from '../system/files.js';
-import { shellWord } from '../text.js';
+import { shellWord } from '../format/text.js';
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 

@@ -1,6 +1,6 @@
 import type { Call } from '../context.js';
 import type { Profile } from '../store/profile-format.js';
-import { type Finding, hasRules, judgeArgv, judgeLine } from './commands/judge.js';
+import { type Finding, hasRules, judgeArgv, judgeLine } from './commands/check.js';
 import { consultPolicies, type PolicyRequest } from './policy.js';
 
 /** A line for a shell, a program's argv, or input whose effect nobody can tell, with the reason. */

@@ -1,4 +1,4 @@
-import type { Approval } from '../shapes.js';
+import type { Approval } from '../types.js';
 import type { Store } from './store.js';
 
 export interface ApprovalRecord extends Approval {

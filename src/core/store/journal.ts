@@ -1,5 +1,5 @@
 import { limits } from '../limits.js';
-import type { JournalEvent } from '../shapes.js';
+import type { JournalEvent } from '../types.js';
 import type { SqlValue } from './sqlite.js';
 import type { Store } from './store.js';
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { dirname, join } from 'node:path';
 
 /** The small programs of the build that run apart from any lmx. Their sources are in src/helpers. */
-export type Helper = 'recorder' | 'sweeper' | 'secrets' | 'typist';
+export type Helper = 'recorder' | 'sweeper' | 'secrets' | 'startup-commands';
 
 export function helperArgv(helper: Helper, ...args: string[]): string[] {
   // These would slow a helper's start, or load the user's code into it.

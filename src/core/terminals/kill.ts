@@ -4,7 +4,7 @@ import { dropQuestionsAbout } from '../store/approval-records.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { helperArgv, runAtDeath } from '../system/helpers.js';
 import { processes } from '../system/processes.js';
-import { endRemains, type Family, familyOf } from '../system/remains.js';
+import { endRemains, type Family, familyOf } from '../system/orphans.js';
 import { removeFolders } from './folders.js';
 import { stillExists, type TerminalHandle } from './handle.js';
 

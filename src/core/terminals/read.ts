@@ -1,5 +1,5 @@
-import { conceal } from '../secrets.js';
-import { lastBytes, lastInJson } from '../text.js';
+import { conceal } from '../redact.js';
+import { lastBytes, lastInJson } from '../format/text.js';
 import type { CaptureOptions } from '../tmux/capture.js';
 import type { TerminalHandle } from './handle.js';
 import { Output } from './run/output.js';

@@ -1,7 +1,7 @@
 import { processes } from '../system/processes.js';
 import { stillExists, type TerminalHandle } from './handle.js';
-import { lastInputOf } from './input-mark.js';
-import { isListening } from './readiness.js';
+import { lastInputOf } from './input/mark.js';
+import { isListening } from './input/readiness.js';
 import { failed, type RunEnd, suspended } from './run/ending.js';
 import { lookForEnd } from './run/follow.js';
 import { lookForLoss } from './run/loss.js';

@@ -2,15 +2,15 @@ import { runInNewContext } from 'node:vm';
 import type { Call } from '../context.js';
 import { LeasemuxError, messageOf } from '../errors.js';
 import { terminalExited } from '../leases/refusals.js';
-import type { Status } from '../shapes.js';
+import type { Status } from '../types.js';
 import { stillExists, terminalGone, type TerminalHandle } from './handle.js';
-import { lastInputOf, outputSince } from './input-mark.js';
+import { lastInputOf, outputSince } from './input/mark.js';
 import { trimScreen } from './read.js';
-import type { Failure } from '../run-failures.js';
+import type { Failure } from './run/failures.js';
 import { Output } from './run/output.js';
 import { type Run, runsOf } from './run/runs.js';
 import { foregroundShell } from './shell/state.js';
-import { statusOf } from './status.js';
+import { statusOf } from './status/status.js';
 
 export interface Met {
   reason: 'matched' | 'status' | 'quiet' | 'exited';

@@ -1,4 +1,4 @@
-import { PERSON } from '../shapes.js';
+import { PERSON } from '../types.js';
 import { option, stampOption } from './options.js';
 import { both, type Command, equal, isSet, when } from './syntax.js';
 

@@ -1,7 +1,7 @@
 // Each function checks and acts in one step of the server, and returns false if the pane has
 // changed since `seen` was taken.
 import { randomHex } from '../system/digest.js';
-import { shellLine } from '../text.js';
+import { shellLine } from '../format/text.js';
 import { BORDER_HOOK, hideBorder, showBorder } from './border.js';
 import type { Tmux } from './gateway.js';
 import { confirm, identityOf, isConfirmed, isFault, uninterrupted } from './guard.js';

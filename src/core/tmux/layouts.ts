@@ -1,5 +1,5 @@
 // What select-layout may be given. An unknown name crashes tmux 3.3a, and some malformed strings crash every version.
-import { didYouMean } from '../spelling.js';
+import { didYouMean } from '../format/suggest.js';
 import { isAtLeast } from './availability.js';
 
 export interface Problem {

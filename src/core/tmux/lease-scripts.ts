@@ -1,7 +1,7 @@
 // The lease changes that tmux makes alone, with no lmx running: expiry, and the takeover key.
 // They mirror leases/transitions.ts, and act on the current pane.
-import { PERSON } from '../shapes.js';
-import { shellLine } from '../text.js';
+import { PERSON } from '../types.js';
+import { shellLine } from '../format/text.js';
 import { hideBorder } from './border.js';
 import { uninterrupted } from './guard.js';
 import { FENCE_BLOCK, option, stampFields, stampOption as stamp } from './options.js';

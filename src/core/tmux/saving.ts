@@ -1,5 +1,5 @@
 // tmux starts `lmx save` after the person changes one of our sessions, so that no lmx has to stay running.
-import { shellLine } from '../text.js';
+import { shellLine } from '../format/text.js';
 import type { Tmux } from './gateway.js';
 import { option } from './options.js';
 import { both, type Command, equal, isSet, literal, script, when } from './syntax.js';

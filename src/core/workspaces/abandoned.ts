@@ -6,7 +6,7 @@ import { processTree } from '../system/terminate.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { kill } from '../terminals/kill.js';
 import { foregroundShell } from '../terminals/shell/state.js';
-import type { Place } from './survey.js';
+import type { Place } from './inventory.js';
 
 const ABANDONED_MS = 3_600_000;
 

@@ -1,10 +1,10 @@
 import type { Context } from '../context.js';
-import type { Terminal, Workspace } from '../shapes.js';
+import type { Terminal, Workspace } from '../types.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import type { lookAt } from '../terminals/look.js';
-import { describeTerminal, statusesOf } from '../terminals/status.js';
-import type { Place } from './survey.js';
-import { checkoutOf } from './worktrees/checkout.js';
+import type { lookAt } from '../terminals/status/observe.js';
+import { describeTerminal, statusesOf } from '../terminals/status/status.js';
+import type { Place } from './inventory.js';
+import { checkoutOf } from './checkout.js';
 
 function asWorkspace(place: Place, described: ReadonlyMap<TerminalHandle, Terminal>): Workspace {
   const { name, key, root, managed, running, instance, sessionId } = place;

@@ -1,12 +1,12 @@
-import { needOf } from '../attention.js';
+import { needOf } from '../format/attention.js';
 import type { Call } from '../context.js';
 import { messageOf } from '../errors.js';
-import { approvalLabel } from '../labels.js';
-import type { Approval, Notification, Terminal } from '../shapes.js';
+import { approvalLabel } from '../format/labels.js';
+import type { Approval, Notification, Terminal } from '../types.js';
 import { isNewerThan, readNote, reviseNote } from '../store/terminal-notes.js';
 import { execute } from '../system/execute.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { printable } from '../text.js';
+import { printable } from '../format/text.js';
 import { showMessage } from '../tmux/attach.js';
 import type { Client } from '../tmux/snapshot.js';
 

@@ -1,16 +1,16 @@
 import type { Call, Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { didYouMean } from '../spelling.js';
+import { didYouMean } from '../format/suggest.js';
 import { isWithin } from '../system/files.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { outOfReach } from '../terminals/headless/distant-terminal.js';
-import { type Intent, oversee, type Oversight } from '../terminals/oversight.js';
-import { awaitTypist } from '../terminals/readiness.js';
-import { TmuxTerminal } from '../terminals/tmux-terminal.js';
-import { shellWord } from '../text.js';
+import { outOfReach } from '../terminals/backends/foreign-pty.js';
+import { type Intent, oversee, type Oversight } from '../terminals/policy.js';
+import { awaitTypist } from '../terminals/input/readiness.js';
+import { TmuxTerminal } from '../terminals/backends/tmux.js';
+import { shellWord } from '../format/text.js';
 import { findProject, realDirectory } from './root.js';
 import { ownName, requireInScope } from './scope.js';
-import { type Place, type Survey, survey } from './survey.js';
+import { type Place, type Survey, survey } from './inventory.js';
 import { parseTarget } from './target.js';
 
 export interface Aim {

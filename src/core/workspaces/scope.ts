@@ -3,7 +3,7 @@ import { LeasemuxError } from '../errors.js';
 import { hashHex } from '../system/digest.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { safeName } from './identity.js';
-import type { Place } from './survey.js';
+import type { Place } from './inventory.js';
 
 /** The name of an agent's own terminal. Two agents that ask for the same terminal and session get two. */
 export function ownName(actor: string, terminal: string, session: string): string {

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { printable } from '../../core/text.js';
+import { printable } from '../../core/format/text.js';
 import { graphemes } from './graphemes.js';
 
 export interface Style {

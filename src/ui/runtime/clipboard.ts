@@ -1,5 +1,5 @@
 import type { Authority } from '../../core/operations/authority.js';
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/format/text.js';
 import type { Notice } from '../state/model.js';
 import { explain } from './feed.js';
 

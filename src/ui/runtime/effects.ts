@@ -1,8 +1,8 @@
 import { isFailure } from '../../core/errors.js';
-import { leaseLabel } from '../../core/labels.js';
+import { leaseLabel } from '../../core/format/labels.js';
 import type { CallOrder } from '../../core/operations/order.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
-import type { Lease, TrustRequest } from '../../core/shapes.js';
+import type { Lease, TrustRequest } from '../../core/types.js';
 import { onHost } from '../state/hosts.js';
 import { keyOf } from '../state/listings.js';
 import type { CallEffect, Effect, Notice, Subject } from '../state/model.js';

@@ -1,6 +1,6 @@
-import { needKinds, needOf } from '../../core/attention.js';
+import { needKinds, needOf } from '../../core/format/attention.js';
 import type { ActionName } from '../../core/config/key-table.js';
-import { PERSON } from '../../core/shapes.js';
+import { PERSON } from '../../core/types.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';

@@ -1,6 +1,6 @@
 // When each action is unavailable, and its word in the footer. Its keys are in core/config/key-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
-import { PERSON, type Terminal } from '../../core/shapes.js';
+import { PERSON, type Terminal } from '../../core/types.js';
 import { troubleOf } from './hosts.js';
 import { keyFor } from './keys.js';
 import type { State } from './model.js';

@@ -1,5 +1,5 @@
 // One list for all machines. A host's rows are named `host/address`, and stay while it is out of reach.
-import type { Approval, Workspace } from '../../core/shapes.js';
+import type { Approval, Workspace } from '../../core/types.js';
 import { browsing, dropKeys, type State } from './model.js';
 
 /** Undefined is this machine. */

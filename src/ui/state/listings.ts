@@ -1,7 +1,7 @@
 // The rows that views are made of.
 import fuzzysort from 'fuzzysort';
-import { needOf } from '../../core/attention.js';
-import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/shapes.js';
+import { needOf } from '../../core/format/attention.js';
+import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/types.js';
 import type { OnHost } from './hosts.js';
 import { memoised } from './memoised.js';
 import type { State, Subject } from './model.js';

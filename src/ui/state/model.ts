@@ -1,7 +1,7 @@
 import { viewKeys } from '../../core/config/key-table.js';
 import { defaultKeymap, type Keymap } from '../../core/config/keymap.js';
 import type { Input, OperationName } from '../../core/operations/table.js';
-import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/shapes.js';
+import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/types.js';
 import type { Editor } from './editor.js';
 import type { HostTrouble, OnHost } from './hosts.js';
 import type { Key, Mouse, Press } from './key.js';

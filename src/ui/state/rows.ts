@@ -1,5 +1,5 @@
 // The cursor, and what it is on.
-import type { Approval } from '../../core/shapes.js';
+import type { Approval } from '../../core/types.js';
 import { views } from '../views/catalogue.js';
 import type { OnHost } from './hosts.js';
 import { keyOf, type Row } from './listings.js';

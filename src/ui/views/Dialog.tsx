@@ -1,4 +1,4 @@
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/format/text.js';
 import { type Area, inside } from '../components/area.js';
 import { WARNING } from '../components/palette.js';
 import { Panel } from '../components/Panel.js';

@@ -1,5 +1,5 @@
-import { clockTime, eventDetail, leaseLabel } from '../../core/labels.js';
-import type { JournalEvent } from '../../core/shapes.js';
+import { clockTime, eventDetail, leaseLabel } from '../../core/format/labels.js';
+import type { JournalEvent } from '../../core/types.js';
 import { type Area, inside } from '../components/area.js';
 import { Panel } from '../components/Panel.js';
 import { bold, dim, span } from '../components/spans.js';

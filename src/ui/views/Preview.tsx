@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { abbreviateHome } from '../../core/system/environment.js';
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/format/text.js';
 import { parseAnsi } from '../components/ansi.js';
 import { WARNING } from '../components/palette.js';
 import { type Area, inside } from '../components/area.js';

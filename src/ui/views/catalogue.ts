@@ -1,6 +1,6 @@
 // Everything about a view but its key. To add one, give it a row in `viewKeys` and an entry here.
 import type { ActionName } from '../../core/config/key-table.js';
-import { approvalLabel, clockTime, eventDetail, timeLeft, waiters } from '../../core/labels.js';
+import { approvalLabel, clockTime, eventDetail, timeLeft, waiters } from '../../core/format/labels.js';
 import { abbreviateHome } from '../../core/system/environment.js';
 import { dim, span } from '../components/spans.js';
 import type { Column } from '../components/Table.js';

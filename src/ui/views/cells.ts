@@ -1,7 +1,7 @@
 // What the views' columns show for a row.
-import { stateLabel, workspaceLabel } from '../../core/labels.js';
-import type { JournalEvent, Lease, Terminal } from '../../core/shapes.js';
-import { plural } from '../../core/text.js';
+import { stateLabel, workspaceLabel } from '../../core/format/labels.js';
+import type { JournalEvent, Lease, Terminal } from '../../core/types.js';
+import { plural } from '../../core/format/text.js';
 import { ACCENT, WARNING } from '../components/palette.js';
 import { bold, dim, type Span, span } from '../components/spans.js';
 import { troubleOf } from '../state/hosts.js';

@@ -1,6 +1,6 @@
 import type { ActionName } from '../../core/config/key-table.js';
-import { killQuestion } from '../../core/labels.js';
-import { plural } from '../../core/text.js';
+import { killQuestion } from '../../core/format/labels.js';
+import { plural } from '../../core/format/text.js';
 import { ACCENT, WARNING } from '../components/palette.js';
 import { clip, dim, endOf, type Span, span, widthOf, wrap } from '../components/spans.js';
 import { labelOf, whyUnavailable } from '../state/bindings.js';

@@ -1,4 +1,4 @@
-import { countLabels, countsOf } from '../../core/attention.js';
+import { countLabels, countsOf } from '../../core/format/attention.js';
 import { WARNING } from '../components/palette.js';
 import { bold, clip, fit, type Span, span, widthOf } from '../components/spans.js';
 import { memoised } from '../state/memoised.js';

@@ -1,6 +1,6 @@
 import { exitStatuses } from '../../core/errors.js';
-import { writerLabel } from '../../core/labels.js';
-import type { JournalEvent, Lease, Status, Terminal } from '../../core/shapes.js';
+import { writerLabel } from '../../core/format/labels.js';
+import type { JournalEvent, Lease, Status, Terminal } from '../../core/types.js';
 import { ACCENT, ACTIVE, WARNING } from '../components/palette.js';
 import { type Span, span, type Style } from '../components/spans.js';
 

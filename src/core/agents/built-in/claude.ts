@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellLine, shellWord } from '../../text.js';
+import { shellLine, shellWord } from '../../format/text.js';
 import { type BuiltInAgent, chosenId, CONVERSATION_FILE, positional } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';

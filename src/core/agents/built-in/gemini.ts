@@ -1,4 +1,4 @@
-import { shellLine } from '../../text.js';
+import { shellLine } from '../../format/text.js';
 import { type BuiltInAgent, chosenId, flagged } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';

@@ -1,6 +1,6 @@
 // A layout as its file declares it, whichever tool's format that is in. Paths and variables are as written.
 import { LeasemuxError } from '../../errors.js';
-import { shellWord } from '../../text.js';
+import { shellWord } from '../../format/text.js';
 import type { Path } from '../yaml-reader.js';
 
 export const MAX_PANES = 256;

@@ -1,6 +1,6 @@
 // Readers for other tools' files, which are taken as they are: a key that we do not know is a warning.
-import * as kinds from '../../kinds.js';
-import { didYouMean } from '../../spelling.js';
+import * as kinds from '../validators.js';
+import { didYouMean } from '../../format/suggest.js';
 import {
   entriesOf,
   type Fields,

@@ -1,6 +1,6 @@
 // tmuxp's format, which is also that of our own `windows:`.
-import * as kinds from '../../kinds.js';
-import { byType } from '../../json-schema.js';
+import * as kinds from '../validators.js';
+import { byType } from '../json-schema.js';
 import {
   about,
   list,

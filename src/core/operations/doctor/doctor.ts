@@ -1,9 +1,9 @@
 import { type Host, readHosts } from '../../config/hosts.js';
 import type { Call } from '../../context.js';
 import { asFailure } from '../../errors.js';
-import type { Workspace } from '../../shapes.js';
-import { plural } from '../../text.js';
-import { Link } from '../remote/link.js';
+import type { Workspace } from '../../types.js';
+import { plural } from '../../format/text.js';
+import { Link } from '../remote/client.js';
 import { checkConfig, checkStore } from './files.js';
 import { type Finding, ok, problem } from './finding.js';
 import { checkAgents, checkShells } from './programs.js';

@@ -6,7 +6,7 @@ import { isFailure } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { execute } from '../../system/execute.js';
 import { makeFolder } from '../../system/files.js';
-import { confine } from '../../terminals/confine.js';
+import { confine } from '../../launch/sandbox.js';
 import { foldersAt } from '../../terminals/folders.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 

@@ -1,5 +1,5 @@
 import type { Call } from '../../context.js';
-import { plural } from '../../text.js';
+import { plural } from '../../format/text.js';
 import { takeSnapshot } from '../../tmux/snapshot.js';
 import { inspectKey } from '../../tmux/takeover-key.js';
 import { type Finding, ok, warning } from './finding.js';

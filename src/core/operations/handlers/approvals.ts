@@ -1,6 +1,6 @@
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
-import { type Approval, PERSON } from '../../shapes.js';
+import { type Approval, PERSON } from '../../types.js';
 import {
   answerQuestion,
   type ApprovalRecord,

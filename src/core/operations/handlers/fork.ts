@@ -1,20 +1,20 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import type { Terminal } from '../../shapes.js';
+import type { Terminal } from '../../types.js';
 import { isDirectory } from '../../system/files.js';
 import { pollFor } from '../../system/waiting.js';
-import { oversee } from '../../terminals/oversight.js';
+import { oversee } from '../../terminals/policy.js';
 import { savedState } from '../../terminals/shell/saved-state.js';
 import { whyStateIsStale } from '../../terminals/shell/stale-state.js';
 import { foregroundShell } from '../../terminals/shell/state.js';
-import { describeTerminal } from '../../terminals/status.js';
-import { environmentOfShell } from '../../workspaces/environment.js';
-import { launchIn } from '../../workspaces/launch.js';
-import { checkTerminalName } from '../../workspaces/plan.js';
+import { describeTerminal } from '../../terminals/status/status.js';
+import { environmentOfShell } from '../../launch/environment.js';
+import { launchIn } from '../../launch/launch.js';
+import { checkTerminalName } from '../../launch/plan.js';
 import { activeTerminal, type Aim, find, requireReachable } from '../../workspaces/resolve.js';
-import { asAfterthought } from '../../workspaces/restore/afterthought.js';
-import { keepSaved } from '../../workspaces/restore/save.js';
-import { shellLike } from '../../workspaces/restore/shell-like.js';
+import { asAfterthought } from '../../workspaces/save-best-effort.js';
+import { keepSaved } from '../../workspaces/save.js';
+import { shellLike } from '../../launch/from-record.js';
 
 export async function fork(
   call: Call,

@@ -3,14 +3,14 @@ import { isFailure, LeasemuxError } from '../../errors.js';
 import { ceilingOf } from '../../profiles/ceiling.js';
 import { terminalGone, type TerminalHandle } from '../../terminals/handle.js';
 import { kill as killTerminals, type Survivor } from '../../terminals/kill.js';
-import { requireAsConfined } from '../../terminals/oversight.js';
-import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
+import { requireAsConfined } from '../../terminals/policy.js';
+import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { killSession } from '../../tmux/guarded-commands.js';
 import { takeSnapshot } from '../../tmux/snapshot.js';
 import { type Aim, find, requireReachable } from '../../workspaces/resolve.js';
-import { asAfterthought } from '../../workspaces/restore/afterthought.js';
-import { markClosed, saveAll } from '../../workspaces/restore/save.js';
-import type { Place } from '../../workspaces/survey.js';
+import { asAfterthought } from '../../workspaces/save-best-effort.js';
+import { markClosed, saveAll } from '../../workspaces/save.js';
+import type { Place } from '../../workspaces/inventory.js';
 import { parseTarget } from '../../workspaces/target.js';
 
 interface KillInput extends Aim {

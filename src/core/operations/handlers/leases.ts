@@ -4,13 +4,13 @@ import { changeLease } from '../../leases/changes.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { acquire as acquireInTurn } from '../../leases/queue.js';
 import type { Move } from '../../leases/transitions.js';
-import type { Lease } from '../../shapes.js';
+import type { Lease } from '../../types.js';
 import { identify } from '../../system/identity.js';
-import { leaseOf } from '../../terminals/status.js';
-import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
+import { leaseOf } from '../../terminals/status/status.js';
+import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { type Aim, terminalToChange } from '../../workspaces/resolve.js';
-import { survey } from '../../workspaces/survey.js';
-import { serverTerms } from './presence.js';
+import { survey } from '../../workspaces/inventory.js';
+import { serverTerms } from './heartbeat.js';
 
 type Answer = Promise<{ lease: Lease | null }>;
 

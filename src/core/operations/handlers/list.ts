@@ -1,11 +1,11 @@
-import { type Counts, countsOf } from '../../attention.js';
+import { type Counts, countsOf } from '../../format/attention.js';
 import type { Call } from '../../context.js';
-import type { Workspace } from '../../shapes.js';
-import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
+import type { Workspace } from '../../types.js';
+import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { describePlaces } from '../../workspaces/describe.js';
 import { find } from '../../workspaces/resolve.js';
 import { isInScope } from '../../workspaces/scope.js';
-import { type Survey, survey } from '../../workspaces/survey.js';
+import { type Survey, survey } from '../../workspaces/inventory.js';
 
 /** A survey, after the chores that are too costly for every operation. */
 export async function tidySurvey(call: Call, claim: boolean): Promise<Survey> {

@@ -1,9 +1,9 @@
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
-import type { JournalEvent } from '../../shapes.js';
+import type { JournalEvent } from '../../types.js';
 import { type JournalFilter, readEvents } from '../../store/journal.js';
 import { findPlace } from '../../workspaces/resolve.js';
-import { type Survey, survey } from '../../workspaces/survey.js';
+import { type Survey, survey } from '../../workspaces/inventory.js';
 import { parseTarget } from '../../workspaces/target.js';
 
 interface LogInput {

@@ -1,21 +1,21 @@
 import { splitWords } from '../../config/hosts.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import { isMasked } from '../../secrets.js';
-import type { Terminal } from '../../shapes.js';
+import { isMasked } from '../../redact.js';
+import type { Terminal } from '../../types.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
 import { isEnterable } from '../../system/files.js';
-import { isFallbackShell } from '../../terminals/program.js';
-import { describeTerminal } from '../../terminals/status.js';
-import { TmuxTerminal } from '../../terminals/tmux-terminal.js';
-import { shellWord } from '../../text.js';
-import { launchIn, type LaunchPlan } from '../../workspaces/launch.js';
-import { declaredPlan } from '../../workspaces/layout/declared.js';
+import { isFallbackShell } from '../../launch/program.js';
+import { describeTerminal } from '../../terminals/status/status.js';
+import { TmuxTerminal } from '../../terminals/backends/tmux.js';
+import { shellWord } from '../../format/text.js';
+import { launchIn, type LaunchPlan } from '../../launch/launch.js';
+import { declaredPlan } from '../../open/layout/declared.js';
 import { activeTerminal, type Aim, find } from '../../workspaces/resolve.js';
-import { asAfterthought } from '../../workspaces/restore/afterthought.js';
-import { planLike } from '../../workspaces/restore/relaunch.js';
-import { keepSaved } from '../../workspaces/restore/save.js';
-import type { Place } from '../../workspaces/survey.js';
+import { asAfterthought } from '../../workspaces/save-best-effort.js';
+import { planLike } from '../../open/restore/relaunch.js';
+import { keepSaved } from '../../workspaces/save.js';
+import type { Place } from '../../workspaces/inventory.js';
 
 async function planInLayout(
   call: Call,

@@ -1,14 +1,14 @@
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
-import type { Workspace } from '../../shapes.js';
+import type { Workspace } from '../../types.js';
 import { savedWorkspaces } from '../../store/saved-workspaces.js';
 import { isDirectory } from '../../system/files.js';
-import { plural } from '../../text.js';
-import { bringUp, cutOffWarning } from '../../workspaces/bring-up.js';
+import { plural } from '../../format/text.js';
+import { bringUp, cutOffWarning } from '../../open/open.js';
 import { describePlaces } from '../../workspaces/describe.js';
-import { declaredPlan } from '../../workspaces/layout/declared.js';
-import { keepHooked, keepSaved, saveAll } from '../../workspaces/restore/save.js';
-import { type Place, stoppedPlace, survey } from '../../workspaces/survey.js';
+import { declaredPlan } from '../../open/layout/declared.js';
+import { keepHooked, keepSaved, saveAll } from '../../workspaces/save.js';
+import { type Place, stoppedPlace, survey } from '../../workspaces/inventory.js';
 
 export async function save(
   call: Call,

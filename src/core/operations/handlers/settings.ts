@@ -10,12 +10,12 @@ import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { profileWarnings } from '../../profiles/warnings.js';
-import { didYouMean } from '../../spelling.js';
+import { didYouMean } from '../../format/suggest.js';
 import { withLock } from '../../store/queues.js';
-import { launchLock } from '../../workspaces/launch.js';
-import { agentsTerminals, profileInUse } from '../../workspaces/profile-plan.js';
+import { launchLock } from '../../launch/launch.js';
+import { agentsTerminals, profileInUse } from '../../launch/profile.js';
 import { rootFor } from '../../workspaces/root.js';
-import { survey } from '../../workspaces/survey.js';
+import { survey } from '../../workspaces/inventory.js';
 import { getKeys, isKeySetting, setKeys } from './key-settings.js';
 
 export interface Setting {

@@ -1,9 +1,9 @@
 import type { Call } from '../../context.js';
-import type { Approval, Notification, Workspace } from '../../shapes.js';
-import { lastOutputOf, Vigil } from '../../terminals/vigil.js';
+import type { Approval, Notification, Workspace } from '../../types.js';
+import { lastOutputOf, Vigil } from '../../terminals/status/cache.js';
 import { describePlaces } from '../../workspaces/describe.js';
 import { notify } from '../../workspaces/notify.js';
-import { survey } from '../../workspaces/survey.js';
+import { survey } from '../../workspaces/inventory.js';
 import { list as listApprovals } from './approvals.js';
 import { tidySurvey } from './list.js';
 

@@ -2,16 +2,16 @@ import { resolve } from 'node:path';
 import type { LayoutFile } from '../../config/layout/file.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import type { Workspace } from '../../shapes.js';
+import type { Workspace } from '../../types.js';
 import { workspaceRecords } from '../../store/workspace-records.js';
 import { execute } from '../../system/execute.js';
 import { findProgram, isDirectory } from '../../system/files.js';
-import { bringUp } from '../../workspaces/bring-up.js';
+import { bringUp } from '../../open/open.js';
 import { describeWorkspace } from '../../workspaces/describe.js';
-import { declaredPlan, namedLayoutFile, namedPlan, ownDirectory } from '../../workspaces/layout/declared.js';
-import { repair } from '../../workspaces/layout/repair.js';
+import { declaredPlan, namedLayoutFile, namedPlan, ownDirectory } from '../../open/layout/declared.js';
+import { repair } from '../../open/layout/repair.js';
 import { rootFor } from '../../workspaces/root.js';
-import { survey } from '../../workspaces/survey.js';
+import { survey } from '../../workspaces/inventory.js';
 
 interface OpenInput {
   dir?: string;

@@ -3,18 +3,18 @@ import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { ceilingOf } from '../../profiles/ceiling.js';
 import { confines } from '../../profiles/profile.js';
-import { shellWord } from '../../text.js';
+import { shellWord } from '../../format/text.js';
 import { find, terminalNamed } from '../../workspaces/resolve.js';
-import { finishCheckout } from '../../workspaces/worktrees/add.js';
-import { copyDeclared } from '../../workspaces/worktrees/copies.js';
+import { finishCheckout } from '../../worktrees/add.js';
+import { copyDeclared } from '../../worktrees/copies.js';
 import {
   pendingSteps,
   type PendingSteps,
   readRecord,
   updatePending,
   writeRecord,
-} from '../../workspaces/worktrees/record.js';
-import { withWorktreeLock } from '../../workspaces/worktrees/repository.js';
+} from '../../worktrees/record.js';
+import { withWorktreeLock } from '../../worktrees/repository.js';
 import { launch } from './launch.js';
 import { list } from './list.js';
 import type { OpenResult } from './workspaces.js';

@@ -5,27 +5,27 @@ import { isFailure, LeasemuxError } from '../../errors.js';
 import { throughGate } from '../../leases/gate.js';
 import { ceilingOf } from '../../profiles/ceiling.js';
 import { confines } from '../../profiles/profile.js';
-import { PERSON } from '../../shapes.js';
+import { PERSON } from '../../types.js';
 import { isDirectory, isWithin, nearestRealPath } from '../../system/files.js';
-import { statusesOf } from '../../terminals/status.js';
-import { planAgent } from '../../workspaces/agent-plan.js';
-import { checkTerminalName } from '../../workspaces/plan.js';
+import { statusesOf } from '../../terminals/status/status.js';
+import { planAgent } from '../../launch/agent.js';
+import { checkTerminalName } from '../../launch/plan.js';
 import { requireReachable } from '../../workspaces/resolve.js';
 import { realDirectory } from '../../workspaces/root.js';
-import { type Place, survey } from '../../workspaces/survey.js';
-import { ensureWorktree } from '../../workspaces/worktrees/add.js';
-import { checkBranchName, localName, readRefs } from '../../workspaces/worktrees/branch.js';
-import { checkoutOf, isSafeToInspect } from '../../workspaces/worktrees/checkout.js';
-import { gitValue, uncommitted } from '../../workspaces/worktrees/git.js';
-import type { BranchStart } from '../../workspaces/worktrees/record.js';
-import { cannotRemove, checkRemovable, deleteWorktree } from '../../workspaces/worktrees/removal.js';
+import { type Place, survey } from '../../workspaces/inventory.js';
+import { ensureWorktree } from '../../worktrees/add.js';
+import { checkBranchName, localName, readRefs } from '../../worktrees/branch.js';
+import { checkoutOf, isSafeToInspect } from '../../workspaces/checkout.js';
+import { gitValue, uncommitted } from '../../worktrees/git.js';
+import type { BranchStart } from '../../worktrees/record.js';
+import { cannotRemove, checkRemovable, deleteWorktree } from '../../worktrees/removal.js';
 import {
   findWorktree,
   readRepository,
   type Repository,
   withWorktreeLock,
   type Worktree,
-} from '../../workspaces/worktrees/repository.js';
+} from '../../worktrees/repository.js';
 import { kill } from './kill.js';
 import { checkPromptHasAgent } from './launch.js';
 import { open, type OpenResult } from './workspaces.js';

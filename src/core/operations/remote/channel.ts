@@ -2,7 +2,7 @@ import type { Host } from '../../config/hosts.js';
 import type { Context } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { limits } from '../../limits.js';
-import { type Conversation, converse } from '../../system/conversation.js';
+import { type Conversation, converse } from '../../system/line-process.js';
 import type { CallOptions } from '../invoke.js';
 import {
   BEAT_MS,

@@ -3,7 +3,7 @@ import { readYaml } from '../../config/yaml-reader.js';
 import type { Context } from '../../context.js';
 import { asFailure, LeasemuxError } from '../../errors.js';
 import { limits } from '../../limits.js';
-import { PERSON } from '../../shapes.js';
+import { PERSON } from '../../types.js';
 import { boundedLines } from '../../system/lines.js';
 import { checkAgentName } from '../actor.js';
 import { type AuthorityOptions, createContext, tooManyOperations } from '../authority.js';

@@ -5,7 +5,7 @@ import { LeasemuxError } from '../../errors.js';
 import { hashHex } from '../../system/digest.js';
 import { execute } from '../../system/execute.js';
 import { findProgram, makeFolder } from '../../system/files.js';
-import { shellLine, shellWord } from '../../text.js';
+import { shellLine, shellWord } from '../../format/text.js';
 
 /** A socket's path has 104 bytes at least, and ssh adds 17 while it makes one. */
 const CONTROL_PATH_BYTES = 86;

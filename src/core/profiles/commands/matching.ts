@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { readGitCall } from './git.js';
 import { best, matchPrefix, type Match, type Pattern } from './patterns.js';
 import { scriptFileCall } from './shells.js';
-import type { Invocation } from './survey.js';
+import type { Invocation } from './extract.js';
 import { installedName, literal, programName, type Token } from './tokens.js';
 
 const mostLeadingOptions = 32;

@@ -11,7 +11,7 @@ import { maskedCheckouts, placeholderArguments, placeholdersFor } from './tracke
 import { type Exceptions, surveyView, type View } from './view.js';
 
 export { probeSandbox } from './availability.js';
-export { socketVariables } from './places.js';
+export { socketVariables } from './known-paths.js';
 
 export interface SandboxOptions extends Exceptions {
   /** Only read, for PATH and TMUX_TMPDIR. The sandbox inherits the environment that it is started with. */

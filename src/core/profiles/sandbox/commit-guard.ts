@@ -3,7 +3,7 @@
 import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { makeFolder } from '../../system/files.js';
-import { shellLine } from '../../text.js';
+import { shellLine } from '../../format/text.js';
 import type { MaskedCheckout } from './tracked-files.js';
 
 const MOUNT_POINT = '/run/leasemux/git';

@@ -1,7 +1,7 @@
 import type { Layer, Mode } from '../../store/profile-format.js';
 import { isWithin } from '../../system/files.js';
 import { type Access, boundaries, confines, layerAccess, type Site } from './layer.js';
-import { credentialPaths, scratchFolders } from './places.js';
+import { credentialPaths, scratchFolders } from './known-paths.js';
 
 /** Plain JSON. Every layer applies, so adding one can only narrow. */
 export interface Confinement {

@@ -1,5 +1,5 @@
 import type { Layer } from '../../store/profile-format.js';
-import { scratchFolders, sealedFolders, storageInSealedFolders } from './places.js';
+import { scratchFolders, sealedFolders, storageInSealedFolders } from './known-paths.js';
 
 export type Access = 'none' | 'read' | 'write';
 

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { isDirectory } from '../../system/files.js';
-import { scratchFolders } from './places.js';
+import { scratchFolders } from './known-paths.js';
 import type { View } from './view.js';
 
 const replacements: Readonly<Record<string, string>> = {

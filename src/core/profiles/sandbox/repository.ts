@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDirectory, isWithin, readIfPossible, realPathOrNull } from '../../system/files.js';
-import { scratchFolders } from './places.js';
+import { scratchFolders } from './known-paths.js';
 
 export interface Repository {
   checkout: string;

@@ -4,7 +4,7 @@ import type { Environment } from '../../system/environment.js';
 import { isWithin, realPathOrNull } from '../../system/files.js';
 import { accessAt, type Confinement } from './confinement.js';
 import { type Access, boundaries, nearness, type Site } from './layer.js';
-import { credentialPaths } from './places.js';
+import { credentialPaths } from './known-paths.js';
 import { createIfMissing, findRepository, gitControls } from './repository.js';
 
 export interface Exceptions {

@@ -1,6 +1,6 @@
 // The stages that a terminal's bytes pass before they are drawn. Each takes chunks of any size.
 import { StringDecoder } from 'node:string_decoder';
-import { needlesOf } from '../../secrets.js';
+import { needlesOf } from '../../redact.js';
 import { redrawEscape } from './screen.js';
 
 // With the two characters that switch character sets, one of which ends each `tput sgr0` in tmux.

@@ -1,8 +1,8 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { isAgent } from '../../leases/lease-state.js';
-import { needlesOf } from '../../secrets.js';
-import { firstInJson, lastInJson, nextBoundary } from '../../text.js';
+import { needlesOf } from '../../redact.js';
+import { firstInJson, lastInJson, nextBoundary } from '../../format/text.js';
 import type { TerminalHandle } from '../handle.js';
 import { resumeAt, revisionOf } from './frame.js';
 import { Output } from './output.js';

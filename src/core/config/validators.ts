@@ -1,0 +1,99 @@
+// The kinds of value that operations and preferences take. Each accepts the value itself, and also
+// the text that a command line has for it. Not zod: loading that would be a tenth of `lmx ls`.
+import { parseDuration } from '../format/duration.js';
+import type { JsonSchema } from './json-schema.js';
+
+export interface Kind<Value, Given = Value> {
+  /** Completes "… must be". */
+  expected: string;
+  /** Undefined for a value that is not of this kind. */
+  parse(given: unknown): Value | undefined;
+  /** Never set. It carries the type that a typed caller passes. */
+  given?: Given;
+  /** What an editor may check of it, where that is more than being a scalar. */
+  schema?: JsonSchema;
+}
+
+export function textThat(expected: string, isValid: (text: string) => boolean): Kind<string> {
+  return { expected, parse: (given) => (typeof given === 'string' && isValid(given) ? given : undefined) };
+}
+
+export function oneOf<const Word extends string>(...words: Word[]): Kind<Word> {
+  return {
+    expected: `one of ${words.join(', ')}`,
+    parse: (given) => words.find((word) => word === given),
+    schema: { enum: [...words, null] },
+  };
+}
+
+export function listOf<Value>(item: Kind<Value>): Kind<Value[]> {
+  return {
+    expected: `a list, each item ${item.expected}`,
+    parse(given) {
+      const values = Array.isArray(given) ? given.map((one) => item.parse(one)) : [undefined];
+      return values.every((value): value is Value => value !== undefined) ? values : undefined;
+    },
+  };
+}
+
+export function commaSeparated<Value>(item: Kind<Value>): Kind<Value[], Value[] | string> {
+  const list = listOf(item);
+  return {
+    expected: `${item.expected}, or several with commas between`,
+    parse: (given) =>
+      list.parse(typeof given === 'string' ? given.split(',').map((one) => one.trim()) : given),
+  };
+}
+
+function numeric(
+  expected: string,
+  fromText: (text: string) => number | null,
+  min: number,
+  max: number,
+): Kind<number, number | string> {
+  return {
+    expected,
+    parse(given) {
+      const value = typeof given === 'string' ? fromText(given) : given;
+      return typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max
+        ? value
+        : undefined;
+    },
+  };
+}
+
+const YEAR_MS = 365 * 86_400_000;
+
+export const text = textThat('text', () => true);
+/** Text that can be an argument of a process. */
+export const word = textThat('text without a NUL character', (given) => !given.includes('\0'));
+export const name = textThat('text that is not empty', (given) => given !== '' && !given.includes('\0'));
+
+export const toggle: Kind<boolean> = {
+  expected: 'true or false',
+  schema: {
+    anyOf: [{ type: ['boolean', 'null'] }, { enum: ['true', 'false', 'yes', 'no', 'on', 'off', 1, 0] }],
+  },
+  parse(given) {
+    if (typeof given !== 'string' && typeof given !== 'boolean' && typeof given !== 'number')
+      return undefined;
+    const spelling = String(given).trim().toLowerCase();
+    if (['true', 'yes', 'on', '1'].includes(spelling)) return true;
+    return ['false', 'no', 'off', '0'].includes(spelling) ? false : undefined;
+  },
+};
+
+export const count = numeric(
+  'a whole number',
+  (given) => (/^\d+$/.test(given) ? Number(given) : null),
+  0,
+  Number.MAX_SAFE_INTEGER,
+);
+/** A number is milliseconds. */
+export const duration = numeric('a duration such as 500ms, 30s, 5m or 2h', parseDuration, 0, 100 * YEAR_MS);
+export const timeToLive = numeric(
+  'a duration such as 30s or 5m, above zero and within a year',
+  parseDuration,
+  1,
+  YEAR_MS,
+);

@@ -1,0 +1,55 @@
+// What needs the person. The Inbox, Tab, the header, the status line and notifications all ask here.
+import { waiters } from './labels.js';
+import type { Approval, Terminal, Workspace } from '../types.js';
+
+/** The most urgent first. */
+export const needKinds = ['blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
+
+export interface Need {
+  kind: (typeof needKinds)[number];
+  text: string;
+}
+
+export function needOf({ status, agent, exitCode, lease }: Terminal): Need | null {
+  const queue = lease ? waiters(lease) : [];
+  const who = `${queue.join(', ')} ${queue.length === 1 ? 'waits' : 'wait'}`;
+  if (status === 'blocked') return { kind: 'blocked', text: `${agent} waits for an answer` };
+  if (lease?.state === 'unreconciled')
+    return { kind: 'repair', text: 'its lease needs repair: take it, or give it back' };
+  if (status === 'error') return { kind: 'error', text: `${agent} shows an error` };
+  if (status === 'exited' && exitCode) return { kind: 'failed', text: `exited with status ${exitCode}` };
+  if (lease && queue.length > 0)
+    return {
+      kind: 'waiting',
+      text: lease.kind === 'person' ? `${who} for you to give it back` : `${who} for ${lease.holder}'s lease`,
+    };
+  return status === 'done' ? { kind: 'done', text: `${agent} has finished` } : null;
+}
+
+const countSymbols = { blocked: '!', failed: '✗', done: '✓', working: '●' } as const;
+
+export type Counts = Record<keyof typeof countSymbols, number>;
+
+/** An agent that waits for an approval is blocked too. */
+export function countsOf(workspaces: readonly Workspace[], approvals: readonly Approval[]): Counts {
+  // A window that is linked into several sessions counts once.
+  const keyed = workspaces.flatMap(({ instance, terminals: all }) =>
+    all.map((one) => [`${instance}${one.paneId ?? one.address}`, one] as const),
+  );
+  const terminals = [...new Map(keyed).values()];
+  const count = (holds: (terminal: Terminal) => boolean) => terminals.filter(holds).length;
+  return {
+    blocked: count(({ status }) => status === 'blocked') + approvals.length,
+    failed: count(({ status, exitCode }) => status === 'error' || (status === 'exited' && Boolean(exitCode))),
+    done: count(({ status }) => status === 'done'),
+    working: count(({ status }) => status === 'working'),
+  };
+}
+
+/** Such as `['blocked', '! 1']`, for each count above zero. */
+export function countLabels(counts: Counts): [keyof Counts, string][] {
+  const names = Object.keys(countSymbols) as (keyof Counts)[];
+  return names
+    .filter((name) => counts[name] > 0)
+    .map((name) => [name, `${countSymbols[name]} ${counts[name]}`]);
+}

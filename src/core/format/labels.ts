@@ -1,0 +1,85 @@
+// How the CLI and the TUI word the same things.
+import { formatDuration } from './duration.js';
+import type { Approval, JournalEvent, Lease, Terminal, Workspace } from '../types.js';
+import { plural } from './text.js';
+
+export function stateLabel(
+  { status, exitCode, agent, since }: Pick<Terminal, 'status' | 'exitCode' | 'agent' | 'since'>,
+  now: number,
+): string {
+  if (status === 'exited' && exitCode !== null) return `exit ${exitCode}`;
+  const age =
+    agent && since && status !== 'idle'
+      ? /^\d+\w/.exec(formatDuration(now - Date.parse(since)))?.[0]
+      : undefined;
+  return age ? `${status} ${age}` : status;
+}
+
+export function workspaceLabel({ running, managed }: Workspace): string {
+  return !running ? 'stopped' : managed ? '' : 'unmanaged';
+}
+
+export function writerLabel(lease: Lease | null): string {
+  if (lease?.state === 'unreconciled') return 'unreconciled';
+  return lease?.handoffTo ? `${lease.holder} → ${lease.handoffTo}` : (lease?.holder ?? '');
+}
+
+export function timeLeft({ expiresAt }: Lease, now: number): string {
+  return expiresAt ? formatDuration(Date.parse(expiresAt) - now) : '';
+}
+
+/** Who waits for the terminal: first the agent that the person took it from. */
+export function waiters({ displaced, waiting }: Lease): string[] {
+  return [...new Set([...(displaced ? [displaced] : []), ...waiting])];
+}
+
+export function leaseLabel(lease: Lease, now: number): string {
+  const queue = waiters(lease);
+  return [
+    `${lease.holder} (${lease.kind})`,
+    lease.handoffTo && lease.state === 'handoff' ? `handoff to ${lease.handoffTo}` : lease.state,
+    `fence ${lease.fence}`,
+    lease.expiresAt && `${timeLeft(lease, now)} left`,
+    lease.pid && `pid ${lease.pid}`,
+    queue.length > 0 && `${queue.join(', ')} ${queue.length === 1 ? 'is' : 'are'} waiting`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** Such as `dev (node, held by lead)`: what a kill would end. */
+function victimLabel({ address, agent, command, status, lease }: Terminal): string {
+  const process = status === 'exited' ? 'exited' : `running ${agent ?? command}`;
+  return `${address} (${process}${lease ? `, held by ${lease.holder}` : ''})`;
+}
+
+export function killQuestion({ name, running, terminals }: Workspace, whole: boolean): string {
+  if (!running) return `Remove the stopped workspace ${name} from the list?`;
+  // Those with a holder or a program first, in case the line is cut.
+  const weight = ({ lease, status }: Terminal) => 2 * Number(lease !== null) + Number(status !== 'idle');
+  const victims = terminals
+    .toSorted((a, b) => weight(b) - weight(a))
+    .map(victimLabel)
+    .join(', ');
+  return whole
+    ? `Kill ${name} and its ${plural(terminals.length, 'terminal')}: ${victims}?`
+    : `Kill ${victims}?`;
+}
+
+export function clockTime(iso: string): string {
+  return new Date(iso).toTimeString().slice(0, 8);
+}
+
+export function eventDetail({ fence, length, excerpt, command, detail }: JournalEvent): string {
+  return [
+    fence !== null && `fence ${fence}`,
+    Boolean(length) && plural(length ?? 0, 'byte'),
+    excerpt,
+    command,
+    detail,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export const approvalLabel = ({ actor, command }: Approval) => `${actor} asks to run: ${command}`;

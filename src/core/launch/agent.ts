@@ -1,0 +1,96 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { builtInAgent } from '../agents/built-in/table.js';
+import { agentCommands } from '../agents/catalogue.js';
+import { conversationFile, flagged } from '../agents/launching.js';
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { didYouMean } from '../format/suggest.js';
+import { randomUuid } from '../system/digest.js';
+import { findProgram, makeFolder } from '../system/files.js';
+import { ownArgv } from '../system/helpers.js';
+import type { Folders } from '../terminals/folders.js';
+import type { Program } from './program.js';
+import { shellLine } from '../format/text.js';
+
+export interface AgentRequest {
+  agent: string;
+  prompt?: string;
+  /** The conversation to go on with. */
+  resume?: string;
+  args: readonly string[];
+  /** The name under which the agent's own calls are made. */
+  actor: string;
+}
+
+// A conversation that never had a prompt cannot be resumed, and the agent then fails at once.
+function orElse(first: readonly string[], second: readonly string[]): string[] {
+  const script = `trap : INT; began=$(date +%s); ${shellLine(first)} && exit; status=$?; [ $(($(date +%s) - began)) -le 15 ] || exit $status; exec "$@"`;
+  return ['/bin/sh', '-c', script, 'sh', ...second];
+}
+
+/** Checks the request now. The program is made once the terminal has its folder. */
+export async function planAgent(
+  call: Call,
+  { agent, prompt, resume, args, actor }: AgentRequest,
+): Promise<(folders: Folders) => Program> {
+  const declared = (await call.userFile('agents')).agents?.get(agent);
+  const builtIn = await builtInAgent(agent);
+  const commands = await agentCommands(call);
+  const command = commands.get(agent);
+  if (command === undefined) {
+    const names = [...commands.keys()];
+    throw new LeasemuxError(
+      'bad_input',
+      `There is no agent "${agent}".`,
+      `${didYouMean(agent, names)}The agents are: ${names.join(', ')}`,
+    );
+  }
+  if (!findProgram(command, call.env)) {
+    throw new LeasemuxError(
+      'launch_failed',
+      `${command} is not installed, or not on PATH.`,
+      'Install it, or set its `command` under `agents` in your leasemux.yaml.',
+    );
+  }
+  const allArgs = [...(declared?.args ?? []), ...args];
+  if (!builtIn) {
+    const promptArgs = declared?.prompt_flag
+      ? flagged(declared.prompt_flag, prompt)
+      : prompt === undefined
+        ? []
+        : [prompt];
+    return () => ({ argv: [command, ...allArgs, ...promptArgs] });
+  }
+
+  // In arguments and named variables, because some agents give their servers little of their environment.
+  const mcp = {
+    argv: [...ownArgv(), 'mcp', '--as', actor, '--socket', call.tmux.socket.path],
+    env: { XDG_CONFIG_HOME: join(call.paths.config, '..'), XDG_STATE_HOME: join(call.paths.state, '..') },
+  };
+  return ({ root: folder }) => {
+    const launch = {
+      prompt,
+      args: allArgs,
+      mcp,
+      folder,
+      conversationId: randomUuid(),
+      env: call.env,
+      home: call.paths.home,
+    };
+    const fresh = builtIn.start(launch);
+    const resumed =
+      resume === undefined
+        ? undefined
+        : builtIn.start({ ...launch, args: [...allArgs, builtIn.resumeArgument, resume] });
+    const files = {
+      ...fresh.files,
+      ...(resume !== undefined && conversationFile(resume)),
+    };
+    makeFolder(folder);
+    for (const [name, text] of Object.entries(files))
+      writeFileSync(join(folder, name), text, { mode: 0o600 });
+    const freshArgv = [command, ...fresh.args];
+    return { argv: resumed ? orElse([command, ...resumed.args], freshArgv) : freshArgv, env: fresh.env };
+  };
+}

@@ -1,0 +1,88 @@
+// Which variables a new workspace or terminal gets: its caller's, and those that the user has set in tmux.
+import type { Call } from '../context.js';
+import { isAgent } from '../leases/lease-state.js';
+import { secretNamesOf } from '../profiles/profile.js';
+import { type Environment, isPassedOn, variablesOf, type Variables, without } from '../system/environment.js';
+import { environmentOf } from '../system/process-environment.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { isScrubbed } from './program.js';
+import { readServerEnvironment, type TmuxEnvironment, type TmuxVariables } from '../tmux/environment.js';
+import type { SessionEnvironment } from '../tmux/spawn.js';
+
+/** tmux adds this to the environment that it was started with. */
+const SET_BY_SERVER = 'PWD';
+
+/** Some versions of tmux print other characters escaped, so such a value cannot be compared. */
+const isComparable = (value: string) => !/[\p{C}$\\]/u.test(value);
+
+/**
+ * The global variables that were set with `set-environment -g`, as opposed to those that the server inherited from
+ * whoever started it. `initial` is null where the system does not tell; then only tmux plugins' variables count.
+ */
+export function configuredNames(global: TmuxVariables, initial: Variables | null): Set<string> {
+  const isConfigured = ([name, value]: [string, string | null]) => {
+    if (!initial) return name.startsWith('TMUX_');
+    const inherited = Object.hasOwn(initial, name) ? initial[name] : undefined;
+    return inherited === undefined || (isComparable(inherited) && inherited !== value);
+  };
+  return new Set([...global].filter(isConfigured).flatMap(([name]) => (name === SET_BY_SERVER ? [] : name)));
+}
+
+/** What to set, and with null what to remove, for `inherited` to become `wanted`. A default stays unless it is set. */
+export function changesFor(
+  wanted: Variables,
+  inherited: TmuxVariables,
+  isDefault: (name: string) => boolean,
+): Map<string, string | null> {
+  const changes = new Map<string, string | null>();
+  for (const [name, value] of inherited)
+    if (value !== null && !Object.hasOwn(wanted, name) && !isDefault(name)) changes.set(name, null);
+  for (const [name, value] of Object.entries(wanted))
+    if (inherited.get(name) !== value) changes.set(name, value);
+  return changes;
+}
+
+const passedOn = (env: Environment, isRemoved: (name: string) => boolean) =>
+  variablesOf(without(env, (name) => !isPassedOn(name) || isRemoved(name)));
+
+/** `declared` are the names that the layout sets afterwards. */
+export async function environmentForSession(
+  { tmux, actor }: Call,
+  declared: readonly string[],
+): Promise<SessionEnvironment> {
+  const isRemoved = (name: string) => isAgent(actor) && isScrubbed(name);
+  const variables = passedOn(tmux.env, isRemoved);
+  const server = await readServerEnvironment(tmux);
+  const global = server?.global ?? new Map([[SET_BY_SERVER, '']]);
+  const configured = configuredNames(global, server && environmentOf(server.serverPid));
+  const changes = changesFor(variables, global, (name) => configured.has(name) && !isRemoved(name));
+  return { variables, changed: [...changes.keys()], declared };
+}
+
+/** A variable that the layout or the user has set for the session wins, because it describes that project. */
+export function changesForTerminal(
+  launcher: Environment,
+  unset: readonly string[],
+  { serverPid, global, session, fromClients }: TmuxEnvironment,
+): TmuxVariables {
+  const configured = configuredNames(global, environmentOf(serverPid));
+  const changes = changesFor(
+    passedOn(launcher, (name) => unset.includes(name)),
+    new Map([...global, ...session]),
+    (name) => configured.has(name) && !session.has(name),
+  );
+  // tmux gives a new pane the PATH of our client.
+  changes.delete('PATH');
+  const isSetForSession = (name: string) => typeof session.get(name) === 'string' && !fromClients.has(name);
+  return new Map([...changes].filter(([name]) => !isSetForSession(name)));
+}
+
+/** What a shell was started with, for a fork of it: its saved state holds only what has changed since. */
+export function environmentOfShell({ pid, record, exited }: TerminalHandle): Environment | undefined {
+  const initial = exited ? null : environmentOf(pid);
+  if (!initial) return undefined;
+  const secrets = record?.profile ? secretNamesOf(record.profile) : [];
+  // Our hooks for zsh replace ZDOTDIR, and keep the user's value beside it.
+  const { ZDOTDIR, LEASEMUX_ZDOTDIR = ZDOTDIR } = initial;
+  return without({ ...initial, ZDOTDIR: LEASEMUX_ZDOTDIR || undefined }, (name) => secrets.includes(name));
+}

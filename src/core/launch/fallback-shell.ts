@@ -1,0 +1,106 @@
+// A restore gives a program's terminal a shell, with the program's command typed but not submitted.
+// A later launch needs that terminal's name, and the user may have worked in the shell since.
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { asWriter, throughGate } from '../leases/gate.js';
+import { addTerminalRecord, removeTerminalRecord, terminalRecords } from '../store/terminal-records.js';
+import { isProvenDead } from '../system/identity.js';
+import { foregroundOf } from '../system/processes.js';
+import { sendSignal } from '../system/terminate.js';
+import { pollFor } from '../system/waiting.js';
+import { awaitFirstPrompt, awaitTypist } from '../terminals/input/readiness.js';
+import { draftAtPrompt } from '../terminals/shell/prompt.js';
+import { foregroundShell, shellState } from '../terminals/shell/state.js';
+import type { TmuxTerminal } from '../terminals/backends/tmux.js';
+import { shellLine, shellWord } from '../format/text.js';
+import { PinnedTmux } from '../tmux/pinned.js';
+import { keepRemaining, renamePane } from '../tmux/spawn.js';
+import type { Place } from '../workspaces/inventory.js';
+import { retyped } from '../open/restore/plan.js';
+
+const HANGUP_MS = 2000;
+
+/** `unused`: it holds nothing but what the restore typed. `used`: it is idle, but may hold the user's work. */
+type ShellUse = 'unused' | 'used' | 'runs_program';
+
+/** Whether the command in front is the recorded one. A program may have replaced its own arguments. */
+async function runsProgram(terminal: TmuxTerminal, command: string): Promise<boolean> {
+  if (shellLine(foregroundOf(terminal.pid)?.argv ?? []) === command) return true;
+  const lines = (await terminal.capture({ scrollback: 2000 })).split('\n');
+  const isFirstCommand = shellState(terminal, terminal.pid)?.prompts === 1;
+  return isFirstCommand && lines.some((line) => line.trimEnd().endsWith(` ${command}`));
+}
+
+/** Changes nothing. Throws if the shell is busy with a command that may or may not be the program. */
+async function inspect(call: Call, terminal: TmuxTerminal): Promise<ShellUse> {
+  await awaitFirstPrompt(call, terminal);
+  await awaitTypist(call, terminal);
+  const { record, address } = terminal;
+  const shell = foregroundShell(terminal);
+  if (!shell || shell.state?.phase === 'busy') {
+    if (await runsProgram(terminal, record?.command ?? '')) return 'runs_program';
+    throw new LeasemuxError(
+      'terminal_busy',
+      `${address} was restored as a shell, which is now running ${terminal.command}. Nothing was launched.`,
+      `Stop that with lmx signal ${shellWord(address)} INT and launch again, or launch under another name.`,
+    );
+  }
+  if (shell.state?.prompts !== 1 || terminal.presence.typing) return 'used';
+
+  const draft = await asWriter(call, terminal, {}, (write) => draftAtPrompt(call, terminal, write));
+  const typed = retyped({ record })[0]?.text ?? '';
+  // A line that is still to be typed would reach the new program.
+  const isTypistDone = !record?.typist || isProvenDead(record.typist);
+  const isAsRestored = draft?.text === typed || (draft?.text === '' && isTypistDone);
+  return isAsRestored && !draft.isContinued ? 'unused' : 'used';
+}
+
+function unusedName({ terminals }: Place, wanted: string): string {
+  for (let number = 1; ; number++) {
+    const name = `${wanted.slice(0, 54)}-shell${number > 1 ? number : ''}`;
+    if (!terminals.some((terminal) => terminal.name === name)) return name;
+  }
+}
+
+/** From now on it is an ordinary shell, also for the next restore. */
+function forgetProgram({ store }: Call, id: string): void {
+  store.transaction(() => {
+    const record = terminalRecords(store).get(id);
+    if (!record) return;
+    removeTerminalRecord(store, id);
+    addTerminalRecord(store, { ...record, command: undefined, declared: undefined, declaredPane: undefined });
+  });
+}
+
+/** Ends an unused shell and keeps its pane. Any other shell gets another name, and a warning says so. */
+async function releaseName(
+  call: Call,
+  place: Place,
+  terminal: TmuxTerminal,
+  use: ShellUse,
+): Promise<string | undefined> {
+  const tmux = new PinnedTmux(call.tmux, terminal.seen.instance);
+  const { pid, paneId } = terminal;
+  await throughGate(call, [terminal], {}, async () => {
+    if (use === 'unused') await keepRemaining(tmux, paneId);
+    return true;
+  });
+  const hasExited = () => terminal.refresh().then(() => terminal.exited);
+  if (use === 'unused' && sendSignal(pid, 'SIGHUP') && (await pollFor(hasExited, { timeoutMs: HANGUP_MS })))
+    return undefined;
+
+  const name = unusedName(place, terminal.name);
+  await renamePane(tmux, paneId, name);
+  forgetProgram(call, terminal.pane.record);
+  return `${terminal.address} was a restored shell that may hold your work. It is now ${place.name}:${name}.`;
+}
+
+/** The step that frees the shell's name for a launch. Undefined if the user has started the program in it. */
+export async function planRelease(
+  call: Call,
+  place: Place,
+  terminal: TmuxTerminal,
+): Promise<(() => Promise<string | undefined>) | undefined> {
+  const use = await inspect(call, terminal);
+  return use === 'runs_program' ? undefined : () => releaseName(call, place, terminal, use);
+}

@@ -1,0 +1,45 @@
+import type { Context } from '../context.js';
+import { neverLeased, type Tenure } from '../leases/lease-state.js';
+import { isPassedOn, without } from '../system/environment.js';
+import { helperArgv, runAtDeath } from '../system/helpers.js';
+import { startOnPty } from '../system/pty.js';
+import { endHeadless, familyOf, HEADLESS_ID } from '../system/orphans.js';
+import { NO_TMUX } from './program.js';
+import { COLUMNS, createEmulator, ROWS } from '../terminals/backends/emulator.js';
+import { HeadlessProcess } from '../terminals/backends/pty.js';
+
+/** Starts a reserved terminal in this process, under its record's id. */
+export async function startHeadless(
+  { headless, tmux }: Context,
+  { record, argv, cwd }: { record: string; argv: readonly string[]; cwd: string },
+  reservation: { fence: number; tenure: Tenure },
+): Promise<void> {
+  const emulator = await createEmulator();
+  const pty = await startOnPty(argv, {
+    cwd,
+    env: {
+      ...without(tmux.env, (name) => !isPassedOn(name)),
+      TMUX: NO_TMUX,
+      // An lmx in the terminal would otherwise take its server from $TMUX.
+      LEASEMUX_SOCKET: tmux.socket.path,
+      LEASEMUX_PROMPT: '$ ',
+      [HEADLESS_ID]: record,
+    },
+    columns: COLUMNS,
+    rows: ROWS,
+    onOutput: (bytes) => started.receive(bytes),
+    onExit(exitCode) {
+      started.exitCode = exitCode;
+      if (!started.isClosed) started.stopRecording();
+    },
+  });
+  const family = familyOf(pty.pid);
+  const callOffSweep = runAtDeath(helperArgv('sweeper', record, JSON.stringify(family)));
+  const started = new HeadlessProcess(pty, emulator, async () => {
+    headless.delete(record);
+    await endHeadless(record, family);
+    callOffSweep();
+  });
+  started.lease = { ...neverLeased, ...reservation };
+  headless.set(record, started);
+}

@@ -1,0 +1,153 @@
+// From what a caller asks for, and what is declared, to what is launched.
+import { resolve } from 'node:path';
+import { paneName } from '../config/layout/layout.js';
+import { trustedProject } from '../config/project.js';
+import type { TerminalDeclaration } from '../config/schema.js';
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { PERSON } from '../types.js';
+import { didYouMean } from '../format/suggest.js';
+import type { Profile } from '../store/profile-format.js';
+import { expandHome } from '../system/environment.js';
+import { isEnterable, isFile, isWithin, realPathOrNull } from '../system/files.js';
+import type { LaunchPlan } from './launch.js';
+import { planProfile } from './profile.js';
+import { ownName } from '../workspaces/scope.js';
+import type { Place } from '../workspaces/inventory.js';
+
+export interface LaunchRequest {
+  name: string;
+  /** Given for an agent's own instance of a declared terminal. */
+  session?: string;
+  program?: string[];
+  cwd?: string;
+  /** Do without the project file. */
+  plain?: boolean;
+  profile?: string;
+  sandbox?: 'none' | 'linux_bwrap';
+}
+
+type Declared = TerminalDeclaration & { profiles: string[] };
+
+const isUnset = (cwd: string | undefined) => cwd === undefined || ['', '.', './'].includes(cwd);
+
+/** The project's declaration of a name wins, but a profile that the user gave it still applies. */
+async function declarationsFor(call: Call, { root }: Place, plain = false): Promise<Map<string, Declared>> {
+  const project = root && !(plain && call.actor === PERSON) ? await trustedProject(call, root) : null;
+  const users = (await call.userFile()).terminals ?? new Map<string, TerminalDeclaration>();
+  const all = new Map<string, TerminalDeclaration>([
+    ['bash', {}],
+    ...users,
+    ...(project?.file.terminals ?? []),
+  ]);
+  return new Map(
+    [...all].map(([name, declared]) => [
+      name,
+      { ...declared, profiles: [users.get(name)?.profile ?? [], declared.profile ?? []].flat() },
+    ]),
+  );
+}
+
+function argvOf(
+  { command = 'bash', args = [] }: TerminalDeclaration,
+  directory: string,
+  home: string,
+): string[] {
+  const program = expandHome(command, home);
+  // `command: npm run dev` is a line for a shell. With `args`, the command is one word.
+  const isLine = args.length === 0 && /[\s;&|<>$]/.test(command) && !isFile(resolve(directory, program));
+  return isLine ? ['/bin/sh', '-c', command] : [program, ...args];
+}
+
+function enterable(candidates: string[], code: 'bad_input' | 'workspace_unavailable'): string {
+  const directory = candidates.find(isEnterable);
+  if (directory) return directory;
+  throw new LeasemuxError(
+    code,
+    `${candidates[0]} is not a directory that can be entered.`,
+    'Name one that exists.',
+  );
+}
+
+function overriddenDirectory(base: string, cwd: string, name: string, declared: TerminalDeclaration): string {
+  if (!declared.allow_cwd_override) {
+    throw new LeasemuxError(
+      'not_allowed',
+      `The terminal ${name} starts where it is declared to.`,
+      'Leave out cwd and use cd, or ask the person to set allow_cwd_override.',
+    );
+  }
+  const path = realPathOrNull(cwd.startsWith('/') ? cwd : `${base}/${cwd}`) ?? resolve(base, cwd);
+  if (!isWithin(base, path))
+    throw new LeasemuxError(
+      'not_allowed',
+      `${cwd} is outside the workspace.`,
+      `Name a directory inside ${base}.`,
+    );
+  return enterable([path], 'bad_input');
+}
+
+function startDirectory(
+  call: Call,
+  base: string,
+  { name, cwd }: LaunchRequest,
+  declared: TerminalDeclaration | undefined,
+  profile: Profile | undefined,
+): string {
+  const isBound = declared !== undefined && call.scope !== undefined;
+  if (cwd !== undefined && !isBound)
+    return enterable([resolve(call.cwd, cwd), resolve(base, cwd)], 'bad_input');
+  if (cwd !== undefined && declared && !isUnset(cwd)) return overriddenDirectory(base, cwd, name, declared);
+  const configured =
+    [declared?.cwd, ...(profile?.layers ?? []).map((layer) => layer.cwd)].find((one) => !isUnset(one)) ?? '.';
+  return enterable([resolve(base, expandHome(configured, call.paths.home))], 'workspace_unavailable');
+}
+
+export function checkTerminalName(name: string): void {
+  if (paneName.test(name)) return;
+  throw new LeasemuxError(
+    'bad_input',
+    `"${name}" cannot be a terminal's name.`,
+    'Use up to 64 letters, digits and _ . @ + -',
+  );
+}
+
+export async function planLaunch(call: Call, place: Place, request: LaunchRequest): Promise<LaunchPlan> {
+  const { name, session, program = [] } = request;
+  if (session === undefined) checkTerminalName(name);
+  const declarations = program.length > 0 ? undefined : await declarationsFor(call, place, request.plain);
+  const declared = declarations?.get(name);
+  if (declarations && !declared && session !== undefined) {
+    const names = [...declarations.keys()];
+    throw new LeasemuxError(
+      'not_found',
+      `No terminal "${name}" is declared. The declared ones are: ${names.join(', ')}.`,
+      `${didYouMean(name, names)}Launch one of those.`,
+    );
+  }
+  if (request.sandbox && !declared?.allow_sandbox_override) {
+    throw new LeasemuxError(
+      'not_allowed',
+      `The terminal ${name} has the sandbox that it is declared with.`,
+      'Leave out sandbox, or ask the person to set allow_sandbox_override.',
+    );
+  }
+
+  const base = place.root ?? (place.terminals.find(({ active }) => active)?.cwd || call.paths.home);
+  const profile = await planProfile(
+    call,
+    base,
+    [...(declared?.profiles ?? []), ...(request.profile ? [request.profile] : [])],
+    request.sandbox,
+  );
+  const cwd = startDirectory(call, base, request, declared, profile);
+  return {
+    name: session === undefined ? name : ownName(call.actor, name, session),
+    cwd,
+    program: {
+      argv: declared ? argvOf(declared, cwd, call.paths.home) : program,
+      env: Object.fromEntries(declared?.env ?? []),
+    },
+    record: { declared: declared && name, session, shared: declared?.shared, profile },
+  };
+}

@@ -1,0 +1,70 @@
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { ceilingNames } from '../profiles/ceiling.js';
+import { combine, confines, namesOf } from '../profiles/profile.js';
+import type { Profile } from '../store/profile-format.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { enforcedProfile } from '../terminals/sandboxed.js';
+import type { Place } from '../workspaces/inventory.js';
+
+/** The terminal's own profiles under the caller's ceiling. `sandbox` changes only the first. */
+export async function planProfile(
+  call: Call,
+  root: string,
+  ownNames: readonly string[],
+  sandbox?: 'none' | 'linux_bwrap',
+): Promise<Profile | undefined> {
+  const ceiling = ceilingNames(call);
+  if (ownNames.length + ceiling.length === 0 && sandbox !== 'linux_bwrap') return undefined;
+  const { profileCatalogue } = await import('../profiles/catalogue.js');
+  const catalogue = await profileCatalogue(call, root);
+  const own = catalogue.resolve(ownNames);
+  const open = catalogue.resolve(['full-access']).layers[0]?.sandbox;
+  // The user's own profile is no project file's to lift.
+  const lifted = own.layers.map((layer) =>
+    sandbox === 'none' && open && layer.source !== 'user' ? { ...layer, sandbox: open } : layer,
+  );
+  const added = sandbox === 'linux_bwrap' && !confines(own) ? ['workspace-write'] : [];
+  return combine({ ...own, layers: lifted }, catalogue.resolve([...added, ...ceiling]));
+}
+
+export function profileInUse(what: string, terminals: readonly TerminalHandle[]): LeasemuxError {
+  return new LeasemuxError(
+    'profile_in_use',
+    `${what} cannot change: a terminal keeps the profile that it was launched with.`,
+    `Close these first: ${terminals.map(({ address }) => address).join(', ')}`,
+  );
+}
+
+/** The open terminals that agents have launched. */
+export function agentsTerminals(places: readonly Place[]): TerminalHandle[] {
+  return places
+    .flatMap(({ terminals }) => terminals)
+    .filter(({ record, exited }) => record?.ceiling !== undefined && !exited);
+}
+
+export function checkProfileUnchanged(
+  call: Call,
+  places: readonly Place[],
+  planned: { profile?: Profile; ceiling?: string[] },
+  running?: TerminalHandle,
+): void {
+  const current = ceilingNames(call).join();
+  const differing = agentsTerminals(places).filter(
+    ({ record }) => record?.owner === call.actor && record.ceiling?.join() !== current,
+  );
+  if (differing.length > 0) throw profileInUse(`The profile of ${call.actor}`, differing);
+  if ((planned.ceiling ?? []).join() !== current) {
+    throw new LeasemuxError(
+      'profile_in_use',
+      'The agent_profile preference changed during the launch.',
+      'Launch it again.',
+    );
+  }
+  const lacking = namesOf(planned.profile).filter(
+    (name) => !namesOf(running?.record?.profile).includes(name),
+  );
+  if (running && (lacking.length > 0 || (confines(planned.profile) && !confines(enforcedProfile(running))))) {
+    throw profileInUse(`The profile of ${running.address}`, [running]);
+  }
+}

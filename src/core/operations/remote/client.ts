@@ -1,0 +1,122 @@
+import { type Host, hostNamed } from '../../config/hosts.js';
+import { readUserFileText } from '../../config/user-file.js';
+import type { Context } from '../../context.js';
+import { LeasemuxError } from '../../errors.js';
+import { ceilingNames } from '../../profiles/ceiling.js';
+import { PERSON, type Workspace } from '../../types.js';
+import { randomHex } from '../../system/digest.js';
+import { executeInTerminal } from '../../system/execute.js';
+import { requireTerminalToAttach } from '../../system/tty.js';
+import { throwIfCancelled } from '../../system/waiting.js';
+import { type CallOptions, lookUp } from '../invoke.js';
+import { Channel } from './channel.js';
+import type { Request } from './protocol.js';
+import { commandOn, unreachable } from './ssh.js';
+
+/** Sends whole operations to one host, whose own gate judges them. It reconnects when a call needs it to. */
+export class Link {
+  private readonly host: Host;
+  private connecting: Promise<Channel> | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly context: Context,
+    hostName: string,
+    private readonly socket: string | undefined,
+  ) {
+    this.host = hostNamed(context.paths, hostName);
+  }
+
+  async call(actor: string, name: string, input: unknown, options: CallOptions): Promise<object> {
+    const { effect } = lookUp(name);
+    if (name === 'attach' && actor === PERSON)
+      return this.attach(input as { target: string; instance?: string }, options);
+    if (name === 'lease.acquire' && (input as { pid?: unknown }).pid !== undefined) {
+      throw new LeasemuxError(
+        'bad_input',
+        'A host cannot watch a process on this machine.',
+        'Use --ttl in place of --pid.',
+      );
+    }
+    const names = ceilingNames({ ...this.context, actor });
+    // Every change gets an id, so that asking again after a lost connection cannot do it twice.
+    const operationId = effect === 'change' ? (options.operationId ?? `remote-${randomHex(16)}`) : undefined;
+    const limits =
+      names.length > 0 ? { names, file: readUserFileText(this.context.paths)?.text ?? '' } : undefined;
+    const request: Request = { name, input, actor, socket: this.socket, operationId, limits };
+
+    const channel = await this.connected();
+    throwIfCancelled(options.signal);
+    return channel.call(request, options).catch((error: unknown) => {
+      if (error !== channel.failure) throw error;
+      return operationId
+        ? this.askAgain(request, options)
+        : this.connected().then((again) => again.call(request, options));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    (await this.connecting?.catch(() => undefined))?.close();
+  }
+
+  private async connected(): Promise<Channel> {
+    const { connecting } = this;
+    const last = await connecting?.catch(() => undefined);
+    if (this.isClosed) throw unreachable(this.host, 'the connection was closed', 'Try again.');
+    if ((!last || last.failure) && this.connecting === connecting) {
+      this.connecting = commandOn(this.context, this.host, ['serve']).then(
+        (argv) => new Channel(this.host, argv, this.context.tmux.env),
+      );
+    }
+    const channel = await (this.connecting as Promise<Channel>);
+    await channel.ready;
+    return channel;
+  }
+
+  private async askAgain(request: Request, options: CallOptions): Promise<object> {
+    const unknown = new LeasemuxError(
+      'outcome_unknown',
+      `The connection to ${this.host.name} was lost, so the ${request.name} may or may not have happened.`,
+      `Run it again with --operation-id ${request.operationId}, which cannot do it twice.`,
+      { operationId: request.operationId },
+    );
+    const channel = await this.connected().catch(() => Promise.reject(unknown));
+    // Asking again would start what the caller has called off, if it never arrived.
+    if (options.signal?.aborted) throw unknown;
+    return channel
+      .call(request, options)
+      .catch((error: LeasemuxError) => Promise.reject(error === channel.failure ? unknown : error));
+  }
+
+  // The target is resolved over the channel, so that only tmux's own ids go into the remote command line.
+  private async attach(
+    { target, instance }: { target: string; instance?: string },
+    options: CallOptions,
+  ): Promise<object> {
+    const [workspace] = ((await this.call(PERSON, 'ls', { target }, options)) as { workspaces: Workspace[] })
+      .workspaces;
+    const paneId = (workspace?.terminals.find(({ active }) => active) ?? workspace?.terminals[0])?.paneId;
+    if (!paneId)
+      throw new LeasemuxError('not_found', `${target} has no pane to attach to.`, 'Open it first.');
+    requireTerminalToAttach();
+    const words = [
+      'attach',
+      paneId,
+      '--instance',
+      instance ?? workspace?.instance ?? '',
+      ...(this.socket ? ['--socket', this.socket] : []),
+    ];
+    const [program = '', ...args] = await commandOn(this.context, this.host, words, true);
+    const { status, stderr } = await executeInTerminal(program, args, {
+      env: this.context.tmux.env,
+      signal: options.signal,
+    });
+    if (status === 0) return { outcome: 'detached' };
+    throw unreachable(
+      this.host,
+      `attaching ended with status ${status ?? 'unknown'}${stderr && ` (${stderr.trim()})`}`,
+      'The terminal goes on there. Attach again.',
+    );
+  }
+}

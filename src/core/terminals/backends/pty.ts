@@ -1,0 +1,173 @@
+import type { Terminal as Emulator } from '@xterm/headless';
+import { LeasemuxError } from '../../errors.js';
+import type { Input } from '../../leases/guarded.js';
+import { type LeaseState, neverLeased, type Tenure } from '../../leases/lease-state.js';
+import type { TerminalRecord } from '../../store/terminal-records.js';
+import { cwdOf, foregroundOf, processes, valuesOf } from '../../system/processes.js';
+import type { Pty } from '../../system/pty.js';
+import type { CaptureOptions, ScreenView } from '../../tmux/capture.js';
+import type { Folders } from '../folders.js';
+import { terminalGone, type TerminalHandle } from '../handle.js';
+import { keyBytes } from '../input/keys.js';
+import { Recording } from '../run/recording.js';
+import { viewOf } from './emulator.js';
+
+const CHUNK_BYTES = 4096;
+/** The program is paused while this much of its output waits to be drawn. */
+const BACKLOG_BYTES = 256 * 1024;
+
+/** A program on a pseudo-terminal of this process, and what tmux would otherwise keep for it. */
+export class HeadlessProcess {
+  lease: LeaseState = neverLeased;
+  lastInput = '';
+  exitCode: number | null = null;
+  isClosed = false;
+  recording: Recording | undefined;
+  private backlog = 0;
+
+  constructor(
+    readonly pty: Pty,
+    readonly emulator: Emulator,
+    readonly onClose: () => Promise<void>,
+  ) {
+    // The emulator answers the program's questions, such as where the cursor is.
+    emulator.onData((reply) => pty.write(Buffer.from(reply)));
+  }
+
+  receive(bytes: Buffer): void {
+    if (this.isClosed) return;
+    if (this.recording?.feed(bytes)) this.recording = undefined;
+    if ((this.backlog += bytes.length) > BACKLOG_BYTES) this.pty.pause();
+    this.emulator.write(bytes, () => {
+      if ((this.backlog -= bytes.length) === 0) this.pty.resume();
+    });
+  }
+
+  stopRecording(): void {
+    this.recording?.stop();
+    this.recording = undefined;
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    if (this.exitCode === null) this.pty.hangUp();
+    this.pty.resume();
+    return this.onClose();
+  }
+}
+
+/** A headless terminal, as one call sees it. */
+export class PtyTerminal implements TerminalHandle {
+  readonly paneId = null;
+  readonly active = false;
+  readonly muted = false;
+  readonly presence = { typing: false, browsing: false, viewing: false };
+  lease: LeaseState;
+
+  constructor(
+    private readonly process: HeadlessProcess,
+    readonly address: string,
+    readonly name: string,
+    readonly record: TerminalRecord,
+    readonly folders: Folders,
+  ) {
+    this.lease = process.lease;
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+  get pid(): number {
+    return this.process.pty.pid;
+  }
+  get tty(): string {
+    return this.process.pty.tty;
+  }
+  get exited(): boolean {
+    return this.process.exitCode !== null;
+  }
+  get exitCode(): number | null {
+    return this.process.exitCode;
+  }
+  get lastInput(): string {
+    return this.process.lastInput;
+  }
+  get command(): string {
+    return processes.inspect(foregroundOf(this.pid)?.pid ?? this.pid)?.name ?? '';
+  }
+  get cwd(): string {
+    return cwdOf(foregroundOf(this.pid)?.pid ?? this.pid) ?? '';
+  }
+
+  private get isAsSeen(): boolean {
+    return !this.process.isClosed && this.process.lease.fence === this.lease.fence;
+  }
+
+  refresh(): Promise<void> {
+    this.lease = this.process.lease;
+    return this.process.isClosed ? Promise.reject(terminalGone(this.address)) : Promise.resolve();
+  }
+
+  restamp(fence: number, tenure: Tenure | null): Promise<boolean> {
+    if (this.process.isClosed || this.process.lease !== this.lease) return Promise.resolve(false);
+    this.lease = this.process.lease = { ...neverLeased, fence, tenure };
+    return Promise.resolve(true);
+  }
+
+  async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
+    const { process } = this;
+    // The program's modes are known once its output so far has been read.
+    await this.view();
+    const { modes } = process.emulator;
+    if (!this.isAsSeen || this.exited) return false;
+    const { tenure } = process.lease;
+    if (deadline && tenure) this.lease = process.lease = { ...this.lease, tenure: { ...tenure, deadline } };
+    if (mark) process.lastInput = mark;
+    if (record)
+      process.recording = new Recording(
+        record.directory,
+        record.nonce,
+        valuesOf(this.pid, record.secretNames),
+      );
+
+    const pasted = text && modes.bracketedPasteMode ? `\x1b[200~${text}\x1b[201~` : text;
+    const bytes = Buffer.from(
+      pasted + keys.map((key) => keyBytes(key, modes.applicationCursorKeysMode)).join(''),
+    );
+    for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+      if (start > 0) await new Promise(setImmediate);
+      if (!this.isAsSeen || this.exited) throw cutOff(this.address, start);
+      process.pty.write(bytes.subarray(start, start + CHUNK_BYTES));
+    }
+    return true;
+  }
+
+  view(scrollback = 0): Promise<ScreenView> {
+    return viewOf(this.process.emulator, scrollback);
+  }
+
+  async capture({ scrollback = 0, wrapped }: CaptureOptions = {}): Promise<string> {
+    const { rows, joined } = await this.view(scrollback);
+    return wrapped ? rows.join('\n') : joined;
+  }
+
+  freeRecorder(): Promise<boolean> {
+    this.process.stopRecording();
+    return Promise.resolve(true);
+  }
+
+  async remove(): Promise<boolean> {
+    if (!this.isAsSeen) return false;
+    await this.process.close();
+    return true;
+  }
+}
+
+function cutOff(address: string, typed: number): LeasemuxError {
+  return new LeasemuxError(
+    'lease_lost',
+    `${address} changed hands or ended after ${typed} bytes were typed.`,
+    'Read it before you go on.',
+    { typed },
+  );
+}

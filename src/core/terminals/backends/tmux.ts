@@ -1,0 +1,236 @@
+import { basename } from 'node:path';
+import type { Context } from '../../context.js';
+import type { Presence } from '../../leases/admission.js';
+import type { Input } from '../../leases/guarded.js';
+import {
+  type LeaseState,
+  locksKeyboard,
+  parseStamp,
+  type Tenure,
+  toStamp,
+} from '../../leases/lease-state.js';
+import { PERSON } from '../../types.js';
+import { appendEvent } from '../../store/journal.js';
+import { addTerminalRecord, amendTerminalRecord, type TerminalRecord } from '../../store/terminal-records.js';
+import { processes } from '../../system/processes.js';
+import { pollFor } from '../../system/waiting.js';
+import { type CaptureOptions, capturePane, type ScreenView, viewPane } from '../../tmux/capture.js';
+import {
+  clearUnjournaled,
+  killPane,
+  restampPane,
+  type SeenPane,
+  writeToPane,
+} from '../../tmux/guarded-commands.js';
+import { leaveEvent } from '../../tmux/pending-event.js';
+import { parseUnjournaled } from '../../tmux/lease-scripts.js';
+import { type Client, type Pane, takeSnapshot } from '../../tmux/snapshot.js';
+import { ensureTakeoverKey } from '../../tmux/takeover-key.js';
+import { type Folders, foldersOf } from '../folders.js';
+import { terminalGone, type TerminalHandle } from '../handle.js';
+import { recorderArgv } from '../run/recorder-command.js';
+import { stopRecorder } from '../run/runs.js';
+
+// tmux counts client activity in whole seconds, so this is between three and four.
+const TYPING_SECONDS = 3;
+const RECORDER_EXIT_MS = 1000;
+
+export interface PaneSighting extends SeenPane {
+  clients: readonly Client[];
+}
+
+/** A terminal that is a tmux pane. */
+export class TmuxTerminal implements TerminalHandle {
+  constructor(
+    private readonly context: Context,
+    readonly address: string,
+    public seen: PaneSighting,
+    public record: TerminalRecord | undefined,
+  ) {}
+
+  get pane(): Pane {
+    return this.seen.pane;
+  }
+  get id(): string {
+    return `${this.seen.instance}${this.pane.id}`;
+  }
+  get name(): string {
+    return this.pane.name || this.pane.windowName;
+  }
+  get paneId(): string {
+    return this.pane.id;
+  }
+  get active(): boolean {
+    return this.pane.active && this.pane.inActiveWindow;
+  }
+  get pid(): number {
+    return this.pane.pid;
+  }
+  get tty(): string {
+    return this.pane.tty;
+  }
+  get command(): string {
+    // Of a dead pane tmux knows only the `env` that started it.
+    const started = this.exited && /^[^\s']+/.exec(this.record?.command ?? '')?.[0];
+    return started ? basename(started) : this.pane.command;
+  }
+  get cwd(): string {
+    return this.pane.cwd;
+  }
+  get exited(): boolean {
+    return this.pane.dead;
+  }
+  get folders(): Folders {
+    return foldersOf(this.context, /^[0-9a-f]+$/.test(this.pane.record) ? this.pane.record : this.id);
+  }
+  get lastInput(): string {
+    return this.pane.lastInput;
+  }
+  get muted(): boolean {
+    return this.pane.inputOff && !this.pane.locked;
+  }
+
+  get exitCode(): number | null {
+    const { dead, deadStatus, deadSignal, pid } = this.pane;
+    if (!dead || deadStatus !== null) return deadStatus;
+    if (deadSignal !== null) return 128 + deadSignal;
+    // tmux can miss the SIGCHLD of a quick program. The zombie still knows.
+    const status = processes.inspect(pid)?.waitStatus ?? null;
+    if (status === null) return null;
+    return status & 0x7f ? 128 + (status & 0x7f) : status >> 8;
+  }
+
+  get lease(): LeaseState {
+    const lease = parseStamp(this.pane, this.pane.pid);
+    const isStranded = this.pane.locked && !lease.tenure;
+    return this.lacksRecord || isStranded ? { ...lease, unreconciled: true } : lease;
+  }
+
+  get presence(): Presence {
+    const { id, windowId, inMode } = this.pane;
+    const people = this.seen.clients.filter(
+      ({ flags }) => flags.includes('focused') && !flags.includes('read-only'),
+    );
+    const since = Math.floor(Date.now() / 1000) - TYPING_SECONDS;
+    return {
+      typing: people.some((client) => client.paneId === id && client.activeAtSeconds >= since),
+      browsing: inMode && this.seen.clients.some((client) => client.windowId === windowId),
+      viewing: people.some((client) => client.paneId === id),
+    };
+  }
+
+  private get lacksRecord(): boolean {
+    return this.pane.record !== '' && this.record === undefined && !this.context.store.outage;
+  }
+
+  async refresh(): Promise<void> {
+    const { instance, panes, clients } = await takeSnapshot(this.context.tmux, { paneId: this.pane.id });
+    const pane = panes.find(({ sessionId }) => sessionId === this.pane.sessionId) ?? panes[0];
+    if (!pane || instance !== this.seen.instance) throw terminalGone(this.address);
+    this.seen = { instance, pane, clients };
+    await this.journalWhatTmuxDid();
+  }
+
+  /** Takeovers by the key and expiries wait in a pane option for the next lmx. */
+  async journalWhatTmuxDid(): Promise<void> {
+    if (!this.pane.unjournaled || this.context.store.outage) return;
+    for (const event of parseUnjournaled(this.pane.unjournaled)) {
+      const origin = `${this.id}/${event.fence}/${event.action}`;
+      appendEvent(this.context.store, {
+        ...event,
+        terminal: this.address,
+        outcome: 'ok',
+        detail: 'in tmux',
+        origin,
+      });
+      if (event.actor !== PERSON) continue;
+      this.noteTaken();
+      this.adopt();
+    }
+    await clearUnjournaled(this.context.tmux, this.seen);
+  }
+
+  journalLater(actor: string, action: string): Promise<void> {
+    return leaveEvent(this.context.tmux, this.seen, {
+      time: Date.now(),
+      actor,
+      action,
+      fence: this.lease.fence,
+    });
+  }
+
+  async restamp(fence: number, tenure: Tenure | null): Promise<boolean> {
+    const stamp = toStamp(fence, tenure);
+    const forcesInputOn = this.lease.unreconciled || (tenure?.holder === PERSON && tenure.state === 'live');
+    if (tenure && tenure.state !== 'reserved') await this.offerTakeoverKey();
+    if (
+      !(await restampPane(this.context.tmux, this.seen, {
+        stamp,
+        locks: locksKeyboard(tenure),
+        forcesInputOn,
+      }))
+    ) {
+      return false;
+    }
+    const inputOff = this.muted && !forcesInputOn;
+    this.remember({ ...stamp, panePid: String(this.pid), locked: false, inputOff });
+    if (tenure?.holder === PERSON) this.noteTaken();
+    return true;
+  }
+
+  /** Gives a pane that is marked as ours the record that it lacks. */
+  adopt(): void {
+    if (!this.lacksRecord) return;
+    this.record = { id: this.pane.record, createdAt: 0, owner: PERSON };
+    addTerminalRecord(this.context.store, this.record);
+  }
+
+  async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
+    const relock = locksKeyboard(this.lease.tenure);
+    // The user may have bound the key to something else since the lease began.
+    if (relock) await this.offerTakeoverKey();
+    const recorder = record && recorderArgv(record, this.pid);
+    const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
+    const written = await writeToPane(this.context.tmux, this.seen, strokes);
+    if (written)
+      this.remember({ ...(deadline && { deadline: String(deadline) }), ...(mark && { lastInput: mark }) });
+    return written;
+  }
+
+  async capture(options: CaptureOptions = {}): Promise<string> {
+    const text = await capturePane(this.context.tmux, this.seen, options);
+    if (text === null) throw terminalGone(this.address);
+    return text;
+  }
+
+  async view(scrollback = 0): Promise<ScreenView> {
+    const view = await viewPane(this.context.tmux, this.seen, scrollback);
+    if (!view) throw terminalGone(this.address);
+    return view;
+  }
+
+  async freeRecorder(): Promise<boolean> {
+    if (this.pane.piped) await this.refresh();
+    if (!this.pane.piped) return true;
+    const isUnpiped = () => this.refresh().then(() => !this.pane.piped);
+    // tmux needs a moment to notice that a recorder has gone.
+    return stopRecorder(this) && (await pollFor(isUnpiped, { timeoutMs: RECORDER_EXIT_MS })) === true;
+  }
+
+  remove(): Promise<boolean> {
+    return killPane(this.context.tmux, this.seen);
+  }
+
+  private remember(changes: Partial<Pane>): void {
+    this.seen = { ...this.seen, pane: { ...this.pane, ...changes } };
+  }
+
+  private noteTaken(): void {
+    if (this.record?.agent) amendTerminalRecord(this.context.store, this.record.id, { taken: true });
+  }
+
+  offerTakeoverKey(): Promise<void> {
+    const key = this.context.preferences().takeover_key;
+    return ensureTakeoverKey(this.context.tmux, key === 'none' ? null : key);
+  }
+}

@@ -1,0 +1,82 @@
+// Finds the line that a send would submit to a shell, so that the command rules can judge it.
+import type { Call } from '../../context.js';
+import type { Write } from '../../leases/gate.js';
+import { isWaitingForInput } from '../../system/input-wait.js';
+import { processes } from '../../system/processes.js';
+import { processTree } from '../../system/terminate.js';
+import type { TerminalHandle } from '../handle.js';
+import { lastInputOf } from './mark.js';
+import type { Oversight } from '../policy.js';
+import type { Message } from './send.js';
+import { interactiveShell } from '../shell/names.js';
+import { draftAtPrompt } from '../shell/prompt.js';
+import { foregroundShell } from '../shell/state.js';
+
+const submitKeys = ['Enter', 'C-m', 'C-j'];
+const harmlessKeys = ['C-d', 'C-l', 'C-z', 'C-\\'];
+
+/** The lines that this input submits after `draft`, or the first key whose effect cannot be foreseen. */
+function submittedLines(
+  draft: string,
+  text: string,
+  keys: readonly string[],
+): { lines: string[] } | { key: string } {
+  if (text.includes('\t')) return { key: 'Tab' };
+  const lines: string[] = [];
+  let line = draft + text.replace(/\r\n?/g, '\n');
+  for (const key of keys) {
+    if (submitKeys.includes(key)) lines.push(line);
+    if ([...submitKeys, 'C-c', 'C-u'].includes(key)) line = '';
+    else if (key === 'BSpace') line = Array.from(line).slice(0, -1).join('');
+    else if (key === 'Space' || Array.from(key).length === 1) line += key === 'Space' ? ' ' : key;
+    else if (!harmlessKeys.includes(key)) return { key };
+  }
+  // Without bracketed paste, each line break in the text submits a line, whatever the keys do afterwards.
+  const pasted =
+    /[\r\n]/.test(text) && !submitKeys.includes(keys[0] ?? '') ? [draft + text.replace(/\r\n?/g, '\n')] : [];
+  return { lines: [...pasted, ...lines].filter((one) => one.trim() !== '') };
+}
+
+export async function judgeSend(
+  call: Call,
+  terminal: TerminalHandle,
+  { text, keys }: Message,
+  judge: NonNullable<Oversight['judge']>,
+  write: Write,
+): Promise<void> {
+  const inForeground = foregroundShell(terminal);
+  const shell =
+    inForeground?.name ??
+    processTree([terminal.pid])
+      .map(({ pid }) => interactiveShell(processes.argv(pid)))
+      .findLast(Boolean);
+  if (!shell || (text === '' && keys.every((key) => key === 'C-c'))) return;
+
+  const draft = await draftAtPrompt(call, terminal, write);
+  const answersProgram =
+    !draft &&
+    (!inForeground || inForeground.state?.phase === 'busy') &&
+    (await isWaitingForInput(terminal.pid, terminal.tty));
+  // A program that waits gets the first line. What follows may outlast it, and reach the shell.
+  const enterAt = /[\r\n]/.test(text) ? -1 : keys.findIndex((key) => submitKeys.includes(key));
+  if (answersProgram && !/[\r\n]/.test(text) && (enterAt === -1 || enterAt === keys.length - 1)) return;
+  const found = answersProgram
+    ? submittedLines('', enterAt === -1 ? text.replace(/^[^\r\n]*[\r\n]/, '') : '', keys.slice(enterAt + 1))
+    : submittedLines(draft?.text ?? '', text, keys);
+
+  const described = [
+    (draft?.text ?? '') + text,
+    ...keys.filter((key) => key !== 'Enter').map((key) => `<${key}>`),
+  ].join('');
+  if ('key' in found)
+    return judge('send', described, { opaque: `nobody can tell what the key ${found.key} will do` });
+  const submits = found.lines.length > 0 || keys.some((key) => submitKeys.includes(key));
+  const startIsUnknown = draft
+    ? draft.isContinued
+    : !answersProgram && (lastInputOf(terminal)?.unfinished ?? 0) > 0;
+  if (draft?.inViCommandMode) return judge('send', described, { opaque: 'the shell is in vi command mode' });
+  if (submits && startIsUnknown)
+    return judge('send', described, { opaque: 'the start of the command cannot be read' });
+  const line = found.lines.join('\n');
+  if (line) await judge('send', line, { line, shell });
+}

@@ -1,0 +1,125 @@
+// When to type a layout's commands, so that none is lost.
+import type { DeclaredCommand } from '../../config/layout/layout.js';
+import { isFailure } from '../../errors.js';
+import { isProvenDead, type ProcessIdentity } from '../../system/identity.js';
+import { processes, variableOf } from '../../system/processes.js';
+import { hasBlockedReader, ttyMode } from '../../system/tty.js';
+import { pause, pollFor } from '../../system/waiting.js';
+import type { TerminalHandle } from '../handle.js';
+import { interactiveShell, namesOurHooks } from '../shell/names.js';
+import { asHookedShell } from '../shell/quoting.js';
+import { foregroundShell, shellState } from '../shell/state.js';
+import { claimCommand, endTyping } from './startup-progress.js';
+
+export interface TypingJob extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
+  paneId: string;
+  process: ProcessIdentity;
+  commands: readonly DeclaredCommand[];
+  /** The commands before this position have been typed already. */
+  from: number;
+}
+
+export interface TypingOrder {
+  socket: string;
+  instance?: string;
+  /** Absent for the person. */
+  agent?: string;
+  jobs: TypingJob[];
+}
+
+export type Send = (paneId: string, command: DeclaredCommand) => Promise<unknown>;
+
+/** A program that shows no sign of reading for this long gets its input ahead, as from a quick typist. */
+const TYPE_AHEAD_MS = 2000;
+/** Without hooks, nothing says when a shell has taken a line. */
+const UNHOOKED_GAP_MS = 50;
+const RETRY_PAUSES_MS = [250, 1000, 2000, 4000, 8000, 15_000, 30_000];
+
+async function isReading({ tty }: TypingJob): Promise<boolean> {
+  return hasBlockedReader(tty) || (await ttyMode(tty))?.canonical === false;
+}
+
+/** The shell in front, or else the pane's own, whose rc file may have given the terminal to a command. */
+function shellOf(job: TypingJob) {
+  const pid = foregroundShell(job)?.pid ?? job.pid;
+  const argv = processes.argv(pid);
+  const name = interactiveShell(argv);
+  if (!name) return null;
+  const getsHooks =
+    namesOurHooks(argv) ||
+    (name === 'zsh' && pid === job.pid && variableOf(pid, 'LEASEMUX_ZDOTDIR') !== undefined);
+  return { name, getsHooks, state: shellState(job, pid) };
+}
+
+/** A reader is no proof of a prompt: an rc file may be asking a question. */
+async function hasStarted(job: TypingJob, since: number): Promise<boolean> {
+  const shell = shellOf(job);
+  if (!shell) {
+    const isDue = Date.now() - since > 5 * TYPE_AHEAD_MS || (await isReading(job));
+    // It may have become a shell while we looked.
+    return isDue && !shellOf(job);
+  }
+  if (shell.getsHooks && shell.state?.phase !== 'prompt') return false;
+  if (!asHookedShell(shell.name)) return isReading(job);
+  const mode = await ttyMode(job.tty);
+  // bash's `read -n` is raw too, but unlike readline it leaves Enter to the kernel.
+  const isEditing = mode?.canonical === false && (shell.name !== 'bash' || !mode.translatesEnter);
+  // bash edits no lines where that is switched off, or TERM is dumb.
+  return isEditing || (shell.getsHooks && hasBlockedReader(job.tty));
+}
+
+/** A paste is bracketed for whoever has the terminal, so the shell must first hand it to the command. */
+async function awaitHandover(job: TypingJob, promptsBefore: number | undefined): Promise<void> {
+  const hasTakenTheLine = () => {
+    const state = foregroundShell(job)?.state;
+    return state?.phase !== 'prompt' || state.prompts !== promptsBefore;
+  };
+  if (promptsBefore === undefined) await pause(UNHOOKED_GAP_MS);
+  else await pollFor(hasTakenTheLine, { timeoutMs: TYPE_AHEAD_MS });
+  await pollFor(() => isReading(job), { timeoutMs: TYPE_AHEAD_MS, maxPauseMs: 200 });
+}
+
+async function sendPatiently(job: TypingJob, command: DeclaredCommand, send: Send): Promise<unknown> {
+  for (const pauseMs of RETRY_PAUSES_MS) {
+    try {
+      return await send(job.paneId, command);
+    } catch (error) {
+      const mayPass = isFailure(error, 'lease_held', 'person_typing', 'terminal_starting', 'line_too_long');
+      if (!mayPass || error.details.typed !== undefined) throw error;
+    }
+    await pause(pauseMs);
+    requireAlive(job);
+  }
+  return send(job.paneId, command);
+}
+
+function requireAlive(job: TypingJob): true {
+  if (isProvenDead(job.process)) throw new Error('its program has exited.');
+  return true;
+}
+
+export async function typeJob(job: TypingJob, send: Send): Promise<void> {
+  // After a refusal too: the remaining commands are dropped, and no later `open` types them.
+  const outcome = await typeInOrder(job, send).catch(() => 'ended');
+  if (outcome === 'ended') endTyping(job.folders);
+}
+
+async function typeInOrder(job: TypingJob, send: Send): Promise<'ended' | 'taken over'> {
+  const since = Date.now();
+  await pollFor(() => requireAlive(job) && hasStarted(job, since), { timeoutMs: Infinity, maxPauseMs: 200 });
+  for (const [position, command] of [...job.commands.entries()].slice(job.from)) {
+    await sleep(job, command.sleepBeforeMs);
+    if (!claimCommand(job.folders, position)) return 'taken over';
+    const prompts = foregroundShell(job)?.state?.prompts;
+    await sendPatiently(job, command, send);
+    if (position === job.commands.length - 1) break;
+    await sleep(job, command.sleepAfterMs);
+    if (command.enter) await awaitHandover(job, prompts);
+  }
+  return 'ended';
+}
+
+/** Ends with the pane, so that no typist outlives its workspace. */
+async function sleep(job: TypingJob, timeoutMs: number): Promise<void> {
+  await pollFor(() => !requireAlive(job), { timeoutMs, maxPauseMs: 500 });
+}

@@ -1,0 +1,138 @@
+import type { Context } from '../context.js';
+import { isFailure } from '../errors.js';
+import { settle } from '../leases/changes.js';
+import type { Workspace } from '../types.js';
+import { type TerminalRecord, terminalRecords } from '../store/terminal-records.js';
+import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
+import { isDirectory } from '../system/files.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { TmuxTerminal } from '../terminals/backends/tmux.js';
+import { syncBorder } from '../tmux/guarded-commands.js';
+import { type Pane, type Snapshot, type SnapshotOptions, takeSnapshot } from '../tmux/snapshot.js';
+import { decodeRoot } from '../tmux/spawn.js';
+import { withHeadless } from './headless-inventory.js';
+
+/** A workspace, with handles on its terminals. */
+export interface Place extends Omit<Workspace, 'terminals' | 'git'> {
+  /** The name that we gave it, which still finds it after the user has renamed its session. */
+  recordedName: string | null;
+  terminals: TerminalHandle[];
+}
+
+export interface Survey {
+  snapshot: Snapshot;
+  records: WorkspaceRecord[];
+  places: Place[];
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+function terminalsOf(
+  context: Context,
+  { instance, clients }: Snapshot,
+  panes: Pane[],
+  known: Map<string, TerminalRecord>,
+) {
+  const byName = groupBy(panes, ({ name }) => name);
+  return panes.map((pane) => {
+    // Moving panes between sessions can bring two of one name together.
+    const isNamed = pane.name !== '' && byName.get(pane.name)?.length === 1;
+    const address = `${pane.sessionName}:${isNamed ? pane.name : pane.id}`;
+    return new TmuxTerminal(context, address, { instance, pane, clients }, known.get(pane.record));
+  });
+}
+
+function runningPlaces(
+  context: Context,
+  snapshot: Snapshot,
+  records: WorkspaceRecord[],
+  known: Map<string, TerminalRecord>,
+): Place[] {
+  return [...groupBy(snapshot.panes, ({ sessionId }) => sessionId).values()].map((panes) => {
+    const [{ sessionId, sessionName, workspaceKey, workspaceRoot }] = panes;
+    const managed = /^[0-9a-f]{32}$/.test(workspaceKey);
+    const record = records.find(({ key }) => key === workspaceKey);
+    return {
+      name: sessionName,
+      key: managed ? workspaceKey : null,
+      root: managed ? (record?.root ?? decodeRoot(workspaceRoot)) : null,
+      managed,
+      running: true,
+      instance: snapshot.instance || null,
+      sessionId,
+      recordedName: record?.name ?? null,
+      terminals: terminalsOf(context, snapshot, panes, known),
+    };
+  });
+}
+
+export function stoppedPlace({ name, key, root }: Pick<WorkspaceRecord, 'name' | 'key' | 'root'>): Place {
+  return {
+    name,
+    key,
+    root,
+    managed: true,
+    running: false,
+    instance: null,
+    sessionId: null,
+    recordedName: name,
+    terminals: [],
+  };
+}
+
+/** With no daemon, whoever looks also does what has fallen due. */
+async function keepHouse(context: Context, places: Place[]): Promise<void> {
+  const panes = places
+    .flatMap(({ terminals }) => terminals)
+    .filter((terminal) => terminal instanceof TmuxTerminal);
+  for (const window of groupBy(panes, ({ pane }) => pane.windowId).values()) {
+    const hasLease = window.some(({ pane }) => pane.holder && pane.state !== 'reserved');
+    if (hasLease !== window[0].pane.borderShown) await syncBorder(context.tmux, window[0].pane);
+  }
+  for (const terminal of panes.filter(({ pane }) => pane.unjournaled || pane.holder)) {
+    await terminal.journalWhatTmuxDid();
+    await settle(context, terminal).catch((error: unknown) => {
+      if (!isFailure(error, 'not_found')) throw error;
+    });
+  }
+}
+
+async function snapshotFor({ backend, tmux, store }: Context, options: SnapshotOptions): Promise<Snapshot> {
+  // Headless terminals are listed even where no tmux is installed.
+  const isAllHeadless =
+    backend === 'pty' ||
+    (!tmux.isInstalled && [...terminalRecords(store).values()].some(({ headless }) => headless));
+  return isAllHeadless ? { instance: '', panes: [], clients: [] } : takeSnapshot(tmux, options);
+}
+
+/** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. With `sessionName`, only that one is sure to be right. */
+export async function survey(
+  context: Context,
+  { claim = true, sessionName }: SnapshotOptions = {},
+): Promise<Survey> {
+  // The store is opened while tmux works.
+  const [snapshot, records] = await Promise.all([
+    snapshotFor(context, { claim, sessionName }),
+    Promise.resolve(context.store).then(workspaceRecords),
+  ]);
+  const known = terminalRecords(context.store);
+  const running = withHeadless(context, runningPlaces(context, snapshot, records, known), known.values());
+  const stopped = records
+    .filter(
+      ({ key, root, closed }) => !closed && !running.some((place) => place.key === key) && isDirectory(root),
+    )
+    .map(stoppedPlace);
+
+  const rank = ({ running, managed }: Place) => (!running ? 2 : managed ? 0 : 1);
+  const places = [...running, ...stopped].sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
+  if (!context.store.outage) await keepHouse(context, places);
+  return { snapshot, records, places };
+}

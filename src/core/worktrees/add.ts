@@ -1,0 +1,202 @@
+// The git half of `worktree add`.
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { projectFileNames } from '../config/file-names.js';
+import { projectFile } from '../config/schema.js';
+import { readYaml } from '../config/yaml-reader.js';
+import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
+import { isDirectory, readIfPossible } from '../system/files.js';
+import { identify, isProvenDead, pidOf } from '../system/identity.js';
+import { pollFor } from '../system/waiting.js';
+import { type BranchPlan, checkBranchName, localName, planBranch, readRefs } from './branch.js';
+import { entryAt } from './copies.js';
+import { git, GIT_TIMEOUT_MS, gitValue, uncommitted } from './git.js';
+import {
+  type BranchStart,
+  pendingSteps,
+  readRecord,
+  removeRecord,
+  updatePending,
+  writeRecord,
+} from './record.js';
+import { checkRemovable, deleteWorktree } from './removal.js';
+import {
+  findWorktree,
+  operationIn,
+  pathsFor,
+  readRepository,
+  type Worktree,
+  withWorktreeLock,
+} from './repository.js';
+
+export interface WorktreeRequest {
+  branch: string;
+  /** A new branch starts from HEAD here. */
+  cwd: string;
+  /** The checkout to copy from. */
+  source: string;
+  copy: string[];
+  setup: string[];
+  agent?: { name: string; prompt?: string };
+  /** Do not read the branch's project file. */
+  plain: boolean;
+}
+
+export interface EnsuredWorktree extends BranchStart {
+  path: string;
+  branch: string;
+  warnings: string[];
+}
+
+const noStart = { base: null, baseCommit: null };
+
+async function waitForInterruptedGit(call: Call, path: string): Promise<void> {
+  const running = pendingSteps(call, path).checkout?.git;
+  if (!running) return;
+  if (await pollFor(() => isProvenDead(running), { timeoutMs: GIT_TIMEOUT_MS, signal: call.signal })) return;
+  throw new LeasemuxError(
+    'timeout',
+    `git (pid ${pidOf(running)}) is still checking out ${path}.`,
+    'Wait for it or end it, and retry.',
+  );
+}
+
+/** Completes a checkout whose git was killed. No file that exists is overwritten. Returns warnings. */
+export async function finishCheckout(call: Call, path: string): Promise<string[]> {
+  const record = readRecord(call, path);
+  if (!record?.pending.checkout) return [];
+  await waitForInterruptedGit(call, path);
+  const gitDir = (await git(call, path, ['rev-parse', '--absolute-git-dir'])).replace(/\n$/, '');
+  const lock = join(gitDir, 'locked');
+  // git keeps this lock until the files and the index are written.
+  const isPartial = readIfPossible(lock)?.trim() === 'initializing' || !existsSync(join(gitDir, 'index'));
+  if (isPartial) {
+    rmSync(join(gitDir, 'index.lock'), { force: true });
+    await git(call, path, ['symbolic-ref', 'HEAD', `refs/heads/${record.branch}`]);
+    await git(call, path, ['read-tree', 'HEAD']);
+    const input = await git(call, path, ['ls-files', '-z', '--deleted']);
+    await git(call, path, ['checkout-index', '--index', '-z', '--stdin'], { input });
+    rmSync(lock, { force: true });
+  }
+  updatePending(call, path, { checkout: undefined });
+  const [changed] = isPartial ? await uncommitted(call, path, 'normal') : [];
+  return changed ? [`The checkout was interrupted, and ${changed} may be incomplete. See: git status`] : [];
+}
+
+async function startOf(call: Call, cwd: string, plan: BranchPlan): Promise<BranchStart> {
+  if (plan.kind === 'local') return noStart;
+  if (plan.kind === 'remote') return { base: plan.remoteBranch, baseCommit: plan.commit };
+  const baseCommit = await gitValue(call, cwd, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+  if (!baseCommit)
+    throw new LeasemuxError(
+      'workspace_unavailable',
+      `${cwd} has no commit to start a branch from.`,
+      'Commit first.',
+    );
+  const current = await gitValue(call, cwd, ['symbolic-ref', '--quiet', 'HEAD']);
+  return { base: current?.replace(/^refs\/heads\//, '') ?? 'HEAD', baseCommit };
+}
+
+/** An interrupted `add` never said where its branch started, so the retry does. */
+function unreportedStart(call: Call, path: string): BranchStart {
+  const record = readRecord(call, path);
+  return record && Object.keys(record.pending).length > 0 ? record.start : noStart;
+}
+
+/** The branch's own project file is what the workspace will be opened with. */
+async function checkProjectFile(call: Call, cwd: string, revision: string, label: string): Promise<void> {
+  for (const name of projectFileNames) {
+    const entry = await git(call, cwd, ['ls-tree', '--full-tree', revision, '--', name]);
+    if (entry === '') continue;
+    // A symlink's target is known only in a checkout.
+    if (entry.startsWith('100'))
+      await readYaml(
+        `${label}:${name}`,
+        await git(call, cwd, ['cat-file', 'blob', `${revision}:${name}`]),
+        projectFile,
+      );
+    return;
+  }
+}
+
+function checkoutArguments(plan: BranchPlan, path: string): string[] {
+  if (plan.kind === 'local') return ['--', path, plan.name];
+  if (plan.kind === 'new') return ['-b', plan.name, '--', path];
+  return ['--track', '-b', plan.name, '--', path, `refs/remotes/${plan.remoteBranch}`];
+}
+
+async function create(
+  call: Call,
+  request: WorktreeRequest,
+  plan: BranchPlan,
+  start: BranchStart,
+  path: string,
+): Promise<void> {
+  const { cwd, source, copy, setup, agent } = request;
+  // Before the worktree exists, so that a retry always knows what is left to do.
+  writeRecord(call, path, {
+    branch: plan.name,
+    start,
+    source,
+    declared: copy,
+    copied: [],
+    pending: { checkout: {}, copy: true, agent, ...(setup.length > 0 && { setup: { commands: setup } }) },
+  });
+  const onSpawn = (pid: number) =>
+    updatePending(call, path, { checkout: { git: identify(pid) ?? undefined } });
+  try {
+    // Quiet, because once we are gone git's first output would kill it.
+    await git(call, cwd, ['worktree', 'add', '--quiet', ...checkoutArguments(plan, path)], { onSpawn });
+  } catch (error) {
+    // A failing post-checkout hook leaves a worktree, which the retry finishes.
+    if (!isDirectory(path)) removeRecord(call, path);
+    throw error;
+  }
+  updatePending(call, path, { checkout: undefined });
+}
+
+function stateWarnings({ path, gitDir, branch }: Worktree, wanted: string): string[] {
+  const operation = operationIn(gitDir);
+  if (operation) return [`${path} is in the middle of a git ${operation}.`];
+  return branch === undefined ? [`${path} has a detached HEAD. Go back with: git switch ${wanted}`] : [];
+}
+
+/** Finds the worktree of a branch, or makes it. The steps that follow the checkout are left pending in its record. */
+export async function ensureWorktree(call: Call, request: WorktreeRequest): Promise<EnsuredWorktree> {
+  const { cwd } = request;
+  const { main } = await readRepository(call, cwd);
+  return withWorktreeLock(call, main.gitDir, async () => {
+    const branch = localName(await readRefs(call, cwd), request.branch);
+    await checkBranchName(call, cwd, branch);
+    const [usual, suffixed] = pathsFor(main, branch);
+    for (const path of [usual, suffixed]) await waitForInterruptedGit(call, path);
+
+    const plan = planBranch(await readRefs(call, cwd), request.branch);
+    const warnings = plan.kind === 'local' && plan.warning ? [plan.warning] : [];
+    const repository = await readRepository(call, cwd);
+    const existing = findWorktree(call, repository, branch);
+    if (existing && isDirectory(existing.path))
+      return {
+        ...unreportedStart(call, existing.path),
+        path: existing.path,
+        branch,
+        warnings: [...warnings, ...stateWarnings(existing, branch)],
+      };
+
+    const start = await startOf(call, cwd, plan);
+    if (!request.plain)
+      await checkProjectFile(call, cwd, start.baseCommit ?? `refs/heads/${branch}`, start.base ?? branch);
+    // Its folder was deleted by hand, but git may still hold commits for it.
+    if (existing) await deleteWorktree(call, repository, await checkRemovable(call, repository, existing));
+    const path = [usual, suffixed].find((candidate) => !entryAt(candidate));
+    if (!path)
+      throw new LeasemuxError(
+        'workspace_conflict',
+        `${usual} and ${suffixed} both exist.`,
+        'Move one of them.',
+      );
+    await create(call, request, plan, start, path);
+    return { ...start, path, branch, warnings };
+  });
+}

@@ -1,0 +1,66 @@
+// What `worktree add` did, and has still to do. Kept in our state folder, because a sandbox can write to git's.
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Context } from '../context.js';
+import { makeFolder, readIfPossible } from '../system/files.js';
+import type { ProcessIdentity } from '../system/identity.js';
+import { keyOf } from '../workspaces/identity.js';
+
+/** Both are null if the branch existed already. */
+export interface BranchStart {
+  /** The branch that a new branch started from, or `HEAD` if that was detached. */
+  base: string | null;
+  baseCommit: string | null;
+}
+
+/** Each step is removed once it is done. */
+export interface PendingSteps {
+  /** git keeps running when we are interrupted, so a retry waits for that process. */
+  checkout?: { git?: ProcessIdentity };
+  copy?: boolean;
+  /** `terminal` is set just before the launch. If that terminal exists later, the launch happened. */
+  setup?: { commands: string[]; terminal?: string };
+  agent?: { name: string; prompt?: string; terminal?: string };
+}
+
+export interface WorktreeRecord {
+  branch: string;
+  start: BranchStart;
+  /** The checkout that files are copied from. */
+  source: string;
+  /** `worktree.copy` as it was when the worktree was made. */
+  declared: string[];
+  /** Each copied file's path in the worktree, and its fingerprint at the time. */
+  copied: [string, string][];
+  pending: PendingSteps;
+}
+
+const fileFor = ({ paths }: Context, path: string) => join(paths.state, 'worktrees', `${keyOf(path)}.json`);
+
+/** Undefined for a worktree that git or an earlier leasemux made. A damaged record counts as none. */
+export function readRecord(context: Context, path: string): WorktreeRecord | undefined {
+  try {
+    return JSON.parse(readIfPossible(fileFor(context, path)) ?? '') as WorktreeRecord;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeRecord(context: Context, path: string, record: WorktreeRecord): void {
+  const file = fileFor(context, path);
+  makeFolder(dirname(file));
+  writeFileSync(`${file}.new`, JSON.stringify(record), { mode: 0o600 });
+  renameSync(`${file}.new`, file);
+}
+
+export function updatePending(context: Context, path: string, steps: PendingSteps): void {
+  const record = readRecord(context, path);
+  if (record) writeRecord(context, path, { ...record, pending: { ...record.pending, ...steps } });
+}
+
+export const pendingSteps = (context: Context, path: string): PendingSteps =>
+  readRecord(context, path)?.pending ?? {};
+
+export function removeRecord(context: Context, path: string): void {
+  rmSync(fileFor(context, path), { force: true });
+}

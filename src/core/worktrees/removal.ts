@@ -1,0 +1,172 @@
+// Whether a worktree can be removed: first the facts, then a decision that depends on nothing else.
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Context } from '../context.js';
+import { LeasemuxError, messageOf } from '../errors.js';
+import { isFile, isWithin, readIfPossible, realPathOrNull } from '../system/files.js';
+import { plural, shellWord } from '../format/text.js';
+import { canEmpty, inGitDir, readContents, scanFolders, submodulesWithOwnCommits } from './contents.js';
+import { entryAt } from './copies.js';
+import { classifyCopies, type CopyState } from './edited-copies.js';
+import { git, splitOn } from './git.js';
+import { removeRecord } from './record.js';
+import { operationIn, type Repository, type Worktree } from './repository.js';
+
+/** A fact that is left out is no obstacle. */
+export interface Inspection {
+  path: string;
+  isLocked?: boolean;
+  nestedWorktrees?: string[];
+  operation?: string;
+  /** Those that only this worktree's HEAD or private refs reach, newest first. */
+  ownCommits?: string[];
+  submodulesWithOwnCommits?: string[];
+  readOnlyFolders?: string[];
+  uncommitted?: string[];
+  editedCopies?: string[];
+  orphanedCopies?: string[];
+  nestedRepositories?: string[];
+  /** git would refuse because of submodules or unedited copies, which we have checked ourselves. */
+  needsForce?: boolean;
+}
+
+export interface Blocker {
+  message: string;
+  hint: string;
+}
+
+function isLinkedTo({ path, gitDir }: Worktree): boolean {
+  const dotGit = join(path, '.git');
+  const link = isFile(dotGit) ? /^gitdir: (.*)/.exec(readIfPossible(dotGit) ?? '')?.[1] : undefined;
+  return link !== undefined && realPathOrNull(resolve(path, link)) === realPathOrNull(gitDir);
+}
+
+async function inspectFiles(
+  context: Context,
+  repository: Repository,
+  worktree: Worktree,
+): Promise<Inspection> {
+  const { path } = worktree;
+  if (!isLinkedTo(worktree))
+    throw new Error('its .git file does not point to the repository. See: git worktree repair');
+  const { repositories, readOnly } = scanFolders(path);
+  const readOnlyFolders = canEmpty(dirname(path)) ? readOnly : [dirname(path)];
+  if (readOnlyFolders.length > 0) return { path, readOnlyFolders };
+
+  const contents = await readContents(context, path);
+  const copies = await classifyCopies(context, repository, path, contents);
+  const copiesThatAre = (state: CopyState) => [...copies.keys()].filter((file) => copies.get(file) === state);
+  const isCopiedRepository = (folder: string) =>
+    ['.git', '.git/HEAD', 'HEAD'].some((file) => copies.has(join(folder, file)));
+  // A bare repository that is committed as a test fixture is covered by git status.
+  const tracked = new Set(contents.tracked);
+  return {
+    path,
+    uncommitted: contents.uncommitted.filter(
+      (file) => !copies.has(file) && !(file.endsWith('/') && isCopiedRepository(file)),
+    ),
+    editedCopies: copiesThatAre('edited'),
+    orphanedCopies: copiesThatAre('orphaned'),
+    nestedRepositories: repositories.filter(
+      (folder) =>
+        !contents.submodules.includes(folder) &&
+        !isCopiedRepository(folder) &&
+        !tracked.has(join(folder, 'HEAD')),
+    ),
+    needsForce:
+      contents.uncommitted.length + contents.submodules.length > 0 ||
+      existsSync(join(worktree.gitDir, 'modules')),
+  };
+}
+
+async function inspect(context: Context, repository: Repository, worktree: Worktree): Promise<Inspection> {
+  const { path, gitDir, branch, isLocked } = worktree;
+  const nestedWorktrees = [repository.main, ...repository.linked]
+    .map((other) => other.path)
+    .filter((other) => other !== path && isWithin(path, other) && existsSync(other));
+  if (isLocked || nestedWorktrees.length > 0) return { path, isLocked, nestedWorktrees };
+  const tips = [...(branch === undefined ? ['HEAD'] : []), '--glob=refs/worktree/*'];
+  const unreferenced = ['rev-list', '--abbrev-commit', ...tips, '--not', '--branches', '--tags', '--remotes'];
+  return {
+    operation: operationIn(gitDir),
+    ownCommits: splitOn('\n', await git(context, gitDir, [...inGitDir(gitDir), ...unreferenced, '--'])),
+    submodulesWithOwnCommits: await submodulesWithOwnCommits(context, gitDir, repository.main.gitDir),
+    ...(entryAt(path) ? await inspectFiles(context, repository, worktree) : { path }),
+  };
+}
+
+export function reasonsNotToRemove({ path, isLocked, operation, ...facts }: Inspection): Blocker[] {
+  const forAny = (items: string[] = [], describe: (first: string, count: number) => [string, string]) => {
+    if (items[0] === undefined) return [];
+    const [message, hint] = describe(items[0], items.length);
+    return [{ message: `${path} ${message}.`, hint }];
+  };
+  return [
+    ...forAny(isLocked ? [path] : [], () => ['is locked', 'Unlock it with git worktree unlock.']),
+    ...forAny(facts.nestedWorktrees, (other) => [
+      `holds another worktree, ${other}`,
+      'Remove or move that one first.',
+    ]),
+    ...forAny(operation ? [operation] : [], (name) => [
+      `is in the middle of a git ${name}`,
+      'Finish or abort it.',
+    ]),
+    ...forAny(facts.ownCommits, (commit, count) => [
+      `has ${plural(count, 'commit')} that no branch or tag has, such as ${commit}`,
+      `Keep it with: git branch NAME ${commit}`,
+    ]),
+    ...forAny(facts.submodulesWithOwnCommits, (name) => [
+      `has commits or a stash in its submodule ${name} that no remote has`,
+      'Push or drop them.',
+    ]),
+    ...forAny(facts.readOnlyFolders, (folder) => [
+      `cannot be deleted, because ${folder} is not writable`,
+      `Allow it with: chmod -R u+rwX ${shellWord(folder)}`,
+    ]),
+    ...forAny(facts.uncommitted, (file, count) => [
+      `has ${plural(count, 'uncommitted file')}, such as ${file}`,
+      'Commit, stash or delete them.',
+    ]),
+    ...forAny(facts.editedCopies, (file, count) => [
+      `has ${plural(count, 'copied file')} that may hold your changes, such as ${file}`,
+      'Move or delete them, or copy them back to the main checkout.',
+    ]),
+    ...forAny(facts.orphanedCopies, (file, count) => [
+      `has the only copy of ${plural(count, 'file')} whose original is gone, such as ${file}`,
+      'Move or delete them.',
+    ]),
+    ...forAny(facts.nestedRepositories, (folder) => [
+      `holds another git repository, ${folder}`,
+      'Move or delete it.',
+    ]),
+  ];
+}
+
+export const cannotRemove = ({ message, hint }: Blocker, unchanged = 'Nothing was removed.') =>
+  new LeasemuxError('not_allowed', message, `${unchanged} ${hint}`);
+
+/** Throws unless removal would succeed and lose nothing. `unchanged` says what a refusal leaves in place. */
+export async function checkRemovable(
+  context: Context,
+  repository: Repository,
+  worktree: Worktree,
+  unchanged?: string,
+): Promise<Inspection> {
+  const inspection = await inspect(context, repository, worktree).catch((error: unknown) => {
+    const message = `Cannot tell whether ${worktree.path} holds work: ${messageOf(error)}`;
+    throw cannotRemove({ message, hint: 'Fix that and retry.' }, unchanged);
+  });
+  const [blocker] = reasonsNotToRemove(inspection);
+  if (blocker) throw cannotRemove(blocker, unchanged);
+  return inspection;
+}
+
+export async function deleteWorktree(
+  context: Context,
+  { main }: Repository,
+  { path, needsForce }: Inspection,
+): Promise<void> {
+  const args = ['worktree', 'remove', ...(needsForce ? ['--force'] : []), '--', path];
+  await git(context, main.path, ['-c', 'status.showUntrackedFiles=normal', ...args]);
+  removeRecord(context, path);
+}
