@@ -1,4 +1,4 @@
-import { secretParts, secretWholeWords } from '../../secret-words.js';
+import { secretParts, secretWholeWords } from '../../redact.js';
 import type { HookedShell } from './quoting.js';
 
 /** Names that belong to one terminal or process, and would be wrong in another. */
