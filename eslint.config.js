@@ -1,15 +1,20 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
+import { noImportCycle } from './scripts/no-import-cycle.js';
 
 // Each layer may import only from the layers after it.
 const layers = [
   ['operations'],
+  ['worktrees'],
+  ['open'],
+  ['launch'],
   ['workspaces'],
   ['terminals'],
   ['leases', 'profiles', 'agents'],
   ['config', 'tmux', 'store'],
   ['system'],
+  ['format'],
 ];
 
 const surfaces = { regex: '/(cli|ui)/', message: 'The core never imports a surface.' };
@@ -47,7 +52,7 @@ const layerRules = layers.map((layer, index) => {
 const anyLayer = { regex: '^\\./\\w+/', message: 'Every layer imports this file, so it imports none.' };
 
 const insides = {
-  regex: '/core/(workspaces|terminals|leases|profiles|agents|tmux|store)/',
+  regex: '/core/(worktrees|open|launch|workspaces|terminals|leases|profiles|agents|tmux|store)/',
   message: 'A surface goes through the operations.',
 };
 
@@ -64,7 +69,9 @@ export default defineConfig(
     files: ['src/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
     rules: {
+      'local/no-import-cycle': 'error',
       'no-console': 'error',
       'max-lines': ['error', 400],
       '@typescript-eslint/no-non-null-assertion': 'error',

@@ -15,7 +15,7 @@ export interface Invocation<Name extends OperationName> {
 }
 
 /** What the CLI adds to an operation. */
-export interface Behaviour<Name extends OperationName> {
+export interface CommandSpec<Name extends OperationName> {
   text(result: Result<Name>, input: Input<Name>): string | Promise<string>;
   flags?: Record<string, string>;
   /** In place of call and print. May return an exit status. */

@@ -3,11 +3,11 @@ import { leaseLabel, stateLabel } from '../core/format/labels.js';
 import { type OperationName, operations, type Result } from '../core/operations/table.js';
 import { type Lease } from '../core/types.js';
 import { plural, printable, shellLine, shellWord } from '../core/format/text.js';
-import type { Behaviour } from './command-spec.js';
+import type { CommandSpec } from './command-spec.js';
 import {
   confirmAndKill,
   confirmAndRemove,
-  examine,
+  runDoctor,
   keepWatching,
   openAndAttach,
   RUN_FAILED,
@@ -70,7 +70,7 @@ const plainFields = {
 };
 
 /** In the order of the help. */
-const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
+const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
   open: opening,
   ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
   launch: { text: launchText, advice: 'Put -- before the program.' },
@@ -180,7 +180,7 @@ const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
         ? `Trusted ${printable(file)}${commandList(commands)}`
         : 'The project file has gone, and is no longer used.',
   },
-  doctor: { run: examine, text: ({ checks }) => checkListing(checks) },
+  doctor: { run: runDoctor, text: ({ checks }) => checkListing(checks) },
   setup: { text: setupText },
   'host.add': {
     text: ({ outcome, host }) =>
@@ -212,11 +212,11 @@ const behaviours: { [Name in OperationName]?: Behaviour<Name> } = {
   'config.unset': settingText,
 };
 
-export const behaviourOf = <Name extends OperationName>(name: Name): Behaviour<Name> =>
-  behaviours[name] ?? plainFields;
+export const commandSpecOf = <Name extends OperationName>(name: Name): CommandSpec<Name> =>
+  commandSpecs[name] ?? plainFields;
 
 /** The operations that are commands. Those without an entry above come last. */
-export const commandNames = (Object.keys({ ...behaviours, ...operations }) as OperationName[]).filter(
+export const commandNames = (Object.keys({ ...commandSpecs, ...operations }) as OperationName[]).filter(
   (name) => operations[name].example !== null,
 );
 

@@ -159,7 +159,7 @@ export async function confirmAndRemove({ authority, input, flags, call, print }:
   return print(await call(input)).then(() => 0);
 }
 
-export async function examine({ call, print }: Invocation<'doctor'>) {
+export async function runDoctor({ call, print }: Invocation<'doctor'>) {
   const result = await call({});
   await print(result);
   return result.ok ? 0 : 1;

@@ -2,10 +2,10 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { exitStatuses, LeasemuxError } from '../core/errors.js';
 import { type AuthorityOptions, createAuthority } from '../core/operations/authority.js';
-import { lookUp } from '../core/operations/invoke.js';
+import { requireOperation } from '../core/operations/invoke.js';
 import { type Input, type OperationName, operations } from '../core/operations/table.js';
 import type { Invocation } from './command-spec.js';
-import { behaviourOf, commandNames, groups } from './commands.js';
+import { commandSpecOf, commandNames, groups } from './commands.js';
 import { addCompletionCommands } from './completion-command.js';
 import { addMcpCommand } from './mcp-command.js';
 import { printJson, printLine, printText, reportFailure, showWarnings, warn } from './output.js';
@@ -50,7 +50,7 @@ async function runOperation<Name extends OperationName>(
   flags: Record<string, unknown>,
   globals: GlobalFlags,
 ): Promise<number> {
-  const behaviour = behaviourOf(name);
+  const behaviour = commandSpecOf(name);
   const authority = createAuthority({ ...authorityOptions(globals), blocking: true });
   const invocation: Invocation<Name> = {
     authority,
@@ -103,7 +103,7 @@ function groupNamed(program: Command, name: string): Command {
 }
 
 function addOperation(program: Command, name: OperationName, ending: Ending): void {
-  const { summary, parameters } = lookUp(name);
+  const { summary, parameters } = requireOperation(name);
   const [first = '', second] = name.split('.');
   const command = second
     ? groupNamed(program, first).command(second, { isDefault: second === 'ls' })
@@ -115,7 +115,7 @@ function addOperation(program: Command, name: OperationName, ending: Ending): vo
     if (cli?.startsWith('-')) command.option(cli, about);
     else if (cli) positionals[command.argument(cli, about).registeredArguments.length - 1] = key;
   }
-  for (const [flag, about] of Object.entries(behaviourOf(name).flags ?? {})) command.option(flag, about);
+  for (const [flag, about] of Object.entries(commandSpecOf(name).flags ?? {})) command.option(flag, about);
 
   command.action(async () => {
     const flags = command.opts();
@@ -136,7 +136,7 @@ export function createProgram(ending: Ending = { status: 0 }, only?: string): Co
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: printText, outputError: () => undefined })
     .hook('preSubcommand', (_, command) => {
-      const { failureStatus, advice } = behaviourOf(command.name() as OperationName);
+      const { failureStatus, advice } = commandSpecOf(command.name() as OperationName);
       Object.assign(ending, { failureStatus, advice });
     });
   for (const [flag, about] of Object.entries(globalFlags)) program.option(flag, about);

@@ -1,8 +1,8 @@
-import { type AuthorityOptions, createPersonalAuthority } from '../core/operations/authority.js';
+import { type AuthorityOptions, createUserAuthority } from '../core/operations/authority.js';
 
 /** A popup has no pane to tell its client by. That client is the latest now, and may not be later. */
 async function pinClient(options: AuthorityOptions): Promise<void> {
-  const authority = createPersonalAuthority(options);
+  const authority = createUserAuthority(options);
   const { client } = await authority.call('client', {});
   if (client !== null) process.env.LEASEMUX_CLIENT = client;
   await authority.close();
@@ -10,10 +10,10 @@ async function pinClient(options: AuthorityOptions): Promise<void> {
 
 export async function runTui({ host: only, ...local }: AuthorityOptions, popup = false): Promise<number> {
   if (popup) await pinClient(local);
-  const authority = createPersonalAuthority(local);
+  const authority = createUserAuthority(local);
   const names =
     only === undefined ? (await authority.call('host.ls', {})).hosts.map(({ name }) => name) : [only];
-  const hosts = new Map(names.map((host) => [host, createPersonalAuthority({ host })]));
+  const hosts = new Map(names.map((host) => [host, createUserAuthority({ host })]));
   const load = bundleLoader.loadBundle<typeof import('../ui/main.js')>('tui');
   const { showTui } = await load(process.getBuiltinModule);
   const status = await showTui(authority, hosts, { popup, onFirstFrame: bundleLoader.saveCodeCaches });

@@ -3,8 +3,6 @@ import type { UserFile } from './config/schema.js';
 import type { Entry } from './store/journal.js';
 import type { Store } from './store/store.js';
 import type { Environment, Paths } from './system/environment.js';
-import type { HeadlessProcess } from './terminals/backends/pty.js';
-import type { Vigil } from './terminals/status/cache.js';
 import type { Tmux } from './tmux/gateway.js';
 
 /** The bounds of an agent that is served over MCP. */
@@ -22,10 +20,6 @@ export interface Context {
   tmux: Tmux;
   store: Store;
   backend: 'tmux' | 'pty';
-  /** The headless terminals of this process, by their record's id. */
-  headless: Map<string, HeadlessProcess>;
-  /** What one call leaves for the next. Made on first use. */
-  memory: { vigil?: Vigil };
   scope?: Scope;
   /** The ceiling that an agent on another machine has there, which also binds it here. */
   callersCeiling?: { names: string[]; profiles: UserFile['profiles'] };

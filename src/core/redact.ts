@@ -73,7 +73,7 @@ export function maskedLine(argv: readonly string[]): string {
 const MIN_SECRET_LENGTH = 4;
 
 /** What to look for: each value, and each line of one that has several. The longest first. */
-export function needlesOf(values: readonly string[]): string[] {
+export function redactionStrings(values: readonly string[]): string[] {
   const needles = values.flatMap((value) => [value, ...value.split(/\r?\n/)]);
   return [...new Set(needles)]
     .filter(({ length }) => length >= MIN_SECRET_LENGTH)
@@ -81,9 +81,9 @@ export function needlesOf(values: readonly string[]): string[] {
 }
 
 /** `data` with these values masked wherever they stand in its text. */
-export function conceal<T>(data: T, values: readonly string[]): T {
+export function redact<T>(data: T, values: readonly string[]): T {
   if (values.length === 0) return data;
-  const needles = needlesOf(values);
+  const needles = redactionStrings(values);
   const mask = (_: string, part: unknown) =>
     typeof part === 'string' ? needles.reduce((text, needle) => text.replaceAll(needle, MASK), part) : part;
   return JSON.parse(JSON.stringify(data), mask) as T;

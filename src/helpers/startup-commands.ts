@@ -2,11 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Send, typeJob, type TypingOrder } from '../core/terminals/input/startup-commands.js';
+import {
+  type Send,
+  sendPaneCommands,
+  type StartupCommands,
+} from '../core/terminals/input/startup-commands.js';
 import type * as Library from '../index.js';
 
 async function main(): Promise<void> {
-  const { socket, instance, agent, jobs } = JSON.parse(readFileSync(0, 'utf8')) as TypingOrder;
+  const { socket, instance, agent, jobs } = JSON.parse(readFileSync(0, 'utf8')) as StartupCommands;
   // It writes as any other caller does, so every write passes the gate and is journaled.
   const library = (await import(pathToFileURL(join(__dirname, 'index.js')).href)) as typeof Library;
   const authority = library.createAuthority({ socket, actor: agent });
@@ -20,7 +24,7 @@ async function main(): Promise<void> {
     return sent;
   };
   // Nobody is left to tell. A send that was refused is in the journal.
-  await Promise.allSettled(jobs.map((job) => typeJob(job, send)));
+  await Promise.allSettled(jobs.map((job) => sendPaneCommands(job, send)));
   await authority.close();
 }
 

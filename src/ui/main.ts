@@ -7,7 +7,7 @@ import { perform, type Runtime } from './runtime/effects.js';
 import { createFeed, type Feed, type Loop } from './runtime/feed.js';
 import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
-import { keepPace } from './runtime/refresh-timer.js';
+import { startRefreshTimer } from './runtime/refresh-timer.js';
 import type { Screen } from './runtime/screen.js';
 import { drawableAt } from './state/input.js';
 import { boundBy } from './state/keys.js';
@@ -125,7 +125,7 @@ export async function showTui(
   process.stdout.on('resize', resize);
   // Also while the person is attached, for the sake of notifications.
   const refresh = (feed: Feed) => void feed.refresh().then(() => isSuspended || feed.refreshDetails());
-  const pace = keepPace(
+  const pace = startRefreshTimer(
     () => feeds.forEach(refresh),
     () => state.watching && !isSuspended,
   );

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/core/agents/classify.js';
 import { readInputBox, showsQueued } from '../../src/core/agents/input-box.js';
-import { afterSight } from '../../src/core/agents/turns.js';
+import { afterSample } from '../../src/core/agents/turns.js';
 import { builtInRules } from '../support/agent-rules.js';
 
 const folder = join(import.meta.dirname, '../fixtures/agent-screens');
@@ -41,7 +41,7 @@ describe('status', () => {
   });
 
   test.each(connecting)('%s starts no turn', (name) => {
-    const seen = afterSight(undefined, { ...reading(classify, name), pid: 1, viewed: false, now: 0 });
+    const seen = afterSample(undefined, { ...reading(classify, name), pid: 1, viewed: false, now: 0 });
     expect(seen).toMatchObject({ status: 'idle', phase: 'none' });
   });
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hasRules, judgeArgv, judgeLine } from '../../src/core/profiles/commands/check.js';
+import { hasRules, checkArgv, checkLine } from '../../src/core/profiles/commands/check.js';
 
 const asRules = (commands) => commands.map((command) => ({ command }));
 const layer = ({ allow = undefined, ask = [], deny = [] }) => ({
@@ -10,7 +10,7 @@ const layer = ({ allow = undefined, ask = [], deny = [] }) => ({
 });
 const lines = (strings) => strings.raw[0].trim().replaceAll('´', '`').replaceAll('§', '$').split(/\n\s*/);
 const verdictOf = (findings) => findings[0]?.verdict ?? 'allow';
-const verdict = async (line, rules, shell = 'bash') => verdictOf(await judgeLine(line, [rules], shell));
+const verdict = async (line, rules, shell = 'bash') => verdictOf(await checkLine(line, [rules], shell));
 const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 const guarded = layer({ ask: ['npm publish'], deny: ['git push', 'rm -rf', 'sudo tee', './deploy.sh'] });
@@ -164,7 +164,7 @@ test.for([
   'ls\rgit push',
   'ls \x10',
 ])('%j cannot be judged', async (line) => {
-  expect((await judgeLine(line, [guarded]))[0]).toMatchObject({
+  expect((await checkLine(line, [guarded]))[0]).toMatchObject({
     verdict: 'ask',
     cause: 'unjudgeable',
     rule: null,
@@ -209,7 +209,7 @@ test.for([
   '',
   `git commit -m "$(cat <<'EOF'\nfeat!: don't \`git push\` (yet)\n\n# $(git push)\nEOF\n)"`,
   'cat > file <<EOF\ngit push $HOME\nEOF',
-])('%j is allowed', async (line) => expect(await judgeLine(line, [guarded])).toEqual([]));
+])('%j is allowed', async (line) => expect(await checkLine(line, [guarded])).toEqual([]));
 
 test.for([
   ['zsh', '=git push', 'ask'],
@@ -306,7 +306,7 @@ test.for([
   [['env', 'A=1', 'npm', 'publish'], 'deny'],
   [['python3'], 'deny'],
 ])('launching %j gets %s', async ([argv, expected]) => {
-  expect(verdictOf(await judgeArgv(argv, [listed]))).toBe(expected);
+  expect(verdictOf(await checkArgv(argv, [listed]))).toBe(expected);
 });
 
 test('findings name their rule, command and layer, and denials come first', async () => {
@@ -315,7 +315,7 @@ test('findings name their rule, command and layer, and denials come first', asyn
     layer({}),
     { allow: asRules(['git']), ask: [], deny: [{ command: 'git push -f', reason: 'rewrites history' }] },
   ];
-  expect(await judgeLine('nice git push -f; ls; ls', layers)).toEqual([
+  expect(await checkLine('nice git push -f; ls; ls', layers)).toEqual([
     {
       verdict: 'deny',
       cause: 'rule',
@@ -331,7 +331,7 @@ test('findings name their rule, command and layer, and denials come first', asyn
 
 test('without rules nothing is judged, but an empty allow list is a rule', async () => {
   expect(hasRules([layer({})])).toBe(false);
-  expect(await judgeLine('eval "open', [layer({})])).toEqual([]);
+  expect(await checkLine('eval "open', [layer({})])).toEqual([]);
   expect(await verdict('ls', layer({ allow: [] }))).toBe('deny');
 });
 
@@ -364,8 +364,8 @@ const anyShell = fc.constantFrom('bash', 'sh', 'zsh', 'fish');
 test('any text gets an answer, as a line, an argument or a rule', async () => {
   await fc.assert(
     fc.asyncProperty(anyLine, fc.array(anyLine), anyLayer, anyShell, async (line, argv, rules, shell) => {
-      expect(await judgeLine(line, [guarded, rules], shell)).toBeInstanceOf(Array);
-      expect(await judgeArgv(argv, [guarded, rules])).toBeInstanceOf(Array);
+      expect(await checkLine(line, [guarded, rules], shell)).toBeInstanceOf(Array);
+      expect(await checkArgv(argv, [guarded, rules])).toBeInstanceOf(Array);
     }),
     { numRuns: 1000 },
   );
@@ -373,7 +373,7 @@ test('any text gets an answer, as a line, an argument or a rule', async () => {
 
 test('an added layer never allows more', async () => {
   const strictness = async (line, layers) =>
-    ['allow', 'ask', 'deny'].indexOf(verdictOf(await judgeLine(line, layers)));
+    ['allow', 'ask', 'deny'].indexOf(verdictOf(await checkLine(line, layers)));
   await fc.assert(
     fc.asyncProperty(
       anyLine,

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { readLayoutFile } from '../../src/core/config/layout/file.js';
-import { whatRuns } from '../../src/core/config/layout/layout.js';
+import { commandsToTrust } from '../../src/core/config/layout/layout.js';
 import { failureOf, test } from '../support/world.js';
 
 const read = async (world, name, text) => (await readLayoutFile(world.write(name, text))).layout;
@@ -40,7 +40,7 @@ shell_command_before: d
 windows:
   - { window_shell: e, options_after: { pane-border-format: "#(f)" }, panes: [{ environment: { G: g }, shell_command: h }] }`,
   );
-  expect(whatRuns(layout)).toEqual([
+  expect(commandsToTrust(layout)).toEqual([
     'before opening: ./a',
     'session: BASH_ENV=b',
     "session: option status-left '#(c)'",

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { admitWrite } from '../../src/core/leases/admission.js';
 import { neverLeased, parseStamp, toStamp } from '../../src/core/leases/lease-state.js';
-import { lapse, transition } from '../../src/core/leases/transitions.js';
+import { dueExpiry, transition } from '../../src/core/leases/transitions.js';
 
 const actors = ['you', 'a', 'b', 'c'];
 const nobodyThere = { typing: false, browsing: false };
@@ -32,15 +32,15 @@ class Model {
   dead = new Set();
 
   get circumstances() {
-    return { now: this.now, defaultTtl: TTL, processDied: this.dead.has(this.lease.tenure?.process) };
+    return { now: this.now, defaultTtl: TTL, processDied: this.dead.has(this.lease.grant?.process) };
   }
 
   get writers() {
     return actors.filter((name) => admitWrite(this.lease, { actor: name }, nobodyThere) === 'admitted');
   }
 
-  commit({ tenure, raisesFence }) {
-    this.lease = { ...neverLeased, tenure, fence: this.lease.fence + Number(raisesFence) };
+  commit({ grant, raisesFence }) {
+    this.lease = { ...neverLeased, grant, fence: this.lease.fence + Number(raisesFence) };
   }
 
   act(name, wanted) {
@@ -54,7 +54,7 @@ class Model {
     if (dies) this.dead.add(dies);
     if (accident) this.lease = { ...this.lease, [accident]: true };
     if (wanted) this.act(name, wanted);
-    for (let lapsed; (lapsed = lapse(this.lease, this.circumstances));) this.commit(lapsed);
+    for (let lapsed; (lapsed = dueExpiry(this.lease, this.circumstances));) this.commit(lapsed);
   }
 }
 
@@ -72,7 +72,7 @@ function afterEveryStep(check) {
 
 test('a leased terminal never has two writers', () => {
   afterEveryStep(({ lease, writers }) => {
-    if (lease.tenure) expect(writers.filter((name) => name !== lease.tenure.holder)).toEqual([]);
+    if (lease.grant) expect(writers.filter((name) => name !== lease.grant.holder)).toEqual([]);
     else expect(writers).toEqual(lease.unreconciled ? ['you'] : actors);
   });
 });
@@ -80,7 +80,7 @@ test('a leased terminal never has two writers', () => {
 test('fences only rise, do so with every change of holder, and the old one is then dead', () => {
   afterEveryStep(({ lease }, before) => {
     expect(lease.fence).toBeGreaterThanOrEqual(before.fence);
-    if (lease.tenure?.holder === before.tenure?.holder) return;
+    if (lease.grant?.holder === before.grant?.holder) return;
     expect(lease.fence).toBeGreaterThan(before.fence);
     for (const name of actors)
       expect(admitWrite(lease, { actor: name, fence: before.fence }, nobodyThere)).not.toBe('admitted');
@@ -99,19 +99,19 @@ test('the person can leave every state with one take', () => {
 
 test('no agent changes what the person holds, and no agent holds for ever', () => {
   afterEveryStep(({ lease, now }, before, { actor: name, accident }) => {
-    const personHeld = before.tenure?.holder === 'you' && before.tenure.state === 'live';
+    const personHeld = before.grant?.holder === 'you' && before.grant.state === 'live';
     if (personHeld && name !== 'you' && !accident) expect(lease).toEqual(before);
-    if (lease.tenure && lease.tenure.holder !== 'you') expect(lease.tenure.deadline).toBeGreaterThan(now);
+    if (lease.grant && lease.grant.holder !== 'you') expect(lease.grant.deadline).toBeGreaterThan(now);
   });
 });
 
 test('every state survives being stamped on a pane', () => {
-  afterEveryStep(({ lease: { fence, tenure } }) => {
+  afterEveryStep(({ lease: { fence, grant } }) => {
     if (fence > 0)
-      expect(parseStamp({ ...toStamp(fence, tenure), panePid: '7' }, 7)).toEqual({
+      expect(parseStamp({ ...toStamp(fence, grant), panePid: '7' }, 7)).toEqual({
         ...neverLeased,
         fence,
-        tenure,
+        grant,
       });
   });
 });
@@ -119,7 +119,7 @@ test('every state survives being stamped on a pane', () => {
 const held = (state, more) => ({
   ...neverLeased,
   fence: 5,
-  tenure: { holder: 'a', state, token: null, ...more },
+  grant: { holder: 'a', state, token: null, ...more },
 });
 const typing = { typing: true, browsing: false };
 

@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
 import { programName } from '../../src/core/agents/recognise.js';
-import { afterLaunchWithPrompt, afterLook, afterPrompt, afterSight } from '../../src/core/agents/turns.js';
+import {
+  afterLaunchWithPrompt,
+  afterViewing,
+  afterPrompt,
+  afterSample,
+} from '../../src/core/agents/turns.js';
 
 /** The status after each step. Steps are 400 ms apart, and a prompt's grace is 1 s. */
 function statusesAfter(steps) {
@@ -9,9 +14,9 @@ function statusesAfter(steps) {
     const now = 400 * index;
     const [word, note] = step.split(' ');
     if (word === 'prompt') turn = afterPrompt(turn, { pid: 1, now, graceMs: 1000 });
-    else if (word === 'look') turn = afterLook(turn, now);
+    else if (word === 'look') turn = afterViewing(turn, now);
     else
-      turn = afterSight(turn, {
+      turn = afterSample(turn, {
         pid: note === 'anew' ? 2 : 1,
         status: word,
         needsTurn: note === 'perhaps',
@@ -77,7 +82,7 @@ test.for([
 });
 
 test('a slow start does not use up the wait for a first prompt', () => {
-  const atRest = (turn, now) => afterSight(turn, { pid: 1, status: 'idle', viewed: false, now });
+  const atRest = (turn, now) => afterSample(turn, { pid: 1, status: 'idle', viewed: false, now });
   const firstRest = atRest(afterLaunchWithPrompt(0), 60_000);
   expect(
     [firstRest, atRest(firstRest, 61_000), atRest(firstRest, 70_000)].map(({ status }) => status),

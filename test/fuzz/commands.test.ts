@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judgeArgv, judgeLine } from '../../src/core/profiles/commands/check.js';
+import { checkArgv, checkLine } from '../../src/core/profiles/commands/check.js';
 import { check, checkNoHang, soup } from './inputs.js';
 
 const pieces = [
@@ -59,7 +59,7 @@ test('nothing that follows a denied command gets it allowed', async () => {
   await check(
     fc.tuple(soup(pieces), shell),
     async ([rest, name]) => {
-      expect(await judgeLine(`git push; ${rest}`, [denying], name)).not.toEqual([]);
+      expect(await checkLine(`git push; ${rest}`, [denying], name)).not.toEqual([]);
     },
     400,
   );
@@ -79,7 +79,7 @@ test('an allow list only adds objections, to any line or argv', async () => {
     judges,
     async ({ line, name, argv }) => {
       const objects = async (rules) =>
-        (await (argv ? judgeArgv(argv, [rules]) : judgeLine(line, [rules], name))).length > 0;
+        (await (argv ? checkArgv(argv, [rules]) : checkLine(line, [rules], name))).length > 0;
       expect((await objects(denying)) && !(await objects(allowing))).toBe(false);
     },
     400,
@@ -90,11 +90,11 @@ test('any text as a rule stops its own words, or is reported as unreadable', asy
   await check(
     soup(pieces, 5).map((rule) => rule.trim()),
     async (rule) => {
-      expect(await judgeLine(`x ${rule}`, [{ ask: [], deny: [{ command: `x ${rule}` }] }])).not.toEqual([]);
+      expect(await checkLine(`x ${rule}`, [{ ask: [], deny: [{ command: `x ${rule}` }] }])).not.toEqual([]);
     },
   );
 });
 
 test('no long or deep line hangs the judge', async () => {
-  await checkNoHang(pieces, (line) => judgeLine(line, [allowing]), { count: 15 });
+  await checkNoHang(pieces, (line) => checkLine(line, [allowing]), { count: 15 });
 });

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { readHosts } from '../../src/core/config/hosts.js';
 import { actionNames } from '../../src/core/config/key-table.js';
 import { readKeymap } from '../../src/core/config/keymap.js';
-import { whatRuns } from '../../src/core/config/layout/layout.js';
+import { commandsToTrust } from '../../src/core/config/layout/layout.js';
 import { tmuxinatorFile } from '../../src/core/config/layout/tmuxinator.js';
 import { tmuxpFile } from '../../src/core/config/layout/tmuxp.js';
 import { preferenceTable, readPreferences } from '../../src/core/config/preferences.js';
@@ -95,7 +95,7 @@ test.for(Object.keys(formats))('a damaged %s is read, or refused in our words', 
       const typed = layout.windows.flatMap(({ panes }) => panes).flatMap(({ commands }) => commands);
       expect(typed.map(({ text }) => text).join('')).not.toMatch(/(?![\n\t])\p{Cc}/u);
       // The person trusts what they are shown.
-      const shown = whatRuns(layout).join('\n');
+      const shown = commandsToTrust(layout).join('\n');
       for (const { text } of typed) expect(shown).toContain(text.trim());
     },
     100,

@@ -8,7 +8,7 @@ import { programName } from '../../src/core/agents/recognise.js';
 import { describeLease, parseStamp, toStamp } from '../../src/core/leases/lease-state.js';
 import { findProgram } from '../../src/core/system/files.js';
 import { parseStat, procSource, psSource } from '../../src/core/system/processes.js';
-import { encodeMark, lastInputOf, outputSince, placeIn } from '../../src/core/terminals/input/mark.js';
+import { encodeMark, lastInputOf, outputSince, positionIn } from '../../src/core/terminals/input/mark.js';
 import { readPage } from '../../src/core/terminals/run/paging.js';
 import { beginRun, endRun } from '../../src/core/terminals/run/runs.js';
 import { replaceSpool } from '../../src/core/terminals/run/spool.js';
@@ -62,8 +62,8 @@ test('a stamp is a lease that can be shown and written back, or is unreconciled'
       const stamp = { ...toStamp(0, null), ...sound, ...damage };
       const lease = parseStamp(stamp, 1);
       expect(JSON.stringify(describeLease('a:b', lease, []))).not.toMatch(/\\u|[\p{Cc}\u202e]/u);
-      if (lease.tenure)
-        expect({ ...toStamp(lease.fence, lease.tenure), panePid: stamp.panePid }).toEqual(stamp);
+      if (lease.grant)
+        expect({ ...toStamp(lease.fence, lease.grant), panePid: stamp.panePid }).toEqual(stamp);
       else
         expect(lease.unreconciled).toBe(
           Boolean(stamp.holder || stamp.state || stamp.deadline || (stamp.fence && !lease.fence)),
@@ -87,7 +87,7 @@ test('events that wait in a pane are found after any junk, and each fits the jou
 test('an input mark comes back, and a damaged one is no mark or still finds output', async () => {
   const rows = ['$ ls', 'a b', '$ '];
   const view = { rows, joined: rows.join('\n'), firstRow: 0, screenTop: 0, cursor: { row: 0, column: 2 } };
-  const sound = { time: 1, submits: true, unfinished: 0, ...placeIn(view, 'ls') };
+  const sound = { time: 1, submits: true, unfinished: 0, ...positionIn(view, 'ls') };
   expect(lastInputOf({ lastInput: encodeMark(sound) })).toEqual(sound);
   const damaged = jsonWith([...Object.keys(sound), 'oldLines', 'length']).map((damage) =>
     encodeMark({ ...sound, ...damage }),

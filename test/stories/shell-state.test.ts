@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { isSecretName } from '../../src/core/redact.js';
-import { enableSaving, handOnState, savedState } from '../../src/core/terminals/shell/saved-state.js';
+import { enableSaving, copyState, savedState } from '../../src/core/terminals/shell/saved-state.js';
 import { foldersIn, startShell, textOnDisk } from '../support/saving-shell.js';
 import { test, testWith } from '../support/world.js';
 
@@ -109,7 +109,7 @@ describe.for(Object.keys(shells))('%s', (shell) => {
     const off = await startShell(world, shell, 'off', { saves: false });
     await off.enter(assign('MINE', '1'));
     expect(savedState(off.folders)).toBeNull();
-    expect(handOnState(off.folders, foldersIn(world, 'next'))).toBe(false);
+    expect(copyState(off.folders, foldersIn(world, 'next'))).toBe(false);
 
     const outer = await startShell(world, shell, 'outer');
     await outer.send(shell);
@@ -190,9 +190,9 @@ test('only a whole, regular file of bounded size counts, and nothing is written 
   const outside = world.write('outside', 'as it was');
   for (const name of ['unsaved.bash', 'handed.bash', 'saved.0']) symlinkSync(outside, `${to.shell}/${name}`);
   enableSaving(to, 'bash', []);
-  expect(handOnState(from, to)).toBe(true);
+  expect(copyState(from, to)).toBe(true);
   expect(world.readFile(outside)).toBe('as it was');
   // No shell has started there, and the state is not lost, even if the folder is used again.
-  expect(handOnState(to, to)).toBe(true);
+  expect(copyState(to, to)).toBe(true);
   expect(savedState(to)).toEqual({ shell: 'bash', cwd: '/older' });
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
 import { installedHooks, startWithHooks } from '../../src/core/terminals/shell/hooks.js';
-import { enableSaving, handOnState } from '../../src/core/terminals/shell/saved-state.js';
+import { enableSaving, copyState } from '../../src/core/terminals/shell/saved-state.js';
 
 export function foldersIn(world, name) {
   const root = join(world.root, 'terminals', name);
@@ -22,7 +22,7 @@ export async function startShell(world, shell, name, { from = null, saves = true
   // Without this folder, fish fills it from a process that outlives the test.
   world.dir('.local/share/fish/generated_completions');
   if (saves) enableSaving(folders, shell, hidden);
-  if (from) expect(handOnState(from.folders, folders)).toBe(true);
+  if (from) expect(copyState(from.folders, folders)).toBe(true);
   const { args, env } = startWithHooks(
     shell,
     installedHooks({ state: world.state }),

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { option } from '../../src/core/tmux/options.js';
-import { keyOf } from '../../src/core/workspaces/identity.js';
+import { workspaceKey } from '../../src/core/workspaces/identity.js';
 
 /**
  * Starts tmux anew with sessions, windows and panes that have the lowest ids, and that nobody has asked for.
@@ -16,7 +16,7 @@ export async function startStrangers(world, { session = 'stranger', root, dead =
     ...[1, 2].flatMap((number) => ['new-window', '-d', '-t', '$0:', ...sink(number)]),
     ...['new-session', '-d', '-s', 'another', ...sink(3)],
     ...[0, 1, 2, 3].flatMap((number) => ['set', '-p', '-t', `%${number}`, 'remain-on-exit', 'on', ';']),
-    ...(root ? ['set', '-t', '$0', option.workspaceKey, keyOf(root), ';'] : []),
+    ...(root ? ['set', '-t', '$0', option.workspaceKey, workspaceKey(root), ';'] : []),
     ...['set-buffer', 'the clipboard'],
   );
   await expect.poll(() => files.every((file) => existsSync(file))).toBe(true);

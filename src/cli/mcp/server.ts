@@ -87,7 +87,7 @@ function createServer({ authority, leases, stopping, maxReplyFor }: Serving): Se
       if (order.pending >= limits.pendingOperations) throw tooManyOperations();
       const key = authority.terminalKey(args);
       const guarded = leases.guard(call, key);
-      const result = await order.run(key, tool.manner, (onBegun) =>
+      const result = await order.run(key, tool.concurrency, (onBegun) =>
         tool.run(
           {
             socket: authority.socket,

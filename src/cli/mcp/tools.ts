@@ -1,10 +1,10 @@
 // Each tool is an operation under the names and words that suit a model.
 import { LeasemuxError } from '../../core/errors.js';
 import type { Authority } from '../../core/operations/authority.js';
-import type { Manner } from '../../core/operations/order.js';
+import type { Concurrency } from '../../core/operations/order.js';
 import type { Input } from '../../core/operations/table.js';
 import { type Status, statuses, type Terminal } from '../../core/types.js';
-import { noExitCode } from '../../core/terminals/run/failures.js';
+import { noExitCode } from '../../core/run-failures.js';
 import { firstItems } from './reply.js';
 
 export type Arguments = Record<string, unknown>;
@@ -22,7 +22,7 @@ export interface Tool {
   description: string;
   properties: Record<string, object>;
   required?: string[];
-  manner: Manner;
+  concurrency: Concurrency;
   annotations: {
     readOnlyHint: boolean;
     destructiveHint: boolean;
@@ -68,7 +68,7 @@ const looks = { readOnlyHint: true, destructiveHint: false, idempotentHint: true
 const arranges = { ...looks, readOnlyHint: false };
 const acts = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true };
 
-function aimOf({ terminal, session, address }: Arguments): { target: string; session?: string } {
+function targetOf({ terminal, session, address }: Arguments): { target: string; session?: string } {
   if (typeof address === 'string' && address && !terminal && !session) return { target: address };
   if (typeof terminal === 'string' && typeof session === 'string' && !address)
     return { target: `:${terminal}`, session };
@@ -114,11 +114,11 @@ export const tools: Tool[] = [
       ...approval,
     },
     required: ['terminal', 'session'],
-    manner: 'in turn',
+    concurrency: 'serial',
     annotations: arranges,
     async run(session, args) {
       const { outcome, terminal } = await session.call('launch', {
-        ...aimOf(args),
+        ...targetOf(args),
         cwd: args.cwd,
         sandbox: args.sandbox,
         wait: args.approval_wait_ms,
@@ -146,11 +146,11 @@ export const tools: Tool[] = [
       ...approval,
     },
     required: ['command'],
-    manner: 'in turn',
+    concurrency: 'serial',
     annotations: acts,
     async run({ call, maxReply }, args) {
       const result = await call('run', {
-        ...aimOf(args),
+        ...targetOf(args),
         command: args.command,
         wait: args.approval_wait_ms,
         timeout: args.timeout_ms ?? DEFAULT_TIMEOUT_MS,
@@ -175,12 +175,12 @@ export const tools: Tool[] = [
       ),
       ...approval,
     },
-    manner: 'in turn',
+    concurrency: 'serial',
     annotations: acts,
     async run({ call }, args) {
       const keys = args.keys ?? 'Enter';
       const { outcome } = await call('send', {
-        ...aimOf(args),
+        ...targetOf(args),
         text: args.text,
         wait: args.approval_wait_ms,
         keys: keys === 'Enter' && args.text ? undefined : keys,
@@ -198,11 +198,11 @@ export const tools: Tool[] = [
       scrollback: integer('Lines of history to include.'),
       cursor: text('As run, wait or read returned it.'),
     },
-    manner: 'in turn',
+    concurrency: 'serial',
     annotations: looks,
     async run({ call, maxReply }, args) {
       const { text: screen, ...paging } = await call('read', {
-        ...aimOf(args),
+        ...targetOf(args),
         scrollback: args.scrollback,
         cursor: args.cursor || undefined,
         maxJsonBytes: roomFor(maxReply),
@@ -223,11 +223,11 @@ export const tools: Tool[] = [
       exit: { type: 'boolean', description: 'Until the running command ends. Gives its exit code.' },
       ...timeout,
     },
-    manner: 'watching',
+    concurrency: 'watching',
     annotations: looks,
     run: ({ call, maxReply }, args) =>
       call('wait', {
-        ...aimOf(args),
+        ...targetOf(args),
         match: args.match as string | undefined,
         status: args.status as Status[] | undefined,
         quiet: args.quiet_ms as number | undefined,
@@ -242,16 +242,16 @@ export const tools: Tool[] = [
     description: "Send a signal to the terminal's foreground job. The shell stays.",
     properties: { ...naming, signal: text('Such as INT, TERM or KILL.') },
     required: ['signal'],
-    manner: 'interrupting',
+    concurrency: 'interrupting',
     annotations: { ...acts, openWorldHint: false },
-    run: ({ call }, args) => call('signal', { ...aimOf(args), signal: args.signal } as Input<'signal'>),
+    run: ({ call }, args) => call('signal', { ...targetOf(args), signal: args.signal } as Input<'signal'>),
   },
   {
     name: 'sys_terminal_list',
     title: 'List terminals',
     description: 'List the terminals that you can use, with their status and who holds each.',
     properties: { cursor: text('If the list was truncated: as that call returned it.') },
-    manner: 'watching',
+    concurrency: 'watching',
     annotations: looks,
     async run(session, { cursor }) {
       const { workspaces } = await session.call('ls', {});
@@ -272,10 +272,10 @@ export const tools: Tool[] = [
     description:
       'Close a terminal, and end everything that runs in it. Closing one that has gone is harmless.',
     properties: naming,
-    manner: 'interrupting',
+    concurrency: 'interrupting',
     annotations: { ...acts, idempotentHint: true, openWorldHint: false },
     async run({ call }, args) {
-      const { outcome, ...rest } = await call('kill', aimOf(args));
+      const { outcome, ...rest } = await call('kill', targetOf(args));
       return {
         terminal: args.terminal ?? args.address,
         session: args.session ?? null,
@@ -296,15 +296,15 @@ export const tools: Tool[] = [
       wait_ms: integer('For acquire: how long to queue.'),
     },
     required: ['action'],
-    manner: 'in turn',
+    concurrency: 'serial',
     annotations: arranges,
     run({ call }, args) {
-      const aim = aimOf(args);
+      const ref = targetOf(args);
       if (args.action === 'acquire')
-        return call('lease.acquire', { ...aim, wait: args.wait_ms as number | undefined, attended: true });
+        return call('lease.acquire', { ...ref, wait: args.wait_ms as number | undefined, attended: true });
       if (args.action === 'handoff')
-        return call('lease.handoff', { ...aim, to: args.to as string, ttl: '5m' });
-      if (args.action === 'release') return call('lease.release', aim);
+        return call('lease.handoff', { ...ref, to: args.to as string, ttl: '5m' });
+      if (args.action === 'release') return call('lease.release', ref);
       throw new LeasemuxError(
         'bad_input',
         'action must be acquire, release or handoff.',

@@ -35,7 +35,7 @@ export async function rulesFor(context: Context, agent: string): Promise<AgentRu
 }
 
 /** For looking and interrupting, which a mistake in the user's file must not stop. `lmx status` reports it. */
-export function despiteMistakes(context: Context): Context {
+export function ignoringConfigErrors(context: Context): Context {
   const ignore = (error: unknown) =>
     isFailure(error, 'config_invalid') ? {} : Promise.reject(asFailure(error));
   return { ...context, userFile: (section) => context.userFile(section).catch(ignore) };

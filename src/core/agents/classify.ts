@@ -1,5 +1,5 @@
 import type { Frame } from './frame.js';
-import { findSign, regionsOf } from './regions.js';
+import { findMatch, regionsOf } from './regions.js';
 import type { AgentRules, RuleStatus } from './rules.js';
 
 export interface Evidence {
@@ -18,8 +18,8 @@ export interface Classification {
 export function classify(rules: AgentRules, frame: Frame): Classification {
   const regions = regionsOf(rules, frame);
   for (const rule of rules.status) {
-    const found = findSign(rule, regions);
-    if (found === null || (rule.unless && findSign(rule.unless, regions) !== null)) continue;
+    const found = findMatch(rule, regions);
+    if (found === null || (rule.unless && findMatch(rule.unless, regions) !== null)) continue;
     const text = found.replace(/\s+/g, ' ').trim();
     const { name, status, region, needsTurn } = rule;
     return { status, evidence: [{ rule: name, region, text }], needsTurn };

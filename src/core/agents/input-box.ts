@@ -1,5 +1,5 @@
 import { type Frame, textOf } from './frame.js';
-import { findSign, regionsOf } from './regions.js';
+import { findMatch, regionsOf } from './regions.js';
 import type { AgentRules } from './rules.js';
 
 /**
@@ -12,5 +12,5 @@ export function readInputBox(rules: AgentRules, frame: Frame): string | null {
 }
 
 export function showsQueued(rules: AgentRules, frame: Frame): boolean {
-  return rules.queued !== undefined && findSign(rules.queued, regionsOf(rules, frame)) !== null;
+  return rules.queued !== undefined && findMatch(rules.queued, regionsOf(rules, frame)) !== null;
 }

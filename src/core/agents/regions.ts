@@ -1,5 +1,5 @@
 import { type Frame, type Line, lineAt, parseLines, textOf } from './frame.js';
-import type { AgentRules, InputBoxRules, RegionName, Sign } from './rules.js';
+import type { AgentRules, InputBoxRules, RegionName, Matcher } from './rules.js';
 
 export type Regions = Partial<Record<RegionName, Line[]>>;
 
@@ -50,7 +50,7 @@ export function regionsOf({ inputBox }: AgentRules, frame: Frame): Regions {
   };
 }
 
-function linesToSearch({ region, from, lines }: Sign, regions: Regions): Line[] | undefined {
+function linesToSearch({ region, from, lines }: Matcher, regions: Regions): Line[] | undefined {
   const filled = regions[region]?.filter(({ text }) => text !== '');
   if (!filled) return undefined;
   const start = from === undefined ? 0 : linesMatching(from, textOf(filled)).at(-1);
@@ -58,7 +58,7 @@ function linesToSearch({ region, from, lines }: Sign, regions: Regions): Line[] 
 }
 
 /** The lines that show the sign, or null. */
-export function findSign(sign: Sign, regions: Regions): string | null {
+export function findMatch(sign: Matcher, regions: Regions): string | null {
   const lines = linesToSearch(sign, regions);
   if (!lines) return null;
   const searched = sign.styled ? lines.map(({ styled }) => styled).join('\n') : textOf(lines);

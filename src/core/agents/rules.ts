@@ -9,7 +9,7 @@ export interface AgentRules {
   status: StatusRule[];
   inputBox?: InputBoxRules;
   /** Matches while a prompt waits for the running turn to end. */
-  queued?: Sign;
+  queued?: Matcher;
 }
 
 export type RuleStatus = (typeof ruleStatuses)[number];
@@ -21,7 +21,7 @@ export type RuleStatus = (typeof ruleStatuses)[number];
 export type RegionName = (typeof regionNames)[number];
 
 /** Something to look for in a region. */
-export interface Sign {
+export interface Matcher {
   region: RegionName;
   /** Look only from the last line that matches this. Without such a line nothing matches. */
   from?: string;
@@ -32,10 +32,10 @@ export interface Sign {
   match: string;
 }
 
-export interface StatusRule extends Sign {
+export interface StatusRule extends Matcher {
   name: string;
   status: RuleStatus;
-  unless?: Sign;
+  unless?: Matcher;
   /** The agent also shows this between turns, so it cannot prove that one has begun. */
   needsTurn?: boolean;
 }

@@ -23,7 +23,7 @@ export const PROMPT_GRACE_MS = 2000;
 const FIRST_PROMPT_GRACE_MS = 5000;
 const SLOWEST_START_MS = 120_000;
 
-export interface Sight {
+export interface StatusSample {
   pid: number;
   status: Classification['status'];
   needsTurn?: boolean;
@@ -43,7 +43,7 @@ const unseen: Turn = {
 
 function nextStatus(
   turn: Turn,
-  { status, needsTurn, viewed, now }: Sight,
+  { status, needsTurn, viewed, now }: StatusSample,
 ): Partial<Turn> & { status: Status } {
   if (needsTurn && turn.phase === 'open') return { status };
   if (status === 'working' && !needsTurn)
@@ -61,7 +61,7 @@ function nextStatus(
   return { status: isNews && !viewed ? 'done' : 'idle', phase, graceUntil: null };
 }
 
-export function afterSight(earlier: Turn | undefined, sight: Sight): Turn {
+export function afterSample(earlier: Turn | undefined, sight: StatusSample): Turn {
   const isSameAgent = earlier !== undefined && (earlier.pid ?? sight.pid) === sight.pid;
   const turn = isSameAgent ? earlier : unseen;
   const next = nextStatus(turn, sight);
@@ -82,6 +82,6 @@ export function afterLaunchWithPrompt(now: number): Turn {
   return { ...afterPrompt(undefined, { pid: null, now, graceMs: 0 }), startingUntil: now + SLOWEST_START_MS };
 }
 
-export function afterLook(turn: Turn, now: number): Turn {
+export function afterViewing(turn: Turn, now: number): Turn {
   return turn.status === 'done' ? { ...turn, status: 'idle', since: now } : turn;
 }

@@ -1,6 +1,6 @@
 // The `agents` section of the user's file. agents/rules.ts says what its words mean.
 import * as kinds from './validators.js';
-import { fields, list, needed, refined, scalar } from './yaml-reader.js';
+import { fields, list, requiredKey, refined, scalar } from './yaml-reader.js';
 
 export const regionNames = ['title', 'screen', 'dialog', 'above', 'box', 'draft', 'below'] as const;
 export const ruleStatuses = ['starting', 'working', 'blocked', 'idle', 'error'] as const;
@@ -28,7 +28,7 @@ const signFields = {
 const sign = refined(fields(signFields), (given, path) => ({
   ...given,
   region: given.region ?? 'screen',
-  match: needed(given.match, path, 'match'),
+  match: requiredKey(given.match, path, 'match'),
 }));
 
 const statusRule = refined(
@@ -41,9 +41,9 @@ const statusRule = refined(
   (given, path) => ({
     ...given,
     name: given.name ?? path.join('.'),
-    status: needed(given.status, path, 'status'),
+    status: requiredKey(given.status, path, 'status'),
     region: given.region ?? 'screen',
-    match: needed(given.match, path, 'match'),
+    match: requiredKey(given.match, path, 'match'),
   }),
 );
 
@@ -57,8 +57,8 @@ const inputBox = refined(
   }),
   ({ top, bottom, needs_cursor: needsCursor, ...rest }, path) => ({
     ...rest,
-    top: needed(top, path, 'top'),
-    bottom: needed(bottom, path, 'bottom'),
+    top: requiredKey(top, path, 'top'),
+    bottom: requiredKey(bottom, path, 'bottom'),
     needsCursor,
   }),
 );

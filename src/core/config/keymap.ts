@@ -43,7 +43,7 @@ function unknownKey(action: string, key: unknown): string {
   return `${action}: there is no key ${JSON.stringify(key)}. ${advice}`.trim();
 }
 
-export interface KeymapReading {
+export interface ParsedKeymap {
   /** The defaults, if there is a mistake. */
   keymap: Keymap;
   mistake?: string;
@@ -52,7 +52,7 @@ export interface KeymapReading {
 }
 
 /** Never throws, whatever was written. */
-export function readKeymap(preference: unknown): KeymapReading {
+export function readKeymap(preference: unknown): ParsedKeymap {
   const mistaken = (mistake: string) => ({ keymap: defaultKeymap, mistake, taken: [] });
   if (!isObject(preference)) return mistaken('keys must be an object, such as {"send": "S"}.');
 
@@ -69,7 +69,7 @@ export function readKeymap(preference: unknown): KeymapReading {
     }
   }
 
-  const taken: KeymapReading['taken'] = [];
+  const taken: ParsedKeymap['taken'] = [];
   for (const action of actionNames.filter((name) => !Object.hasOwn(preference, name))) {
     for (const key of defaultKeymap[action]) {
       const by = owners.get(key);

@@ -18,7 +18,7 @@ async function write(paths: Paths, name: string, value: unknown): Promise<void> 
 }
 
 /** Stores what `revise` makes of the stored value, and returns that. Undefined removes the key. */
-export function revisePreference<Value>(
+export function updatePreference<Value>(
   call: Call,
   name: string,
   revise: (stored: unknown) => Value,

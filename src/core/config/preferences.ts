@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LeasemuxError, messageOf } from '../errors.js';
-import { type Kind, textThat, timeToLive, toggle, word } from './validators.js';
+import { type Validator, textThat, timeToLive, toggle, word } from './validators.js';
 import type { Paths } from '../system/environment.js';
 import { readUserText } from './user-text.js';
 
@@ -12,9 +12,9 @@ const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
 );
 
 // A mistake in it must stop no command. The TUI and `config set` check it, with keymap.ts.
-const asWritten: Kind<unknown> = { expected: 'an object', parse: (given) => given };
+const asWritten: Validator<unknown> = { expected: 'an object', parse: (given) => given };
 
-const preference = <T>(kind: Kind<T>, fallback: T, about: string) => ({ ...kind, fallback, about });
+const preference = <T>(kind: Validator<T>, fallback: T, about: string) => ({ ...kind, fallback, about });
 
 export const preferenceTable = {
   takeover_key: preference(

@@ -11,7 +11,7 @@ import { isFile } from '../system/files.js';
 import { shellLine, shellWord } from '../format/text.js';
 import { projectFileNames } from './file-names.js';
 import { type LayoutFile, isLayoutTrusted, projectLayoutFile, recordLayoutTrust } from './layout/file.js';
-import { whatRuns } from './layout/layout.js';
+import { commandsToTrust } from './layout/layout.js';
 import { repositoryOf } from './repository.js';
 import { type ProjectFile, projectFile } from './schema.js';
 import { readUserText } from './user-text.js';
@@ -75,7 +75,7 @@ function commandsOf({ windows, terminals, profiles, worktree }: ProjectFile): st
     ].map((line) => `profile ${name}: ${line}`),
   );
   return [
-    ...(windows ? whatRuns(windows) : []),
+    ...(windows ? commandsToTrust(windows) : []),
     ...ofTerminals,
     ...ofProfiles,
     ...(worktree?.setup ?? []).map((line) => `worktree set-up: ${line}`),
@@ -84,7 +84,7 @@ function commandsOf({ windows, terminals, profiles, worktree }: ProjectFile): st
 
 /** One question for the person, about the project file, another tool's layout file, or both. */
 function requestFor(project: Project | null, layout: LayoutFile | null) {
-  const ofLayout = layout ? whatRuns(layout.layout) : [];
+  const ofLayout = layout ? commandsToTrust(layout.layout) : [];
   const source = project && layout ? `${basename(layout.path)}, ` : '';
   return {
     file: (project ?? layout)?.path ?? null,

@@ -8,9 +8,9 @@ import {
   about,
   fields,
   list,
-  Mistake,
+  ValidationError,
   named,
-  needed,
+  requiredKey,
   notingEmptyKeys,
   refined,
   scalar,
@@ -21,7 +21,7 @@ import {
 
 const name = scalar(kinds.name);
 const positive = refined(count, (value, path) => {
-  if (value === 0) throw new Mistake(path, 'must be above zero');
+  if (value === 0) throw new ValidationError(path, 'must be above zero');
   return value;
 });
 
@@ -39,7 +39,7 @@ const terminalFields = fields({
 const commandRule = refined(
   shorthand('command', fields({ command: name, reason: word })),
   ({ command, reason }, path) => ({
-    command: needed(command, path, 'command'),
+    command: requiredKey(command, path, 'command'),
     reason,
   }),
 );
@@ -47,7 +47,7 @@ const commandRule = refined(
 const hiddenPath = refined(
   shorthand('path', fields({ path: name, reason: word })),
   ({ path: hidden, reason }, path) => ({
-    path: needed(hidden, path, 'path'),
+    path: requiredKey(hidden, path, 'path'),
     reason,
   }),
 );
@@ -62,8 +62,8 @@ const pointer = refined(
     key: about("The secret's name in a dotenv file.", name),
   }),
   ({ from, ref, key }, path) => ({
-    from: needed(from, path, 'from'),
-    ref: from === 'env' ? ref : needed(ref, path, 'ref'),
+    from: requiredKey(from, path, 'from'),
+    ref: from === 'env' ? ref : requiredKey(ref, path, 'ref'),
     key,
   }),
 );

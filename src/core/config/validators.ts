@@ -3,7 +3,7 @@
 import { parseDuration } from '../format/duration.js';
 import type { JsonSchema } from './json-schema.js';
 
-export interface Kind<Value, Given = Value> {
+export interface Validator<Value, Given = Value> {
   /** Completes "… must be". */
   expected: string;
   /** Undefined for a value that is not of this kind. */
@@ -14,11 +14,11 @@ export interface Kind<Value, Given = Value> {
   schema?: JsonSchema;
 }
 
-export function textThat(expected: string, isValid: (text: string) => boolean): Kind<string> {
+export function textThat(expected: string, isValid: (text: string) => boolean): Validator<string> {
   return { expected, parse: (given) => (typeof given === 'string' && isValid(given) ? given : undefined) };
 }
 
-export function oneOf<const Word extends string>(...words: Word[]): Kind<Word> {
+export function oneOf<const Word extends string>(...words: Word[]): Validator<Word> {
   return {
     expected: `one of ${words.join(', ')}`,
     parse: (given) => words.find((word) => word === given),
@@ -26,7 +26,7 @@ export function oneOf<const Word extends string>(...words: Word[]): Kind<Word> {
   };
 }
 
-export function listOf<Value>(item: Kind<Value>): Kind<Value[]> {
+export function listOf<Value>(item: Validator<Value>): Validator<Value[]> {
   return {
     expected: `a list, each item ${item.expected}`,
     parse(given) {
@@ -36,7 +36,7 @@ export function listOf<Value>(item: Kind<Value>): Kind<Value[]> {
   };
 }
 
-export function commaSeparated<Value>(item: Kind<Value>): Kind<Value[], Value[] | string> {
+export function commaSeparated<Value>(item: Validator<Value>): Validator<Value[], Value[] | string> {
   const list = listOf(item);
   return {
     expected: `${item.expected}, or several with commas between`,
@@ -50,7 +50,7 @@ function numeric(
   fromText: (text: string) => number | null,
   min: number,
   max: number,
-): Kind<number, number | string> {
+): Validator<number, number | string> {
   return {
     expected,
     parse(given) {
@@ -69,7 +69,7 @@ export const text = textThat('text', () => true);
 export const word = textThat('text without a NUL character', (given) => !given.includes('\0'));
 export const name = textThat('text that is not empty', (given) => given !== '' && !given.includes('\0'));
 
-export const toggle: Kind<boolean> = {
+export const toggle: Validator<boolean> = {
   expected: 'true or false',
   schema: {
     anyOf: [{ type: ['boolean', 'null'] }, { enum: ['true', 'false', 'yes', 'no', 'on', 'off', 1, 0] }],

@@ -3,7 +3,7 @@
 import type { Document, LineCounter } from 'yaml';
 import { isFailure, LeasemuxError, messageOf } from '../errors.js';
 import { anyScalar, byType, type JsonSchema } from './json-schema.js';
-import type { Kind } from './validators.js';
+import type { Validator } from './validators.js';
 import { didYouMean } from '../format/suggest.js';
 import { parseYaml } from './yaml-document.js';
 
@@ -26,7 +26,7 @@ export function mappingSchema(readers: Record<string, Reader<unknown>>): JsonSch
   return { type: ['object', 'null'], properties };
 }
 
-export class Mistake extends Error {
+export class ValidationError extends Error {
   constructor(
     readonly path: Path,
     problem: string,
@@ -39,10 +39,10 @@ export class Mistake extends Error {
 const isNothing = (value: unknown) => value === undefined || value === null || value === '';
 const isEmptyCollection = (value: unknown) => isNothing(value) || value === 'null' || value === '~';
 
-export function scalar<T>(kind: Kind<T, unknown>): Reader<T> {
+export function scalar<T>(kind: Validator<T, unknown>): Reader<T> {
   return withSchema(kind.schema ?? anyScalar, (value, path) => {
     const parsed = value instanceof Map || Array.isArray(value) ? undefined : kind.parse(value ?? '');
-    if (parsed === undefined) throw new Mistake(path, `must be ${kind.expected}`);
+    if (parsed === undefined) throw new ValidationError(path, `must be ${kind.expected}`);
     return parsed;
   });
 }
@@ -60,7 +60,7 @@ export function list<T>(item: Reader<T>): Reader<T[]> {
 
 export function entriesOf(value: unknown, path: Path): [string, unknown][] {
   if (isEmptyCollection(value)) return [];
-  if (!(value instanceof Map)) throw new Mistake(path, 'must be a mapping of `key: value` lines');
+  if (!(value instanceof Map)) throw new ValidationError(path, 'must be a mapping of `key: value` lines');
   // A bare ~ is read as no key at all, and can only have meant the home directory.
   return [...(value as Map<unknown, unknown>)].map(([key, one]) => [
     typeof key === 'string' ? key : '~',
@@ -69,14 +69,14 @@ export function entriesOf(value: unknown, path: Path): [string, unknown][] {
 }
 
 /** Names that the user chooses. A Map, so that `__proto__` is a name like any other. */
-export function named<T>(item: Reader<T>, key?: Kind<string>): Reader<Map<string, T>> {
+export function named<T>(item: Reader<T>, key?: Validator<string>): Reader<Map<string, T>> {
   return withSchema(
     { type: ['object', 'null'], additionalProperties: schemaOf(item) },
     (value, path) =>
       new Map(
         entriesOf(value, path).map(([name, one]) => {
           if (key && key.parse(name) === undefined)
-            throw new Mistake([...path, name], `must be ${key.expected}`);
+            throw new ValidationError([...path, name], `must be ${key.expected}`);
           return [name, item(one, [...path, name])];
         }),
       ),
@@ -97,7 +97,7 @@ export function fields<Readers extends Record<string, Reader<unknown>>>(
       const read = entries.flatMap(([key, one]) => {
         const reader = known.includes(key) ? readers[key] : undefined;
         if (!reader)
-          throw new Mistake(
+          throw new ValidationError(
             [...path, key],
             'is not a known key',
             didYouMean(key, known) || `The keys here are: ${known.join(', ')}. `,
@@ -138,8 +138,8 @@ export function refined<T, U>(reader: Reader<T>, refine: (value: T, path: Path) 
   return withSchema(schemaOf(reader), (value, path) => refine(reader(value, path), path));
 }
 
-export function needed<T>(value: T | undefined, path: Path, key: string): T {
-  if (value === undefined) throw new Mistake(path, `needs \`${key}\``);
+export function requiredKey<T>(value: T | undefined, path: Path, key: string): T {
+  if (value === undefined) throw new ValidationError(path, `needs \`${key}\``);
   return value;
 }
 
@@ -184,7 +184,7 @@ export async function readYaml<T>(file: string, text: string, reader: Reader<T>)
     return reader(document.toJS({ mapAsMap: true, maxAliasCount: -1 }), []);
   } catch (mistake) {
     if (isFailure(mistake)) throw mistake;
-    if (!(mistake instanceof Mistake)) throw invalid(1, messageOf(mistake), '');
+    if (!(mistake instanceof ValidationError)) throw invalid(1, messageOf(mistake), '');
     const key = mistake.path.join('.');
     throw invalid(
       lineOf(document, lines, mistake.path),

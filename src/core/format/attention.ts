@@ -3,14 +3,14 @@ import { waiters } from './labels.js';
 import type { Approval, Terminal, Workspace } from '../types.js';
 
 /** The most urgent first. */
-export const needKinds = ['blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
+export const attentionKinds = ['blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
 
-export interface Need {
-  kind: (typeof needKinds)[number];
+export interface Attention {
+  kind: (typeof attentionKinds)[number];
   text: string;
 }
 
-export function needOf({ status, agent, exitCode, lease }: Terminal): Need | null {
+export function attentionFor({ status, agent, exitCode, lease }: Terminal): Attention | null {
   const queue = lease ? waiters(lease) : [];
   const who = `${queue.join(', ')} ${queue.length === 1 ? 'waits' : 'wait'}`;
   if (status === 'blocked') return { kind: 'blocked', text: `${agent} waits for an answer` };

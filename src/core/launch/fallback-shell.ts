@@ -8,15 +8,15 @@ import { isProvenDead } from '../system/identity.js';
 import { foregroundOf } from '../system/processes.js';
 import { sendSignal } from '../system/terminate.js';
 import { pollFor } from '../system/waiting.js';
-import { awaitFirstPrompt, awaitTypist } from '../terminals/input/readiness.js';
+import { awaitFirstPrompt, awaitStartupCommands } from '../terminals/input/readiness.js';
 import { draftAtPrompt } from '../terminals/shell/prompt.js';
 import { foregroundShell, shellState } from '../terminals/shell/state.js';
 import type { TmuxTerminal } from '../terminals/backends/tmux.js';
 import { shellLine, shellWord } from '../format/text.js';
 import { PinnedTmux } from '../tmux/pinned.js';
 import { keepRemaining, renamePane } from '../tmux/spawn.js';
-import type { Place } from '../workspaces/inventory.js';
-import { retyped } from '../open/restore/plan.js';
+import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { commandToRetype } from '../open/restore/plan.js';
 
 const HANGUP_MS = 2000;
 
@@ -34,7 +34,7 @@ async function runsProgram(terminal: TmuxTerminal, command: string): Promise<boo
 /** Changes nothing. Throws if the shell is busy with a command that may or may not be the program. */
 async function inspect(call: Call, terminal: TmuxTerminal): Promise<ShellUse> {
   await awaitFirstPrompt(call, terminal);
-  await awaitTypist(call, terminal);
+  await awaitStartupCommands(call, terminal);
   const { record, address } = terminal;
   const shell = foregroundShell(terminal);
   if (!shell || shell.state?.phase === 'busy') {
@@ -45,17 +45,17 @@ async function inspect(call: Call, terminal: TmuxTerminal): Promise<ShellUse> {
       `Stop that with lmx signal ${shellWord(address)} INT and launch again, or launch under another name.`,
     );
   }
-  if (shell.state?.prompts !== 1 || terminal.presence.typing) return 'used';
+  if (shell.state?.prompts !== 1 || terminal.activity.typing) return 'used';
 
   const draft = await asWriter(call, terminal, {}, (write) => draftAtPrompt(call, terminal, write));
-  const typed = retyped({ record })[0]?.text ?? '';
+  const typed = commandToRetype({ record })[0]?.text ?? '';
   // A line that is still to be typed would reach the new program.
   const isTypistDone = !record?.typist || isProvenDead(record.typist);
   const isAsRestored = draft?.text === typed || (draft?.text === '' && isTypistDone);
   return isAsRestored && !draft.isContinued ? 'unused' : 'used';
 }
 
-function unusedName({ terminals }: Place, wanted: string): string {
+function unusedName({ terminals }: WorkspaceHandle, wanted: string): string {
   for (let number = 1; ; number++) {
     const name = `${wanted.slice(0, 54)}-shell${number > 1 ? number : ''}`;
     if (!terminals.some((terminal) => terminal.name === name)) return name;
@@ -75,7 +75,7 @@ function forgetProgram({ store }: Call, id: string): void {
 /** Ends an unused shell and keeps its pane. Any other shell gets another name, and a warning says so. */
 async function releaseName(
   call: Call,
-  place: Place,
+  workspace: WorkspaceHandle,
   terminal: TmuxTerminal,
   use: ShellUse,
 ): Promise<string | undefined> {
@@ -89,18 +89,18 @@ async function releaseName(
   if (use === 'unused' && sendSignal(pid, 'SIGHUP') && (await pollFor(hasExited, { timeoutMs: HANGUP_MS })))
     return undefined;
 
-  const name = unusedName(place, terminal.name);
+  const name = unusedName(workspace, terminal.name);
   await renamePane(tmux, paneId, name);
   forgetProgram(call, terminal.pane.record);
-  return `${terminal.address} was a restored shell that may hold your work. It is now ${place.name}:${name}.`;
+  return `${terminal.address} was a restored shell that may hold your work. It is now ${workspace.name}:${name}.`;
 }
 
 /** The step that frees the shell's name for a launch. Undefined if the user has started the program in it. */
 export async function planRelease(
   call: Call,
-  place: Place,
+  workspace: WorkspaceHandle,
   terminal: TmuxTerminal,
 ): Promise<(() => Promise<string | undefined>) | undefined> {
   const use = await inspect(call, terminal);
-  return use === 'runs_program' ? undefined : () => releaseName(call, place, terminal, use);
+  return use === 'runs_program' ? undefined : () => releaseName(call, workspace, terminal, use);
 }

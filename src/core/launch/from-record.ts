@@ -3,10 +3,10 @@ import type { TerminalRecord } from '../store/terminal-records.js';
 import { type Folders, foldersOf } from '../terminals/folders.js';
 import type { Program } from './program.js';
 import { interactiveShell, userShell } from '../terminals/shell/names.js';
-import { handOnState, savedState } from '../terminals/shell/saved-state.js';
+import { copyState, savedState } from '../terminals/shell/saved-state.js';
 
 /** A new shell that is started as the recorded one was, and gets its state. The caller gives it the same profile. */
-export function shellLike(
+export function shellFromRecord(
   context: Context,
   record: TerminalRecord | undefined,
   given?: Program,
@@ -21,7 +21,7 @@ export function shellLike(
   return {
     program,
     programIn(folders) {
-      if (from && state) handOnState(from, folders);
+      if (from && state) copyState(from, folders);
       return program;
     },
   };

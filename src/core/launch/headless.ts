@@ -1,18 +1,19 @@
 import type { Context } from '../context.js';
-import { neverLeased, type Tenure } from '../leases/lease-state.js';
+import { neverLeased, type LeaseGrant } from '../leases/lease-state.js';
 import { isPassedOn, without } from '../system/environment.js';
-import { helperArgv, runAtDeath } from '../system/helpers.js';
+import { helperArgv, runOnExit } from '../system/helpers.js';
 import { startOnPty } from '../system/pty.js';
-import { endHeadless, familyOf, HEADLESS_ID } from '../system/orphans.js';
+import { endHeadless, processSetOf, HEADLESS_ID } from '../system/orphans.js';
 import { NO_TMUX } from './program.js';
 import { COLUMNS, createEmulator, ROWS } from '../terminals/backends/emulator.js';
 import { HeadlessProcess } from '../terminals/backends/pty.js';
+import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 
 /** Starts a reserved terminal in this process, under its record's id. */
 export async function startHeadless(
-  { headless, tmux }: Context,
+  { tmux }: Context,
   { record, argv, cwd }: { record: string; argv: readonly string[]; cwd: string },
-  reservation: { fence: number; tenure: Tenure },
+  reservation: { fence: number; grant: LeaseGrant },
 ): Promise<void> {
   const emulator = await createEmulator();
   const pty = await startOnPty(argv, {
@@ -33,13 +34,13 @@ export async function startHeadless(
       if (!started.isClosed) started.stopRecording();
     },
   });
-  const family = familyOf(pty.pid);
-  const callOffSweep = runAtDeath(helperArgv('sweeper', record, JSON.stringify(family)));
+  const family = processSetOf(pty.pid);
+  const callOffSweep = runOnExit(helperArgv('sweeper', record, JSON.stringify(family)));
   const started = new HeadlessProcess(pty, emulator, async () => {
-    headless.delete(record);
+    headlessProcesses({ tmux }).delete(record);
     await endHeadless(record, family);
     callOffSweep();
   });
   started.lease = { ...neverLeased, ...reservation };
-  headless.set(record, started);
+  headlessProcesses({ tmux }).set(record, started);
 }

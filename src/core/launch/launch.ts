@@ -1,6 +1,6 @@
 import type { Call } from '../context.js';
 import { asFailure, isFailure, LeasemuxError } from '../errors.js';
-import { changeLease, outwait } from '../leases/changes.js';
+import { changeLease, waitUntil } from '../leases/changes.js';
 import { nextFence } from '../leases/fences.js';
 import { isAgent, neverLeased, toStamp } from '../leases/lease-state.js';
 import { reservation } from '../leases/transitions.js';
@@ -16,17 +16,23 @@ import { pollFor } from '../system/waiting.js';
 import { type Folders, foldersOf, removeFolders } from '../terminals/folders.js';
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
 import { startHeadless } from './headless.js';
-import { forget, kill } from '../terminals/kill.js';
-import { isFallbackShell, isShell, type Program, remembered } from './program.js';
-import { SLOW_START_MS } from '../terminals/input/readiness.js';
-import { RESERVATION_MS, type Startup, superviseStart } from './startup.js';
+import { removeTerminalData, kill } from '../terminals/kill.js';
+import { isFallbackShell, isShell, type Program, recordFieldsFor } from './program.js';
+import { STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
+import { RESERVATION_MS, type Startup, waitForStartup } from './startup.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
 import { PinnedTmux } from '../tmux/pinned.js';
-import { createWindow, type PaneSpec, respawnPane, stopRemaining } from '../tmux/spawn.js';
-import { commandFor, type Offer, offerSecrets, permitProgram, type StartCommand } from './prepare.js';
+import { createWindow, type PaneSpec, respawnPane, clearRemainOnExit } from '../tmux/spawn.js';
+import {
+  commandFor,
+  type OfferedSecrets,
+  offerSecrets,
+  authorizeProgram,
+  type StartCommand,
+} from './prepare.js';
 import { checkProfileUnchanged } from './profile.js';
 import { terminalNamed } from '../workspaces/resolve.js';
-import { type Place, type Survey, survey } from '../workspaces/inventory.js';
+import { type WorkspaceHandle, type Inventory, loadInventory } from '../workspaces/inventory.js';
 
 export interface LaunchPlan {
   name: string;
@@ -50,7 +56,7 @@ export interface Launched {
 
 export const launchLock = ({ store }: Call) => `launch ${store.server}`;
 
-const tmuxOf = ({ tmux }: Call, { instance }: Place) => new PinnedTmux(tmux, instance ?? '');
+const tmuxOf = ({ tmux }: Call, { instance }: WorkspaceHandle) => new PinnedTmux(tmux, instance ?? '');
 
 /** The shell that a restore left under the name, if the plan is to start a program. */
 function fallbackShellFor(plan: LaunchPlan, terminal: TerminalHandle | undefined): TmuxTerminal | undefined {
@@ -59,18 +65,22 @@ function fallbackShellFor(plan: LaunchPlan, terminal: TerminalHandle | undefined
 }
 
 /** Starts the terminal unless its program runs already. One that has exited is started again in its place. */
-export async function launchIn(call: Call, place: Place, given: LaunchPlan): Promise<Launched> {
+export async function launchTerminal(
+  call: Call,
+  workspace: WorkspaceHandle,
+  given: LaunchPlan,
+): Promise<Launched> {
   const plan = {
     ...given,
     record: {
-      ...remembered(given.program),
+      ...recordFieldsFor(given.program),
       ...given.record,
       cwd: given.cwd,
       ...(isAgent(call.actor) && { ceiling: ceilingNames(call), scrubbed: true }),
     },
   };
   const { profile } = plan.record;
-  const named = terminalNamed(place, plan.name);
+  const named = terminalNamed(workspace, plan.name);
   // Before the lock, because a policy script or a password manager may take long.
   const starts =
     profile !== undefined && (named?.exited !== false || fallbackShellFor(plan, named) !== undefined);
@@ -78,36 +88,36 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
   let launched: Launched;
   let mayHaveRun = false;
   let permit: Permit | undefined;
-  let secrets: Offer | undefined;
+  let secrets: OfferedSecrets | undefined;
   try {
-    if (starts) permit = await permitProgram(call, place, plan, profile);
+    if (starts) permit = await authorizeProgram(call, workspace, plan, profile);
     if (starts) secrets = await offerSecrets(call, profile);
     launched = await withLock(call, launchLock(call), async (): Promise<Launched> => {
-      const seen = await survey(call);
-      const current = samePlace(seen, place);
+      const seen = await loadInventory(call);
+      const current = samePlace(seen, workspace);
       const existing = terminalNamed(current, plan.name);
       const shell = fallbackShellFor(plan, existing);
       const releaseName =
         shell && (await (await import('./fallback-shell.js')).planRelease(call, current, shell));
       const running = existing?.exited || releaseName ? undefined : existing;
-      checkProfileUnchanged(call, seen.places, plan.record, running);
+      checkProfileUnchanged(call, seen.workspaces, plan.record, running);
       if (running) return { outcome: 'already_running', terminal: running };
-      if (profile && !starts) throw terminalGone(`${place.name}:${plan.name}`);
+      if (profile && !starts) throw terminalGone(`${workspace.name}:${plan.name}`);
       if (!existing) checkCapacity(call, seen);
       const program = { ...plan.program, secretsSocket: secrets?.socket };
       const record = { ...plan.record, secretsCheck: secrets?.check };
-      const command = await commandFor(call, place, { ...plan, program }, token);
+      const command = await commandFor(call, workspace, { ...plan, program }, token);
       const warning = await releaseName?.();
       const exited = existing?.exited ? existing : undefined;
       mayHaveRun = true;
       return {
         outcome: 'launched',
-        terminal: await spawnReserved(call, place, { ...plan, record }, { token, ...command }, exited),
+        terminal: await spawnReserved(call, workspace, { ...plan, record }, { token, ...command }, exited),
         ...(warning && { warnings: [warning] }),
       };
     });
     if (secrets && launched.outcome === 'launched')
-      await pollFor(secrets.wasTaken, { timeoutMs: SLOW_START_MS });
+      await pollFor(secrets.wasTaken, { timeoutMs: STARTUP_TIMEOUT_MS });
   } catch (error) {
     if (!mayHaveRun) permit?.giveBack();
     throw error;
@@ -118,10 +128,10 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
   const { outcome, terminal } = launched;
   if (outcome === 'already_running') {
     permit?.giveBack();
-    await outwait(call, terminal, SLOW_START_MS, () => terminal.lease.tenure?.state !== 'reserved');
+    await waitUntil(call, terminal, STARTUP_TIMEOUT_MS, () => terminal.lease.grant?.state !== 'reserved');
     return launched;
   }
-  await superviseStart(call, terminal, {
+  await waitForStartup(call, terminal, {
     token,
     isShell: isShell(plan.program),
     keep: plan.keep ?? null,
@@ -131,7 +141,7 @@ export async function launchIn(call: Call, place: Place, given: LaunchPlan): Pro
   });
   // The person's own shell closes with Ctrl-D, as it would anywhere in tmux.
   if (plan.program.argv.length === 0 && terminal.paneId)
-    await stopRemaining(tmuxOf(call, place), terminal.paneId);
+    await clearRemainOnExit(tmuxOf(call, workspace), terminal.paneId);
   return launched;
 }
 
@@ -151,8 +161,8 @@ async function closeAfter(
   });
 }
 
-function checkCapacity({ actor }: Call, { places }: Survey): void {
-  const own = places
+function checkCapacity({ actor }: Call, { workspaces }: Inventory): void {
+  const own = workspaces
     .flatMap(({ terminals }) => terminals)
     .filter(({ record }) => record?.owner === actor && record.ceiling);
   if (!isAgent(actor) || own.length < limits.terminalsPerAgent) return;
@@ -163,17 +173,17 @@ function checkCapacity({ actor }: Call, { places }: Survey): void {
   );
 }
 
-function samePlace({ places }: Survey, place: Place): Place {
-  const { instance, sessionId, key } = place;
-  if (sessionId === null) return places.find((one) => one.key === key) ?? { ...place, terminals: [] };
-  const found = places.find((one) => one.instance === instance && one.sessionId === sessionId);
-  if (!found) throw terminalGone(place.name);
+function samePlace({ workspaces }: Inventory, workspace: WorkspaceHandle): WorkspaceHandle {
+  const { instance, sessionId, key } = workspace;
+  if (sessionId === null) return workspaces.find((one) => one.key === key) ?? { ...workspace, terminals: [] };
+  const found = workspaces.find((one) => one.instance === instance && one.sessionId === sessionId);
+  if (!found) throw terminalGone(workspace.name);
   return found;
 }
 
 async function spawnReserved(
   call: Call,
-  place: Place,
+  workspace: WorkspaceHandle,
   plan: LaunchPlan,
   { token, ...command }: StartCommand & { token: string },
   exited?: TerminalHandle,
@@ -189,23 +199,25 @@ async function spawnReserved(
     record: token,
     cwd: plan.cwd,
     ...command,
-    remains: true,
+    remainOnExit: true,
     bordered: Boolean(plan.keep),
   };
-  const workspace = { name: place.name, key: place.key ?? '', root: place.root ?? '' };
+  const savedWorkspace = { name: workspace.name, key: workspace.key ?? '', root: workspace.root ?? '' };
   // Before the terminal exists, so that no crash leaves one of ours without a record.
   addTerminalRecord(call.store, {
     ...plan.record,
     id: token,
     createdAt: Date.now(),
     owner: call.actor,
-    ...(isHeadless && { headless: { workspace, name: plan.name, host: terms.process } }),
+    ...(isHeadless && { headless: { workspace: savedWorkspace, name: plan.name, host: terms.process } }),
   });
 
-  const error = await start(call, place, spec, terms, exited);
-  const terminal = samePlace(await survey(call), place).terminals.find(({ record }) => record?.id === token);
+  const error = await start(call, workspace, spec, terms, exited);
+  const terminal = samePlace(await loadInventory(call), workspace).terminals.find(
+    ({ record }) => record?.id === token,
+  );
   if (terminal && (!isHeadless || !error)) {
-    if (exited) forget(call, exited);
+    if (exited) removeTerminalData(call, exited);
     return terminal;
   }
   removeTerminalRecord(call.store, token);
@@ -213,7 +225,7 @@ async function spawnReserved(
   if (exited && !isHeadless) await changeLease(call, exited, { kind: 'activate', token, keep: null });
   throw new LeasemuxError(
     'launch_failed',
-    `Could not start ${place.name}:${plan.name}: ${error ?? 'it closed at once'}.`,
+    `Could not start ${workspace.name}:${plan.name}: ${error ?? 'it closed at once'}.`,
     'See what is there with: lmx ls',
   );
 }
@@ -221,24 +233,24 @@ async function spawnReserved(
 /** Returns what went wrong, if anything did. */
 async function start(
   call: Call,
-  place: Place,
+  workspace: WorkspaceHandle,
   spec: PaneSpec,
   terms: NonNullable<Startup['keep']>,
   exited?: TerminalHandle,
 ): Promise<string | null> {
   if (exited instanceof TmuxTerminal)
-    return (await respawnPane(tmuxOf(call, place), exited.seen, spec)).error;
+    return (await respawnPane(tmuxOf(call, workspace), exited.seen, spec)).error;
   const fence = nextFence(call.store, neverLeased);
-  const tenure = reservation(call.actor, spec.record, terms, Date.now());
+  const grant = reservation(call.actor, spec.record, terms, Date.now());
   if (call.backend === 'pty') {
-    return startHeadless(call, spec, { fence, tenure }).then(
+    return startHeadless(call, spec, { fence, grant }).then(
       () => null,
       (error: unknown) => asFailure(error).message,
     );
   }
   return (
-    await createWindow(tmuxOf(call, place), place.sessionId ?? '', spec, {
-      stamp: toStamp(fence, tenure),
+    await createWindow(tmuxOf(call, workspace), workspace.sessionId ?? '', spec, {
+      stamp: toStamp(fence, grant),
       locks: false,
     })
   ).error;

@@ -12,8 +12,8 @@ import { expandHome } from '../system/environment.js';
 import { isEnterable, isFile, isWithin, realPathOrNull } from '../system/files.js';
 import type { LaunchPlan } from './launch.js';
 import { planProfile } from './profile.js';
-import { ownName } from '../workspaces/scope.js';
-import type { Place } from '../workspaces/inventory.js';
+import { agentTerminalName } from '../workspaces/scope.js';
+import type { WorkspaceHandle } from '../workspaces/inventory.js';
 
 export interface LaunchRequest {
   name: string;
@@ -32,7 +32,11 @@ type Declared = TerminalDeclaration & { profiles: string[] };
 const isUnset = (cwd: string | undefined) => cwd === undefined || ['', '.', './'].includes(cwd);
 
 /** The project's declaration of a name wins, but a profile that the user gave it still applies. */
-async function declarationsFor(call: Call, { root }: Place, plain = false): Promise<Map<string, Declared>> {
+async function declarationsFor(
+  call: Call,
+  { root }: WorkspaceHandle,
+  plain = false,
+): Promise<Map<string, Declared>> {
   const project = root && !(plain && call.actor === PERSON) ? await trustedProject(call, root) : null;
   const users = (await call.userFile()).terminals ?? new Map<string, TerminalDeclaration>();
   const all = new Map<string, TerminalDeclaration>([
@@ -112,10 +116,14 @@ export function checkTerminalName(name: string): void {
   );
 }
 
-export async function planLaunch(call: Call, place: Place, request: LaunchRequest): Promise<LaunchPlan> {
+export async function planLaunch(
+  call: Call,
+  workspace: WorkspaceHandle,
+  request: LaunchRequest,
+): Promise<LaunchPlan> {
   const { name, session, program = [] } = request;
   if (session === undefined) checkTerminalName(name);
-  const declarations = program.length > 0 ? undefined : await declarationsFor(call, place, request.plain);
+  const declarations = program.length > 0 ? undefined : await declarationsFor(call, workspace, request.plain);
   const declared = declarations?.get(name);
   if (declarations && !declared && session !== undefined) {
     const names = [...declarations.keys()];
@@ -133,7 +141,7 @@ export async function planLaunch(call: Call, place: Place, request: LaunchReques
     );
   }
 
-  const base = place.root ?? (place.terminals.find(({ active }) => active)?.cwd || call.paths.home);
+  const base = workspace.root ?? (workspace.terminals.find(({ active }) => active)?.cwd || call.paths.home);
   const profile = await planProfile(
     call,
     base,
@@ -142,7 +150,7 @@ export async function planLaunch(call: Call, place: Place, request: LaunchReques
   );
   const cwd = startDirectory(call, base, request, declared, profile);
   return {
-    name: session === undefined ? name : ownName(call.actor, name, session),
+    name: session === undefined ? name : agentTerminalName(call.actor, name, session),
     cwd,
     program: {
       argv: declared ? argvOf(declared, cwd, call.paths.home) : program,

@@ -4,7 +4,7 @@ import { isAgent } from '../leases/lease-state.js';
 import type { Permit } from '../profiles/approvals.js';
 import { secretNamesOf } from '../profiles/profile.js';
 import type { Profile } from '../store/profile-format.js';
-import type { Handover } from '../system/secret-socket.js';
+import type { SecretSocket } from '../system/secret-socket.js';
 import { foldersOf } from '../terminals/folders.js';
 import { forAgent, isShell, startArgv } from './program.js';
 import { shellLine, shellWord } from '../format/text.js';
@@ -12,21 +12,21 @@ import { readSessionEnvironment } from '../tmux/environment.js';
 import type { PaneSpec } from '../tmux/spawn.js';
 import { changesForTerminal } from './environment.js';
 import type { LaunchPlan } from './launch.js';
-import type { Place } from '../workspaces/inventory.js';
+import type { WorkspaceHandle } from '../workspaces/inventory.js';
 
-export type Offer = Handover & { check: string };
+export type OfferedSecrets = SecretSocket & { check: string };
 
 /** A bare shell runs nothing yet: the lines that it is sent are judged. */
-export async function permitProgram(
+export async function authorizeProgram(
   call: Call,
-  place: Place,
+  workspace: WorkspaceHandle,
   { name, cwd, program }: LaunchPlan,
   profile: Profile,
 ): Promise<Permit | undefined> {
   const { argv } = program;
   if (!isAgent(call.actor) || (isShell(program) && argv.length <= 1)) return undefined;
   const { requirePermission } = await import('../profiles/approvals.js');
-  const terminal = `${place.name}:${name}`;
+  const terminal = `${workspace.name}:${name}`;
   return requirePermission(
     call,
     profile,
@@ -35,9 +35,9 @@ export async function permitProgram(
   );
 }
 
-export async function offerSecrets(call: Call, profile: Profile): Promise<Offer | undefined> {
+export async function offerSecrets(call: Call, profile: Profile): Promise<OfferedSecrets | undefined> {
   if (secretNamesOf(profile).length === 0) return undefined;
-  const [{ checkOf, fetchSecrets }, { offerOnce }] = await Promise.all([
+  const [{ secretsFingerprint: checkOf, fetchSecrets }, { openSecretSocket: offerOnce }] = await Promise.all([
     import('../profiles/secrets.js'),
     import('../system/secret-socket.js'),
   ]);
@@ -51,7 +51,7 @@ export type StartCommand = Pick<PaneSpec, 'argv' | 'environment'>;
 
 export async function commandFor(
   call: Call,
-  { name, sessionId }: Place,
+  { name, sessionId }: WorkspaceHandle,
   plan: LaunchPlan,
   token: string,
 ): Promise<StartCommand> {
@@ -79,7 +79,7 @@ export async function commandFor(
     if (profile)
       program = await (
         await import('./sandbox.js')
-      ).confine(call, program, profile, { cwd: plan.cwd, folders, inherited });
+      ).applyProfile(call, program, profile, { cwd: plan.cwd, folders, inherited });
   }
   const argv = startArgv(call, program, token, folders);
   if (!sessionId || !inTmux) return { argv };

@@ -5,7 +5,7 @@ import { combine, confines, namesOf } from '../profiles/profile.js';
 import type { Profile } from '../store/profile-format.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { enforcedProfile } from '../terminals/sandboxed.js';
-import type { Place } from '../workspaces/inventory.js';
+import type { WorkspaceHandle } from '../workspaces/inventory.js';
 
 /** The terminal's own profiles under the caller's ceiling. `sandbox` changes only the first. */
 export async function planProfile(
@@ -37,20 +37,20 @@ export function profileInUse(what: string, terminals: readonly TerminalHandle[])
 }
 
 /** The open terminals that agents have launched. */
-export function agentsTerminals(places: readonly Place[]): TerminalHandle[] {
-  return places
+export function agentsTerminals(workspaces: readonly WorkspaceHandle[]): TerminalHandle[] {
+  return workspaces
     .flatMap(({ terminals }) => terminals)
     .filter(({ record, exited }) => record?.ceiling !== undefined && !exited);
 }
 
 export function checkProfileUnchanged(
   call: Call,
-  places: readonly Place[],
+  workspaces: readonly WorkspaceHandle[],
   planned: { profile?: Profile; ceiling?: string[] },
   running?: TerminalHandle,
 ): void {
   const current = ceilingNames(call).join();
-  const differing = agentsTerminals(places).filter(
+  const differing = agentsTerminals(workspaces).filter(
     ({ record }) => record?.owner === call.actor && record.ceiling?.join() !== current,
   );
   if (differing.length > 0) throw profileInUse(`The profile of ${call.actor}`, differing);

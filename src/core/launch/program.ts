@@ -34,7 +34,7 @@ export function isShell({ argv }: Program): boolean {
 }
 
 /** What a terminal's record keeps of its program, for a fork or a restore. */
-export function remembered(program: Program): Pick<TerminalRecord, 'shell' | 'command'> {
+export function recordFieldsFor(program: Program): Pick<TerminalRecord, 'shell' | 'command'> {
   if (!isShell(program) || program.argv.length > 1) return { command: maskedLine(program.argv) };
   const isHarmless = ([name, value]: [string, string]) =>
     !isSecretName(name) && maskSecrets(value) === value && !program.fromCaller?.includes(name);

@@ -33,7 +33,7 @@ function cacheFolder({ cache }: Paths): string {
 }
 
 /** The program under its profile. A sandbox that cannot start throws: nothing runs unconfined in its place. */
-export async function confine(
+export async function applyProfile(
   call: Call,
   program: Program,
   profile: Profile,

@@ -1,17 +1,17 @@
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { changeLease } from '../leases/changes.js';
-import type { Move } from '../leases/transitions.js';
-import { amendTerminalRecord } from '../store/terminal-records.js';
+import type { LeaseAction } from '../leases/transitions.js';
+import { updateTerminalRecord } from '../store/terminal-records.js';
 import { identify } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import { lastBytes, shellWord } from '../format/text.js';
 import { finalStatus, stillExists, type TerminalHandle } from '../terminals/handle.js';
 import { trimScreen } from '../terminals/read.js';
-import { isListening, SLOW_START_MS } from '../terminals/input/readiness.js';
+import { isListening, STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
 
 /** Longer than any start, so that only a launcher that was stopped runs into it. */
-export const RESERVATION_MS = 2 * SLOW_START_MS;
+export const RESERVATION_MS = 2 * STARTUP_TIMEOUT_MS;
 /** A program that lasts this long has started. */
 const EARLY_FAILURE_MS = 400;
 const STATUS_KNOWN_MS = 2000;
@@ -20,17 +20,17 @@ export interface Startup {
   token: string;
   isShell: boolean;
   /** The terms on which the launcher keeps the lease. Null leaves the terminal free. */
-  keep: Extract<Move, { kind: 'activate' }>['keep'];
+  keep: Extract<LeaseAction, { kind: 'activate' }>['keep'];
 }
 
 /** Sees a reserved terminal through to its first prompt or its early failure, and ends the reservation. */
-export async function superviseStart(
+export async function waitForStartup(
   call: Call,
   terminal: TerminalHandle,
   { token, isShell, keep }: Startup,
 ): Promise<void> {
   const { pid, address } = terminal;
-  amendTerminalRecord(call.store, token, { process: identify(pid) ?? undefined });
+  updateTerminalRecord(call.store, token, { process: identify(pid) ?? undefined });
 
   const hasSettled = async () => {
     if (!(await stillExists(terminal)) || terminal.pid !== pid) {
@@ -43,7 +43,10 @@ export async function superviseStart(
     return terminal.exited ? terminal.exitCode !== null : isShell && isListening(terminal);
   };
   try {
-    await pollFor(hasSettled, { timeoutMs: isShell ? SLOW_START_MS : EARLY_FAILURE_MS, signal: call.signal });
+    await pollFor(hasSettled, {
+      timeoutMs: isShell ? STARTUP_TIMEOUT_MS : EARLY_FAILURE_MS,
+      signal: call.signal,
+    });
     // A busy tmux can be late to notice an end, or to learn its status.
     if (terminal.exited || !identify(pid))
       await pollFor(hasSettled, { timeoutMs: STATUS_KNOWN_MS, signal: call.signal });

@@ -1,7 +1,7 @@
 import { isAgent, type LeaseState } from './lease-state.js';
 import type { Refusal } from './transitions.js';
 
-export interface Claim {
+export interface WriteRequest {
   actor: string;
   /** The fence that the writer saw. The write dies with it. */
   fence?: number;
@@ -11,7 +11,7 @@ export interface Claim {
 }
 
 /** What the person is doing in a terminal: keys in the last seconds, or a look at copy mode or a picker. */
-export interface Presence {
+export interface UserActivity {
   typing: boolean;
   browsing: boolean;
   /** It is the active pane of a client that has the focus. */
@@ -21,16 +21,16 @@ export interface Presence {
 export type Verdict = 'admitted' | Refusal | 'person_typing';
 
 export function admitWrite(
-  { fence, tenure, unreconciled }: LeaseState,
-  claim: Claim,
-  person: Presence,
+  { fence, grant: grant, unreconciled }: LeaseState,
+  claim: WriteRequest,
+  person: UserActivity,
 ): Verdict {
   const byAgent = isAgent(claim.actor);
   if (claim.kills && !byAgent) return 'admitted';
   if (unreconciled && byAgent) return 'lease_unreconciled';
-  if (claim.fence !== undefined && (!tenure || claim.fence !== fence)) return 'lease_lost';
-  if (tenure?.state === 'reserved') return claim.token === tenure.token ? 'admitted' : 'terminal_starting';
-  if (tenure && (tenure.holder !== claim.actor || tenure.state === 'handoff')) return 'lease_held';
-  if (byAgent && (person.browsing || (person.typing && !tenure))) return 'person_typing';
+  if (claim.fence !== undefined && (!grant || claim.fence !== fence)) return 'lease_lost';
+  if (grant?.state === 'reserved') return claim.token === grant.token ? 'admitted' : 'terminal_starting';
+  if (grant && (grant.holder !== claim.actor || grant.state === 'handoff')) return 'lease_held';
+  if (byAgent && (person.browsing || (person.typing && !grant))) return 'person_typing';
   return 'admitted';
 }

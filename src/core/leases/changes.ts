@@ -3,43 +3,49 @@ import { parseDuration } from '../format/duration.js';
 import { appendEvent, requireJournal } from '../store/journal.js';
 import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
-import { nextFence, nextFenceAlone } from './fences.js';
+import { nextFence, nextFenceWithoutStore } from './fences.js';
 import type { Guarded } from './guarded.js';
-import { keepsChanging, refusal } from './refusals.js';
-import { type Change, type Circumstances, lapse, type Move, transition } from './transitions.js';
+import { tooManyAttempts, refusal } from './refusals.js';
+import {
+  type Change,
+  type TransitionContext,
+  dueExpiry,
+  type LeaseAction,
+  transition,
+} from './transitions.js';
 
 export const MAX_ATTEMPTS = 50;
-const STARTING_PATIENCE_MS = 3000;
+const STARTING_TIMEOUT_MS = 3000;
 
-function circumstances({ lease }: Guarded, defaultTtl = 0): Circumstances {
-  const process = lease.tenure?.process;
+function circumstances({ lease }: Guarded, defaultTtl = 0): TransitionContext {
+  const process = lease.grant?.process;
   return { now: Date.now(), defaultTtl, processDied: process ? isProvenDead(process) : false };
 }
 
 async function commit(
   { store }: Context,
   terminal: Guarded,
-  { tenure, raisesFence }: Change,
+  { grant: grant, raisesFence }: Change,
   [actor, action]: [string, string],
 ): Promise<boolean> {
-  const next = () => (store.outage ? nextFenceAlone(terminal) : nextFence(store, terminal.lease));
-  const isMade = await terminal.restamp(raisesFence ? next() : terminal.lease.fence, tenure);
+  const next = () => (store.outage ? nextFenceWithoutStore(terminal) : nextFence(store, terminal.lease));
+  const isMade = await terminal.restamp(raisesFence ? next() : terminal.lease.fence, grant);
   if (isMade && store.outage) await terminal.journalLater?.(actor, action);
   return isMade;
 }
 
 /** Ends or rolls back a lease whose time, holder or process has gone. */
-export async function settle(context: Context, terminal: Guarded): Promise<void> {
+export async function applyExpiry(context: Context, terminal: Guarded): Promise<void> {
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const { tenure } = terminal.lease;
-    const lapsed = lapse(terminal.lease, circumstances(terminal));
-    if (!tenure || !lapsed) return;
+    const { grant: grant } = terminal.lease;
+    const lapsed = dueExpiry(terminal.lease, circumstances(terminal));
+    if (!grant || !lapsed) return;
     requireJournal(context.store);
-    if (await commit(context, terminal, lapsed, [tenure.holder, lapsed.action])) {
+    if (await commit(context, terminal, lapsed, [grant.holder, lapsed.action])) {
       const { action, detail } = lapsed;
       const { address, lease } = terminal;
       appendEvent(context.store, {
-        actor: tenure.holder,
+        actor: grant.holder,
         action,
         terminal: address,
         outcome: 'ok',
@@ -50,11 +56,11 @@ export async function settle(context: Context, terminal: Guarded): Promise<void>
       await terminal.refresh();
     }
   }
-  throw keepsChanging(terminal);
+  throw tooManyAttempts(terminal);
 }
 
 /** Watches a terminal until `isOver` holds or the time is up. */
-export async function outwait(
+export async function waitUntil(
   call: Call,
   terminal: Guarded,
   timeoutMs: number,
@@ -63,22 +69,22 @@ export async function outwait(
   if (isOver()) return;
   const lookAgain = async () => {
     await terminal.refresh();
-    await settle(call, terminal);
+    await applyExpiry(call, terminal);
     return isOver();
   };
   await pollFor(lookAgain, { timeoutMs, maxPauseMs: 100, signal: call.signal });
 }
 
-export function outwaitStart(call: Call, terminal: Guarded): Promise<void> {
-  return outwait(call, terminal, STARTING_PATIENCE_MS, () => terminal.lease.tenure?.state !== 'reserved');
+export function waitUntilStarted(call: Call, terminal: Guarded): Promise<void> {
+  return waitUntil(call, terminal, STARTING_TIMEOUT_MS, () => terminal.lease.grant?.state !== 'reserved');
 }
 
 /** Makes the move, or throws its refusal. Afterwards `terminal.lease` is what the move left. */
-export async function changeLease(call: Call, terminal: Guarded, move: Move): Promise<void> {
+export async function changeLease(call: Call, terminal: Guarded, move: LeaseAction): Promise<void> {
   const defaultTtl = parseDuration(call.preferences().lease_ttl) ?? 0;
-  if (move.kind === 'acquire') await outwaitStart(call, terminal);
+  if (move.kind === 'acquire') await waitUntilStarted(call, terminal);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    await settle(call, terminal);
+    await applyExpiry(call, terminal);
     const step = transition(terminal.lease, call.actor, move, circumstances(terminal, defaultTtl));
     const isOver =
       step === 'unchanged' ||
@@ -91,5 +97,5 @@ export async function changeLease(call: Call, terminal: Guarded, move: Move): Pr
     }
     await terminal.refresh();
   }
-  throw keepsChanging(terminal);
+  throw tooManyAttempts(terminal);
 }

@@ -25,7 +25,7 @@ export function nextFence(store: Store, { fence, unreconciled }: LeaseState): nu
 }
 
 /** With no store to claim from: the next in the pane's block, or else a block named by the time and the pane. */
-export function nextFenceAlone({ id, lease: { fence, unreconciled } }: Guarded): number {
+export function nextFenceWithoutStore({ id, lease: { fence, unreconciled } }: Guarded): number {
   if (fence > 0 && !unreconciled && fence % FENCE_BLOCK < FENCE_BLOCK - 10) return fence + 1;
   return clockFence(fence, Number(/%(\d+)$/.exec(id)?.[1] ?? 0));
 }

@@ -3,24 +3,24 @@ import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { withLock } from '../store/queues.js';
 import { shellWord } from '../format/text.js';
-import { admitWrite, type Claim } from './admission.js';
-import { MAX_ATTEMPTS, outwait, outwaitStart, settle } from './changes.js';
+import { admitWrite, type WriteRequest } from './admission.js';
+import { MAX_ATTEMPTS, waitUntil, waitUntilStarted, applyExpiry } from './changes.js';
 import type { Guarded, Input } from './guarded.js';
-import { keepsChanging, refusal, terminalExited } from './refusals.js';
+import { tooManyAttempts, refusal, terminalExited } from './refusals.js';
 
-export type Pass = Omit<Claim, 'actor'>;
+export type WriteOptions = Omit<WriteRequest, 'actor'>;
 
-const BROWSING_PATIENCE_MS = 1500;
+const BROWSING_TIMEOUT_MS = 1500;
 
 /** Throws the refusal, unless the caller may act on the terminal as it was last seen. */
-async function admit(call: Call, terminal: Guarded, pass: Pass): Promise<void> {
-  const judge = () => admitWrite(terminal.lease, { actor: call.actor, ...pass }, terminal.presence);
-  await settle(call, terminal);
-  if (judge() === 'terminal_starting') await outwaitStart(call, terminal);
+async function admit(call: Call, terminal: Guarded, pass: WriteOptions): Promise<void> {
+  const judge = () => admitWrite(terminal.lease, { actor: call.actor, ...pass }, terminal.activity);
+  await applyExpiry(call, terminal);
+  if (judge() === 'terminal_starting') await waitUntilStarted(call, terminal);
   if (judge() === 'person_typing')
-    await outwait(call, terminal, BROWSING_PATIENCE_MS, () => !terminal.presence.browsing);
+    await waitUntil(call, terminal, BROWSING_TIMEOUT_MS, () => !terminal.activity.browsing);
 
-  call.note({ fence: terminal.lease.tenure ? terminal.lease.fence : null });
+  call.note({ fence: terminal.lease.grant ? terminal.lease.fence : null });
   terminal.checkBeforeWrite?.();
   const verdict = judge();
   if (verdict !== 'admitted') throw refusal(verdict, terminal, call.actor);
@@ -39,7 +39,7 @@ async function admit(call: Call, terminal: Guarded, pass: Pass): Promise<void> {
 export async function throughGate(
   call: Call,
   terminals: readonly [Guarded, ...Guarded[]],
-  pass: Pass,
+  pass: WriteOptions,
   act: () => Promise<boolean>,
 ): Promise<void> {
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
@@ -47,7 +47,7 @@ export async function throughGate(
     if (await act()) return;
     for (const terminal of terminals) await terminal.refresh();
   }
-  throw keepsChanging(terminals[0]);
+  throw tooManyAttempts(terminals[0]);
 }
 
 export type Write = (input: Input) => Promise<void>;
@@ -59,7 +59,7 @@ export type Write = (input: Input) => Promise<void>;
 export async function asWriter<T>(
   call: Call,
   terminal: Guarded,
-  pass: Pass,
+  pass: WriteOptions,
   steps: (write: Write) => Promise<T>,
 ): Promise<T> {
   // Before the lock too, so that a caller who must wait or be refused holds nobody up.
@@ -68,14 +68,14 @@ export async function asWriter<T>(
   let typed = 0;
 
   const write: Write = async (input) => {
-    const fence = pass.fence ?? (begun && terminal.lease.tenure ? begun.fence : undefined);
+    const fence = pass.fence ?? (begun && terminal.lease.grant ? begun.fence : undefined);
     await throughGate(call, [terminal], { ...pass, fence }, () => {
       const { lease, pid } = terminal;
       if (begun && (begun.fence !== lease.fence || begun.pid !== pid))
         throw refusal('lease_lost', terminal, call.actor);
-      const { tenure } = lease;
-      const renews = tenure?.state === 'live' && tenure.deadline !== null;
-      return terminal.write(input, renews ? Date.now() + tenure.ttl : null);
+      const { grant: grant } = lease;
+      const renews = grant?.state === 'live' && grant.deadline !== null;
+      return terminal.write(input, renews ? Date.now() + grant.ttl : null);
     });
     begun ??= { fence: terminal.lease.fence, pid: terminal.pid };
     typed = input.text && input.keys?.includes('Enter') ? 0 : typed + Buffer.byteLength(input.text ?? '');

@@ -1,5 +1,5 @@
-import type { Presence } from './admission.js';
-import type { LeaseState, Tenure } from './lease-state.js';
+import type { UserActivity } from './admission.js';
+import type { LeaseState, LeaseGrant } from './lease-state.js';
 
 export interface Input {
   text?: string;
@@ -20,7 +20,7 @@ export interface Guarded {
   readonly id: string;
   readonly address: string;
   readonly lease: LeaseState;
-  readonly presence: Presence;
+  readonly activity: UserActivity;
   readonly pid: number;
   readonly exited: boolean;
   /** Its input was switched off, and not by us. */
@@ -30,7 +30,7 @@ export interface Guarded {
 
   /** Looks again. Throws `not_found` if the terminal has gone. */
   refresh(): Promise<void>;
-  restamp(fence: number, tenure: Tenure | null): Promise<boolean>;
+  restamp(fence: number, grant: LeaseGrant | null): Promise<boolean>;
   /** Keeps the last change with the terminal, until the store can take it. */
   journalLater?(actor: string, action: string): Promise<void>;
   /** Also moves the lease's deadline, if one is given. */

@@ -3,7 +3,7 @@ import { identityPattern, pidOf, type ProcessIdentity } from '../system/identity
 import type { Stamp } from '../tmux/options.js';
 
 /** One holder's time with a terminal. */
-export interface Tenure {
+export interface LeaseGrant {
   holder: string;
   state: 'reserved' | 'live' | 'handoff';
   /** Null only while the person holds it live. */
@@ -19,14 +19,14 @@ export interface Tenure {
 export interface LeaseState {
   /** Zero for a terminal that was never leased. */
   fence: number;
-  tenure: Tenure | null;
+  grant: LeaseGrant | null;
   /** The stamp is malformed, or the pane is marked as ours and we have no record of it. */
   unreconciled: boolean;
   /** The pane runs another process than the one that was leased. */
   respawned: boolean;
 }
 
-export const neverLeased: LeaseState = { fence: 0, tenure: null, unreconciled: false, respawned: false };
+export const neverLeased: LeaseState = { fence: 0, grant: null, unreconciled: false, respawned: false };
 
 /** Letters and digits of any script, and punctuation that means nothing to a shell or a tmux format. */
 export function isActorName(text: string): boolean {
@@ -38,13 +38,13 @@ export function isActorName(text: string): boolean {
 
 export const isAgent = (actor: string) => actor !== PERSON;
 
-export function locksKeyboard(tenure: Tenure | null): boolean {
-  return tenure !== null && isAgent(tenure.holder) && tenure.state !== 'reserved';
+export function locksKeyboard(grant: LeaseGrant | null): boolean {
+  return grant !== null && isAgent(grant.holder) && grant.state !== 'reserved';
 }
 
 const count = /^[1-9]\d{0,14}$/;
 
-function parseTenure(stamp: Stamp): Tenure | null {
+function parseGrant(stamp: Stamp): LeaseGrant | null {
   const { holder, state, deadline, ttl, process, successor, displaced, token } = stamp;
   if (state !== 'reserved' && state !== 'live' && state !== 'handoff') return null;
   const isWellFormed =
@@ -70,18 +70,18 @@ function parseTenure(stamp: Stamp): Tenure | null {
 
 export function parseStamp(stamp: Stamp, panePid: number): LeaseState {
   const fence = count.test(stamp.fence) ? Number(stamp.fence) : 0;
-  const tenure = parseTenure(stamp);
+  const grant = parseGrant(stamp);
   const isCleanlyFree = !stamp.holder && !stamp.state && !stamp.deadline && (fence > 0 || stamp.fence === '');
   return {
     fence,
-    tenure,
-    unreconciled: !tenure && !isCleanlyFree,
-    respawned: tenure !== null && Number(stamp.panePid) !== panePid,
+    grant,
+    unreconciled: !grant && !isCleanlyFree,
+    respawned: grant !== null && Number(stamp.panePid) !== panePid,
   };
 }
 
-export function toStamp(fence: number, tenure: Tenure | null): Omit<Stamp, 'panePid'> {
-  const text = (name: keyof Tenure) => String(tenure?.[name] ?? '');
+export function toStamp(fence: number, grant: LeaseGrant | null): Omit<Stamp, 'panePid'> {
+  const text = (name: keyof LeaseGrant) => String(grant?.[name] ?? '');
   return {
     fence: String(fence),
     holder: text('holder'),
@@ -97,21 +97,21 @@ export function toStamp(fence: number, tenure: Tenure | null): Omit<Stamp, 'pane
 
 export function describeLease(
   terminal: string,
-  { fence, tenure, unreconciled }: LeaseState,
+  { fence, grant, unreconciled }: LeaseState,
   waiting: string[],
 ): Lease | null {
-  if (!tenure && !unreconciled) return null;
-  const holder = tenure?.holder ?? 'unknown';
+  if (!grant && !unreconciled) return null;
+  const holder = grant?.holder ?? 'unknown';
   return {
     terminal,
     holder,
     kind: isAgent(holder) ? 'agent' : 'person',
     fence,
-    state: !tenure || unreconciled ? 'unreconciled' : tenure.state,
-    expiresAt: tenure?.deadline ? new Date(tenure.deadline).toISOString() : null,
-    pid: tenure?.process && isAgent(holder) ? pidOf(tenure.process) : null,
-    handoffTo: tenure?.successor ?? null,
-    displaced: tenure?.displaced ?? null,
+    state: !grant || unreconciled ? 'unreconciled' : grant.state,
+    expiresAt: grant?.deadline ? new Date(grant.deadline).toISOString() : null,
+    pid: grant?.process && isAgent(holder) ? pidOf(grant.process) : null,
+    handoffTo: grant?.successor ?? null,
+    displaced: grant?.displaced ?? null,
     waiting,
   };
 }

@@ -3,11 +3,11 @@ import { isFailure, LeasemuxError } from '../errors.js';
 import { liveTickets, withTicket } from '../store/queues.js';
 import type { Store } from '../store/store.js';
 import { pollFor } from '../system/waiting.js';
-import { changeLease, settle } from './changes.js';
+import { changeLease, applyExpiry } from './changes.js';
 import type { Guarded } from './guarded.js';
-import type { Move } from './transitions.js';
+import type { LeaseAction } from './transitions.js';
 
-type Acquire = Extract<Move, { kind: 'acquire' }>;
+type Acquire = Extract<LeaseAction, { kind: 'acquire' }>;
 
 const TICKET_GRACE_MS = 15_000;
 const BACK_OF_QUEUE_MS = 750;
@@ -19,8 +19,8 @@ export function waitingFor(store: Store, terminal: Guarded): string[] {
 
 // The holder and the target of a handoff need no turn. Everyone else goes after those who came first.
 async function acquireInTurn(call: Call, terminal: Guarded, move: Acquire, ticketId?: number): Promise<void> {
-  await settle(call, terminal);
-  const [first] = terminal.lease.tenure ? [] : liveTickets(call.store, queueOf(terminal));
+  await applyExpiry(call, terminal);
+  const [first] = terminal.lease.grant ? [] : liveTickets(call.store, queueOf(terminal));
   if (first && first.id !== ticketId && first.actor !== call.actor) {
     throw new LeasemuxError(
       'lease_held',
@@ -34,8 +34,8 @@ async function acquireInTurn(call: Call, terminal: Guarded, move: Acquire, ticke
 
 export async function acquire(call: Call, terminal: Guarded, move: Acquire, waitMs = 0): Promise<void> {
   if (waitMs === 0) return acquireInTurn(call, terminal, move);
-  const place = { queue: queueOf(terminal), actor: call.actor, lifeMs: waitMs + TICKET_GRACE_MS };
-  await withTicket(call.store, place, async (ticketId) => {
+  const workspace = { queue: queueOf(terminal), actor: call.actor, lifeMs: waitMs + TICKET_GRACE_MS };
+  await withTicket(call.store, workspace, async (ticketId) => {
     let lookedAt = 0;
     const tryNow = async () => {
       lookedAt = Date.now();
@@ -49,7 +49,8 @@ export async function acquire(call: Call, terminal: Guarded, move: Acquire, wait
     };
     // Further back in the queue, only a handoff or a return can bring the lease.
     const isWorthALook = () =>
-      Date.now() - lookedAt > BACK_OF_QUEUE_MS || liveTickets(call.store, place.queue)[0]?.id === ticketId;
+      Date.now() - lookedAt > BACK_OF_QUEUE_MS ||
+      liveTickets(call.store, workspace.queue)[0]?.id === ticketId;
     const patience = { timeoutMs: waitMs, maxPauseMs: 150, signal: call.signal };
     // The last try is not caught, so that its refusal says who is still in the way.
     if (!(await pollFor(() => isWorthALook() && tryNow().catch(keepWaiting), patience))) await tryNow();

@@ -9,38 +9,38 @@ import { isDirectory } from '../system/files.js';
 import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
 import { type Created, createSession } from '../tmux/spawn.js';
 import { environmentForSession } from '../launch/environment.js';
-import { candidateNames, keyOf, safeName } from '../workspaces/identity.js';
-import { Build } from './layout/build.js';
+import { candidateNames, workspaceKey, safeName } from '../workspaces/identity.js';
+import { LayoutBuilder } from './layout/build.js';
 import { checkDirectories, checkSize, plainPlan, type SessionPlan } from './layout/plan.js';
 import { creationFailed, rollBack } from './layout/roll-back.js';
 import { withRootLock } from './layout/root-lock.js';
 import { runScript } from './layout/scripts.js';
-import { typeCommands } from './layout/startup-commands.js';
-import { type Place, survey, type Survey } from '../workspaces/inventory.js';
+import { sendStartupCommands } from './layout/startup-commands.js';
+import { type WorkspaceHandle, loadInventory, type Inventory } from '../workspaces/inventory.js';
 
-export interface Opened {
+export interface EnsuredSession {
   outcome: 'created' | 'reopened';
-  place: Place;
+  workspace: WorkspaceHandle;
   warnings: string[];
 }
 
-const servingPlace = ({ places }: Survey, key: string) =>
-  places.find((place) => place.key === key && place.sessionId);
+const servingPlace = ({ workspaces }: Inventory, key: string) =>
+  workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
 
 /** Finds the session that serves `root`, or makes it. `planFor` is asked only then; null is one plain shell. */
-export async function openRoot(
+export async function ensureSession(
   call: Call,
   root: string,
   planFor: () => Promise<SessionPlan | null>,
-): Promise<Opened> {
-  const key = keyOf(root);
-  const build = new Build(call);
-  return withRootLock(call, root, async (): Promise<Opened> => {
-    const before = await survey(call);
+): Promise<EnsuredSession> {
+  const key = workspaceKey(root);
+  const build = new LayoutBuilder(call);
+  return withRootLock(call, root, async (): Promise<EnsuredSession> => {
+    const before = await loadInventory(call);
     const running = servingPlace(before, key);
     if (running) {
       recordOpened(call.store, { key, root, name: running.recordedName ?? running.name });
-      return { outcome: 'reopened', place: running, warnings: [] };
+      return { outcome: 'reopened', workspace: running, warnings: [] };
     }
     const given = await planFor();
     const plan = given?.windows.length ? given : { ...given, ...plainPlan(root) };
@@ -51,13 +51,13 @@ export async function openRoot(
     forgetClosedTerminals(call, before);
     const made = await create(call, { key, root }, plan, build, plan.script ? undefined : before);
     // Under the lock, or the next opener would take this build for an interrupted one.
-    const ofTyping = made.outcome === 'created' ? typeCommands(call, made.place, build) : [];
+    const ofTyping = made.outcome === 'created' ? sendStartupCommands(call, made.workspace, build) : [];
     return { ...made, warnings: [...warnings, ...made.warnings, ...ofTyping] };
   });
 }
 
-function forgetClosedTerminals(call: Call, { places }: Survey): void {
-  const living = places.flatMap(({ terminals }) => terminals);
+function forgetClosedTerminals(call: Call, { workspaces }: Inventory): void {
+  const living = workspaces.flatMap(({ terminals }) => terminals);
   removeRecordsExcept(
     call.store,
     living.flatMap(({ record }) => record?.id ?? []),
@@ -68,10 +68,15 @@ function forgetClosedTerminals(call: Call, { places }: Survey): void {
   removeFoldersExcept(call, [...living.map(({ folders }) => folders), ...awaitingRestore]);
 }
 
-export function freeNames({ places, records }: Survey, root: string, key: string, wanted?: string): string[] {
+export function freeNames(
+  { workspaces, records }: Inventory,
+  root: string,
+  key: string,
+  wanted?: string,
+): string[] {
   const taken = new Set([
-    ...places
-      .filter((place) => place.running && place.key !== key)
+    ...workspaces
+      .filter((workspace) => workspace.running && workspace.key !== key)
       .flatMap(({ name, recordedName }) => [name, recordedName]),
     ...records.filter((record) => record.key !== key && isDirectory(record.root)).map(({ name }) => name),
   ]);
@@ -96,16 +101,16 @@ async function begin(
   call: Call,
   { key, root }: Identity,
   plan: SessionPlan,
-  build: Build,
-  recent: Survey | undefined,
-): Promise<Begun | Place> {
+  build: LayoutBuilder,
+  recent: Inventory | undefined,
+): Promise<Begun | WorkspaceHandle> {
   const [window] = plan.windows;
   const [pane] = window?.panes ?? [];
   if (!window || !pane) throw creationFailed(root, 'its first window has no pane');
   const environment = await environmentForSession(call, Object.keys(plan.variables ?? {}));
   const spec = build.prepare(pane);
 
-  let seen = recent ?? (await survey(call));
+  let seen = recent ?? (await loadInventory(call));
   for (const name of freeNames(seen, root, key, plan.name)) {
     // An opener with another state directory shares no lock with us.
     if (servingPlace(seen, key)) break;
@@ -120,11 +125,11 @@ async function begin(
       build.forget();
       throw creationFailed(root, String(error));
     }
-    seen = await survey(call);
+    seen = await loadInventory(call);
   }
   build.forget();
-  const place = servingPlace(seen, key);
-  if (place) return place;
+  const workspace = servingPlace(seen, key);
+  if (workspace) return workspace;
   throw new LeasemuxError(
     'session_conflict',
     `Every name for ${root} is taken by another session.`,
@@ -137,23 +142,23 @@ async function create(
   call: Call,
   identity: Identity,
   plan: SessionPlan,
-  build: Build,
-  recent: Survey | undefined,
-): Promise<Opened> {
+  build: LayoutBuilder,
+  recent: Inventory | undefined,
+): Promise<EnsuredSession> {
   // One lock for all roots, because two roots may want one name. Nothing slow happens under it.
   const begun = await withLock(call, `open ${call.store.server}`, (waited) =>
     begin(call, identity, plan, build, waited ? undefined : recent),
   );
-  if (!('first' in begun)) return { outcome: 'reopened', place: begun, warnings: [] };
+  if (!('first' in begun)) return { outcome: 'reopened', workspace: begun, warnings: [] };
   const { name, first, error } = begun;
   try {
     if (error) throw new Error(error);
     const warnings = await build.completeSession(first, plan);
-    const place = await build.placeOf(first.sessionId);
-    if (!place) throw new Error('its shell exited at once');
-    if (place.key !== identity.key) throw new Error('its session did not keep our stamp');
+    const workspace = await build.placeOf(first.sessionId);
+    if (!workspace) throw new Error('its shell exited at once');
+    if (workspace.key !== identity.key) throw new Error('its session did not keep our stamp');
     recordOpened(call.store, { ...identity, name });
-    return { outcome: 'created', place, warnings };
+    return { outcome: 'created', workspace, warnings };
   } catch (cause) {
     // The session has gone with its server.
     if (isFailure(cause, 'instance_mismatch')) throw cause;

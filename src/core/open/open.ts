@@ -4,18 +4,18 @@ import { LeasemuxError } from '../errors.js';
 import { appendEvent } from '../store/journal.js';
 import { type SavedWorkspace, savedWorkspaces, saveWorkspace } from '../store/saved-workspaces.js';
 import { workspaceRecords } from '../store/workspace-records.js';
-import { keyOf } from '../workspaces/identity.js';
+import { workspaceKey } from '../workspaces/identity.js';
 import { checkedPlan } from './layout/check.js';
 import type { SessionPlan } from './layout/plan.js';
 import { forgetOwnRun, forgetRun } from './layout/script-runs.js';
 import { isUnfinished } from './layout/unfinished.js';
-import { freeNames, openRoot } from './create-session.js';
-import { keepSaved, saveAll, savePlace } from '../workspaces/save.js';
-import { type Place, stoppedPlace, survey } from '../workspaces/inventory.js';
+import { freeNames, ensureSession } from './create-session.js';
+import { saveAndInstallHooks, saveAll, saveWindows } from '../workspaces/save.js';
+import { type WorkspaceHandle, stoppedWorkspace, loadInventory } from '../workspaces/inventory.js';
 
-export interface BroughtUp {
+export interface OpenedWorkspace {
   outcome: 'created' | 'reopened' | 'restored';
-  place: Place;
+  workspace: WorkspaceHandle;
   warnings: string[];
   /** It was running already, but this call finished its layout. */
   finished?: boolean;
@@ -37,7 +37,7 @@ async function restorable(
 }
 
 /** For a restore that cannot be finished, because its panes do not say which they are. */
-export function cutOffWarning(call: Call, { key, name, sessionId, terminals }: Place): string[] {
+export function cutOffWarning(call: Call, { key, name, sessionId, terminals }: WorkspaceHandle): string[] {
   if (!sessionId || !savedAs(call, key ?? '')?.restoring || terminals.some(isUnfinished)) return [];
   return [
     `The restore of ${name} was cut off, so it is not being saved. Close its session in tmux and restore again, or keep it as it is with: lmx save`,
@@ -46,22 +46,22 @@ export function cutOffWarning(call: Call, { key, name, sessionId, terminals }: P
 
 async function planToRestore(call: Call, root: string, saved: SavedWorkspace): Promise<SessionPlan> {
   saveWorkspace(call.store, { ...saved, restoring: true });
-  const plan = await (await import('./restore/plan.js')).restoringPlan(call, root, saved);
+  const plan = await (await import('./restore/plan.js')).planRestore(call, root, saved);
   const windows = plan.windows.map((window, at) => ({
     ...window,
-    panes: window.panes.map((pane, place) => ({ ...pane, position: `${at}.${place}` })),
+    panes: window.panes.map((pane, workspace) => ({ ...pane, position: `${at}.${workspace}` })),
   }));
   return { ...plan, windows, onBuilt: () => saveWorkspace(call.store, { ...saved, restoring: false }) };
 }
 
 /** Finds the workspace's session, or restores it as it was saved, or makes it from `planFor`. Finishes what was interrupted. */
-export async function bringUp(
+export async function openWorkspace(
   call: Call,
   root: string,
   planFor: () => Promise<SessionPlan | null>,
   evenIfClosed = false,
-): Promise<BroughtUp> {
-  const key = keyOf(root);
+): Promise<OpenedWorkspace> {
+  const key = workspaceKey(root);
   let restored: SavedWorkspace | undefined;
   const planFrom = async (saved: SavedWorkspace | undefined): Promise<SessionPlan | null> => {
     restored = saved?.windows.length ? saved : undefined;
@@ -75,54 +75,63 @@ export async function bringUp(
     return saved?.restoring ? planFrom(saved) : null;
   };
 
-  let opened: BroughtUp;
+  let opened: OpenedWorkspace;
   try {
-    opened = await openRoot(call, root, async () => planFrom(await restorable(call, key, evenIfClosed)));
+    opened = await ensureSession(call, root, async () => planFrom(await restorable(call, key, evenIfClosed)));
   } catch (error) {
     forgetOwnRun(call, root);
     throw error;
   }
   forgetRun(call, root);
-  const wasInterrupted = opened.outcome === 'reopened' && opened.place.terminals.some(isUnfinished);
+  const wasInterrupted = opened.outcome === 'reopened' && opened.workspace.terminals.some(isUnfinished);
   if (wasInterrupted) {
     const { finishInterrupted } = await import('./layout/finish.js');
     opened = { outcome: 'reopened', ...(await finishInterrupted(call, root, planToFinish)) };
   }
 
-  const hasStubs = opened.place.terminals.some(({ record }) => record?.standsFor);
+  const hasStubs = opened.workspace.terminals.some(({ record }) => record?.standsFor);
   if (opened.outcome === 'reopened' && !wasInterrupted && !hasStubs)
-    return { ...opened, warnings: cutOffWarning(call, opened.place) };
+    return { ...opened, warnings: cutOffWarning(call, opened.workspace) };
   if (!restored && !hasStubs) {
-    if (!wasInterrupted || !savedAs(call, key)?.restoring) savePlace(call, opened.place);
+    if (!wasInterrupted || !savedAs(call, key)?.restoring) saveWindows(call, opened.workspace);
     return opened;
   }
   const warnings = hasStubs
-    ? await (await import('./restore/relaunch.js')).relaunchAll(call, opened.place)
+    ? await (await import('./restore/relaunch.js')).relaunchAll(call, opened.workspace)
     : [];
-  const found = (await keepSaved(call)).find((one) => one.key === key);
+  const found = (await saveAndInstallHooks(call)).find((one) => one.key === key);
   if (restored && !found)
     throw new LeasemuxError(
       'workspace_unavailable',
-      `${opened.place.name} closed while it was restored.`,
+      `${opened.workspace.name} closed while it was restored.`,
       'Restore it again.',
     );
-  const place = found ?? opened.place;
+  const workspace = found ?? opened.workspace;
   return {
     outcome: restored ? 'restored' : opened.outcome,
-    place,
+    workspace,
     warnings: [...opened.warnings, ...warnings],
   };
 }
 
 /** An agent's workspace, opened when first needed. The headless backend has no session to open. */
-export async function placeForAgent(call: Call, root: string): Promise<Place> {
-  const key = keyOf(root);
-  const seen = await survey(call);
-  const found = seen.places.find((one) => one.key === key && (one.sessionId || call.backend === 'pty'));
+export async function workspaceForAgent(call: Call, root: string): Promise<WorkspaceHandle> {
+  const key = workspaceKey(root);
+  const seen = await loadInventory(call);
+  const found = seen.workspaces.find((one) => one.key === key && (one.sessionId || call.backend === 'pty'));
   if (found) return found;
-  if (call.backend === 'pty') return stoppedPlace({ key, root, name: freeNames(seen, root, key)[0] ?? key });
+  if (call.backend === 'pty')
+    return stoppedWorkspace({ key, root, name: freeNames(seen, root, key)[0] ?? key });
   // No layout: its commands would run outside the agent's sandbox, on files that the agent can change.
-  const { place, outcome } = await bringUp(call, root, () => trustedProject(call, root).then(() => null));
-  appendEvent(call.store, { actor: call.actor, action: 'open', terminal: place.name, outcome, fence: null });
-  return place;
+  const { workspace, outcome } = await openWorkspace(call, root, () =>
+    trustedProject(call, root).then(() => null),
+  );
+  appendEvent(call.store, {
+    actor: call.actor,
+    action: 'open',
+    terminal: workspace.name,
+    outcome,
+    fence: null,
+  });
+  return workspace;
 }

@@ -1,4 +1,4 @@
-import { agentPrograms, despiteMistakes } from '../agents/catalogue.js';
+import { agentPrograms, ignoringConfigErrors } from '../agents/catalogue.js';
 import { agentByMarker, agentIn } from '../agents/recognise.js';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
@@ -53,7 +53,7 @@ export async function detectActor(context: Context): Promise<string> {
   const foreground = pane && foregroundOf(pane.pid);
   const agent =
     agentByMarker(context.env) ??
-    (foreground && agentIn(foreground, await agentPrograms(despiteMistakes(context))));
+    (foreground && agentIn(foreground, await agentPrograms(ignoringConfigErrors(context))));
   if (!agent) return PERSON;
   return pane ? actorNamedAfter(pane) : agent;
 }

@@ -1,4 +1,4 @@
-import { agentPrograms, despiteMistakes } from '../agents/catalogue.js';
+import { agentPrograms, ignoringConfigErrors } from '../agents/catalogue.js';
 import { agentIn } from '../agents/recognise.js';
 import type { Context, Scope } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
@@ -8,11 +8,12 @@ import { removeTerminalRecord } from '../store/terminal-records.js';
 import { randomHex } from '../system/digest.js';
 import { foregroundOf } from '../system/processes.js';
 import { processTree, terminate } from '../system/terminate.js';
+import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
 import { rootFor } from '../workspaces/root.js';
-import { ownName } from '../workspaces/scope.js';
+import { agentTerminalName } from '../workspaces/scope.js';
 import { actorNamedAfter, callingPane, checkAgentName } from './actor.js';
-import { type Authority, type AuthorityOptions, authorityOver, createContext } from './authority.js';
+import { type Authority, type AuthorityOptions, authorityFromContext, createContext } from './authority.js';
 
 export interface AgentOptions {
   scope: Scope['reach'];
@@ -44,7 +45,7 @@ async function nameFor(context: Context, given: string | undefined): Promise<str
 }
 
 async function closeHeadless(context: Context): Promise<void> {
-  const running = [...context.headless];
+  const running = [...headlessProcesses(context)];
   const tree = processTree(running.map(([, { pty }]) => pty.pid));
   const closed = running.map(([, terminal]) => terminal.close());
   await Promise.all([terminate(tree), ...closed]);
@@ -68,7 +69,7 @@ export async function createAgentAuthority(
   const scope = { root, reach: options.scope, profile: options.profile };
   const context: Context = { ...plain, cwd: root, scope, backend: options.backend };
   const actor = await nameFor(context, options.actor);
-  const authority = authorityOver(context, () => Promise.resolve(actor));
+  const authority = authorityFromContext(context, () => Promise.resolve(actor));
   return {
     ...authority,
     async socket() {
@@ -78,14 +79,14 @@ export async function createAgentAuthority(
     async isInAgentPane() {
       const pane = await hostingPane(context);
       const foreground = pane && foregroundOf(pane.pid);
-      return !!foreground && agentIn(foreground, await agentPrograms(despiteMistakes(context))) !== null;
+      return !!foreground && agentIn(foreground, await agentPrograms(ignoringConfigErrors(context))) !== null;
     },
     terminalKey: ({ terminal, session, address }) =>
       typeof address === 'string' && address
         ? address.slice(address.indexOf(':') + 1)
-        : ownName(actor, String(terminal), String(session)),
+        : agentTerminalName(actor, String(terminal), String(session)),
     async close() {
-      if (context.headless.size > 0) await closeHeadless(context);
+      if (headlessProcesses(context).size > 0) await closeHeadless(context);
       await authority.close();
     },
   };

@@ -11,7 +11,7 @@ import { Tmux } from '../tmux/gateway.js';
 import { chooseSocket } from '../tmux/socket.js';
 import { checkAgentName, detectActor } from './actor.js';
 import { type CallOptions, invoke } from './invoke.js';
-import type { Link } from './remote/client.js';
+import type { HostClient } from './remote/client.js';
 import type { Input, OperationName, Result } from './table.js';
 
 export interface AuthorityOptions {
@@ -67,8 +67,6 @@ export function createContext({
     tmux,
     store: new Store(paths.state, tmux.socket.path),
     backend: 'tmux',
-    headless: new Map(),
-    memory: {},
     preferences: () => readPreferences(paths),
     userFile: userFileReader(paths),
   };
@@ -82,38 +80,38 @@ export function tooManyOperations(): LeasemuxError {
   );
 }
 
-export function authorityOver(
+export function authorityFromContext(
   context: Context,
   actor: () => Promise<string>,
   { host, socket }: AuthorityOptions = {},
 ): Authority {
   let pending = 0;
-  let link: Promise<Link> | undefined;
-  const linkTo = (name: string) =>
-    (link ??= import('./remote/client.js').then(({ Link }) => new Link(context, name, socket)));
+  let client: Promise<HostClient> | undefined;
+  const clientFor = (name: string) =>
+    (client ??= import('./remote/client.js').then(({ HostClient }) => new HostClient(context, name, socket)));
   return {
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
       // A busy server must still be able to keep its leases, and that takes no caller's place.
-      const places = name === 'attend' ? 0 : 1;
-      if (pending + places > limits.pendingOperations) throw tooManyOperations();
-      pending += places;
+      const workspaces = name === 'attend' ? 0 : 1;
+      if (pending + workspaces > limits.pendingOperations) throw tooManyOperations();
+      pending += workspaces;
       try {
         const caller = await actor();
         const result =
           host === undefined
             ? invoke(context, caller, name, input, options)
-            : (await linkTo(host)).call(caller, name, input, options);
+            : (await clientFor(host)).call(caller, name, input, options);
         return (await result) as Result<Name>;
       } catch (error) {
         throw asFailure(error);
       } finally {
-        pending -= places;
+        pending -= workspaces;
       }
     },
     async close() {
       context.store.close();
-      await link?.then(
+      await client?.then(
         (one) => one.close(),
         () => undefined,
       );
@@ -124,10 +122,14 @@ export function authorityOver(
 export function createAuthority(options: AuthorityOptions = {}): Authority {
   const context = createContext(options);
   const named = options.actor === undefined ? undefined : checkAgentName(options.actor);
-  return authorityOver(context, () => (named ? Promise.resolve(named) : detectActor(context)), options);
+  return authorityFromContext(
+    context,
+    () => (named ? Promise.resolve(named) : detectActor(context)),
+    options,
+  );
 }
 
 /** For the TUI, which is always the person's, whatever its environment says. */
-export function createPersonalAuthority(options: Omit<AuthorityOptions, 'actor'>): Authority {
-  return authorityOver(createContext(options), () => Promise.resolve(PERSON), options);
+export function createUserAuthority(options: Omit<AuthorityOptions, 'actor'>): Authority {
+  return authorityFromContext(createContext(options), () => Promise.resolve(PERSON), options);
 }

@@ -1,11 +1,11 @@
 import type { Call } from '../context.js';
-import type { Kind } from '../config/validators.js';
+import type { Validator } from '../config/validators.js';
 
 /** One input of an operation. */
 export interface Parameter<Value = unknown, Given = unknown, Required extends boolean = boolean> {
   /** As commander writes it: `<target>`, `[text]` or `--keys <names>`. Null keeps it off the command line. */
   cli: string | null;
-  kind: Kind<Value, Given>;
+  kind: Validator<Value, Given>;
   about: string;
   required: Required;
   /** It may be longer than a name. */
@@ -16,7 +16,7 @@ export const freeText = <P extends Parameter>(parameter: P): P => ({ ...paramete
 
 export function required<Value, Given>(
   cli: string | null,
-  kind: Kind<Value, Given>,
+  kind: Validator<Value, Given>,
   about: string,
 ): Parameter<Value, Given, true> {
   return { cli, kind, about, required: true };
@@ -24,7 +24,7 @@ export function required<Value, Given>(
 
 export function optional<Value, Given>(
   cli: string | null,
-  kind: Kind<Value, Given>,
+  kind: Validator<Value, Given>,
   about: string,
 ): Parameter<Value, Given, false> {
   return { cli, kind, about, required: false };

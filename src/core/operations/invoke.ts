@@ -1,9 +1,9 @@
 import type { Call, Context } from '../context.js';
 import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { isAgent } from '../leases/lease-state.js';
-import { conceal } from '../redact.js';
+import { redact } from '../redact.js';
 import { appendEvent, type Entry, requireJournal } from '../store/journal.js';
-import { AbsentStore, outageBehind } from '../store/unavailable.js';
+import { NullStore, storeFailureOf } from '../store/unavailable.js';
 import type { Operation } from './definition.js';
 import { operationNamed } from './table.js';
 import { checkNameLength, validate } from './validate.js';
@@ -18,7 +18,7 @@ export interface CallOptions {
   onProgress?(text: string): void;
 }
 
-export function lookUp(name: string): Operation {
+export function requireOperation(name: string): Operation {
   const found = operationNamed(name);
   if (found) return found;
   throw new LeasemuxError('bad_input', `There is no operation "${name}".`, 'See: lmx --help');
@@ -44,7 +44,7 @@ export async function invoke(
   given: unknown,
   options: CallOptions,
 ): Promise<object> {
-  const definition = lookUp(name);
+  const definition = requireOperation(name);
   const input = validate(name, definition, given);
   const entry: Partial<Entry> = { terminal: typeof input.target === 'string' ? input.target : null };
   const call: Call = {
@@ -76,11 +76,11 @@ export async function invoke(
     return (await import('./replay.js')).runOnce(call, { id, name, handler, input });
   };
   const runDespiteOutage = async (error: unknown): Promise<object> => {
-    const outage = outageBehind(context.store, error);
+    const outage = storeFailureOf(context.store, error);
     // A change is not made twice: neither one that got as far as its fence, nor one with an id to look up.
     const mayRepeat = definition.effect === 'look' || (id === undefined && entry.fence === undefined);
     if (!outage || !mayRepeat || !worksWithoutStore(definition, call, input)) throw outage ?? error;
-    call.store = new AbsentStore(context.store, outage);
+    call.store = new NullStore(context.store, outage);
     return withWarning(await run(), outage);
   };
   /** Returns its failure, which must not hide what the operation did. */
@@ -95,7 +95,7 @@ export async function invoke(
       ...entry,
     };
     try {
-      appendEvent(call.store, conceal(event, call.secrets));
+      appendEvent(call.store, redact(event, call.secrets));
       return undefined;
     } catch (error) {
       return asFailure(error);
@@ -110,11 +110,11 @@ export async function invoke(
       const failure = (isFailure(error, 'not_found') && call.store.outage) || asFailure(error);
       if (failure.code !== 'store_unavailable') journal(failure.code);
       throw call.secrets.length > 0
-        ? LeasemuxError.fromJSON(conceal(failure.toJSON(), call.secrets))
+        ? LeasemuxError.fromJSON(redact(failure.toJSON(), call.secrets))
         : failure;
     });
   const { outcome, reason } = answer as { outcome?: string; reason?: string };
   const unjournaled = journal(outcome ?? reason ?? 'ok');
   const result = unjournaled ? withWarning(answer, unjournaled) : answer;
-  return isAgent(actor) ? conceal(result, call.secrets) : result;
+  return isAgent(actor) ? redact(result, call.secrets) : result;
 }

@@ -1,14 +1,14 @@
 import type { Call } from '../context.js';
 import { asFailure, exitStatuses, LeasemuxError } from '../errors.js';
-import { conceal } from '../redact.js';
-import { type Answer, claimOperationId, forgetOperationId, rememberAnswer } from '../store/operation-ids.js';
+import { redact } from '../redact.js';
+import { type Answer, claimOperationId, removeOperationId, saveAnswer } from '../store/operation-ids.js';
 import { hashHex } from '../system/digest.js';
 import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import type { Handler } from './definition.js';
 
 /** Beyond the time that the operation itself may wait. A run's own is 10 minutes unless it says otherwise. */
-const FIRST_TRY_PATIENCE_MS = 11 * 60_000;
+const FIRST_ATTEMPT_TIMEOUT_MS = 11 * 60_000;
 
 interface Attempt<Input> {
   id: string;
@@ -36,12 +36,12 @@ export async function runOnce<Input>(
   }
   try {
     const result = await handler(call, input);
-    rememberAnswer(call.store, id, conceal({ result }, call.secrets));
+    saveAnswer(call.store, id, redact({ result }, call.secrets));
     return result;
   } catch (error) {
     const failure = asFailure(error);
-    if (isRefusal(failure, name)) forgetOperationId(call.store, id);
-    else rememberAnswer(call.store, id, conceal({ error: failure.toJSON() }, call.secrets));
+    if (isRefusal(failure, name)) removeOperationId(call.store, id);
+    else saveAnswer(call.store, id, redact({ error: failure.toJSON() }, call.secrets));
     throw failure;
   }
 }
@@ -54,7 +54,7 @@ function defaultIdentity({ cwd }: Call, input: unknown): unknown {
 
 function patienceFor(input: unknown): number {
   const { timeout = 0, wait = 0 } = input as { timeout?: number; wait?: number };
-  return FIRST_TRY_PATIENCE_MS + timeout + wait;
+  return FIRST_ATTEMPT_TIMEOUT_MS + timeout + wait;
 }
 
 /** A refusal did nothing, so a retry may try again. */

@@ -1,14 +1,14 @@
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { conceal, maskSecrets } from '../redact.js';
-import { addQuestion, approvalRecords, removeApproval } from '../store/approval-records.js';
+import { redact, maskSecrets } from '../redact.js';
+import { addApprovalRequest, approvalRecords, removeApproval } from '../store/approval-records.js';
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { hashHex } from '../system/digest.js';
 import { profileCatalogue } from './catalogue.js';
-import type { Finding } from './commands/check.js';
+import type { Violation } from './commands/check.js';
 import type { PolicyRequest } from './policy.js';
 import { namesOf } from './profile.js';
-import { objectionsTo, ruleLabel, type Submission } from './verdict.js';
+import { findViolations, ruleLabel, type Submission } from './verdict.js';
 
 /** Changes when the rule is edited. */
 function ruleKey({ name, source, commands }: ProfileLayer, rule: string): string {
@@ -26,7 +26,7 @@ function keysOf(layer: ProfileLayer): string[] {
 }
 
 /** Drops each approval for good whose rule was edited. Returns the keys of the rules as they are now. */
-export async function lapseEdited(call: Call, root: string, workspace = root): Promise<string[]> {
+export async function expireEditedApprovals(call: Call, root: string, workspace = root): Promise<string[]> {
   const catalogue = await profileCatalogue(call, root);
   const current = catalogue.resolve(catalogue.names).layers.flatMap(keysOf);
   for (const { id, workspace: its, ruleKeys } of approvalRecords(call.store)) {
@@ -42,7 +42,7 @@ export interface Permit {
   giveBack(): void;
 }
 
-const because = (finding: Finding) => `${ruleLabel(finding)}${finding.reason ? `: ${finding.reason}` : ''}`;
+const because = (finding: Violation) => `${ruleLabel(finding)}${finding.reason ? `: ${finding.reason}` : ''}`;
 
 /** Returns if the agent may go ahead, having used up any approval for one run. */
 export async function requirePermission(
@@ -51,7 +51,7 @@ export async function requirePermission(
   submission: Submission,
   request: PolicyRequest,
 ): Promise<Permit | undefined> {
-  const findings = await objectionsTo(call, profile, submission, request);
+  const findings = await findViolations(call, profile, submission, request);
   const [first] = findings;
   if (!first) return undefined;
   if (first.verdict === 'deny') {
@@ -63,12 +63,12 @@ export async function requirePermission(
     );
   }
 
-  const keyOf = ({ layer, rule }: Finding) => {
+  const keyOf = ({ layer, rule }: Violation) => {
     const owner = profile.layers[layer];
     return owner && rule !== null ? ruleKey(owner, rule) : '';
   };
   const { actor, terminal, workspace, cwd, command } = request;
-  const current = await lapseEdited(call, profile.root, workspace);
+  const current = await expireEditedApprovals(call, profile.root, workspace);
   const answers = approvalRecords(call.store).filter(
     (one) => one.actor === actor && one.workspace === workspace,
   );
@@ -83,7 +83,7 @@ export async function requirePermission(
   const id = hashHex(JSON.stringify([actor, workspace, cwd, command, namesOf(profile), ruleKeys]), 12);
   const answer = answers.find((one) => one.id === id);
   if (answer && removeApproval(call.store, id, 'once'))
-    return { giveBack: () => addQuestion(call.store, { ...answer, state: 'once' }) };
+    return { giveBack: () => addApprovalRequest(call.store, { ...answer, state: 'once' }) };
   if (answer?.state === 'denied') {
     throw new LeasemuxError(
       'command_denied',
@@ -93,14 +93,14 @@ export async function requirePermission(
     );
   }
   const rule = [...new Set(open.map(ruleLabel))].join(', ');
-  addQuestion(call.store, {
+  addApprovalRequest(call.store, {
     id,
     state: 'pending',
     actor,
     terminal,
     workspace,
     cwd,
-    command: conceal(maskSecrets(command), call.secrets),
+    command: redact(maskSecrets(command), call.secrets),
     rule,
     ruleKeys,
     askedAt: new Date().toISOString(),

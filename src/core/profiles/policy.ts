@@ -1,6 +1,6 @@
 import type { Call } from '../context.js';
 import type { Profile } from '../store/profile-format.js';
-import type { Finding } from './commands/check.js';
+import type { Violation } from './commands/check.js';
 import { runScript } from './scripts.js';
 
 const POLICY_TIMEOUT_MS = 10_000;
@@ -30,13 +30,13 @@ export function parseAnswer(output: string): { verdict: 'allow' | 'ask' | 'deny'
 }
 
 /** A script can only object. One that fails, prints nonsense or is slow denies. */
-export async function consultPolicies(
+export async function runPolicyScripts(
   call: Call,
   { layers }: Profile,
   request: PolicyRequest,
-): Promise<Finding[]> {
+): Promise<Violation[]> {
   const consultations = layers.flatMap((layer, index) =>
-    layer.policy.map(async (script): Promise<Finding[]> => {
+    layer.policy.map(async (script): Promise<Violation[]> => {
       const input = `${JSON.stringify({ ...request, profile: layer.name })}\n`;
       const { status, stdout, timedOut } = await runScript(call, layer, script, {
         timeoutMs: POLICY_TIMEOUT_MS,

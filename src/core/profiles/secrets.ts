@@ -97,4 +97,5 @@ export async function fetchSecrets(call: Call, profile: Profile): Promise<Map<st
 }
 
 /** Enough to notice that the values have changed, and too little to find them from. */
-export const checkOf = (values: ReadonlyMap<string, string>) => hashHex(JSON.stringify([...values]), 4);
+export const secretsFingerprint = (values: ReadonlyMap<string, string>) =>
+  hashHex(JSON.stringify([...values]), 4);

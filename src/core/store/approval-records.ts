@@ -19,7 +19,7 @@ export function approvalRecords(store: Store): ApprovalRecord[] {
 }
 
 /** A retry finds its question as it stands. */
-export function addQuestion(store: Store, { state, ...details }: ApprovalRecord): void {
+export function addApprovalRequest(store: Store, { state, ...details }: ApprovalRecord): void {
   store.run("DELETE FROM approvals WHERE state != 'always' AND asked_at <= ?", Date.now() - KEPT_MS);
   store.run(
     'INSERT OR IGNORE INTO approvals VALUES (?, ?, ?, ?, ?)',
@@ -31,7 +31,7 @@ export function addQuestion(store: Store, { state, ...details }: ApprovalRecord)
   );
 }
 
-export function answerQuestion(store: Store, id: string, state: Approval['state']): boolean {
+export function answerApprovalRequest(store: Store, id: string, state: Approval['state']): boolean {
   return (
     store.run(
       "UPDATE approvals SET state = ? WHERE server = ? AND id = ? AND state = 'pending'",
@@ -49,7 +49,7 @@ export function removeApproval(store: Store, id: string, state: Approval['state'
   );
 }
 
-export function dropQuestionsAbout(store: Store, terminal: string): void {
+export function removeApprovalRequests(store: Store, terminal: string): void {
   store.run(
     "DELETE FROM approvals WHERE server = ? AND state = 'pending' AND details ->> 'terminal' = ?",
     store.server,

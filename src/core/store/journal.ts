@@ -52,7 +52,7 @@ export function requireJournal(store: Store, check: 'rehearsal' | 'glance' = 're
   store.requireRoom();
   const blank = { actor: '', action: '', terminal: null, outcome: '', fence: null };
   if (check === 'glance') lastEvent(store);
-  else store.rehearse(() => insertEvent(store, blank));
+  else store.dryRun(() => insertEvent(store, blank));
 }
 
 /** Oldest first. */

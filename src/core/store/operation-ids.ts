@@ -6,7 +6,7 @@ const KEPT_MS = 24 * 3_600_000;
 
 export type Answer = { result: object } | { error: ErrorJson };
 
-export interface EarlierTry {
+export interface EarlierAttempt {
   fingerprint: string;
   process: ProcessIdentity;
   /** Null while it runs, and for ever if it was cut off. */
@@ -14,10 +14,10 @@ export interface EarlierTry {
 }
 
 /** Claims the id and returns null, or returns the try that claimed it first. */
-export function claimOperationId(store: Store, id: string, fingerprint: string): EarlierTry | null {
+export function claimOperationId(store: Store, id: string, fingerprint: string): EarlierAttempt | null {
   return store.transaction(() => {
     store.run('DELETE FROM operations WHERE started_at < ?', Date.now() - KEPT_MS);
-    const [earlier] = store.all<Omit<EarlierTry, 'answer'> & { answer: string | null }>(
+    const [earlier] = store.all<Omit<EarlierAttempt, 'answer'> & { answer: string | null }>(
       'SELECT fingerprint, process, answer FROM operations WHERE server = ? AND id = ?',
       store.server,
       id,
@@ -35,7 +35,7 @@ export function claimOperationId(store: Store, id: string, fingerprint: string):
   });
 }
 
-export function rememberAnswer(store: Store, id: string, answer: Answer): void {
+export function saveAnswer(store: Store, id: string, answer: Answer): void {
   store.run(
     'UPDATE operations SET answer = ? WHERE server = ? AND id = ?',
     JSON.stringify(answer),
@@ -44,6 +44,6 @@ export function rememberAnswer(store: Store, id: string, answer: Answer): void {
   );
 }
 
-export function forgetOperationId(store: Store, id: string): void {
+export function removeOperationId(store: Store, id: string): void {
   store.run('DELETE FROM operations WHERE server = ? AND id = ?', store.server, id);
 }

@@ -1,6 +1,6 @@
 import { LeasemuxError } from '../errors.js';
 import { isProvenDead, ownIdentity, type ProcessIdentity } from '../system/identity.js';
-import { type Patience, pause, pollFor } from '../system/waiting.js';
+import { type PollOptions, pause, pollFor } from '../system/waiting.js';
 import type { Store } from './store.js';
 
 export interface Ticket {
@@ -11,7 +11,7 @@ export interface Ticket {
   expiresAt: number;
 }
 
-const LOCK_PATIENCE_MS = 60_000;
+const LOCK_TIMEOUT_MS = 60_000;
 
 /** A waiter sleeps this long for each other waiter before it. */
 const PAUSE_PER_PLACE_MS = 5;
@@ -39,7 +39,7 @@ export function liveTickets(store: Store, queue: string): Ticket[] {
 async function awaitFront(
   store: Store,
   { queue, id }: Pick<Ticket, 'queue' | 'id'>,
-  patience: Patience,
+  patience: PollOptions,
 ): Promise<{ isFirst: boolean; ahead?: Ticket }> {
   let ahead: Ticket | undefined;
   // Only the front is inspected, and seldom from far back: a crowd of eager waiters would starve the holder.
@@ -89,7 +89,7 @@ interface Lock {
 }
 
 /** Runs `work` alone among all processes that use the queue. `waited` says that the world may have moved on. */
-export function inTurn<T>(
+export function withQueuedLock<T>(
   { store, actor, signal }: Caller,
   { queue, patienceMs, whyNot }: Lock,
   work: (waited: boolean) => Promise<T>,
@@ -109,5 +109,5 @@ export function inTurn<T>(
 export function withLock<T>(caller: Caller, name: string, work: (waited: boolean) => Promise<T>): Promise<T> {
   const whyNot = (ahead?: Ticket) =>
     `A call by ${ahead?.actor ?? 'another caller'} has been in the way for a minute.`;
-  return inTurn(caller, { queue: `lock ${name}`, patienceMs: LOCK_PATIENCE_MS, whyNot }, work);
+  return withQueuedLock(caller, { queue: `lock ${name}`, patienceMs: LOCK_TIMEOUT_MS, whyNot }, work);
 }

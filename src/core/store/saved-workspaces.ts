@@ -42,6 +42,6 @@ export function saveWorkspace(store: Store, saved: SavedWorkspace): void {
   );
 }
 
-export function forgetSavedWorkspace(store: Store, key: string): void {
+export function removeSavedWorkspace(store: Store, key: string): void {
   store.run('DELETE FROM saved_workspaces WHERE server = ? AND key = ?', store.server, key);
 }

@@ -50,7 +50,7 @@ export class Store {
   }
 
   /** Fails as `work` would, and keeps nothing of it. */
-  rehearse(work: () => unknown): void {
+  dryRun(work: () => unknown): void {
     this.explained(() => this.inTransaction(work, 'ROLLBACK'));
   }
 

@@ -25,7 +25,7 @@ export function isNewerThan({ writtenAt }: Note<unknown>, time: number): boolean
 }
 
 /** Applies `revise` without losing another process's revision. It takes no write lock when nothing changes. */
-export function reviseNote<T>(
+export function updateNote<T>(
   store: Store,
   terminal: string,
   topic: Topic,

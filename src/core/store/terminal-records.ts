@@ -70,7 +70,7 @@ export function addTerminalRecord(store: Store, { id, createdAt, ...details }: T
   );
 }
 
-export function amendTerminalRecord(store: Store, id: string, changes: Partial<TerminalRecord>): void {
+export function updateTerminalRecord(store: Store, id: string, changes: Partial<TerminalRecord>): void {
   store.run(
     'UPDATE terminals SET details = json_patch(details, ?) WHERE id = ?',
     JSON.stringify(changes),
@@ -92,6 +92,6 @@ export function removeRecordsExcept(store: Store, living: readonly string[]): vo
   );
 }
 
-export function forgetStandIn(store: Store, id: string): void {
+export function clearPlaceholder(store: Store, id: string): void {
   store.run("UPDATE terminals SET details = json_remove(details, '$.standsFor') WHERE id = ?", id);
 }

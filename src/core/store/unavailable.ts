@@ -4,7 +4,7 @@ import { explainFailure } from './diagnosis.js';
 import { Store } from './store.js';
 
 /** Stands in for a store that cannot be used: it knows nothing, and keeps nothing. */
-export class AbsentStore extends Store {
+export class NullStore extends Store {
   constructor(
     { path, server }: Store,
     override readonly outage: LeasemuxError,
@@ -16,7 +16,7 @@ export class AbsentStore extends Store {
   override run = () => 0;
   override insert = () => 0;
   override transaction = <T>(work: () => T) => work();
-  override rehearse = () => undefined;
+  override dryRun = () => undefined;
   override requireRoom = () => undefined;
 }
 
@@ -31,7 +31,7 @@ const jsonColumns = {
 };
 
 /** The failure of the store that is behind `error`, if there is one. */
-export function outageBehind(store: Store, error: unknown): LeasemuxError | undefined {
+export function storeFailureOf(store: Store, error: unknown): LeasemuxError | undefined {
   if (isFailure(error, 'store_unavailable')) return error;
   // SQLite has no checksums, so damage inside a record shows only when its JSON is read.
   if (!((isFailure(error, 'internal') ? error.cause : error) instanceof SyntaxError)) return undefined;

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import type { Environment } from './environment.js';
-import { namelessFile } from './files.js';
+import { anonymousFile } from './files.js';
 import { sendSignal } from './terminate.js';
 
-export interface UnattendedOptions {
+export interface BackgroundOptions {
   cwd: string;
   env: Environment;
   timeoutMs: number;
@@ -27,12 +27,12 @@ function endOf(descriptor: number): string {
 }
 
 /** Runs a program that may leave others behind. It is stopped if it is late or cancelled, and its status is then null. */
-export async function runUnattended(
+export async function runInBackground(
   argv: readonly string[],
-  { cwd, env, timeoutMs, signal, statusPath, beforeStart }: UnattendedOptions,
+  { cwd, env, timeoutMs, signal, statusPath, beforeStart }: BackgroundOptions,
 ): Promise<{ status: number | null; output: string }> {
   // A file, not a pipe: a program that outlives us must neither hold us up nor die of a closed pipe.
-  const output = namelessFile();
+  const output = anonymousFile();
   let stopWaiting = (): void => undefined;
   const timer = setTimeout(() => stopWaiting(), timeoutMs);
   try {
@@ -71,7 +71,7 @@ export function startDetached(
   env: Environment,
   input: string,
 ): number | undefined {
-  const stdin = namelessFile(input);
+  const stdin = anonymousFile(input);
   try {
     const child = spawn(program, args, { cwd: '/', env, detached: true, stdio: [stdin, 'ignore', 'ignore'] });
     child.on('error', () => undefined).unref();

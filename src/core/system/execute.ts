@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { systemCodeOf } from '../errors.js';
 import type { Environment } from './environment.js';
-import { namelessFile } from './files.js';
+import { anonymousFile } from './files.js';
 import { sendSignal } from './terminate.js';
 
 export interface ExecuteOptions {
@@ -28,7 +28,7 @@ const ONE_WRITE_BYTES = 32 * 1024;
 
 // Through a pipe, our death would look like the end of the text, and half a command would be typed.
 function fileForLong(input: string | undefined): number | null {
-  return input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? namelessFile(input) : null;
+  return input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? anonymousFile(input) : null;
 }
 
 /** Runs a program to its end, without a shell and out of reach of our terminal's signals. */

@@ -85,7 +85,7 @@ export function makeFolder(path: string): string {
 }
 
 /** An open file that holds `content`, is read from its start, and is gone once it is closed. */
-export function namelessFile(content = ''): number {
+export function anonymousFile(content = ''): number {
   const path = join(process.getBuiltinModule('node:os').tmpdir(), `leasemux-${randomHex(16)}`);
   const descriptor = openSync(path, 'wx+', 0o600);
   unlinkSync(path);

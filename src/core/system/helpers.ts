@@ -16,7 +16,7 @@ export function ownArgv(): string[] {
 }
 
 /** Runs `argv` when this process ends, even by SIGKILL. Returns the way to call that off. */
-export function runAtDeath(argv: readonly string[]): () => void {
+export function runOnExit(argv: readonly string[]): () => void {
   const watcher = spawn('/bin/sh', ['-c', 'read -r _ || exec "$@"', 'sh', ...argv], {
     cwd: '/',
     detached: true,

@@ -3,28 +3,28 @@ import { createInterface } from 'node:readline';
 import type { Environment } from './environment.js';
 import { sendSignal } from './terminate.js';
 
-export interface Conversation {
-  say(text: string): void;
+export interface LineProcess {
+  write(text: string): void;
   /** Closes its input, and with `force` also ends it and its children. */
-  hangUp(force: boolean): void;
+  close(force: boolean): void;
 }
 
 export interface Listener {
   onLine(line: string): void;
   /** Also for a part of a line, with the size that it has reached. */
-  onSound(unfinishedBytes: number): void;
+  onData(unfinishedBytes: number): void;
   onEnd(status: number | null, stderr: string): void;
 }
 
 const STDERR_CHARACTERS = 2000;
-const LAST_WORDS_MS = 50;
+const DRAIN_MS = 50;
 
 /** A program that is spoken to in lines. It has no terminal, so it can prompt for nothing. */
-export function converse(
+export function spawnLineProcess(
   [program = '', ...args]: readonly string[],
   env: Environment,
   listener: Listener,
-): Conversation {
+): LineProcess {
   const child = spawn(program, args, { env, detached: true });
   let stderr = '';
   let hasEnded = false;
@@ -39,7 +39,7 @@ export function converse(
   child.stdout.on('data', (chunk: Buffer) => {
     const lineEnd = chunk.lastIndexOf('\n');
     unfinished = lineEnd === -1 ? unfinished + chunk.length : chunk.length - lineEnd - 1;
-    listener.onSound(unfinished);
+    listener.onData(unfinished);
   });
   child.stderr.on(
     'data',
@@ -52,10 +52,10 @@ export function converse(
   });
   child.on('close', end);
   // A shared ssh connection outlives its first user, and can keep that one's pipes open.
-  child.on('exit', (status) => setTimeout(end, LAST_WORDS_MS, status).unref());
+  child.on('exit', (status) => setTimeout(end, DRAIN_MS, status).unref());
   return {
-    say: (text) => void child.stdin.write(text),
-    hangUp(force) {
+    write: (text) => void child.stdin.write(text),
+    close(force) {
       if (force && !hasEnded && child.pid) sendSignal(-child.pid, 'SIGTERM');
       child.unref();
       end(null);

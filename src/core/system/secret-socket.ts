@@ -2,18 +2,18 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runAtDeath } from './helpers.js';
+import { runOnExit } from './helpers.js';
 
-export interface Handover {
+export interface SecretSocket {
   socket: string;
   wasTaken(): boolean;
   close(): void;
 }
 
 /** Offers `text` to the first caller on a private socket, so that it is in no file and no argv. */
-export async function offerOnce(text: string): Promise<Handover> {
+export async function openSecretSocket(text: string): Promise<SecretSocket> {
   const directory = mkdtempSync(join(tmpdir(), 'leasemux-'));
-  const callOffRemoval = runAtDeath(['/bin/rm', '-rf', '--', directory]);
+  const callOffRemoval = runOnExit(['/bin/rm', '-rf', '--', directory]);
   const socket = join(directory, 'socket');
   let wasTaken = false;
   const server = createServer((connection) => {

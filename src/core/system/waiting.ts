@@ -12,7 +12,7 @@ export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new LeasemuxError('cancelled', 'The call was cancelled.', 'Call it again.');
 }
 
-export interface Patience {
+export interface PollOptions {
   timeoutMs: number;
   /** The pause between tries starts at 2 ms and grows to this. */
   maxPauseMs?: number;
@@ -22,7 +22,7 @@ export interface Patience {
 /** The first truthy answer of `probe`, or undefined once the time is up. It is always asked once. */
 export async function pollFor<T>(
   probe: () => T | Promise<T>,
-  { timeoutMs, maxPauseMs = 50, signal }: Patience,
+  { timeoutMs, maxPauseMs = 50, signal }: PollOptions,
 ): Promise<Exclude<NonNullable<T>, false> | undefined> {
   const deadline = Date.now() + timeoutMs;
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 1.4, maxPauseMs)) {

@@ -17,11 +17,11 @@ import { enforcedProfile } from './sandboxed.js';
 /** `look` sees no output, and `read` changes nothing. */
 export type Intent = 'look' | 'read' | 'change';
 
-export interface Oversight {
+export interface TerminalPolicy {
   bounds: Bounds;
   timeLimitMs: number;
   /** Undefined if this caller's commands are not judged here. Throws the refusal. */
-  judge?(action: PolicyRequest['action'], command: string, submission: Submission): Promise<void>;
+  checkCommand?(action: PolicyRequest['action'], command: string, submission: Submission): Promise<void>;
 }
 
 /** The secrets are read from the process that has them, so that we need not keep them. */
@@ -42,9 +42,9 @@ async function learnSecrets(
   )
     return;
 
-  const { checkOf, fetchSecrets } = await import('../profiles/secrets.js');
+  const { secretsFingerprint, fetchSecrets } = await import('../profiles/secrets.js');
   const fetched = await fetchSecrets(call, profile).catch(() => undefined);
-  if (fetched && checkOf(fetched) === terminal.record?.secretsCheck)
+  if (fetched && secretsFingerprint(fetched) === terminal.record?.secretsCheck)
     return void call.secrets.push(...fetched.values());
   throw new LeasemuxError(
     'not_allowed',
@@ -68,12 +68,12 @@ export function requireAsConfined(terminal: TerminalHandle, ceiling: Profile | u
   );
 }
 
-export async function oversee(
+export async function policyFor(
   call: Call,
   terminal: TerminalHandle,
   root: string | null,
   intent: Intent,
-): Promise<Oversight> {
+): Promise<TerminalPolicy> {
   const own = terminal.record?.profile;
   const workspace = root ?? own?.root ?? terminal.cwd;
   const ceiling = await ceilingOf(call, workspace || call.paths.home);
@@ -94,14 +94,14 @@ export async function oversee(
     timeLimitMs: timeoutMs,
   };
   if (!profile || !isAgent(call.actor) || intent !== 'change') return bounded;
-  const [{ judgesCommands }, { requirePermission }] = await Promise.all([
+  const [{ checksCommands: judgesCommands }, { requirePermission }] = await Promise.all([
     import('../profiles/verdict.js'),
     import('../profiles/approvals.js'),
   ]);
   if (!judgesCommands(profile)) return bounded;
   return {
     ...bounded,
-    async judge(action, command, submission) {
+    async checkCommand(action, command, submission) {
       await terminal.refresh();
       await requirePermission(call, profile, submission, {
         actor: call.actor,

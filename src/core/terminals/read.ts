@@ -1,4 +1,4 @@
-import { conceal } from '../redact.js';
+import { redact } from '../redact.js';
 import { lastBytes, lastInJson } from '../format/text.js';
 import type { CaptureOptions } from '../tmux/capture.js';
 import type { TerminalHandle } from './handle.js';
@@ -25,7 +25,7 @@ export async function read(
   // tmux's notice on a dead pane pushes the top line, often the only one, into the history.
   const scrollback = Math.max(options.scrollback ?? 0, terminal.exited ? 1 : 0);
   // Masked before it is cut, because half a secret no longer looks like one.
-  const screen = conceal(await terminal.capture({ ...options, scrollback }), needles);
+  const screen = redact(await terminal.capture({ ...options, scrollback }), needles);
   const whole = trimScreen(screen).replace(/\n{3,}(?=.*Pane is dead.*$)/, '\n\n');
   const text = lastBytes(whole, Math.min(maxBytes, lastInJson(Buffer.from(whole), maxJsonBytes).length));
   if (text.length === whole.length) {

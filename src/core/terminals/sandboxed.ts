@@ -12,7 +12,7 @@ export function enforcedProfile(terminal: TerminalHandle, record = terminal.reco
   // The process is recorded just after the pane is made, unless it has already ended.
   const isOurs = record.process
     ? pidOf(record.process) === terminal.pid
-    : terminal.exited || (terminal.lease.tenure?.state === 'reserved' && !terminal.lease.respawned);
+    : terminal.exited || (terminal.lease.grant?.state === 'reserved' && !terminal.lease.respawned);
   return isOurs ? record.profile : undefined;
 }
 

@@ -3,8 +3,8 @@ import { stillExists, type TerminalHandle } from './handle.js';
 import { lastInputOf } from './input/mark.js';
 import { isListening } from './input/readiness.js';
 import { failed, type RunEnd, suspended } from './run/ending.js';
-import { lookForEnd } from './run/follow.js';
-import { lookForLoss } from './run/loss.js';
+import { detectEnd } from './run/follow.js';
+import { detectLoss } from './run/loss.js';
 import { hasSuspendedJob, type Origin, watchShell } from './run/origin.js';
 import { type Run, runsOf } from './run/runs.js';
 import { interactiveShell } from './shell/names.js';
@@ -43,7 +43,7 @@ function endAtPrompt(terminal: TerminalHandle, { name, pid, state }: ForegroundS
 /** The end of a command that no run began, or of the terminal's program. */
 async function lookForCommandEnd(terminal: TerminalHandle, origin: Origin): Promise<RunEnd | null> {
   const exists = await stillExists(terminal);
-  const loss = await lookForLoss(terminal, origin, exists, () => reportedExit(terminal, origin));
+  const loss = await detectLoss(terminal, origin, exists, () => reportedExit(terminal, origin));
   // Where the program is no shell, a signal's status is its own.
   if (loss?.exitCode && !origin.shell) return { exitCode: loss.exitCode, shellExited: true };
   if (loss || terminal.exited) return loss;
@@ -62,7 +62,7 @@ export function untilExit(): Condition {
   return async (_, terminal) => {
     run ??= runsOf(terminal).find(({ nonce }) => nonce === lastInputOf(terminal)?.run);
     if (!origin || (!origin.shell && origin.terminalPid === terminal.pid)) origin = originNow(terminal);
-    const end = await (run ? lookForEnd(terminal, run) : lookForCommandEnd(terminal, origin));
+    const end = await (run ? detectEnd(terminal, run) : lookForCommandEnd(terminal, origin));
     return end ? { reason: 'exited', exitCode: end.exitCode, run, failure: end.failure } : undefined;
   };
 }

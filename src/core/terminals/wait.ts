@@ -6,13 +6,13 @@ import type { Status } from '../types.js';
 import { stillExists, terminalGone, type TerminalHandle } from './handle.js';
 import { lastInputOf, outputSince } from './input/mark.js';
 import { trimScreen } from './read.js';
-import type { Failure } from './run/failures.js';
+import type { Failure } from '../run-failures.js';
 import { Output } from './run/output.js';
 import { type Run, runsOf } from './run/runs.js';
 import { foregroundShell } from './shell/state.js';
 import { statusOf } from './status/status.js';
 
-export interface Met {
+export interface ConditionResult {
   reason: 'matched' | 'status' | 'quiet' | 'exited';
   exitCode: number | null;
   match?: string;
@@ -22,7 +22,7 @@ export interface Met {
 }
 
 /** Looks once, and answers if what is awaited has come. */
-export type Condition = (call: Call, terminal: TerminalHandle) => Promise<Met | undefined>;
+export type Condition = (call: Call, terminal: TerminalHandle) => Promise<ConditionResult | undefined>;
 
 /** How long input may take to show an effect. */
 const REACTION_MS = 300;

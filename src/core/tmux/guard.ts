@@ -1,6 +1,6 @@
 import type { Reply } from './gateway.js';
 import { option, stampOption } from './options.js';
-import { metRestart } from './pinned.js';
+import { failedOnRestart } from './pinned.js';
 import type { Pane } from './snapshot.js';
 import { type Command, isPlain, script } from './syntax.js';
 
@@ -38,6 +38,8 @@ export function isConfirmed(reply: Reply): boolean {
 /** A refused guard, a restart and a pane that has gone are answers. Anything else is a fault. */
 export function isFault(reply: Reply): boolean {
   return (
-    reply.outcome === 'failed' && !metRestart(reply) && !/can't find|no such|no current/.test(reply.stderr)
+    reply.outcome === 'failed' &&
+    !failedOnRestart(reply) &&
+    !/can't find|no such|no current/.test(reply.stderr)
   );
 }

@@ -11,7 +11,7 @@ export function onlyIn(instance: string): Command {
   return ['if', '-F', equal(unchanged({ [option.instance]: instance }), '0'), RESTARTED];
 }
 
-export const metRestart = ({ stderr }: Reply) => stderr.includes(RESTARTED);
+export const failedOnRestart = ({ stderr }: Reply) => stderr.includes(RESTARTED);
 
 /** The way to one run of a server, for commands that have no guard of their own. */
 export class PinnedTmux extends Tmux {
@@ -24,7 +24,7 @@ export class PinnedTmux extends Tmux {
 
   override async request(commands: readonly Command[], options?: RequestOptions): Promise<Reply> {
     const reply = await super.request([onlyIn(this.instance), ...commands], options);
-    if (!metRestart(reply)) return reply;
+    if (!failedOnRestart(reply)) return reply;
     throw new LeasemuxError('instance_mismatch', 'tmux has restarted meanwhile.', 'Look again, and retry.');
   }
 }

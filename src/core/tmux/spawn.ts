@@ -23,7 +23,7 @@ export interface PaneSpec {
   /** At least two words: tmux gives a single one to a shell. */
   argv: readonly string[];
   /** Keep the pane when its program ends, so that its status and output can be read. */
-  remains: boolean;
+  remainOnExit: boolean;
   /** Give its window a border from the start, so that a lease resizes nothing. */
   bordered?: boolean;
   /** How its environment differs from its session's. */
@@ -54,11 +54,11 @@ export const named = (window: string | undefined) => (window ? ['-n', literal(wi
 /** Marks the pane, unless a blocking hook of the user's has let another pane take its place as `target`. */
 export function markPane(
   target: string,
-  { name, record, remains, bordered }: PaneSpec,
+  { name, record, remainOnExit, bordered }: PaneSpec,
   more: Command[] = [],
 ): Command[] {
   const marks = [
-    ...(remains ? [['set', '-p', 'remain-on-exit', 'on']] : []),
+    ...(remainOnExit ? [['set', '-p', 'remain-on-exit', 'on']] : []),
     ...(bordered
       ? [when(equal('#{pane-border-status}', 'off'), [['set', '-w', 'pane-border-status', 'top']])]
       : []),
@@ -165,7 +165,7 @@ export async function renamePane(tmux: Tmux, paneId: string, name: string): Prom
 }
 
 /** Lets the pane close with its program, or not, as the user's config says. */
-export async function stopRemaining(tmux: Tmux, paneId: string): Promise<void> {
+export async function clearRemainOnExit(tmux: Tmux, paneId: string): Promise<void> {
   await tmux.request([['set', '-pu', '-t', paneId, 'remain-on-exit']], { repeatable: true });
 }
 

@@ -85,9 +85,9 @@ export const moveWindow = (from: string, to: string): Step => [['move-window', '
 
 /** Splits the window's active pane, or the one that is named. The new pane becomes the active one. */
 export function split(window: string, pane: PaneSpec, beside?: { paneId: string; before: boolean }): Step {
-  const place = [...(beside?.before ? ['-b'] : []), '-t', beside?.paneId ?? window];
+  const workspace = [...(beside?.before ? ['-b'] : []), '-t', beside?.paneId ?? window];
   return [
-    ['split-window', '-P', '-F', createdRows.format, ...place, ...startIn(pane)],
+    ['split-window', '-P', '-F', createdRows.format, ...workspace, ...startIn(pane)],
     ...markPane(window, pane),
   ];
 }

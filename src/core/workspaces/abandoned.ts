@@ -6,7 +6,7 @@ import { processTree } from '../system/terminate.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { kill } from '../terminals/kill.js';
 import { foregroundShell } from '../terminals/shell/state.js';
-import type { Place } from './inventory.js';
+import type { WorkspaceHandle } from './inventory.js';
 
 const ABANDONED_MS = 3_600_000;
 
@@ -14,7 +14,7 @@ const ABANDONED_MS = 3_600_000;
 function isAbandoned(terminal: TerminalHandle): boolean {
   const { record, lease } = terminal;
   const since = Date.now() - ABANDONED_MS;
-  if (!record?.agent || record.taken || lease.tenure || record.agent.seenAt > since) return false;
+  if (!record?.agent || record.taken || lease.grant || record.agent.seenAt > since) return false;
   const state = isProvenDead(record.agent.process) ? foregroundShell(terminal)?.state : undefined;
   if (state?.phase !== 'prompt' || state.changedAt > since) return false;
   // A sandbox puts a chain of its own processes above the shell.
@@ -25,8 +25,8 @@ function isAbandoned(terminal: TerminalHandle): boolean {
 }
 
 /** Returns whether it tried to close any, and so whether `places` may be stale. */
-export async function closeAbandoned(call: Call, places: readonly Place[]): Promise<boolean> {
-  const abandoned = places.flatMap(({ terminals }) => terminals).filter(isAbandoned);
+export async function closeAbandoned(call: Call, workspaces: readonly WorkspaceHandle[]): Promise<boolean> {
+  const abandoned = workspaces.flatMap(({ terminals }) => terminals).filter(isAbandoned);
   for (const terminal of abandoned) {
     const actor = terminal.record?.owner ?? call.actor;
     try {

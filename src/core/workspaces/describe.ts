@@ -1,13 +1,16 @@
 import type { Context } from '../context.js';
 import type { Terminal, Workspace } from '../types.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import type { lookAt } from '../terminals/status/observe.js';
+import type { observe } from '../terminals/status/observe.js';
 import { describeTerminal, statusesOf } from '../terminals/status/status.js';
-import type { Place } from './inventory.js';
+import type { WorkspaceHandle } from './inventory.js';
 import { checkoutOf } from './checkout.js';
 
-function asWorkspace(place: Place, described: ReadonlyMap<TerminalHandle, Terminal>): Workspace {
-  const { name, key, root, managed, running, instance, sessionId } = place;
+function asWorkspace(
+  workspace: WorkspaceHandle,
+  described: ReadonlyMap<TerminalHandle, Terminal>,
+): Workspace {
+  const { name, key, root, managed, running, instance, sessionId } = workspace;
   return {
     name,
     key,
@@ -17,7 +20,7 @@ function asWorkspace(place: Place, described: ReadonlyMap<TerminalHandle, Termin
     instance,
     sessionId,
     git: root === null ? null : checkoutOf(root),
-    terminals: place.terminals.flatMap((terminal) => described.get(terminal) ?? []),
+    terminals: workspace.terminals.flatMap((terminal) => described.get(terminal) ?? []),
   };
 }
 
@@ -32,22 +35,25 @@ function byRepository(workspaces: Workspace[]): Workspace[] {
     .flatMap((main) => [main, ...linked.filter((one) => mainOf(one) === main.root)]);
 }
 
-export async function describePlaces(
+export async function describeWorkspaces(
   context: Context,
-  places: readonly Place[],
-  look?: typeof lookAt,
+  workspaces: readonly WorkspaceHandle[],
+  look?: typeof observe,
 ): Promise<{ workspaces: Workspace[]; described: Map<TerminalHandle, Terminal> }> {
   const described = new Map<TerminalHandle, Terminal>();
   for (const [terminal, reading] of await statusesOf(
     context,
-    places.flatMap(({ terminals }) => terminals),
+    workspaces.flatMap(({ terminals }) => terminals),
     look,
   )) {
     described.set(terminal, await describeTerminal(context, terminal, reading));
   }
-  return { workspaces: byRepository(places.map((place) => asWorkspace(place, described))), described };
+  return {
+    workspaces: byRepository(workspaces.map((workspace) => asWorkspace(workspace, described))),
+    described,
+  };
 }
 
-export async function describeWorkspace(context: Context, place: Place): Promise<Workspace> {
-  return asWorkspace(place, (await describePlaces(context, [place])).described);
+export async function describeWorkspace(context: Context, workspace: WorkspaceHandle): Promise<Workspace> {
+  return asWorkspace(workspace, (await describeWorkspaces(context, [workspace])).described);
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { hashHex } from '../system/digest.js';
 
-export const keyOf = (root: string) => hashHex(root, 32);
+export const workspaceKey = (root: string) => hashHex(root, 32);
 
 /** Readable, and safe in a tmux target, a shell and an address. */
 export function safeName(text: string, fallback: string): string {

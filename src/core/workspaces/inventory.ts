@@ -1,6 +1,6 @@
 import type { Context } from '../context.js';
 import { isFailure } from '../errors.js';
-import { settle } from '../leases/changes.js';
+import { applyExpiry } from '../leases/changes.js';
 import type { Workspace } from '../types.js';
 import { type TerminalRecord, terminalRecords } from '../store/terminal-records.js';
 import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
@@ -13,16 +13,16 @@ import { decodeRoot } from '../tmux/spawn.js';
 import { withHeadless } from './headless-inventory.js';
 
 /** A workspace, with handles on its terminals. */
-export interface Place extends Omit<Workspace, 'terminals' | 'git'> {
+export interface WorkspaceHandle extends Omit<Workspace, 'terminals' | 'git'> {
   /** The name that we gave it, which still finds it after the user has renamed its session. */
   recordedName: string | null;
   terminals: TerminalHandle[];
 }
 
-export interface Survey {
+export interface Inventory {
   snapshot: Snapshot;
   records: WorkspaceRecord[];
-  places: Place[];
+  workspaces: WorkspaceHandle[];
 }
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
@@ -50,12 +50,12 @@ function terminalsOf(
   });
 }
 
-function runningPlaces(
+function runningWorkspaces(
   context: Context,
   snapshot: Snapshot,
   records: WorkspaceRecord[],
   known: Map<string, TerminalRecord>,
-): Place[] {
+): WorkspaceHandle[] {
   return [...groupBy(snapshot.panes, ({ sessionId }) => sessionId).values()].map((panes) => {
     const [{ sessionId, sessionName, workspaceKey, workspaceRoot }] = panes;
     const managed = /^[0-9a-f]{32}$/.test(workspaceKey);
@@ -74,7 +74,11 @@ function runningPlaces(
   });
 }
 
-export function stoppedPlace({ name, key, root }: Pick<WorkspaceRecord, 'name' | 'key' | 'root'>): Place {
+export function stoppedWorkspace({
+  name,
+  key,
+  root,
+}: Pick<WorkspaceRecord, 'name' | 'key' | 'root'>): WorkspaceHandle {
   return {
     name,
     key,
@@ -89,8 +93,8 @@ export function stoppedPlace({ name, key, root }: Pick<WorkspaceRecord, 'name' |
 }
 
 /** With no daemon, whoever looks also does what has fallen due. */
-async function keepHouse(context: Context, places: Place[]): Promise<void> {
-  const panes = places
+async function reconcile(context: Context, workspaces: WorkspaceHandle[]): Promise<void> {
+  const panes = workspaces
     .flatMap(({ terminals }) => terminals)
     .filter((terminal) => terminal instanceof TmuxTerminal);
   for (const window of groupBy(panes, ({ pane }) => pane.windowId).values()) {
@@ -99,7 +103,7 @@ async function keepHouse(context: Context, places: Place[]): Promise<void> {
   }
   for (const terminal of panes.filter(({ pane }) => pane.unjournaled || pane.holder)) {
     await terminal.journalWhatTmuxDid();
-    await settle(context, terminal).catch((error: unknown) => {
+    await applyExpiry(context, terminal).catch((error: unknown) => {
       if (!isFailure(error, 'not_found')) throw error;
     });
   }
@@ -114,25 +118,26 @@ async function snapshotFor({ backend, tmux, store }: Context, options: SnapshotO
 }
 
 /** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. With `sessionName`, only that one is sure to be right. */
-export async function survey(
+export async function loadInventory(
   context: Context,
   { claim = true, sessionName }: SnapshotOptions = {},
-): Promise<Survey> {
+): Promise<Inventory> {
   // The store is opened while tmux works.
   const [snapshot, records] = await Promise.all([
     snapshotFor(context, { claim, sessionName }),
     Promise.resolve(context.store).then(workspaceRecords),
   ]);
   const known = terminalRecords(context.store);
-  const running = withHeadless(context, runningPlaces(context, snapshot, records, known), known.values());
+  const running = withHeadless(context, runningWorkspaces(context, snapshot, records, known), known.values());
   const stopped = records
     .filter(
-      ({ key, root, closed }) => !closed && !running.some((place) => place.key === key) && isDirectory(root),
+      ({ key, root, closed }) =>
+        !closed && !running.some((workspace) => workspace.key === key) && isDirectory(root),
     )
-    .map(stoppedPlace);
+    .map(stoppedWorkspace);
 
-  const rank = ({ running, managed }: Place) => (!running ? 2 : managed ? 0 : 1);
-  const places = [...running, ...stopped].sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
-  if (!context.store.outage) await keepHouse(context, places);
-  return { snapshot, records, places };
+  const rank = ({ running, managed }: WorkspaceHandle) => (!running ? 2 : managed ? 0 : 1);
+  const workspaces = [...running, ...stopped].sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
+  if (!context.store.outage) await reconcile(context, workspaces);
+  return { snapshot, records, workspaces };
 }

@@ -1,9 +1,9 @@
-import { needOf } from '../format/attention.js';
+import { attentionFor } from '../format/attention.js';
 import type { Call } from '../context.js';
 import { messageOf } from '../errors.js';
 import { approvalLabel } from '../format/labels.js';
 import type { Approval, Notification, Terminal } from '../types.js';
-import { isNewerThan, readNote, reviseNote } from '../store/terminal-notes.js';
+import { isNewerThan, readNote, updateNote } from '../store/terminal-notes.js';
 import { execute } from '../system/execute.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { printable } from '../format/text.js';
@@ -19,16 +19,16 @@ function claim(
   terminal: Terminal,
   seenAt: number,
 ): Notification | null {
-  const need = needOf(terminal);
+  const need = attentionFor(terminal);
   if (!need && !readNote(store, handle.id, 'notice')) return null;
   const episode = need
     ? [need.text, need.kind === 'waiting' ? null : terminal.since, handle.pid].join('/')
     : '';
   // A slower watcher must not put back what was true before.
-  const { changed } = reviseNote<string>(store, handle.id, 'notice', (note) =>
+  const { changed } = updateNote<string>(store, handle.id, 'notice', (note) =>
     note && isNewerThan(note, seenAt) ? note.value : episode,
   );
-  if (!need || !changed || handle.presence.viewing) return null;
+  if (!need || !changed || handle.activity.viewing) return null;
   const { address, status, agent, exitCode } = terminal;
   return {
     time: new Date().toISOString(),
@@ -42,7 +42,7 @@ function claim(
 }
 
 function claimApproval({ store }: Call, approval: Approval): Notification | null {
-  if (!reviseNote(store, approval.id, 'notice', () => approval.askedAt).changed) return null;
+  if (!updateNote(store, approval.id, 'notice', () => approval.askedAt).changed) return null;
   const { terminal, askedAt: time } = approval;
   return {
     time,

@@ -2,18 +2,19 @@ import type { Call, Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
 import { isWithin } from '../system/files.js';
+import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { outOfReach } from '../terminals/backends/foreign-pty.js';
-import { type Intent, oversee, type Oversight } from '../terminals/policy.js';
-import { awaitTypist } from '../terminals/input/readiness.js';
+import { ownedByAnotherProcess } from '../terminals/backends/foreign-pty.js';
+import { type Intent, policyFor, type TerminalPolicy } from '../terminals/policy.js';
+import { awaitStartupCommands } from '../terminals/input/readiness.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
 import { shellWord } from '../format/text.js';
 import { findProject, realDirectory } from './root.js';
-import { ownName, requireInScope } from './scope.js';
-import { type Place, type Survey, survey } from './inventory.js';
+import { agentTerminalName, requireInScope } from './scope.js';
+import { type WorkspaceHandle, type Inventory, loadInventory } from './inventory.js';
 import { parseTarget } from './target.js';
 
-export interface Aim {
+export interface TargetRef {
   target: string;
   /** The server run in which the caller saw the target. After a restart its ids name other panes. */
   instance?: string;
@@ -21,29 +22,29 @@ export interface Aim {
   session?: string;
 }
 
-export interface Found {
-  survey: Survey;
-  place: Place;
+export interface ResolvedTarget {
+  survey: Inventory;
+  workspace: WorkspaceHandle;
   /** Undefined if the target is the whole workspace. */
   terminal?: TerminalHandle;
 }
 
 /** How much a `Found` must know of. One session costs the same however many terminals the server has. */
-type Extent = 'server' | 'its session';
+type LookupScope = 'server' | 'its session';
 
 const LAUNCH_FIRST = 'Launch it first, or list the terminals that you have.';
 
-const addresses = ({ terminals }: Place) => terminals.map(({ address }) => address);
+const addresses = ({ terminals }: WorkspaceHandle) => terminals.map(({ address }) => address);
 const someOf = (names: string[]) => names.slice(0, 8).join(', ') + (names.length > 8 ? ', …' : '');
 
-function currentPlace({ cwd, paths, scope }: Context, places: Place[]): Place {
+function currentWorkspace({ cwd, paths, scope }: Context, workspaces: WorkspaceHandle[]): WorkspaceHandle {
   const directory = realDirectory('.', { cwd, home: paths.home });
   const project = findProject(directory, paths.home);
   // A folder inside the project may be open with --exact. A workspace around the project is another one.
   const serves = (root: string) =>
     isWithin(root, directory) &&
     (project ? isWithin(project, root) : root === directory || !isWithin(root, paths.home));
-  const [nearest] = places
+  const [nearest] = workspaces
     .filter(({ root }) => root !== null && (scope ? root === scope.root : serves(root)))
     .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
   if (nearest) return nearest;
@@ -55,16 +56,21 @@ function currentPlace({ cwd, paths, scope }: Context, places: Place[]): Place {
 }
 
 /** A null name is the current directory's workspace. */
-export function findPlace(context: Context, { places }: Survey, name: string | null): Place {
-  if (name === null) return currentPlace(context, places);
-  const place = places.find((one) => one.name === name) ?? places.find((one) => one.recordedName === name);
-  if (place) return place;
-  const namesake = places.flatMap(({ terminals }) => terminals).find((one) => one.name === name);
+export function findWorkspace(
+  context: Context,
+  { workspaces }: Inventory,
+  name: string | null,
+): WorkspaceHandle {
+  if (name === null) return currentWorkspace(context, workspaces);
+  const workspace =
+    workspaces.find((one) => one.name === name) ?? workspaces.find((one) => one.recordedName === name);
+  if (workspace) return workspace;
+  const namesake = workspaces.flatMap(({ terminals }) => terminals).find((one) => one.name === name);
   const suggestion = namesake
     ? `Did you mean ${namesake.address}? `
     : didYouMean(
         name,
-        places.map((one) => one.name),
+        workspaces.map((one) => one.name),
       );
   throw new LeasemuxError(
     'not_found',
@@ -73,7 +79,7 @@ export function findPlace(context: Context, { places }: Survey, name: string | n
   );
 }
 
-export function requireRunning({ running, name, root }: Place): void {
+export function requireRunning({ running, name, root }: WorkspaceHandle): void {
   if (running) return;
   throw new LeasemuxError(
     'not_found',
@@ -83,21 +89,21 @@ export function requireRunning({ running, name, root }: Place): void {
 }
 
 /** A window's name is only a label, and never matches. */
-export function terminalNamed(place: Place, name: string): TerminalHandle | undefined {
+export function terminalNamed(workspace: WorkspaceHandle, name: string): TerminalHandle | undefined {
   const givenName = (terminal: TerminalHandle) =>
     terminal instanceof TmuxTerminal ? terminal.pane.name : terminal.name;
-  const matches = place.terminals.filter(
+  const matches = workspace.terminals.filter(
     (terminal) => terminal.paneId === name || givenName(terminal) === name,
   );
   if (matches.length <= 1) return matches[0];
   throw new LeasemuxError(
     'ambiguous_target',
-    `${place.name} has ${matches.length} terminals named "${name}".`,
+    `${workspace.name} has ${matches.length} terminals named "${name}".`,
     `Name one of: ${someOf(matches.map(({ address }) => address))}`,
   );
 }
 
-export function checkInstance({ snapshot }: Survey, { target, instance }: Aim): void {
+export function checkInstance({ snapshot }: Inventory, { target, instance }: TargetRef): void {
   if (instance === undefined || instance === snapshot.instance) return;
   throw new LeasemuxError(
     'instance_mismatch',
@@ -106,90 +112,102 @@ export function checkInstance({ snapshot }: Survey, { target, instance }: Aim): 
   );
 }
 
-async function locate(context: Call, aim: Aim, extent: Extent): Promise<Found> {
-  const target = parseTarget(aim.target);
+async function locate(context: Call, ref: TargetRef, extent: LookupScope): Promise<ResolvedTarget> {
+  const target = parseTarget(ref.target);
   const sessionName = extent === 'its session' && target.kind !== 'pane' ? target.workspace : null;
-  const seen = await survey(context, { sessionName });
-  checkInstance(seen, aim);
+  const seen = await loadInventory(context, { sessionName });
+  checkInstance(seen, ref);
   if (target.kind === 'pane') {
-    for (const place of seen.places) {
-      const terminal = terminalNamed(place, target.paneId);
-      if (terminal) return { survey: seen, place, terminal };
+    for (const workspace of seen.workspaces) {
+      const terminal = terminalNamed(workspace, target.paneId);
+      if (terminal) return { survey: seen, workspace, terminal };
     }
     throw new LeasemuxError(
       'not_found',
-      `There is no pane ${aim.target}.`,
+      `There is no pane ${ref.target}.`,
       'List the terminals with: lmx ls',
     );
   }
-  const place = findPlace(context, seen, target.workspace);
-  if (target.kind === 'workspace') return { survey: seen, place };
-  requireRunning(place);
-  const { session } = aim;
+  const workspace = findWorkspace(context, seen, target.workspace);
+  if (target.kind === 'workspace') return { survey: seen, workspace };
+  requireRunning(workspace);
+  const { session } = ref;
   const terminal = terminalNamed(
-    place,
-    session === undefined ? target.terminal : ownName(context.actor, target.terminal, session),
+    workspace,
+    session === undefined ? target.terminal : agentTerminalName(context.actor, target.terminal, session),
   );
-  if (terminal) return { survey: seen, place, terminal };
+  if (terminal) return { survey: seen, workspace, terminal };
   const wanted = `"${target.terminal}"${session === undefined ? '' : ` with the session "${session}"`}`;
-  const others = `${didYouMean(`${place.name}:${target.terminal}`, addresses(place))}It has: ${someOf(addresses(place))}`;
+  const others = `${didYouMean(`${workspace.name}:${target.terminal}`, addresses(workspace))}It has: ${someOf(addresses(workspace))}`;
   throw new LeasemuxError(
     'not_found',
-    `${place.name} has no terminal named ${wanted}.`,
+    `${workspace.name} has no terminal named ${wanted}.`,
     context.scope ? LAUNCH_FIRST : others,
   );
 }
 
-export async function find(call: Call, aim: Aim, extent: Extent = 'server'): Promise<Found> {
-  const found = await locate(call, aim, extent);
-  for (const terminal of found.terminal ? [found.terminal] : found.place.terminals)
-    requireInScope(call, found.place, terminal);
+export async function resolveTarget(
+  call: Call,
+  ref: TargetRef,
+  extent: LookupScope = 'server',
+): Promise<ResolvedTarget> {
+  const found = await locate(call, ref, extent);
+  for (const terminal of found.terminal ? [found.terminal] : found.workspace.terminals)
+    requireInScope(call, found.workspace, terminal);
   return found;
 }
 
 /** Refuses a headless terminal that lives in another process. */
-export function requireReachable({ headless }: Context, { record, address }: TerminalHandle): void {
-  if (record?.headless && !headless.has(record.id)) throw outOfReach(address);
+export function requireReachable(context: Context, { record, address }: TerminalHandle): void {
+  if (record?.headless && !headlessProcesses(context).has(record.id)) throw ownedByAnotherProcess(address);
 }
 
 /** For looking: a bare workspace means its active terminal. */
-export function activeTerminal({ place, terminal }: Found): TerminalHandle {
-  requireRunning(place);
-  const chosen = terminal ?? place.terminals.find(({ active }) => active) ?? place.terminals[0];
+export function activeTerminal({ workspace, terminal }: ResolvedTarget): TerminalHandle {
+  requireRunning(workspace);
+  const chosen = terminal ?? workspace.terminals.find(({ active }) => active) ?? workspace.terminals[0];
   if (chosen) return chosen;
   throw new LeasemuxError(
     'not_found',
-    `${place.name} has no terminal.`,
-    `Start one with: lmx launch ${place.name}:shell`,
+    `${workspace.name} has no terminal.`,
+    `Start one with: lmx launch ${workspace.name}:shell`,
   );
 }
 
-export interface Reached {
+export interface AuthorizedTerminal {
   terminal: TerminalHandle;
-  oversight: Oversight;
+  policy: TerminalPolicy;
 }
 
-export async function terminalToView(call: Call, aim: Aim, intent: Intent): Promise<Reached> {
-  const found = await find(call, aim, 'its session');
+export async function terminalToView(
+  call: Call,
+  ref: TargetRef,
+  intent: Intent,
+): Promise<AuthorizedTerminal> {
+  const found = await resolveTarget(call, ref, 'its session');
   const terminal = activeTerminal(found);
   requireReachable(call, terminal);
-  return { terminal, oversight: await oversee(call, terminal, found.place.root, intent) };
+  return { terminal, policy: await policyFor(call, terminal, found.workspace.root, intent) };
 }
 
 /** For writing and leasing: a bare workspace must have exactly one terminal. */
-export async function terminalToChange(call: Call, aim: Aim, intent: Intent = 'change'): Promise<Reached> {
-  const found = await find(call, aim, 'its session');
-  const { place } = found;
-  if (!found.terminal && place.terminals.length > 1) {
+export async function terminalToChange(
+  call: Call,
+  ref: TargetRef,
+  intent: Intent = 'change',
+): Promise<AuthorizedTerminal> {
+  const found = await resolveTarget(call, ref, 'its session');
+  const { workspace } = found;
+  if (!found.terminal && workspace.terminals.length > 1) {
     throw new LeasemuxError(
       'ambiguous_target',
-      `${place.name} has ${place.terminals.length} terminals.`,
-      `Name one of: ${someOf(addresses(place))}`,
+      `${workspace.name} has ${workspace.terminals.length} terminals.`,
+      `Name one of: ${someOf(addresses(workspace))}`,
     );
   }
   const terminal = activeTerminal(found);
   call.note({ terminal: terminal.address });
   requireReachable(call, terminal);
-  if (intent === 'change') await awaitTypist(call, terminal);
-  return { terminal, oversight: await oversee(call, terminal, place.root, intent) };
+  if (intent === 'change') await awaitStartupCommands(call, terminal);
+  return { terminal, policy: await policyFor(call, terminal, workspace.root, intent) };
 }

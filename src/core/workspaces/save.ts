@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Call } from '../context.js';
 import { withLock } from '../store/queues.js';
 import {
-  forgetSavedWorkspace,
+  removeSavedWorkspace,
   type SavedWindow,
   savedWorkspaces,
   saveWorkspace,
@@ -12,14 +12,14 @@ import { ownArgv } from '../system/helpers.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
 import { setSavingHooks } from '../tmux/saving.js';
 import type { Command } from '../tmux/syntax.js';
-import { type Place, survey } from './inventory.js';
+import { type WorkspaceHandle, loadInventory } from './inventory.js';
 
 /** Exited terminals and agents' MCP shells do not come back. */
 const comesBack = ({ exited, record }: TmuxTerminal) =>
   record?.standsFor !== undefined || (!exited && record?.session === undefined);
 
-function windowsOf(place: Place): SavedWindow[] {
-  const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
+function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
+  const terminals = workspace.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
   // A window that is linked twice into the session is saved once, or a restore would start its programs twice.
   const activePanes = terminals
     .map(({ pane }) => pane)
@@ -49,18 +49,18 @@ function windowsOf(place: Place): SavedWindow[] {
   });
 }
 
-export function savePlace({ store }: Call, place: Place): void {
+export function saveWindows({ store }: Call, workspace: WorkspaceHandle): void {
   saveWorkspace(store, {
-    key: place.key ?? '',
-    instance: place.instance ?? '',
+    key: workspace.key ?? '',
+    instance: workspace.instance ?? '',
     restoring: false,
-    windows: windowsOf(place),
+    windows: windowsOf(workspace),
   });
 }
 
 export function markClosed({ store }: Call, key: string): void {
   store.transaction(() => {
-    forgetSavedWorkspace(store, key);
+    removeSavedWorkspace(store, key);
     recordClosed(store, key);
   });
 }
@@ -78,17 +78,17 @@ export interface SaveOptions {
 export function saveAll(
   call: Call,
   { lastClosedIn, forgets, overrules }: SaveOptions = {},
-): Promise<Place[]> {
+): Promise<WorkspaceHandle[]> {
   return withLock(call, `save ${call.store.server}`, async () => {
     // Before the survey, or a workspace that is opened meanwhile would seem to have closed.
     const wereSaved = new Set(savedWorkspaces(call.store).map(({ key }) => key));
-    const { places, snapshot } = await survey(call, { claim: false });
+    const { workspaces, snapshot } = await loadInventory(call, { claim: false });
     const earlier = savedWorkspaces(call.store);
-    const running = places.filter(({ key, sessionId }) => key !== null && sessionId !== null);
+    const running = workspaces.filter(({ key, sessionId }) => key !== null && sessionId !== null);
 
-    for (const place of running) {
-      const isBeingRestored = earlier.some(({ key, restoring }) => key === place.key && restoring);
-      if (overrules || !isBeingRestored) savePlace(call, place);
+    for (const workspace of running) {
+      const isBeingRestored = earlier.some(({ key, restoring }) => key === workspace.key && restoring);
+      if (overrules || !isBeingRestored) saveWindows(call, workspace);
     }
 
     const missingFrom = (instance?: string) =>
@@ -113,13 +113,13 @@ export function saveAll(
 }
 
 /** Saves now, and has tmux do so after each later change. */
-export async function keepSaved(call: Call, options?: SaveOptions): Promise<Place[]> {
-  await keepHooked(call);
+export async function saveAndInstallHooks(call: Call, options?: SaveOptions): Promise<WorkspaceHandle[]> {
+  await installSaveHooks(call);
   return saveAll(call, options);
 }
 
 /** Again and again, because reloading a config that sets one of these hooks removes ours. */
-export async function keepHooked(call: Call): Promise<void> {
+export async function installSaveHooks(call: Call): Promise<void> {
   await call.tmux.request(savingHooksFor(call), { repeatable: true });
 }
 

@@ -3,10 +3,10 @@ import { LeasemuxError } from '../errors.js';
 import { hashHex } from '../system/digest.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { safeName } from './identity.js';
-import type { Place } from './inventory.js';
+import type { WorkspaceHandle } from './inventory.js';
 
 /** The name of an agent's own terminal. Two agents that ask for the same terminal and session get two. */
-export function ownName(actor: string, terminal: string, session: string): string {
+export function agentTerminalName(actor: string, terminal: string, session: string): string {
   const parts = [actor, terminal, session];
   const safeParts = parts.map((part) => Array.from(safeName(part, 'x')).slice(0, 18).join(''));
   // What was made safe may no longer be distinct.
@@ -18,13 +18,13 @@ export function ownName(actor: string, terminal: string, session: string): strin
 
 export function isInScope(
   { scope, actor }: Call,
-  place: Place,
-  { record, lease: { tenure } }: TerminalHandle,
+  workspace: WorkspaceHandle,
+  { record, lease: { grant: grant } }: TerminalHandle,
 ): boolean {
   if (!scope) return true;
-  const wasHandedOver = [tenure?.holder, tenure?.successor, tenure?.displaced].includes(actor);
+  const wasHandedOver = [grant?.holder, grant?.successor, grant?.displaced].includes(actor);
   if (wasHandedOver) return true;
-  if (place.root !== scope.root) return false;
+  if (workspace.root !== scope.root) return false;
   return (
     scope.reach === 'workspace' ||
     record?.shared === true ||
@@ -32,8 +32,8 @@ export function isInScope(
   );
 }
 
-export function requireInScope(call: Call, place: Place, terminal: TerminalHandle): void {
-  if (isInScope(call, place, terminal)) return;
+export function requireInScope(call: Call, workspace: WorkspaceHandle, terminal: TerminalHandle): void {
+  if (isInScope(call, workspace, terminal)) return;
   throw new LeasemuxError(
     'not_allowed',
     `${terminal.address} is outside this agent's scope.`,

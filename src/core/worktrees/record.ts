@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Context } from '../context.js';
 import { makeFolder, readIfPossible } from '../system/files.js';
 import type { ProcessIdentity } from '../system/identity.js';
-import { keyOf } from '../workspaces/identity.js';
+import { workspaceKey } from '../workspaces/identity.js';
 
 /** Both are null if the branch existed already. */
 export interface BranchStart {
@@ -35,7 +35,8 @@ export interface WorktreeRecord {
   pending: PendingSteps;
 }
 
-const fileFor = ({ paths }: Context, path: string) => join(paths.state, 'worktrees', `${keyOf(path)}.json`);
+const fileFor = ({ paths }: Context, path: string) =>
+  join(paths.state, 'worktrees', `${workspaceKey(path)}.json`);
 
 /** Undefined for a worktree that git or an earlier leasemux made. A damaged record counts as none. */
 export function readRecord(context: Context, path: string): WorktreeRecord | undefined {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Call, Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { inTurn } from '../store/queues.js';
+import { withQueuedLock } from '../store/queues.js';
 import { hashHex } from '../system/digest.js';
 import { isDirectory, isFile, nearestRealPath, readIfPossible } from '../system/files.js';
 import { safeName } from '../workspaces/identity.js';
@@ -88,7 +88,7 @@ export async function readRepository(context: Context, cwd: string): Promise<Rep
 /** `name` is a repository's git folder, or a worktree's path. The first is taken before the second. */
 export function withWorktreeLock<T>(call: Call, name: string, work: () => Promise<T>): Promise<T> {
   const whyNot = () => `Another worktree command has been running in ${name} for ten minutes.`;
-  return inTurn(call, { queue: `lock worktrees ${name}`, patienceMs: GIT_TIMEOUT_MS, whyNot }, work);
+  return withQueuedLock(call, { queue: `lock worktrees ${name}`, patienceMs: GIT_TIMEOUT_MS, whyNot }, work);
 }
 
 /** Where a branch's worktree goes: beside the main checkout as `api-fix-login`, or with a suffix if that is taken. */

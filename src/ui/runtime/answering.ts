@@ -1,14 +1,14 @@
 import type { Authority } from '../../core/operations/authority.js';
 import { isSameDialog } from '../state/dialog.js';
-import { aimAt } from '../state/listings.js';
+import { targetOf } from '../state/listings.js';
 import type { Effect, Message, TerminalSubject } from '../state/model.js';
 import { explain } from './feed.js';
 
 /** The terminal's screen, or null if it shows no dialog. */
 async function readDialog(authority: Authority, subject: TerminalSubject): Promise<string | null> {
-  const aim = aimAt(subject);
-  const { text } = await authority.call('read', { ...aim, ansi: true, wrapped: true, glance: true });
-  const { status } = await authority.call('status', aim);
+  const ref = targetOf(subject);
+  const { text } = await authority.call('read', { ...ref, ansi: true, wrapped: true, glance: true });
+  const { status } = await authority.call('status', ref);
   return status === 'blocked' ? text : null;
 }
 
@@ -29,7 +29,7 @@ export async function exchangeWithDialog(
         error: `${effect.key.name} was not sent: the dialog in ${subject.terminal.address} has ${change}.`,
       };
     }
-    await authority.call('send', { ...aimAt(subject), keys: effect.keys });
+    await authority.call('send', { ...targetOf(subject), keys: effect.keys });
     return { ...reply, sent: effect.key, screen: await readDialog(authority, subject) };
   } catch (error) {
     return { ...reply, error: explain(error) };

@@ -73,7 +73,7 @@ async function call(
   let untrusted: TrustRequest | undefined;
   try {
     // Two quick sends to one terminal must arrive as they were typed.
-    result = await runtime.order.run(subject, 'in turn', async () => {
+    result = await runtime.order.run(subject, 'serial', async () => {
       if (first) await feed.authority.call(first.name, first.input);
       return feed.authority.call(request.name, request.input, { signal: runtime.signal });
     });

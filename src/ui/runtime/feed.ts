@@ -1,7 +1,7 @@
 import { asFailure } from '../../core/errors.js';
 import type { Authority } from '../../core/operations/authority.js';
 import { onHost } from '../state/hosts.js';
-import { aimAt, keyOf } from '../state/listings.js';
+import { targetOf, keyOf } from '../state/listings.js';
 import type { Message, State, Subject, TerminalSubject } from '../state/model.js';
 import { selected, shownTerminal } from '../state/rows.js';
 
@@ -46,7 +46,7 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
   const capture = (subject: TerminalSubject, scrollback?: number) =>
     authority
       .call('read', {
-        ...aimAt(subject),
+        ...targetOf(subject),
         scrollback,
         ansi: true,
         wrapped: true,

@@ -3,7 +3,10 @@ const BEAT_MS = 1000;
 const REST_AFTER_MS = 10_000;
 
 /** Calls `beat` each second while the person is at the keys or `isWatching`, and half as often otherwise. */
-export function keepPace(beat: () => void, isWatching: () => boolean): { noteKey(): void; stop(): void } {
+export function startRefreshTimer(
+  beat: () => void,
+  isWatching: () => boolean,
+): { noteKey(): void; stop(): void } {
   let keyAt = performance.now();
   let wasLeftOut = false;
   const timer = setInterval(() => {

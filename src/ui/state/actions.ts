@@ -1,14 +1,14 @@
-import { needKinds, needOf } from '../../core/format/attention.js';
+import { attentionKinds, attentionFor } from '../../core/format/attention.js';
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON } from '../../core/types.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';
-import { aimAt, keyOf } from './listings.js';
+import { targetOf, keyOf } from './listings.js';
 import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
 import { copyPreview, following, previewHeight, scrollPreview } from './preview.js';
 import {
-  aimedTerminal,
+  targetTerminal,
   allTerminals,
   markedTerminals,
   moveCursor,
@@ -81,14 +81,14 @@ const enter: Action = (state) => {
   if (!subject) return openDirectory(state, state.cwd);
   const { running, root, host } = subject.workspace;
   if (!running && root) return openDirectory(state, root, true, host);
-  return step(state, { kind: 'attach', input: aimAt(subject), host });
+  return step(state, { kind: 'attach', input: targetOf(subject), host });
 };
 
-const takeOrGiveBack = on(aimedTerminal, (state, subject) => {
+const takeOrGiveBack = on(targetTerminal, (state, subject) => {
   const { lease, address } = subject.terminal;
   const name = lease?.holder === PERSON && lease.state === 'live' ? 'lease.release' : 'lease.take';
   return callAndWait(state, address, {
-    request: { name, input: aimAt(subject), host: subject.workspace.host },
+    request: { name, input: targetOf(subject), host: subject.workspace.host },
     subject: address,
   });
 });
@@ -107,8 +107,8 @@ const mark = on(selected, (state, { workspace, terminal }) => {
 /** Goes round what needs the person, the most urgent first. */
 const visitNext: Action = (state) => {
   const questions = state.approvals.map(({ id }) => id);
-  const needy = needKinds
-    .flatMap((kind) => allTerminals(state).filter(({ terminal }) => needOf(terminal)?.kind === kind))
+  const needy = attentionKinds
+    .flatMap((kind) => allTerminals(state).filter(({ terminal }) => attentionFor(terminal)?.kind === kind))
     .map(keyOf);
   const round = [...questions, ...needy];
   const next = round[(round.indexOf(state.cursors[state.view].key ?? '') + 1) % round.length];
@@ -157,7 +157,7 @@ export const actions = {
   ),
   send(state) {
     const marked = markedTerminals(state);
-    const aimed = noSingleTerminal(state) ? undefined : aimedTerminal(state);
+    const aimed = noSingleTerminal(state) ? undefined : targetTerminal(state);
     const subjects = marked.length > 0 ? marked : [aimed ?? []].flat();
     return step({
       ...following(state),
@@ -167,20 +167,20 @@ export const actions = {
   answer(state) {
     const approval = selectedApproval(state);
     if (approval) return step({ ...state, mode: { kind: 'approve', approval, scroll: 0 } });
-    const subject = aimedTerminal(state);
+    const subject = targetTerminal(state);
     return subject ? startAnswering(following(state), subject) : step(state);
   },
   mark,
   next: visitNext,
   kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),
   take: takeOrGiveBack,
-  restart: on(aimedTerminal, (state, subject) =>
+  restart: on(targetTerminal, (state, subject) =>
     callAndWait(state, `Starting ${subject.terminal.address}`, {
-      request: { name: 'restart', input: aimAt(subject), host: subject.workspace.host },
+      request: { name: 'restart', input: targetOf(subject), host: subject.workspace.host },
       subject: subject.terminal.address,
     }),
   ),
-  handoff: on(aimedTerminal, (state, subject) =>
+  handoff: on(targetTerminal, (state, subject) =>
     step({ ...state, mode: { kind: 'handoff', editor: editorWith(''), subject } }),
   ),
   filter: (state) =>

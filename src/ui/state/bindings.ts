@@ -1,10 +1,10 @@
 // When each action is unavailable, and its word in the footer. Its keys are in core/config/key-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON, type Terminal } from '../../core/types.js';
-import { troubleOf } from './hosts.js';
+import { errorOfHost } from './hosts.js';
 import { keyFor } from './keys.js';
 import type { State } from './model.js';
-import { aimedTerminal, rowsOf, selected, selectedApproval, selectedHost, shownTerminal } from './rows.js';
+import { targetTerminal, rowsOf, selected, selectedApproval, selectedHost, shownTerminal } from './rows.js';
 
 type Reason = (state: State) => string | null;
 
@@ -14,7 +14,7 @@ interface Manner {
   unavailable?: Reason;
 }
 
-const hostInTrouble: Reason = (state) => troubleOf(state, selectedHost(state))?.text ?? null;
+const hostInTrouble: Reason = (state) => errorOfHost(state, selectedHost(state))?.text ?? null;
 
 const nothingSelected: Reason = (state) =>
   hostInTrouble(state) ??
@@ -33,7 +33,7 @@ const nothingToShow: Reason = (state) =>
 
 export const noSingleTerminal: Reason = (state) =>
   notRunning(state) ??
-  (aimedTerminal(state) ? null : 'This workspace has several terminals. Move to one of them.');
+  (targetTerminal(state) ? null : 'This workspace has several terminals. Move to one of them.');
 
 export function whyUnwritable({ status, lease }: Terminal): 'exited' | 'held' | null {
   if (status === 'exited') return 'exited';
@@ -42,7 +42,7 @@ export function whyUnwritable({ status, lease }: Terminal): 'exited' | 'held' | 
 
 const cannotAnswer: Reason = (state) => {
   if (selectedApproval(state)) return null;
-  const terminal = aimedTerminal(state)?.terminal;
+  const terminal = targetTerminal(state)?.terminal;
   if (!terminal || hostInTrouble(state)) return noSingleTerminal(state);
   const { address, lease, status } = terminal;
   const why = whyUnwritable(terminal);
@@ -55,7 +55,7 @@ const cannotAnswer: Reason = (state) => {
     : `${address} shows no dialog. Press ${keyFor(state, 'send')} to send text, or ${keyFor(state, 'attach')} to attach.`;
 };
 
-const isMine = (state: State) => aimedTerminal(state)?.terminal.lease?.holder === PERSON;
+const isMine = (state: State) => targetTerminal(state)?.terminal.lease?.holder === PERSON;
 
 const notMine: Reason = (state) =>
   noSingleTerminal(state) ??
@@ -76,7 +76,7 @@ const manners: Partial<Record<ActionName, Manner>> = {
   restart: {
     unavailable: (state) =>
       noSingleTerminal(state) ??
-      (aimedTerminal(state)?.terminal.status === 'exited' ? null : 'It is still running.'),
+      (targetTerminal(state)?.terminal.status === 'exited' ? null : 'It is still running.'),
   },
   worktree: {
     unavailable: (state) =>

@@ -5,7 +5,7 @@ import { browsing, dropKeys, type State } from './model.js';
 /** Undefined is this machine. */
 export type OnHost<T> = T & { host?: string };
 
-export interface HostTrouble {
+export interface HostError {
   word: string;
   text: string;
 }
@@ -42,12 +42,12 @@ export function withListing(
   };
 }
 
-export function troubleOf({ hosts }: State, host: string | undefined): HostTrouble | null {
+export function errorOfHost({ hosts }: State, host: string | undefined): HostError | null {
   return (host !== undefined && hosts.get(host)) || null;
 }
 
 /** No key goes on waiting for a host that is in trouble. Those typed meanwhile are dropped. */
-export function withTrouble(state: State, host: string, trouble: HostTrouble): State {
+export function withHostError(state: State, host: string, trouble: HostError): State {
   const marked = { ...state, hosts: new Map(state.hosts).set(host, trouble) };
   if (state.mode.kind !== 'busy' || state.mode.request.host !== host) return marked;
   return dropKeys({ ...browsing(marked), submitted: null }, state.mode.queued);

@@ -1,6 +1,6 @@
 // The rows that views are made of.
 import fuzzysort from 'fuzzysort';
-import { needOf } from '../../core/format/attention.js';
+import { attentionFor } from '../../core/format/attention.js';
 import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/types.js';
 import type { OnHost } from './hosts.js';
 import { memoised } from './memoised.js';
@@ -15,12 +15,12 @@ export type Row = { key: string } & (
 );
 
 export function keyOf({ workspace, terminal }: Subject): string {
-  const place = `${workspace.host ?? ''}${workspace.key ?? `${workspace.instance}${workspace.sessionId}`}`;
-  return terminal ? `${place}/${workspace.instance}${terminal.paneId ?? terminal.name}` : place;
+  const key = `${workspace.host ?? ''}${workspace.key ?? `${workspace.instance}${workspace.sessionId}`}`;
+  return terminal ? `${key}/${workspace.instance}${terminal.paneId ?? terminal.name}` : key;
 }
 
 /** Names the very pane that was on screen, whatever has been renamed or restarted since. */
-export function aimAt({ workspace, terminal }: Subject): { target: string; instance?: string } {
+export function targetOf({ workspace, terminal }: Subject): { target: string; instance?: string } {
   const target = !terminal
     ? workspace.name
     : terminal.paneId
@@ -96,11 +96,11 @@ export function eventRows({ events, filter }: Pick<State, 'events' | 'filter'>):
 
 export const inboxRows = (state: Listing & Pick<State, 'approvals'>): Row[] => [
   ...state.approvals.map((approval): Row => ({ kind: 'approval', key: approval.id, approval })),
-  ...flatRows(state, (terminal) => needOf(terminal)?.text ?? null),
+  ...flatRows(state, (terminal) => attentionFor(terminal)?.text ?? null),
 ];
 
 /** The size of the inbox, whatever the filter hides. */
-export const needCount = memoised(
+export const inboxSize = memoised(
   ['workspaces', 'approvals'],
   (state) => inboxRows({ ...state, filter: '' }).length,
 );

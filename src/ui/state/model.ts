@@ -3,7 +3,7 @@ import { defaultKeymap, type Keymap } from '../../core/config/keymap.js';
 import type { Input, OperationName } from '../../core/operations/table.js';
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/types.js';
 import type { Editor } from './editor.js';
-import type { HostTrouble, OnHost } from './hosts.js';
+import type { HostError, OnHost } from './hosts.js';
 import type { Key, Mouse, Press } from './key.js';
 import { afterDroppedKeys, notTyping, type Typing } from './typing.js';
 
@@ -84,7 +84,7 @@ export interface State {
   /** Null until the first answer. */
   workspaces: OnHost<Workspace>[] | null;
   /** Null for a host that answers. */
-  hosts: ReadonlyMap<string, HostTrouble | null>;
+  hosts: ReadonlyMap<string, HostError | null>;
   events: JournalEvent[];
   approvals: OnHost<Approval>[];
   preview: { key: string; text: string } | null;
@@ -146,7 +146,7 @@ export type Message =
       approvals?: Approval[];
       now: number;
     }
-  | ({ kind: 'outage'; host?: string } & HostTrouble)
+  | ({ kind: 'outage'; host?: string } & HostError)
   | { kind: 'previewed'; key: string; text: string }
   | { kind: 'directories'; directories: string[] }
   | { kind: 'counted'; key: string; changes: number | null }

@@ -1,9 +1,9 @@
 // The switcher: the filter of the Terminals view, in which Enter goes to the match and ends the TUI.
 import { editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
-import { aimAt } from './listings.js';
+import { targetOf } from './listings.js';
 import { callAndWait, type Message, type State, type Step, step } from './model.js';
-import { troubleOf } from './hosts.js';
+import { errorOfHost } from './hosts.js';
 import { selected, selectedHost } from './rows.js';
 
 export const switching = (state: State): State => ({
@@ -13,7 +13,7 @@ export const switching = (state: State): State => ({
 
 function go(state: State): Step {
   const subject = selected(state);
-  const trouble = troubleOf(state, selectedHost(state));
+  const trouble = errorOfHost(state, selectedHost(state));
   if (!subject || trouble)
     return step({
       ...state,
@@ -26,7 +26,7 @@ function go(state: State): Step {
       subject: name,
     });
   }
-  return step(state, { kind: 'attach', input: aimAt(subject), host });
+  return step(state, { kind: 'attach', input: targetOf(subject), host });
 }
 
 /** Undefined for a key that the filter takes as it always does. */
@@ -43,5 +43,9 @@ export function proceedInPopup(
 ): Step {
   if (request.name === 'attach') return step(state, { kind: 'quit' });
   if (!opened) return step(switching(state));
-  return step(switching(state), { kind: 'attach', input: aimAt({ workspace: opened }), host: request.host });
+  return step(switching(state), {
+    kind: 'attach',
+    input: targetOf({ workspace: opened }),
+    host: request.host,
+  });
 }

@@ -5,7 +5,7 @@ import { pressInAnswer } from './answer.js';
 import { edit, textOf } from './editor.js';
 import type { Press } from './key.js';
 import { actionOf } from './keys.js';
-import { aimAt, type Row } from './listings.js';
+import { targetOf, type Row } from './listings.js';
 import {
   browsing,
   callAndWait,
@@ -76,10 +76,10 @@ const open: Handler<'open'> = (state, mode, key) => {
 
 const launch: Handler<'launch'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
-  const aim = aimAt(mode);
-  const target = `${aim.target}:${textOf(mode.editor).trim() || unusedName(mode)}`;
+  const ref = targetOf(mode);
+  const target = `${ref.target}:${textOf(mode.editor).trim() || unusedName(mode)}`;
   return callAndWait(state, `Starting ${target}`, {
-    request: { name: 'launch', input: { ...aim, target }, host: mode.workspace.host },
+    request: { name: 'launch', input: { ...ref, target }, host: mode.workspace.host },
     subject: target,
   });
 };
@@ -101,7 +101,7 @@ const worktree: Handler<'worktree'> = (state, mode, key) => {
 
 const handoff: Handler<'handoff'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
-  const input = { ...aimAt(mode.subject), to: textOf(mode.editor).trim() };
+  const input = { ...targetOf(mode.subject), to: textOf(mode.editor).trim() };
   return step(browsing(state), {
     kind: 'call',
     request: { name: 'lease.handoff', input, host: mode.subject.workspace.host },
@@ -123,7 +123,7 @@ const kill: Handler<'kill'> = (state, { subject }, key) => {
   const confirmed = (terminal ? [terminal] : workspace.terminals).flatMap(({ paneId }) => paneId ?? []);
   const name = terminal?.address ?? workspace.name;
   return callAndWait({ ...state, watching: false }, `Killing ${name}`, {
-    request: { name: 'kill', input: { ...aimAt(subject), confirmed }, host: workspace.host },
+    request: { name: 'kill', input: { ...targetOf(subject), confirmed }, host: workspace.host },
     subject: name,
   });
 };

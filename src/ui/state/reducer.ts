@@ -1,7 +1,7 @@
 import { focusOn } from './actions.js';
 import { dialogRead, refreshDialog } from './answer.js';
 import { editorWith } from './editor.js';
-import { withListing, withTrouble } from './hosts.js';
+import { withListing, withHostError } from './hosts.js';
 import { noteOpening, press, release } from './input.js';
 import type { Press } from './key.js';
 import { andThen, browsing, dropKeys, type Message, type State, type Step, step } from './model.js';
@@ -81,7 +81,7 @@ function receive(state: State, message: Message): Step {
       return step(
         message.host === undefined
           ? { ...state, outage: message.text }
-          : withTrouble(state, message.host, message),
+          : withHostError(state, message.host, message),
       );
     case 'previewed':
       return step({ ...state, preview: { key: message.key, text: message.text } });

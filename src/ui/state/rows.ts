@@ -48,7 +48,7 @@ export function shownTerminal(state: State): TerminalSubject | undefined {
 }
 
 /** For writing: a workspace stands for a terminal only if it has no other. */
-export function aimedTerminal(state: State): TerminalSubject | undefined {
+export function targetTerminal(state: State): TerminalSubject | undefined {
   const subject = selected(state);
   return subject?.terminal || subject?.workspace.terminals.length === 1 ? shownTerminal(state) : undefined;
 }

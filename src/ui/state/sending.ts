@@ -3,7 +3,7 @@ import { whyUnwritable, noSingleTerminal } from './bindings.js';
 import { editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
 import { keyFor } from './keys.js';
-import { aimAt, keyOf } from './listings.js';
+import { targetOf, keyOf } from './listings.js';
 import {
   browsing,
   type CallEffect,
@@ -60,7 +60,7 @@ function remember(state: State, text: string): State {
 const callsFor = (subjects: Sending['subjects'], name: 'send' | 'lease.take', more?: { text: string }) =>
   subjects.map((subject): CallEffect => ({
     kind: 'call',
-    request: { name, input: { ...aimAt(subject), ...more }, host: subject.workspace.host },
+    request: { name, input: { ...targetOf(subject), ...more }, host: subject.workspace.host },
     subject: subject.terminal.address,
   }));
 

@@ -6,7 +6,7 @@ import { WARNING } from '../components/palette.js';
 import { type Area, inside } from '../components/area.js';
 import { Panel } from '../components/Panel.js';
 import { bold, dim, endOf, span, widthOf, wrap } from '../components/spans.js';
-import { troubleOf } from '../state/hosts.js';
+import { errorOfHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import type { State } from '../state/model.js';
 import { previewText, windowOf } from '../state/preview.js';
@@ -26,7 +26,7 @@ export function Preview({ state, ...area }: { state: State } & Area) {
   ];
   const directory = abbreviateHome(subject?.terminal.cwd || (workspace?.root ?? ''), state.home);
   const title = directory ? [...name, dim(`─ ${endOf(directory, room.width - widthOf(name) - 3)} `)] : name;
-  const trouble = troubleOf(state, selectedHost(state));
+  const trouble = errorOfHost(state, selectedHost(state));
   const stopped =
     workspace?.running === false
       ? [[dim(`Stopped. Press ${state.popup ? 'enter' : keyFor(state, 'attach')} to open it.`)]]

@@ -5,7 +5,7 @@ import { abbreviateHome } from '../../core/system/environment.js';
 import { dim, span } from '../components/spans.js';
 import type { Column } from '../components/Table.js';
 import { keyFor } from '../state/keys.js';
-import { eventRows, flatRows, inboxRows, needCount, type Row, treeRows } from '../state/listings.js';
+import { eventRows, flatRows, inboxRows, inboxSize, type Row, treeRows } from '../state/listings.js';
 import { memoised } from '../state/memoised.js';
 import type { State, View } from '../state/model.js';
 import { ofEvent, ofLease, ofTerminal, symbolOf, treeName, treeState } from './cells.js';
@@ -84,7 +84,7 @@ export const views: Record<View, ViewDefinition> = {
   },
   inbox: {
     title: 'Inbox',
-    count: needCount,
+    count: inboxSize,
     rows: memoised(['workspaces', 'filter', 'approvals'], inboxRows),
     columns: () => [
       {

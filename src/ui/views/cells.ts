@@ -4,7 +4,7 @@ import type { JournalEvent, Lease, Terminal } from '../../core/types.js';
 import { plural } from '../../core/format/text.js';
 import { ACCENT, WARNING } from '../components/palette.js';
 import { bold, dim, type Span, span } from '../components/spans.js';
-import { troubleOf } from '../state/hosts.js';
+import { errorOfHost } from '../state/hosts.js';
 import type { Row } from '../state/listings.js';
 import type { State } from '../state/model.js';
 import { markOf } from './marks.js';
@@ -44,8 +44,8 @@ export function treeName(row: Row, { marked, changes }: State): Span[] {
 
 export function treeState(row: Row, state: State): Span[] {
   const { now } = state;
-  if (row.kind === 'host') return [span(troubleOf(state, row.host)?.word ?? '', { color: 'red' })];
-  if (row.kind === 'terminal' && troubleOf(state, row.workspace.host))
+  if (row.kind === 'host') return [span(errorOfHost(state, row.host)?.word ?? '', { color: 'red' })];
+  if (row.kind === 'terminal' && errorOfHost(state, row.workspace.host))
     return [dim(`was ${row.terminal.status}`)];
   if (row.kind !== 'workspace')
     return ofTerminal((terminal) => [span(stateLabel(terminal, now), markOf(terminal).style)])(row);

@@ -8,7 +8,7 @@ import { type Editor, firstCharacter } from '../state/editor.js';
 import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import type { State } from '../state/model.js';
-import { aimedTerminal, selectedApproval } from '../state/rows.js';
+import { targetTerminal, selectedApproval } from '../state/rows.js';
 import { sendObstacle } from '../state/sending.js';
 import { unusedName } from '../state/unused-name.js';
 import { views } from './catalogue.js';
@@ -26,8 +26,8 @@ const whileWatching: ActionName[] = ['watch', 'attach', 'send', 'answer', 'take'
 
 function keyHints(state: State): Span[] {
   const offered = state.history ? whileScrolled : state.watching ? whileWatching : views[state.view].footer;
-  const isAsked = selectedApproval(state) ?? aimedTerminal(state)?.terminal.status === 'blocked';
-  const hasExited = aimedTerminal(state)?.terminal.status === 'exited';
+  const isAsked = selectedApproval(state) ?? targetTerminal(state)?.terminal.status === 'blocked';
+  const hasExited = targetTerminal(state)?.terminal.status === 'exited';
   const pressing: ActionName[] = isAsked ? ['answer'] : hasExited ? ['restart'] : [];
   const hints = [...new Set<ActionName>([...pressing, ...offered, 'help'])]
     .filter((action) => state.keymap[action].length > 0)

@@ -1,4 +1,4 @@
-import type { Sign, StatusRule } from '../rules.js';
+import type { Matcher, StatusRule } from '../rules.js';
 
 export const blankScreen: StatusRule = {
   name: 'blank-screen',
@@ -11,4 +11,4 @@ export const blankScreen: StatusRule = {
 export const inputBoxShows: StatusRule = { name: 'input-box', status: 'idle', region: 'box', match: '^' };
 
 /** A failure is old news once someone has begun the next prompt. */
-export const draftShows: Sign = { region: 'draft', match: '.' };
+export const draftShows: Matcher = { region: 'draft', match: '.' };

@@ -84,7 +84,7 @@ export function paneBudget(): (pane: DeclaredPane) => DeclaredPane {
 }
 
 /** What the person is shown before trusting. Variables and options are listed because they can run commands too. */
-export function whatRuns({ script, env, options, windows }: Layout): string[] {
+export function commandsToTrust({ script, env, options, windows }: Layout): string[] {
   const assignments = (values: Values) => [...values].map(([name, value]) => `${name}=${shellWord(value)}`);
   const settings = (values: Values) =>
     [...values].map(([name, value]) => `option ${name} ${shellWord(value)}`);

@@ -1,4 +1,4 @@
-import { entriesOf, list, Mistake, type Path, type Reader, refined } from '../yaml-reader.js';
+import { entriesOf, list, ValidationError, type Path, type Reader, refined } from '../yaml-reader.js';
 import {
   checkPaneCount,
   type DeclaredPane,
@@ -33,7 +33,7 @@ function windowReader(warnings: string[]) {
   });
   const window: Reader<ReturnType<typeof details> & { name?: string; at: Path }> = (value, path) => {
     if (!(value instanceof Map) || value.size === 0)
-      throw new Mistake(path, 'must be `name: command`, or `name:` with its panes below');
+      throw new ValidationError(path, 'must be `name: command`, or `name:` with its panes below');
     const [[name, body] = ['', null], ...strays] = entriesOf(value, path);
     for (const [key] of strays)
       warnings.push(`${[...path, key].join('.')} is ignored. Indent it further, to put it under ${name}.`);

@@ -5,8 +5,8 @@ import {
   about,
   list,
   mappingSchema,
-  Mistake,
-  needed,
+  ValidationError,
+  requiredKey,
   type Path,
   type Reader,
   refined,
@@ -44,7 +44,7 @@ function readersFor(warnings: string[]) {
     shorthand('cmd', looseFields(warnings, { cmd: commandText, ...timing })),
     (read, path) => ({
       ...read,
-      cmd: needed(read.cmd, path, 'cmd'),
+      cmd: requiredKey(read.cmd, path, 'cmd'),
     }),
   );
   const commands = withSchema(schemaOf(list(command)), (value, path) => {
@@ -161,7 +161,7 @@ function windowOf(
 function checkUnique(values: [string | number | undefined, Path][]): void {
   const seen = new Set<unknown>();
   for (const [value, path] of values) {
-    if (value !== undefined && seen.has(value)) throw new Mistake(path, `repeats ${value}`);
+    if (value !== undefined && seen.has(value)) throw new ValidationError(path, `repeats ${value}`);
     seen.add(value);
   }
 }
@@ -172,9 +172,9 @@ function layoutOf(format: Layout['format'], session: Session, warnings: string[]
   checkUnique(windows.map((window, at) => [window.window_index, ['windows', at, 'window_index']]));
   checkUnique(
     windows.flatMap(({ panes = [] }, at) =>
-      panes.map((pane, place): [string | undefined, Path] => [
+      panes.map((pane, workspace): [string | undefined, Path] => [
         pane.name,
-        ['windows', at, 'panes', place, 'name'],
+        ['windows', at, 'panes', workspace, 'name'],
       ]),
     ),
   );

@@ -2,7 +2,7 @@ import type { Call } from '../../context.js';
 import { addTerminalRecord, removeTerminalRecord } from '../../store/terminal-records.js';
 import { randomHex } from '../../system/digest.js';
 import { foldersOf, removeFolders } from '../../terminals/folders.js';
-import { isShell, remembered, startArgv } from '../../launch/program.js';
+import { isShell, recordFieldsFor, startArgv } from '../../launch/program.js';
 import { beginTyping } from '../../terminals/input/startup-progress.js';
 import { setSessionVariables } from '../../tmux/environment.js';
 import type { Tmux } from '../../tmux/gateway.js';
@@ -11,7 +11,7 @@ import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
 import type { Command } from '../../tmux/syntax.js';
 import * as windows from '../../tmux/windows.js';
 import { savingHooksFor } from '../../workspaces/save.js';
-import { type Place, survey } from '../../workspaces/inventory.js';
+import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
 import type { PanePlan, SessionPlan, WindowPlan } from './plan.js';
 
 /** More would leave each pane under three lines of 24. */
@@ -37,7 +37,7 @@ function withIndexes(plans: readonly WindowPlan[], used: readonly number[], base
 }
 
 /** The panes that one call adds to a session. */
-export class Build {
+export class LayoutBuilder {
   readonly specs = new Map<PanePlan, PaneSpec>();
   readonly created = new Map<PanePlan, Created>();
 
@@ -72,12 +72,12 @@ export class Build {
       cwd: pane.cwd,
       argv: startArgv(call, pane.programIn?.(folders) ?? pane.program, token, folders),
       // The person's own shell closes with Ctrl-D, as it would anywhere in tmux.
-      remains: pane.program.argv.length > 0,
+      remainOnExit: pane.program.argv.length > 0,
     };
     // Before the pane exists, so that no crash leaves a pane of ours without a record.
     addTerminalRecord(call.store, {
       owner: call.actor,
-      ...remembered(pane.program),
+      ...recordFieldsFor(pane.program),
       ...pane.record,
       id: token,
       createdAt: Date.now(),
@@ -188,15 +188,16 @@ export class Build {
   }
 
   /** The session as it is now. A pane whose mark a hook of the user's has turned aside gets it here. */
-  async placeOf(sessionId: string): Promise<Place | undefined> {
-    const isOurs = (place: Place) => place.sessionId === sessionId && place.instance === this.instance;
-    const look = async () => (await survey(this.call)).places.find(isOurs);
-    const place = await look();
+  async placeOf(sessionId: string): Promise<WorkspaceHandle | undefined> {
+    const isOurs = (workspace: WorkspaceHandle) =>
+      workspace.sessionId === sessionId && workspace.instance === this.instance;
+    const look = async () => (await loadInventory(this.call)).workspaces.find(isOurs);
+    const workspace = await look();
     const marks = [...this.specs].flatMap(([pane, spec]) => {
-      const terminal = place?.terminals.find(({ paneId }) => paneId === this.created.get(pane)?.paneId);
+      const terminal = workspace?.terminals.find(({ paneId }) => paneId === this.created.get(pane)?.paneId);
       return terminal?.paneId && !terminal.record ? [markPane(terminal.paneId, spec)] : [];
     });
-    if (marks.length === 0) return place;
+    if (marks.length === 0) return workspace;
     await windows.makePanes(this.tmux, marks);
     return look();
   }

@@ -1,6 +1,6 @@
 // Keeps from tmux the values of a plan that could crash it.
 import { readUserText } from '../../config/user-text.js';
-import { Mistake, type Path, readYaml } from '../../config/yaml-reader.js';
+import { ValidationError, type Path, readYaml } from '../../config/yaml-reader.js';
 import type { Call } from '../../context.js';
 import { checkLayout, dependsOnVersion, type Problem } from '../../tmux/layouts.js';
 import { problemWithIndex, problemWithName, problemWithOption } from '../../tmux/values.js';
@@ -54,7 +54,7 @@ export async function checkedPlan(call: Call, plan: SessionPlan): Promise<Sessio
   if (first && plan.file) {
     // Only the reader knows the lines.
     return readYaml(plan.file, readUserText(plan.file) ?? '', () => {
-      throw new Mistake(first.path, first.problem, first.hint);
+      throw new ValidationError(first.path, first.problem, first.hint);
     });
   }
   const warnings = bad.map(({ label, problem }) => `The ${label} was not restored: it ${problem}.`);

@@ -1,7 +1,7 @@
 // From a layout as it is written to the plan for one root.
 import { basename, dirname, resolve } from 'node:path';
 import { isLayoutTrusted, type LayoutFile, readLayoutFile } from '../../config/layout/file.js';
-import { type DeclaredPane, type Layout, paneName, whatRuns } from '../../config/layout/layout.js';
+import { type DeclaredPane, type Layout, paneName, commandsToTrust } from '../../config/layout/layout.js';
 import { trustedLayout } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
@@ -55,9 +55,9 @@ function identitiesOf({ windows }: Layout): Map<DeclaredPane, { name?: string; k
   const identities = new Map(
     windows.flatMap(({ name: window = '', panes }, position) => {
       const namesakes = windows.slice(0, position).filter(({ name = '' }) => name === window).length;
-      return panes.map((pane, place) => {
+      return panes.map((pane, workspace) => {
         const name = pane.name ?? claim(panes.length === 1 ? window : undefined);
-        return [pane, { name, key: pane.name ?? `${window}/${namesakes}/${place}` }] as const;
+        return [pane, { name, key: pane.name ?? `${window}/${namesakes}/${workspace}` }] as const;
       });
     }),
   );
@@ -155,6 +155,6 @@ export function namedPlan(call: Call, root: string, file: LayoutFile): SessionPl
     'config_untrusted',
     `${file.path} can run commands, and the person has not trusted it for ${root}.`,
     `The person reads it, then runs: lmx open ${shellWord(root)} --layout ${shellWord(file.path)}`,
-    { file: file.path, root, digest: file.digest, commands: whatRuns(file.layout) },
+    { file: file.path, root, digest: file.digest, commands: commandsToTrust(file.layout) },
   );
 }

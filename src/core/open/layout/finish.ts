@@ -3,19 +3,19 @@ import type { Call } from '../../context.js';
 import { terminalGone } from '../../terminals/handle.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { shellWord } from '../../format/text.js';
-import { keyOf } from '../../workspaces/identity.js';
-import { keepHooked } from '../../workspaces/save.js';
-import { type Place, survey } from '../../workspaces/inventory.js';
-import { Build } from './build.js';
+import { workspaceKey } from '../../workspaces/identity.js';
+import { installSaveHooks } from '../../workspaces/save.js';
+import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
+import { LayoutBuilder } from './build.js';
 import { checkDirectories, type PanePlan, type SessionPlan } from './plan.js';
 import { addMissing, survivorsOf } from './repair.js';
 import { resumeTyping } from './resume-commands.js';
 import { withRootLock } from './root-lock.js';
-import { type PaneTyping, typeCommands } from './startup-commands.js';
-import { isUnfinished, lacksTypist } from './unfinished.js';
+import { type PaneTyping, sendStartupCommands } from './startup-commands.js';
+import { isUnfinished, hasOrphanedStartupCommands } from './unfinished.js';
 
 export interface Finished {
-  place: Place;
+  workspace: WorkspaceHandle;
   warnings: string[];
   /** The plan was used. */
   finished: boolean;
@@ -27,8 +27,8 @@ const neededFile = ({ record }: TmuxTerminal) =>
 
 /** Adds the panes that are missing, and applies the settings that come after them. */
 async function completeBuild(
-  build: Build,
-  place: Place,
+  build: LayoutBuilder,
+  workspace: WorkspaceHandle,
   sessionId: string,
   plan: SessionPlan,
   located: Map<PanePlan, TmuxTerminal>,
@@ -38,13 +38,13 @@ async function completeBuild(
   for (const [pane, { pane: made }] of begun)
     build.created.set(pane, { sessionId, windowId: made.windowId, paneId: made.id });
   if (!begun.some(([, { record }]) => record?.unfinished?.by === 'open'))
-    return addMissing(build, place, sessionId, plan);
+    return addMissing(build, workspace, sessionId, plan);
 
   const head = plan.windows[0]?.panes[0];
   const first = head && build.created.get(head);
   if (!first || located.size > 1)
     return [
-      ...(await addMissing(build, place, sessionId, plan)),
+      ...(await addMissing(build, workspace, sessionId, plan)),
       ...(await build.finishSession(sessionId, plan)),
     ];
   checkDirectories(plan.windows);
@@ -57,11 +57,13 @@ export function finishInterrupted(
   planFor: (isRestore: boolean) => Promise<SessionPlan | null>,
 ): Promise<Finished> {
   return withRootLock(call, root, async () => {
-    const before = (await survey(call)).places.find(({ key, sessionId }) => sessionId && key === keyOf(root));
+    const before = (await loadInventory(call)).workspaces.find(
+      ({ key, sessionId }) => sessionId && key === workspaceKey(root),
+    );
     if (!before?.sessionId) throw terminalGone(root);
     const terminals = before.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
     const unfinished = terminals.filter(isUnfinished);
-    if (unfinished.length === 0) return { place: before, warnings: [], finished: false };
+    if (unfinished.length === 0) return { workspace: before, warnings: [], finished: false };
 
     const isRestore = unfinished.some(({ record }) => record?.unfinished?.position !== undefined);
     const plan = isRestore || unfinished.some(neededFile) ? await planFor(isRestore) : null;
@@ -71,9 +73,9 @@ export function finishInterrupted(
       (file) =>
         `Opening ${before.name} was interrupted. Finish it with: lmx open ${shellWord(root)} --layout ${shellWord(file ?? '')}`,
     );
-    if (ours.length === 0) return { place: before, warnings, finished: false };
+    if (ours.length === 0) return { workspace: before, warnings, finished: false };
 
-    const build = new Build(call, ours[0]?.record?.unfinished?.by);
+    const build = new LayoutBuilder(call, ours[0]?.record?.unfinished?.by);
     build.pinTo(before.instance ?? '');
     const located = plan ? survivorsOf(plan, terminals) : new Map<PanePlan, TmuxTerminal>();
     if (plan)
@@ -81,14 +83,16 @@ export function finishInterrupted(
         ...(plan.warnings ?? []),
         ...(await completeBuild(build, before, before.sessionId, plan, located)),
       );
-    else await keepHooked(call);
-    const place = await build.placeOf(before.sessionId);
-    if (!place) throw terminalGone(before.name);
+    else await installSaveHooks(call);
+    const workspace = await build.placeOf(before.sessionId);
+    if (!workspace) throw terminalGone(before.name);
 
     const earlier: PaneTyping[] = [];
     for (const terminal of ours) {
       const commands = [...located].find(([, one]) => one === terminal)?.[0].commands ?? [];
-      const { from, warning } = lacksTypist(terminal) ? await resumeTyping(call, terminal, commands) : {};
+      const { from, warning } = hasOrphanedStartupCommands(terminal)
+        ? await resumeTyping(call, terminal, commands)
+        : {};
       if (warning) warnings.push(warning);
       earlier.push({
         record: terminal.record?.id ?? '',
@@ -97,8 +101,8 @@ export function finishInterrupted(
       });
     }
     return {
-      place,
-      warnings: [...new Set(warnings), ...typeCommands(call, place, build, earlier)],
+      workspace,
+      warnings: [...new Set(warnings), ...sendStartupCommands(call, workspace, build, earlier)],
       finished: plan !== null,
     };
   });

@@ -5,9 +5,9 @@ import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import type { Pane } from '../../tmux/snapshot.js';
 import type { Command } from '../../tmux/syntax.js';
 import { selectLayout, selectPane, split } from '../../tmux/windows.js';
-import { keyOf } from '../../workspaces/identity.js';
-import { type Place, survey } from '../../workspaces/inventory.js';
-import { Build } from './build.js';
+import { workspaceKey } from '../../workspaces/identity.js';
+import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
+import { LayoutBuilder } from './build.js';
 import { checkedPlan } from './check.js';
 import {
   checkDirectories,
@@ -17,10 +17,10 @@ import {
   type WindowPlan,
 } from './plan.js';
 import { withRootLock } from './root-lock.js';
-import { typeCommands } from './startup-commands.js';
+import { sendStartupCommands } from './startup-commands.js';
 
 interface Repaired {
-  place: Place;
+  workspace: WorkspaceHandle;
   warnings: string[];
 }
 
@@ -61,7 +61,7 @@ function besidePlainShell(plan: SessionPlan, terminals: readonly TmuxTerminal[])
 
 /** Puts each missing pane of a window beside its declared neighbour. Returns what lays the window out again. */
 async function refill(
-  build: Build,
+  build: LayoutBuilder,
   window: WindowPlan,
   located: Map<PanePlan, Located>,
   present: readonly Pane[],
@@ -92,12 +92,12 @@ async function refill(
 }
 
 export async function addMissing(
-  build: Build,
-  place: Place,
+  build: LayoutBuilder,
+  workspace: WorkspaceHandle,
   sessionId: string,
   declared: SessionPlan,
 ): Promise<string[]> {
-  const terminals = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
+  const terminals = workspace.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
   const plan = besidePlainShell(declared, terminals);
   const located = new Map<PanePlan, Located>(
     [...survivorsOf(plan, terminals)].map(([one, { pane }]) => [one, pane]),
@@ -123,7 +123,7 @@ export async function addMissing(
     if (build.created.size === 0) {
       throw new LeasemuxError(
         'launch_failed',
-        `Could not repair ${place.name}: ${messageOf(error)}.`,
+        `Could not repair ${workspace.name}: ${messageOf(error)}.`,
         'Make room in the window, and try again.',
       );
     }
@@ -144,20 +144,22 @@ export async function repair(
   root: string,
   planFor: () => Promise<SessionPlan | null>,
 ): Promise<Repaired> {
-  const build = new Build(call, 'repair');
+  const build = new LayoutBuilder(call, 'repair');
   return withRootLock(call, root, async () => {
     const plan = await planFor().then((given) => given && checkedPlan(call, given));
-    const before = (await survey(call)).places.find(({ key, sessionId }) => sessionId && key === keyOf(root));
+    const before = (await loadInventory(call)).workspaces.find(
+      ({ key, sessionId }) => sessionId && key === workspaceKey(root),
+    );
     if (!before?.sessionId) throw terminalGone(root);
     if (!plan)
-      return { place: before, warnings: [`${root} declares no windows, so no panes were repaired.`] };
+      return { workspace: before, warnings: [`${root} declares no windows, so no panes were repaired.`] };
     build.pinTo(before.instance ?? '');
     const complaints = await addMissing(build, before, before.sessionId, plan);
     const after = await build.placeOf(before.sessionId);
     if (!after) throw terminalGone(before.name);
     return {
-      place: after,
-      warnings: [...(plan.warnings ?? []), ...complaints, ...typeCommands(call, after, build)],
+      workspace: after,
+      warnings: [...(plan.warnings ?? []), ...complaints, ...sendStartupCommands(call, after, build)],
     };
   });
 }

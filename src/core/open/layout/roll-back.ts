@@ -3,7 +3,7 @@ import { asFailure, LeasemuxError } from '../../errors.js';
 import { killSession } from '../../tmux/guarded-commands.js';
 import { takeSnapshot } from '../../tmux/snapshot.js';
 import { type Created, rollBackSession } from '../../tmux/spawn.js';
-import type { Build } from './build.js';
+import type { LayoutBuilder } from './build.js';
 
 export function creationFailed(root: string, cause: string): LeasemuxError {
   return new LeasemuxError(
@@ -14,7 +14,7 @@ export function creationFailed(root: string, cause: string): LeasemuxError {
 }
 
 /** Kills the session only if this build started every pane in it, and nobody holds one. */
-async function killIfOurs({ tmux }: Call, first: Created, build: Build): Promise<void> {
+async function killIfOurs({ tmux }: Call, first: Created, build: LayoutBuilder): Promise<void> {
   const tokens = [...build.specs.values()].map(({ record }) => record);
   // A first pane that was never marked is known by its start command.
   if (tokens.length === 1) return rollBackSession(tmux, first, tokens.join());
@@ -28,7 +28,7 @@ async function killIfOurs({ tmux }: Call, first: Created, build: Build): Promise
 export async function rollBack(
   call: Call,
   first: Created,
-  build: Build,
+  build: LayoutBuilder,
   failure: LeasemuxError,
 ): Promise<LeasemuxError> {
   try {

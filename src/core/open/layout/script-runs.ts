@@ -4,7 +4,7 @@ import { uptime } from 'node:os';
 import type { Call } from '../../context.js';
 import { makeFolder, readIfPossible } from '../../system/files.js';
 import { isProvenDead, ownIdentity, type ProcessIdentity } from '../../system/identity.js';
-import { keyOf } from '../../workspaces/identity.js';
+import { workspaceKey } from '../../workspaces/identity.js';
 
 /** After this long, an `open` is a new one and not a retry. */
 const RETRY_MS = 3_600_000;
@@ -17,7 +17,7 @@ export interface ScriptRun {
 }
 
 const folderOf = ({ paths, store }: Call, root: string) =>
-  `${paths.state}/scripts/${store.serverKey}-${keyOf(root)}`;
+  `${paths.state}/scripts/${store.serverKey}-${workspaceKey(root)}`;
 
 /** Where the script leaves its exit status. */
 export const statusPath = (call: Call, root: string) => `${folderOf(call, root)}/status`;

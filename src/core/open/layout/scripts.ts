@@ -2,7 +2,7 @@ import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { hashHex } from '../../system/digest.js';
 import { identify, isProvenDead } from '../../system/identity.js';
-import { runUnattended } from '../../system/background.js';
+import { runInBackground } from '../../system/background.js';
 import { pollFor, throwIfCancelled } from '../../system/waiting.js';
 import { checkDirectory, type Script } from './plan.js';
 import { forgetRun, interruptedRun, recentStatus, recordRun, statusPath } from './script-runs.js';
@@ -32,7 +32,7 @@ async function runOnce(call: Call, root: string, { line, shell, cwd, env }: Scri
   const earlier = await earlierEnding(call, root, digest);
   if (earlier) return earlier;
   forgetRun(call, root);
-  return runUnattended([shell, '-c', line], {
+  return runInBackground([shell, '-c', line], {
     cwd,
     env: { ...call.tmux.env, ...env },
     timeoutMs: SCRIPT_TIMEOUT_MS,

@@ -1,16 +1,16 @@
 import type { DeclaredCommand } from '../../config/layout/layout.js';
 import type { Call } from '../../context.js';
 import { isAgent } from '../../leases/lease-state.js';
-import { amendTerminalRecord } from '../../store/terminal-records.js';
+import { updateTerminalRecord } from '../../store/terminal-records.js';
 import { without } from '../../system/environment.js';
 import { helperArgv } from '../../system/helpers.js';
 import { identify } from '../../system/identity.js';
 import { startDetached } from '../../system/background.js';
 import { foldersOf } from '../../terminals/folders.js';
 import { endTyping } from '../../terminals/input/startup-progress.js';
-import type { TypingJob, TypingOrder } from '../../terminals/input/startup-commands.js';
-import type { Place } from '../../workspaces/inventory.js';
-import type { Build } from './build.js';
+import type { PaneCommands, StartupCommands } from '../../terminals/input/startup-commands.js';
+import type { WorkspaceHandle } from '../../workspaces/inventory.js';
+import type { LayoutBuilder } from './build.js';
 
 /** What is left to type in one pane: its commands from the position `from` on. */
 export interface PaneTyping {
@@ -20,10 +20,10 @@ export interface PaneTyping {
   from: number;
 }
 
-function startTypist(call: Call, place: Place, jobs: TypingJob[]): number | undefined {
-  const order: TypingOrder = {
+function startTypist(call: Call, workspace: WorkspaceHandle, jobs: PaneCommands[]): number | undefined {
+  const order: StartupCommands = {
     socket: call.tmux.socket.path,
-    instance: place.instance ?? undefined,
+    instance: workspace.instance ?? undefined,
     agent: isAgent(call.actor) ? call.actor : undefined,
     jobs,
   };
@@ -36,10 +36,10 @@ function startTypist(call: Call, place: Place, jobs: TypingJob[]): number | unde
  * Ends a build: has a process of its own type the panes' commands, and returns the warnings. An rc file may ask a
  * question, which the person can answer only after `open` has returned. `earlier` are the panes of an interrupted build.
  */
-export function typeCommands(
+export function sendStartupCommands(
   call: Call,
-  place: Place,
-  build: Build,
+  workspace: WorkspaceHandle,
+  build: LayoutBuilder,
   earlier: readonly PaneTyping[] = [],
 ): string[] {
   const warnings: string[] = [];
@@ -47,9 +47,9 @@ export function typeCommands(
     ...earlier,
     ...[...build.specs].map(([{ name, commands }, { record }]) => ({ record, name, commands, from: 0 })),
   ];
-  const jobs = panes.flatMap(({ record, name, commands, from }): TypingJob[] => {
+  const jobs = panes.flatMap(({ record, name, commands, from }): PaneCommands[] => {
     if (commands.length === 0) return [];
-    const terminal = place.terminals.find((one) => one.record?.id === record);
+    const terminal = workspace.terminals.find((one) => one.record?.id === record);
     const process = terminal && !terminal.exited && identify(terminal.pid);
     if (!terminal?.paneId || !process) {
       warnings.push(`${terminal?.address ?? name ?? 'A pane'} exited before its commands were typed.`);
@@ -60,13 +60,13 @@ export function typeCommands(
     return [{ address, paneId, pid, process, tty, folders, commands, from }];
   });
 
-  const pid = jobs.length > 0 ? startTypist(call, place, jobs) : undefined;
+  const pid = jobs.length > 0 ? startTypist(call, workspace, jobs) : undefined;
   if (jobs.length > 0 && pid === undefined)
     warnings.push('No process could be started to type the commands.');
   const typist = (pid !== undefined && identify(pid)) || undefined;
   call.store.transaction(() => {
     for (const { record, commands } of panes)
-      amendTerminalRecord(call.store, record, {
+      updateTerminalRecord(call.store, record, {
         unfinished: null,
         ...(commands.length > 0 && { typist, typistStartedAt: Date.now() }),
       });

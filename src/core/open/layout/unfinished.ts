@@ -3,7 +3,7 @@ import type { TerminalHandle } from '../../terminals/handle.js';
 import { typingProgress } from '../../terminals/input/startup-progress.js';
 
 /** It has start-up commands due, and no process is left to type them. */
-export function lacksTypist({ record, folders }: TerminalHandle): boolean {
+export function hasOrphanedStartupCommands({ record, folders }: TerminalHandle): boolean {
   if (!record?.typist && !record?.unfinished) return false;
   if (record.typist && !isProvenDead(record.typist)) return false;
   const progress = typingProgress(folders);
@@ -12,4 +12,4 @@ export function lacksTypist({ record, folders }: TerminalHandle): boolean {
 
 /** Under the root's lock, this means that the call which made the terminal was interrupted. */
 export const isUnfinished = (terminal: TerminalHandle) =>
-  Boolean(terminal.record?.unfinished) || lacksTypist(terminal);
+  Boolean(terminal.record?.unfinished) || hasOrphanedStartupCommands(terminal);

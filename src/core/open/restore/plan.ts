@@ -10,7 +10,7 @@ import { isShell } from '../../launch/program.js';
 import { hasUnreadableSnapshot } from '../../terminals/shell/snapshots.js';
 import { declaredPlan } from '../layout/declared.js';
 import type { PanePlan, SessionPlan } from '../layout/plan.js';
-import { shellLike } from '../../launch/from-record.js';
+import { shellFromRecord } from '../../launch/from-record.js';
 
 const unsubmitted = (text: string): DeclaredCommand => ({
   text,
@@ -25,7 +25,7 @@ function needsOwnLaunch({ record }: SavedPane): boolean {
 }
 
 /** A line that the program was launched with. One with a line break could submit itself, so it is left out. */
-export function retyped({ record }: Pick<SavedPane, 'record'>): DeclaredCommand[] {
+export function commandToRetype({ record }: Pick<SavedPane, 'record'>): DeclaredCommand[] {
   return record?.command && !/\p{Cc}/u.test(record.command) ? [unsubmitted(record.command)] : [];
 }
 
@@ -45,8 +45,13 @@ function paneFor(call: Call, saved: SavedPane, declared: PanePlan | undefined): 
   // A declared command would run outside the sandbox of an agent that happens to open the workspace first.
   const mayRun = call.actor === PERSON;
   if (declared && mayRun && !isShell(declared.program)) return { ...declared, ...placed, cwd: declared.cwd };
-  const shell = shellLike(call, record, declared && isShell(declared.program) ? declared.program : undefined);
-  if (!declared?.commands.length) return { ...placed, ...shell, record: marked, commands: retyped(saved) };
+  const shell = shellFromRecord(
+    call,
+    record,
+    declared && isShell(declared.program) ? declared.program : undefined,
+  );
+  if (!declared?.commands.length)
+    return { ...placed, ...shell, record: marked, commands: commandToRetype(saved) };
   // Declared commands start from where they are declared to, not from where they once left the shell.
   return {
     ...placed,
@@ -57,7 +62,7 @@ function paneFor(call: Call, saved: SavedPane, declared: PanePlan | undefined): 
   };
 }
 
-export async function restoringPlan(call: Call, root: string, saved: SavedWorkspace): Promise<SessionPlan> {
+export async function planRestore(call: Call, root: string, saved: SavedWorkspace): Promise<SessionPlan> {
   const warnings: string[] = [];
   const layout = await declaredPlan(call, root).catch((error: unknown) => {
     if (!isFailure(error)) throw error;

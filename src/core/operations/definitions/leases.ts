@@ -1,7 +1,7 @@
 import { count, duration, name, textThat, timeToLive, toggle } from '../../config/validators.js';
 import { isActorName } from '../../leases/lease-state.js';
 import { operation, optional, required } from '../definition.js';
-import { aim, anyTarget } from './parameters.js';
+import { targetParameters, anyTarget } from './parameters.js';
 
 const actor = textThat('a name of letters, digits and _ . : @ + -', (given) => isActorName(given));
 const ttl = optional('--ttl <duration>', timeToLive, 'how long it lasts without a write');
@@ -16,7 +16,7 @@ export const leaseOperations = {
     callers: 'anyone',
     endsWithCaller: true,
     parameters: {
-      ...aim,
+      ...targetParameters,
       ttl,
       pid: optional('--pid <n>', count, 'end the lease when this process dies'),
       wait: optional('--wait <duration>', duration, 'queue for it this long'),
@@ -29,7 +29,7 @@ export const leaseOperations = {
     example: 'api:shell --as reviewer',
     effect: 'change',
     callers: 'anyone',
-    parameters: { ...aim, ttl },
+    parameters: { ...targetParameters, ttl },
     load: async () => (await leases()).renew,
   }),
   'lease.release': operation({
@@ -38,7 +38,7 @@ export const leaseOperations = {
     effect: 'change',
     callers: 'anyone',
     withoutStore: 'person',
-    parameters: aim,
+    parameters: targetParameters,
     load: async () => (await leases()).release,
   }),
   'lease.take': operation({
@@ -47,7 +47,7 @@ export const leaseOperations = {
     effect: 'change',
     callers: 'person',
     withoutStore: 'person',
-    parameters: aim,
+    parameters: targetParameters,
     load: async () => (await leases()).take,
   }),
   'lease.handoff': operation({
@@ -56,7 +56,7 @@ export const leaseOperations = {
     effect: 'change',
     callers: 'anyone',
     parameters: {
-      ...aim,
+      ...targetParameters,
       to: required('--to <actor>', actor, 'who may acquire it'),
       ttl: optional(
         '--ttl <duration>',
@@ -71,7 +71,7 @@ export const leaseOperations = {
     example: 'api:shell',
     effect: 'look',
     callers: 'anyone',
-    parameters: aim,
+    parameters: targetParameters,
     load: async () => (await leases()).show,
   }),
   'lease.ls': operation({
@@ -88,7 +88,7 @@ export const leaseOperations = {
     effect: 'look',
     callers: 'anyone',
     parameters: { leaving: optional(null, toggle, 'release them instead') },
-    load: async () => (await import('../handlers/heartbeat.js')).attend,
+    load: async () => (await import('../handlers/heartbeat.js')).heartbeat,
   }),
   log: operation({
     summary: 'Show the journal of changes and refusals',

@@ -2,7 +2,7 @@
 import { name, toggle, word } from '../../config/validators.js';
 import { optional, required } from '../definition.js';
 
-export const aim = {
+export const targetParameters = {
   target: required('<target>', word, 'WORKSPACE:TERMINAL, :TERMINAL, WORKSPACE or a pane id'),
   instance: optional(null, name, 'refuse if tmux has restarted since this instance was listed'),
   session: optional(null, name, "the caller's own instance of the declared terminal that the target names"),

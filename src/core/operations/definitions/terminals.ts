@@ -12,7 +12,7 @@ import {
 } from '../../config/validators.js';
 import { statuses } from '../../types.js';
 import { freeText, operation, optional, required } from '../definition.js';
-import { aim, plain } from './parameters.js';
+import { targetParameters, plain } from './parameters.js';
 
 const agents = [...builtInAgents.keys()];
 const fence = optional('--fence <n>', count, 'write only if the lease still has this fence');
@@ -31,7 +31,7 @@ export const terminalOperations = {
     effect: 'change',
     callers: 'anyone',
     parameters: {
-      ...aim,
+      ...targetParameters,
       target: required('<target>', word, 'WORKSPACE:NAME or :NAME'),
       program: optional(
         '[program...]',
@@ -57,7 +57,7 @@ export const terminalOperations = {
     example: 'api:dev',
     effect: 'change',
     callers: 'person',
-    parameters: aim,
+    parameters: targetParameters,
     load: async () => (await import('../handlers/restart.js')).restart,
   }),
   fork: operation({
@@ -65,7 +65,7 @@ export const terminalOperations = {
     example: 'api:shell second',
     effect: 'change',
     callers: 'anyone',
-    parameters: { ...aim, name: required('<name>', name, "the new terminal's name") },
+    parameters: { ...targetParameters, name: required('<name>', name, "the new terminal's name") },
     load: async () => (await import('../handlers/fork.js')).fork,
   }),
   attach: operation({
@@ -74,7 +74,7 @@ export const terminalOperations = {
     effect: 'look',
     callers: 'person',
     withoutStore: 'person',
-    parameters: { ...aim, instance: { ...aim.instance, cli: '--instance <id>' } },
+    parameters: { ...targetParameters, instance: { ...targetParameters.instance, cli: '--instance <id>' } },
     load: async () => (await terminals()).attach,
   }),
   client: operation({
@@ -102,7 +102,7 @@ export const terminalOperations = {
     callers: 'anyone',
     locksFirst: true,
     parameters: {
-      ...aim,
+      ...targetParameters,
       text: freeText(optional('[text]', text, 'literal text; put -- before it if it starts with a dash')),
       keys: optional('--keys <names>', text, "keys to press after the text, such as 'C-c Up'"),
       enter: optional('--no-enter', toggle, 'do not press Enter after the text'),
@@ -119,7 +119,7 @@ export const terminalOperations = {
     callers: 'anyone',
     withoutStore: 'person',
     parameters: {
-      ...aim,
+      ...targetParameters,
       scrollback: optional('--scrollback <lines>', count, 'include so many lines of history'),
       ansi: optional('--ansi', toggle, 'keep colours'),
       wrapped: optional('--wrapped', toggle, 'break long lines as the screen does'),
@@ -138,7 +138,7 @@ export const terminalOperations = {
     example: 'api:claude',
     effect: 'look',
     callers: 'anyone',
-    parameters: aim,
+    parameters: targetParameters,
     load: async () => (await terminals()).status,
   }),
   run: operation({
@@ -148,7 +148,7 @@ export const terminalOperations = {
     callers: 'anyone',
     locksFirst: true,
     parameters: {
-      ...aim,
+      ...targetParameters,
       command: freeText(required('<command>', word, 'a command line for that shell')),
       timeout,
       fence,
@@ -164,7 +164,7 @@ export const terminalOperations = {
     callers: 'anyone',
     endsWithCaller: true,
     parameters: {
-      ...aim,
+      ...targetParameters,
       match: freeText(optional('--match <regex>', name, 'until the output since the last input matches')),
       status: optional(
         '--status <statuses>',
@@ -184,7 +184,7 @@ export const terminalOperations = {
     effect: 'change',
     callers: 'anyone',
     parameters: {
-      ...aim,
+      ...targetParameters,
       signal: required('<signal>', name, 'a name such as INT or TERM, or a number'),
       fence,
     },
@@ -196,7 +196,7 @@ export const terminalOperations = {
     effect: 'change',
     callers: 'anyone',
     parameters: {
-      ...aim,
+      ...targetParameters,
       confirmed: optional(null, listOf(name), 'refuse if it would close a pane whose id is not listed'),
     },
     load: async () => (await import('../handlers/kill.js')).kill,

@@ -3,7 +3,7 @@ import type { Call } from '../../context.js';
 import { asFailure } from '../../errors.js';
 import type { Workspace } from '../../types.js';
 import { plural } from '../../format/text.js';
-import { Link } from '../remote/client.js';
+import { HostClient } from '../remote/client.js';
 import { checkConfig, checkStore } from './files.js';
 import { type Finding, ok, problem } from './finding.js';
 import { checkAgents, checkShells } from './programs.js';
@@ -25,7 +25,7 @@ const localChecks: Check[] = [
 ];
 
 async function checkHost(call: Call, { name }: Host): Promise<Finding> {
-  const link = new Link(call, name, undefined);
+  const link = new HostClient(call, name, undefined);
   try {
     const { workspaces } = (await link.call(call.actor, 'ls', {}, {})) as { workspaces: Workspace[] };
     return ok(`answers, with ${plural(workspaces.length, 'workspace')}`);

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { agentCommands, despiteMistakes } from '../../agents/catalogue.js';
+import { agentCommands, ignoringConfigErrors } from '../../agents/catalogue.js';
 import type { Call } from '../../context.js';
 import { execute } from '../../system/execute.js';
 import { findProgram } from '../../system/files.js';
@@ -32,7 +32,7 @@ export async function checkShells(call: Call): Promise<Finding> {
 }
 
 export async function checkAgents(call: Call): Promise<Finding> {
-  const agents = [...(await agentCommands(despiteMistakes(call)))];
+  const agents = [...(await agentCommands(ignoringConfigErrors(call)))];
   const installed = agents.filter(([, command]) => findProgram(command, call.env)).map(([name]) => name);
   if (installed.length > 0) return ok(installed.join(', '));
   return warning(

@@ -6,7 +6,7 @@ import { isFailure } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { execute } from '../../system/execute.js';
 import { makeFolder } from '../../system/files.js';
-import { confine } from '../../launch/sandbox.js';
+import { applyProfile } from '../../launch/sandbox.js';
 import { foldersAt } from '../../terminals/folders.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
@@ -17,7 +17,7 @@ async function tryWriting(call: Call, scratch: string): Promise<Finding> {
   const plain = { ...call, userFile: () => Promise.resolve({}) };
   const profile = (await profileCatalogue(plain, root)).resolve(['workspace-write']);
   const folders = foldersAt(makeFolder(join(scratch, 'terminal')));
-  const { enclose } = await confine(plain, { argv: [] }, profile, { cwd: root, folders, inherited: [] });
+  const { enclose } = await applyProfile(plain, { argv: [] }, profile, { cwd: root, folders, inherited: [] });
 
   const [inside, outside] = [join(root, 'written'), join(scratch, 'written')];
   const [program = '', ...args] =

@@ -2,7 +2,7 @@ import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { type Approval, PERSON } from '../../types.js';
 import {
-  answerQuestion,
+  answerApprovalRequest,
   type ApprovalRecord,
   approvalRecords,
   removeApproval,
@@ -44,7 +44,7 @@ function answer(
   approval: ApprovalRecord,
   state: Approval['state'],
 ): { outcome: string; approval: Approval } {
-  if (approval.state !== state && !answerQuestion(call.store, approval.id, state)) {
+  if (approval.state !== state && !answerApprovalRequest(call.store, approval.id, state)) {
     throw new LeasemuxError(
       'bad_input',
       `${approval.id} has been answered already.`,
@@ -75,7 +75,7 @@ export function revoke(call: Call, { id }: { id: string }): { outcome: string; a
 }
 
 /** Tries again once the person has answered. The wait is outside the terminal's write lock. */
-export async function awaitingApproval<T>(
+export async function retryAfterApproval<T>(
   call: Call,
   waitMs: number | undefined,
   attempt: () => Promise<T>,

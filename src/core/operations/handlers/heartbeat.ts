@@ -4,32 +4,32 @@ import { isFailure } from '../../errors.js';
 import { changeLease } from '../../leases/changes.js';
 import { SERVER_TTL_MS } from '../../leases/server-terms.js';
 import { appendEvent } from '../../store/journal.js';
-import { amendTerminalRecord } from '../../store/terminal-records.js';
+import { updateTerminalRecord } from '../../store/terminal-records.js';
 import { ownIdentity } from '../../system/identity.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
 import { closeAbandoned } from '../../workspaces/abandoned.js';
-import { survey } from '../../workspaces/inventory.js';
+import { loadInventory } from '../../workspaces/inventory.js';
 
 const SEEN_PRECISION_MS = 60_000;
 
-export const serverTerms = () => ({ ttl: SERVER_TTL_MS, process: ownIdentity() });
+export const serverLeaseTerms = () => ({ ttl: SERVER_TTL_MS, process: ownIdentity() });
 
 /** Renews the leases that are tied to this process, or with `leaving` releases them. */
-export async function attend(
+export async function heartbeat(
   call: Call,
   { leaving = false }: { leaving?: boolean },
 ): Promise<{ leases: number }> {
-  const { places } = await survey(call, { claim: false });
-  const terminals = places.flatMap((place) => place.terminals);
+  const { workspaces } = await loadInventory(call, { claim: false });
+  const terminals = workspaces.flatMap((workspace) => workspace.terminals);
   const process = ownIdentity();
 
   for (const { record } of terminals) {
     if (record?.agent?.process !== process || Date.now() - record.agent.seenAt < SEEN_PRECISION_MS) continue;
-    amendTerminalRecord(call.store, record.id, { agent: { process, seenAt: Date.now() } });
+    updateTerminalRecord(call.store, record.id, { agent: { process, seenAt: Date.now() } });
   }
 
-  const isOurs = ({ lease: { tenure } }: TerminalHandle) =>
-    tenure?.process === process && tenure.holder === call.actor && tenure.state === 'live';
+  const isOurs = ({ lease: { grant: grant } }: TerminalHandle) =>
+    grant?.process === process && grant.holder === call.actor && grant.state === 'live';
   const held = terminals.filter(isOurs);
   for (const terminal of held) {
     try {
@@ -48,6 +48,6 @@ export async function attend(
       if (!isFailure(error)) throw error;
     }
   }
-  if (!leaving) await closeAbandoned(call, places);
+  if (!leaving) await closeAbandoned(call, workspaces);
   return { leases: leaving ? 0 : held.length };
 }

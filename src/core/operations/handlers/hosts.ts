@@ -1,5 +1,5 @@
 import { type Host, hostNamed, readHosts, splitWords } from '../../config/hosts.js';
-import { revisePreference } from '../../config/preferences-writer.js';
+import { updatePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 
@@ -23,7 +23,7 @@ async function replaceHost(
 ): Promise<object | undefined> {
   call.note({ detail: name });
   let earlier: object | undefined;
-  await revisePreference(call, 'hosts', (stored) => {
+  await updatePreference(call, 'hosts', (stored) => {
     const hosts = new Map<string, object | undefined>(Object.entries(stored ?? {}));
     earlier = hosts.get(name);
     return Object.fromEntries(hosts.set(name, revise(earlier)));

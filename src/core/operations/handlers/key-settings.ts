@@ -1,7 +1,7 @@
 // `config get`, `set` and `unset` for `keys` and `keys.ACTION`.
 import { isAction, isObject, readKeymap, unknownAction } from '../../config/keymap.js';
 import { readStoredPreferences } from '../../config/preferences.js';
-import { revisePreference } from '../../config/preferences-writer.js';
+import { updatePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 
@@ -69,7 +69,7 @@ export function getKeys(call: Call, name: string): Keys | string {
 }
 
 export async function setKeys(call: Call, name: string, value: string | undefined): Promise<Keys | string> {
-  const written = await revisePreference(call, 'keys', (stored) => {
+  const written = await updatePreference(call, 'keys', (stored) => {
     const keys = changed(asKeys(stored), name, value);
     call.note({ detail: name });
     return Object.keys(keys).length > 0 ? keys : undefined;

@@ -7,13 +7,13 @@ import { requireAsConfined } from '../../terminals/policy.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { killSession } from '../../tmux/guarded-commands.js';
 import { takeSnapshot } from '../../tmux/snapshot.js';
-import { type Aim, find, requireReachable } from '../../workspaces/resolve.js';
-import { asAfterthought } from '../../workspaces/save-best-effort.js';
+import { type TargetRef, resolveTarget, requireReachable } from '../../workspaces/resolve.js';
+import { saveBestEffort } from '../../workspaces/save-best-effort.js';
 import { markClosed, saveAll } from '../../workspaces/save.js';
-import type { Place } from '../../workspaces/inventory.js';
+import type { WorkspaceHandle } from '../../workspaces/inventory.js';
 import { parseTarget } from '../../workspaces/target.js';
 
-interface KillInput extends Aim {
+interface KillInput extends TargetRef {
   confirmed?: string[];
 }
 
@@ -39,26 +39,26 @@ function changedMeanwhile(target: string): LeasemuxError {
   );
 }
 
-async function killPlace(call: Call, place: Place): Promise<Survivor[]> {
-  const [first, ...others] = place.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
+async function killPlace(call: Call, workspace: WorkspaceHandle): Promise<Survivor[]> {
+  const [first, ...others] = workspace.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
   if (!first) return [];
   const panes = () => [first, ...others].map(({ pane }) => pane);
   let tries = 0;
   return killTerminals(call, [first, ...others], () => {
     // A fence that moved is judged again. A new pane was never judged, and never will be.
-    if (++tries > 3) throw changedMeanwhile(place.name);
-    return killSession(call.tmux, place.instance ?? '', place.sessionId ?? '', panes());
+    if (++tries > 3) throw changedMeanwhile(workspace.name);
+    return killSession(call.tmux, workspace.instance ?? '', workspace.sessionId ?? '', panes());
   }).catch((error: unknown) => {
-    throw isFailure(error, 'not_found') ? changedMeanwhile(place.name) : error;
+    throw isFailure(error, 'not_found') ? changedMeanwhile(workspace.name) : error;
   });
 }
 
 /** The terminals of a killed session that are still in a grouped session, or in a linked window. */
-async function stillShared(call: Call, place: Place): Promise<SharedTerminal[]> {
+async function stillShared(call: Call, workspace: WorkspaceHandle): Promise<SharedTerminal[]> {
   // The kill has refreshed each terminal that it left, which is now seen in another session.
-  const left = place.terminals
+  const left = workspace.terminals
     .filter((terminal) => terminal instanceof TmuxTerminal)
-    .filter(({ pane }) => pane.sessionId !== place.sessionId);
+    .filter(({ pane }) => pane.sessionId !== workspace.sessionId);
   if (left.length === 0) return [];
   const { panes } = await takeSnapshot(call.tmux);
   return left.flatMap(({ address, pane: { id } }) => {
@@ -76,33 +76,33 @@ function sharedWarnings(shared: readonly SharedTerminal[]): string[] {
   });
 }
 
-async function killTarget(call: Call, { confirmed, ...aim }: KillInput): Promise<KillResult> {
-  const { place, terminal } = await find(call, aim);
-  call.note({ terminal: terminal?.address ?? place.name });
-  const target = parseTarget(aim.target);
+async function killTarget(call: Call, { confirmed, ...ref }: KillInput): Promise<KillResult> {
+  const { workspace, terminal } = await resolveTarget(call, ref);
+  call.note({ terminal: terminal?.address ?? workspace.name });
+  const target = parseTarget(ref.target);
   // The name that a session once had would make a second kill hit another session.
-  if (target.kind !== 'pane' && (target.workspace ?? place.name) !== place.name)
-    throw terminalGone(aim.target);
-  if (terminal ?? !place.sessionId)
-    for (const one of terminal ? [terminal] : place.terminals) requireReachable(call, one);
-  const ceiling = await ceilingOf(call, place.root ?? call.cwd);
-  for (const one of terminal ? [terminal] : place.terminals) requireAsConfined(one, ceiling);
+  if (target.kind !== 'pane' && (target.workspace ?? workspace.name) !== workspace.name)
+    throw terminalGone(ref.target);
+  if (terminal ?? !workspace.sessionId)
+    for (const one of terminal ? [terminal] : workspace.terminals) requireReachable(call, one);
+  const ceiling = await ceilingOf(call, workspace.root ?? call.cwd);
+  for (const one of terminal ? [terminal] : workspace.terminals) requireAsConfined(one, ceiling);
   const isUnconfirmed = ({ paneId }: TerminalHandle) =>
     confirmed !== undefined && paneId !== null && !confirmed.includes(paneId);
-  if ((terminal ? [terminal] : place.terminals).some(isUnconfirmed)) throw changedMeanwhile(aim.target);
+  if ((terminal ? [terminal] : workspace.terminals).some(isUnconfirmed)) throw changedMeanwhile(ref.target);
 
   const survivors = terminal
     ? await killTerminals(call, [terminal], () => terminal.remove())
-    : await killPlace(call, place).catch(async (error: unknown) => {
+    : await killPlace(call, workspace).catch(async (error: unknown) => {
         // If another caller has killed it, this throws not_found.
-        if (isFailure(error, 'workspace_resource_changed')) await find(call, aim);
+        if (isFailure(error, 'workspace_resource_changed')) await resolveTarget(call, ref);
         throw error;
       });
-  if (place.key && call.backend === 'tmux') {
-    if (!terminal || place.terminals.length === 1) markClosed(call, place.key);
-    else if (terminal.record?.session === undefined) await asAfterthought(saveAll(call));
+  if (workspace.key && call.backend === 'tmux') {
+    if (!terminal || workspace.terminals.length === 1) markClosed(call, workspace.key);
+    else if (terminal.record?.session === undefined) await saveBestEffort(saveAll(call));
   }
-  const shared = terminal ? [] : await stillShared(call, place);
+  const shared = terminal ? [] : await stillShared(call, workspace);
   return {
     outcome: 'closed',
     ...(survivors.length > 0 && { survivors }),

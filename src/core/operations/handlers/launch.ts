@@ -5,34 +5,35 @@ import { changeLease } from '../../leases/changes.js';
 import { confines } from '../../profiles/profile.js';
 import { maskedLine } from '../../redact.js';
 import type { Terminal } from '../../types.js';
-import { reviseNote } from '../../store/terminal-notes.js';
-import { amendTerminalRecord } from '../../store/terminal-records.js';
+import { updateNote } from '../../store/terminal-notes.js';
+import { updateTerminalRecord } from '../../store/terminal-records.js';
 import { ownIdentity } from '../../system/identity.js';
 import { describeTerminal } from '../../terminals/status/status.js';
 import { shellLine } from '../../format/text.js';
 import { planAgent } from '../../launch/agent.js';
-import { placeForAgent } from '../../open/open.js';
-import { launchIn } from '../../launch/launch.js';
+import { workspaceForAgent } from '../../open/open.js';
+import { launchTerminal } from '../../launch/launch.js';
 import { type LaunchRequest, planLaunch } from '../../launch/plan.js';
-import { type Aim, checkInstance, findPlace, requireRunning } from '../../workspaces/resolve.js';
-import { asAfterthought } from '../../workspaces/save-best-effort.js';
-import { keepSaved } from '../../workspaces/save.js';
+import { type TargetRef, checkInstance, findWorkspace, requireRunning } from '../../workspaces/resolve.js';
+import { saveBestEffort } from '../../workspaces/save-best-effort.js';
+import { saveAndInstallHooks } from '../../workspaces/save.js';
 import { requireInScope } from '../../workspaces/scope.js';
-import { type Place, survey } from '../../workspaces/inventory.js';
+import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
 import { parseTarget } from '../../workspaces/target.js';
 import { actorNamedAfter } from '../actor.js';
-import { awaitingApproval } from './approvals.js';
-import { serverTerms } from './heartbeat.js';
+import { retryAfterApproval } from './approvals.js';
+import { serverLeaseTerms } from './heartbeat.js';
 
-type LaunchInput = Aim & Omit<LaunchRequest, 'name'> & { agent?: string; prompt?: string; wait?: number };
+type LaunchInput = TargetRef &
+  Omit<LaunchRequest, 'name'> & { agent?: string; prompt?: string; wait?: number };
 
-async function placeFor(call: Call, aim: Aim, workspace: string | null): Promise<Place> {
-  if (call.scope) return placeForAgent(call, call.scope.root);
-  const seen = await survey(call);
-  checkInstance(seen, aim);
-  const place = findPlace(call, seen, workspace);
-  requireRunning(place);
-  return place;
+async function placeFor(call: Call, ref: TargetRef, name: string | null): Promise<WorkspaceHandle> {
+  if (call.scope) return workspaceForAgent(call, call.scope.root);
+  const seen = await loadInventory(call);
+  checkInstance(seen, ref);
+  const workspace = findWorkspace(call, seen, name);
+  requireRunning(workspace);
+  return workspace;
 }
 
 export function checkPromptHasAgent({ agent, prompt }: Pick<LaunchInput, 'agent' | 'prompt'>): void {
@@ -57,10 +58,10 @@ export async function launch(
       'Write WORKSPACE:NAME, or :NAME in the workspace.',
     );
   }
-  const place = await placeFor(call, input, target.workspace);
+  const workspace = await placeFor(call, input, target.workspace);
   const { agent, prompt, program: args = [] } = input;
   checkPromptHasAgent(input);
-  const plan = await planLaunch(call, place, {
+  const plan = await planLaunch(call, workspace, {
     ...input,
     name: target.terminal,
     ...(agent && { program: [agent, ...args] }),
@@ -72,12 +73,12 @@ export async function launch(
       'Launch it without, and bound its terminals with: lmx config set agent_profile NAME',
     );
   }
-  const actor = actorNamedAfter({ sessionName: place.name, name: plan.name, id: plan.name });
+  const actor = actorNamedAfter({ sessionName: workspace.name, name: plan.name, id: plan.name });
   const programIn = agent === undefined ? undefined : await planAgent(call, { agent, prompt, args, actor });
   if (prompt !== undefined) call.note({ length: Buffer.byteLength(prompt) });
   const { argv } = plan.program;
   call.note({
-    terminal: `${place.name}:${plan.name}`,
+    terminal: `${workspace.name}:${plan.name}`,
     ...(argv.length > 0 && { command: maskedLine(argv) }),
   });
 
@@ -87,7 +88,7 @@ export async function launch(
       ? undefined
       : { agent, actor, args: maskedLine(args) === shellLine(args) ? args : [] };
   const record = { ...plan.record, codingAgent };
-  const keep = input.session === undefined ? null : serverTerms();
+  const keep = input.session === undefined ? null : serverLeaseTerms();
   const { profile } = record;
   const aboutProfile = profile
     ? await (await import('../../profiles/warnings.js')).profileWarnings(profile)
@@ -96,15 +97,15 @@ export async function launch(
     outcome,
     terminal,
     warnings: aboutLaunch = [],
-  } = await awaitingApproval(call, input.wait, () =>
-    launchIn(call, place, { ...plan, record, programIn, startsAgent: agent !== undefined, keep }),
+  } = await retryAfterApproval(call, input.wait, () =>
+    launchTerminal(call, workspace, { ...plan, record, programIn, startsAgent: agent !== undefined, keep }),
   );
-  requireInScope(call, place, terminal);
+  requireInScope(call, workspace, terminal);
   if (prompt !== undefined && outcome === 'launched') {
-    reviseNote<Turn>(call.store, terminal.id, 'turn', () => afterLaunchWithPrompt(Date.now()));
+    updateNote<Turn>(call.store, terminal.id, 'turn', () => afterLaunchWithPrompt(Date.now()));
   }
   if (keep && terminal.record) {
-    amendTerminalRecord(call.store, terminal.record.id, {
+    updateTerminalRecord(call.store, terminal.record.id, {
       agent: { process: ownIdentity(), seenAt: Date.now() },
     });
   }
@@ -114,7 +115,7 @@ export async function launch(
       if (!isFailure(error, 'lease_held')) throw error;
     });
   }
-  if (!keep && place.managed && outcome === 'launched') await asAfterthought(keepSaved(call));
+  if (!keep && workspace.managed && outcome === 'launched') await saveBestEffort(saveAndInstallHooks(call));
   const warnings = outcome === 'launched' ? [...aboutProfile, ...aboutLaunch] : [];
   return {
     outcome,

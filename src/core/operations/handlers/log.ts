@@ -2,8 +2,8 @@ import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import type { JournalEvent } from '../../types.js';
 import { type JournalFilter, readEvents } from '../../store/journal.js';
-import { findPlace } from '../../workspaces/resolve.js';
-import { type Survey, survey } from '../../workspaces/inventory.js';
+import { findWorkspace } from '../../workspaces/resolve.js';
+import { type Inventory, loadInventory } from '../../workspaces/inventory.js';
 import { parseTarget } from '../../workspaces/target.js';
 
 interface LogInput {
@@ -16,13 +16,13 @@ interface LogInput {
 }
 
 // The journal outlives terminals, so a target that has gone is matched by its name.
-function filterFor(call: Call, seen: Survey | undefined, text: string): JournalFilter {
+function filterFor(call: Call, seen: Inventory | undefined, text: string): JournalFilter {
   const target = parseTarget(text);
   if (target.kind === 'workspace') return { workspace: text };
-  const terminals = seen?.places.flatMap((place) => place.terminals) ?? [];
+  const terminals = seen?.workspaces.flatMap((workspace) => workspace.terminals) ?? [];
   if (target.kind === 'pane')
     return { terminal: terminals.find(({ paneId }) => paneId === text)?.address ?? text };
-  return { terminal: target.workspace === null && seen ? findPlace(call, seen, null).name + text : text };
+  return { terminal: target.workspace === null && seen ? findWorkspace(call, seen, null).name + text : text };
 }
 
 export async function log(
@@ -32,7 +32,7 @@ export async function log(
   // The survey collects what tmux did alone. The rest of the journal needs no tmux.
   const seen = !collect
     ? undefined
-    : await survey(call, { claim: false }).catch((error: unknown) => {
+    : await loadInventory(call, { claim: false }).catch((error: unknown) => {
         if (isFailure(error, 'tmux_unavailable')) return undefined;
         throw error;
       });

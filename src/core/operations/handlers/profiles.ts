@@ -6,7 +6,7 @@ import { confinementOf, confines, limitsOf } from '../../profiles/profile.js';
 import { reviewProfiles } from '../../profiles/review.js';
 import { summarise } from '../../profiles/sandbox/confinement.js';
 import { patternText } from '../../profiles/sandbox/patterns.js';
-import { objectionsTo, ruleLabel } from '../../profiles/verdict.js';
+import { findViolations, ruleLabel } from '../../profiles/verdict.js';
 import { profileWarnings } from '../../profiles/warnings.js';
 import type { Profile } from '../../store/profile-format.js';
 import { rootFor } from '../../workspaces/root.js';
@@ -93,7 +93,7 @@ export async function explain(
     cwd: call.cwd,
     command,
   };
-  const [finding] = await objectionsTo(call, profile, { line: command, shell: 'bash' }, request);
+  const [finding] = await findViolations(call, profile, { line: command, shell: 'bash' }, request);
   return {
     verdict: finding?.verdict ?? 'allow',
     rule: finding ? ruleLabel(finding) : null,

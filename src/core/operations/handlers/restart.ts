@@ -9,17 +9,17 @@ import { isFallbackShell } from '../../launch/program.js';
 import { describeTerminal } from '../../terminals/status/status.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { shellWord } from '../../format/text.js';
-import { launchIn, type LaunchPlan } from '../../launch/launch.js';
+import { launchTerminal, type LaunchPlan } from '../../launch/launch.js';
 import { declaredPlan } from '../../open/layout/declared.js';
-import { activeTerminal, type Aim, find } from '../../workspaces/resolve.js';
-import { asAfterthought } from '../../workspaces/save-best-effort.js';
-import { planLike } from '../../open/restore/relaunch.js';
-import { keepSaved } from '../../workspaces/save.js';
-import type { Place } from '../../workspaces/inventory.js';
+import { activeTerminal, type TargetRef, resolveTarget } from '../../workspaces/resolve.js';
+import { saveBestEffort } from '../../workspaces/save-best-effort.js';
+import { planFromRecord } from '../../open/restore/relaunch.js';
+import { saveAndInstallHooks } from '../../workspaces/save.js';
+import type { WorkspaceHandle } from '../../workspaces/inventory.js';
 
 async function planInLayout(
   call: Call,
-  { root }: Place,
+  { root }: WorkspaceHandle,
   name: string,
   key: string,
 ): Promise<LaunchPlan | undefined> {
@@ -29,17 +29,17 @@ async function planInLayout(
 }
 
 /** Undefined if what was kept of it is not enough to start the very same thing. */
-async function planAgain(
+async function planRestart(
   call: Call,
-  place: Place,
+  workspace: WorkspaceHandle,
   name: string,
   record: TerminalRecord,
 ): Promise<LaunchPlan | undefined> {
   const { declaredPane, declared, codingAgent, command, cwd = '', profile, scrubbed } = record;
-  if (declaredPane !== undefined) return planInLayout(call, place, name, declaredPane);
-  if (codingAgent || !command) return planLike(call, place, { name, cwd, record }, true);
+  if (declaredPane !== undefined) return planInLayout(call, workspace, name, declaredPane);
+  if (codingAgent || !command) return planFromRecord(call, workspace, { name, cwd, record }, true);
   if (declared) {
-    const plan = await planLike(call, place, { name, cwd, record }, true);
+    const plan = await planFromRecord(call, workspace, { name, cwd, record }, true);
     return plan.record?.command === undefined ? plan : undefined;
   }
   const argv = isMasked(command) ? null : splitWords(command);
@@ -50,9 +50,9 @@ async function planAgain(
 
 export async function restart(
   call: Call,
-  aim: Aim,
+  ref: TargetRef,
 ): Promise<{ outcome: 'launched' | 'already_running'; terminal: Terminal; warnings?: string[] }> {
-  const found = await find(call, aim);
+  const found = await resolveTarget(call, ref);
   const ended = activeTerminal(found);
   const { address, record } = ended;
   call.note({ terminal: address });
@@ -61,7 +61,7 @@ export async function restart(
 
   // An agent's own shell is that agent's to launch.
   const name = ended instanceof TmuxTerminal && record?.session === undefined && ended.pane.name;
-  const plan = name && record && (await planAgain(call, found.place, name, record));
+  const plan = name && record && (await planRestart(call, found.workspace, name, record));
   if (!plan) {
     throw new LeasemuxError(
       'launch_failed',
@@ -71,7 +71,7 @@ export async function restart(
         : `Name its program: lmx launch ${shellWord(address)} -- ${record?.command ?? 'PROGRAM'}`,
     );
   }
-  const { outcome, terminal, warnings = [] } = await launchIn(call, found.place, plan);
-  if (found.place.managed) warnings.push(...(await asAfterthought(keepSaved(call))));
+  const { outcome, terminal, warnings = [] } = await launchTerminal(call, found.workspace, plan);
+  if (found.workspace.managed) warnings.push(...(await saveBestEffort(saveAndInstallHooks(call))));
   return { outcome, terminal: await describeTerminal(call, terminal), warnings };
 }

@@ -4,39 +4,39 @@ import type { Workspace } from '../../types.js';
 import { savedWorkspaces } from '../../store/saved-workspaces.js';
 import { isDirectory } from '../../system/files.js';
 import { plural } from '../../format/text.js';
-import { bringUp, cutOffWarning } from '../../open/open.js';
-import { describePlaces } from '../../workspaces/describe.js';
+import { openWorkspace, cutOffWarning } from '../../open/open.js';
+import { describeWorkspaces } from '../../workspaces/describe.js';
 import { declaredPlan } from '../../open/layout/declared.js';
-import { keepHooked, keepSaved, saveAll } from '../../workspaces/save.js';
-import { type Place, stoppedPlace, survey } from '../../workspaces/inventory.js';
+import { installSaveHooks, saveAndInstallHooks, saveAll } from '../../workspaces/save.js';
+import { type WorkspaceHandle, stoppedWorkspace, loadInventory } from '../../workspaces/inventory.js';
 
 export async function save(
   call: Call,
   { fromHook, lastClosedIn }: { fromHook?: boolean; lastClosedIn?: string },
 ): Promise<{ workspaces: Workspace[] }> {
-  const places = await (fromHook
+  const workspaces = await (fromHook
     ? saveAll(call, { lastClosedIn, forgets: true })
-    : keepSaved(call, { overrules: true }));
-  if (fromHook && places.length > 0) await keepHooked(call);
-  return { workspaces: (await describePlaces(call, places)).workspaces };
+    : saveAndInstallHooks(call, { overrules: true }));
+  if (fromHook && workspaces.length > 0) await installSaveHooks(call);
+  return { workspaces: (await describeWorkspaces(call, workspaces)).workspaces };
 }
 
 export async function restore(
   call: Call,
   { dryRun, closed: alsoClosed }: { dryRun?: boolean; closed?: boolean },
 ): Promise<{ workspaces: Workspace[]; warnings: string[] }> {
-  const { records, places, snapshot } = await survey(call, { claim: false });
+  const { records, workspaces, snapshot } = await loadInventory(call, { claim: false });
   const saved = savedWorkspaces(call.store);
   const due = records.toReversed().filter(({ key, closed }) => {
-    const running = places.find((place) => place.key === key && place.sessionId);
+    const running = workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
     if (running)
       return running.terminals.some(({ record }) => record?.standsFor ?? record?.unfinished?.position);
     if (alsoClosed && saved.some((one) => one.key === key)) return true;
     return !closed && !saved.some((one) => one.key === key && one.instance === snapshot.instance);
   });
 
-  const restored: Place[] = [];
-  const warnings = places.flatMap((place) => cutOffWarning(call, place));
+  const restored: WorkspaceHandle[] = [];
+  const warnings = workspaces.flatMap((workspace) => cutOffWarning(call, workspace));
   for (const [index, record] of due.entries()) {
     const { key, name, root } = record;
     if (!isDirectory(root)) {
@@ -47,9 +47,9 @@ export async function restore(
     call.onProgress?.(`[${index + 1}/${due.length}] ${name}: ${plural(panes, 'terminal')}`);
     try {
       const brought = dryRun
-        ? { place: stoppedPlace(record), warnings: [] }
-        : await bringUp(call, root, () => declaredPlan(call, root), alsoClosed);
-      restored.push(brought.place);
+        ? { workspace: stoppedWorkspace(record), warnings: [] }
+        : await openWorkspace(call, root, () => declaredPlan(call, root), alsoClosed);
+      restored.push(brought.workspace);
       warnings.push(...brought.warnings);
     } catch (error) {
       if (!isFailure(error) || error.code === 'cancelled') throw error;
@@ -57,5 +57,5 @@ export async function restore(
     }
   }
   if (dryRun) call.note({ detail: 'dry run' });
-  return { workspaces: (await describePlaces(call, restored)).workspaces, warnings };
+  return { workspaces: (await describeWorkspaces(call, restored)).workspaces, warnings };
 }

@@ -2,27 +2,33 @@ import type { Call } from '../../context.js';
 import { formatDuration } from '../../format/duration.js';
 import { LeasemuxError } from '../../errors.js';
 import { limits } from '../../limits.js';
-import { maskSecrets, needlesOf } from '../../redact.js';
+import { maskSecrets, redactionStrings } from '../../redact.js';
 import type { Status, Terminal } from '../../types.js';
 import { pollFor } from '../../system/waiting.js';
 import { stillExists } from '../../terminals/handle.js';
-import { noExitCode } from '../../terminals/run/failures.js';
+import { noExitCode } from '../../run-failures.js';
 import { boundsFor, summarise } from '../../terminals/run/paging.js';
 import { run as runCommand, type RunResult } from '../../terminals/run/run.js';
 import { maskInSpool } from '../../terminals/run/spool.js';
 import { parseSignal, signalForeground } from '../../terminals/signal.js';
 import { describeTerminal } from '../../terminals/status/status.js';
-import { type Condition, inStatus, matching, type Met, quietFor } from '../../terminals/wait.js';
+import { type Condition, inStatus, matching, type ConditionResult, quietFor } from '../../terminals/wait.js';
 import { untilExit } from '../../terminals/wait-exit.js';
-import { type Aim, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
-import { awaitingApproval } from './approvals.js';
+import { type TargetRef, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
+import { retryAfterApproval } from './approvals.js';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const JOURNALED_CHARACTERS = 2000;
 
 export async function run(
   call: Call,
-  input: Aim & { command: string; timeout?: number; fence?: number; wait?: number; maxJsonBytes?: number },
+  input: TargetRef & {
+    command: string;
+    timeout?: number;
+    fence?: number;
+    wait?: number;
+    maxJsonBytes?: number;
+  },
 ): Promise<RunResult> {
   const { command, timeout: timeoutMs = DEFAULT_TIMEOUT_MS, fence, maxJsonBytes } = input;
   if (Buffer.byteLength(command) > limits.commandBytes) {
@@ -36,16 +42,16 @@ export async function run(
   call.note({
     command: maskSecrets(command.slice(0, 4 * JOURNALED_CHARACTERS)).slice(0, JOURNALED_CHARACTERS),
   });
-  const result = await awaitingApproval(call, input.wait, async () => {
-    const { terminal, oversight } = await terminalToChange(call, input);
-    return runCommand(call, terminal, { command, timeoutMs, fence, oversight, maxJsonBytes });
+  const result = await retryAfterApproval(call, input.wait, async () => {
+    const { terminal, policy: policy } = await terminalToChange(call, input);
+    return runCommand(call, terminal, { command, timeoutMs, fence, policy, maxJsonBytes });
   });
   if (result.failure) call.note({ detail: result.failure });
   else if (result.exitCode !== null) call.note({ detail: `exit ${result.exitCode}` });
   return result;
 }
 
-export interface WaitInput extends Aim {
+export interface WaitInput extends TargetRef {
   match?: string;
   status?: Status[];
   quiet?: number;
@@ -55,7 +61,9 @@ export interface WaitInput extends Aim {
 }
 
 export interface WaitResult
-  extends Omit<Met, 'run' | 'failure'>, Partial<Pick<RunResult, 'output' | 'truncated' | 'cursor'>> {
+  extends
+    Omit<ConditionResult, 'run' | 'failure'>,
+    Partial<Pick<RunResult, 'output' | 'truncated' | 'cursor'>> {
   terminal: Terminal;
 }
 
@@ -77,7 +85,7 @@ function conditionOf(input: WaitInput): Condition {
 export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
   const { timeout: timeoutMs = DEFAULT_TIMEOUT_MS } = input;
   const condition = conditionOf(input);
-  const { terminal, oversight } = await terminalToView(
+  const { terminal, policy: policy } = await terminalToView(
     call,
     input,
     input.match === undefined ? 'look' : 'read',
@@ -95,9 +103,9 @@ export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
     );
   }
   const { run: ended, failure, ...answer } = met;
-  const page = ended && summarise(ended, boundsFor(call, oversight.bounds, input.maxJsonBytes));
+  const page = ended && summarise(ended, boundsFor(call, policy.bounds, input.maxJsonBytes));
   const paged = page && { output: page.text, truncated: page.truncated, cursor: page.cursor };
-  if (ended) maskInSpool(ended.directory, needlesOf(call.secrets));
+  if (ended) maskInSpool(ended.directory, redactionStrings(call.secrets));
   if (failure) throw noExitCode(failure, { exitCode: met.exitCode, ...paged });
   const exists = await stillExists(terminal);
   const described = await describeTerminal(call, terminal);
@@ -110,7 +118,7 @@ export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
 
 export async function signal(
   call: Call,
-  input: Aim & { signal: string; fence?: number },
+  input: TargetRef & { signal: string; fence?: number },
 ): Promise<{ outcome: 'signalled'; signal: string }> {
   const name = parseSignal(input.signal);
   call.note({ detail: name });

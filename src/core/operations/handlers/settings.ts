@@ -5,7 +5,7 @@ import {
   preferencesPath,
   preferenceTable,
 } from '../../config/preferences.js';
-import { revisePreference } from '../../config/preferences-writer.js';
+import { updatePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
@@ -15,7 +15,7 @@ import { withLock } from '../../store/queues.js';
 import { launchLock } from '../../launch/launch.js';
 import { agentsTerminals, profileInUse } from '../../launch/profile.js';
 import { rootFor } from '../../workspaces/root.js';
-import { survey } from '../../workspaces/inventory.js';
+import { loadInventory } from '../../workspaces/inventory.js';
 import { getKeys, isKeySetting, setKeys } from './key-settings.js';
 
 export interface Setting {
@@ -55,7 +55,9 @@ async function changeAgentProfile(
     : [];
   // Under the launch lock, so that no terminal starts between the check and the change.
   await withLock(call, launchLock(call), async () => {
-    const open = call.tmux.isInstalled ? agentsTerminals((await survey(call, { claim: false })).places) : [];
+    const open = call.tmux.isInstalled
+      ? agentsTerminals((await loadInventory(call, { claim: false })).workspaces)
+      : [];
     if (open.length > 0 && profile !== call.preferences().agent_profile)
       throw profileInUse('agent_profile', open);
     await write();
@@ -74,7 +76,7 @@ export async function set(call: Call, input: { name: string; value?: string }): 
     throw new LeasemuxError('bad_input', `${name} must be ${preference.expected}.`, 'Nothing was changed.');
   }
   call.note({ detail: name });
-  const write = () => revisePreference(call, name, () => value);
+  const write = () => updatePreference(call, name, () => value);
   const warnings = await (name === 'agent_profile'
     ? changeAgentProfile(call, input.value ?? '', write)
     : write().then(() => []));

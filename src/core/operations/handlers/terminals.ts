@@ -6,29 +6,29 @@ import { isAgent } from '../../leases/lease-state.js';
 import { maskSecrets } from '../../redact.js';
 import type { Terminal } from '../../types.js';
 import { requireTerminalToAttach } from '../../system/tty.js';
-import { outOfReach } from '../../terminals/backends/foreign-pty.js';
+import { ownedByAnotherProcess } from '../../terminals/backends/foreign-pty.js';
 import { parseKeys } from '../../terminals/input/keys.js';
 import { read as readScreen } from '../../terminals/read.js';
-import { awaitTypist } from '../../terminals/input/readiness.js';
+import { awaitStartupCommands } from '../../terminals/input/readiness.js';
 import { boundsFor, type Page, readPage } from '../../terminals/run/paging.js';
 import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/input/send.js';
-import { describeTerminal, markLookedAt, statusOf } from '../../terminals/status/status.js';
+import { describeTerminal, markViewed, statusOf } from '../../terminals/status/status.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { attachClient, switchClient } from '../../tmux/attach.js';
 import type { CaptureOptions } from '../../tmux/capture.js';
 import { enclosingSocket } from '../../tmux/socket.js';
 import {
   activeTerminal,
-  type Aim,
-  find,
+  type TargetRef,
+  resolveTarget,
   terminalToChange,
   terminalToView,
 } from '../../workspaces/resolve.js';
-import { awaitingApproval } from './approvals.js';
+import { retryAfterApproval } from './approvals.js';
 
 const EXCERPT_CHARACTERS = 80;
 
-interface SendInput extends Aim {
+interface SendInput extends TargetRef {
   text?: string;
   keys?: string;
   enter?: boolean;
@@ -60,30 +60,30 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
     });
   }
   const message = { text, keys, fence, force, answers: input.keys !== undefined };
-  return awaitingApproval(call, input.wait, async () => {
-    const { terminal, oversight } = await terminalToChange(call, input);
-    return { outcome: await sendMessage(call, terminal, message, oversight) };
+  return retryAfterApproval(call, input.wait, async () => {
+    const { terminal, policy: policy } = await terminalToChange(call, input);
+    return { outcome: await sendMessage(call, terminal, message, policy) };
   });
 }
 
 export async function read(
   call: Call,
-  input: Aim & CaptureOptions & { cursor?: string; glance?: boolean; maxJsonBytes?: number },
+  input: TargetRef & CaptureOptions & { cursor?: string; glance?: boolean; maxJsonBytes?: number },
 ): Promise<Page> {
-  const { terminal, oversight } = await terminalToView(call, input, 'read');
-  const bounds = boundsFor(call, oversight.bounds, input.maxJsonBytes);
-  if (!input.glance && !isAgent(call.actor)) markLookedAt(call, terminal);
+  const { terminal, policy: policy } = await terminalToView(call, input, 'read');
+  const bounds = boundsFor(call, policy.bounds, input.maxJsonBytes);
+  if (!input.glance && !isAgent(call.actor)) markViewed(call, terminal);
   return input.cursor === undefined
     ? readScreen(terminal, input, bounds)
     : readPage(terminal, input.cursor, bounds);
 }
 
-export async function attach(call: Call, aim: Aim): Promise<{ outcome: 'switched' | 'detached' }> {
-  const found = await find(call, aim);
+export async function attach(call: Call, ref: TargetRef): Promise<{ outcome: 'switched' | 'detached' }> {
+  const found = await resolveTarget(call, ref);
   const terminal = activeTerminal(found);
-  if (!(terminal instanceof TmuxTerminal)) throw outOfReach(terminal.address);
-  await awaitTypist(call, terminal);
-  markLookedAt(call, terminal);
+  if (!(terminal instanceof TmuxTerminal)) throw ownedByAnotherProcess(terminal.address);
+  await awaitStartupCommands(call, terminal);
+  markViewed(call, terminal);
   if (enclosingSocket(call.env) === call.tmux.socket.path) {
     await switchClient(call.tmux, found.survey.snapshot, terminal.pane, call.env);
     return { outcome: 'switched' };
@@ -99,8 +99,8 @@ export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since
   conversationId: string | null;
 }
 
-export async function status(call: Call, aim: Aim): Promise<StatusResult> {
-  const { terminal } = await terminalToView(call, aim, 'look');
+export async function status(call: Call, ref: TargetRef): Promise<StatusResult> {
+  const { terminal } = await terminalToView(call, ref, 'look');
   await call.userFile('agents');
   const reading = await statusOf(call, terminal);
   const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, reading);

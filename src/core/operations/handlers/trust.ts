@@ -1,7 +1,7 @@
 import { trustProject } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
-import { lapseEdited } from '../../profiles/approvals.js';
+import { expireEditedApprovals } from '../../profiles/approvals.js';
 import { reviewProfiles } from '../../profiles/review.js';
 import { rootFor } from '../../workspaces/root.js';
 
@@ -12,7 +12,7 @@ export async function trust(
   const root = rootFor(call, where);
   call.note({ detail: root });
   const trusted = await trustProject(call, root, digest);
-  await lapseEdited(call, root);
+  await expireEditedApprovals(call, root);
   // The file is trusted by now, so a mistake in the user's own file is only reported.
   const warnings = await reviewProfiles(call, root).catch((error: unknown) => {
     if (!isFailure(error)) throw error;

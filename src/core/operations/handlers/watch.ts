@@ -1,11 +1,11 @@
 import type { Call } from '../../context.js';
 import type { Approval, Notification, Workspace } from '../../types.js';
-import { lastOutputOf, Vigil } from '../../terminals/status/cache.js';
-import { describePlaces } from '../../workspaces/describe.js';
+import { lastOutputOf, statusCacheOf } from '../../terminals/status/cache.js';
+import { describeWorkspaces } from '../../workspaces/describe.js';
 import { notify } from '../../workspaces/notify.js';
-import { survey } from '../../workspaces/inventory.js';
+import { loadInventory } from '../../workspaces/inventory.js';
 import { list as listApprovals } from './approvals.js';
-import { tidySurvey } from './list.js';
+import { loadWithCleanup } from './list.js';
 
 const STIRRING_MS = 6000;
 
@@ -21,11 +21,13 @@ export interface Watched {
 
 /** One round of a caller that asks again and again. */
 export async function watch(call: Call): Promise<Watched> {
-  const vigil = (call.memory.vigil ??= new Vigil());
+  const cache = statusCacheOf(call);
   const seenAt = Date.now();
-  const { places, snapshot } = await (vigil.choresAreDue() ? tidySurvey(call, true) : survey(call));
-  const { workspaces, described } = await describePlaces(call, places, (context, terminals) =>
-    vigil.lookAt(context, terminals, seenAt),
+  const { workspaces: handles, snapshot } = await (cache.isCleanupDue()
+    ? loadWithCleanup(call, true)
+    : loadInventory(call));
+  const { workspaces, described } = await describeWorkspaces(call, handles, (context, terminals) =>
+    cache.observe(context, terminals, seenAt),
   );
   const { approvals } = listApprovals(call);
   // Only the store knows what has been announced.

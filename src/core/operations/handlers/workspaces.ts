@@ -6,12 +6,12 @@ import type { Workspace } from '../../types.js';
 import { workspaceRecords } from '../../store/workspace-records.js';
 import { execute } from '../../system/execute.js';
 import { findProgram, isDirectory } from '../../system/files.js';
-import { bringUp } from '../../open/open.js';
+import { openWorkspace } from '../../open/open.js';
 import { describeWorkspace } from '../../workspaces/describe.js';
 import { declaredPlan, namedLayoutFile, namedPlan, ownDirectory } from '../../open/layout/declared.js';
 import { repair } from '../../open/layout/repair.js';
 import { rootFor } from '../../workspaces/root.js';
-import { survey } from '../../workspaces/inventory.js';
+import { loadInventory } from '../../workspaces/inventory.js';
 
 interface OpenInput {
   dir?: string;
@@ -52,15 +52,15 @@ async function openAt(
   const planFor = async () =>
     file ? namedPlan(call, root, file) : input.plain ? null : declaredPlan(call, root);
 
-  const opened = await bringUp(call, root, planFor);
+  const opened = await openWorkspace(call, root, planFor);
   const wasOpen = opened.outcome !== 'created';
-  const { place, warnings } = wasOpen && input.repair ? await repair(call, root, planFor) : opened;
+  const { workspace, warnings } = wasOpen && input.repair ? await repair(call, root, planFor) : opened;
   if (wasOpen && file && !input.repair && !opened.finished)
     warnings.push(
-      `${place.name} was ${opened.outcome}, so ${file.path} was not used. Add its panes with --repair.`,
+      `${workspace.name} was ${opened.outcome}, so ${file.path} was not used. Add its panes with --repair.`,
     );
-  call.note({ terminal: place.name });
-  return { outcome: opened.outcome, workspace: await describeWorkspace(call, place), warnings };
+  call.note({ terminal: workspace.name });
+  return { outcome: opened.outcome, workspace: await describeWorkspace(call, workspace), warnings };
 }
 
 open.identity = (call: Call, input: OpenInput) => {
@@ -71,7 +71,7 @@ open.identity = (call: Call, input: OpenInput) => {
 };
 
 open.replay = async (call: Call, { workspace }: OpenResult): Promise<OpenResult> => {
-  const { snapshot, places } = await survey(call);
+  const { snapshot, workspaces } = await loadInventory(call);
   const hint = 'Use a new operation id to open it again.';
   if (snapshot.instance !== workspace.instance) {
     throw new LeasemuxError(
@@ -80,7 +80,7 @@ open.replay = async (call: Call, { workspace }: OpenResult): Promise<OpenResult>
       hint,
     );
   }
-  if (!places.some(({ sessionId, key }) => sessionId === workspace.sessionId && key === workspace.key)) {
+  if (!workspaces.some(({ sessionId, key }) => sessionId === workspace.sessionId && key === workspace.key)) {
     throw new LeasemuxError(
       'workspace_resource_changed',
       `The session that was opened for ${workspace.name} has gone.`,

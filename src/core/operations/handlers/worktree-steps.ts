@@ -4,7 +4,7 @@ import { isFailure } from '../../errors.js';
 import { ceilingOf } from '../../profiles/ceiling.js';
 import { confines } from '../../profiles/profile.js';
 import { shellWord } from '../../format/text.js';
-import { find, terminalNamed } from '../../workspaces/resolve.js';
+import { resolveTarget, terminalNamed } from '../../workspaces/resolve.js';
 import { finishCheckout } from '../../worktrees/add.js';
 import { copyDeclared } from '../../worktrees/copies.js';
 import {
@@ -27,7 +27,7 @@ interface Target {
 }
 
 async function hasTerminal(call: Call, { workspace }: Target, name: string): Promise<boolean> {
-  return terminalNamed((await find(call, { target: workspace })).place, name) !== undefined;
+  return terminalNamed((await resolveTarget(call, { target: workspace })).workspace, name) !== undefined;
 }
 
 async function copyFiles(call: Call, path: string): Promise<string[]> {

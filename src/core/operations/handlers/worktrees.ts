@@ -12,7 +12,7 @@ import { planAgent } from '../../launch/agent.js';
 import { checkTerminalName } from '../../launch/plan.js';
 import { requireReachable } from '../../workspaces/resolve.js';
 import { realDirectory } from '../../workspaces/root.js';
-import { type Place, survey } from '../../workspaces/inventory.js';
+import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
 import { ensureWorktree } from '../../worktrees/add.js';
 import { checkBranchName, localName, readRefs } from '../../worktrees/branch.js';
 import { checkoutOf, isSafeToInspect } from '../../workspaces/checkout.js';
@@ -102,7 +102,7 @@ export async function add(call: Call, input: AddInput): Promise<AddResult> {
   const plain = input.plain === true && call.actor === PERSON;
   const { copy = [], setup = [] } = (plain ? null : await trustedProject(call, source))?.file.worktree ?? {};
   // Fails if tmux is missing or does not answer.
-  await survey(call);
+  await loadInventory(call);
 
   const agent = input.agent === undefined ? undefined : { name: input.agent, prompt: input.prompt };
   const request = { branch: input.branch, cwd, source, copy, setup, agent, plain };
@@ -126,11 +126,13 @@ async function worktreeNamed(
 }
 
 /** The workspaces that are rooted in `path`. Throws if an agent works there, or if any of them cannot be closed. */
-async function closableWorkspaces(call: Call, path: string): Promise<Place[]> {
-  const { places } = await survey(call);
-  const inside = places.filter(({ root }) => root !== null && isWithin(path, root));
-  const workingThere = places.flatMap((place) =>
-    place.terminals.filter(({ cwd }) => inside.includes(place) || (cwd !== '' && isWithin(path, cwd))),
+async function closableWorkspaces(call: Call, path: string): Promise<WorkspaceHandle[]> {
+  const { workspaces } = await loadInventory(call);
+  const inside = workspaces.filter(({ root }) => root !== null && isWithin(path, root));
+  const workingThere = workspaces.flatMap((workspace) =>
+    workspace.terminals.filter(
+      ({ cwd }) => inside.includes(workspace) || (cwd !== '' && isWithin(path, cwd)),
+    ),
   );
   for (const [{ address }, { agent }] of await statusesOf(call, workingThere)) {
     if (agent)
@@ -142,8 +144,9 @@ async function closableWorkspaces(call: Call, path: string): Promise<Place[]> {
   }
   // Closing a session does not end the windows that it shares.
   const closing = new Set(inside.flatMap(({ terminals }) => terminals.flatMap(({ paneId }) => paneId ?? [])));
-  const sharing = places.find(
-    (place) => !inside.includes(place) && place.terminals.some(({ paneId }) => paneId && closing.has(paneId)),
+  const sharing = workspaces.find(
+    (workspace) =>
+      !inside.includes(workspace) && workspace.terminals.some(({ paneId }) => paneId && closing.has(paneId)),
   );
   if (sharing)
     throw cannotRemove({

@@ -2,10 +2,10 @@ import type { Host } from '../../config/hosts.js';
 import type { Context } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { limits } from '../../limits.js';
-import { type Conversation, converse } from '../../system/line-process.js';
+import { type LineProcess, spawnLineProcess } from '../../system/line-process.js';
 import type { CallOptions } from '../invoke.js';
 import {
-  BEAT_MS,
+  HEARTBEAT_MS,
   encode,
   fromHost,
   type FromHost,
@@ -16,7 +16,7 @@ import {
 import { endlessAnswer, explainFailure, unreachable, versionMismatch } from './ssh.js';
 
 const GREETING_MS = 15_000;
-const SILENCE_MS = 5 * BEAT_MS;
+const SILENCE_MS = 5 * HEARTBEAT_MS;
 
 interface Pending extends Pick<CallOptions, 'onProgress'> {
   resolve(result: object): void;
@@ -28,7 +28,7 @@ export class Channel {
   /** Settles when the host has greeted us, or failed to. Until then nothing has been sent. */
   readonly ready: Promise<object>;
   failure: LeasemuxError | undefined;
-  private readonly conversation: Conversation;
+  private readonly conversation: LineProcess;
   // The greeting is the answer to call 0.
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;
@@ -40,9 +40,9 @@ export class Channel {
     env: Context['env'],
   ) {
     this.ready = new Promise((resolve, reject) => this.pending.set(0, { resolve, reject }));
-    this.conversation = converse(argv, env, {
+    this.conversation = spawnLineProcess(argv, env, {
       onLine: (line) => this.hear(fromHost(line)),
-      onSound: (unfinishedBytes) => this.hearPart(unfinishedBytes),
+      onData: (unfinishedBytes) => this.hearPart(unfinishedBytes),
       onEnd: (status, stderr) =>
         this.fail(
           this.pending.has(0)
@@ -59,9 +59,9 @@ export class Channel {
     const id = ++this.lastId;
     const line = encode({ id, request });
     if (Buffer.byteLength(line) > limits.messageBytes) return Promise.reject(messageTooLarge());
-    const cancel = () => this.conversation.say(encode({ cancel: id }));
+    const cancel = () => this.conversation.write(encode({ cancel: id }));
     signal?.addEventListener('abort', cancel);
-    this.conversation.say(line);
+    this.conversation.write(line);
     return new Promise<object>((resolve, reject) =>
       this.pending.set(id, { resolve, reject, onProgress }),
     ).finally(() => signal?.removeEventListener('abort', cancel));
@@ -117,7 +117,7 @@ export class Channel {
     this.failure = failure;
     clearTimeout(this.watchdog);
     // ssh is ended outright, and leaves the far end to finish. Another carrier may be that lmx itself.
-    this.conversation.hangUp(!this.host.via || this.pending.has(0));
+    this.conversation.close(!this.host.via || this.pending.has(0));
     for (const { reject } of this.pending.values()) reject(failure);
     this.pending.clear();
   }

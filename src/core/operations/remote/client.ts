@@ -8,13 +8,13 @@ import { randomHex } from '../../system/digest.js';
 import { executeInTerminal } from '../../system/execute.js';
 import { requireTerminalToAttach } from '../../system/tty.js';
 import { throwIfCancelled } from '../../system/waiting.js';
-import { type CallOptions, lookUp } from '../invoke.js';
+import { type CallOptions, requireOperation } from '../invoke.js';
 import { Channel } from './channel.js';
 import type { Request } from './protocol.js';
 import { commandOn, unreachable } from './ssh.js';
 
 /** Sends whole operations to one host, whose own gate judges them. It reconnects when a call needs it to. */
-export class Link {
+export class HostClient {
   private readonly host: Host;
   private connecting: Promise<Channel> | undefined;
   private isClosed = false;
@@ -28,7 +28,7 @@ export class Link {
   }
 
   async call(actor: string, name: string, input: unknown, options: CallOptions): Promise<object> {
-    const { effect } = lookUp(name);
+    const { effect } = requireOperation(name);
     if (name === 'attach' && actor === PERSON)
       return this.attach(input as { target: string; instance?: string }, options);
     if (name === 'lease.acquire' && (input as { pid?: unknown }).pid !== undefined) {

@@ -3,7 +3,7 @@ import { type ErrorJson, exitStatuses, LeasemuxError } from '../../errors.js';
 
 /** Rises only when an older lmx could no longer understand a newer one. */
 export const PROTOCOL = 1;
-export const BEAT_MS = 2000;
+export const HEARTBEAT_MS = 2000;
 
 const MARK = '\x1elmx ';
 

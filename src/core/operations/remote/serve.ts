@@ -10,7 +10,7 @@ import { type AuthorityOptions, createContext, tooManyOperations } from '../auth
 import { type CallOptions, invoke } from '../invoke.js';
 import { operationNamed } from '../table.js';
 import {
-  BEAT_MS,
+  HEARTBEAT_MS,
   encode,
   fromCaller,
   type FromCaller,
@@ -74,7 +74,7 @@ export async function serve(
   }
 
   say({ hello: { protocol: PROTOCOL, version: options.version } });
-  const beat = setInterval(() => say({ beat: true }), BEAT_MS);
+  const beat = setInterval(() => say({ beat: true }), HEARTBEAT_MS);
   for await (const line of boundedLines(input, limits.messageBytes)) {
     if (typeof line === 'string') {
       hear(fromCaller(line));

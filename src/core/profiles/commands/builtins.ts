@@ -1,6 +1,6 @@
 import type { Dialect } from './dialects.js';
 import { after } from './options.js';
-import { doubt, script, type Behaviour, type Step } from './steps.js';
+import { uncertain, script, type Behaviour, type Step } from './steps.js';
 import { couldBe, knownStart, type Token } from './tokens.js';
 import { assign } from './variables.js';
 
@@ -48,7 +48,7 @@ export function builtinBehaviour(name: string, args: readonly Token[], dialect: 
   if (name === 'eval') {
     // The text is judged too, so that wrapping a denied command does not turn it into a question.
     const known = args.some((arg) => arg.unknown) ? [] : [script(args, dialect)];
-    return { steps: [doubt('eval builds its command as it runs'), ...known], transparent: true };
+    return { steps: [uncertain('eval builds its command as it runs'), ...known], transparent: true };
   }
   const entry = opaque.find(
     (each) =>
@@ -56,7 +56,7 @@ export function builtinBehaviour(name: string, args: readonly Token[], dialect: 
       (each.dialect ?? dialect) === dialect &&
       (each.when?.(args) ?? true),
   );
-  if (entry) return { steps: [doubt(entry.reason)], transparent: name === 'source' || name === '.' };
+  if (entry) return { steps: [uncertain(entry.reason)], transparent: name === 'source' || name === '.' };
   if (/^(export|declare|typeset|local|readonly)$/.test(name)) return { steps: declarations(args) };
   const named = variablesSetBy(name, args);
   return named && { steps: named.flatMap((token) => setting(token)) };
@@ -74,13 +74,13 @@ function variablesSetBy(name: string, args: readonly Token[]): readonly Token[] 
 
 function declarations(args: readonly Token[]): Step[] {
   if (args.some(({ text }) => /^-\w*n/.test(text)) && args.some(({ text }) => text.includes('='))) {
-    return [doubt('a name reference can set any variable')];
+    return [uncertain('a name reference can set any variable')];
   }
   return args.flatMap((arg) => {
     const equals = knownStart(arg).indexOf('=');
     if (equals < 0) return arg.unknown ? setting(arg) : [];
     // `declare -a 'list=($(command))'` expands what the quotes had protected.
-    if (/^[^=]*=\(.*[$`(]/s.test(arg.text)) return [doubt('a quoted list is expanded again')];
+    if (/^[^=]*=\(.*[$`(]/s.test(arg.text)) return [uncertain('a quoted list is expanded again')];
     return assign(nameIn(arg), after(arg, equals + 1));
   });
 }
@@ -89,6 +89,6 @@ const nameIn = ({ text }: Token) => /^\w*/.exec(text)?.[0] ?? '';
 
 function setting(token: Token): Step[] {
   return token.unknown
-    ? [doubt('the variable that it sets is not known until it runs')]
+    ? [uncertain('the variable that it sets is not known until it runs')]
     : assign(nameIn(token));
 }

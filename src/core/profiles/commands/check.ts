@@ -2,11 +2,16 @@ import type { CommandRule, CommandRules } from '../../store/profile-format.js';
 import { dialectOf } from './dialects.js';
 import { allowMatcher, stopMatcher } from './matching.js';
 import { best, readPattern, type Pattern } from './patterns.js';
-import { surveyArgv, surveyLine, type Invocation, type Survey } from './extract.js';
+import {
+  extractCommandsFromArgv,
+  extractCommands,
+  type Invocation,
+  type ExtractedCommands,
+} from './extract.js';
 import type { Parser } from './syntax.js';
 import { show } from './tokens.js';
 
-export interface Finding {
+export interface Violation {
   verdict: 'ask' | 'deny';
   cause: 'rule' | 'not_listed' | 'unjudgeable';
   /** The rule's text, if the cause is a rule. */
@@ -18,10 +23,10 @@ export interface Finding {
   layer: number;
 }
 
-type Objection = Omit<Finding, 'layer'>;
+type Objection = Omit<Violation, 'layer'>;
 
 interface Stop {
-  verdict: Finding['verdict'];
+  verdict: Violation['verdict'];
   rule: CommandRule;
   pattern: Pattern;
 }
@@ -31,16 +36,23 @@ const restricts = ({ allow, ask, deny }: CommandRules) => allow !== undefined ||
 export const hasRules = (layers: readonly CommandRules[]): boolean => layers.some(restricts);
 
 /** Every objection to a line typed at a shell's prompt, denials first. None means that it may run. */
-export function judgeLine(line: string, layers: readonly CommandRules[], shell = 'bash'): Promise<Finding[]> {
-  return judge(layers, (parser) => surveyLine(parser, line, dialectOf(shell)));
+export function checkLine(
+  line: string,
+  layers: readonly CommandRules[],
+  shell = 'bash',
+): Promise<Violation[]> {
+  return judge(layers, (parser) => extractCommands(parser, line, dialectOf(shell)));
 }
 
 /** The same for a program that is launched without a shell. */
-export function judgeArgv(argv: readonly string[], layers: readonly CommandRules[]): Promise<Finding[]> {
-  return judge(layers, (parser) => surveyArgv(parser, argv));
+export function checkArgv(argv: readonly string[], layers: readonly CommandRules[]): Promise<Violation[]> {
+  return judge(layers, (parser) => extractCommandsFromArgv(parser, argv));
 }
 
-async function judge(layers: readonly CommandRules[], look: (parser: Parser) => Survey): Promise<Finding[]> {
+async function judge(
+  layers: readonly CommandRules[],
+  look: (parser: Parser) => ExtractedCommands,
+): Promise<Violation[]> {
   if (!hasRules(layers)) return [];
   const parser = await import('unbash');
   const survey = look(parser);
@@ -52,7 +64,11 @@ async function judge(layers: readonly CommandRules[], look: (parser: Parser) => 
   return ['deny', 'ask'].flatMap((verdict) => distinct.filter((finding) => finding.verdict === verdict));
 }
 
-function objections(parser: Parser, { invocations, doubts }: Survey, rules: CommandRules): Objection[] {
+function objections(
+  parser: Parser,
+  { invocations, doubts }: ExtractedCommands,
+  rules: CommandRules,
+): Objection[] {
   const stops: Stop[] = [];
   const unreadable: Objection[] = [];
   for (const verdict of ['deny', 'ask'] as const) {
@@ -80,7 +96,7 @@ function objectionsTo(invocation: Invocation, stops: readonly Stop[], allowed?: 
   const command = show(invocation.tokens);
   const stopMatch = stopMatcher(invocation);
   const matches = stops.map((stop) => ({ ...stop, match: stopMatch(stop.pattern) }));
-  const byRule = (verdict: Finding['verdict']) =>
+  const byRule = (verdict: Violation['verdict']) =>
     matches
       .filter((stop) => stop.match === 'yes' && stop.verdict === verdict)
       .map(({ rule: { command: rule, reason } }): Objection => {

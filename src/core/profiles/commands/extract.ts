@@ -2,7 +2,7 @@ import { builtinBehaviour } from './builtins.js';
 import type { Dialect } from './dialects.js';
 import { gitBehaviour } from './git.js';
 import { shellBehaviour, waitsAtPrompt } from './shells.js';
-import { doubt, run, type Behaviour, type Step } from './steps.js';
+import { uncertain, run, type Behaviour, type Step } from './steps.js';
 import { readScript, type Parser } from './syntax.js';
 import { installedName, literal, programName, show, type Token } from './tokens.js';
 import { wrapperBehaviour } from './wrappers.js';
@@ -15,16 +15,16 @@ export interface Invocation {
   transparent: boolean;
 }
 
-export interface Doubt {
+export interface Uncertainty {
   about: string;
   reason: string;
   onlyUnderAllow?: boolean;
 }
 
 /** All that would run, and all that could not be made out. It does not depend on any rule. */
-export interface Survey {
+export interface ExtractedCommands {
   invocations: Invocation[];
-  doubts: Doubt[];
+  doubts: Uncertainty[];
 }
 
 const longestScript = 256 * 1024;
@@ -46,11 +46,11 @@ interface Context {
   under: Invocation['under'];
 }
 
-export function surveyLine(parser: Parser, line: string, dialect: Dialect): Survey {
+export function extractCommands(parser: Parser, line: string, dialect: Dialect): ExtractedCommands {
   return survey(parser, { kind: 'script', text: line, dialect }, line);
 }
 
-export function surveyArgv(parser: Parser, argv: readonly string[]): Survey {
+export function extractCommandsFromArgv(parser: Parser, argv: readonly string[]): ExtractedCommands {
   const tokens = argv.map(literal);
   const [program = ''] = argv;
   // Each line that is sent to it will be judged in its turn.
@@ -60,9 +60,9 @@ export function surveyArgv(parser: Parser, argv: readonly string[]): Survey {
   return survey(parser, run(tokens), show(tokens));
 }
 
-function survey(parser: Parser, first: Step, whole: string): Survey {
+function survey(parser: Parser, first: Step, whole: string): ExtractedCommands {
   const invocations: Invocation[] = [];
-  const doubts: Doubt[] = [];
+  const doubts: Uncertainty[] = [];
   let steps = 0;
   let words = 0;
   const exhausted = () => steps > mostSteps || words > mostWords;
@@ -74,11 +74,11 @@ function survey(parser: Parser, first: Step, whole: string): Survey {
       if (step.onlyIn && step.onlyIn !== context.dialect) return;
       doubts.push({ ...step, about: step.about ?? context.about });
     } else if (context.depth > deepestWrapping) {
-      follow(doubt('it is nested too deeply'), context);
+      follow(uncertain('it is nested too deeply'), context);
     } else if (step.kind === 'run') {
       followCommand(step.tokens, context);
     } else if (isTooLong(step.text)) {
-      follow(doubt('it is too long'), context);
+      follow(uncertain('it is too long'), context);
     } else {
       const inner = { dialect: step.dialect, about: step.text, depth: context.depth + 1, under: [] };
       for (const next of readScript(parser, step.text, step.dialect, step === first)) follow(next, inner);
@@ -90,7 +90,7 @@ function survey(parser: Parser, first: Step, whole: string): Survey {
     if (!program) return;
     words += tokens.length;
     const inner = { dialect, about: show(tokens) || about, depth: depth + 1, under: [...under, tokens] };
-    if (program.unknown) return follow(doubt('the command is not known until it runs'), inner);
+    if (program.unknown) return follow(uncertain('the command is not known until it runs'), inner);
 
     const behaviour = behaviourOf(programName(program.text), args, dialect);
     invocations.push({ tokens, under, transparent: !!behaviour?.transparent && isInstalled(program.text) });

@@ -1,5 +1,5 @@
 import { readOptions } from './options.js';
-import { doubt, type Behaviour } from './steps.js';
+import { uncertain, type Behaviour } from './steps.js';
 import { anyWords, knownStart, type Token } from './tokens.js';
 
 const globalOptions = `-C= -c= -p -P -v -h --git-dir= --work-tree= --namespace= --config-env= --attr-source=
@@ -35,5 +35,5 @@ export function readGitCall(args: readonly Token[]): GitCall {
 
 export function gitBehaviour(name: string, args: readonly Token[]): Behaviour | null {
   if (name !== 'git' || !readGitCall(args).definesAlias) return null;
-  return { steps: [doubt('a git alias can stand for any command')] };
+  return { steps: [uncertain('a git alias can stand for any command')] };
 }

@@ -1,5 +1,5 @@
 import { dialectOf, isShell } from './dialects.js';
-import { doubt, script, type Behaviour } from './steps.js';
+import { uncertain, script, type Behaviour } from './steps.js';
 import { knownStart, type Token } from './tokens.js';
 
 const plainOptions =
@@ -43,16 +43,16 @@ export function shellBehaviour(name: string, args: readonly Token[]): Behaviour 
   if (args.length === 1 && /^--(version|help)$/.test(args[0]?.text ?? '')) return { steps: [] };
 
   const { letters, operands, certain } = readShellCall(name, args);
-  const steps = certain ? [] : [doubt(`it is not clear what ${name} runs with these arguments`)];
+  const steps = certain ? [] : [uncertain(`it is not clear what ${name} runs with these arguments`)];
   const [first] = operands;
   if (first && letters.includes('c')) {
     return { steps: [...steps, script([first], dialectOf(name))], transparent: true };
   }
   if (!first || letters.includes('s') || /(^|\/)(dev|proc|fd)\/(.*\/)?(stdin|tty|\d+)$/.test(first.text)) {
-    return { steps: [doubt('this shell reads its commands from its input')], transparent: true };
+    return { steps: [uncertain('this shell reads its commands from its input')], transparent: true };
   }
   if (first.unknown && !/^[\w.]+\//.test(knownStart(first))) {
-    steps.push(doubt('its script is not known until it runs'));
+    steps.push(uncertain('its script is not known until it runs'));
   }
   return { steps };
 }

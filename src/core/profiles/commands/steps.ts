@@ -16,9 +16,9 @@ export interface Behaviour {
 
 export const run = (tokens: readonly Token[]): Step => ({ kind: 'run', tokens });
 
-export const doubt = (reason: string, about?: string): Step => ({ kind: 'doubt', reason, about });
+export const uncertain = (reason: string, about?: string): Step => ({ kind: 'doubt', reason, about });
 
 export function script(tokens: readonly Token[], dialect: Dialect): Step {
-  if (tokens.some((token) => token.unknown)) return doubt('its commands are not known until it runs');
+  if (tokens.some((token) => token.unknown)) return uncertain('its commands are not known until it runs');
   return { kind: 'script', text: tokens.map(({ text }) => text).join(' '), dialect };
 }

@@ -2,7 +2,7 @@ import type * as Unbash from 'unbash';
 import type { Assignment, SyntaxNode, Word, WordPart } from 'unbash';
 import { readsDifferently, type Dialect } from './dialects.js';
 import { expandsHistory, inertSpan, withoutSpans, type Span } from './prompt.js';
-import { doubt, run, type Step } from './steps.js';
+import { uncertain, run, type Step } from './steps.js';
 import { anyWords, tokenOf } from './tokens.js';
 import { assign } from './variables.js';
 
@@ -11,7 +11,7 @@ export type Parser = Pick<typeof Unbash, 'parse' | 'forEachChild'>;
 const deepestNode = 200;
 const substitution = /\$\(|`/;
 
-interface Place {
+interface SyntaxContext {
   /** What the positions of nodes refer to. A script in backticks may have a text of its own. */
   source: string;
   depth: number;
@@ -26,31 +26,32 @@ export function readScript(parser: Parser, text: string, dialect: Dialect, typed
   const inert: Span[] = [];
   const quoted: Span[] = [];
 
-  const visit = (node: SyntaxNode, outer: Place) => {
+  const visit = (node: SyntaxNode, outer: SyntaxContext) => {
     if (outer.depth > deepestNode) {
-      steps.push(doubt('it is nested too deeply', text));
+      steps.push(uncertain('it is nested too deeply', text));
       return;
     }
-    const place = enter(node, outer);
-    const about = place.source.slice(node.pos, node.end) || text;
-    for (const step of stepsOf(node, place)) steps.push(step.kind === 'doubt' ? { ...step, about } : step);
+    const workspace = enter(node, outer);
+    const about = workspace.source.slice(node.pos, node.end) || text;
+    for (const step of stepsOf(node, workspace))
+      steps.push(step.kind === 'doubt' ? { ...step, about } : step);
     if (readsDifferently(node, dialect))
-      steps.push(doubt(`${dialect} may read this differently from bash`, about));
-    if (place.source === text) {
+      steps.push(uncertain(`${dialect} may read this differently from bash`, about));
+    if (workspace.source === text) {
       const span = inertSpan(node, outer.inDoubleQuotes, dialect);
       if (span) inert.push(span);
       if (node.type === 'DoubleQuoted') {
         for (const part of node.parts) if (part.type === 'Literal') quoted.push([part.pos, part.end]);
       }
     }
-    parser.forEachChild(node, (child) => visit(child, place));
+    parser.forEachChild(node, (child) => visit(child, workspace));
   };
 
   try {
     visit(parser.parse(text), { source: text, depth: 0, inDoubleQuotes: false, ignoresQuotes: false });
   } catch {
     // The parser recurses, and a long enough chain of anything exhausts the stack.
-    steps.push(doubt('it could not be parsed', text));
+    steps.push(uncertain('it could not be parsed', text));
   }
 
   const bare = withoutSpans(text, inert);
@@ -65,10 +66,10 @@ export function readScript(parser: Parser, text: string, dialect: Dialect, typed
       /(^|[\s;&|()])#/.test(withoutSpans(bare, quoted)) &&
       `${dialect} may run what bash takes for a comment`,
   ];
-  return [...steps, ...doubts.filter((reason) => reason !== false).map((reason) => doubt(reason, text))];
+  return [...steps, ...doubts.filter((reason) => reason !== false).map((reason) => uncertain(reason, text))];
 }
 
-function enter(node: SyntaxNode, outer: Place): Place {
+function enter(node: SyntaxNode, outer: SyntaxContext): SyntaxContext {
   const depth = outer.depth + 1;
   if (node.type === 'Script')
     return { ...outer, depth, source: node.source ?? outer.source, ignoresQuotes: false };
@@ -86,17 +87,17 @@ function enter(node: SyntaxNode, outer: Place): Place {
   };
 }
 
-function stepsOf(node: SyntaxNode, place: Place): Step[] {
+function stepsOf(node: SyntaxNode, workspace: SyntaxContext): Step[] {
   if (node.type === 'Command') return node.name ? [run([node.name, ...node.args].map(tokenOf))] : [];
   if (node.type === 'Assignment') {
-    return isOdd(node) ? [doubt('this assignment may hide a command')] : assign(node.name, valueOf(node));
+    return isOdd(node) ? [uncertain('this assignment may hide a command')] : assign(node.name, valueOf(node));
   }
   if (node.type === 'For' || node.type === 'Select') return assign(node.name.value);
   if (node.type === 'ParameterExpansion' && node.operation?.operator.endsWith('=')) {
-    return node.prefix === '!' ? [doubt('it can set any variable')] : assign(node.parameter);
+    return node.prefix === '!' ? [uncertain('it can set any variable')] : assign(node.parameter);
   }
-  const reason = doubtAbout(node, place);
-  return reason ? [doubt(reason)] : [];
+  const reason = doubtAbout(node, workspace);
+  return reason ? [uncertain(reason)] : [];
 }
 
 /** The parser does not look inside `a=(...)more`, nor for a process substitution in a subscript. */
@@ -108,7 +109,7 @@ function valueOf({ value, append }: Assignment) {
   return value.type === 'Word' && !append ? tokenOf(value) : anyWords;
 }
 
-function doubtAbout(node: SyntaxNode, place: Place): string | false {
+function doubtAbout(node: SyntaxNode, workspace: SyntaxContext): string | false {
   if (node.type === 'Script')
     return node.errors?.[0] ? `it does not parse: ${node.errors[0].message}` : false;
   if (node.type === 'HereDoc') return !node.closing && 'its here-document does not end';
@@ -116,7 +117,7 @@ function doubtAbout(node: SyntaxNode, place: Place): string | false {
   if (node.type === 'Word') return quotesSubscript(node) && 'a quoted subscript may run a command later';
   if (node.type === 'SingleQuoted' || node.type === 'AnsiCQuoted') {
     // In "${a:-$'...'}" the decoded text is expanded once more.
-    const expanded = place.ignoresQuotes || (node.type === 'AnsiCQuoted' && place.inDoubleQuotes);
+    const expanded = workspace.ignoresQuotes || (node.type === 'AnsiCQuoted' && workspace.inDoubleQuotes);
     return expanded && substitution.test(node.value) && 'quotes do not stop a command here';
   }
   if (expandsTwice(node)) return 'bash expands this twice, so quotes do not stop a command';

@@ -1,4 +1,4 @@
-import { doubt, script, type Step } from './steps.js';
+import { uncertain, script, type Step } from './steps.js';
 import { anyWords, type Token } from './tokens.js';
 
 // A shell runs these, or reads later lines by them, without being given a command.
@@ -17,7 +17,7 @@ const choosesProgram = /^(PATH|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 
 /** What may come of setting a variable. */
 export function assign(name: string, value: Token = anyWords): Step[] {
-  if (hooks.has(name) || hookFamilies.test(name)) return [doubt(`${name} can run commands later`)];
+  if (hooks.has(name) || hookFamilies.test(name)) return [uncertain(`${name} can run commands later`)];
   if (zshHooks.has(name)) return [{ kind: 'doubt', reason: `${name} can run commands later`, onlyIn: 'zsh' }];
   if (holdsCommand.test(name)) return [script([value], 'sh')];
   if (!choosesProgram.test(name)) return [];

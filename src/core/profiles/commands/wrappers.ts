@@ -1,5 +1,5 @@
 import { after, readOptions, type Options } from './options.js';
-import { doubt, run, script, type Behaviour, type Step } from './steps.js';
+import { uncertain, run, script, type Behaviour, type Step } from './steps.js';
 import { anyWords, couldBe, isOneWord, knownStart, type Token } from './tokens.js';
 import { assign } from './variables.js';
 
@@ -91,7 +91,7 @@ export function wrapperBehaviour(name: string, args: readonly Token[]): Behaviou
   const command = operands.slice(skips);
   const steps = command.length === 0 ? [] : (wrapper.steps?.(command, given) ?? [run(command)]);
   if (!certain || operands.slice(0, skips).some((token) => token.unknown)) {
-    steps.push(doubt(`it is not clear what ${name} runs with these arguments`));
+    steps.push(uncertain(`it is not clear what ${name} runs with these arguments`));
   }
   // Alone, `env` prints every secret, and that is an effect of its own.
   return { steps, transparent: !listed && steps.some((step) => step.kind === 'run') };
@@ -101,7 +101,7 @@ function afterAssignments(operands: readonly Token[]): Step[] {
   const start = operands.findIndex((token) => !knownStart(token).includes('='));
   const assignments = start < 0 ? operands : operands.slice(0, start);
   const steps = assignments.flatMap((token) => {
-    if (token.unknown?.words === 'any') return [doubt('an unquoted expansion may split into a command')];
+    if (token.unknown?.words === 'any') return [uncertain('an unquoted expansion may split into a command')];
     const equals = token.text.indexOf('=');
     return assign(token.text.slice(0, equals), after(token, equals + 1));
   });
@@ -110,7 +110,7 @@ function afterAssignments(operands: readonly Token[]): Step[] {
 
 function withInput(command: readonly Token[], given: Options['given']): Step[] {
   const replace = given.findLast(({ name }) => ['-I', '-i', '--replace'].includes(name));
-  if (replace?.value?.unknown) return [doubt('what xargs replaces is not known until it runs')];
+  if (replace?.value?.unknown) return [uncertain('what xargs replaces is not known until it runs')];
   const filled = replace ? fillIn(command, replace.value?.text ?? '{}', 'one') : command;
   // A later -L or -n cancels the replacing, and input is appended again.
   const appends = !replace || given.some(({ name }) => /^(-[Lln]|--max-(args|lines))$/.test(name));
@@ -138,8 +138,8 @@ function findSteps(args: readonly Token[]): Step[] {
     );
     return run(fillIn(end < 0 ? rest : rest.slice(0, end), '{}', rest[end]?.text === '+' ? 'alike' : 'one'));
   });
-  if (starts.length > mostFindActions) steps.push(doubt('it has too many actions'));
-  if (mayHideAction(args)) steps.push(doubt('an expansion may become an -exec'));
+  if (starts.length > mostFindActions) steps.push(uncertain('it has too many actions'));
+  if (mayHideAction(args)) steps.push(uncertain('an expansion may become an -exec'));
   return steps;
 }
 

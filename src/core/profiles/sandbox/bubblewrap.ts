@@ -8,7 +8,7 @@ import { mountArguments } from './mounts.js';
 import { runFolderArguments } from './run-folder.js';
 import { writeSeccompProgram } from './seccomp.js';
 import { maskedCheckouts, placeholderArguments, placeholdersFor } from './tracked-files.js';
-import { type Exceptions, surveyView, type View } from './view.js';
+import { type Exceptions, buildView, type View } from './view.js';
 
 export { probeSandbox } from './availability.js';
 export { socketVariables } from './known-paths.js';
@@ -64,7 +64,7 @@ export function sandboxArgv(confinement: Confinement, options: SandboxOptions): 
   const { network, maxProcesses } = summarise(confinement);
 
   writeSeccompProgram(filterPath);
-  const view = surveyView(confinement, { ...options, readOnly: [...options.readOnly, filterPath] }, env);
+  const view = buildView(confinement, { ...options, readOnly: [...options.readOnly, filterPath] }, env);
   const cwd = realPathOrNull(options.cwd) ?? options.cwd;
   if (view.accessAt(cwd) === 'none') throw startsOutOfReach(cwd);
 

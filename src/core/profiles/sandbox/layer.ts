@@ -15,7 +15,7 @@ export interface Site {
 }
 
 /** How specific the nearest of `folders` around `path` is, or -1 if there is none. */
-export function nearness(folders: readonly string[], path: string): number {
+export function specificity(folders: readonly string[], path: string): number {
   // Not isWithin, which is too slow for a pattern's matches. These paths are all normalised.
   const isAround = (folder: string) =>
     path.startsWith(folder) && (folder === '/' || (path[folder.length] ?? '/') === '/');
@@ -35,7 +35,7 @@ export function confines(layer: Layer): boolean {
 }
 
 function isHidden(layer: Layer, site: Site, path: string): boolean {
-  const near = (folders: readonly string[]) => nearness(folders, path);
+  const near = (folders: readonly string[]) => specificity(folders, path);
   if (near(sealedFolders) > near(storageInSealedFolders)) return true;
 
   // Only the profile's own words lift a hide. Opening a workspace inside a hidden folder does not.
@@ -54,7 +54,7 @@ function isWritable(layer: Layer, site: Site, path: string): boolean {
   const base = { 'read-only': [], 'workspace-write': [site.root], 'full-access': ['/'] }[layer.mode];
   const writable = [...base, ...mounted('write')];
   const readOnly = ['/sys', ...mounted('read')];
-  const wins = (folders: string[], at: string) => nearness(folders, at) > nearness(readOnly, at);
+  const wins = (folders: string[], at: string) => specificity(folders, at) > specificity(readOnly, at);
   return wins(wins(writable, site.root) ? [...writable, ...site.gitFolders] : writable, path);
 }
 

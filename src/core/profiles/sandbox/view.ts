@@ -3,7 +3,7 @@ import type { Mount } from '../../store/profile-format.js';
 import type { Environment } from '../../system/environment.js';
 import { isWithin, realPathOrNull } from '../../system/files.js';
 import { accessAt, type Confinement } from './confinement.js';
-import { type Access, boundaries, nearness, type Site } from './layer.js';
+import { type Access, boundaries, specificity, type Site } from './layer.js';
 import { credentialPaths } from './known-paths.js';
 import { createIfMissing, findRepository, gitControls } from './repository.js';
 
@@ -31,7 +31,7 @@ function tmuxFolders(env: Environment): string[] {
   return ['/tmp', env.TMUX_TMPDIR || '/tmp'].map((base) => join(base, `tmux-${process.getuid?.() ?? 0}`));
 }
 
-function surveySite({ root, home }: Confinement): Site {
+function findSite({ root, home }: Confinement): Site {
   const repository = findRepository(root, home);
   return {
     root,
@@ -52,8 +52,8 @@ function guardRepositories({ root, home, layers }: Confinement, isWritable: (pat
 }
 
 /** Applies the layers to what is on disk now. */
-export function surveyView(confinement: Confinement, exceptions: Exceptions, env: Environment): View {
-  const site = surveySite(confinement);
+export function buildView(confinement: Confinement, exceptions: Exceptions, env: Environment): View {
+  const site = findSite(confinement);
   const layers = confinement.layers.map((layer) => ({ ...layer, hide: withTargets(layer.hide) }));
   const granted = (path: string) => accessAt({ ...confinement, layers }, path, site);
 
@@ -69,9 +69,9 @@ export function surveyView(confinement: Confinement, exceptions: Exceptions, env
     boundaries: [...new Set(named)].filter((path) => realPathOrNull(path) === path),
     accessAt(path) {
       const share = shared.find((folder) => isWithin(folder.path, path));
-      if (nearness(unreachable, path) > (share?.path.length ?? -1)) return 'none';
+      if (specificity(unreachable, path) > (share?.path.length ?? -1)) return 'none';
       const access = share?.access ?? granted(path);
-      return access === 'write' && nearness(readOnly, path) >= 0 ? 'read' : access;
+      return access === 'write' && specificity(readOnly, path) >= 0 ? 'read' : access;
     },
   };
 }

@@ -6,7 +6,7 @@ import { cwdOf, foregroundOf, processes } from '../../system/processes.js';
 import type { Folders } from '../folders.js';
 import type { TerminalHandle } from '../handle.js';
 
-export function outOfReach(address: string): LeasemuxError {
+export function ownedByAnotherProcess(address: string): LeasemuxError {
   return new LeasemuxError(
     'not_allowed',
     `${address} is headless, and lives inside another process.`,
@@ -15,7 +15,7 @@ export function outOfReach(address: string): LeasemuxError {
 }
 
 /** A headless terminal of another process. It can be listed, and nothing more. */
-export function distantTerminal(
+export function foreignPtyTerminal(
   address: string,
   name: string,
   record: TerminalRecord,
@@ -23,7 +23,7 @@ export function distantTerminal(
 ): TerminalHandle {
   const pid = record.process ? pidOf(record.process) : 0;
   const foreground = foregroundOf(pid)?.pid ?? pid;
-  const refuse = () => Promise.reject(outOfReach(address));
+  const refuse = () => Promise.reject(ownedByAnotherProcess(address));
   return {
     id: record.id,
     address,
@@ -41,7 +41,7 @@ export function distantTerminal(
     muted: false,
     lastInput: '',
     lease: neverLeased,
-    presence: { typing: false, browsing: false, viewing: false },
+    activity: { typing: false, browsing: false, viewing: false },
     refresh: refuse,
     restamp: refuse,
     write: refuse,

@@ -1,7 +1,7 @@
 import type { Terminal as Emulator } from '@xterm/headless';
 import { LeasemuxError } from '../../errors.js';
 import type { Input } from '../../leases/guarded.js';
-import { type LeaseState, neverLeased, type Tenure } from '../../leases/lease-state.js';
+import { type LeaseState, neverLeased, type LeaseGrant } from '../../leases/lease-state.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
 import { cwdOf, foregroundOf, processes, valuesOf } from '../../system/processes.js';
 import type { Pty } from '../../system/pty.js';
@@ -61,7 +61,7 @@ export class PtyTerminal implements TerminalHandle {
   readonly paneId = null;
   readonly active = false;
   readonly muted = false;
-  readonly presence = { typing: false, browsing: false, viewing: false };
+  readonly activity = { typing: false, browsing: false, viewing: false };
   lease: LeaseState;
 
   constructor(
@@ -108,9 +108,9 @@ export class PtyTerminal implements TerminalHandle {
     return this.process.isClosed ? Promise.reject(terminalGone(this.address)) : Promise.resolve();
   }
 
-  restamp(fence: number, tenure: Tenure | null): Promise<boolean> {
+  restamp(fence: number, grant: LeaseGrant | null): Promise<boolean> {
     if (this.process.isClosed || this.process.lease !== this.lease) return Promise.resolve(false);
-    this.lease = this.process.lease = { ...neverLeased, fence, tenure };
+    this.lease = this.process.lease = { ...neverLeased, fence, grant: grant };
     return Promise.resolve(true);
   }
 
@@ -120,8 +120,8 @@ export class PtyTerminal implements TerminalHandle {
     await this.view();
     const { modes } = process.emulator;
     if (!this.isAsSeen || this.exited) return false;
-    const { tenure } = process.lease;
-    if (deadline && tenure) this.lease = process.lease = { ...this.lease, tenure: { ...tenure, deadline } };
+    const { grant: grant } = process.lease;
+    if (deadline && grant) this.lease = process.lease = { ...this.lease, grant: { ...grant, deadline } };
     if (mark) process.lastInput = mark;
     if (record)
       process.recording = new Recording(

@@ -1,17 +1,21 @@
 import { basename } from 'node:path';
 import type { Context } from '../../context.js';
-import type { Presence } from '../../leases/admission.js';
+import type { UserActivity } from '../../leases/admission.js';
 import type { Input } from '../../leases/guarded.js';
 import {
   type LeaseState,
   locksKeyboard,
   parseStamp,
-  type Tenure,
+  type LeaseGrant,
   toStamp,
 } from '../../leases/lease-state.js';
 import { PERSON } from '../../types.js';
 import { appendEvent } from '../../store/journal.js';
-import { addTerminalRecord, amendTerminalRecord, type TerminalRecord } from '../../store/terminal-records.js';
+import {
+  addTerminalRecord,
+  updateTerminalRecord,
+  type TerminalRecord,
+} from '../../store/terminal-records.js';
 import { processes } from '../../system/processes.js';
 import { pollFor } from '../../system/waiting.js';
 import { type CaptureOptions, capturePane, type ScreenView, viewPane } from '../../tmux/capture.js';
@@ -22,7 +26,7 @@ import {
   type SeenPane,
   writeToPane,
 } from '../../tmux/guarded-commands.js';
-import { leaveEvent } from '../../tmux/pending-event.js';
+import { addPendingEvent } from '../../tmux/pending-event.js';
 import { parseUnjournaled } from '../../tmux/lease-scripts.js';
 import { type Client, type Pane, takeSnapshot } from '../../tmux/snapshot.js';
 import { ensureTakeoverKey } from '../../tmux/takeover-key.js';
@@ -35,7 +39,7 @@ import { stopRecorder } from '../run/runs.js';
 const TYPING_SECONDS = 3;
 const RECORDER_EXIT_MS = 1000;
 
-export interface PaneSighting extends SeenPane {
+export interface PaneSnapshot extends SeenPane {
   clients: readonly Client[];
 }
 
@@ -44,7 +48,7 @@ export class TmuxTerminal implements TerminalHandle {
   constructor(
     private readonly context: Context,
     readonly address: string,
-    public seen: PaneSighting,
+    public seen: PaneSnapshot,
     public record: TerminalRecord | undefined,
   ) {}
 
@@ -102,11 +106,11 @@ export class TmuxTerminal implements TerminalHandle {
 
   get lease(): LeaseState {
     const lease = parseStamp(this.pane, this.pane.pid);
-    const isStranded = this.pane.locked && !lease.tenure;
+    const isStranded = this.pane.locked && !lease.grant;
     return this.lacksRecord || isStranded ? { ...lease, unreconciled: true } : lease;
   }
 
-  get presence(): Presence {
+  get activity(): UserActivity {
     const { id, windowId, inMode } = this.pane;
     const people = this.seen.clients.filter(
       ({ flags }) => flags.includes('focused') && !flags.includes('read-only'),
@@ -151,7 +155,7 @@ export class TmuxTerminal implements TerminalHandle {
   }
 
   journalLater(actor: string, action: string): Promise<void> {
-    return leaveEvent(this.context.tmux, this.seen, {
+    return addPendingEvent(this.context.tmux, this.seen, {
       time: Date.now(),
       actor,
       action,
@@ -159,14 +163,14 @@ export class TmuxTerminal implements TerminalHandle {
     });
   }
 
-  async restamp(fence: number, tenure: Tenure | null): Promise<boolean> {
-    const stamp = toStamp(fence, tenure);
-    const forcesInputOn = this.lease.unreconciled || (tenure?.holder === PERSON && tenure.state === 'live');
-    if (tenure && tenure.state !== 'reserved') await this.offerTakeoverKey();
+  async restamp(fence: number, grant: LeaseGrant | null): Promise<boolean> {
+    const stamp = toStamp(fence, grant);
+    const forcesInputOn = this.lease.unreconciled || (grant?.holder === PERSON && grant.state === 'live');
+    if (grant && grant.state !== 'reserved') await this.offerTakeoverKey();
     if (
       !(await restampPane(this.context.tmux, this.seen, {
         stamp,
-        locks: locksKeyboard(tenure),
+        locks: locksKeyboard(grant),
         forcesInputOn,
       }))
     ) {
@@ -174,7 +178,7 @@ export class TmuxTerminal implements TerminalHandle {
     }
     const inputOff = this.muted && !forcesInputOn;
     this.remember({ ...stamp, panePid: String(this.pid), locked: false, inputOff });
-    if (tenure?.holder === PERSON) this.noteTaken();
+    if (grant?.holder === PERSON) this.noteTaken();
     return true;
   }
 
@@ -186,7 +190,7 @@ export class TmuxTerminal implements TerminalHandle {
   }
 
   async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
-    const relock = locksKeyboard(this.lease.tenure);
+    const relock = locksKeyboard(this.lease.grant);
     // The user may have bound the key to something else since the lease began.
     if (relock) await this.offerTakeoverKey();
     const recorder = record && recorderArgv(record, this.pid);
@@ -226,7 +230,7 @@ export class TmuxTerminal implements TerminalHandle {
   }
 
   private noteTaken(): void {
-    if (this.record?.agent) amendTerminalRecord(this.context.store, this.record.id, { taken: true });
+    if (this.record?.agent) updateTerminalRecord(this.context.store, this.record.id, { taken: true });
   }
 
   offerTakeoverKey(): Promise<void> {

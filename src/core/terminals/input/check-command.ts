@@ -6,7 +6,7 @@ import { processes } from '../../system/processes.js';
 import { processTree } from '../../system/terminate.js';
 import type { TerminalHandle } from '../handle.js';
 import { lastInputOf } from './mark.js';
-import type { Oversight } from '../policy.js';
+import type { TerminalPolicy } from '../policy.js';
 import type { Message } from './send.js';
 import { interactiveShell } from '../shell/names.js';
 import { draftAtPrompt } from '../shell/prompt.js';
@@ -37,11 +37,11 @@ function submittedLines(
   return { lines: [...pasted, ...lines].filter((one) => one.trim() !== '') };
 }
 
-export async function judgeSend(
+export async function checkSubmittedCommand(
   call: Call,
   terminal: TerminalHandle,
   { text, keys }: Message,
-  judge: NonNullable<Oversight['judge']>,
+  judge: NonNullable<TerminalPolicy['checkCommand']>,
   write: Write,
 ): Promise<void> {
   const inForeground = foregroundShell(terminal);

@@ -1,11 +1,11 @@
 import { CANONICAL_LINE_BYTES, ttyMode } from '../../system/tty.js';
 import type { TerminalHandle } from '../handle.js';
-import { CONTEXT_ROWS, encodeMark, lastInputOf, placeIn, placeInRedrawn } from './mark.js';
+import { CONTEXT_ROWS, encodeMark, lastInputOf, positionIn, positionInRedrawn } from './mark.js';
 import { openRun } from '../run/runs.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 
 /** The mark for input that is about to be written. */
-export async function markFor(
+export async function createMark(
   terminal: TerminalHandle,
   text: string,
   keys: readonly string[],
@@ -23,7 +23,7 @@ export async function markFor(
   const earlier = lastLine === text ? (lastInputOf(terminal)?.unfinished ?? 0) : 0;
   return encodeMark({
     time: Date.now(),
-    ...(redraws ? placeInRedrawn : placeIn)(view, isPassword ? '' : text),
+    ...(redraws ? positionInRedrawn : positionIn)(view, isPassword ? '' : text),
     submits: keys.includes('Enter'),
     unfinished: keys.length > 0 ? 0 : Math.min(earlier + Buffer.byteLength(lastLine), CANONICAL_LINE_BYTES),
     prompts: state?.prompts,

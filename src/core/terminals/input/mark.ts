@@ -60,7 +60,7 @@ function occurrences({ length, hash }: Print, squeezed: string): number[] {
   return starts;
 }
 
-export function placeIn(
+export function positionIn(
   { rows, firstRow, cursor }: ScreenView,
   echoed: string,
 ): Pick<InputMark, 'row' | 'above' | 'before' | 'echoes'> {
@@ -77,13 +77,13 @@ export function placeIn(
 }
 
 /** A coding agent answers above its input box, so all of its screen counts, less what was there before. */
-export function placeInRedrawn(
+export function positionInRedrawn(
   view: ScreenView,
   echoed: string,
-): ReturnType<typeof placeIn> & Pick<InputMark, 'oldLines'> {
+): ReturnType<typeof positionIn> & Pick<InputMark, 'oldLines'> {
   const onScreen = view.rows.slice(view.screenTop - view.firstRow).filter((row) => row.trim() !== '');
   return {
-    ...placeIn({ ...view, cursor: { row: view.screenTop, column: 0 } }, echoed),
+    ...positionIn({ ...view, cursor: { row: view.screenTop, column: 0 } }, echoed),
     oldLines: onScreen.slice(-MAX_OLD_LINES).map((row) => printOf(row).hash),
   };
 }

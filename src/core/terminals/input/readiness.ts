@@ -1,5 +1,5 @@
 import type { Call } from '../../context.js';
-import { amendTerminalRecord } from '../../store/terminal-records.js';
+import { updateTerminalRecord } from '../../store/terminal-records.js';
 import { isProvenDead, ownIdentity } from '../../system/identity.js';
 import { processes } from '../../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../../system/tty.js';
@@ -9,8 +9,8 @@ import { namesOurHooks } from '../shell/names.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 
 /** How long a shell's rc files may take before we stop waiting for its prompt. */
-export const SLOW_START_MS = 15_000;
-const TYPIST_PATIENCE_MS = 3000;
+export const STARTUP_TIMEOUT_MS = 15_000;
+const STARTUP_COMMANDS_TIMEOUT_MS = 3000;
 
 /** Whether something on the terminal reads input now, so that none would be lost. */
 export async function isListening(terminal: TerminalHandle): Promise<boolean> {
@@ -24,19 +24,19 @@ export async function isListening(terminal: TerminalHandle): Promise<boolean> {
 export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Promise<void> {
   const { record } = terminal;
   if (!record?.awaitsPrompt) return;
-  const timeoutMs = record.createdAt + SLOW_START_MS - Date.now();
+  const timeoutMs = record.createdAt + STARTUP_TIMEOUT_MS - Date.now();
   if (timeoutMs <= 0) return;
   const hasEnded = () => processes.inspect(terminal.pid)?.zombie ?? true;
   const isInUse = () => shellState(terminal, terminal.pid)?.phase === 'busy';
   const isOver = async () => hasEnded() || isInUse() || isListening(terminal);
   await pollFor(isOver, { timeoutMs, signal: call.signal });
-  amendTerminalRecord(call.store, record.id, { awaitsPrompt: false });
+  updateTerminalRecord(call.store, record.id, { awaitsPrompt: false });
 }
 
 /** `open` does not wait for a layout's commands either, so whoever comes next does, for as long as ordinary shells need. */
-export async function awaitTypist(call: Call, terminal: TerminalHandle): Promise<void> {
+export async function awaitStartupCommands(call: Call, terminal: TerminalHandle): Promise<void> {
   const { typist, createdAt = 0, typistStartedAt = createdAt } = terminal.record ?? {};
-  const timeoutMs = typistStartedAt + TYPIST_PATIENCE_MS - Date.now();
+  const timeoutMs = typistStartedAt + STARTUP_COMMANDS_TIMEOUT_MS - Date.now();
   if (!typist || timeoutMs <= 0 || typist === ownIdentity()) return;
   await pollFor(() => isProvenDead(typist), { timeoutMs, maxPauseMs: 20, signal: call.signal });
   await terminal.refresh();

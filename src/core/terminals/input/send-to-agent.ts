@@ -10,16 +10,16 @@ import { isFailure, LeasemuxError } from '../../errors.js';
 import type { Write } from '../../leases/gate.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { terminalExited } from '../../leases/refusals.js';
-import { readNote, reviseNote } from '../../store/terminal-notes.js';
+import { readNote, updateNote } from '../../store/terminal-notes.js';
 import { bytesReadBy, foregroundOf } from '../../system/processes.js';
 import { pause, pollFor } from '../../system/waiting.js';
 import { shellWord } from '../../format/text.js';
 import { framesOf, type RunningAgent } from '../status/agent-screen.js';
 import { terminalGone, type TerminalHandle } from '../handle.js';
 import { AFTER_PASTE_MS } from './paste.js';
-import { SLOW_START_MS } from './readiness.js';
+import { STARTUP_TIMEOUT_MS } from './readiness.js';
 import type { Message, SendOutcome } from './send.js';
-import { markFor } from './create-mark.js';
+import { createMark } from './create-mark.js';
 
 const TEXT_SHOWS_MS = 10_000;
 const ENTER_WORKS_MS = 1200;
@@ -29,7 +29,7 @@ const REDRAW_MS = 1000;
 /** For an agent that has taken a prompt and shown nothing since. */
 const SILENT_GRACE_MS = 8000;
 
-interface Look {
+interface AgentScreen {
   status: Classification['status'];
   /** Without blanks. Null when no input box shows. */
   draft: string | null;
@@ -57,7 +57,7 @@ function splitAtEnter(keys: readonly string[]): string[][] {
 }
 
 /** How long a screen at rest may still mean that the agent has not begun. */
-function graceAfter(ready: Look, after: Look): number {
+function graceAfter(ready: AgentScreen, after: AgentScreen): number {
   if (after.status === 'working') return 0;
   const [known, prompt] = [squeeze(ready.screen), ready.draft ?? ''];
   const isNews = (line: string) => !known.includes(line) && !prompt.includes(line.slice(1));
@@ -65,7 +65,7 @@ function graceAfter(ready: Look, after: Look): number {
   return hasAnswered ? PROMPT_GRACE_MS : SILENT_GRACE_MS;
 }
 
-export class Delivery {
+export class AgentDelivery {
   constructor(
     private readonly call: Call,
     private readonly terminal: TerminalHandle,
@@ -82,7 +82,10 @@ export class Delivery {
 
     if (text !== '') {
       const prompt = asPlainPrompt(text);
-      await this.write({ text: prompt, mark: await markFor(this.terminal, prompt, keys, { redraws: true }) });
+      await this.write({
+        text: prompt,
+        mark: await createMark(this.terminal, prompt, keys, { redraws: true }),
+      });
     }
     if (before.status === 'unknown' && !force) return 'typed';
     const shown = text.trim() === '' || before.status === 'blocked' ? before : await this.awaitText(before);
@@ -96,7 +99,7 @@ export class Delivery {
     return this.pressKeys(ready, keys, text !== '');
   }
 
-  private async look(): Promise<Look> {
+  private async look(): Promise<AgentScreen> {
     const { call, terminal, agent } = this;
     await terminal.refresh();
     if (terminal.exited) throw terminalExited(terminal);
@@ -121,7 +124,7 @@ export class Delivery {
     };
   }
 
-  private watch(timeoutMs: number, isOver: (look: Look) => boolean): Promise<Look | undefined> {
+  private watch(timeoutMs: number, isOver: (look: AgentScreen) => boolean): Promise<AgentScreen | undefined> {
     return pollFor(() => this.look().then((look) => isOver(look) && look), {
       timeoutMs,
       signal: this.call.signal,
@@ -129,8 +132,8 @@ export class Delivery {
   }
 
   // A prompt that is sent during start-up is lost.
-  private async awaitStart(mustWait: boolean): Promise<Look> {
-    const look = await this.watch(SLOW_START_MS, ({ status }) => !mustWait || status !== 'starting');
+  private async awaitStart(mustWait: boolean): Promise<AgentScreen> {
+    const look = await this.watch(STARTUP_TIMEOUT_MS, ({ status }) => !mustWait || status !== 'starting');
     if (look) return look;
     throw new LeasemuxError(
       'terminal_starting',
@@ -140,7 +143,7 @@ export class Delivery {
     );
   }
 
-  private awaitText(before: Look): Promise<Look | undefined> {
+  private awaitText(before: AgentScreen): Promise<AgentScreen | undefined> {
     const hasBox = before.draft !== null;
     return this.watch(
       TEXT_SHOWS_MS,
@@ -150,8 +153,8 @@ export class Delivery {
     );
   }
 
-  private async submit(ready: Look): Promise<SendOutcome> {
-    const hasGone = ({ status, draft, screen }: Look) => {
+  private async submit(ready: AgentScreen): Promise<SendOutcome> {
+    const hasGone = ({ status, draft, screen }: AgentScreen) => {
       // A dialog that opens in place of taking the Enter only hides the box.
       if (ready.draft && draft === null)
         return status === 'blocked'
@@ -164,7 +167,7 @@ export class Delivery {
     };
     const giveUpAt = Date.now() + ENTER_GIVEN_UP_MS;
     let readBeforeEnter: number | null = null;
-    let after: Look | undefined;
+    let after: AgentScreen | undefined;
     for (let enters = 0, now = ready; !after && Date.now() < giveUpAt;) {
       // Again only if the agent has read the last Enter and still shows the same text. Two that a
       // stalled agent read together could submit the prompt and then answer a dialog.
@@ -194,7 +197,11 @@ export class Delivery {
   }
 
   /** Each Enter may open a dialog, so the screen is read again before the keys that follow it. */
-  private async pressKeys(first: Look, keys: readonly string[], hasTyped = false): Promise<SendOutcome> {
+  private async pressKeys(
+    first: AgentScreen,
+    keys: readonly string[],
+    hasTyped = false,
+  ): Promise<SendOutcome> {
     let outcome: SendOutcome = 'typed';
     let look = first;
     for (const [index, stroke] of splitAtEnter(keys).entries()) {
@@ -211,7 +218,7 @@ export class Delivery {
     return outcome;
   }
 
-  private async press(before: Look, keys: readonly string[]): Promise<SendOutcome> {
+  private async press(before: AgentScreen, keys: readonly string[]): Promise<SendOutcome> {
     const { actor } = this.call;
     const answersDialog = before.status === 'blocked';
     if (answersDialog && isAgent(actor) && !this.call.preferences().agents_may_answer) {
@@ -234,7 +241,7 @@ export class Delivery {
 
   private startTurn(graceMs: number, queued: boolean): void {
     const prompt = { pid: this.agent.pid, now: Date.now(), graceMs, queued };
-    reviseNote<Turn>(this.call.store, this.terminal.id, 'turn', (note) => afterPrompt(note?.value, prompt));
+    updateNote<Turn>(this.call.store, this.terminal.id, 'turn', (note) => afterPrompt(note?.value, prompt));
   }
 
   private resumeTurn(): void {
@@ -242,7 +249,7 @@ export class Delivery {
       this.startTurn(PROMPT_GRACE_MS, false);
   }
 
-  private refuseDialog({ status }: Look): void {
+  private refuseDialog({ status }: AgentScreen): void {
     if (status !== 'blocked') return;
     const target = shellWord(this.terminal.address);
     throw new LeasemuxError(

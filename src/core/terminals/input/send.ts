@@ -1,4 +1,4 @@
-import { despiteMistakes } from '../../agents/catalogue.js';
+import { ignoringConfigErrors } from '../../agents/catalogue.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { asWriter } from '../../leases/gate.js';
@@ -7,10 +7,10 @@ import { CANONICAL_LINE_BYTES, ttyMode } from '../../system/tty.js';
 import { runningAgent } from '../status/agent-screen.js';
 import type { TerminalHandle } from '../handle.js';
 import { lastInputOf } from './mark.js';
-import type { Oversight } from '../policy.js';
+import type { TerminalPolicy } from '../policy.js';
 import { pasteThenPress, rawModeProgram } from './paste.js';
 import { awaitFirstPrompt } from './readiness.js';
-import { markFor } from './create-mark.js';
+import { createMark } from './create-mark.js';
 
 export interface Message {
   text: string;
@@ -60,22 +60,23 @@ export async function send(
   call: Call,
   terminal: TerminalHandle,
   message: Message,
-  { judge }: Oversight,
+  { checkCommand: judge }: TerminalPolicy,
 ): Promise<SendOutcome> {
   const { text, keys, fence } = message;
   if (text) await awaitFirstPrompt(call, terminal);
   return asWriter(call, terminal, { fence }, async (write) => {
     await checkLineLength(terminal, text);
     const agent = await runningAgent(
-      text === '' && keys.join() === 'C-c' ? despiteMistakes(call) : call,
+      text === '' && keys.join() === 'C-c' ? ignoringConfigErrors(call) : call,
       terminal,
     );
     if (agent) {
-      const { Delivery } = await import('./send-to-agent.js');
-      return new Delivery(call, terminal, agent, write).deliver(message);
+      const { AgentDelivery } = await import('./send-to-agent.js');
+      return new AgentDelivery(call, terminal, agent, write).deliver(message);
     }
-    if (judge) await (await import('./check-command.js')).judgeSend(call, terminal, message, judge, write);
-    const input = { text, keys, mark: await markFor(terminal, text, keys) };
+    if (judge)
+      await (await import('./check-command.js')).checkSubmittedCommand(call, terminal, message, judge, write);
+    const input = { text, keys, mark: await createMark(terminal, text, keys) };
     const program = text !== '' && keys.length > 0 ? await rawModeProgram(terminal) : null;
     if (!program) await write(input);
     else if (!(await pasteThenPress(call, terminal, program, input, write))) return 'typed';

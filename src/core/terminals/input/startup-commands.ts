@@ -11,7 +11,7 @@ import { asHookedShell } from '../shell/quoting.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 import { claimCommand, endTyping } from './startup-progress.js';
 
-export interface TypingJob extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
+export interface PaneCommands extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
   paneId: string;
   process: ProcessIdentity;
   commands: readonly DeclaredCommand[];
@@ -19,12 +19,12 @@ export interface TypingJob extends Pick<TerminalHandle, 'address' | 'pid' | 'tty
   from: number;
 }
 
-export interface TypingOrder {
+export interface StartupCommands {
   socket: string;
   instance?: string;
   /** Absent for the person. */
   agent?: string;
-  jobs: TypingJob[];
+  jobs: PaneCommands[];
 }
 
 export type Send = (paneId: string, command: DeclaredCommand) => Promise<unknown>;
@@ -35,12 +35,12 @@ const TYPE_AHEAD_MS = 2000;
 const UNHOOKED_GAP_MS = 50;
 const RETRY_PAUSES_MS = [250, 1000, 2000, 4000, 8000, 15_000, 30_000];
 
-async function isReading({ tty }: TypingJob): Promise<boolean> {
+async function isReading({ tty }: PaneCommands): Promise<boolean> {
   return hasBlockedReader(tty) || (await ttyMode(tty))?.canonical === false;
 }
 
 /** The shell in front, or else the pane's own, whose rc file may have given the terminal to a command. */
-function shellOf(job: TypingJob) {
+function shellOf(job: PaneCommands) {
   const pid = foregroundShell(job)?.pid ?? job.pid;
   const argv = processes.argv(pid);
   const name = interactiveShell(argv);
@@ -52,7 +52,7 @@ function shellOf(job: TypingJob) {
 }
 
 /** A reader is no proof of a prompt: an rc file may be asking a question. */
-async function hasStarted(job: TypingJob, since: number): Promise<boolean> {
+async function hasStarted(job: PaneCommands, since: number): Promise<boolean> {
   const shell = shellOf(job);
   if (!shell) {
     const isDue = Date.now() - since > 5 * TYPE_AHEAD_MS || (await isReading(job));
@@ -69,7 +69,7 @@ async function hasStarted(job: TypingJob, since: number): Promise<boolean> {
 }
 
 /** A paste is bracketed for whoever has the terminal, so the shell must first hand it to the command. */
-async function awaitHandover(job: TypingJob, promptsBefore: number | undefined): Promise<void> {
+async function awaitHandover(job: PaneCommands, promptsBefore: number | undefined): Promise<void> {
   const hasTakenTheLine = () => {
     const state = foregroundShell(job)?.state;
     return state?.phase !== 'prompt' || state.prompts !== promptsBefore;
@@ -79,7 +79,7 @@ async function awaitHandover(job: TypingJob, promptsBefore: number | undefined):
   await pollFor(() => isReading(job), { timeoutMs: TYPE_AHEAD_MS, maxPauseMs: 200 });
 }
 
-async function sendPatiently(job: TypingJob, command: DeclaredCommand, send: Send): Promise<unknown> {
+async function sendPatiently(job: PaneCommands, command: DeclaredCommand, send: Send): Promise<unknown> {
   for (const pauseMs of RETRY_PAUSES_MS) {
     try {
       return await send(job.paneId, command);
@@ -93,18 +93,18 @@ async function sendPatiently(job: TypingJob, command: DeclaredCommand, send: Sen
   return send(job.paneId, command);
 }
 
-function requireAlive(job: TypingJob): true {
+function requireAlive(job: PaneCommands): true {
   if (isProvenDead(job.process)) throw new Error('its program has exited.');
   return true;
 }
 
-export async function typeJob(job: TypingJob, send: Send): Promise<void> {
+export async function sendPaneCommands(job: PaneCommands, send: Send): Promise<void> {
   // After a refusal too: the remaining commands are dropped, and no later `open` types them.
   const outcome = await typeInOrder(job, send).catch(() => 'ended');
   if (outcome === 'ended') endTyping(job.folders);
 }
 
-async function typeInOrder(job: TypingJob, send: Send): Promise<'ended' | 'taken over'> {
+async function typeInOrder(job: PaneCommands, send: Send): Promise<'ended' | 'taken over'> {
   const since = Date.now();
   await pollFor(() => requireAlive(job) && hasStarted(job, since), { timeoutMs: Infinity, maxPauseMs: 200 });
   for (const [position, command] of [...job.commands.entries()].slice(job.from)) {
@@ -120,6 +120,6 @@ async function typeInOrder(job: TypingJob, send: Send): Promise<'ended' | 'taken
 }
 
 /** Ends with the pane, so that no typist outlives its workspace. */
-async function sleep(job: TypingJob, timeoutMs: number): Promise<void> {
+async function sleep(job: PaneCommands, timeoutMs: number): Promise<void> {
   await pollFor(() => !requireAlive(job), { timeoutMs, maxPauseMs: 500 });
 }

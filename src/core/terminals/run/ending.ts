@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { Failure } from './failures.js';
+import type { Failure } from '../../run-failures.js';
 import { hasSuspendedJob, originOf } from './origin.js';
 
 export interface RunEnd {

@@ -1,6 +1,6 @@
 // The stages that a terminal's bytes pass before they are drawn. Each takes chunks of any size.
 import { StringDecoder } from 'node:string_decoder';
-import { needlesOf } from '../../redact.js';
+import { redactionStrings } from '../../redact.js';
 import { redrawEscape } from './screen.js';
 
 // With the two characters that switch character sets, one of which ends each `tput sgr0` in tmux.
@@ -55,7 +55,7 @@ export class SecretFilter {
   private readonly needles: string[];
 
   constructor(secrets: readonly string[]) {
-    this.needles = needlesOf(secrets);
+    this.needles = redactionStrings(secrets);
   }
 
   feed(chunk: string, isLast: boolean): string {

@@ -5,7 +5,7 @@ import { pollFor } from '../../system/waiting.js';
 import { stillExists, type TerminalHandle } from '../handle.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 import { failed, isFinal, type RunEnd, unlessSuspended } from './ending.js';
-import { lookForLoss } from './loss.js';
+import { detectLoss } from './loss.js';
 import { type Origin, originOf } from './origin.js';
 import { recorderHasGone } from './recorder.js';
 import { writeRecord } from './records.js';
@@ -69,7 +69,7 @@ function endAtPrompt(terminal: TerminalHandle, run: Run): RunEnd | null {
 }
 
 /** How the run ended, or null while it goes on. Asks the backend, so it costs more than `endOf`. */
-export async function lookForEnd(terminal: TerminalHandle, run: Run): Promise<RunEnd | null> {
+export async function detectEnd(terminal: TerminalHandle, run: Run): Promise<RunEnd | null> {
   const exists = await stillExists(terminal);
   const origin = (run.origin ??= originOf(run.directory) ?? assumedOrigin(terminal, run));
   const isSameTerminal = exists && terminal.pid === origin.terminalPid;
@@ -77,7 +77,7 @@ export async function lookForEnd(terminal: TerminalHandle, run: Run): Promise<Ru
   const recorded = endOf(run);
   if (recorded && isFinal(recorded)) return recorded;
 
-  const loss = await lookForLoss(terminal, origin, exists, async () => {
+  const loss = await detectLoss(terminal, origin, exists, async () => {
     await awaitRecorder(terminal, run, exists);
     return endOf(run);
   });

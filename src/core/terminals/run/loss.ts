@@ -4,7 +4,7 @@ import { pollFor } from '../../system/waiting.js';
 import { finalStatus, type TerminalHandle } from '../handle.js';
 import { foregroundShell, readShellFile } from '../shell/state.js';
 import { failed, isFinal, type RunEnd } from './ending.js';
-import { fateOf, type Origin, type WatchedShell } from './origin.js';
+import { stateOfShell, type Origin, type WatchedShell } from './origin.js';
 
 /** How long a terminal may take to follow its shell, as a sandbox does. */
 const TERMINAL_EXIT_MS = 1000;
@@ -59,7 +59,7 @@ const hasProcess = ({ pid }: TerminalHandle) => processes.inspect(pid)?.zombie =
  * The end of a command whose terminal or shell has gone or was replaced. Null while both are as they were.
  * `lastRecorded` gives the end that the shell reported, once none can be on its way any more.
  */
-export async function lookForLoss(
+export async function detectLoss(
   terminal: TerminalHandle,
   origin: Origin,
   exists: boolean,
@@ -69,7 +69,7 @@ export async function lookForLoss(
   const isReplaced = exists && terminal.pid !== terminalPid;
   const stays = exists && !isReplaced;
   const isAlive = stays && !terminal.exited;
-  const fate = isAlive && shell ? fateOf(shell) : 'running';
+  const fate = isAlive && shell ? stateOfShell(shell) : 'running';
   if (isAlive && fate === 'running') return null;
   if (isAlive && shell && fate === 'ended' && !(await outlives(terminal, shell))) return null;
   const terminalStatus = stays && terminal.exited ? await finalStatus(terminal) : null;
@@ -78,7 +78,7 @@ export async function lookForLoss(
   const recorded = await lastRecorded();
   if (recorded && isFinal(recorded)) return recorded;
   // A program that is quick to end has left its own status by now, which the next look finds.
-  if (shell && fate === 'replaced') return fateOf(shell) === 'ended' ? null : failed('shell_replaced');
+  if (shell && fate === 'replaced') return stateOfShell(shell) === 'ended' ? null : failed('shell_replaced');
   const exitCode = ownExitCode({
     name: shell?.name,
     requested: requestedExitCode(terminal, origin),

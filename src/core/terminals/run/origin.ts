@@ -50,7 +50,7 @@ export function watchShell(name: string, pid: number): WatchedShell {
   return { name, pid, startTime, ownPid: pidInOwnNamespace(pid), image: imageOf(pid) };
 }
 
-export function fateOf({ pid, startTime, image }: WatchedShell): 'running' | 'replaced' | 'ended' {
+export function stateOfShell({ pid, startTime, image }: WatchedShell): 'running' | 'replaced' | 'ended' {
   const info = processes.inspect(pid);
   if (!info || info.zombie || info.startTime !== startTime) return 'ended';
   return [image, null].includes(imageOf(pid)) ? 'running' : 'replaced';

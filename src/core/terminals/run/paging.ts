@@ -1,7 +1,7 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { isAgent } from '../../leases/lease-state.js';
-import { needlesOf } from '../../redact.js';
+import { redactionStrings } from '../../redact.js';
 import { firstInJson, lastInJson, nextBoundary } from '../../format/text.js';
 import type { TerminalHandle } from '../handle.js';
 import { resumeAt, revisionOf } from './frame.js';
@@ -40,7 +40,7 @@ export function boundsFor({ actor, secrets }: Call, bounds: Bounds, maxJsonBytes
   return {
     ...bounds,
     maxJsonBytes: maxJsonBytes === undefined ? undefined : Math.max(maxJsonBytes, MIN_JSON_BYTES),
-    needles: isAgent(actor) ? needlesOf(secrets) : [],
+    needles: isAgent(actor) ? redactionStrings(secrets) : [],
   };
 }
 

@@ -9,7 +9,7 @@ import { removeFrame } from './frame.js';
 import { Recording } from './recording.js';
 import type { Run } from './runs.js';
 
-type Place = Pick<Run, 'directory' | 'nonce'>;
+type RunLocation = Pick<Run, 'directory' | 'nonce'>;
 
 export const earlyOutputPath = (directory: string) => `${directory}/early`;
 
@@ -19,13 +19,13 @@ export function recorderPids(directory: string): number[] {
 }
 
 /** False before it has begun, too. */
-export function recorderHasGone({ directory }: Place): boolean {
+export function recorderHasGone({ directory }: RunLocation): boolean {
   const [recorder] = recorderPids(directory);
   return recorder !== undefined && processes.inspect(recorder)?.zombie !== false;
 }
 
 /** Returns whether the recorder was running. */
-export function killRecorder({ directory, nonce }: Place): boolean {
+export function killRecorder({ directory, nonce }: RunLocation): boolean {
   const [recorder, ...children] = recorderPids(directory);
   // A pid alone may have been reused.
   const isRunning = recorder !== undefined && processes.argv(recorder).includes(nonce);
@@ -48,7 +48,7 @@ function earlyOutput(directory: string): Buffer | null {
 }
 
 /** Records a run whose end dd already has. Node writes the same bytes to the same places, so the two may overlap. */
-export function recordEarlyOutput(run: Place): void {
+export function recordEarlyOutput(run: RunLocation): void {
   const output = earlyOutput(run.directory);
   if (!output || !endMarkOf(run.nonce).test(output.toString('latin1'))) return;
   if (!new Recording(run.directory, run.nonce, []).write(output)) return;

@@ -3,21 +3,21 @@ import { isFailure, LeasemuxError } from '../../errors.js';
 import { asWriter } from '../../leases/gate.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { secretNamesOf } from '../../profiles/profile.js';
-import { type Failure, failures } from './failures.js';
-import { needlesOf } from '../../redact.js';
+import { type Failure, failures } from '../../run-failures.js';
+import { redactionStrings } from '../../redact.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
 import { ttySize } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
-import type { Oversight } from '../policy.js';
+import type { TerminalPolicy } from '../policy.js';
 import { awaitFirstPrompt } from '../input/readiness.js';
 import { reachEmptyPrompt } from '../shell/prompt.js';
 import { quoteFor } from '../shell/quoting.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 import { signalForeground } from '../signal.js';
-import { markFor } from '../input/create-mark.js';
+import { createMark } from '../input/create-mark.js';
 import { isFinal, type RunEnd } from './ending.js';
-import { lookForEnd } from './follow.js';
+import { detectEnd } from './follow.js';
 import { jobsToWatch, type RunOrigin, watchShell } from './origin.js';
 import { Output } from './output.js';
 import { type Bounds, boundsFor, summarise } from './paging.js';
@@ -45,7 +45,7 @@ export interface RunResult {
 export interface RunRequest {
   command: string;
   timeoutMs: number;
-  oversight: Oversight;
+  policy: TerminalPolicy;
   fence?: number;
   maxJsonBytes?: number;
 }
@@ -78,19 +78,19 @@ async function originFor(terminal: TerminalHandle, command: string): Promise<Run
 async function begin(
   call: Call,
   terminal: TerminalHandle,
-  { command, fence, oversight }: RunRequest,
+  { command, fence, policy }: RunRequest,
 ): Promise<Run> {
   await awaitFirstPrompt(call, terminal);
   return asWriter(call, terminal, { fence }, async (write) => {
     const { shell, utf8 } = await reachEmptyPrompt(call, terminal, write);
-    await oversight.judge?.('run', command, { line: command, shell });
+    await policy.checkCommand?.('run', command, { line: command, shell });
     const secretNames = isAgent(call.actor) ? secretNamesOf(terminal.record?.profile) : [];
     const origin = await originFor(terminal, command);
     const run = { ...beginRun(terminal, await terminal.freeRecorder()), origin };
     writeRecord(run.directory, 'origin', origin);
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
     try {
-      const mark = await markFor(terminal, text, ['Enter'], { run: run.nonce });
+      const mark = await createMark(terminal, text, ['Enter'], { run: run.nonce });
       await write({ text, keys: ['Enter'], mark, record: run.exact ? { ...run, secretNames } : undefined });
       return run;
     } catch (error) {
@@ -115,7 +115,7 @@ async function follow(
     if (Date.now() < nextLook) return undefined;
     nextLook = Date.now() + LOOK_INTERVAL_MS;
 
-    const late = await lookForEnd(terminal, run);
+    const late = await detectEnd(terminal, run);
     const { size } = new Output(run);
     const waits =
       !late &&
@@ -185,15 +185,15 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
     throw new LeasemuxError('bad_input', 'The command is empty.', 'Give one, in quotes.');
   const started = await begin(call, terminal, request);
   call.onBegun?.();
-  const { timeLimitMs } = request.oversight;
-  const bounds = boundsFor(call, request.oversight.bounds, request.maxJsonBytes);
+  const { timeLimitMs } = request.policy;
+  const bounds = boundsFor(call, request.policy.bounds, request.maxJsonBytes);
   try {
     const end = await follow(call, terminal, started, Math.min(request.timeoutMs, timeLimitMs));
     const stoppedByLimit = end === undefined && timeLimitMs <= request.timeoutMs;
     if (stoppedByLimit) await stopAtLimit(call, terminal, started);
     const result = resultOf(terminal, started, end, bounds);
     // The person gets the output as it is, but no copy of a secret stays behind.
-    if (endOf(started)) maskInSpool(started.directory, needlesOf(call.secrets));
+    if (endOf(started)) maskInSpool(started.directory, redactionStrings(call.secrets));
     return { ...result, ...(stoppedByLimit && { stoppedByLimit }) };
   } catch (error) {
     if (!isFailure(error, 'cancelled')) throw error;
@@ -211,13 +211,13 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
 async function interrupt(call: Call, terminal: TerminalHandle, started: Run): Promise<void> {
   // Ctrl-C that came before the command would flush the line, and leave the recorder waiting.
   await pollFor(() => hasStarted(started), { timeoutMs: RECORDER_START_MS });
-  if (await lookForEnd(terminal, started)) return;
+  if (await detectEnd(terminal, started)) return;
   await asWriter(call, terminal, {}, (write) => write({ keys: ['C-c'] }));
 }
 
 async function stopAtLimit(call: Call, terminal: TerminalHandle, started: Run): Promise<void> {
   await interrupt(call, terminal, started);
-  const hasEnded = await pollFor(() => lookForEnd(terminal, started), { timeoutMs: INTERRUPT_GRACE_MS });
+  const hasEnded = await pollFor(() => detectEnd(terminal, started), { timeoutMs: INTERRUPT_GRACE_MS });
   // Never the shell itself, whose state the caller still wants.
   if (!hasEnded && !foregroundShell(terminal)) await signalForeground(call, terminal, 'SIGKILL');
 }

@@ -12,7 +12,7 @@ import { pollFor } from '../../system/waiting.js';
 import { shellWord } from '../../format/text.js';
 import type { TerminalHandle } from '../handle.js';
 import { lastInputOf } from '../input/mark.js';
-import { SLOW_START_MS } from '../input/readiness.js';
+import { STARTUP_TIMEOUT_MS } from '../input/readiness.js';
 import { installedHooks, loadingLine } from './hooks.js';
 import { interactiveShell } from './names.js';
 import { asHookedShell, type HookedShell } from './quoting.js';
@@ -56,7 +56,7 @@ async function isEditingALine(terminal: TerminalHandle, { name, state }: Foregro
 
 async function isOnItsWay(terminal: TerminalHandle, shell: ForegroundShell | null): Promise<boolean> {
   if (shell?.state) return shell.state.phase === 'ending';
-  const isYoung = ageOf(shell?.pid ?? terminal.pid) < SLOW_START_MS;
+  const isYoung = ageOf(shell?.pid ?? terminal.pid) < STARTUP_TIMEOUT_MS;
   if (shell) return isYoung && !lastInputOf(terminal);
   // zsh gives each command of its rc file the terminal.
   return (
@@ -80,7 +80,7 @@ async function awaitPrompt(call: Call, terminal: TerminalHandle): Promise<Foregr
     if (shell && (await isEditingALine(terminal, shell))) return shell;
     return Date.now() > graceEnds && !(await isOnItsWay(terminal, shell)) && 'busy';
   };
-  const found = await pollFor(look, { timeoutMs: SLOW_START_MS, signal: call.signal });
+  const found = await pollFor(look, { timeoutMs: STARTUP_TIMEOUT_MS, signal: call.signal });
   if (typeof found === 'object') return found;
   await terminal.refresh();
   throw terminal.exited ? terminalExited(terminal) : busy(terminal);

@@ -9,7 +9,7 @@ import { encodeSnapshot, latestSnapshot, snapshotFiles } from './snapshots.js';
 import { unsavedNames } from './unsaved-names.js';
 
 /** Replaces whatever an earlier shell left under that name, and never writes through a link. */
-function place(folders: Folders, name: string, content: string | Buffer): void {
+function replaceFile(folders: Folders, name: string, content: string | Buffer): void {
   const path = join(makeFolder(folders.shell), name);
   const draft = `${path}.${randomHex(8)}`;
   writeFileSync(draft, content, { mode: 0o600, flag: 'wx', flush: Buffer.isBuffer(content) });
@@ -23,7 +23,7 @@ function remove(folders: Folders, name: string): void {
 
 /** Makes the shell that is about to start record its state at each prompt. Hidden names may have `*`. */
 export function enableSaving(folders: Folders, shell: HookedShell, hiddenVariables: readonly string[]): void {
-  place(folders, `unsaved.${shell}`, `${unsavedNames(shell, hiddenVariables)}\n`);
+  replaceFile(folders, `unsaved.${shell}`, `${unsavedNames(shell, hiddenVariables)}\n`);
 }
 
 /** What the shell last recorded. `cwd` is as typed, and is only the shell's word. */
@@ -33,14 +33,14 @@ export function savedState(folders: Folders): { shell: HookedShell; cwd: string 
 }
 
 /** Gives the state to the shell that is about to start in `to`, which will run it as code. False without any. */
-export function handOnState(from: Folders, to: Folders): boolean {
+export function copyState(from: Folders, to: Folders): boolean {
   const snapshot = latestSnapshot(from.shell);
   if (!snapshot) return false;
   const [first, second] = snapshotFiles;
   // It stands as the new terminal's state until that has its own, so a start that fails loses nothing.
-  place(to, first, encodeSnapshot({ ...snapshot, serial: 0 }));
+  replaceFile(to, first, encodeSnapshot({ ...snapshot, serial: 0 }));
   remove(to, second);
   for (const shell of hookedShells) remove(to, `handed.${shell}`);
-  place(to, `handed.${snapshot.shell}`, snapshot.script);
+  replaceFile(to, `handed.${snapshot.shell}`, snapshot.script);
   return true;
 }

@@ -5,6 +5,7 @@ import type { AgentRules } from '../../agents/rules.js';
 import type { Context } from '../../context.js';
 import { foregroundOf } from '../../system/processes.js';
 import { captureScreens } from '../../tmux/capture.js';
+import { headlessProcesses } from '../backends/pty-processes.js';
 import type { TerminalHandle } from '../handle.js';
 import { interactiveShell } from '../shell/names.js';
 import { TmuxTerminal } from '../backends/tmux.js';
@@ -28,7 +29,7 @@ export async function runningAgent(
 
 /** The screens of many terminals, for the price of one call to tmux. One that has gone is left out. */
 export async function framesOf(
-  { tmux, headless }: Context,
+  { tmux }: Context,
   terminals: readonly TerminalHandle[],
 ): Promise<Map<TerminalHandle, Frame>> {
   const screens = await captureScreens(
@@ -44,7 +45,7 @@ export async function framesOf(
         title: terminal.pane.title,
         cursor: { x: seen.x, y: seen.y, visible: seen.cursorVisible },
       });
-    } else if (headless.has(terminal.id)) {
+    } else if (headlessProcesses({ tmux }).has(terminal.id)) {
       const { rows, cursor, screenTop } = await terminal.view();
       frames.set(terminal, {
         screen: rows.join('\n'),

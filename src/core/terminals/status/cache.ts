@@ -1,6 +1,6 @@
 import type { Context } from '../../context.js';
 import type { TerminalHandle } from '../handle.js';
-import { type Look, lookAt } from './observe.js';
+import { type Observation, observe } from './observe.js';
 import { TmuxTerminal } from '../backends/tmux.js';
 
 /** tmux tells the time of output in whole seconds, and a shell writes its state just after its output. */
@@ -9,7 +9,7 @@ const SETTLED_MS = 2000;
 const TRUSTED_MS = 30_000;
 
 interface KeptLook {
-  look: Look;
+  look: Observation;
   signature: string;
 }
 
@@ -20,7 +20,7 @@ export function lastOutputOf(terminal: TerminalHandle): number {
 
 function signatureOf(terminal: TerminalHandle): string {
   const { pid, command, exited, lease } = terminal;
-  return [pid, command, exited, lease.tenure?.state, lastOutputOf(terminal)].join('/');
+  return [pid, command, exited, lease.grant?.state, lastOutputOf(terminal)].join('/');
 }
 
 const isRecent = (time: number) => Math.abs(Date.now() - time) < TRUSTED_MS;
@@ -34,31 +34,31 @@ function stillHolds(kept: KeptLook | undefined, terminal: TerminalHandle): boole
 }
 
 /** What one round of watching leaves for the next, so that a quiet terminal costs nothing. */
-export class Vigil {
+export class StatusCache {
   private kept = new Map<string, KeptLook>();
   private choresDoneAt = 0;
 
   /** True once in a while. */
-  choresAreDue(): boolean {
+  isCleanupDue(): boolean {
     if (isRecent(this.choresDoneAt)) return false;
     this.choresDoneAt = Date.now();
     return true;
   }
 
   /** As `lookAt`, but looks again only where something may have changed. The terminals were listed after `listedAt`. */
-  async lookAt(
+  async observe(
     context: Context,
     terminals: readonly TerminalHandle[],
     listedAt: number,
-  ): Promise<Map<TerminalHandle, Look>> {
+  ): Promise<Map<TerminalHandle, Observation>> {
     const earlier = this.kept;
-    const fresh = await lookAt(
+    const fresh = await observe(
       context,
       terminals.filter((terminal) => !stillHolds(earlier.get(terminal.id), terminal)),
     );
 
     this.kept = new Map();
-    const looks = new Map<TerminalHandle, Look>();
+    const looks = new Map<TerminalHandle, Observation>();
     for (const terminal of terminals) {
       const look = fresh.get(terminal);
       const kept = look ? { look, signature: signatureOf(terminal) } : earlier.get(terminal.id);
@@ -68,4 +68,13 @@ export class Vigil {
     }
     return looks;
   }
+}
+
+const caches = new WeakMap<Context['tmux'], StatusCache>();
+
+/** One for each authority. Its calls have contexts of their own, but share its tmux gateway. */
+export function statusCacheOf({ tmux }: Context): StatusCache {
+  const cache = caches.get(tmux) ?? new StatusCache();
+  caches.set(tmux, cache);
+  return cache;
 }

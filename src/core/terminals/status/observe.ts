@@ -1,5 +1,5 @@
 // What a terminal's processes and screen show, before its history is taken into account.
-import { despiteMistakes } from '../../agents/catalogue.js';
+import { ignoringConfigErrors } from '../../agents/catalogue.js';
 import type { Classification, Evidence } from '../../agents/classify.js';
 import type { Context } from '../../context.js';
 import type { Status } from '../../types.js';
@@ -9,7 +9,7 @@ import type { TerminalHandle } from '../handle.js';
 import { interactiveShell } from '../shell/names.js';
 import { shellState } from '../shell/state.js';
 
-export interface Reading {
+export interface DetectedStatus {
   status: Status;
   agent: string | null;
   /** When the status began, where that is known. */
@@ -19,18 +19,18 @@ export interface Reading {
   turnIsOver?: boolean;
 }
 
-export interface Look {
+export interface Observation {
   /** Nothing had changed up to this time. */
   asOf: number;
-  ofProcess: Reading;
+  ofProcess: DetectedStatus;
   ofScreen?: Classification & { pid: number };
 }
 
-export function readProcess(
+export function statusFromProcess(
   terminal: TerminalHandle,
   foreground: Foreground | null,
   agent: string | null,
-): Reading {
+): DetectedStatus {
   const reading = (status: Status, rule: string, since: number | null = null) => ({
     status,
     agent,
@@ -38,7 +38,7 @@ export function readProcess(
     evidence: [{ rule, region: 'process', text: terminal.command }],
   });
   if (terminal.exited) return reading('exited', 'program-ended');
-  if (terminal.lease.tenure?.state === 'reserved') return reading('starting', 'launch-in-progress');
+  if (terminal.lease.grant?.state === 'reserved') return reading('starting', 'launch-in-progress');
   if (agent) return reading('unknown', 'screen-out-of-reach');
   if (!foreground || !interactiveShell(foreground.argv)) return reading('running', 'foreground-program');
   const state = shellState(terminal, foreground.pid);
@@ -47,19 +47,19 @@ export function readProcess(
     : reading('idle', 'shell-in-foreground', state?.changedAt);
 }
 
-export async function lookAt(
+export async function observe(
   context: Context,
   terminals: readonly TerminalHandle[],
-): Promise<Map<TerminalHandle, Look>> {
+): Promise<Map<TerminalHandle, Observation>> {
   const asOf = Date.now();
-  const lenient = despiteMistakes(context);
-  const looks = new Map<TerminalHandle, Look>();
+  const lenient = ignoringConfigErrors(context);
+  const looks = new Map<TerminalHandle, Observation>();
   const agents = new Map<TerminalHandle, RunningAgent>();
   for (const terminal of terminals) {
     const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
     const agent = await runningAgent(lenient, terminal, foreground);
-    looks.set(terminal, { asOf, ofProcess: readProcess(terminal, foreground, agent?.name ?? null) });
-    if (agent && terminal.lease.tenure?.state !== 'reserved') agents.set(terminal, agent);
+    looks.set(terminal, { asOf, ofProcess: statusFromProcess(terminal, foreground, agent?.name ?? null) });
+    if (agent && terminal.lease.grant?.state !== 'reserved') agents.set(terminal, agent);
   }
   for (const [terminal, frame] of await framesOf(context, [...agents.keys()])) {
     const { classify } = await import('../../agents/classify.js');

@@ -1,17 +1,17 @@
-import { afterLook, afterSight, type Turn } from '../../agents/turns.js';
+import { afterViewing, afterSample, type Turn } from '../../agents/turns.js';
 import type { Context } from '../../context.js';
 import { describeLease } from '../../leases/lease-state.js';
 import { waitingFor } from '../../leases/queue.js';
 import { namesOf } from '../../profiles/profile.js';
 import type { Lease, Status, Terminal } from '../../types.js';
-import { isNewerThan, readNote, reviseNote } from '../../store/terminal-notes.js';
+import { isNewerThan, readNote, updateNote } from '../../store/terminal-notes.js';
 import type { TerminalHandle } from '../handle.js';
-import { type Look, lookAt, type Reading, readProcess } from './observe.js';
+import { type Observation, observe, type DetectedStatus, statusFromProcess } from './observe.js';
 import { isSandboxed } from '../sandboxed.js';
 
 export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | null {
   const { address, lease } = terminal;
-  return describeLease(address, lease, lease.tenure ? waitingFor(store, terminal) : []);
+  return describeLease(address, lease, lease.grant ? waitingFor(store, terminal) : []);
 }
 
 const historyEvidence: Partial<Record<Status, string>> = {
@@ -23,14 +23,14 @@ const historyEvidence: Partial<Record<Status, string>> = {
 function withHistory(
   { store }: Context,
   terminal: TerminalHandle,
-  { asOf, ofProcess, ofScreen }: Look,
-): Reading {
+  { asOf, ofProcess, ofScreen }: Observation,
+): DetectedStatus {
   if (!ofScreen) return ofProcess;
   const { pid, status, evidence, needsTurn } = ofScreen;
-  const sight = { pid, status, needsTurn, viewed: terminal.presence.viewing, now: Date.now() };
+  const sight = { pid, status, needsTurn, viewed: terminal.activity.viewing, now: Date.now() };
   // A frame from before the last record, such as the start of a turn, must not undo it.
-  const { value: turn } = reviseNote<Turn>(store, terminal.id, 'turn', (note) =>
-    note && isNewerThan(note, asOf) ? note.value : afterSight(note?.value, sight),
+  const { value: turn } = updateNote<Turn>(store, terminal.id, 'turn', (note) =>
+    note && isNewerThan(note, asOf) ? note.value : afterSample(note?.value, sight),
   );
   const fromHistory = historyEvidence[turn.status] ?? 'no turn has begun';
   return {
@@ -48,26 +48,26 @@ function withHistory(
 export async function statusesOf(
   context: Context,
   terminals: readonly TerminalHandle[],
-  look = lookAt,
-): Promise<Map<TerminalHandle, Reading>> {
+  look = observe,
+): Promise<Map<TerminalHandle, DetectedStatus>> {
   const looks = await look(context, terminals);
   return new Map([...looks].map(([terminal, seen]) => [terminal, withHistory(context, terminal, seen)]));
 }
 
-export async function statusOf(context: Context, terminal: TerminalHandle): Promise<Reading> {
-  return (await statusesOf(context, [terminal])).get(terminal) ?? readProcess(terminal, null, null);
+export async function statusOf(context: Context, terminal: TerminalHandle): Promise<DetectedStatus> {
+  return (await statusesOf(context, [terminal])).get(terminal) ?? statusFromProcess(terminal, null, null);
 }
 
 /** The person has seen the terminal, so what was `done` there is no longer news. */
-export function markLookedAt({ store }: Context, { id }: TerminalHandle): void {
+export function markViewed({ store }: Context, { id }: TerminalHandle): void {
   const known = readNote<Turn>(store, id, 'turn');
-  if (known) reviseNote<Turn>(store, id, 'turn', (note = known) => afterLook(note.value, Date.now()));
+  if (known) updateNote<Turn>(store, id, 'turn', (note = known) => afterViewing(note.value, Date.now()));
 }
 
 export async function describeTerminal(
   context: Context,
   terminal: TerminalHandle,
-  known?: Reading,
+  known?: DetectedStatus,
 ): Promise<Terminal> {
   const { address, name, paneId, active, command, cwd, exitCode, record } = terminal;
   const { status, agent, since } = known ?? (await statusOf(context, terminal));

@@ -1,4 +1,4 @@
-import { LeasemuxError } from '../../errors.js';
+import { LeasemuxError } from './errors.js';
 
 /** Why a command has no exit code of its own. */
 export const failures = {
