@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 import { noImportCycle } from './scripts/no-import-cycle.js';
 
-// Each layer may import only from the layers after it.
+// The folders and files of src/core. Each layer may import only from itself and the layers after it.
 const layers = [
   ['operations'],
   ['worktrees'],
@@ -12,9 +12,12 @@ const layers = [
   ['workspaces'],
   ['terminals'],
   ['leases', 'profiles', 'agents'],
+  ['context'],
   ['config', 'tmux', 'store'],
   ['system'],
+  ['redact', 'run-failures'],
   ['format'],
+  ['errors', 'limits', 'types'],
 ];
 
 const surfaces = { regex: '/(cli|ui)/', message: 'The core never imports a surface.' };
@@ -34,7 +37,7 @@ const restrict = (files, patterns, ignores = []) => ({
 const layerRules = layers.map((layer, index) => {
   const above = layers.slice(0, index).flat();
   const upwards = {
-    regex: `\\.\\./(${above.join('|')})/`,
+    regex: `^(\\.\\./)+(${above.join('|')})(/|\\.js$)|^\\./(${above.join('|')})/`,
     message: 'Imports run down the layers.',
   };
   const patterns = [
@@ -44,12 +47,10 @@ const layerRules = layers.map((layer, index) => {
     ...(layer[0] === 'system' ? [] : [processes]),
   ];
   return restrict(
-    layer.map((folder) => `src/core/${folder}/**`),
+    layer.flatMap((name) => [`src/core/${name}/**`, `src/core/${name}.ts`]),
     patterns,
   );
 });
-
-const anyLayer = { regex: '^\\./\\w+/', message: 'Every layer imports this file, so it imports none.' };
 
 const insides = {
   regex: '/core/(worktrees|open|launch|workspaces|terminals|leases|profiles|agents|tmux|store)/',
@@ -93,9 +94,6 @@ export default defineConfig(
       ],
     },
   },
-  restrict(['src/core/*.ts'], [surfaces, heavy, processes, anyLayer]),
-  // The context names the parts that an authority is wired from.
-  restrict(['src/core/context.ts'], [surfaces, heavy, processes, { ...anyLayer, allowTypeImports: true }]),
   ...layerRules,
   restrict(['src/ui/**', 'src/cli/mcp/**'], [insides, processes]),
   restrict(['src/cli/*.ts', 'src/cli/completion/**'], [insides, processes, heavy]),
