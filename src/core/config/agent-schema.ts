@@ -1,6 +1,6 @@
-// The `agents` section of the user's file. agents/rules.ts says what its words mean.
-import * as kinds from './validators.js';
-import { fields, list, requiredKey, refined, scalar } from './yaml-reader.js';
+// The `agents` section of the user's `leasemux.yaml`. It is read into the types in agents/rules.ts.
+import * as validators from './validators.js';
+import { about, fields, list, refined, requiredKey, scalar } from './yaml-reader.js';
 
 export const regionNames = ['title', 'screen', 'dialog', 'above', 'box', 'draft', 'below'] as const;
 export const ruleStatuses = ['starting', 'working', 'blocked', 'idle', 'error'] as const;
@@ -14,18 +14,30 @@ function isPattern(source: string): boolean {
   }
 }
 
-const name = scalar(kinds.name);
-const pattern = scalar(kinds.textThat('a JavaScript regular expression', isPattern));
+const name = scalar(validators.name);
+const pattern = scalar(validators.textThat('a JavaScript regular expression', isPattern));
 
-const signFields = {
-  region: scalar(kinds.oneOf(...regionNames)),
-  from: pattern,
-  lines: scalar(kinds.count),
-  styled: scalar(kinds.toggle),
-  match: pattern,
+const matcherFields = {
+  region: about(
+    'Where to search, ignoring blank lines. `title` and `screen` (the default) always exist. `above`, `box`, `draft` and `below` exist only while the input box is visible, and `dialog` (the whole screen) only while it is not.',
+    scalar(validators.oneOf(...regionNames)),
+  ),
+  from: about(
+    'Search only from the last line that matches this regular expression. If no line does, there is no match.',
+    pattern,
+  ),
+  lines: about('Search only this many lines at the end of the region.', scalar(validators.count)),
+  styled: about(
+    'Keep the ANSI colour codes in the text that `match` is tested on.',
+    scalar(validators.toggle),
+  ),
+  match: about(
+    'Required. A JavaScript regular expression, with the flags `m` and `u`. Lines have no trailing spaces.',
+    pattern,
+  ),
 };
 
-const sign = refined(fields(signFields), (given, path) => ({
+const matcher = refined(fields(matcherFields), (given, path) => ({
   ...given,
   region: given.region ?? 'screen',
   match: requiredKey(given.match, path, 'match'),
@@ -33,10 +45,16 @@ const sign = refined(fields(signFields), (given, path) => ({
 
 const statusRule = refined(
   fields({
-    ...signFields,
-    name,
-    status: scalar(kinds.oneOf(...ruleStatuses)),
-    unless: sign,
+    ...matcherFields,
+    name: about(
+      "The rule's name, which `lmx status` shows as evidence. Defaults to its position in the file.",
+      name,
+    ),
+    status: about(
+      "Required. The agent's status when the rule matches.",
+      scalar(validators.oneOf(...ruleStatuses)),
+    ),
+    unless: about('Skip the rule if this matches too.', matcher),
   }),
   (given, path) => ({
     ...given,
@@ -49,11 +67,26 @@ const statusRule = refined(
 
 const inputBox = refined(
   fields({
-    top: pattern,
-    bottom: pattern,
-    margin: pattern,
-    placeholder: pattern,
-    needs_cursor: scalar(kinds.toggle),
+    top: about(
+      'Required. A regular expression that starts matching on the line above the input text. The last match on the screen is used.',
+      pattern,
+    ),
+    bottom: about(
+      'Required. A regular expression that starts matching on the line below the input text. The first match after `top` is used.',
+      pattern,
+    ),
+    margin: about(
+      'A regular expression for what to remove from each line to leave the draft, such as prompt marks and borders.',
+      pattern,
+    ),
+    placeholder: about(
+      'A regular expression for the whole text of an empty box, with single spaces. Faint text always counts as a placeholder.',
+      pattern,
+    ),
+    needs_cursor: about(
+      'Set to true if the box stays drawn under dialogs. It then counts only while the cursor is visible and not above it.',
+      scalar(validators.toggle),
+    ),
   }),
   ({ top, bottom, needs_cursor: needsCursor, ...rest }, path) => ({
     ...rest,
@@ -64,11 +97,23 @@ const inputBox = refined(
 );
 
 export const agent = fields({
-  process: list(name),
-  command: name,
-  args: list(scalar(kinds.word)),
-  prompt_flag: name,
-  status: list(statusRule),
-  input_box: inputBox,
-  queued: sign,
+  process: about(
+    "Other program names that identify this agent, in addition to the agent's name.",
+    list(name),
+  ),
+  command: about("The program that `lmx launch --agent` starts. Defaults to the agent's name.", name),
+  args: about('Arguments to pass to the program at every launch.', list(scalar(validators.word))),
+  prompt_flag: about(
+    'The flag that passes the first prompt. Without it, the prompt is the last argument.',
+    name,
+  ),
+  status: about(
+    'Rules that detect the status from the screen. The first match wins, and your rules are tried before the built-in ones.',
+    list(statusRule),
+  ),
+  input_box: about('How to find the input box on the screen. Replaces the built-in definition.', inputBox),
+  queued: about(
+    'What the screen shows while a prompt is queued behind the running turn. Replaces the built-in definition.',
+    matcher,
+  ),
 });

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { LeasemuxError, messageOf } from '../errors.js';
-import { type Validator, textThat, timeToLive, toggle, word } from './validators.js';
 import type { Paths } from '../system/environment.js';
 import { readUserText } from './user-text.js';
+import { textThat, timeToLive, toggle, type Validator, word } from './validators.js';
 
 const duration = textThat(timeToLive.expected, (text) => timeToLive.parse(text) !== undefined);
 const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
@@ -11,33 +11,41 @@ const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
   ),
 );
 
-// A mistake in it must stop no command. The TUI and `config set` check it, with keymap.ts.
-const asWritten: Validator<unknown> = { expected: 'an object', parse: (given) => given };
+// An invalid key binding must not block other commands. The TUI and `config set` validate it with keymap.ts.
+const unvalidated: Validator<unknown> = { expected: 'an object', parse: (given) => given };
 
-const preference = <T>(kind: Validator<T>, fallback: T, about: string) => ({ ...kind, fallback, about });
+const preference = <T>(validator: Validator<T>, fallback: T, about: string) => ({
+  ...validator,
+  fallback,
+  about,
+});
 
 export const preferenceTable = {
   takeover_key: preference(
     tmuxKey,
     'G',
-    'After the tmux prefix, takes a pane and gives it back. `none` binds nothing.',
+    'The key, pressed after the tmux prefix, that takes a pane from an agent and gives it back. `none` disables it.',
   ),
   lease_ttl: preference(duration, '5m', "How long an agent's lease lasts after its last write."),
-  journal_excerpts: preference(toggle, false, 'Keep the start of each sent text in the journal.'),
-  agent_profile: preference(word, '', 'The profile that bounds every terminal of every agent.'),
-  agents_may_answer: preference(toggle, false, "Let an agent answer another agent's dialog with keys."),
+  journal_excerpts: preference(toggle, false, 'Record the beginning of each sent text in the journal.'),
+  agent_profile: preference(word, '', 'The profile that restricts all terminals of all agents.'),
+  agents_may_answer: preference(toggle, false, "Let an agent send keys to answer another agent's dialog."),
   shell_state: preference(
     toggle,
     true,
-    "Save launched shells' directory, variables and functions, for fork and restore.",
+    'Save the directory, variables and functions of launched shells, for fork and restore.',
   ),
-  bell: preference(toggle, true, 'Ring the bell when something needs you.'),
+  bell: preference(toggle, true, 'Ring the terminal bell when something needs your attention.'),
   mouse: preference(toggle, true, 'Select and scroll with the mouse in the TUI.'),
-  keys: preference(asWritten, {}, "The TUI's keys, by action. Set one with `lmx config set keys.send S`."),
+  keys: preference(
+    unvalidated,
+    {},
+    'Key bindings for the TUI, by action. Set one with `lmx config set keys.send S`.',
+  ),
   notify_command: preference(
     word,
     '',
-    'A shell line that is run for each notification, with the event as JSON on stdin.',
+    'A shell command to run for each notification, with the event as JSON on stdin.',
   ),
 };
 
@@ -47,7 +55,7 @@ export type Preferences = { [Name in PreferenceName]: (typeof preferenceTable)[N
 export const preferenceNames = Object.keys(preferenceTable) as PreferenceName[];
 export const preferencesPath = (paths: Paths) => join(paths.config, 'config.json');
 
-/** The file as it stands, with any keys that another release wrote. */
+/** The file's unvalidated content, including keys written by other versions. */
 export function readStoredPreferences(paths: Paths): Record<string, unknown> {
   const path = preferencesPath(paths);
   const text = readUserText(path)?.trim() || '{}';
@@ -59,12 +67,12 @@ export function readStoredPreferences(paths: Paths): Record<string, unknown> {
     throw new LeasemuxError(
       'config_invalid',
       `${path} is not valid JSON: ${messageOf(error)}.`,
-      'Correct it, or delete it to get the defaults.',
+      'Fix the file, or delete it to use the defaults.',
     );
   }
 }
 
-/** Reads without `conf`, which costs more to load than most commands take. */
+/** Does not use `conf`, which takes longer to load than most commands take to run. */
 export function readPreferences(paths: Paths): Preferences {
   const stored = readStoredPreferences(paths);
   const entries = preferenceNames.map((name) => {

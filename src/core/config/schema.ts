@@ -1,43 +1,49 @@
 // The format of `.leasemux.yaml`, and of the user's own `leasemux.yaml`.
-import * as kinds from './validators.js';
-import { byType } from './json-schema.js';
 import { agent } from './agent-schema.js';
+import { byType } from './json-schema.js';
 import { count, toggle, variableName, variables, word } from './layout/readers.js';
 import { ownWindows } from './layout/tmuxp.js';
+import * as validators from './validators.js';
 import {
   about,
   fields,
   list,
-  ValidationError,
   named,
-  requiredKey,
   notingEmptyKeys,
   refined,
+  requiredKey,
   scalar,
   schemaOf,
   shorthand,
+  ValidationError,
   withSchema,
 } from './yaml-reader.js';
 
-const name = scalar(kinds.name);
+const name = scalar(validators.name);
 const positive = refined(count, (value, path) => {
-  if (value === 0) throw new ValidationError(path, 'must be above zero');
+  if (value === 0) throw new ValidationError(path, 'must be greater than zero');
   return value;
 });
 
 const terminalFields = fields({
-  command: about('A program, or a line for a shell. The default is bash.', name),
+  command: about('A program or a shell command line. Defaults to bash.', name),
   args: about("The program's arguments.", list(word)),
-  cwd: about('Where it starts, from the root.', word),
-  env: about('Variables for it.', variables),
-  profile: about('The profile that confines it.', name),
-  allow_cwd_override: about('An agent may start it elsewhere in the workspace.', toggle),
-  allow_sandbox_override: about('An agent may choose its sandbox, within its own ceiling.', toggle),
-  shared: about('Every agent of the workspace may read and lease it.', toggle),
+  cwd: about('The working directory, relative to the workspace root.', word),
+  env: about('Environment variables to set.', variables),
+  profile: about('The profile that restricts the terminal.', name),
+  allow_cwd_override: about('Let an agent choose another working directory inside the workspace.', toggle),
+  allow_sandbox_override: about(
+    'Let an agent choose the sandbox, within the limits of its own profile.',
+    toggle,
+  ),
+  shared: about('Let every agent in the workspace read and lease the terminal.', toggle),
 });
 
 const commandRule = refined(
-  shorthand('command', fields({ command: name, reason: word })),
+  shorthand(
+    'command',
+    fields({ command: about('The command to match.', name), reason: about('Why the rule exists.', word) }),
+  ),
   ({ command, reason }, path) => ({
     command: requiredKey(command, path, 'command'),
     reason,
@@ -45,20 +51,23 @@ const commandRule = refined(
 );
 
 const hiddenPath = refined(
-  shorthand('path', fields({ path: name, reason: word })),
+  shorthand(
+    'path',
+    fields({ path: about('A path or glob pattern.', name), reason: about('Why it is hidden.', word) }),
+  ),
   ({ path: hidden, reason }, path) => ({
     path: requiredKey(hidden, path, 'path'),
     reason,
   }),
 );
 
-const pointer = refined(
+const secretPointer = refined(
   fields({
     from: about(
-      'Where a secret is read from, at each launch.',
-      scalar(kinds.oneOf('env', 'dotenv', 'file', 'command')),
+      'The source of the secret, which is read at each launch.',
+      scalar(validators.oneOf('env', 'dotenv', 'file', 'command')),
     ),
-    ref: about('The variable, file or command.', name),
+    ref: about('The environment variable, file or command to read it from.', name),
     key: about("The secret's name in a dotenv file.", name),
   }),
   ({ from, ref, key }, path) => ({
@@ -68,57 +77,72 @@ const pointer = refined(
   }),
 );
 
-export type SecretPointer = ReturnType<typeof pointer>;
+export type SecretPointer = ReturnType<typeof secretPointer>;
 const variable = withSchema<string | SecretPointer>(
-  byType('object', schemaOf(pointer), schemaOf(word)),
-  (value, path) => (value instanceof Map ? pointer : word)(value, path),
+  byType('object', schemaOf(secretPointer), schemaOf(word)),
+  (value, path) => (value instanceof Map ? secretPointer : word)(value, path),
 );
 
 const profileFields = fields({
-  sandbox: about('What it may write to.', scalar(kinds.oneOf('read-only', 'workspace-write', 'full-access'))),
-  network: about('False leaves it only its own loopback.', toggle),
-  cwd: about('Where its terminals start, from the root.', word),
-  mounts: about('More paths, each `read` or `write`.', named(scalar(kinds.oneOf('read', 'write')))),
+  sandbox: about(
+    'Which files the terminal may write to.',
+    scalar(validators.oneOf('read-only', 'workspace-write', 'full-access')),
+  ),
+  network: about('Set to false to block network access, except loopback.', toggle),
+  cwd: about('The working directory of its terminals, relative to the workspace root.', word),
+  mounts: about(
+    'Extra paths to make accessible, each set to `read` or `write`.',
+    named(scalar(validators.oneOf('read', 'write'))),
+  ),
   paths: fields({
     hide: about(
-      'Paths or glob patterns out of its reach, each perhaps with a `reason` for you.',
+      'Paths or glob patterns to hide, each with an optional `reason` that is shown to you.',
       list(hiddenPath),
     ),
     show: about('Paths or glob patterns that are exceptions to `hide`.', list(name)),
   }),
-  vars: fields({ hide: about('Names of variables to remove, which may have `*`.', list(name)) }),
-  env: about('Variables, each a value or a pointer to a secret.', named(variable, variableName)),
+  vars: fields({ hide: about('Environment variables to remove. A name may contain `*`.', list(name)) }),
+  env: about(
+    'Environment variables to set, each to a value or to a reference to a secret.',
+    named(variable, variableName),
+  ),
   commands: fields({
-    allow: about('If given, no other command runs.', list(commandRule)),
+    allow: about('If set, only these commands may run.', list(commandRule)),
     ask: about('Commands that need your approval.', list(commandRule)),
-    deny: about('Commands that never run, each perhaps with a `reason`.', list(commandRule)),
+    deny: about('Commands that are always refused, each with an optional `reason`.', list(commandRule)),
   }),
-  policy: about('Scripts that judge each command.', list(name)),
+  policy: about('Scripts that decide whether each command may run.', list(name)),
   limits: fields({
-    timeout: about('How long one run may take, such as 10m.', scalar(kinds.timeToLive)),
-    max_lines: about('Lines of output in one reply.', positive),
-    max_bytes: about('Bytes of output in one reply.', positive),
-    max_processes: about('Processes in the sandbox.', positive),
+    timeout: about('The maximum duration of one run, such as 10m.', scalar(validators.timeToLive)),
+    max_lines: about('The maximum lines of output in one reply.', positive),
+    max_bytes: about('The maximum bytes of output in one reply.', positive),
+    max_processes: about('The maximum number of processes in the sandbox.', positive),
   }),
 });
 
 const terminal = notingEmptyKeys(terminalFields);
 const profile = notingEmptyKeys(profileFields);
 
-const shared = {
-  terminals: about('What agents may launch, by name.', named(terminal)),
-  profiles: about('What terminals may touch and run, by name.', named(profile)),
+const commonSections = {
+  terminals: about('Terminals that agents may launch, by name.', named(terminal)),
+  profiles: about(
+    'Profiles, by name. A profile restricts what a terminal may access and run.',
+    named(profile),
+  ),
 };
 
 export const projectFile = fields({
-  ...shared,
-  windows: about("What `open` builds, in tmuxp's format.", ownWindows),
+  ...commonSections,
+  windows: about("The windows that `lmx open` creates, in tmuxp's format.", ownWindows),
   worktree: fields({
     copy: about('Files to copy into a new worktree.', list(name)),
     setup: about('Commands to run in a new worktree.', list(name)),
   }),
 });
-export const userFile = fields({ ...shared, agents: named(agent) });
+export const userFile = fields({
+  ...commonSections,
+  agents: about('Coding agents, by name. Add your own, or override a built-in one.', named(agent)),
+});
 
 export type TerminalDeclaration = ReturnType<typeof terminal>;
 export type ProfileDeclaration = ReturnType<typeof profile>;

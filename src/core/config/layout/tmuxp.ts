@@ -59,17 +59,23 @@ function readersFor(warnings: string[]) {
   );
 
   const inherited = {
-    start_directory: about('Where it starts, from the level above.', word),
-    environment: about('Variables for it.', variables),
-    shell_command_before: about("Typed before each pane's own commands.", before),
-    suppress_history: about('Type a space before each command. On by default.', toggle),
+    start_directory: about(
+      'The working directory, relative to that of the enclosing window or session.',
+      word,
+    ),
+    environment: about('Environment variables to set.', variables),
+    shell_command_before: about("Commands to type before each pane's own commands.", before),
+    suppress_history: about(
+      'Type a space before each command, to keep it out of the shell history. On by default.',
+      toggle,
+    ),
   };
   const pane = shorthand(
     'shell_command',
     looseFields(warnings, {
       name: about("The terminal's name, as in WORKSPACE:NAME.", name),
       shell_command: about('The commands to type.', commands),
-      shell: about('A program in place of your shell.', word),
+      shell: about('A program to run instead of your shell.', word),
       focus: about('Make it the active pane.', toggle),
       ...inherited,
       ...timing,
@@ -79,12 +85,12 @@ function readersFor(warnings: string[]) {
   const window = looseFields(warnings, {
     window_name: about("The window's name.", word),
     window_index: about("The window's number.", count),
-    window_shell: about('A program in place of your shell, in each pane.', word),
-    layout: about('A tmux layout, by name or as a string.', word),
+    window_shell: about('A program to run instead of your shell, in each pane.', word),
+    layout: about('A tmux layout name, such as tiled, or a layout string.', word),
     focus: about('Make it the current window.', toggle),
-    options: about("tmux's window options.", options),
-    options_after: about('The same as options.', options),
-    panes: about('Each a command, or a mapping.', list(pane)),
+    options: about('tmux window options to set.', options),
+    options_after: about('Same as `options`.', options),
+    panes: about('The panes. Each is a command, or a mapping of pane settings.', list(pane)),
     ...inherited,
   });
   const windows = list(window);
