@@ -41,10 +41,54 @@ export const exitStatuses = {
 } as const;
 
 export type ErrorCode = keyof typeof exitStatuses;
+
+/** What each code means. The reference is generated from this table. */
+export const errorMeanings: Record<ErrorCode, string> = {
+  internal: 'An unexpected error. Set `LEASEMUX_DEBUG=1` to see the stack trace.',
+  tmux_unavailable: 'tmux is missing, too old or not responding.',
+  store_unavailable: 'The state database cannot be opened or written.',
+  workspace_unavailable: 'The directory, repository or session of the workspace cannot be used.',
+  workspace_conflict: 'Every path that a new worktree could use already exists.',
+  session_conflict: 'Every session name that the workspace could use is taken by another session.',
+  workspace_creation_failed: 'The workspace could not be opened.',
+  workspace_cleanup_unproven: 'Opening the workspace failed, and its partly built session may still exist.',
+  workspace_resource_changed: 'The session or its panes changed during the operation.',
+  instance_mismatch: 'The tmux server has restarted since the target was listed.',
+  operation_capacity: 'Too many operations are pending, or the agent has launched too many terminals.',
+  outcome_unknown: 'The operation may or may not have happened. Check before you repeat it.',
+  launch_failed: 'The program of the terminal could not be started.',
+  terminal_exited: 'The program in the terminal has exited.',
+  sandbox_unavailable: 'The sandbox that the profile requires cannot be set up.',
+  host_unreachable: 'The host cannot be reached, or its `lmx` cannot be used.',
+  cancelled: 'The call was cancelled, or a confirmation was declined.',
+  bad_input: 'An argument is missing or invalid.',
+  ambiguous_target: 'The name matches more than one terminal or branch.',
+  too_large: 'An input or a file is over a documented limit.',
+  line_too_long: 'The program reads whole lines, and the kernel would truncate this one.',
+  operation_conflict: 'The operation id was already used with different arguments.',
+  config_invalid: 'A configuration or layout file is invalid.',
+  not_found: 'The workspace, terminal or other named item does not exist.',
+  lease_held: 'Another actor holds the lease on the terminal.',
+  lease_lost: 'Your lease has ended, or its fence has changed.',
+  lease_unreconciled:
+    'The lease state of the terminal is inconsistent. Agents cannot write to it until you take or release it.',
+  terminal_starting: 'The terminal is still starting.',
+  terminal_busy: 'The terminal is running a command, or another operation is using it.',
+  person_typing: 'The user is typing in the terminal or browsing its history.',
+  draft_present: 'The terminal has unsent input that the write would disturb.',
+  agent_blocked: 'The agent shows a dialog, which Enter would answer.',
+  not_allowed: 'This caller is not permitted to do this.',
+  command_denied: 'A profile or the user denied the command.',
+  approval_required: 'The command needs approval from the user.',
+  profile_in_use: 'The profile cannot change while terminals that were launched with it are open.',
+  config_untrusted: 'The project or layout file can run commands, and its current content is not trusted.',
+  timeout: 'The condition was not met before the timeout.',
+};
+
 export type ErrorDetails = Readonly<Record<string, unknown>>;
 export type ErrorJson = { code: ErrorCode; message: string; hint: string } & ErrorDetails;
 
-/** A failure with its cause (`message`) and the next step (`hint`). */
+/** An error that says what failed (`message`) and what to do next (`hint`). */
 export class LeasemuxError extends Error {
   override readonly name = 'LeasemuxError';
 
@@ -70,7 +114,7 @@ export class LeasemuxError extends Error {
   }
 }
 
-// By name, because each bundle has its own copy of the class.
+// Compares the name instead of using instanceof, because each bundle has its own copy of the class.
 export function isFailure(error: unknown, ...codes: ErrorCode[]): error is LeasemuxError {
   if (!(error instanceof Error) || error.name !== 'LeasemuxError') return false;
   return codes.length === 0 || codes.includes((error as LeasemuxError).code);
@@ -90,7 +134,7 @@ export function asFailure(error: unknown): LeasemuxError {
   const failure = new LeasemuxError(
     'internal',
     messageOf(error),
-    'Run it again with LEASEMUX_DEBUG=1 to see where it failed.',
+    'Set LEASEMUX_DEBUG=1 and retry to see the stack trace.',
   );
   failure.cause = error;
   return failure;

@@ -10,7 +10,7 @@ import { leaseOf } from '../../terminals/status/status.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { type TargetRef, terminalToChange } from '../../workspaces/resolve.js';
 import { loadInventory } from '../../workspaces/inventory.js';
-import { serverLeaseTerms } from './heartbeat.js';
+import { serverLeaseTerms } from '../../leases/server-lease.js';
 
 type Answer = Promise<{ lease: Lease | null }>;
 

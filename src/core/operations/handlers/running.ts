@@ -15,7 +15,7 @@ import { describeTerminal } from '../../terminals/status/status.js';
 import { type Condition, inStatus, matching, type ConditionResult, quietFor } from '../../terminals/wait.js';
 import { untilExit } from '../../terminals/wait-exit.js';
 import { type TargetRef, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
-import { retryAfterApproval } from './approvals.js';
+import { retryAfterApproval } from '../../profiles/approval-retry.js';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const JOURNALED_CHARACTERS = 2000;

@@ -24,7 +24,7 @@ import {
   terminalToChange,
   terminalToView,
 } from '../../workspaces/resolve.js';
-import { retryAfterApproval } from './approvals.js';
+import { retryAfterApproval } from '../../profiles/approval-retry.js';
 
 const EXCERPT_CHARACTERS = 80;
 

@@ -4,8 +4,8 @@ import { lastOutputOf, statusCacheOf } from '../../terminals/status/cache.js';
 import { describeWorkspaces } from '../../workspaces/describe.js';
 import { notify } from '../../workspaces/notify.js';
 import { loadInventory } from '../../workspaces/inventory.js';
-import { list as listApprovals } from './approvals.js';
-import { loadWithCleanup } from './list.js';
+import { listApprovals } from '../../profiles/approval-list.js';
+import { loadWithCleanup } from '../../workspaces/list.js';
 
 const STIRRING_MS = 6000;
 
