@@ -22,6 +22,9 @@ export const limits = {
   yamlKeyCharacters: 1024,
   /** The size of a YAML document after its aliases are expanded. */
   yamlExpandedBytes: 8 * MiB,
+  /** A layout's start script. */
+  startScriptMs: 10 * 60_000,
+  gitCommandMs: 10 * 60_000,
   pendingOperations: 128,
   terminalsPerAgent: 64,
   journalEvents: 100_000,

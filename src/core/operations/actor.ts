@@ -7,7 +7,7 @@ import { PERSON } from '../types.js';
 import { foregroundOf } from '../system/processes.js';
 import { type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { enclosingSocket } from '../tmux/socket.js';
-import { safeName } from '../workspaces/identity.js';
+import { actorNamedAfter } from '../workspaces/actor-name.js';
 import { isPaneId } from '../workspaces/target.js';
 
 export function checkAgentName(name: string): string {
@@ -34,14 +34,7 @@ export async function callingPane({ env, tmux }: Context): Promise<Pane | undefi
   return panes.find(({ workspaceKey }) => workspaceKey) ?? panes[0];
 }
 
-export function actorNamedAfter({
-  sessionName,
-  name,
-  id,
-}: Pick<Pane, 'sessionName' | 'name' | 'id'>): string {
-  const actor = `${safeName(sessionName, 'session')}:${name || id}`;
-  return isActorName(actor) ? actor : id;
-}
+export { actorNamedAfter };
 
 /** Who is calling, when the caller has not said. */
 export async function detectActor(context: Context): Promise<string> {

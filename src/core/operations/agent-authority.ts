@@ -12,7 +12,8 @@ import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
 import { rootFor } from '../workspaces/root.js';
 import { agentTerminalName } from '../workspaces/scope.js';
-import { actorNamedAfter, callingPane, checkAgentName } from './actor.js';
+import { actorNamedAfter } from '../workspaces/actor-name.js';
+import { callingPane, checkAgentName } from './actor.js';
 import { type Authority, type AuthorityOptions, authorityFromContext, createContext } from './authority.js';
 
 export interface AgentOptions {
