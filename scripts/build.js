@@ -1,5 +1,5 @@
-// One small CommonJS bundle for the CLI, and one more for each part that only some commands need.
-// --stock-ink leaves Ink as it is published, and --outdir names a folder to use in place of dist.
+// Builds one small CommonJS bundle for the CLI, and separate bundles for the parts that only some commands need.
+// --stock-ink bundles Ink without our patches. --outdir writes to another folder than dist.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -13,7 +13,7 @@ const { values: flags } = parseArgs({
 const dist = resolve(flags.outdir ?? `${import.meta.dirname}/../dist`);
 process.chdir(resolve(import.meta.dirname, '..'));
 
-/** The commonest commands have bundles of their own, with only these handlers. bin/lmx.js finds them by name. */
+/** The most common commands get their own bundles, with only these handlers. bin/lmx.js finds them by name. */
 const quickCommands = {
   open: { handlers: ['workspaces', 'terminals', 'trust'], readsYaml: true },
   send: { handlers: ['terminals'] },
@@ -35,14 +35,15 @@ const lazyBundles = {
   },
 };
 
-/** Leaves out the other operations' handlers, and what only the commands that are no operations load. */
+/** Excludes all other handlers, and the modules that only `mcp`, `serve` and `completion` load. */
 const onlyHandlers = (names) => ({
   name: 'only-handlers',
   setup(bundler) {
     bundler.onResolve({ filter: /\.js$/ }, ({ kind, path, importer }) => {
-      const isAnothers =
-        /operations\/definitions\/|cli\/\w+-command\.ts$/.test(importer) && !names.includes(basename(path, '.js'));
-      return kind === 'dynamic-import' && isAnothers ? { path, external: true } : undefined;
+      const isUnneeded =
+        /operations\/definitions\/|cli\/\w+-command\.ts$/.test(importer) &&
+        !names.includes(basename(path, '.js'));
+      return kind === 'dynamic-import' && isUnneeded ? { path, external: true } : undefined;
     });
   },
 });
@@ -57,7 +58,7 @@ const rawText = {
   },
 };
 
-// better-sqlite3 is optional. If it is not here, it is looked for where the build runs.
+// better-sqlite3 is optional. If it is not installed at build time, it is resolved at run time.
 const sqlitePackages = existsSync('node_modules/better-sqlite3') ? ['bindings'] : ['better-sqlite3'];
 const lazyPackages = [
   'conf',
@@ -91,7 +92,7 @@ const esModule = (entry, file) =>
     plugins: [rawText],
   });
 
-/** The CLI, as one function that bin/lmx.js calls. */
+/** Bundles the CLI as one function that bin/lmx.js calls. */
 async function cli(file, { handlers, readsYaml }) {
   const { outputFiles } = await build({
     ...common,
@@ -119,12 +120,12 @@ async function tui(entry, file) {
   writeFileSync(`${dist}/${file}`, await bundleWithInk(entry, { stockInk: flags['stock-ink'] }));
 }
 
-// Only our own folder is emptied.
+// Never empty a folder that was given with --outdir.
 if (!flags.outdir) rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist, { recursive: true });
 await Promise.all([
   cli('cli.js', { readsYaml: true }),
-  ...Object.entries(quickCommands).map(([command, row]) => cli(`cli-${command}.js`, row)),
+  ...Object.entries(quickCommands).map(([command, options]) => cli(`cli-${command}.js`, options)),
   tui('src/ui/main.ts', 'tui.js'),
   esModule('src/index.ts', 'index.js'),
   build({

@@ -18,10 +18,10 @@ export interface Invocation<Name extends OperationName> {
 export interface CommandSpec<Name extends OperationName> {
   text(result: Result<Name>, input: Input<Name>): string | Promise<string>;
   flags?: Record<string, string>;
-  /** In place of call and print. May return an exit status. */
+  /** Replaces the default of calling the operation and printing its result. May return an exit status. */
   run?(invocation: Invocation<Name>): Promise<number | undefined>;
-  /** The exit status of every failure, for a command whose own statuses are another program's. */
+  /** The exit status of every failure, for a command that otherwise exits with another program's status. */
   failureStatus?: number;
-  /** What to do about words that it cannot place. */
+  /** The hint for an unknown option or too many arguments. */
   advice?: string;
 }

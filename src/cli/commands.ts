@@ -1,20 +1,21 @@
 import { countLabels } from '../core/format/attention.js';
 import { leaseLabel, stateLabel } from '../core/format/labels.js';
+import { plural, printable, shellLine, shellWord } from '../core/format/text.js';
 import { type OperationName, operations, type Result } from '../core/operations/table.js';
 import { type Lease } from '../core/types.js';
-import { plural, printable, shellLine, shellWord } from '../core/format/text.js';
 import type { CommandSpec } from './command-spec.js';
 import {
   confirmAndKill,
   confirmAndRemove,
   runDoctor,
-  keepWatching,
+  watchNotifications,
   openAndAttach,
   RUN_FAILED,
   runCommand,
   sendText,
   showLog,
 } from './flows.js';
+import { byHelpOrder } from './help-groups.js';
 import {
   approvalListing,
   branchStartText,
@@ -40,7 +41,8 @@ const answerText = {
 };
 
 function launchText({ outcome, terminal, promptDelivered }: Result<'launch'>): string {
-  const undelivered = promptDelivered === false ? '. The prompt was not delivered: use lmx send.' : '';
+  const undelivered =
+    promptDelivered === false ? '. The prompt was not delivered. Send it with lmx send.' : '';
   return printable(`${terminal.address}: ${outcome.replace('_', ' ')}${undelivered}`);
 }
 
@@ -51,14 +53,14 @@ const settingText = {
   text: ({ name, value }: { name: string; value: unknown }) => printable(`${name} = ${settingValue(value)}`),
 };
 
-const opening = {
+const openSpec = {
   flags: { '-d, --detach': 'do not attach' },
   run: openAndAttach,
   text: ({ outcome, workspace }: Result<'open'>) =>
     printable(`${workspace.name}: ${outcome} (${shortPath(workspace.root ?? '')})`),
 };
 
-/** For an operation that has no entry below. */
+/** The default output, for an operation that has no entry in `commandSpecs`. */
 const plainFields = {
   text: (result: object) =>
     formatTable(
@@ -69,21 +71,21 @@ const plainFields = {
     ),
 };
 
-/** In the order of the help. */
 const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
-  open: opening,
+  open: openSpec,
   ls: { text: ({ workspaces }) => workspaceListing(workspaces) },
   launch: { text: launchText, advice: 'Put -- before the program.' },
   restart: { text: launchText },
   attach: { text: () => '' },
   send: {
-    flags: { '--stdin': 'read the text from standard input' },
+    flags: { '--stdin': 'read the text from stdin' },
     run: sendText,
     text: ({ outcome }) => outcome,
   },
   read: {
     text({ text, truncated, cursor }, input) {
-      if (truncated) warn(`lmx: There is more: lmx read ${shellWord(input.target)} --cursor ${cursor}`);
+      if (truncated)
+        warn(`lmx: The output was truncated. Run: lmx read ${shellWord(input.target)} --cursor ${cursor}`);
       return text.replace(/\n$/, '');
     },
   },
@@ -113,7 +115,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
   },
   signal: { text: ({ signal }, { target }) => printable(`${target}: sent ${signal}`) },
   kill: {
-    flags: { '-y, --yes': 'do not ask' },
+    flags: { '-y, --yes': 'do not ask for confirmation' },
     run: confirmAndKill,
     text: ({ outcome, survivors = [] }, { target }) =>
       [
@@ -130,15 +132,15 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
       `${dryRun ? 'Would restore' : 'Restored'} ${plural(workspaces.length, 'workspace')}.`,
   },
   'worktree.add': {
-    ...opening,
-    text: (result) => [opening.text(result), branchStartText(result)].filter(Boolean).join('\n'),
+    ...openSpec,
+    text: (result) => [openSpec.text(result), branchStartText(result)].filter(Boolean).join('\n'),
   },
   'worktree.rm': {
-    flags: { '-y, --yes': 'do not ask' },
+    flags: { '-y, --yes': 'do not ask for confirmation' },
     run: confirmAndRemove,
     text: ({ outcome }, { branch }) => printable(`${branch}: ${outcome.replace('_', ' ')}`),
   },
-  watch: { run: keepWatching, text: () => '' },
+  watch: { run: watchNotifications, text: () => '' },
   statusline: {
     text: (counts) =>
       countLabels(counts)
@@ -178,19 +180,19 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: ({ file, commands }) =>
       file
         ? `Trusted ${printable(file)}${commandList(commands)}`
-        : 'The project file has gone, and is no longer used.',
+        : 'The project file no longer exists, and is no longer used.',
   },
   doctor: { run: runDoctor, text: ({ checks }) => checkListing(checks) },
   setup: { text: setupText },
   'host.add': {
     text: ({ outcome, host }) =>
-      printable(`${host.name}: ${outcome}. Try it with: lmx ls --host ${host.name}`),
+      printable(`${host.name}: ${outcome}. To test it, run: lmx ls --host ${host.name}`),
   },
   'host.rm': { text: ({ outcome }, { name }) => printable(`${name}: ${outcome.replace('_', ' ')}`) },
   'host.ls': {
     text: ({ hosts }) =>
       hosts.length === 0
-        ? 'No hosts yet. Add one with: lmx host add NAME'
+        ? 'No hosts yet. Run: lmx host add NAME'
         : formatTable(
             ['NAME', 'THROUGH', 'LMX'],
             hosts.map(({ name, destination, via, lmx }) => [
@@ -215,18 +217,18 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
 export const commandSpecOf = <Name extends OperationName>(name: Name): CommandSpec<Name> =>
   commandSpecs[name] ?? plainFields;
 
-/** The operations that are commands. Those without an entry above come last. */
-export const commandNames = (Object.keys({ ...commandSpecs, ...operations }) as OperationName[]).filter(
-  (name) => operations[name].example !== null,
-);
+/** The operations that have a CLI command, in the order of the help. */
+export const commandNames = (Object.keys(operations) as OperationName[])
+  .filter((name) => operations[name].example !== null)
+  .sort(byHelpOrder);
 
-type GroupOf<Name> = Name extends `${infer Group}.${string}` ? Group : never;
+type ParentOf<Name> = Name extends `${infer Parent}.${string}` ? Parent : never;
 
-/** Commands that only gather others. Alone, each runs its `ls`, if it has one. */
-export const groups: Record<string, string> = {
-  lease: 'One writer at a time: acquire, release, take, hand off',
-  host: 'Other machines, over ssh',
-  worktree: 'Open a branch in a git worktree of its own',
-  profile: 'What a terminal may touch and run',
+/** Commands that have subcommands. Without a subcommand, each runs its `ls`, if it has one. */
+export const parentSummaries: Record<string, string> = {
+  lease: 'Control who may write to a terminal',
+  host: 'Manage remote hosts',
+  worktree: 'Open a branch in its own git worktree, or remove one',
+  profile: 'Show what a terminal may access and run',
   config: 'Show and change preferences',
-} satisfies Record<GroupOf<OperationName>, string>;
+} satisfies Record<ParentOf<OperationName>, string>;

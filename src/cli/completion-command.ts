@@ -4,7 +4,7 @@ import { printJson, printLine } from './output.js';
 export function addCompletionCommands(program: Command): void {
   program
     .command('completion')
-    .description('Print the script that completes commands, flags and live targets')
+    .description('Print a shell completion script for commands, flags and targets')
     .addArgument(new Argument('<shell>', 'bash, zsh or fish').choices(['bash', 'zsh', 'fish']))
     .addHelpText('after', '\nExample:\n  source <(lmx completion bash)')
     .action(async (shell: 'bash' | 'zsh' | 'fish') => {

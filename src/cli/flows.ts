@@ -1,24 +1,24 @@
-// The commands that do more than one call and one print: they ask, attach, follow or set the exit status.
+// Commands that do more than call an operation and print its result: they confirm, attach, poll or set the exit status.
 import { isFailure, LeasemuxError } from '../core/errors.js';
 import { clockTime, killQuestion } from '../core/format/labels.js';
-import { PERSON } from '../core/types.js';
-import { pause } from '../core/system/waiting.js';
 import { printable, shellWord } from '../core/format/text.js';
-import { askYesNo, canAsk, readStdinText } from './input.js';
+import { pause } from '../core/system/waiting.js';
+import { PERSON } from '../core/types.js';
 import type { Invocation } from './command-spec.js';
 import { surviveHangUp } from './hang-up.js';
+import { askYesNo, canAsk, readStdinText } from './input.js';
 import { branchStartText, eventListing } from './listings.js';
 import { printJson, printLine, printText, showWarnings, warn } from './output.js';
 
 const FOLLOW_INTERVAL_MS = 400;
 const WATCH_INTERVAL_MS = 1000;
-// As timeout(1) has them.
-const RUN_NOT_ENDED = 124;
+// The same exit statuses as timeout(1).
+const RUN_UNFINISHED = 124;
 export const RUN_FAILED = 125;
 
 const runNotes = (target: string) => ({
-  waiting_for_input: `The command waits for input. Answer it with: lmx send ${target} TEXT`,
-  timeout: `The command is still running. Get its status with: lmx wait ${target} --exit`,
+  waiting_for_input: `The command is waiting for input. Run: lmx send ${target} TEXT`,
+  timeout: `The command is still running. To wait for its exit status, run: lmx wait ${target} --exit`,
   terminal_exited: "The terminal's shell has exited.",
 });
 
@@ -46,7 +46,11 @@ export async function openAndAttach<Name extends 'open' | 'worktree.add'>({
 
 export async function sendText({ input, flags, call, print }: Invocation<'send'>) {
   if (flags.stdin && input.text !== undefined) {
-    throw new LeasemuxError('bad_input', 'There is both text and --stdin.', 'Give one of them.');
+    throw new LeasemuxError(
+      'bad_input',
+      'Cannot use both a text argument and --stdin.',
+      'Use only one of them.',
+    );
   }
   const result = await call(flags.stdin ? { ...input, text: await readStdinText() } : input);
   await print(result);
@@ -57,11 +61,11 @@ async function confirm(question: string): Promise<void> {
   if (!canAsk())
     throw new LeasemuxError(
       'bad_input',
-      'This needs your word, and there is no terminal to ask on.',
-      'Add --yes.',
+      'Confirmation is required, but stdin or stderr is not a terminal.',
+      'Use --yes to confirm.',
     );
   if (!(await askYesNo(printable(question))))
-    throw new LeasemuxError('cancelled', 'Nothing was changed.', 'Answer y, or add --yes.');
+    throw new LeasemuxError('cancelled', 'Nothing was changed.', 'Answer y, or use --yes to confirm.');
 }
 
 export async function confirmAndKill({ authority, input, flags, call, print }: Invocation<'kill'>) {
@@ -82,7 +86,7 @@ export async function confirmAndKill({ authority, input, flags, call, print }: I
   return killDespiteHangUp({ ...input, instance: workspace.instance ?? undefined, confirmed });
 }
 
-/** Output that a notice follows, which must start a line of its own. */
+/** Prints output and ends its last line on stderr, so that the notice after it starts on a new line. */
 function printUnfinished(output: string): void {
   printText(output);
   if (output !== '' && !output.endsWith('\n')) warn('');
@@ -106,32 +110,35 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
     if (truncated)
       warn(
         cursor
-          ? `lmx: For the rest of the output: lmx read ${shellWord(input.target)} --cursor ${cursor}`
-          : "lmx: The start of the output has left tmux's history.",
+          ? `lmx: The output was truncated. Run: lmx read ${shellWord(input.target)} --cursor ${cursor}`
+          : "lmx: The start of the output is no longer in tmux's history.",
       );
     if (result.stoppedByLimit)
       warn("lmx: The command reached its profile's time limit, and was interrupted.");
     else if (result.message) warn(`lmx: ${result.message}`);
     else if (reason !== 'exited') warn(`lmx: ${runNotes(shellWord(input.target))[reason]}`);
   }
-  return exitCode ?? (reason === 'terminal_exited' || result.failure ? RUN_FAILED : RUN_NOT_ENDED);
+  return exitCode ?? (reason === 'terminal_exited' || result.failure ? RUN_FAILED : RUN_UNFINISHED);
 }
 
-export async function keepWatching({ json, call }: Invocation<'watch'>): Promise<never> {
-  for (let lastTrouble = ''; ; await pause(WATCH_INTERVAL_MS)) {
+export async function watchNotifications({ json, call }: Invocation<'watch'>): Promise<never> {
+  for (let lastWarning = ''; ; await pause(WATCH_INTERVAL_MS)) {
     try {
       // An older lmx on another host sends no warnings.
       const { notifications, bell, warnings = [] } = await call({});
-      if (warnings.join() !== lastTrouble) showWarnings({ warnings });
-      lastTrouble = warnings.join();
-      for (const one of notifications) {
-        if (json) printJson(one);
-        else printLine(printable(`${clockTime(one.time)}  ${one.terminal}: ${one.message}`));
+      if (warnings.join() !== lastWarning) showWarnings({ warnings });
+      lastWarning = warnings.join();
+      for (const notification of notifications) {
+        if (json) printJson(notification);
+        else
+          printLine(
+            printable(`${clockTime(notification.time)}  ${notification.terminal}: ${notification.message}`),
+          );
       }
       if (bell && process.stderr.isTTY) process.stderr.write('\x07');
     } catch (error) {
       if (!isFailure(error, 'tmux_unavailable')) throw error;
-      if (error.message !== lastTrouble) warn(`lmx: ${(lastTrouble = error.message)}`);
+      if (error.message !== lastWarning) warn(`lmx: ${(lastWarning = error.message)}`);
     }
   }
 }

@@ -1,10 +1,10 @@
 import { LeasemuxError } from '../core/errors.js';
-import { limits } from '../core/limits.js';
 import { printableLines } from '../core/format/text.js';
+import { formatBytes, limits } from '../core/limits.js';
 
 export const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
 
-/** Anything but yes is no, and so is the end of input. */
+/** Any answer other than yes, including end of input, counts as no. */
 export async function askYesNo(question: string): Promise<boolean> {
   const lines = process
     .getBuiltinModule('node:readline')
@@ -25,7 +25,7 @@ export async function readStdinText(): Promise<string> {
     if (size > limits.sendBytes) {
       throw new LeasemuxError(
         'too_large',
-        'The input is over the limit of 8 MiB for one send.',
+        `The input is over the limit of ${formatBytes(limits.sendBytes)} for one send.`,
         'Put it in a file, or send it in parts.',
       );
     }

@@ -7,10 +7,10 @@ import {
   workspaceLabel,
   writerLabel,
 } from '../core/format/labels.js';
-import type { Result } from '../core/operations/table.js';
-import type { Approval, JournalEvent, Lease, Workspace } from '../core/types.js';
-import { abbreviateHome, homeFrom } from '../core/system/environment.js';
 import { printable } from '../core/format/text.js';
+import type { Result } from '../core/operations/table.js';
+import { abbreviateHome, homeFrom } from '../core/system/environment.js';
+import type { Approval, JournalEvent, Lease, Workspace } from '../core/types.js';
 import { terminalWidth } from './output.js';
 import { formatTable } from './table.js';
 
@@ -19,7 +19,7 @@ export const shortPath = (path: string) => abbreviateHome(path, homeFrom(process
 const isOnTerminal = () => terminalWidth() < Infinity;
 
 export async function workspaceListing(workspaces: Workspace[]): Promise<string> {
-  if (workspaces.length === 0) return 'No workspaces yet. Open one with: lmx open DIR';
+  if (workspaces.length === 0) return 'No workspaces yet. Run: lmx open DIR';
   const rows = workspaces.flatMap((workspace) => [
     [
       workspace.name,
@@ -37,8 +37,8 @@ export async function workspaceListing(workspaces: Workspace[]): Promise<string>
     ]),
   ]);
   const table = await formatTable(['NAME', 'STATE', 'WRITER', 'COMMAND', 'DIRECTORY'], rows);
-  const advises = isOnTerminal() && workspaces.some(({ running }) => !running);
-  return advises ? `${table}\nBring back what has stopped: lmx restore` : table;
+  const suggestsRestore = isOnTerminal() && workspaces.some(({ running }) => !running);
+  return suggestsRestore ? `${table}\nTo restore stopped workspaces, run: lmx restore` : table;
 }
 
 export async function leaseListing(leases: Lease[]): Promise<string> {
@@ -63,7 +63,7 @@ function dayAndTime(iso: string): string {
 }
 
 export function eventListing(events: JournalEvent[]): Promise<string> {
-  // On a terminal the date would take the room of what matters.
+  // On a terminal, omit today's date to leave room for the other columns.
   const today = new Date().toDateString();
   const isToday = isOnTerminal() && events.every(({ time }) => new Date(time).toDateString() === today);
   return formatTable(
@@ -80,8 +80,8 @@ export function eventListing(events: JournalEvent[]): Promise<string> {
 }
 
 export async function approvalListing(approvals: Approval[]): Promise<string> {
-  if (approvals.length === 0) return 'No command waits for approval.';
-  // Each command on a line of its own and never cut: its end may be what matters.
+  if (approvals.length === 0) return 'No commands are waiting for approval.';
+  // Each command gets its own line and is never truncated, because the user must see all of what they approve.
   const table = await formatTable(
     ['ID', 'STATE', 'AGENT', 'TERMINAL', 'RULE', 'DIRECTORY'],
     approvals.map(({ id, state, actor, terminal, rule, cwd }) => [
@@ -133,7 +133,7 @@ export function profileExplanation({
 
 const checkMarks = { ok: '✓', warning: '!', problem: '✗' };
 
-/** Not a table, which would cut a remedy short. */
+/** Does not use formatTable, which would truncate the remedies. */
 export function checkListing(checks: Result<'doctor'>['checks']): string {
   const width = Math.max(...checks.map(({ name }) => name.length));
   return checks
@@ -145,7 +145,7 @@ export function checkListing(checks: Result<'doctor'>['checks']): string {
     .join('\n');
 }
 
-/** The rest is a comment, so that all of it can be appended to .tmux.conf. */
+/** Everything but the tmux commands is a comment, so the whole output can be appended to .tmux.conf. */
 export function setupText({ removed, tmux, mcp, sandbox }: Result<'setup'>): string {
   if (removed) return 'Removed.';
   const registrations = mcp.map(({ agent, how }) => `#\n# ${agent}\n${how.replace(/^/gm, '#   ')}`);
@@ -154,13 +154,13 @@ export function setupText({ removed, tmux, mcp, sandbox }: Result<'setup'>): str
     ...tmux,
     '',
     '# To give an agent terminals, register the MCP server with it.',
-    // An older lmx on another host sends none.
+    // An older lmx on another host sends no notes.
     ...(sandbox?.notes ?? []).map((note) => `# ${printable(note)}`),
     ...registrations,
   ].join('\n');
 }
 
-/** Empty unless `worktree add` made the branch. */
+/** Empty unless `worktree add` created the branch. */
 export function branchStartText({ branch, base, baseCommit }: Partial<Result<'worktree.add'>>): string {
   return base && baseCommit
     ? printable(`New branch ${branch} starts from ${base} (${baseCommit.slice(0, 7)}).`)

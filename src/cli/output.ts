@@ -1,20 +1,20 @@
 import { writeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { asFailure, type LeasemuxError, systemCodeOf } from '../core/errors.js';
-import { pauseBlocking } from '../core/system/waiting.js';
 import { printableLines } from '../core/format/text.js';
+import { pauseBlocking } from '../core/system/waiting.js';
 
 const STDOUT = 1;
 const FULL_PIPE_PAUSE_MS = 5;
 
-/** Not through process.stdout, whose stream costs more to set up than a short answer does to find. */
+/** Bypasses process.stdout, because setting up that stream takes longer than a short command does. */
 export function printText(text: string): void {
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(STDOUT, bytes, written);
     } catch (error) {
-      // `lmx log | head` is no error, and nor is a terminal that the command has closed.
+      // A closed pipe (`lmx log | head`) is not an error, nor is a terminal that this command closed.
       if (['EPIPE', 'EIO'].includes(systemCodeOf(error) ?? '')) process.exit();
       if (systemCodeOf(error) !== 'EAGAIN') throw error;
       pauseBlocking(FULL_PIPE_PAUSE_MS);
@@ -32,7 +32,7 @@ export function terminalWidth(): number {
 }
 
 export function printJson(value: unknown): void {
-  // JSON leaves these as they are, and a terminal would obey some of them.
+  // JSON.stringify does not escape DEL and the C1 control characters, and terminals interpret some of them.
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   printLine(JSON.stringify(value).replace(/[\x7f-\x9f]/g, escape));
 }

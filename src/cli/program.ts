@@ -5,8 +5,9 @@ import { type AuthorityOptions, createAuthority } from '../core/operations/autho
 import { requireOperation } from '../core/operations/invoke.js';
 import { type Input, type OperationName, operations } from '../core/operations/table.js';
 import type { Invocation } from './command-spec.js';
-import { commandSpecOf, commandNames, groups } from './commands.js';
+import { commandSpecOf, commandNames, parentSummaries } from './commands.js';
 import { addCompletionCommands } from './completion-command.js';
+import { helpGroupOf } from './help-groups.js';
 import { addMcpCommand } from './mcp-command.js';
 import { printJson, printLine, printText, reportFailure, showWarnings, warn } from './output.js';
 import { addServeCommand } from './serve-command.js';
@@ -24,15 +25,15 @@ export interface GlobalFlags {
 }
 
 const globalFlags = {
-  '--json': 'print one JSON value, also on failure',
+  '--json': 'print the result or the error as JSON',
   '--as <name>': 'act as this agent (or set LEASEMUX_ACTOR)',
   '--socket <path>': 'use this tmux server (or set LEASEMUX_SOCKET)',
-  '--host <host>': 'run it on this host',
-  '--operation-id <id>': 'make a change safe to retry',
+  '--host <host>': 'run the command on this remote host',
+  '--operation-id <id>': 'make a change idempotent, so that it is safe to retry',
 };
 
-/** What the command that ran has decided about the exit status. */
-interface Ending {
+/** How the process exits. The command that runs fills this in. */
+interface ExitState {
   status: number;
   failureStatus?: number;
   advice?: string;
@@ -40,7 +41,11 @@ interface Ending {
 
 function authorityOptions({ as, socket, host }: GlobalFlags): AuthorityOptions {
   if (socket === '')
-    throw new LeasemuxError('bad_input', '--socket is empty.', "Give the path of a tmux server's socket.");
+    throw new LeasemuxError(
+      'bad_input',
+      '--socket is empty.',
+      'Use --socket with the path of a tmux socket.',
+    );
   return { actor: as, socket, host };
 }
 
@@ -50,7 +55,7 @@ async function runOperation<Name extends OperationName>(
   flags: Record<string, unknown>,
   globals: GlobalFlags,
 ): Promise<number> {
-  const behaviour = commandSpecOf(name);
+  const spec = commandSpecOf(name);
   const authority = createAuthority({ ...authorityOptions(globals), blocking: true });
   const invocation: Invocation<Name> = {
     authority,
@@ -68,11 +73,11 @@ async function runOperation<Name extends OperationName>(
     async print(result) {
       if (globals.json) return printJson(result);
       showWarnings(result);
-      printLine(await behaviour.text(result, input));
+      printLine(await spec.text(result, input));
     },
   };
   try {
-    if (behaviour.run) return (await behaviour.run(invocation)) ?? 0;
+    if (spec.run) return (await spec.run(invocation)) ?? 0;
     await invocation.print(await invocation.call(input));
     return 0;
   } finally {
@@ -83,13 +88,13 @@ async function runOperation<Name extends OperationName>(
 const exampleOf = (name: OperationName) =>
   `lmx ${name.replace('.', ' ')} ${operations[name].example ?? ''}`.trim();
 
-function groupNamed(program: Command, name: string): Command {
+function parentCommand(program: Command, name: string): Command {
   return (
     program.commands.find((command) => command.name() === name) ??
     program
       .command(name)
-      .description(groups[name] ?? '')
-      // Or its default command would take a mistyped one for an argument.
+      .description(parentSummaries[name] ?? '')
+      // Otherwise the default subcommand would treat a mistyped subcommand as its argument.
       .hook('preSubcommand', (group, chosen) => {
         const [word = chosen.name()] = group.args;
         if (word !== chosen.name() && !word.startsWith('-')) throw unknownCommand(group, word);
@@ -102,11 +107,11 @@ function groupNamed(program: Command, name: string): Command {
   );
 }
 
-function addOperation(program: Command, name: OperationName, ending: Ending): void {
+function addOperation(program: Command, name: OperationName, exit: ExitState): void {
   const { summary, parameters } = requireOperation(name);
   const [first = '', second] = name.split('.');
   const command = second
-    ? groupNamed(program, first).command(second, { isDefault: second === 'ls' })
+    ? parentCommand(program, first).command(second, { isDefault: second === 'ls' })
     : program.command(first);
   command.description(summary).addHelpText('after', `\nExample:\n  ${exampleOf(name)}`);
 
@@ -123,41 +128,45 @@ function addOperation(program: Command, name: OperationName, ending: Ending): vo
       ...positionals.map((key, index): [string, unknown] => [key, command.processedArgs[index]]),
       ...Object.entries(flags).filter(([key]) => key in parameters),
     ]);
-    ending.status = await runOperation(name, input, flags, program.opts());
+    exit.status = await runOperation(name, input, flags, program.opts());
   });
 }
 
-/** With `only`, just that command is set up, which is quicker. */
-export function createProgram(ending: Ending = { status: 0 }, only?: string): Command {
+/** With `only`, sets up just that command, which is faster. */
+export function createProgram(exit: ExitState = { status: 0 }, only?: string): Command {
   const program = new Command('lmx')
-    .description(`${manifest.description}.\nAlone, it opens the TUI. With a path, it opens that directory.`)
+    .description(
+      `${manifest.description}.\nWith no arguments, it opens the TUI. With a path, it opens that directory.`,
+    )
+    .commandsGroup(helpGroupOf('help'))
     .helpCommand(true)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: printText, outputError: () => undefined })
     .hook('preSubcommand', (_, command) => {
       const { failureStatus, advice } = commandSpecOf(command.name() as OperationName);
-      Object.assign(ending, { failureStatus, advice });
+      Object.assign(exit, { failureStatus, advice });
     });
   for (const [flag, about] of Object.entries(globalFlags)) program.option(flag, about);
   const wanted = commandNames.filter((name) => name.split('.')[0] === only);
-  for (const name of wanted.length > 0 ? wanted : commandNames) addOperation(program, name, ending);
+  for (const name of wanted.length > 0 ? wanted : commandNames) addOperation(program, name, exit);
 
   if (wanted.length > 0) return program;
   addMcpCommand(program, () => authorityOptions(program.opts()));
   addCompletionCommands(program);
   addServeCommand(program);
-  // Only without a command, or text that starts with -V would print the version and send nothing.
+  for (const command of program.commands) command.helpGroup(helpGroupOf(command.name()));
+  // Not added for a subcommand: sending text that starts with -V would print the version instead.
   program.version(manifest.version);
-  program.option('--popup', 'the switcher for tmux display-popup -E: filter, switch, exit');
+  program.option('--popup', 'run as a terminal switcher, for tmux display-popup -E');
 
-  // After the subcommands, which would inherit the setting.
+  // Set this after adding the subcommands, which would otherwise inherit it.
   return program.allowExcessArguments().action(async () => {
     const [word] = program.args;
     if (word !== undefined) throw unknownCommand(program, word);
     const globals = program.opts<GlobalFlags>();
-    const isWatched = !globals.json && process.stdin.isTTY && process.stdout.isTTY;
-    ending.status = await (isWatched
+    const isInteractive = !globals.json && process.stdin.isTTY && process.stdout.isTTY;
+    exit.status = await (isInteractive
       ? runTui(authorityOptions(globals), globals.popup)
       : runOperation('ls', {}, {}, globals));
   });
@@ -175,7 +184,7 @@ function withImpliedOpen(argv: string[]): string[] {
   return first === '.' || first === '..' || first?.includes('/') ? ['open', ...argv] : argv;
 }
 
-/** Commander's own `help` stops at a group. */
+/** Commander's `help` command does not handle nested commands such as `help lease take`. */
 function withNestedHelp(argv: string[]): string[] {
   const [first, ...words] = argv;
   return first === 'help' && commandNames.some((name) => name === words.join('.'))
@@ -186,18 +195,18 @@ function withNestedHelp(argv: string[]): string[] {
 /** Returns the exit status. */
 export async function runCli(given: string[]): Promise<number> {
   const argv = withNestedHelp(withImpliedOpen(given));
-  const ending: Ending = { status: 0 };
-  const program = createProgram(ending, commandWord(argv));
+  const exit: ExitState = { status: 0 };
+  const program = createProgram(exit, commandWord(argv));
   try {
     await program.parseAsync(argv, { from: 'user' });
-    return ending.status;
+    return exit.status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
     const { code } = reportFailure(
-      error instanceof CommanderError ? usageFailure(error, ending.advice) : error,
+      error instanceof CommanderError ? usageFailure(error, exit.advice) : error,
       flags.includes('--json'),
     );
-    return ending.failureStatus ?? exitStatuses[code];
+    return exit.failureStatus ?? exitStatuses[code];
   }
 }

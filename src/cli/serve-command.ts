@@ -4,11 +4,11 @@ import manifest from '../../package.json' with { type: 'json' };
 export function addServeCommand(program: Command): void {
   program
     .command('serve')
-    .description("Answer another machine's lmx on stdio. --host starts this over ssh")
+    .description('Serve a remote lmx over stdio (--host starts this over ssh)')
     .addHelpText('after', '\nExample:\n  ssh build lmx serve')
     .action(async () => {
       const { serve } = await import('../core/operations/remote/serve.js');
-      // A change that has begun must end and be remembered, even when its connection has gone.
+      // A change that has started must finish and be recorded, even if the connection is lost.
       process.on('SIGHUP', () => undefined);
       process.stdout.on('error', () => undefined);
       const { socket } = program.opts<{ socket?: string }>();

@@ -8,27 +8,27 @@ async function measurerFor(cells: string[]): Promise<(text: string) => number> {
 }
 
 const GAP = '  ';
-const NARROWEST = 6;
+const MIN_COLUMN_WIDTH = 6;
 
-/** Takes from the widest column until all fit, and then drops columns from the right. */
-function narrowed(natural: readonly number[], limit: number): number[] {
+/** Shrinks the widest column until the table fits. At the minimum width, drops columns from the right. */
+function fitColumns(natural: readonly number[], limit: number): number[] {
   const widths = natural.map((width) => Math.min(width, limit));
   while (widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) > limit) {
     const widest = Math.max(...widths);
-    if (widest > NARROWEST) widths[widths.lastIndexOf(widest)] = widest - 1;
+    if (widest > MIN_COLUMN_WIDTH) widths[widths.lastIndexOf(widest)] = widest - 1;
     else widths.pop();
   }
   return widths;
 }
 
-/** Aligned columns. On a terminal they are cut to fit; in a pipe nothing is. */
+/** Formats aligned columns. They are truncated to fit a terminal, but never in a pipe. */
 export async function formatTable(header: string[] | null, body: string[][]): Promise<string> {
   const rows = [...(header ? [header] : []), ...body].map((row) => row.map(printable));
   const widthOf = await measurerFor(rows.flat());
   const natural = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0),
   );
-  const widths = narrowed(natural, terminalWidth());
+  const widths = fitColumns(natural, terminalWidth());
 
   const fit = (cell: string, width: number): string => {
     const room = width - widthOf(cell);

@@ -1,16 +1,16 @@
 import { isFailure } from '../core/errors.js';
+import { printable } from '../core/format/text.js';
 import type { Authority } from '../core/operations/authority.js';
-import type { CallOptions } from '../core/operations/invoke.js';
+import type { CallOptions } from '../core/operations/definition.js';
 import { type Input, type OperationName, operations, type Result } from '../core/operations/table.js';
 import { PERSON, type TrustRequest } from '../core/types.js';
-import { printable } from '../core/format/text.js';
 import { askYesNo, canAsk } from './input.js';
 import { showWarnings } from './output.js';
 
 export const commandList = (commands: string[]) =>
   commands.map((command) => `\n  ${printable(command)}`).join('');
 
-/** Calls the operation. If it needs a project file trusted and the person is here, asks and goes on either way. */
+/** Calls the operation. If the project file is untrusted, asks the user, then retries with or without the file. */
 export async function callAskingForTrust<Name extends OperationName>(
   authority: Authority,
   name: Name,
@@ -26,7 +26,7 @@ export async function callAskingForTrust<Name extends OperationName>(
     if (!asks || (await authority.actor()) !== PERSON) throw error;
     const { file, root, digest, commands } = error.details as TrustRequest;
     const isTrusted = await askYesNo(
-      `${printable(file)} can run commands:${commandList(commands)}\nTrust it? No gives a plain shell.`,
+      `${printable(file)} can run commands:${commandList(commands)}\nTrust it? If not, you get a plain shell.`,
     );
     if (isTrusted) showWarnings(await authority.call('trust', { dir: root, exact: true, digest }));
     return authority.call(name, { ...input, ...(!isTrusted && { plain: true }) }, options);

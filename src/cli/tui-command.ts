@@ -1,6 +1,6 @@
 import { type AuthorityOptions, createUserAuthority } from '../core/operations/authority.js';
 
-/** A popup has no pane to tell its client by. That client is the latest now, and may not be later. */
+/** A popup has no pane to identify its tmux client by, so record the client now, while it is the most recent one. */
 async function pinClient(options: AuthorityOptions): Promise<void> {
   const authority = createUserAuthority(options);
   const { client } = await authority.call('client', {});
@@ -18,6 +18,6 @@ export async function runTui({ host: only, ...local }: AuthorityOptions, popup =
   const { showTui } = await load(process.getBuiltinModule);
   const status = await showTui(authority, hosts, { popup, onFirstFrame: bundleLoader.saveCodeCaches });
   await Promise.all([authority, ...hosts.values()].map((one) => one.close()));
-  // A refresh may still be waiting for a server that does not answer.
+  // A refresh may still be waiting for a server that is not responding.
   return process.exit(status);
 }

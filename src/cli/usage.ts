@@ -1,4 +1,4 @@
-// What to say about a command line that cannot be understood.
+// Errors for a command line that cannot be parsed.
 import type { Command, CommanderError } from 'commander';
 import { LeasemuxError } from '../core/errors.js';
 import { didYouMean } from '../core/format/suggest.js';
@@ -8,14 +8,14 @@ const adviceFor: Record<string, string> = {
   'commander.excessArguments': 'Quote text that has spaces.',
 };
 
-/** `ownAdvice` is the command's, for words that it cannot place. */
-export function usageFailure({ code, message }: CommanderError, ownAdvice?: string): LeasemuxError {
+/** `commandAdvice` replaces the default hint for an unknown option or too many arguments. */
+export function usageFailure({ code, message }: CommanderError, commandAdvice?: string): LeasemuxError {
   const cause =
     code === 'commander.help'
       ? 'A subcommand is missing.'
       : message.replace(/^error: /, '').replace('\n', ' ');
-  const advice = adviceFor[code] && `${ownAdvice ?? adviceFor[code]} `;
-  return new LeasemuxError('bad_input', cause, `${advice ?? ''}Add --help to see how the command is used.`);
+  const advice = adviceFor[code] && `${commandAdvice ?? adviceFor[code]} `;
+  return new LeasemuxError('bad_input', cause, `${advice ?? ''}Use --help to see the usage.`);
 }
 
 export function unknownCommand(parent: Command, word: string): LeasemuxError {
@@ -24,10 +24,12 @@ export function unknownCommand(parent: Command, word: string): LeasemuxError {
     .visibleCommands(parent)
     .map((command) => command.name());
   const group = parent.parent ? `${parent.name()} ` : '';
-  const others = group ? '' : `For a directory write ./${word}, and for a workspace lmx attach ${word}. `;
+  const others = group
+    ? ''
+    : `To open a directory, use lmx ./${word}. To attach to a workspace, use lmx attach ${word}. `;
   return new LeasemuxError(
     'bad_input',
     `There is no command "${group}${word}".`,
-    `${didYouMean(word, names) || others}See: lmx ${group}--help`,
+    `${didYouMean(word, names) || others}Run: lmx ${group}--help`,
   );
 }

@@ -5,14 +5,14 @@ import type { Store } from './store/store.js';
 import type { Environment, Paths } from './system/environment.js';
 import type { Tmux } from './tmux/gateway.js';
 
-/** The bounds of an agent that is served over MCP. */
+/** What an agent that is served over MCP may access. */
 export interface Scope {
   root: string;
   reach: 'own' | 'workspace';
   profile?: string;
 }
 
-/** What one authority works with. Wired by hand in operations/authority.ts. */
+/** The dependencies that all calls of one authority share. Created in operations/authority.ts. */
 export interface Context {
   env: Environment;
   cwd: string;
@@ -21,7 +21,7 @@ export interface Context {
   store: Store;
   backend: 'tmux' | 'pty';
   scope?: Scope;
-  /** The ceiling that an agent on another machine has there, which also binds it here. */
+  /** The profiles that restrict a remote agent on its own machine. They also apply here. */
   callersCeiling?: { names: string[]; profiles: UserFile['profiles'] };
   preferences(): Preferences;
   userFile(section?: keyof UserFile): Promise<UserFile>;
@@ -31,9 +31,9 @@ export interface Context {
 export interface Call extends Context {
   actor: string;
   signal?: AbortSignal;
-  /** The values of the secrets that this call has met. None is stored, or reaches an agent. */
+  /** The secret values that this call has read. They are redacted from stored data and from replies to agents. */
   secrets: string[];
-  /** Says that a long operation has typed what it had to. */
+  /** Called when a long operation has finished typing its input. */
   onBegun?(): void;
   onProgress?(text: string): void;
   /** Adds to the journal entry that is written when the operation ends. */

@@ -1,32 +1,46 @@
 const KiB = 1024;
 const MiB = 1024 * KiB;
+const MINUTE = 60_000;
 
+// The reference lists each limit with its comment.
 export const limits = {
+  /** The text of one `send`. */
   sendBytes: 8 * MiB,
+  /** The command line of one `run`. */
   commandBytes: MiB,
-  /** One argument of a program, such as an agent's first prompt. This is the Linux kernel's limit. */
+  /** One argument of a launched program, or an agent's first prompt. */
   argumentBytes: 128 * KiB,
   /** A target, a path, an id or any other input that is not free text. */
   nameBytes: 4 * KiB,
-  /** One line to `lmx mcp` or `lmx serve`. JSON escaping can make text several times longer. */
+  /** One message to `lmx mcp` or `lmx serve`, after JSON escaping, which can make text several times longer. */
   messageBytes: 32 * MiB,
-  /** One line from a host, which may hold its whole journal. */
+  /** One reply from a host, which may contain its whole journal. */
   hostAnswerBytes: 128 * MiB,
+  /** The terminal output in one reply. */
   replyBytes: 256 * KiB,
   /** The JSON of one MCP reply to a coding agent, whose client truncates or drops longer replies. */
   agentReplyBytes: 10_000,
+  /** A configuration or layout file. */
   configFileBytes: MiB,
+  /** Tokens in a YAML file. */
   yamlTokens: 100_000,
+  /** Nesting depth of a YAML file. */
   yamlDepth: 100,
+  /** Aliases in a YAML file. */
   yamlAliases: 1000,
+  /** Characters in a YAML key. */
   yamlKeyCharacters: 1024,
-  /** The size of a YAML document after its aliases are expanded. */
+  /** A YAML file after its aliases are expanded. */
   yamlExpandedBytes: 8 * MiB,
-  /** A layout's start script. */
-  startScriptMs: 10 * 60_000,
-  gitCommandMs: 10 * 60_000,
+  /** The running time of a layout's start script. */
+  startScriptMs: 10 * MINUTE,
+  /** The running time of one git command. */
+  gitCommandMs: 10 * MINUTE,
+  /** Operations pending in one process. */
   pendingOperations: 128,
+  /** Terminals launched by one agent. */
   terminalsPerAgent: 64,
+  /** Events kept in the journal. */
   journalEvents: 100_000,
 } as const;
 

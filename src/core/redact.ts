@@ -1,6 +1,8 @@
-// Plain lists, because a shell has to match them without our regular expressions.
+import { shellLine } from './format/text.js';
 
-/** These make a name a secret's wherever they are in it, in any case. */
+// These are plain lists because the shell hooks must match them too, without these regular expressions.
+
+/** A name that contains one of these, ignoring case, is treated as secret. */
 export const secretParts = [
   'key',
   'token',
@@ -12,9 +14,8 @@ export const secretParts = [
   'authorization',
 ];
 
-/** These do so only with no letter on either side: PAT, but not PATH. */
+/** These count only with no letter on either side: PAT matches, but PATH does not. */
 export const secretWholeWords = ['pass', 'pwd', 'pat', 'auth'];
-import { shellLine } from './format/text.js';
 
 const MASK = '***';
 const secretWord = `${secretParts.join('|')}|(?<![a-z])(?:${secretWholeWords.join('|')})(?![a-z])`;
@@ -24,7 +25,7 @@ export function isSecretName(name: string): boolean {
   return !['PWD', 'SSH_AUTH_SOCK'].includes(name) && new RegExp(secretWord, 'i').test(name);
 }
 
-// Bounded, so that a long command cannot make the search quadratic.
+// The length is bounded so that a long command cannot make the search quadratic.
 const secretName = String.raw`(?:${secretWord})[\w.-]{0,40}`;
 const value = String.raw`(?:"[^"]*"|'[^']*'|[^\s'";&|]+)`;
 
@@ -45,14 +46,14 @@ const secretPatterns = [
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g,
 ];
 
-/** Masks what looks like a secret. A secret that looks like nothing special stays. */
+/** Masks text that looks like a secret. This is a heuristic: a secret that matches no pattern is left as it is. */
 export function maskSecrets(text: string): string {
   return secretPatterns.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
 }
 
 export const isMasked = (text: string) => text.includes(MASK);
 
-/** An argv as one masked line. Each word is masked before quoting can hide where its secret ends. */
+/** Formats an argv as one masked line. Words are masked first, because quoting would hide where a secret ends. */
 export function maskedLine(argv: readonly string[]): string {
   const words = argv.map((word, index) => {
     const [, name] = /^([\w-]+)=/.exec(word) ?? [];
@@ -62,29 +63,29 @@ export function maskedLine(argv: readonly string[]): string {
       ? MASK
       : maskSecrets(word);
   });
-  // Some secrets show only beside other words, as in `-u name:password`.
+  // Some secrets can be recognised only from the neighbouring words, as in `-u name:password`.
   return crossWordPatterns.reduce(
     (masked, pattern) => masked.replace(pattern, `$1${MASK}`),
     shellLine(words),
   );
 }
 
-/** Shorter values would be found in ordinary text. */
+/** Shorter values would also match ordinary text. */
 const MIN_SECRET_LENGTH = 4;
 
-/** What to look for: each value, and each line of one that has several. The longest first. */
+/** The strings to redact, longest first: each value, and each line of a multi-line value. */
 export function redactionStrings(values: readonly string[]): string[] {
-  const needles = values.flatMap((value) => [value, ...value.split(/\r?\n/)]);
-  return [...new Set(needles)]
+  const strings = values.flatMap((value) => [value, ...value.split(/\r?\n/)]);
+  return [...new Set(strings)]
     .filter(({ length }) => length >= MIN_SECRET_LENGTH)
     .sort((a, b) => b.length - a.length);
 }
 
-/** `data` with these values masked wherever they stand in its text. */
+/** Returns a copy of `data` with `values` masked in every string. */
 export function redact<T>(data: T, values: readonly string[]): T {
   if (values.length === 0) return data;
-  const needles = redactionStrings(values);
+  const strings = redactionStrings(values);
   const mask = (_: string, part: unknown) =>
-    typeof part === 'string' ? needles.reduce((text, needle) => text.replaceAll(needle, MASK), part) : part;
+    typeof part === 'string' ? strings.reduce((text, secret) => text.replaceAll(secret, MASK), part) : part;
   return JSON.parse(JSON.stringify(data), mask) as T;
 }

@@ -1,4 +1,4 @@
-// What operations return. These are public: fields may be added, never changed or removed.
+// The results of operations. These types are public: fields may be added, but never changed or removed.
 
 export const statuses = [
   'starting',
@@ -20,7 +20,7 @@ export interface Workspace {
   root: string | null;
   managed: boolean;
   running: boolean;
-  /** With `sessionId`, names this very session: tmux reuses ids after a restart. */
+  /** Identifies the tmux server's run. `sessionId` is unique only within it, because tmux reuses ids after a restart. */
   instance: string | null;
   sessionId: string | null;
   /** Null unless the root is the top of a git checkout. */
@@ -29,7 +29,7 @@ export interface Workspace {
 }
 
 export interface Checkout {
-  /** Or the start of the commit's id, when HEAD is detached. */
+  /** The branch name, or the abbreviated commit id if HEAD is detached. */
   branch: string;
   /** The main checkout, which is the same for all its worktrees. */
   repository: string;
@@ -39,17 +39,17 @@ export interface Terminal {
   address: string;
   name: string;
   paneId: string | null;
-  /** What `attach` and `read` pick when given the bare workspace. */
+  /** Whether `attach` and `read` use this terminal when the target is only a workspace. */
   active: boolean;
   command: string;
   cwd: string;
   status: Status;
-  /** When it took this status, where that is known. */
+  /** When it entered this status, if known. */
   since: string | null;
   agent: string | null;
   exitCode: number | null;
   lease: Lease | null;
-  /** It lives in an MCP server's process, not in tmux. */
+  /** Whether it runs in an MCP server's process instead of in tmux. */
   headless: boolean;
   sandboxed: boolean;
   /** The profiles that it was launched under. */
@@ -65,12 +65,12 @@ export interface Lease {
   fence: number;
   state: 'reserved' | 'live' | 'handoff' | 'unreconciled';
   expiresAt: string | null;
-  /** The process whose death ends the lease. */
+  /** The lease ends when this process exits. */
   pid: number | null;
   handoffTo: string | null;
-  /** The agent that gets the terminal when the person gives it back. */
+  /** The agent that gets the terminal when the user releases it. */
   displaced: string | null;
-  /** Who is queued with `acquire --wait`, first in line first. */
+  /** The actors that are queued with `acquire --wait`, in queue order. */
   waiting: string[];
 }
 
@@ -89,7 +89,7 @@ export interface JournalEvent {
   detail?: string;
 }
 
-/** An agent's command that waits for the person, or their answer to it. */
+/** A request for the user to approve an agent's command, pending or answered. */
 export interface Approval {
   id: string;
   state: 'pending' | 'once' | 'always' | 'denied';
@@ -103,7 +103,7 @@ export interface Approval {
   askedAt: string;
 }
 
-/** A terminal has come to need the person. */
+/** Reports that a terminal needs the user's attention. */
 export interface Notification extends Pick<Terminal, 'status' | 'agent' | 'exitCode'> {
   time: string;
   terminal: string;
@@ -119,5 +119,5 @@ export type TrustRequest = {
   commands: string[];
 };
 
-/** The person's actor name. No agent may use it. */
+/** The user's actor name. No agent may use it. */
 export const PERSON = 'you';

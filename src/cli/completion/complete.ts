@@ -1,7 +1,7 @@
-// The shells' scripts ask `lmx complete` at each Tab, so they never go stale.
+// The completion scripts call `lmx complete` on every Tab, so they never go out of date.
 import type { Command } from 'commander';
-import { createAuthority } from '../../core/operations/authority.js';
 import { printable } from '../../core/format/text.js';
+import { createAuthority } from '../../core/operations/authority.js';
 import bash from './lmx.bash?raw';
 import fish from './lmx.fish?raw';
 import zsh from './lmx.zsh?raw';
@@ -15,7 +15,7 @@ async function valuesFor(
   { values }: Position,
   word: string,
 ): Promise<Candidate[] | Paths> {
-  // A Tab must not wait for a network, so only a host that is named already is asked.
+  // Completion should not wait for the network, so a host is contacted only if --host already names it.
   const host = placeholder === 'host' ? undefined : values.get('--host');
   const authority = createAuthority({ socket: values.get('--socket'), host });
   try {
@@ -43,7 +43,7 @@ async function candidatesAt(at: Position, word: string): Promise<Candidate[] | P
   return valuesFor((pending ? /<(\w+)>/.exec(pending.flags)?.[1] : argument?.name()) ?? '', at, word);
 }
 
-/** One line for each way to finish the last word: the word, a tab, and what it is. */
+/** Returns one line per completion of the last word: the candidate, a tab and a description. */
 export async function complete(program: Command, words: readonly string[]): Promise<string> {
   const word = words.at(-1) ?? '';
   const candidates = await candidatesAt(positionAfter(program, words.slice(0, -1)), word);

@@ -1,11 +1,11 @@
 # Completion for lmx. In ~/.bashrc: source <(lmx completion bash)
 _leasemux_complete() {
   local line=${COMP_LINE:0:COMP_POINT} words candidate
-  # Not COMP_WORDS, which breaks a target at its colon.
+  # COMP_WORDS is not used, because it splits a target at its colon.
   read -a words <<<"$line"
   [[ $line != *[^\\]' ' ]] || words+=('')
   local word=${words[${#words[@]} - 1]}
-  # Readline replaces only what follows its own last break.
+  # Readline replaces only the text after the last word-break character.
   local kept=${word%"${word##*[:=]}"}
   [[ $COMP_WORDBREAKS == *"${kept: -1}"* ]] || kept=''
   COMPREPLY=()

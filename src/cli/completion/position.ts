@@ -1,13 +1,13 @@
 import type { Command, Option } from 'commander';
 
-/** What the words so far lead to. */
+/** The parser state after the words typed so far. */
 export interface Position {
   command: Command;
-  /** Those of the command, then the global ones. None after `--`. */
+  /** The command's options, then the global options. Empty after `--`. */
   options: Option[];
   /** The flag that still needs its value. */
   pending?: Option;
-  /** How many arguments the command has had. */
+  /** The number of positional arguments so far. */
   given: number;
   values: Map<string | undefined, string>;
 }

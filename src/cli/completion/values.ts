@@ -2,12 +2,12 @@ import { actionNames } from '../../core/config/key-table.js';
 import { preferenceNames } from '../../core/config/preferences.js';
 import { stateLabel, workspaceLabel } from '../../core/format/labels.js';
 import type { Authority } from '../../core/operations/authority.js';
-import { statuses, type Terminal } from '../../core/types.js';
 import { isWithin } from '../../core/system/files.js';
+import { statuses, type Terminal } from '../../core/types.js';
 
 export type Candidate = readonly [word: string, about?: string];
 
-/** For these, the shell offers its own. */
+/** Paths are completed by the shell itself. */
 export type Paths = 'files' | 'directories';
 
 type Source = (authority: Authority, word: string) => Candidate[] | Paths | Promise<Candidate[]>;
@@ -38,7 +38,7 @@ const approvals: Source = async (authority) => {
   return [...open, ...answered].map(({ id, command }) => [id, command]);
 };
 
-/** What can stand for an argument or a flag's value, by the name that its usage gives it. */
+/** The candidates for an argument or a flag's value, keyed by its placeholder in the usage. */
 export const valueSources: Record<string, Source | undefined> = {
   target: targets,
   approval: approvals,

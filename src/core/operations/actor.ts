@@ -3,10 +3,10 @@ import { agentByMarker, agentIn } from '../agents/recognise.js';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { isActorName } from '../leases/lease-state.js';
-import { PERSON } from '../types.js';
 import { foregroundOf } from '../system/processes.js';
 import { type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { enclosingSocket } from '../tmux/socket.js';
+import { PERSON } from '../types.js';
 import { actorNamedAfter } from '../workspaces/actor-name.js';
 import { isPaneId } from '../workspaces/target.js';
 
@@ -14,19 +14,19 @@ export function checkAgentName(name: string): string {
   if (name.toLowerCase() === PERSON) {
     throw new LeasemuxError(
       'bad_input',
-      `The name "${PERSON}" is the person's.`,
-      'Choose another, or leave out --as and LEASEMUX_ACTOR.',
+      `The name "${PERSON}" is reserved for the user.`,
+      'Choose another name, or omit --as and unset LEASEMUX_ACTOR.',
     );
   }
   if (isActorName(name)) return name;
   throw new LeasemuxError(
     'bad_input',
-    `"${name}" cannot be an agent's name.`,
+    `"${name}" is not a valid agent name.`,
     'Use up to 128 letters, digits and _ . : @ + -',
   );
 }
 
-/** The pane in which this process runs, if it is on the server that we serve. */
+/** The pane in which this process runs, if it belongs to the tmux server in use. */
 export async function callingPane({ env, tmux }: Context): Promise<Pane | undefined> {
   const paneId = env.TMUX_PANE ?? '';
   if (!isPaneId(paneId) || enclosingSocket(env) !== tmux.socket.path) return undefined;
@@ -36,11 +36,11 @@ export async function callingPane({ env, tmux }: Context): Promise<Pane | undefi
 
 export { actorNamedAfter };
 
-/** Who is calling, when the caller has not said. */
+/** Detects who is calling, when no actor was given. */
 export async function detectActor(context: Context): Promise<string> {
   const pane = await callingPane(context);
   const inherited = context.env.LEASEMUX_ACTOR;
-  // After a takeover, the person types in a shell that still carries the agent's name.
+  // After a takeover, the user types in a shell whose environment still has the agent's name.
   if (inherited && pane?.holder !== PERSON) return checkAgentName(inherited);
 
   const foreground = pane && foregroundOf(pane.pid);

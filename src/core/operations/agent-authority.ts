@@ -10,9 +10,9 @@ import { foregroundOf } from '../system/processes.js';
 import { processTree, terminate } from '../system/terminate.js';
 import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
+import { actorNamedAfter } from '../workspaces/actor-name.js';
 import { rootFor } from '../workspaces/root.js';
 import { agentTerminalName } from '../workspaces/scope.js';
-import { actorNamedAfter } from '../workspaces/actor-name.js';
 import { callingPane, checkAgentName } from './actor.js';
 import { type Authority, type AuthorityOptions, authorityFromContext, createContext } from './authority.js';
 
@@ -28,7 +28,7 @@ export interface AgentAuthority extends Authority {
   socket(): Promise<string | null>;
   /** Whether a coding agent runs in the pane that hosts this process. */
   isInAgentPane(): Promise<boolean>;
-  /** The same for both ways of naming one of the agent's own terminals. */
+  /** A key for one of the agent's terminals that is the same whether it is named by address or by terminal and session. */
   terminalKey(naming: { terminal?: unknown; session?: unknown; address?: unknown }): string;
 }
 
@@ -37,8 +37,8 @@ const hostingPane = (context: Context) =>
     if (!isFailure(error, 'tmux_unavailable')) throw error;
   });
 
-// Named after its terminal, so that a restarted server finds its own terminals again.
-async function nameFor(context: Context, given: string | undefined): Promise<string> {
+// By default the agent is named after its pane, so that a restarted server finds its terminals again.
+async function chooseActorName(context: Context, given: string | undefined): Promise<string> {
   const named = given ?? (context.env.LEASEMUX_ACTOR || undefined);
   if (named !== undefined) return checkAgentName(named);
   const pane = await hostingPane(context);
@@ -62,14 +62,14 @@ export async function createAgentAuthority(
   if (options.host !== undefined)
     throw new LeasemuxError(
       'bad_input',
-      'The MCP server runs where its terminals are.',
+      'Cannot use --host with lmx mcp: the server must run on the same machine as its terminals.',
       'Register it as: ssh HOST "cd PROJECT && lmx mcp"',
     );
-  const plain = createContext(options);
-  const root = rootFor(plain);
+  const unscoped = createContext(options);
+  const root = rootFor(unscoped);
   const scope = { root, reach: options.scope, profile: options.profile };
-  const context: Context = { ...plain, cwd: root, scope, backend: options.backend };
-  const actor = await nameFor(context, options.actor);
+  const context: Context = { ...unscoped, cwd: root, scope, backend: options.backend };
+  const actor = await chooseActorName(context, options.actor);
   const authority = authorityFromContext(context, () => Promise.resolve(actor));
   return {
     ...authority,

@@ -4,44 +4,46 @@ import { userFileReader } from '../config/user-file.js';
 import type { Context } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';
-import { PERSON } from '../types.js';
 import { Store } from '../store/store.js';
 import { currentDirectory, type Environment, pathsFrom, without } from '../system/environment.js';
 import { Tmux } from '../tmux/gateway.js';
 import { chooseSocket } from '../tmux/socket.js';
+import { PERSON } from '../types.js';
 import { checkAgentName, detectActor } from './actor.js';
-import { type CallOptions, invoke } from './invoke.js';
+import type { CallOptions } from './definition.js';
+import { invoke, requireOperation } from './invoke.js';
 import type { HostClient } from './remote/client.js';
 import type { Input, OperationName, Result } from './table.js';
 
 export interface AuthorityOptions {
-  /** Act as this agent. Without it, the caller is found as the CLI finds it. */
+  /** Act as this agent. By default, the caller is detected in the same way as in the CLI. */
   actor?: string;
   /** The tmux server's socket. */
   socket?: string;
-  /** Run the operations on this host, as `lmx host add` named it. */
+  /** Run the operations on this host, by the name given to `lmx host add`. */
   host?: string;
   cwd?: string;
   env?: Environment;
-  /** Block the event loop while tmux answers. Quicker, for a process that makes one call at a time. */
+  /** Run tmux synchronously. This is faster for a process that makes one call at a time. */
   blocking?: boolean;
 }
 
-/** The operations, run in this process. */
+/** Runs operations on behalf of one actor. */
 export interface Authority {
   call<Name extends OperationName>(
     name: Name,
     input: Input<Name>,
     options?: CallOptions,
   ): Promise<Result<Name>>;
-  /** Who the calls are made as. */
+  /** The name of the actor that makes the calls. */
   actor(): Promise<string>;
-  /** Ends nothing in tmux. */
+  /** Closes the store and any host connection. tmux sessions keep running. */
   close(): Promise<void>;
 }
 
-// tmux would pass these on to the user's shells. Ours and the agents' markers would make
-// the user's calls count as an agent's; npm's, from `npm start` or npx, would redirect every later npm.
+// Environment variables that tmux must not pass on to the user's shells. Our own variables and the agents'
+// markers would make the user's calls count as an agent's. Those that `npm start` or npx set would
+// misconfigure every later npm command.
 const isWithheld = (name: string, env: Environment) =>
   /^(LEASEMUX_|TMUX$|TMUX_PANE$)/.test(name) ||
   markerVariables.includes(name) ||
@@ -75,8 +77,8 @@ export function createContext({
 export function tooManyOperations(): LeasemuxError {
   return new LeasemuxError(
     'operation_capacity',
-    `${limits.pendingOperations} operations are waiting in this process, which is the limit.`,
-    'Let some finish, and retry.',
+    `${limits.pendingOperations} operations are pending in this process, which is the limit.`,
+    'Wait for some to finish, then retry.',
   );
 }
 
@@ -92,27 +94,32 @@ export function authorityFromContext(
   return {
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
-      // A busy server must still be able to keep its leases, and that takes no caller's place.
-      const workspaces = name === 'attend' ? 0 : 1;
-      if (pending + workspaces > limits.pendingOperations) throw tooManyOperations();
-      pending += workspaces;
+      // Heartbeats do not count towards the limit, so that a busy server can still renew its leases.
+      const slots = name === 'attend' ? 0 : 1;
+      if (pending + slots > limits.pendingOperations) throw tooManyOperations();
+      pending += slots;
       try {
         const caller = await actor();
         const result =
           host === undefined
             ? invoke(context, caller, name, input, options)
-            : (await clientFor(host)).call(caller, name, input, options);
+            : (await clientFor(host)).call(
+                caller,
+                { name, effect: requireOperation(name).effect },
+                input,
+                options,
+              );
         return (await result) as Result<Name>;
       } catch (error) {
         throw asFailure(error);
       } finally {
-        pending -= workspaces;
+        pending -= slots;
       }
     },
     async close() {
       context.store.close();
       await client?.then(
-        (one) => one.close(),
+        (connected) => connected.close(),
         () => undefined,
       );
     },
@@ -129,7 +136,7 @@ export function createAuthority(options: AuthorityOptions = {}): Authority {
   );
 }
 
-/** For the TUI, which is always the person's, whatever its environment says. */
+/** For the TUI, which always acts as the user, whatever its environment variables say. */
 export function createUserAuthority(options: Omit<AuthorityOptions, 'actor'>): Authority {
   return authorityFromContext(createContext(options), () => Promise.resolve(PERSON), options);
 }

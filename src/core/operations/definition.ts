@@ -1,14 +1,14 @@
-import type { Call } from '../context.js';
 import type { Validator } from '../config/validators.js';
+import type { Call } from '../context.js';
 
 /** One input of an operation. */
 export interface Parameter<Value = unknown, Given = unknown, Required extends boolean = boolean> {
-  /** As commander writes it: `<target>`, `[text]` or `--keys <names>`. Null keeps it off the command line. */
+  /** In commander's syntax: `<target>`, `[text]` or `--keys <names>`. Null if the CLI does not offer it. */
   cli: string | null;
   kind: Validator<Value, Given>;
   about: string;
   required: Required;
-  /** It may be longer than a name. */
+  /** Exempts the value from `limits.nameBytes`. */
   isFreeText?: true;
 }
 
@@ -39,24 +39,24 @@ type Fields<P extends Parameters, Which extends 'given' | 'parsed'> = {
 
 export interface Handler<Input, Result> {
   (call: Call, input: Input): Result | Promise<Result>;
-  /** What makes two calls the same call. By default, their input. */
+  /** The value that must match when an operation id is reused. Defaults to the input. */
   identity?(call: Call, input: Input): unknown;
-  /** Turns the first answer into the one that a retry gets. */
+  /** Converts the first result into the result of a retry. */
   replay?(call: Call, first: Result): Promise<Result>;
 }
 
 export interface Operation<P extends Parameters = Parameters, Result extends object = object> {
   summary: string;
-  /** Arguments for `--help`. Null keeps the operation off the command line. */
+  /** Example arguments for `--help`. Null if the operation has no CLI command. */
   example: string | null;
-  /** A change is journaled, and takes an operation id. */
+  /** A change is recorded in the journal and accepts an operation id. */
   effect: 'look' | 'change';
   callers: 'anyone' | 'person';
-  /** Who, or which input, gets it even while the store cannot be used. All else fails closed. */
+  /** The callers, or the inputs, for which it works while the store is unavailable. By default it fails. */
   withoutStore?: 'anyone' | 'person' | ((input: Record<string, unknown>) => boolean);
-  /** Its first step is to take a lock in the store, which proves that the store takes writes. */
+  /** It starts by taking a lock in the store, so no separate check that the store is writable is needed. */
   locksFirst?: true;
-  /** It could wait for long on behalf of a remote caller that has gone. All else is seen through. */
+  /** It can wait for a long time, so it is cancelled when a remote caller disconnects. Other operations finish. */
   endsWithCaller?: true;
   parameters: P;
   load(): Promise<Handler<Fields<P, 'parsed'>, Result>>;
@@ -72,3 +72,13 @@ export type InputOf<O> = O extends { parameters: infer P extends Parameters } ? 
 export type ResultOf<O> = O extends { load(): Promise<(...args: never[]) => infer Result> }
   ? Awaited<Result>
   : never;
+
+export interface CallOptions {
+  /** Makes a change idempotent: a retry with the same id returns the first result and does nothing else. */
+  operationId?: string;
+  signal?: AbortSignal;
+  /** Called when a `run` has typed its command. */
+  onBegun?(): void;
+  /** Called at the start of each step of a multi-step operation. */
+  onProgress?(text: string): void;
+}

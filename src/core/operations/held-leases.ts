@@ -3,34 +3,34 @@ import type { AgentAuthority } from './agent-authority.js';
 import type { Authority } from './authority.js';
 import type { OperationName, Result } from './table.js';
 
-/** Without a renewal for this long, a lease may end before a write that starts now is made. */
-const LAPSE_MS = SERVER_TTL_MS * 0.75;
+/** After this long without a renewal, a lease may expire before a write that starts now completes. */
+const RENEWAL_OVERDUE_MS = SERVER_TTL_MS * 0.75;
 const writes: OperationName[] = ['run', 'send', 'signal'];
 
-interface Held {
-  /** Each way in which a call may name the terminal. */
+interface HeldLease {
+  /** Every name that a call may use for the terminal. */
   keys: string[];
-  mayHaveLapsed: boolean;
+  mayHaveExpired: boolean;
 }
 
 /**
- * The leases that this server has acquired. They lapse while it cannot renew them, as when it is suspended
- * or the machine sleeps, and the gate lets anyone write to a terminal that nobody holds.
+ * The leases that this server has acquired. They expire if it cannot renew them, for example while it is
+ * suspended or the machine sleeps. The gate would not notice, since anyone may write to an unleased terminal.
  */
 export class HeldLeases {
-  private held: Held[] = [];
+  private held: HeldLease[] = [];
   private renewedAt = Date.now();
 
   constructor(private readonly authority: AgentAuthority) {}
 
-  /** A failure here, such as tmux being away, shows in the next call that it affects. */
+  /** Ignores errors, such as tmux being unavailable. The next call that is affected reports them. */
   async renew(): Promise<void> {
     const startedAt = Date.now();
     const isRenewed = await this.authority.call('attend', {}).then(
       () => true,
       () => false,
     );
-    this.noteGap();
+    this.markIfOverdue();
     if (isRenewed) this.renewedAt = Math.max(this.renewedAt, startedAt);
   }
 
@@ -38,15 +38,15 @@ export class HeldLeases {
     await this.authority.call('attend', { leaving: true }).catch(() => undefined);
   }
 
-  /** `call` for the terminal with this key. A write first acquires a lease that may have lapsed, or is refused. */
+  /** Wraps `call` for one terminal. If its lease may have expired, a write must first acquire it again. */
   guard(call: Authority['call'], key: string): Authority['call'] {
     return async (name, input, options) => {
-      this.noteGap();
+      this.markIfOverdue();
       const held = this.held.find(({ keys }) => keys.includes(key));
-      if (held?.mayHaveLapsed && writes.includes(name)) {
+      if (held?.mayHaveExpired && writes.includes(name)) {
         const { target, session } = input as { target: string; session?: string };
         await call('lease.acquire', { target, session, attended: true }, options);
-        held.mayHaveLapsed = false;
+        held.mayHaveExpired = false;
       }
       const result = await call(name, input, options);
       if (name === 'launch') {
@@ -64,11 +64,11 @@ export class HeldLeases {
   private add(names: (string | null | undefined)[]): void {
     const keys = names.flatMap((name) => (name ? [name, this.authority.terminalKey({ address: name })] : []));
     const others = this.held.filter((held) => !held.keys.some((key) => keys.includes(key)));
-    this.held = [...others, { keys: [...new Set(keys)], mayHaveLapsed: false }];
+    this.held = [...others, { keys: [...new Set(keys)], mayHaveExpired: false }];
   }
 
-  private noteGap(): void {
-    if (Date.now() - this.renewedAt < LAPSE_MS) return;
-    for (const held of this.held) held.mayHaveLapsed = true;
+  private markIfOverdue(): void {
+    if (Date.now() - this.renewedAt < RENEWAL_OVERDUE_MS) return;
+    for (const held of this.held) held.mayHaveExpired = true;
   }
 }

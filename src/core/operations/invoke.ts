@@ -4,28 +4,18 @@ import { isAgent } from '../leases/lease-state.js';
 import { redact } from '../redact.js';
 import { appendEvent, type Entry, requireJournal } from '../store/journal.js';
 import { NullStore, storeFailureOf } from '../store/unavailable.js';
-import type { Operation } from './definition.js';
+import type { CallOptions, Operation } from './definition.js';
 import { operationNamed } from './table.js';
 import { checkNameLength, validate } from './validate.js';
-
-export interface CallOptions {
-  /** A retry with the same id does nothing, and gets the first answer. */
-  operationId?: string;
-  signal?: AbortSignal;
-  /** Called when a run has typed its command. */
-  onBegun?(): void;
-  /** Called as an operation of several steps begins each. */
-  onProgress?(text: string): void;
-}
 
 export function requireOperation(name: string): Operation {
   const found = operationNamed(name);
   if (found) return found;
-  throw new LeasemuxError('bad_input', `There is no operation "${name}".`, 'See: lmx --help');
+  throw new LeasemuxError('bad_input', `There is no operation "${name}".`, 'Run: lmx --help');
 }
 
 function worksWithoutStore({ withoutStore }: Operation, call: Call, input: Record<string, unknown>): boolean {
-  // The records say what is in an agent's scope.
+  // An agent's scope cannot be checked without the store's records.
   if (call.scope) return false;
   if (typeof withoutStore === 'function') return withoutStore(input);
   return withoutStore === 'anyone' || (withoutStore === 'person' && !isAgent(call.actor));
@@ -63,8 +53,8 @@ export async function invoke(
     if (definition.callers === 'person' && isAgent(actor)) {
       throw new LeasemuxError(
         'not_allowed',
-        `Only the person may ${name.replace('.', ' ')}, and this call is the agent ${actor}'s.`,
-        'Ask the person to do it.',
+        `Only the user may run "${name.replace('.', ' ')}", and the caller is the agent ${actor}.`,
+        'Ask the user to do it.',
       );
     }
     const handler = await definition.load();
@@ -72,18 +62,18 @@ export async function invoke(
     else if (worksWithoutStore(definition, call, input)) call.store.requireRoom();
     if (id === undefined || definition.effect === 'look') return handler(call, input);
     if (id === '')
-      throw new LeasemuxError('bad_input', 'The operation id is empty.', 'Give any unique text.');
+      throw new LeasemuxError('bad_input', 'The operation id is empty.', 'Use any unique string.');
     return (await import('./replay.js')).runOnce(call, { id, name, handler, input });
   };
-  const runDespiteOutage = async (error: unknown): Promise<object> => {
+  const retryWithoutStore = async (error: unknown): Promise<object> => {
     const outage = storeFailureOf(context.store, error);
-    // A change is not made twice: neither one that got as far as its fence, nor one with an id to look up.
+    // Never repeat a change that got as far as its fence, or one whose operation id cannot be looked up.
     const mayRepeat = definition.effect === 'look' || (id === undefined && entry.fence === undefined);
     if (!outage || !mayRepeat || !worksWithoutStore(definition, call, input)) throw outage ?? error;
     call.store = new NullStore(context.store, outage);
     return withWarning(await run(), outage);
   };
-  /** Returns its failure, which must not hide what the operation did. */
+  /** Returns a journal error instead of throwing it, so that it does not hide the operation's result. */
   const journal = (outcome: string): LeasemuxError | undefined => {
     if (definition.effect === 'look') return undefined;
     const event = {
@@ -103,18 +93,18 @@ export async function invoke(
   };
 
   context.store.dropIfStale();
-  const answer = await run()
-    .catch(runDespiteOutage)
+  const handled = await run()
+    .catch(retryWithoutStore)
     .catch((error: unknown) => {
-      // What was not found may be among the records.
+      // During a store outage, the missing item may exist in the unreadable records.
       const failure = (isFailure(error, 'not_found') && call.store.outage) || asFailure(error);
       if (failure.code !== 'store_unavailable') journal(failure.code);
       throw call.secrets.length > 0
         ? LeasemuxError.fromJSON(redact(failure.toJSON(), call.secrets))
         : failure;
     });
-  const { outcome, reason } = answer as { outcome?: string; reason?: string };
-  const unjournaled = journal(outcome ?? reason ?? 'ok');
-  const result = unjournaled ? withWarning(answer, unjournaled) : answer;
+  const { outcome, reason } = handled as { outcome?: string; reason?: string };
+  const journalError = journal(outcome ?? reason ?? 'ok');
+  const result = journalError ? withWarning(handled, journalError) : handled;
   return isAgent(actor) ? redact(result, call.secrets) : result;
 }

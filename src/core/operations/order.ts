@@ -1,10 +1,10 @@
-/** How a call shares its terminal with the calls around it. */
+/** How a call is ordered relative to the other calls on its terminal. */
 export type Concurrency =
   /** Starts when all earlier calls have ended, and later ones wait for it. */
   | 'serial'
-  /** Starts in turn, but holds nobody up: what it waits for may be a later call's doing. */
+  /** Starts when earlier calls have ended, but does not block later ones, which may cause what it waits for. */
   | 'watching'
-  /** Need not wait for a run that has begun, because its purpose is to stop it. */
+  /** Does not wait for the end of a `run` that has started, because its purpose is to stop it. */
   | 'interrupting';
 
 interface QueuedCall {
@@ -12,9 +12,9 @@ interface QueuedCall {
   begun: Promise<unknown>;
 }
 
-/** Keeps calls in order for each terminal, while different terminals go on side by side. */
+/** Runs the calls on each terminal in order. Calls on different terminals run concurrently. */
 export class CallOrder {
-  private readonly lanes = new Map<string, QueuedCall[]>();
+  private readonly queues = new Map<string, QueuedCall[]>();
   pending = 0;
 
   async run<T>(
@@ -22,27 +22,27 @@ export class CallOrder {
     concurrency: Concurrency,
     work: (onBegun: () => void) => Promise<T>,
   ): Promise<T> {
-    const earlier = this.lanes.get(terminal) ?? [];
+    const earlier = this.queues.get(terminal) ?? [];
     const allEnded = Promise.all(earlier.map(({ ended }) => ended));
-    const turn =
+    const ready =
       concurrency === 'interrupting'
         ? Promise.race([allEnded, ...earlier.map(({ begun }) => begun)])
         : allEnded;
 
     let onBegun: () => void = () => undefined;
     const begun = new Promise<void>((resolve) => (onBegun = resolve));
-    const result = turn.then(() => work(onBegun));
-    const workspace = { begun, ended: Promise.allSettled([result]) };
-    if (concurrency !== 'watching') this.lanes.set(terminal, [...earlier, workspace]);
+    const result = ready.then(() => work(onBegun));
+    const queued = { begun, ended: Promise.allSettled([result]) };
+    if (concurrency !== 'watching') this.queues.set(terminal, [...earlier, queued]);
 
     this.pending++;
     try {
       return await result;
     } finally {
       this.pending--;
-      const others = this.lanes.get(terminal)?.filter((other) => other !== workspace) ?? [];
-      if (others.length > 0) this.lanes.set(terminal, others);
-      else this.lanes.delete(terminal);
+      const others = this.queues.get(terminal)?.filter((other) => other !== queued) ?? [];
+      if (others.length > 0) this.queues.set(terminal, others);
+      else this.queues.delete(terminal);
     }
   }
 }

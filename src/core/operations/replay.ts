@@ -7,7 +7,7 @@ import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import type { Handler } from './definition.js';
 
-/** Beyond the time that the operation itself may wait. A run's own is 10 minutes unless it says otherwise. */
+/** How long a retry waits for the first attempt, on top of any explicit timeouts. It exceeds `run`'s default. */
 const FIRST_ATTEMPT_TIMEOUT_MS = 11 * 60_000;
 
 interface Attempt<Input> {
@@ -17,22 +17,22 @@ interface Attempt<Input> {
   input: Input;
 }
 
-/** Runs an operation once for its id, and gives every retry the first answer. */
+/** Runs an operation once for its id, and returns the first result to every retry. */
 export async function runOnce<Input>(
   call: Call,
   { id, name, handler, input }: Attempt<Input>,
 ): Promise<object> {
   const identity = handler.identity?.(call, input) ?? defaultIdentity(call, input);
-  const turn = await awaitTurn(
+  const claim = await claimOrAwaitAnswer(
     call,
     id,
     hashHex(JSON.stringify([name, call.actor, identity]), 64),
-    patienceFor(input),
+    retryTimeoutFor(input),
   );
-  if (turn !== 'first') {
+  if (claim !== 'first') {
     call.note({ outcome: 'replayed' });
-    if ('error' in turn) throw LeasemuxError.fromJSON(turn.error).with({ replayed: true });
-    return { ...(handler.replay ? await handler.replay(call, turn.result) : turn.result), replayed: true };
+    if ('error' in claim) throw LeasemuxError.fromJSON(claim.error).with({ replayed: true });
+    return { ...(handler.replay ? await handler.replay(call, claim.result) : claim.result), replayed: true };
   }
   try {
     const result = await handler(call, input);
@@ -46,52 +46,52 @@ export async function runOnce<Input>(
   }
 }
 
-// `:shell` names another terminal in another directory.
+// A target such as `:shell` depends on the current directory.
 function defaultIdentity({ cwd }: Call, input: unknown): unknown {
   const { target } = input as { target?: string };
   return target?.startsWith(':') ? [input, cwd] : input;
 }
 
-function patienceFor(input: unknown): number {
+function retryTimeoutFor(input: unknown): number {
   const { timeout = 0, wait = 0 } = input as { timeout?: number; wait?: number };
   return FIRST_ATTEMPT_TIMEOUT_MS + timeout + wait;
 }
 
-/** A refusal did nothing, so a retry may try again. */
+/** A refused operation had no effect, so a retry may run it again. */
 function isRefusal({ code, details }: LeasemuxError, operation: string): boolean {
   const didNothing =
     [2, 3, 4].includes(exitStatuses[code]) || (code === 'cancelled' && operation === 'lease.acquire');
   return didNothing && details.typed === undefined;
 }
 
-async function awaitTurn(
+async function claimOrAwaitAnswer(
   call: Call,
   id: string,
   fingerprint: string,
   timeoutMs: number,
 ): Promise<Answer | 'first'> {
   const unknown = (why: string, hint: string) =>
-    new LeasemuxError('outcome_unknown', `The first try of operation "${id}" ${why}.`, hint, {
+    new LeasemuxError('outcome_unknown', `The first attempt of operation "${id}" ${why}.`, hint, {
       operationId: id,
     });
-  const look = () => {
+  const tryClaim = () => {
     const earlier = claimOperationId(call.store, id, fingerprint);
     if (!earlier) return 'first';
     if (earlier.fingerprint !== fingerprint) {
       throw new LeasemuxError(
         'operation_conflict',
-        `The operation id "${id}" was used with other arguments.`,
+        `The operation id "${id}" was already used with different arguments.`,
         'Use a new id.',
       );
     }
     if (earlier.answer || !isProvenDead(earlier.process)) return earlier.answer;
-    // It may have answered just before it exited.
+    // The process may have saved its answer just before it exited.
     const last = claimOperationId(call.store, id, fingerprint);
     if (last && !last.answer && last.process === earlier.process)
-      throw unknown('was cut off', 'Look at what it did, and use a new id to do it again.');
+      throw unknown('was interrupted', 'Check what it did. To repeat it, use a new id.');
     return last ? last.answer : 'first';
   };
-  const turn = await pollFor(look, { timeoutMs, maxPauseMs: 200, signal: call.signal });
-  if (!turn) throw unknown('is still running', 'Ask again later, with the same id.');
-  return turn;
+  const claim = await pollFor(tryClaim, { timeoutMs, maxPauseMs: 200, signal: call.signal });
+  if (!claim) throw unknown('is still running', 'Retry later with the same id.');
+  return claim;
 }

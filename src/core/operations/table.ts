@@ -1,4 +1,4 @@
-// Every operation, once. The CLI, the TUI, the MCP tools, the library and the reference page are fed from here.
+// The table of all operations. The CLI, the TUI, the MCP tools, the library and the reference are built on it.
 import type { InputOf, Operation, ResultOf } from './definition.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
@@ -18,7 +18,7 @@ export type OperationName = keyof typeof operations;
 export type Input<Name extends OperationName> = InputOf<(typeof operations)[Name]>;
 export type Result<Name extends OperationName> = ResultOf<(typeof operations)[Name]> & { replayed?: true };
 
-/** A row, for code that treats all operations alike. */
+/** Looks up a definition without its specific types, for code that handles any operation. */
 export function operationNamed(name: string): Operation | undefined {
   return Object.hasOwn(operations, name)
     ? (operations[name as OperationName] as unknown as Operation)

@@ -1,21 +1,25 @@
 import { LeasemuxError } from '../errors.js';
-import { limits } from '../limits.js';
+import { formatBytes, limits } from '../limits.js';
 import type { Operation } from './definition.js';
 
-/** Names are repeated in messages and kept in the journal, even when they name nothing. */
+/** Names are limited because even an unknown one is repeated in messages and stored in the journal. */
 export function checkNameLength(label: string, name: unknown): void {
   if (typeof name !== 'string' || Buffer.byteLength(name) <= limits.nameBytes) return;
-  throw new LeasemuxError('too_large', `${label} is over the limit of 4 KiB.`, 'Give a shorter one.');
+  throw new LeasemuxError(
+    'too_large',
+    `${label} is over the limit of ${formatBytes(limits.nameBytes)}.`,
+    'Use a shorter value.',
+  );
 }
 
 export function validate(name: string, { parameters }: Operation, input: unknown): Record<string, unknown> {
   const badInput = (problem: string) =>
-    new LeasemuxError('bad_input', problem, `See: lmx ${name.replace('.', ' ')} --help`);
-  // Spreading a text would make a key of each character.
+    new LeasemuxError('bad_input', problem, `Run: lmx ${name.replace('.', ' ')} --help`);
+  // Spreading a string would turn each character into a key.
   if (typeof (input ?? {}) !== 'object') throw badInput(`The input of ${name} must be an object.`);
   const given = { ...(input as Record<string, unknown>) };
-  const stray = Object.keys(given).find((key) => !Object.hasOwn(parameters, key));
-  if (stray !== undefined) throw badInput(`${name} takes no "${stray}".`);
+  const unknownKey = Object.keys(given).find((key) => !Object.hasOwn(parameters, key));
+  if (unknownKey !== undefined) throw badInput(`${name} has no parameter "${unknownKey}".`);
 
   const entries = Object.entries(parameters).flatMap(
     ([key, { cli, kind, required, isFreeText }]): [string, unknown][] => {

@@ -4,13 +4,13 @@ import { operation, optional, required } from '../definition.js';
 import { targetParameters, anyTarget } from './parameters.js';
 
 const actor = textThat('a name of letters, digits and _ . : @ + -', (given) => isActorName(given));
-const ttl = optional('--ttl <duration>', timeToLive, 'how long it lasts without a write');
+const ttl = optional('--ttl <duration>', timeToLive, 'how long the lease lasts without a write');
 
 const leases = () => import('../handlers/leases.js');
 
 export const leaseOperations = {
   'lease.acquire': operation({
-    summary: 'Become the only writer of a terminal',
+    summary: 'Acquire exclusive write access to a terminal',
     example: 'api:shell --as reviewer --wait 1m',
     effect: 'change',
     callers: 'anyone',
@@ -18,9 +18,9 @@ export const leaseOperations = {
     parameters: {
       ...targetParameters,
       ttl,
-      pid: optional('--pid <n>', count, 'end the lease when this process dies'),
-      wait: optional('--wait <duration>', duration, 'queue for it this long'),
-      attended: optional(null, toggle, 'tie it to this process, which keeps it with attend'),
+      pid: optional('--pid <n>', count, 'end the lease when this process exits'),
+      wait: optional('--wait <duration>', duration, 'wait in the queue for up to this long'),
+      attended: optional(null, toggle, 'tie the lease to this process, which renews it with attend'),
     },
     load: async () => (await leases()).acquire,
   }),
@@ -33,7 +33,7 @@ export const leaseOperations = {
     load: async () => (await leases()).renew,
   }),
   'lease.release': operation({
-    summary: 'Give a terminal up, or back to the agent that you took it from',
+    summary: 'Release a lease, or return the terminal to the agent you took it from',
     example: 'api:shell',
     effect: 'change',
     callers: 'anyone',
@@ -42,7 +42,7 @@ export const leaseOperations = {
     load: async () => (await leases()).release,
   }),
   'lease.take': operation({
-    summary: 'Take a terminal from whoever holds it',
+    summary: 'Take over a terminal from its current holder',
     example: 'api:shell',
     effect: 'change',
     callers: 'person',
@@ -51,23 +51,19 @@ export const leaseOperations = {
     load: async () => (await leases()).take,
   }),
   'lease.handoff': operation({
-    summary: 'Offer your lease to one other actor',
+    summary: 'Offer your lease to another actor',
     example: 'api:shell --as lead --to reviewer',
     effect: 'change',
     callers: 'anyone',
     parameters: {
       ...targetParameters,
-      to: required('--to <actor>', actor, 'who may acquire it'),
-      ttl: optional(
-        '--ttl <duration>',
-        timeToLive,
-        "how long the offer stands (default: the lease's own time)",
-      ),
+      to: required('--to <actor>', actor, 'the actor that may acquire the lease'),
+      ttl: optional('--ttl <duration>', timeToLive, "how long the offer is valid (default: the lease's TTL)"),
     },
     load: async () => (await leases()).handoff,
   }),
   'lease.show': operation({
-    summary: 'Show who holds a terminal, and who waits',
+    summary: 'Show who holds a terminal and who is waiting for it',
     example: 'api:shell',
     effect: 'look',
     callers: 'anyone',
@@ -83,27 +79,28 @@ export const leaseOperations = {
     load: async () => (await leases()).list,
   }),
   attend: operation({
-    summary: 'Renew the leases that are tied to this process. Too frequent for the journal',
+    summary: 'Renew the leases that are tied to this process',
     example: null,
+    // Not declared as a change, because it runs too often to record in the journal.
     effect: 'look',
     callers: 'anyone',
     parameters: { leaving: optional(null, toggle, 'release them instead') },
     load: async () => (await import('../handlers/heartbeat.js')).heartbeat,
   }),
   log: operation({
-    summary: 'Show the journal of changes and refusals',
+    summary: 'Show the journal of changes and refused calls',
     example: 'api --since 1h',
     effect: 'look',
     callers: 'anyone',
-    // The TUI asks in this way beside each listing, which carries the warning.
+    // The TUI makes this call alongside each listing, and the listing already reports the outage.
     withoutStore: ({ collect }) => collect === false,
     parameters: {
       target: anyTarget,
-      actor: optional('--actor <name>', name, "only this actor's events"),
-      since: optional('--since <duration>', duration, 'only this far back'),
-      limit: optional('--limit <n>', count, 'only the newest so many'),
-      collect: optional(null, toggle, 'false: do not first ask tmux for the events that wait there'),
-      after: optional(null, count, 'only events after this id'),
+      actor: optional('--actor <name>', name, "show only this actor's events"),
+      since: optional('--since <duration>', duration, 'show only events newer than this'),
+      limit: optional('--limit <n>', count, 'show only the newest n events'),
+      collect: optional(null, toggle, 'set to false to skip collecting pending events from tmux'),
+      after: optional(null, count, 'show only events after this id'),
     },
     load: async () => (await import('../handlers/log.js')).log,
   }),

@@ -1,14 +1,14 @@
 import { name, toggle, word } from '../../config/validators.js';
 import { freeText, operation, optional, required } from '../definition.js';
 
-const approvalId = required('<approval>', name, 'as lmx approvals shows it');
+const approvalId = required('<approval>', name, 'an approval id, as listed by lmx approvals');
 
 const approvals = () => import('../handlers/approvals.js');
 const profiles = () => import('../handlers/profiles.js');
 
 export const permissionOperations = {
   approvals: operation({
-    summary: 'List the commands that wait for approval, and the answers that stand',
+    summary: 'List pending and answered approvals',
     example: '',
     effect: 'look',
     callers: 'anyone',
@@ -16,18 +16,22 @@ export const permissionOperations = {
     load: async () => (await approvals()).list,
   }),
   approve: operation({
-    summary: "Let an agent's command run once",
+    summary: "Allow an agent's command to run once",
     example: '3f9a1c07b2de --always',
     effect: 'change',
     callers: 'person',
     parameters: {
       id: approvalId,
-      always: optional('--always', toggle, 'approve its rule for that agent and workspace'),
+      always: optional(
+        '--always',
+        toggle,
+        'approve the matching rule permanently, for this agent and workspace',
+      ),
     },
     load: async () => (await approvals()).approve,
   }),
   deny: operation({
-    summary: "Refuse an agent's command",
+    summary: "Deny an agent's command",
     example: '3f9a1c07b2de',
     effect: 'change',
     callers: 'person',
@@ -35,7 +39,7 @@ export const permissionOperations = {
     load: async () => (await approvals()).deny,
   }),
   revoke: operation({
-    summary: 'Take an answer back',
+    summary: 'Revoke an approval or a denial',
     example: '3f9a1c07b2de',
     effect: 'change',
     callers: 'person',
@@ -51,25 +55,25 @@ export const permissionOperations = {
     load: async () => (await profiles()).list,
   }),
   'profile.explain': operation({
-    summary: 'Show a profile as an agent gets it, and its verdict on a command',
+    summary: 'Show a profile as it applies to an agent, and check a command against it',
     example: "offline 'git push'",
     effect: 'look',
     callers: 'anyone',
     parameters: {
-      name: required('<profile>', name, 'a profile'),
-      command: freeText(optional('[command]', word, 'a line to judge')),
+      name: required('<profile>', name, 'the profile name'),
+      command: freeText(optional('[command]', word, 'a command line to check')),
     },
     load: async () => (await profiles()).explain,
   }),
   trust: operation({
-    summary: 'Trust the project file as it is now',
+    summary: 'Trust the current content of the project file',
     example: '~/code/api',
     effect: 'change',
     callers: 'person',
     parameters: {
-      dir: optional('[dir]', name, 'any directory of the project (default: the current one)'),
-      exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
-      digest: optional(null, name, 'refuse unless the content is still the one that was shown'),
+      dir: optional('[dir]', name, 'any directory in the project (default: the current directory)'),
+      exact: optional('--exact', toggle, 'use this directory instead of searching for the project root'),
+      digest: optional(null, name, 'fail if the content no longer matches this digest'),
     },
     load: async () => (await import('../handlers/trust.js')).trust,
   }),

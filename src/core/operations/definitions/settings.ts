@@ -1,7 +1,11 @@
 import { name, toggle, word } from '../../config/validators.js';
 import { freeText, operation, optional, required } from '../definition.js';
 
-const preferenceName = required('<preference>', name, 'a preference, or keys.ACTION for a key of the TUI');
+const preferenceName = required(
+  '<preference>',
+  name,
+  'a preference name, or keys.ACTION for a TUI key binding',
+);
 
 const setup = () => import('../handlers/setup.js');
 const hosts = () => import('../handlers/hosts.js');
@@ -9,7 +13,7 @@ const settings = () => import('../handlers/settings.js');
 
 export const settingOperations = {
   doctor: operation({
-    summary: 'Check tmux, the store, the sandbox, shells, agents and hosts, and give remedies',
+    summary: 'Check the installation and suggest fixes',
     example: '',
     effect: 'look',
     callers: 'anyone',
@@ -17,7 +21,7 @@ export const settingOperations = {
     load: async () => (await import('../doctor/doctor.js')).doctor,
   }),
   agents: operation({
-    summary: 'List the coding agents that launch knows',
+    summary: 'List the coding agents that launch supports',
     example: null,
     effect: 'look',
     callers: 'anyone',
@@ -25,40 +29,44 @@ export const settingOperations = {
     load: async () => (await setup()).agents,
   }),
   setup: operation({
-    summary: 'Print the lines for .tmux.conf, and how to register the MCP server with agents',
+    summary: 'Print .tmux.conf lines and MCP registration instructions',
     example: '',
     effect: 'look',
     callers: 'anyone',
     parameters: {
-      remove: optional('--remove', toggle, 'take our key, hook and instance id off the tmux server'),
+      remove: optional(
+        '--remove',
+        toggle,
+        'remove the leasemux key binding, hook and instance id from the tmux server',
+      ),
     },
     load: async () => (await setup()).setup,
   }),
   'host.add': operation({
-    summary: 'Name another machine, for --host and the TUI',
+    summary: 'Add a remote host for --host and the TUI',
     example: 'build me@build.example.com',
     effect: 'change',
     callers: 'person',
     parameters: {
-      name: required('<name>', name, 'what to call it'),
-      destination: optional('[destination]', name, 'as ssh takes it (default: the name)'),
+      name: required('<name>', name, 'a name for the host'),
+      destination: optional('[destination]', name, 'the ssh destination (default: the name)'),
       via: freeText(
         optional(
           '--via <argv>',
           name,
-          "a command that carries stdio, in place of ssh, such as 'docker exec -i web'",
+          "connect with this command instead of ssh, such as 'docker exec -i web'",
         ),
       ),
-      lmx: freeText(optional('--lmx <argv>', name, 'how to start lmx there')),
+      lmx: freeText(optional('--lmx <argv>', name, 'the command that starts lmx on the host')),
     },
     load: async () => (await hosts()).add,
   }),
   'host.rm': operation({
-    summary: 'Forget a host. Nothing on it is touched',
+    summary: 'Remove a host from the list, without changing anything on it',
     example: 'build',
     effect: 'change',
     callers: 'person',
-    parameters: { name: required('<host>', name, 'a host') },
+    parameters: { name: required('<host>', name, 'the host name') },
     load: async () => (await hosts()).remove,
   }),
   'host.ls': operation({
@@ -90,11 +98,11 @@ export const settingOperations = {
     example: 'takeover_key T',
     effect: 'change',
     callers: 'person',
-    parameters: { name: preferenceName, value: freeText(required('<value>', word, 'its new value')) },
+    parameters: { name: preferenceName, value: freeText(required('<value>', word, 'the new value')) },
     load: async () => (await settings()).set,
   }),
   'config.unset': operation({
-    summary: 'Put a preference back to its default',
+    summary: 'Reset a preference to its default',
     example: 'takeover_key',
     effect: 'change',
     callers: 'person',

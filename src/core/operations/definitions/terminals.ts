@@ -15,10 +15,10 @@ import { freeText, operation, optional, required } from '../definition.js';
 import { targetParameters, plain } from './parameters.js';
 
 const agents = [...builtInAgents.keys()];
-const fence = optional('--fence <n>', count, 'write only if the lease still has this fence');
+const fence = optional('--fence <n>', count, 'fail unless the lease still has this fence number');
 const timeout = optional('--timeout <duration>', duration, 'stop waiting after this long (default: 10m)');
-const wait = optional('--wait <duration>', duration, 'wait this long for an approval');
-const maxJsonBytes = optional(null, count, 'the most bytes that the text may take as a JSON string');
+const wait = optional('--wait <duration>', duration, 'wait up to this long for an approval');
+const maxJsonBytes = optional(null, count, 'the maximum size of the text as a JSON string, in bytes');
 
 const terminals = () => import('../handlers/terminals.js');
 const client = () => import('../handlers/client.js');
@@ -26,7 +26,7 @@ const running = () => import('../handlers/running.js');
 
 export const terminalOperations = {
   launch: operation({
-    summary: 'Start a terminal, unless it runs already',
+    summary: 'Start a terminal, unless it is already running',
     example: 'api:dev -- npm run dev',
     effect: 'change',
     callers: 'anyone',
@@ -36,16 +36,16 @@ export const terminalOperations = {
       program: optional(
         '[program...]',
         listOf(word),
-        'after --, a program and its arguments (default: a shell)',
+        'the program and its arguments, after -- (default: a shell)',
       ),
-      cwd: optional('--cwd <dir>', word, "where it starts (default: the workspace's root)"),
+      cwd: optional('--cwd <dir>', word, 'the working directory (default: the workspace root)'),
       plain,
-      profile: optional('--profile <profile>', name, 'confine it to this profile'),
+      profile: optional('--profile <profile>', name, 'restrict the terminal with this profile'),
       wait,
       agent: optional(
         '--agent <agent>',
         name,
-        `start ${agents.slice(0, -1).join(', ')} or ${agents.at(-1)}; what follows -- goes to it`,
+        `start ${agents.slice(0, -1).join(', ')} or ${agents.at(-1)}; arguments after -- are passed to it`,
       ),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       sandbox: optional(null, oneOf('none', 'linux_bwrap'), "override the declared terminal's sandbox"),
@@ -53,7 +53,7 @@ export const terminalOperations = {
     load: async () => (await import('../handlers/launch.js')).launch,
   }),
   restart: operation({
-    summary: 'Start a terminal that has exited again, with the same program',
+    summary: 'Restart an exited terminal with the same program',
     example: 'api:dev',
     effect: 'change',
     callers: 'person',
@@ -61,7 +61,7 @@ export const terminalOperations = {
     load: async () => (await import('../handlers/restart.js')).restart,
   }),
   fork: operation({
-    summary: "Start a shell with another's directory, variables, functions and restrictions",
+    summary: "Copy a shell's directory, variables, functions and restrictions to a new terminal",
     example: 'api:shell second',
     effect: 'change',
     callers: 'anyone',
@@ -69,7 +69,7 @@ export const terminalOperations = {
     load: async () => (await import('../handlers/fork.js')).fork,
   }),
   attach: operation({
-    summary: 'Go to a terminal: attach, or inside tmux switch to it',
+    summary: 'Attach to a terminal, or switch to it from inside tmux',
     example: 'api:dev',
     effect: 'look',
     callers: 'person',
@@ -78,7 +78,7 @@ export const terminalOperations = {
     load: async () => (await terminals()).attach,
   }),
   client: operation({
-    summary: 'Name the tmux client through which the person is looking',
+    summary: 'Identify the tmux client that shows the caller',
     example: null,
     effect: 'look',
     callers: 'person',
@@ -87,12 +87,12 @@ export const terminalOperations = {
     load: async () => (await client()).identify,
   }),
   copy: operation({
-    summary: "Put text in tmux's paste buffer, and on the calling client's clipboard",
+    summary: "Copy text to the tmux paste buffer and the calling client's clipboard",
     example: null,
     effect: 'look',
     callers: 'person',
     withoutStore: 'person',
-    parameters: { text: freeText(required(null, text, 'what to copy')) },
+    parameters: { text: freeText(required(null, text, 'the text to copy')) },
     load: async () => (await client()).copy,
   }),
   send: operation({
@@ -108,7 +108,11 @@ export const terminalOperations = {
       enter: optional('--no-enter', toggle, 'do not press Enter after the text'),
       fence,
       wait,
-      force: optional('--force', toggle, 'for the person: skip the draft and dialog checks, never a lease'),
+      force: optional(
+        '--force',
+        toggle,
+        'skip the checks for unsent input and dialogs, but not the lease (not for agents)',
+      ),
     },
     load: async () => (await terminals()).send,
   }),
@@ -120,21 +124,17 @@ export const terminalOperations = {
     withoutStore: 'person',
     parameters: {
       ...targetParameters,
-      scrollback: optional('--scrollback <lines>', count, 'include so many lines of history'),
+      scrollback: optional('--scrollback <lines>', count, 'include this many lines of history'),
       ansi: optional('--ansi', toggle, 'keep colours'),
-      wrapped: optional('--wrapped', toggle, 'break long lines as the screen does'),
-      glance: optional(null, toggle, 'a preview, which leaves an agent that is done as done'),
-      cursor: optional(
-        '--cursor <cursor>',
-        name,
-        'the next page of an output that was truncated or unfinished',
-      ),
+      wrapped: optional('--wrapped', toggle, 'wrap long lines as they appear on screen'),
+      glance: optional(null, toggle, "read as a preview, without clearing an agent's done status"),
+      cursor: optional('--cursor <cursor>', name, 'continue reading truncated or unfinished output'),
       maxJsonBytes,
     },
     load: async () => (await terminals()).read,
   }),
   status: operation({
-    summary: "Show a terminal's status, and the evidence for it",
+    summary: "Show a terminal's status and the evidence for it",
     example: 'api:claude',
     effect: 'look',
     callers: 'anyone',
@@ -142,14 +142,14 @@ export const terminalOperations = {
     load: async () => (await terminals()).status,
   }),
   run: operation({
-    summary: 'Run a command in a shell, and get up to 256 KiB of its output and its exit status',
+    summary: 'Run a shell command and return its output and exit status',
     example: "api:shell 'npm test' --timeout 2m",
     effect: 'change',
     callers: 'anyone',
     locksFirst: true,
     parameters: {
       ...targetParameters,
-      command: freeText(required('<command>', word, 'a command line for that shell')),
+      command: freeText(required('<command>', word, 'the command line, in the syntax of that shell')),
       timeout,
       fence,
       wait,
@@ -165,21 +165,23 @@ export const terminalOperations = {
     endsWithCaller: true,
     parameters: {
       ...targetParameters,
-      match: freeText(optional('--match <regex>', name, 'until the output since the last input matches')),
+      match: freeText(
+        optional('--match <regex>', name, 'wait until the output since the last input matches'),
+      ),
       status: optional(
         '--status <statuses>',
         commaSeparated(oneOf(...statuses)),
-        'until it has one of these statuses',
+        'wait until the terminal has one of these statuses',
       ),
-      quiet: optional('--quiet <duration>', duration, 'until the screen has not changed for this long'),
-      exit: optional('--exit', toggle, 'until the command or program ends'),
+      quiet: optional('--quiet <duration>', duration, 'wait until the screen has not changed for this long'),
+      exit: optional('--exit', toggle, 'wait until the command or program exits'),
       timeout,
       maxJsonBytes,
     },
     load: async () => (await running()).wait,
   }),
   signal: operation({
-    summary: "Signal a terminal's foreground job",
+    summary: "Send a signal to a terminal's foreground job",
     example: 'api:dev INT',
     effect: 'change',
     callers: 'anyone',
@@ -191,13 +193,13 @@ export const terminalOperations = {
     load: async () => (await running()).signal,
   }),
   kill: operation({
-    summary: 'Close a terminal or a whole workspace. No file is deleted',
+    summary: 'Close a terminal or a workspace, without deleting any files',
     example: 'api:dev',
     effect: 'change',
     callers: 'anyone',
     parameters: {
       ...targetParameters,
-      confirmed: optional(null, listOf(name), 'refuse if it would close a pane whose id is not listed'),
+      confirmed: optional(null, listOf(name), 'fail if this would close a pane whose id is not listed'),
     },
     load: async () => (await import('../handlers/kill.js')).kill,
   }),

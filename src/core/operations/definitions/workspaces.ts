@@ -3,8 +3,8 @@ import { freeText, operation, optional, required } from '../definition.js';
 import { anyTarget, plain } from './parameters.js';
 
 const inRepository = {
-  branch: required('<branch>', name, 'a branch'),
-  dir: optional('--dir <dir>', name, 'any directory of the repository (default: the current one)'),
+  branch: required('<branch>', name, 'the branch name'),
+  dir: optional('--dir <dir>', name, 'any directory in the repository (default: the current directory)'),
 };
 
 const workspaces = () => import('../handlers/workspaces.js');
@@ -18,14 +18,14 @@ export const workspaceOperations = {
     effect: 'change',
     callers: 'anyone',
     parameters: {
-      dir: optional('[dir]', name, 'any directory of the project (default: the current one)'),
-      exact: optional('--exact', toggle, 'use this very directory, without looking for the root'),
+      dir: optional('[dir]', name, 'any directory in the project (default: the current directory)'),
+      exact: optional('--exact', toggle, 'use this directory instead of searching for the project root'),
       plain,
-      layout: optional('--layout <file>', name, 'build the windows of this tmuxp or tmuxinator file'),
+      layout: optional('--layout <file>', name, 'create the windows from this tmuxp or tmuxinator file'),
       repair: optional(
         '--repair',
         toggle,
-        'bring back the declared panes that have gone, and finish an interrupted open or worktree add',
+        'recreate missing declared panes, and finish an interrupted open or worktree add',
       ),
     },
     load: async () => (await workspaces()).open,
@@ -40,7 +40,7 @@ export const workspaceOperations = {
     load: async () => (await import('../handlers/list.js')).list,
   }),
   watch: operation({
-    summary: 'Notify of each terminal that comes to need you, until interrupted',
+    summary: 'Report terminals that need your attention, until interrupted',
     example: '--json',
     effect: 'look',
     callers: 'person',
@@ -49,7 +49,7 @@ export const workspaceOperations = {
     load: async () => (await import('../handlers/watch.js')).watch,
   }),
   statusline: operation({
-    summary: "Print what is blocked, failed, done and working, for tmux's status bar",
+    summary: 'Print blocked, failed, done and working counts for the tmux status bar',
     example: '',
     effect: 'look',
     callers: 'anyone',
@@ -58,7 +58,7 @@ export const workspaceOperations = {
     load: async () => (await import('../handlers/list.js')).statusline,
   }),
   directories: operation({
-    summary: 'List the directories worth opening: recent workspaces, and those that zoxide knows',
+    summary: 'List directories to open: recent workspaces and those known to zoxide',
     example: null,
     effect: 'look',
     callers: 'person',
@@ -66,50 +66,53 @@ export const workspaceOperations = {
     load: async () => (await workspaces()).directories,
   }),
   save: operation({
-    summary: 'Save the running workspaces now. tmux also does so after each change',
+    summary: 'Save the running workspaces now (also automatic after each change)',
     example: '',
     effect: 'look',
     callers: 'anyone',
     parameters: {
-      fromHook: optional('--from-hook', toggle, "for tmux's hooks: also forget sessions that were closed"),
+      fromHook: optional('--from-hook', toggle, 'used by tmux hooks: also forget closed sessions'),
       lastClosedIn: optional(
         '--last-closed-in <instance>',
         name,
-        "for tmux's hooks: this server lost its last session",
+        'used by tmux hooks: the last session of this server instance was closed',
       ),
     },
     load: async () => (await restoring()).save,
   }),
   restore: operation({
-    summary: 'Bring back the workspaces that stopped when tmux or the machine did',
+    summary: 'Restore the workspaces that were open when tmux or the machine stopped',
     example: '--dry-run',
     effect: 'change',
     callers: 'person',
     parameters: {
-      dryRun: optional('--dry-run', toggle, 'only say which'),
-      closed: optional('--closed', toggle, 'also those whose sessions were closed in tmux'),
+      dryRun: optional('--dry-run', toggle, 'list the workspaces without restoring them'),
+      closed: optional('--closed', toggle, 'also restore workspaces whose sessions were closed in tmux'),
     },
     load: async () => (await restoring()).restore,
   }),
   'worktree.add': operation({
-    summary: 'Make or reuse a git worktree, and open it',
+    summary: 'Create or reuse a git worktree, and open it',
     example: 'fix/login --agent claude',
     effect: 'change',
     callers: 'anyone',
     parameters: {
       ...inRepository,
-      agent: optional('--agent <agent>', name, 'start this coding agent there'),
+      agent: optional('--agent <agent>', name, 'start this coding agent in the worktree'),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       plain,
     },
     load: async () => (await worktrees()).add,
   }),
   'worktree.rm': operation({
-    summary: 'Close a worktree and remove its folder, unless it holds work. The branch stays',
+    summary: 'Close and remove a worktree, unless work would be lost. The branch is kept',
     example: 'fix/login',
     effect: 'change',
     callers: 'anyone',
-    parameters: { ...inRepository, branch: required('<branch>', name, "a branch, or a worktree's path") },
+    parameters: {
+      ...inRepository,
+      branch: required('<branch>', name, "the branch name, or the worktree's path"),
+    },
     load: async () => (await worktrees()).remove,
   }),
   changes: operation({

@@ -1,16 +1,16 @@
 import { type Host, readHosts } from '../../config/hosts.js';
 import type { Call } from '../../context.js';
 import { asFailure } from '../../errors.js';
-import type { Workspace } from '../../types.js';
 import { plural } from '../../format/text.js';
-import { HostClient } from '../remote/client.js';
+import type { Workspace } from '../../types.js';
+import { HostClient, listOperation } from '../remote/client.js';
 import { checkConfig, checkStore } from './files.js';
 import { type Finding, ok, problem } from './finding.js';
 import { checkAgents, checkShells } from './programs.js';
 import { checkSandbox } from './sandbox.js';
 import { checkProgram, checkServer, checkTakeoverKey } from './tmux.js';
 
-/** A check may also throw: every failure of ours has its cause and its remedy. */
+/** A check may also throw. The error's message and hint then become the finding's detail and remedy. */
 type Check = [name: string, run: (call: Call) => Finding | Promise<Finding>];
 
 const localChecks: Check[] = [
@@ -25,12 +25,14 @@ const localChecks: Check[] = [
 ];
 
 async function checkHost(call: Call, { name }: Host): Promise<Finding> {
-  const link = new HostClient(call, name, undefined);
+  const client = new HostClient(call, name, undefined);
   try {
-    const { workspaces } = (await link.call(call.actor, 'ls', {}, {})) as { workspaces: Workspace[] };
-    return ok(`answers, with ${plural(workspaces.length, 'workspace')}`);
+    const { workspaces } = (await client.call(call.actor, listOperation, {}, {})) as {
+      workspaces: Workspace[];
+    };
+    return ok(`reachable, with ${plural(workspaces.length, 'workspace')}`);
   } finally {
-    await link.close();
+    await client.close();
   }
 }
 
@@ -44,7 +46,7 @@ function hostChecks({ paths }: Call): Check[] {
   }
 }
 
-/** Starts no tmux server, and changes nothing in one. */
+/** Never starts or changes a tmux server. */
 export async function doctor(call: Call): Promise<{ ok: boolean; checks: (Finding & { name: string })[] }> {
   const checks = await Promise.all(
     [...localChecks, ...hostChecks(call)].map(async ([name, run]) => {

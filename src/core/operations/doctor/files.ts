@@ -15,7 +15,7 @@ export function checkStore({ store }: Call): Finding {
   return ok(store.path);
 }
 
-/** The user's own files, and those of the project around the current directory. */
+/** Checks the user's configuration files and those of the current project. */
 export async function checkConfig(call: Call): Promise<Finding> {
   const { agent_profile: ceiling } = call.preferences();
   readHosts(call.paths);

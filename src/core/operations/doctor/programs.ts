@@ -14,21 +14,21 @@ async function versionOf(path: string, { env }: Call): Promise<string> {
 
 export async function checkShells(call: Call): Promise<Finding> {
   const { env } = call;
-  const own = userShell(env);
+  const shell = userShell(env);
   if (env.SHELL && !findProgram(env.SHELL, env))
     return problem(`$SHELL is ${env.SHELL}, which cannot be run.`, 'Set SHELL to a shell that is installed.');
-  if (!asHookedShell(basename(own))) {
+  if (!asHookedShell(basename(shell))) {
     return warning(
-      `Your shell is ${own}, and run, fork and saved shell state need bash, zsh or fish.`,
-      'Start one where you need those: lmx launch :bash',
+      `Your shell is ${shell}, but run, fork and saved shell state need bash, zsh or fish.`,
+      'Start a supported shell when you need them. Run: lmx launch :bash',
     );
   }
   if (!findProgram('bash', env))
     return warning("bash is not on PATH, and agents' terminals use it by default.", 'Install bash.');
   const others = hookedShells
-    .filter((name) => name !== basename(own))
+    .filter((name) => name !== basename(shell))
     .flatMap((name) => findProgram(name, env) ?? []);
-  return ok((await Promise.all([own, ...others].map((path) => versionOf(path, call)))).join(', '));
+  return ok((await Promise.all([shell, ...others].map((path) => versionOf(path, call)))).join(', '));
 }
 
 export async function checkAgents(call: Call): Promise<Finding> {
@@ -37,6 +37,6 @@ export async function checkAgents(call: Call): Promise<Finding> {
   if (installed.length > 0) return ok(installed.join(', '));
   return warning(
     `None of ${agents.map(([name]) => name).join(', ')} is on PATH.`,
-    'Install one to use launch --agent, or declare yours under `agents` in your leasemux.yaml.',
+    'Install one to use launch --agent, or declare yours under `agents:` in your leasemux.yaml.',
   );
 }

@@ -3,21 +3,25 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
+import { applyProfile } from '../../launch/sandbox.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { execute } from '../../system/execute.js';
 import { makeFolder } from '../../system/files.js';
-import { applyProfile } from '../../launch/sandbox.js';
 import { foldersAt } from '../../terminals/folders.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
-/** Launches a shell as an agent's would be, in a scratch project, and has it write inside and outside that. */
+/** Runs a shell in an agent's sandbox, in a temporary project, and tries to write inside and outside the project. */
 async function tryWriting(call: Call, scratch: string): Promise<Finding> {
   const root = makeFolder(join(scratch, 'project'));
-  // Without the user's own profiles, which may redefine this one.
-  const plain = { ...call, userFile: () => Promise.resolve({}) };
-  const profile = (await profileCatalogue(plain, root)).resolve(['workspace-write']);
+  // Ignore the user's profiles, which may redefine workspace-write.
+  const withoutUserFile = { ...call, userFile: () => Promise.resolve({}) };
+  const profile = (await profileCatalogue(withoutUserFile, root)).resolve(['workspace-write']);
   const folders = foldersAt(makeFolder(join(scratch, 'terminal')));
-  const { enclose } = await applyProfile(plain, { argv: [] }, profile, { cwd: root, folders, inherited: [] });
+  const { enclose } = await applyProfile(withoutUserFile, { argv: [] }, profile, {
+    cwd: root,
+    folders,
+    inherited: [],
+  });
 
   const [inside, outside] = [join(root, 'written'), join(scratch, 'written')];
   const [program = '', ...args] =

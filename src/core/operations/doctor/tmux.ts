@@ -20,16 +20,22 @@ export async function checkServer({ tmux }: Call): Promise<Finding> {
 
 export async function checkTakeoverKey({ tmux, preferences }: Call): Promise<Finding> {
   const key = preferences().takeover_key;
-  if (key === 'none') return ok('none, as you chose; take a terminal with lmx lease take');
+  if (key === 'none') return ok('disabled; use lmx lease take to take over a terminal');
   const { obstacle, isBound } = await inspectKey(tmux, key);
-  if (!obstacle) return ok(`prefix ${key}${isBound ? '' : ', from the first lease on'}`);
+  if (!obstacle) return ok(`prefix ${key}${isBound ? '' : ', bound when the first lease is acquired'}`);
   const [detail, remedy] = {
-    taken: [`prefix ${key} is bound to something else`, 'Choose a free key: lmx config set takeover_key KEY'],
-    unknown: [`tmux knows no key ${key}`, 'Choose another: lmx config set takeover_key KEY'],
+    taken: [
+      `prefix ${key} is bound to something else`,
+      'Choose a free key. Run: lmx config set takeover_key KEY',
+    ],
+    unknown: [
+      `tmux does not recognise the key ${key}`,
+      'Choose another key. Run: lmx config set takeover_key KEY',
+    ],
     'no prefix': [
       'tmux has no prefix key',
-      'Set one in your tmux config, or take terminals with lmx lease take.',
+      'Set one in your tmux config, or take over terminals with lmx lease take.',
     ],
   }[obstacle] as [string, string];
-  return warning(`${detail}, so no leased pane is locked against stray typing.`, remedy);
+  return warning(`${detail}, so leased panes are not locked against accidental typing.`, remedy);
 }

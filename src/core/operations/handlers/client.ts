@@ -1,4 +1,4 @@
-// What the TUI asks of the tmux client that shows it.
+// Operations on the tmux client that displays the TUI.
 import type { Call } from '../../context.js';
 import { fillBuffer, latestClient } from '../../tmux/attach.js';
 import { enclosingSocket } from '../../tmux/socket.js';

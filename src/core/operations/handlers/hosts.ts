@@ -5,33 +5,33 @@ import { LeasemuxError } from '../../errors.js';
 
 export const list = ({ paths }: Call): { hosts: Host[] } => ({ hosts: readHosts(paths) });
 
-function argvOf(flag: string, line: string | undefined): string[] | undefined {
+function parseArgv(flag: string, line: string | undefined): string[] | undefined {
   const words = line === undefined ? undefined : splitWords(line);
   if (words === undefined || (words?.length && words.every(Boolean))) return words;
   throw new LeasemuxError(
     'bad_input',
-    `${flag} must be a command's words, with its quotes closed.`,
+    `${flag} must be a command line with balanced quotes and no empty words.`,
     "For example: --via 'docker exec -i web'",
   );
 }
 
-/** Replaces one host's entry, and returns what it was. */
+/** Replaces one host's entry, and returns the previous entry. */
 async function replaceHost(
   call: Call,
   name: string,
-  revise: (earlier: object | undefined) => object | undefined,
+  update: (previous: object | undefined) => object | undefined,
 ): Promise<object | undefined> {
   call.note({ detail: name });
-  let earlier: object | undefined;
+  let previous: object | undefined;
   await updatePreference(call, 'hosts', (stored) => {
     const hosts = new Map<string, object | undefined>(Object.entries(stored ?? {}));
-    earlier = hosts.get(name);
-    return Object.fromEntries(hosts.set(name, revise(earlier)));
+    previous = hosts.get(name);
+    return Object.fromEntries(hosts.set(name, update(previous)));
   });
-  return earlier;
+  return previous;
 }
 
-/** Adding a host again changes only what is given. */
+/** For an existing host, changes only the given fields. */
 export async function add(
   call: Call,
   input: { name: string; destination?: string; via?: string; lmx?: string },
@@ -40,18 +40,18 @@ export async function add(
   if (!/^[\p{L}\p{N}][\p{L}\p{N}_.@-]{0,63}$/u.test(name) || /^-|\s/.test(destination ?? '')) {
     throw new LeasemuxError(
       'bad_input',
-      'A host has a name of letters, digits and _ . @ -, and a destination as ssh takes it.',
+      'Invalid host: the name may contain letters, digits and _ . @ -, and the destination must be valid for ssh.',
       'For example: lmx host add build me@build.example.com',
     );
   }
-  const [via, lmx] = [argvOf('--via', input.via), argvOf('--lmx', input.lmx)];
+  const [via, lmx] = [parseArgv('--via', input.via), parseArgv('--lmx', input.lmx)];
   const given = {
     ...(destination && { destination, via: undefined }),
     ...(via && { via }),
     ...(lmx && { lmx }),
   };
-  const earlier = await replaceHost(call, name, (stored) => ({ ...stored, ...given }));
-  return { outcome: earlier ? 'updated' : 'added', host: hostNamed(call.paths, name) };
+  const previous = await replaceHost(call, name, (stored) => ({ ...stored, ...given }));
+  return { outcome: previous ? 'updated' : 'added', host: hostNamed(call.paths, name) };
 }
 
 export async function remove(

@@ -1,21 +1,21 @@
 import type { Call } from '../../context.js';
-import { formatDuration } from '../../format/duration.js';
 import { LeasemuxError } from '../../errors.js';
-import { limits } from '../../limits.js';
+import { formatDuration } from '../../format/duration.js';
+import { formatBytes, limits } from '../../limits.js';
+import { retryAfterApproval } from '../../profiles/approval-retry.js';
 import { maskSecrets, redactionStrings } from '../../redact.js';
-import type { Status, Terminal } from '../../types.js';
+import { noExitCode } from '../../run-failures.js';
 import { pollFor } from '../../system/waiting.js';
 import { stillExists } from '../../terminals/handle.js';
-import { noExitCode } from '../../run-failures.js';
 import { boundsFor, summarise } from '../../terminals/run/paging.js';
 import { run as runCommand, type RunResult } from '../../terminals/run/run.js';
 import { maskInSpool } from '../../terminals/run/spool.js';
 import { parseSignal, signalForeground } from '../../terminals/signal.js';
 import { describeTerminal } from '../../terminals/status/status.js';
-import { type Condition, inStatus, matching, type ConditionResult, quietFor } from '../../terminals/wait.js';
 import { untilExit } from '../../terminals/wait-exit.js';
+import { type Condition, inStatus, matching, type ConditionResult, quietFor } from '../../terminals/wait.js';
+import type { Status, Terminal } from '../../types.js';
 import { type TargetRef, terminalToChange, terminalToView } from '../../workspaces/resolve.js';
-import { retryAfterApproval } from '../../profiles/approval-retry.js';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const JOURNALED_CHARACTERS = 2000;
@@ -34,16 +34,16 @@ export async function run(
   if (Buffer.byteLength(command) > limits.commandBytes) {
     throw new LeasemuxError(
       'too_large',
-      'The command is over the limit of 1 MiB.',
-      'Put it in a script, and run that.',
+      `The command is over the limit of ${formatBytes(limits.commandBytes)}.`,
+      'Put it in a script and run the script.',
     );
   }
-  // Masked before it is cut, because half a secret no longer looks like one.
+  // Mask before truncating, because a truncated secret may no longer be recognised.
   call.note({
     command: maskSecrets(command.slice(0, 4 * JOURNALED_CHARACTERS)).slice(0, JOURNALED_CHARACTERS),
   });
   const result = await retryAfterApproval(call, input.wait, async () => {
-    const { terminal, policy: policy } = await terminalToChange(call, input);
+    const { terminal, policy } = await terminalToChange(call, input);
     return runCommand(call, terminal, { command, timeoutMs, fence, policy, maxJsonBytes });
   });
   if (result.failure) call.note({ detail: result.failure });
@@ -77,19 +77,15 @@ function conditionOf(input: WaitInput): Condition {
   if (condition && others.length === 0) return condition;
   throw new LeasemuxError(
     'bad_input',
-    'wait takes exactly one thing to wait for.',
-    'Give one of --match, --status, --quiet and --exit.',
+    'wait needs exactly one condition.',
+    'Use one of --match, --status, --quiet or --exit.',
   );
 }
 
 export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
   const { timeout: timeoutMs = DEFAULT_TIMEOUT_MS } = input;
   const condition = conditionOf(input);
-  const { terminal, policy: policy } = await terminalToView(
-    call,
-    input,
-    input.match === undefined ? 'look' : 'read',
-  );
+  const { terminal, policy } = await terminalToView(call, input, input.match === undefined ? 'look' : 'read');
   const met = await pollFor(() => condition(call, terminal), {
     timeoutMs,
     maxPauseMs: 100,
@@ -98,11 +94,11 @@ export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
   if (!met) {
     throw new LeasemuxError(
       'timeout',
-      `It did not happen in ${terminal.address} within ${formatDuration(timeoutMs)}.`,
+      `Timed out after ${formatDuration(timeoutMs)} waiting for ${terminal.address}.`,
       'Read the terminal, or wait again.',
     );
   }
-  const { run: ended, failure, ...answer } = met;
+  const { run: ended, failure, ...fields } = met;
   const page = ended && summarise(ended, boundsFor(call, policy.bounds, input.maxJsonBytes));
   const paged = page && { output: page.text, truncated: page.truncated, cursor: page.cursor };
   if (ended) maskInSpool(ended.directory, redactionStrings(call.secrets));
@@ -110,7 +106,7 @@ export async function wait(call: Call, input: WaitInput): Promise<WaitResult> {
   const exists = await stillExists(terminal);
   const described = await describeTerminal(call, terminal);
   return {
-    ...answer,
+    ...fields,
     terminal: exists ? described : { ...described, status: 'exited', exitCode: met.exitCode, lease: null },
     ...paged,
   };

@@ -1,22 +1,28 @@
 import {
+  isKeySetting,
+  keySettingValue,
+  requireKeySetting,
+  withKeySetting,
+} from '../../config/key-settings.js';
+import { updatePreference } from '../../config/preferences-writer.js';
+import {
   type PreferenceName,
   preferenceNames,
   type Preferences,
   preferencesPath,
   preferenceTable,
+  readStoredPreferences,
 } from '../../config/preferences.js';
-import { updatePreference } from '../../config/preferences-writer.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
-import { profileCatalogue } from '../../profiles/catalogue.js';
-import { profileWarnings } from '../../profiles/warnings.js';
 import { didYouMean } from '../../format/suggest.js';
-import { withLock } from '../../store/queues.js';
 import { launchLock } from '../../launch/launch.js';
 import { agentsTerminals, profileInUse } from '../../launch/profile.js';
-import { rootFor } from '../../workspaces/root.js';
+import { profileCatalogue } from '../../profiles/catalogue.js';
+import { profileWarnings } from '../../profiles/warnings.js';
+import { withLock } from '../../store/queues.js';
 import { loadInventory } from '../../workspaces/inventory.js';
-import { getKeys, isKeySetting, setKeys } from './key-settings.js';
+import { rootFor } from '../../workspaces/root.js';
 
 export interface Setting {
   name: string;
@@ -24,13 +30,13 @@ export interface Setting {
   warnings?: string[];
 }
 
-function known(name: string): PreferenceName {
+function requirePreference(name: string): PreferenceName {
   const found = preferenceNames.find((candidate) => candidate === name);
   if (found) return found;
   throw new LeasemuxError(
     'bad_input',
     `There is no preference "${name}".`,
-    `${didYouMean(name, preferenceNames)}List them with: lmx config`,
+    `${didYouMean(name, preferenceNames)}Run: lmx config ls`,
   );
 }
 
@@ -39,12 +45,15 @@ export function list(call: Call): { path: string; preferences: Preferences } {
 }
 
 export function get(call: Call, input: { name: string }): Setting {
-  if (isKeySetting(input.name)) return { name: input.name, value: getKeys(call, input.name) };
-  const name = known(input.name);
+  if (isKeySetting(input.name)) {
+    requireKeySetting(input.name);
+    return { name: input.name, value: keySettingValue(readStoredPreferences(call.paths).keys, input.name) };
+  }
+  const name = requirePreference(input.name);
   return { name, value: call.preferences()[name] };
 }
 
-/** Returns the profile's warnings, which no agent would pass on. */
+/** Returns the profile's warnings now, because later they would reach only agents. */
 async function changeAgentProfile(
   call: Call,
   profile: string,
@@ -53,7 +62,7 @@ async function changeAgentProfile(
   const warnings = profile
     ? await profileWarnings((await profileCatalogue(call, rootFor(call))).resolve([profile]))
     : [];
-  // Under the launch lock, so that no terminal starts between the check and the change.
+  // Hold the launch lock, so that no terminal starts between the check and the change.
   await withLock(call, launchLock(call), async () => {
     const open = call.tmux.isInstalled
       ? agentsTerminals((await loadInventory(call, { claim: false })).workspaces)
@@ -65,11 +74,19 @@ async function changeAgentProfile(
   return warnings;
 }
 
-/** Without a value, the default comes back. */
+async function setKeys(call: Call, name: string, value: string | undefined): Promise<Setting> {
+  const written = await updatePreference(call, 'keys', (stored) => {
+    const keys = withKeySetting(stored, name, value);
+    call.note({ detail: name });
+    return keys;
+  });
+  return { name, value: keySettingValue(written, name) };
+}
+
+/** Without a value, resets the preference to its default. */
 export async function set(call: Call, input: { name: string; value?: string }): Promise<Setting> {
-  if (isKeySetting(input.name))
-    return { name: input.name, value: await setKeys(call, input.name, input.value) };
-  const name = known(input.name);
+  if (isKeySetting(input.name)) return setKeys(call, input.name, input.value);
+  const name = requirePreference(input.name);
   const preference = preferenceTable[name];
   const value = input.value === undefined ? undefined : preference.parse(input.value);
   if (input.value !== undefined && value === undefined) {

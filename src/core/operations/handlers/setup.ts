@@ -2,19 +2,19 @@ import { builtInAgents } from '../../agents/built-in/table.js';
 import { agentCommands } from '../../agents/catalogue.js';
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
+import { shellWord } from '../../format/text.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { confines } from '../../profiles/profile.js';
-import { PERSON } from '../../types.js';
-import { shellWord } from '../../format/text.js';
 import { removeServerAdditions } from '../../tmux/takeover-key.js';
+import { PERSON } from '../../types.js';
 import { rootFor } from '../../workspaces/root.js';
 import { checkSandbox } from '../doctor/sandbox.js';
 
-// Lower-case g is free in tmux's own key table, and prefix G is bound with the first lease.
+// tmux does not bind prefix g by default. leasemux binds prefix G when the first lease is acquired.
 const tmuxLines = [
   '# prefix g opens the switcher.',
   "bind-key g display-popup -E -w 85% -h 80% 'lmx --popup'",
-  '# What is blocked, failed, done and working, at the right of the status bar.',
+  '# Show blocked, failed, done and working counts on the right of the status bar.',
   "if -F '#{m:*lmx statusline*,#{status-right}}' '' \"set -ga status-right ' #(lmx statusline)'\"",
   'set -g status-right-length 80',
 ];
@@ -24,12 +24,12 @@ export async function agents(call: Call): Promise<{ agents: string[] }> {
 }
 
 interface Sandboxing {
-  /** The profile that the registrations name. Null where no sandbox works. */
+  /** The profile used in the MCP registrations. Null if sandboxing is unavailable. */
   profile: string | null;
   notes: string[];
 }
 
-/** The user's `agent_profile` if that confines: workspace-write on top of it would undo its mounts. */
+/** Prefers the user's `agent_profile` if it is sandboxed, because adding workspace-write would cancel its mounts. */
 async function profileToRegister(call: Call): Promise<string> {
   const preferred = call.preferences().agent_profile;
   const catalogue = await profileCatalogue(call, rootFor(call)).catch((error: unknown) => {
@@ -43,14 +43,14 @@ async function chooseSandbox(call: Call): Promise<Sandboxing> {
   const { status, detail, remedy } = await checkSandbox(call);
   if (status !== 'ok') {
     const consequence =
-      'No sandbox works here, so these have no --profile: agents get your full access, or no terminal if agent_profile confines.';
+      'No sandbox works here, so these have no --profile. Agents get your full access, or no terminal at all if agent_profile requires a sandbox.';
     return { profile: null, notes: [consequence, detail, remedy] };
   }
   const profile = await profileToRegister(call);
-  const notes = [`--profile ${shellWord(profile)} puts its terminals in a sandbox.`];
+  const notes = [`--profile ${shellWord(profile)} runs the agent's terminals in a sandbox.`];
   if (profile !== call.preferences().agent_profile) {
     notes.push(
-      `It does not cover agents that lmx launches. For every agent: lmx config set agent_profile ${profile}`,
+      `It does not apply to agents that lmx launches. To restrict every agent, run: lmx config set agent_profile ${profile}`,
     );
   }
   return { profile, notes };
@@ -68,8 +68,8 @@ export async function setup(
   if (remove && call.actor !== PERSON)
     throw new LeasemuxError(
       'not_allowed',
-      'Only the person may remove the takeover key.',
-      'Ask the person to do it.',
+      'Only the user may remove the takeover key.',
+      'Ask the user to do it.',
     );
   if (remove) {
     await removeServerAdditions(call.tmux);

@@ -3,20 +3,21 @@ import { conversationIdAt } from '../../agents/launching.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { isAgent } from '../../leases/lease-state.js';
+import { retryAfterApproval } from '../../profiles/approval-retry.js';
 import { maskSecrets } from '../../redact.js';
-import type { Terminal } from '../../types.js';
 import { requireTerminalToAttach } from '../../system/tty.js';
 import { ownedByAnotherProcess } from '../../terminals/backends/foreign-pty.js';
-import { parseKeys } from '../../terminals/input/keys.js';
-import { read as readScreen } from '../../terminals/read.js';
-import { awaitStartupCommands } from '../../terminals/input/readiness.js';
-import { boundsFor, type Page, readPage } from '../../terminals/run/paging.js';
-import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/input/send.js';
-import { describeTerminal, markViewed, statusOf } from '../../terminals/status/status.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
+import { parseKeys } from '../../terminals/input/keys.js';
+import { awaitStartupCommands } from '../../terminals/input/readiness.js';
+import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/input/send.js';
+import { read as readScreen } from '../../terminals/read.js';
+import { boundsFor, type Page, readPage } from '../../terminals/run/paging.js';
+import { describeTerminal, markViewed, statusOf } from '../../terminals/status/status.js';
 import { attachClient, switchClient } from '../../tmux/attach.js';
 import type { CaptureOptions } from '../../tmux/capture.js';
 import { enclosingSocket } from '../../tmux/socket.js';
+import type { Terminal } from '../../types.js';
 import {
   activeTerminal,
   type TargetRef,
@@ -24,7 +25,6 @@ import {
   terminalToChange,
   terminalToView,
 } from '../../workspaces/resolve.js';
-import { retryAfterApproval } from '../../profiles/approval-retry.js';
 
 const EXCERPT_CHARACTERS = 80;
 
@@ -40,19 +40,19 @@ interface SendInput extends TargetRef {
 export async function send(call: Call, input: SendInput): Promise<{ outcome: SendOutcome }> {
   const { text = '', enter = true, fence, force } = input;
   if (force && isAgent(call.actor))
-    throw new LeasemuxError('not_allowed', 'Only the person may use --force.', 'Send without it.');
+    throw new LeasemuxError('not_allowed', 'Only the user may use --force.', 'Send without it.');
   const keys = input.keys === undefined ? (enter ? ['Enter'] : []) : parseKeys(input.keys);
   if (input.text === undefined && input.keys === undefined) {
     throw new LeasemuxError(
       'bad_input',
       'There is nothing to send.',
-      'Give text, --stdin or --keys. For a bare Enter: --keys Enter',
+      'Give the text as an argument, or use --stdin or --keys. Use --keys Enter to press only Enter.',
     );
   }
   call.note({ length: Buffer.byteLength(text) });
   checkText(text);
   if (text && call.preferences().journal_excerpts) {
-    // Masked before it is cut, because half a secret no longer looks like one.
+    // Mask before truncating, because a truncated secret may no longer be recognised.
     call.note({
       excerpt: Array.from(maskSecrets(text.slice(0, 4096)))
         .slice(0, EXCERPT_CHARACTERS)
@@ -61,7 +61,7 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
   }
   const message = { text, keys, fence, force, answers: input.keys !== undefined };
   return retryAfterApproval(call, input.wait, async () => {
-    const { terminal, policy: policy } = await terminalToChange(call, input);
+    const { terminal, policy } = await terminalToChange(call, input);
     return { outcome: await sendMessage(call, terminal, message, policy) };
   });
 }
@@ -70,7 +70,7 @@ export async function read(
   call: Call,
   input: TargetRef & CaptureOptions & { cursor?: string; glance?: boolean; maxJsonBytes?: number },
 ): Promise<Page> {
-  const { terminal, policy: policy } = await terminalToView(call, input, 'read');
+  const { terminal, policy } = await terminalToView(call, input, 'read');
   const bounds = boundsFor(call, policy.bounds, input.maxJsonBytes);
   if (!input.glance && !isAgent(call.actor)) markViewed(call, terminal);
   return input.cursor === undefined
@@ -95,15 +95,15 @@ export async function attach(call: Call, ref: TargetRef): Promise<{ outcome: 'sw
 
 export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since' | 'exitCode'> {
   evidence: Evidence[];
-  /** For an agent that we launched, once it is known. */
+  /** Null unless leasemux launched the agent and its conversation id is known. */
   conversationId: string | null;
 }
 
 export async function status(call: Call, ref: TargetRef): Promise<StatusResult> {
   const { terminal } = await terminalToView(call, ref, 'look');
   await call.userFile('agents');
-  const reading = await statusOf(call, terminal);
-  const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, reading);
+  const detected = await statusOf(call, terminal);
+  const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, detected);
   const conversationId = conversationIdAt(terminal.folders.root);
-  return { status: current, agent, since, exitCode, evidence: reading.evidence, conversationId };
+  return { status: current, agent, since, exitCode, evidence: detected.evidence, conversationId };
 }

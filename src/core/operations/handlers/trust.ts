@@ -13,7 +13,7 @@ export async function trust(
   call.note({ detail: root });
   const trusted = await trustProject(call, root, digest);
   await expireEditedApprovals(call, root);
-  // The file is trusted by now, so a mistake in the user's own file is only reported.
+  // The project file is already trusted, so an error in the user's configuration is only a warning.
   const warnings = await reviewProfiles(call, root).catch((error: unknown) => {
     if (!isFailure(error)) throw error;
     return [`${error.message} ${error.hint}`];

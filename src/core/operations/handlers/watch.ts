@@ -1,26 +1,26 @@
 import type { Call } from '../../context.js';
-import type { Approval, Notification, Workspace } from '../../types.js';
-import { lastOutputOf, statusCacheOf } from '../../terminals/status/cache.js';
-import { describeWorkspaces } from '../../workspaces/describe.js';
-import { notify } from '../../workspaces/notify.js';
-import { loadInventory } from '../../workspaces/inventory.js';
 import { listApprovals } from '../../profiles/approval-list.js';
+import { lastOutputOf, statusCacheOf } from '../../terminals/status/cache.js';
+import type { Approval, Notification, Workspace } from '../../types.js';
+import { describeWorkspaces } from '../../workspaces/describe.js';
+import { loadInventory } from '../../workspaces/inventory.js';
 import { loadWithCleanup } from '../../workspaces/list.js';
+import { notify } from '../../workspaces/notify.js';
 
-const STIRRING_MS = 6000;
+const RECENT_OUTPUT_MS = 6000;
 
-export interface Watched {
+export interface WatchResult {
   workspaces: Workspace[];
   approvals: Approval[];
   notifications: Notification[];
   bell: boolean;
-  /** The addresses of the terminals that may have printed in the last seconds. */
+  /** The addresses of the terminals that may have printed output in the last few seconds. */
   stirring: string[];
   warnings: string[];
 }
 
-/** One round of a caller that asks again and again. */
-export async function watch(call: Call): Promise<Watched> {
+/** One poll by a caller that polls repeatedly, such as the TUI or `lmx watch`. */
+export async function watch(call: Call): Promise<WatchResult> {
   const cache = statusCacheOf(call);
   const seenAt = Date.now();
   const { workspaces: handles, snapshot } = await (cache.isCleanupDue()
@@ -30,19 +30,19 @@ export async function watch(call: Call): Promise<Watched> {
     cache.observe(context, terminals, seenAt),
   );
   const { approvals } = listApprovals(call);
-  // Only the store knows what has been announced.
+  // Without the store, there is no record of which notifications were already sent.
   const notifications = call.store.outage
     ? []
     : await notify(call, described, approvals, { clients: snapshot.clients, seenAt });
-  const stirring = [...described.keys()].filter(
-    (terminal) => lastOutputOf(terminal) > Date.now() - STIRRING_MS,
+  const recentlyActive = [...described.keys()].filter(
+    (terminal) => lastOutputOf(terminal) > Date.now() - RECENT_OUTPUT_MS,
   );
   return {
     workspaces,
     approvals,
     notifications,
     bell: notifications.length > 0 && call.preferences().bell,
-    stirring: stirring.map(({ address }) => address),
+    stirring: recentlyActive.map(({ address }) => address),
     warnings: [],
   };
 }

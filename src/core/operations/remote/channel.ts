@@ -3,33 +3,33 @@ import type { Context } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { limits } from '../../limits.js';
 import { type LineProcess, spawnLineProcess } from '../../system/line-process.js';
-import type { CallOptions } from '../invoke.js';
+import type { CallOptions } from '../definition.js';
 import {
   HEARTBEAT_MS,
   encode,
-  fromHost,
-  type FromHost,
+  parseHostMessage,
+  type HostMessage,
   messageTooLarge,
   PROTOCOL,
   type Request,
 } from './protocol.js';
-import { endlessAnswer, explainFailure, unreachable, versionMismatch } from './ssh.js';
+import { replyTooLarge, explainFailure, unreachable, versionMismatch } from './ssh.js';
 
-const GREETING_MS = 15_000;
-const SILENCE_MS = 5 * HEARTBEAT_MS;
+const HANDSHAKE_TIMEOUT_MS = 15_000;
+const IDLE_TIMEOUT_MS = 5 * HEARTBEAT_MS;
 
 interface Pending extends Pick<CallOptions, 'onProgress'> {
   resolve(result: object): void;
   reject(error: LeasemuxError): void;
 }
 
-/** One connection to a host's lmx, for any number of calls at once. Once it has failed it stays failed. */
+/** One connection to a host's lmx, shared by concurrent calls. It cannot be reused after a failure. */
 export class Channel {
-  /** Settles when the host has greeted us, or failed to. Until then nothing has been sent. */
+  /** Settles when the handshake succeeds or fails. Nothing is sent before that. */
   readonly ready: Promise<object>;
   failure: LeasemuxError | undefined;
-  private readonly conversation: LineProcess;
-  // The greeting is the answer to call 0.
+  private readonly transport: LineProcess;
+  // The host's hello message is treated as the reply to call 0.
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;
   private watchdog: NodeJS.Timeout | undefined;
@@ -40,17 +40,17 @@ export class Channel {
     env: Context['env'],
   ) {
     this.ready = new Promise((resolve, reject) => this.pending.set(0, { resolve, reject }));
-    this.conversation = spawnLineProcess(argv, env, {
-      onLine: (line) => this.hear(fromHost(line)),
-      onData: (unfinishedBytes) => this.hearPart(unfinishedBytes),
+    this.transport = spawnLineProcess(argv, env, {
+      onLine: (line) => this.onMessage(parseHostMessage(line)),
+      onData: (unfinishedBytes) => this.onPartialLine(unfinishedBytes),
       onEnd: (status, stderr) =>
         this.fail(
           this.pending.has(0)
             ? explainFailure(host, status, stderr)
-            : unreachable(host, 'the connection was lost', 'Try again.'),
+            : unreachable(host, 'the connection was lost', 'Retry the command.'),
         ),
     });
-    this.expectWordWithin(GREETING_MS);
+    this.resetWatchdog(HANDSHAKE_TIMEOUT_MS);
   }
 
   /** Rejects with `this.failure` if the connection is lost. */
@@ -59,55 +59,55 @@ export class Channel {
     const id = ++this.lastId;
     const line = encode({ id, request });
     if (Buffer.byteLength(line) > limits.messageBytes) return Promise.reject(messageTooLarge());
-    const cancel = () => this.conversation.write(encode({ cancel: id }));
+    const cancel = () => this.transport.write(encode({ cancel: id }));
     signal?.addEventListener('abort', cancel);
-    this.conversation.write(line);
+    this.transport.write(line);
     return new Promise<object>((resolve, reject) =>
       this.pending.set(id, { resolve, reject, onProgress }),
     ).finally(() => signal?.removeEventListener('abort', cancel));
   }
 
   close(): void {
-    this.fail(unreachable(this.host, 'the connection was closed', 'Try again.'));
+    this.fail(unreachable(this.host, 'the connection was closed', 'Retry the command.'));
   }
 
-  private hearPart(bytes: number): void {
-    if (bytes > limits.hostAnswerBytes) this.fail(endlessAnswer(this.host));
-    else if (!this.pending.has(0) && !this.failure) this.expectWordWithin(SILENCE_MS);
+  private onPartialLine(bytes: number): void {
+    if (bytes > limits.hostAnswerBytes) this.fail(replyTooLarge(this.host));
+    else if (!this.pending.has(0) && !this.failure) this.resetWatchdog(IDLE_TIMEOUT_MS);
   }
 
-  private hear(message: FromHost | null): void {
+  private onMessage(message: HostMessage | null): void {
     if (!message || this.failure) return;
-    this.expectWordWithin(SILENCE_MS);
+    this.resetWatchdog(IDLE_TIMEOUT_MS);
     if ('hello' in message) {
       const { protocol, version } = message.hello;
-      if (protocol === PROTOCOL) this.settle(0)?.resolve(message.hello);
+      if (protocol === PROTOCOL) this.takePending(0)?.resolve(message.hello);
       else
         this.fail(
           versionMismatch(
             this.host,
-            `its lmx is version ${version}, which speaks protocol ${protocol} and not ${PROTOCOL}`,
+            `its lmx is version ${version}, which uses protocol ${protocol} instead of ${PROTOCOL}`,
           ),
         );
     } else if ('progress' in message) {
       this.pending.get(message.id)?.onProgress?.(message.progress);
     } else if ('result' in message) {
-      this.settle(message.id)?.resolve(message.result);
+      this.takePending(message.id)?.resolve(message.result);
     } else if ('error' in message) {
-      this.settle(message.id)?.reject(LeasemuxError.fromJSON(message.error));
+      this.takePending(message.id)?.reject(LeasemuxError.fromJSON(message.error));
     }
   }
 
-  private settle(id: number): Pending | undefined {
+  private takePending(id: number): Pending | undefined {
     const pending = this.pending.get(id);
     this.pending.delete(id);
     return pending;
   }
 
-  private expectWordWithin(ms: number): void {
+  private resetWatchdog(ms: number): void {
     clearTimeout(this.watchdog);
     this.watchdog = setTimeout(
-      () => this.fail(unreachable(this.host, 'it does not answer', 'Check the machine and the network.')),
+      () => this.fail(unreachable(this.host, 'it is not responding', 'Check the machine and the network.')),
       ms,
     );
   }
@@ -116,8 +116,8 @@ export class Channel {
     if (this.failure) return;
     this.failure = failure;
     clearTimeout(this.watchdog);
-    // ssh is ended outright, and leaves the far end to finish. Another carrier may be that lmx itself.
-    this.conversation.close(!this.host.via || this.pending.has(0));
+    // Killing ssh lets the remote lmx finish its work. With --via, the process may be that lmx, so it is not killed.
+    this.transport.close(!this.host.via || this.pending.has(0));
     for (const { reject } of this.pending.values()) reject(failure);
     this.pending.clear();
   }

@@ -3,17 +3,24 @@ import { readUserFileText } from '../../config/user-file.js';
 import type { Context } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { ceilingNames } from '../../profiles/ceiling.js';
-import { PERSON, type Workspace } from '../../types.js';
 import { randomHex } from '../../system/digest.js';
 import { executeInTerminal } from '../../system/execute.js';
 import { requireTerminalToAttach } from '../../system/tty.js';
 import { throwIfCancelled } from '../../system/waiting.js';
-import { type CallOptions, requireOperation } from '../invoke.js';
+import { PERSON, type Workspace } from '../../types.js';
+import type { CallOptions, Operation } from '../definition.js';
 import { Channel } from './channel.js';
 import type { Request } from './protocol.js';
 import { commandOn, unreachable } from './ssh.js';
 
-/** Sends whole operations to one host, whose own gate judges them. It reconnects when a call needs it to. */
+/** What the client needs to know about an operation. The host validates the rest. */
+interface RemoteOperation extends Pick<Operation, 'effect'> {
+  name: string;
+}
+
+export const listOperation: RemoteOperation = { name: 'ls', effect: 'look' };
+
+/** Sends operations to one host, which authorises and runs them. Reconnects on demand. */
 export class HostClient {
   private readonly host: Host;
   private connecting: Promise<Channel> | undefined;
@@ -27,19 +34,23 @@ export class HostClient {
     this.host = hostNamed(context.paths, hostName);
   }
 
-  async call(actor: string, name: string, input: unknown, options: CallOptions): Promise<object> {
-    const { effect } = requireOperation(name);
+  async call(
+    actor: string,
+    { name, effect }: RemoteOperation,
+    input: unknown,
+    options: CallOptions,
+  ): Promise<object> {
     if (name === 'attach' && actor === PERSON)
       return this.attach(input as { target: string; instance?: string }, options);
     if (name === 'lease.acquire' && (input as { pid?: unknown }).pid !== undefined) {
       throw new LeasemuxError(
         'bad_input',
-        'A host cannot watch a process on this machine.',
-        'Use --ttl in place of --pid.',
+        'Cannot use --pid with --host: the host cannot monitor a process on this machine.',
+        'Use --ttl instead.',
       );
     }
     const names = ceilingNames({ ...this.context, actor });
-    // Every change gets an id, so that asking again after a lost connection cannot do it twice.
+    // Every change gets an id, so that a retry after a lost connection cannot apply it twice.
     const operationId = effect === 'change' ? (options.operationId ?? `remote-${randomHex(16)}`) : undefined;
     const limits =
       names.length > 0 ? { names, file: readUserFileText(this.context.paths)?.text ?? '' } : undefined;
@@ -50,8 +61,8 @@ export class HostClient {
     return channel.call(request, options).catch((error: unknown) => {
       if (error !== channel.failure) throw error;
       return operationId
-        ? this.askAgain(request, options)
-        : this.connected().then((again) => again.call(request, options));
+        ? this.retryChange(request, options)
+        : this.connected().then((reconnected) => reconnected.call(request, options));
     });
   }
 
@@ -63,7 +74,7 @@ export class HostClient {
   private async connected(): Promise<Channel> {
     const { connecting } = this;
     const last = await connecting?.catch(() => undefined);
-    if (this.isClosed) throw unreachable(this.host, 'the connection was closed', 'Try again.');
+    if (this.isClosed) throw unreachable(this.host, 'the connection was closed', 'Try reconnected.');
     if ((!last || last.failure) && this.connecting === connecting) {
       this.connecting = commandOn(this.context, this.host, ['serve']).then(
         (argv) => new Channel(this.host, argv, this.context.tmux.env),
@@ -74,15 +85,15 @@ export class HostClient {
     return channel;
   }
 
-  private async askAgain(request: Request, options: CallOptions): Promise<object> {
+  private async retryChange(request: Request, options: CallOptions): Promise<object> {
     const unknown = new LeasemuxError(
       'outcome_unknown',
       `The connection to ${this.host.name} was lost, so the ${request.name} may or may not have happened.`,
-      `Run it again with --operation-id ${request.operationId}, which cannot do it twice.`,
+      `Run it reconnected with --operation-id ${request.operationId}, which cannot do it twice.`,
       { operationId: request.operationId },
     );
     const channel = await this.connected().catch(() => Promise.reject(unknown));
-    // Asking again would start what the caller has called off, if it never arrived.
+    // If the first request never arrived, a retry would start an operation that the caller has cancelled.
     if (options.signal?.aborted) throw unknown;
     return channel
       .call(request, options)
@@ -94,8 +105,9 @@ export class HostClient {
     { target, instance }: { target: string; instance?: string },
     options: CallOptions,
   ): Promise<object> {
-    const [workspace] = ((await this.call(PERSON, 'ls', { target }, options)) as { workspaces: Workspace[] })
-      .workspaces;
+    const [workspace] = (
+      (await this.call(PERSON, listOperation, { target }, options)) as { workspaces: Workspace[] }
+    ).workspaces;
     const paneId = (workspace?.terminals.find(({ active }) => active) ?? workspace?.terminals[0])?.paneId;
     if (!paneId)
       throw new LeasemuxError('not_found', `${target} has no pane to attach to.`, 'Open it first.');
@@ -115,8 +127,8 @@ export class HostClient {
     if (status === 0) return { outcome: 'detached' };
     throw unreachable(
       this.host,
-      `attaching ended with status ${status ?? 'unknown'}${stderr && ` (${stderr.trim()})`}`,
-      'The terminal goes on there. Attach again.',
+      `attach exited with status ${status ?? 'unknown'}${stderr && ` (${stderr.trim()})`}`,
+      'The terminal is still running on the host. Attach again.',
     );
   }
 }

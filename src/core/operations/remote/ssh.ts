@@ -2,21 +2,22 @@ import { basename, join } from 'node:path';
 import type { Host } from '../../config/hosts.js';
 import type { Context } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { shellLine, shellWord } from '../../format/text.js';
+import { formatBytes, limits } from '../../limits.js';
 import { hashHex } from '../../system/digest.js';
 import { execute } from '../../system/execute.js';
 import { findProgram, makeFolder } from '../../system/files.js';
-import { shellLine, shellWord } from '../../format/text.js';
 
-/** A socket's path has 104 bytes at least, and ssh adds 17 while it makes one. */
+/** Some systems limit a socket path to 104 bytes, and ssh appends 17 while it creates the socket. */
 const CONTROL_PATH_BYTES = 86;
 
-const settings = (...lines: string[]) => lines.flatMap((line) => ['-o', line]);
+const sshOptions = (...lines: string[]) => lines.flatMap((line) => ['-o', line]);
 
-/** Ours only where the user's config has none. Nothing here touches how host keys are checked. */
-async function sharing({ env, paths }: Context, { destination }: Host): Promise<string[]> {
+/** Enables connection sharing, unless the user's ssh config sets a ControlPath. Host key checking is unaffected. */
+async function multiplexOptions({ env, paths }: Context, { destination }: Host): Promise<string[]> {
   const ssh = findProgram('ssh', env);
   const config = ssh ? (await execute(ssh, ['-G', '--', destination], { env, timeoutMs: 5000 })).stdout : '';
-  // Named by where the destination leads, so that an edited config does not reuse the old connection.
+  // The socket is named after the resolved config, so that an edited config does not reuse the old connection.
   const path = join(paths.state, 'ssh', hashHex(config, 10));
   if (
     !config ||
@@ -26,10 +27,10 @@ async function sharing({ env, paths }: Context, { destination }: Host): Promise<
   )
     return [];
   makeFolder(join(paths.state, 'ssh'));
-  return settings('ControlMaster=auto', `ControlPath="${path}"`, 'ControlPersist=30');
+  return sshOptions('ControlMaster=auto', `ControlPath="${path}"`, 'ControlPersist=30');
 }
 
-/** The command that runs lmx on the host. `words` are ours: no request ever travels in them. */
+/** The command that runs lmx on the host. `words` come from leasemux: requests are sent over stdin instead. */
 export async function commandOn(
   context: Context,
   host: Host,
@@ -42,24 +43,24 @@ export async function commandOn(
     .join(' ');
   const tty = wantsTerminal ? '-t' : '-T';
   if (!host.via) {
-    const unattended = wantsTerminal ? [] : settings('BatchMode=yes');
-    const alive = settings('ServerAliveInterval=5', 'ServerAliveCountMax=3');
+    const batchMode = wantsTerminal ? [] : sshOptions('BatchMode=yes');
+    const keepAlive = sshOptions('ServerAliveInterval=5', 'ServerAliveCountMax=3');
     return [
       'ssh',
       tty,
-      ...unattended,
-      ...alive,
-      ...(await sharing(context, host)),
+      ...batchMode,
+      ...keepAlive,
+      ...(await multiplexOptions(context, host)),
       '--',
       host.destination,
       line,
     ];
   }
-  const [carrier = '', ...args] = host.via;
-  if (basename(carrier) === 'ssh') return [carrier, tty, ...args, line];
-  // As docker exec and kubectl exec take it.
+  const [program = '', ...args] = host.via;
+  if (basename(program) === 'ssh') return [program, tty, ...args, line];
+  // docker exec and kubectl exec need -t for a terminal.
   return [
-    carrier,
+    program,
     ...args.flatMap((arg) => (wantsTerminal && arg === '-i' ? ['-i', '-t'] : [arg])),
     ...remote,
   ];
@@ -72,47 +73,51 @@ export function unreachable({ name }: Host, cause: string, hint: string): Leasem
 }
 
 export const versionMismatch = (host: Host, cause: string) =>
-  unreachable(host, cause, 'Upgrade the older leasemux, here or there.');
+  unreachable(host, cause, 'Upgrade leasemux on whichever machine has the older version.');
 
-export const endlessAnswer = (host: Host) =>
-  unreachable(host, 'it sent a line of over 128 MiB', 'Check what its lmx and its rc files print.');
+export const replyTooLarge = (host: Host) =>
+  unreachable(
+    host,
+    `it sent a line over the limit of ${formatBytes(limits.hostAnswerBytes)}`,
+    'Check what its lmx and its shell startup files print.',
+  );
 
-/** Why a connection ended before lmx had greeted us. */
+/** Explains why a connection ended before the handshake. */
 export function explainFailure(host: Host, status: number | null, stderr: string): LeasemuxError {
-  const byHand = shellLine(host.via ?? ['ssh', host.destination]);
+  const manualCommand = shellLine(host.via ?? ['ssh', host.destination]);
   if (/HOST IDENTIFICATION HAS CHANGED|host key .* has changed/i.test(stderr)) {
     return unreachable(
       host,
       'its host key has changed',
-      `Find out why before you trust the new one. ssh says more: ${byHand}`,
+      `Find out why before you trust the new key. For details, run: ${manualCommand}`,
     );
   }
   if (/Host key verification failed/.test(stderr)) {
     return unreachable(
       host,
       'its host key is unknown',
-      `Connect once by hand, and check the fingerprint: ${byHand}`,
+      `Connect once manually and check the fingerprint. Run: ${manualCommand}`,
     );
   }
   if (/Permission denied \(/.test(stderr)) {
     return unreachable(
       host,
       'it accepted no key, and leasemux cannot ask for a password',
-      `Set up a key with ssh-copy-id and ssh-add, so that this asks for nothing: ${byHand}`,
+      `Set up a key with ssh-copy-id and ssh-add, so that this works without a prompt: ${manualCommand}`,
     );
   }
   if (status === 127) {
     return unreachable(
       host,
       'lmx or Node was not found there',
-      `Install leasemux there, or say how to start it: lmx host add ${host.name} --lmx PATH`,
+      `Install leasemux there, or set the command that starts it. Run: lmx host add ${host.name} --lmx PATH`,
     );
   }
   if (status === 0 || /command .serve./.test(stderr))
-    return versionMismatch(host, 'its lmx does not answer as this version does');
+    return versionMismatch(host, 'its lmx is not compatible with this version');
   return unreachable(
     host,
     stderr.split('\n').at(-1)?.replace(/\.$/, '') || 'the connection closed',
-    `Check that this works: ${byHand}`,
+    `Check that this works: ${manualCommand}`,
   );
 }

@@ -1,0 +1,21 @@
+/** The sections of `lmx --help`, in order, with their commands. */
+export const helpGroups: Record<string, string[]> = {
+  'Everyday commands:': ['open', 'ls', 'attach', 'launch', 'send', 'read', 'run', 'kill', 'worktree'],
+  'Terminals:': ['wait', 'signal', 'restart', 'fork'],
+  'Monitoring:': ['status', 'watch', 'statusline', 'log'],
+  'Save and restore:': ['save', 'restore'],
+  'Leases and permissions:': ['lease', 'approvals', 'approve', 'deny', 'revoke', 'profile', 'trust'],
+  'Setup and servers:': ['doctor', 'setup', 'config', 'host', 'mcp', 'completion', 'serve', 'help'],
+};
+
+export function helpGroupOf(command: string): string {
+  return Object.entries(helpGroups).find(([, commands]) => commands.includes(command))?.[0] ?? '';
+}
+
+const helpOrder = Object.values(helpGroups).flat();
+
+/** Compares operation names, such as `open` and `lease.take`, by their position in the help. */
+export function byHelpOrder(a: string, b: string): number {
+  const positionOf = (name: string) => helpOrder.indexOf(name.split('.')[0] ?? '');
+  return positionOf(a) - positionOf(b);
+}
