@@ -6,6 +6,8 @@ const MINUTE = 60_000;
 export const limits = {
   /** The text of one `send`. */
   sendBytes: 8 * MiB,
+  /** Keys in one `send`. */
+  keysPerSend: 256,
   /** The command line of one `run`. */
   commandBytes: MiB,
   /** One argument of a launched program, or an agent's first prompt. */
@@ -20,6 +22,8 @@ export const limits = {
   replyBytes: 256 * KiB,
   /** The JSON of one MCP reply to a coding agent, whose client truncates or drops longer replies. */
   agentReplyBytes: 10_000,
+  /** The saved state of one shell. */
+  shellStateBytes: 8 * MiB,
   /** A configuration or layout file. */
   configFileBytes: MiB,
   /** Tokens in a YAML file. */

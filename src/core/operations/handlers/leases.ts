@@ -27,12 +27,15 @@ export const release = (call: Call, ref: TargetRef) => applyAction(call, ref, { 
 export const renew = (call: Call, input: TargetRef & { ttl?: number }) =>
   applyAction(call, input, { kind: 'renew', ttl: input.ttl });
 
-export function handoff(call: Call, { to, ttl, ...ref }: TargetRef & { to: string; ttl?: number }): LeaseResult {
+export function handoff(
+  call: Call,
+  { to, ttl, ...ref }: TargetRef & { to: string; ttl?: number },
+): LeaseResult {
   if (to === call.actor)
     throw new LeasemuxError(
       'bad_input',
       'Cannot hand off a lease to yourself.',
-      'Use --to with another actor's name.',
+      'Use --to with the name of another actor.',
     );
   call.note({ detail: `to ${to}` });
   return applyAction(call, ref, { kind: 'handoff', to, ttl });

@@ -74,7 +74,7 @@ export class HostClient {
   private async connected(): Promise<Channel> {
     const { connecting } = this;
     const last = await connecting?.catch(() => undefined);
-    if (this.isClosed) throw unreachable(this.host, 'the connection was closed', 'Try reconnected.');
+    if (this.isClosed) throw unreachable(this.host, 'the connection was closed', 'Retry the command.');
     if ((!last || last.failure) && this.connecting === connecting) {
       this.connecting = commandOn(this.context, this.host, ['serve']).then(
         (argv) => new Channel(this.host, argv, this.context.tmux.env),
@@ -89,7 +89,7 @@ export class HostClient {
     const unknown = new LeasemuxError(
       'outcome_unknown',
       `The connection to ${this.host.name} was lost, so the ${request.name} may or may not have happened.`,
-      `Run it reconnected with --operation-id ${request.operationId}, which cannot do it twice.`,
+      `Use --operation-id ${request.operationId} to retry without doing it twice.`,
       { operationId: request.operationId },
     );
     const channel = await this.connected().catch(() => Promise.reject(unknown));
