@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { helpGroups } from '../../src/cli/help-groups.js';
 import { failureOf, lmxArgv, test } from '../support/world.js';
 
 test('without a terminal, lmx prints what ls prints', async ({ world }) => {
@@ -6,6 +7,17 @@ test('without a terminal, lmx prints what ls prints', async ({ world }) => {
   const { stdout } = await world.cli([]);
   expect(stdout).toMatch(/api:shell +idle/);
   expect(stdout).toBe((await world.cli(['ls'])).stdout);
+});
+
+test('help lists every command in a group, the everyday ones first', async ({ world }) => {
+  const { stdout } = await world.cli(['--help']);
+  const sections = stdout.slice(stdout.indexOf('Everyday commands:')).split('\n\n');
+  const listed = sections.map((section) => [
+    section.split('\n')[0],
+    [...section.matchAll(/^ {2}([a-z]+)/gm)].map(([, name]) => name),
+  ]);
+  expect(listed).toEqual(Object.entries(helpGroups));
+  expect(stdout).not.toMatch(/^Commands:/m);
 });
 
 test('help reaches a command inside a group', async ({ world }) => {
@@ -28,8 +40,8 @@ test.for([
   [['ls', '--nope'], /unknown option/],
   [['lease', 'acquire', 'api', '--ttl', '5'], /--ttl must be a duration/],
   [['lease', 'handoff', 'api'], /--to is required/],
-  [['ls', '--as', 'you'], /is the person's/],
-  [['ls', '--as', 'a b'], /cannot be an agent's name/],
+  [['ls', '--as', 'you'], /is reserved for the user/],
+  [['ls', '--as', 'a b'], /is not a valid agent name/],
   [['config', 'set', 'lease_tll', '1m'], /no preference/],
   [['config', 'set', 'journal_excerpts', 'perhaps'], /true or false/],
 ])('%j is bad input, in JSON too', async ([args, message], { world }) => {
@@ -40,7 +52,7 @@ test.for([
   });
 });
 
-test('preferences keep concurrent writes and unknown keys, and only the person changes them', async ({
+test('preferences keep concurrent writes and unknown keys, and only the user changes them', async ({
   world,
 }) => {
   const file = '.config/leasemux/config.json';

@@ -174,7 +174,7 @@ test('a host that prints without end is given up on', async ({ world }) => {
   await world.lmx('host', 'add', 'noisy', '--via', world.program('noise', 'exec cat /dev/zero'));
   expect(await failureOf(world.lmx('ls', '--host', 'noisy'))).toMatchObject({
     code: 'host_unreachable',
-    message: expect.stringContaining('over 128 MiB'),
+    message: expect.stringContaining('over the limit of 128 MiB'),
   });
 });
 
