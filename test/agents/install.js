@@ -11,7 +11,7 @@ export function install(name) {
   const { package: packageName, version } = agents[name];
   const prefix = join(cache, `${name}-${version}`);
   const programs = join(prefix, 'node_modules/.bin');
-  // An install that was cut off may have left the program without its parts.
+  // An interrupted install can leave the program without its dependencies.
   const finished = join(prefix, 'finished');
   if (existsSync(finished) && existsSync(join(programs, name))) return programs;
 
@@ -20,7 +20,7 @@ export function install(name) {
   const flags = ['--prefix', prefix, '--no-audit', '--no-fund'];
   const PATH = `${dirname(process.execPath)}:${process.env.PATH}`;
   runOrExit('npm', ['install', ...flags, `${packageName}@${version}`], { ...process.env, PATH });
-  // Otherwise PATH would lead on to whichever one the developer uses.
+  // Otherwise PATH would fall through to the developer's own copy.
   if (!existsSync(join(programs, name)))
     throw new Error(`${packageName} installed no program called ${name}`);
   writeFileSync(finished, '');

@@ -7,18 +7,18 @@ import { agents } from './agents.js';
 import { install } from './install.js';
 import { steps } from './steps.js';
 
-function giveUp(message) {
+function exitWithError(message) {
   console.error(message);
   process.exit(2);
 }
 
 /**
  * Runs a program with loopback as its only network, so that no agent can reach a real model. It also has
- * processes of its own, which all end with it.
+ * its own PID namespace, so all its processes end with it.
  */
 function isolated(argv, env) {
   const namespaces = ['--map-root-user', '--net', '--pid', '--mount-proc', '--kill-child'];
-  // The shell stays as the first process, to collect the ones that lose their parent.
+  // The shell stays as PID 1, to reap orphaned processes.
   const script = 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && "$@"; exit $?';
   return spawnSync('unshare', [...namespaces, 'sh', '-c', script, 'sh', ...argv], { env, stdio: 'inherit' });
 }
@@ -43,12 +43,12 @@ function printTable(rows) {
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(agents);
-const stranger = names.find((name) => !Object.hasOwn(agents, name));
-if (stranger !== undefined)
-  giveUp(`No agent is called "${stranger}". Choose from: ${Object.keys(agents).join(', ')}`);
-if (parseInt(process.versions.node, 10) < 22) giveUp('The agents need Node 22 or later. Run this with one.');
+const unknownName = names.find((name) => !Object.hasOwn(agents, name));
+if (unknownName !== undefined)
+  exitWithError(`Unknown agent "${unknownName}". Choose from: ${Object.keys(agents).join(', ')}`);
+if (parseInt(process.versions.node, 10) < 22) exitWithError('The agents need Node 22 or later. Run this with one.');
 if (isolated(['true'], { PATH: process.env.PATH }).status !== 0) {
-  giveUp('Cannot make an empty network namespace. That needs Linux, unshare, ip and user namespaces.');
+  exitWithError('Cannot make an empty network namespace. That needs Linux, unshare, ip and user namespaces.');
 }
 
 const rows = names.map((name) => {

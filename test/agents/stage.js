@@ -1,13 +1,22 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { agents } from './agents.js';
 
 const lmxProgram = resolve(import.meta.dirname, '../../bin/lmx.js');
 
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 /** A new home, project and tmux server, with one agent set up to use the mock model. */
 export class Stage {
-  /** Every prompt that the model should have got, in order. */
+  /** Every prompt that the model should have received, in order. */
   sent = [];
 
   constructor(agent, root, model) {
@@ -41,7 +50,7 @@ export class Stage {
     }
   }
 
-  /** The built CLI's JSON. A failure rejects with its `code`. */
+  /** Runs the built CLI and returns its JSON. A failure rejects with its `code`. */
   async lmx(...args) {
     const options = { env: this.env, cwd: this.project, timeout: 120_000 };
     const { stdout, stderr } = await new Promise((done) =>
@@ -63,18 +72,32 @@ export class Stage {
 
   press = (keys) => this.lmx('send', this.target, '--keys', keys);
 
-  /** Which of these statuses comes first. */
-  async waitFor(statuses) {
-    const { terminal } = await this.lmx('wait', this.target, '--status', statuses, '--timeout', '90s');
+  /** Saves, kills this stage's tmux server as a crash would, and restores once its programs have exited. */
+  async crashAndRestore() {
+    await this.lmx('save');
+    const list = ['-S', this.env.LEASEMUX_SOCKET, 'list-panes', '-a', '-F', '#{pid} #{pane_pid}'];
+    const pids = execFileSync('tmux', list, { env: this.env, encoding: 'utf8' }).match(/\d+/g).map(Number);
+    process.kill(pids[0], 'SIGKILL');
+    const deadline = Date.now() + 60_000;
+    while (pids.some(isRunning)) {
+      if (Date.now() > deadline) throw new Error('A program outlived the tmux server');
+      await delay(100);
+    }
+    return this.lmx('restore');
+  }
+
+  /** Returns the first of these statuses that the terminal reaches. */
+  async waitFor(statuses, target = this.target) {
+    const { terminal } = await this.lmx('wait', target, '--status', statuses, '--timeout', '90s');
     return terminal.status;
   }
 
-  /** What helps to understand a failure. */
+  /** Diagnostics for a failed step. */
   async describe() {
     const ask = (command) => this.lmx(command, this.target).catch(({ message }) => ({ text: message }));
     return [
       `Status: ${JSON.stringify(await ask('status'))}`,
-      `The model got: ${JSON.stringify(this.model.prompts)}`,
+      `The model received: ${JSON.stringify(this.model.prompts)}`,
       (await ask('read')).text,
     ].join('\n');
   }

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandOutput, cues } from './model/server.js';
 
-/** The turn ends, and the model has had every prompt so far once, whole and unchanged. */
+/** The turn ends, and the model has received each prompt so far exactly once and unchanged. */
 async function finishes(stage) {
   assert.equal(await stage.waitFor('done,blocked'), 'done');
-  // A space at either end is how a prompt is kept from being taken for a command or a completion.
+  // leasemux may add a space at either end, so that the agent does not read a command or a completion.
   const received = stage.model.prompts.map((prompt) => prompt.trim());
   assert.deepEqual(received, stage.sent);
 }
@@ -16,7 +16,15 @@ const delivers = (prompt) => async (stage) => {
   await finishes(stage);
 };
 
-/** They run in this order, in one conversation. */
+/** The agent starts, becomes idle and stays so: with no prompt there is no turn that could be `done`. */
+async function staysIdle(stage, target) {
+  assert.equal(await stage.waitFor('idle,done,blocked,error', target), 'idle');
+  const waiting = stage.lmx('wait', target, '--status', 'done', '--timeout', '10s');
+  await assert.rejects(waiting, { code: 'timeout' }, `${target} was done without a prompt`);
+  assert.equal((await stage.lmx('status', target)).status, 'idle');
+}
+
+/** The steps run in this order, in one conversation. */
 export const steps = {
   async launch(stage) {
     const { agent, agentArgs, project, target } = stage;
@@ -74,6 +82,26 @@ export const steps = {
     if ((await stage.waitFor('done,blocked')) === 'blocked') await stage.press('Enter');
     await finishes(stage);
     assert.match(stage.model.toolResults.at(-1), /\bterminals\\*":/);
+  },
+
+  async resume(stage) {
+    const earlier = [...stage.sent];
+    await stage.crashAndRestore();
+    await stage.waitFor('idle,done,blocked,error');
+    await delivers('Carry on after the restore')(stage);
+    const history = stage.model.histories.at(-1);
+    const forgotten = earlier.filter((prompt) => !history.includes(prompt));
+    assert.deepEqual(forgotten, []);
+  },
+
+  async 'no prompt'(stage) {
+    const unprompted = 'shop:unprompted';
+    await stage.lmx('launch', unprompted, '--agent', stage.agent, '--', ...stage.agentArgs);
+    await staysIdle(stage, unprompted);
+    // One comes back with finished turns on its screen, and the other has no conversation to resume.
+    await stage.crashAndRestore();
+    await Promise.all([stage.target, unprompted].map((target) => staysIdle(stage, target)));
+    assert.equal(stage.model.prompts.length, stage.sent.length);
   },
 
   async error(stage) {

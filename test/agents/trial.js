@@ -22,7 +22,7 @@ for (const [name, step] of Object.entries(steps)) {
   } catch (error) {
     results[name] = 'FAIL';
     console.error(`${agent}: ${name} failed: ${error.message}\n${await stage.describe()}`);
-    // The later steps would start from a state that nobody knows.
+    // The later steps would start from an unknown state.
     break;
   }
 }

@@ -6,7 +6,7 @@ import { dialects } from './dialects.js';
 /** Words in a prompt that choose what the model does. Any other prompt gets a short answer. */
 export const cues = { command: 'CUE_COMMAND', mcp: 'CUE_MCP', hold: 'CUE_HOLD', fail: 'CUE_FAIL' };
 
-/** The command that the model asks for leaves its environment in this file of the project. */
+/** The command that the model requests writes its environment to this file in the project. */
 export const commandOutput = 'command-env.txt';
 
 const command = `env > ${commandOutput}`;
@@ -23,7 +23,7 @@ const shellTools = {
 const withoutPasteTags = (text) => text.replace(/<\/?pasted_content\b[^>]*>/g, '');
 const isContext = (text) => /^\s*<[\w-]+[ >]/.test(text);
 
-/** What is new in a conversation: a prompt, or the result of a tool. */
+/** The latest prompt or tool result in a conversation. */
 function newest(messages) {
   for (const { said, toolResults } of messages.toReversed()) {
     const prompt = said.map(withoutPasteTags).findLast((text) => !isContext(text));
@@ -47,10 +47,11 @@ function refuse(response, code, message) {
   response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', code, message } }));
 }
 
-/** A stand-in for the agents' models, on loopback. It keeps every prompt and tool result that it gets. */
+/** A mock model server on loopback. It records every prompt and tool result that it receives. */
 export async function startModel() {
   const prompts = [];
   const toolResults = [];
+  const histories = [];
   const held = [];
   let replies = 0;
 
@@ -63,14 +64,15 @@ export async function startModel() {
     yield 'That is finished.';
   }
 
-  /** Null refuses the request. */
+  /** Returns null to reject the request. */
   function replyTo(body, { tools, messages }) {
-    // A request for a title offers no tools or demands JSON, and is no turn of the conversation.
+    // A request for a title offers no tools or demands JSON, and is not a turn of the conversation.
     if (body.text?.format || body.output_config?.format) return { pieces: ['{"title":"Trial"}'] };
     if (tools.length === 0) return { pieces: ['Trial'] };
     const { prompt = '', toolResult } = newest(messages);
     if (toolResult) toolResults.push(toolResult);
     else prompts.push(prompt);
+    histories.push(messages.flatMap(({ said }) => said).join('\n'));
     if (prompt.includes(cues.fail)) return null;
     const call = callFor(prompt, tools);
     return { call, pieces: call ? [] : answer(prompt) };
@@ -95,7 +97,9 @@ export async function startModel() {
     url: `http://127.0.0.1:${server.address().port}`,
     prompts,
     toolResults,
-    /** Lets the answers that `cues.hold` keeps open come to their end. */
+    /** All the user's text in each request, including the earlier turns. */
+    histories,
+    /** Finishes the answers that `cues.hold` keeps open. */
     release: () => held.splice(0).forEach((release) => release()),
     close: () => server.close().closeAllConnections(),
   };
