@@ -1,14 +1,13 @@
 import { Box } from 'ink';
 import { type ComponentType, memo, useSyncExternalStore } from 'react';
-import { Colours, Lines } from './components/Lines.js';
 import { abbreviateHome } from '../core/system/environment.js';
 import type { Area } from './components/area.js';
+import { Colours, Lines } from './components/Lines.js';
 import { textOf } from './state/editor.js';
 import { bodyOf, layoutOf } from './state/layout.js';
 import type { State } from './state/model.js';
 import type { Store } from './state/store.js';
 import { Dialog } from './views/Dialog.js';
-import { Question } from './views/Question.js';
 import { footerLines } from './views/footer.js';
 import { headerLine } from './views/header.js';
 import { Help } from './views/Help.js';
@@ -16,17 +15,18 @@ import { LeasePanel } from './views/LeasePanel.js';
 import { List } from './views/List.js';
 import { Picker } from './views/Picker.js';
 import { Preview } from './views/Preview.js';
+import { Question } from './views/Question.js';
 
-type Placed = { store: Store } & Area;
-type PartProps = { state: State } & Placed;
+type StoreAndArea = { store: Store } & Area;
+type PartProps = { state: State } & StoreAndArea;
 
-// Ink lays out and draws the whole frame again whenever a Box renders. So the state goes past the
-// boxes in a store, and a state that looks like the last one ends at the memoised panels.
-function WithState({ part: Part, ...placed }: { part: ComponentType<PartProps> } & Placed) {
-  return <Part state={useSyncExternalStore(placed.store.subscribe, placed.store.current)} {...placed} />;
+// Ink lays out and redraws the whole frame whenever a Box renders. The state therefore bypasses the
+// boxes through a store, and an update that changes nothing visible stops at the memoised panels.
+function WithState({ part: Part, ...props }: { part: ComponentType<PartProps> } & StoreAndArea) {
+  return <Part state={useSyncExternalStore(props.store.subscribe, props.store.current)} {...props} />;
 }
 
-interface SideBySideProps extends Placed {
+interface SideBySideProps extends StoreAndArea {
   listWidth: number;
   leaseHeight: number;
 }

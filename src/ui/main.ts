@@ -10,23 +10,23 @@ import { onKeys } from './runtime/keyboard.js';
 import { startRefreshTimer } from './runtime/refresh-timer.js';
 import type { Screen } from './runtime/screen.js';
 import { drawableAt } from './state/input.js';
-import { boundBy } from './state/keys.js';
+import { readBindings } from './state/keys.js';
 import { keyOf } from './state/listings.js';
 import { initialState, type Message, type Size } from './state/model.js';
-import { switching } from './state/popup.js';
+import { openSwitcher } from './state/popup.js';
 import { reduce } from './state/reducer.js';
 import { selectedHost, shownTerminal } from './state/rows.js';
 
-/** The first frame waits this long for its rows. */
-const FIRST_ANSWER_MS = 500;
-const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+/** How long the first frame waits for the first listing. */
+const FIRST_LISTING_TIMEOUT_MS = 500;
+const exitSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 const terminalSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
 
 async function loadScreen(onCrash: (error: unknown) => void, hasMouse: boolean): Promise<Screen> {
-  // Loading React and Ink holds this process up, so tmux is first given its question to work on.
+  // Loading React and Ink blocks the event loop, so yield first to let the tmux query start.
   await new Promise(setImmediate);
-  // Ink and its colours take CI, if it is set when they load, to mean that nobody is watching.
+  // If CI is set when they load, Ink and its colour library assume that the output is not interactive.
   const { CI, CONTINUOUS_INTEGRATION } = process.env;
   delete process.env.CI;
   delete process.env.CONTINUOUS_INTEGRATION;
@@ -35,13 +35,13 @@ async function loadScreen(onCrash: (error: unknown) => void, hasMouse: boolean):
   return new Screen(onCrash, hasMouse);
 }
 
-/** Runs the TUI until it is quit, and returns the exit status. The terminal is restored however it ends. */
+/** Runs the TUI until the user quits, and returns the exit status. The terminal is always restored. */
 export async function showTui(
   authority: Authority,
   hosts: ReadonlyMap<string, Authority>,
   { popup, onFirstFrame }: { popup: boolean; onFirstFrame(): void },
 ): Promise<number> {
-  // A file that cannot be read is reported by the first listing.
+  // Use the defaults if the preferences cannot be read. The first listing reports that error.
   const { keys, mouse } = await authority.call('config.ls', {}).then(
     ({ preferences }) => preferences,
     () => ({ keys: {}, mouse: true }),
@@ -62,8 +62,8 @@ export async function showTui(
     },
     [...hosts.keys()],
   );
-  state = { ...state, ...boundBy(keys), popup };
-  if (popup) state = switching(state);
+  state = { ...state, ...readBindings(keys), popup };
+  if (popup) state = openSwitcher(state);
   let isSuspended = false;
   let frame: NodeJS.Immediate | undefined;
   let previewed: string | undefined;
@@ -74,7 +74,7 @@ export async function showTui(
     const earlyBy = drawableAt(state) - performance.now();
     if (earlyBy > 0) return void setTimeout(showFrame, earlyBy);
     screen.draw(state);
-    // After the frame, because starting tmux takes longer than drawing does.
+    // Request the preview after drawing, because spawning tmux takes longer than drawing does.
     const subject = shownTerminal(state);
     const shown = subject && keyOf(subject);
     if (shown !== previewed) void runtime.feedOf(selectedHost(state)).refreshPreview();
@@ -96,7 +96,7 @@ export async function showTui(
     ...loop,
     feedOf(host) {
       const feed = host === undefined ? local : remote.get(host);
-      // Never the local one in its place.
+      // Never fall back to the local machine.
       if (!feed) throw new Error(`There is no host ${host}.`);
       return feed;
     },
@@ -105,12 +105,12 @@ export async function showTui(
     quit: () => end(0),
     async suspended(work) {
       isSuspended = true;
-      screen?.giveBack();
+      screen?.leave();
       try {
         return await work();
       } finally {
         isSuspended = false;
-        if (!stopping.signal.aborted) screen?.take();
+        if (!stopping.signal.aborted) screen?.enter();
         // No resize is reported while another program has the terminal.
         process.emit('SIGWINCH');
         resize();
@@ -118,35 +118,35 @@ export async function showTui(
     },
   };
 
-  process.on('exit', () => screen?.giveBack());
+  process.on('exit', () => screen?.leave());
   process.on('uncaughtException', crash);
-  for (const signal of endingSignals) process.on(signal, () => end(128 + constants.signals[signal]));
+  for (const signal of exitSignals) process.on(signal, () => end(128 + constants.signals[signal]));
   process.stdin.on('end', () => end(0));
   process.stdout.on('resize', resize);
-  // Also while the person is attached, for the sake of notifications.
+  // Refreshing continues while the user is attached, so that notifications still arrive.
   const refresh = (feed: Feed) => void feed.refresh().then(() => isSuspended || feed.refreshDetails());
-  const pace = startRefreshTimer(
+  const refreshTimer = startRefreshTimer(
     () => feeds.forEach(refresh),
     () => state.watching && !isSuspended,
   );
 
   try {
     [, screen] = await Promise.all([
-      Promise.race([local.refresh(), pause(FIRST_ANSWER_MS)]),
+      Promise.race([local.refresh(), pause(FIRST_LISTING_TIMEOUT_MS)]),
       loadScreen(crash, mouse),
     ]);
-    screen.take();
+    screen.enter();
     showFrame();
     remote.forEach(refresh);
     local.refreshDetails();
     onFirstFrame();
     const noteKey = keepHeapSmallWhileIdle();
-    // Keys that arrive together get one time, however long each takes to handle.
+    // Keys that arrive together get the same timestamp, however long each takes to handle.
     let arrivedAt = 0;
     process.stdin.on('data', () => (arrivedAt = performance.now()));
     const receive = (message: Message) => {
       noteKey();
-      pace.noteKey();
+      refreshTimer.noteKey();
       if (!isSuspended) dispatch(message, arrivedAt);
     };
     onKeys(
@@ -156,8 +156,8 @@ export async function showTui(
     );
     return await ended;
   } finally {
-    pace.stop();
+    refreshTimer.stop();
     stopping.abort();
-    screen?.giveBack();
+    screen?.leave();
   }
 }

@@ -46,7 +46,8 @@ const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(agen
 const unknownName = names.find((name) => !Object.hasOwn(agents, name));
 if (unknownName !== undefined)
   exitWithError(`Unknown agent "${unknownName}". Choose from: ${Object.keys(agents).join(', ')}`);
-if (parseInt(process.versions.node, 10) < 22) exitWithError('The agents need Node 22 or later. Run this with one.');
+if (parseInt(process.versions.node, 10) < 22)
+  exitWithError('The agents need Node 22 or later. Run this with one.');
 if (isolated(['true'], { PATH: process.env.PATH }).status !== 0) {
   exitWithError('Cannot make an empty network namespace. That needs Linux, unshare, ip and user namespaces.');
 }

@@ -2,8 +2,8 @@ import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { readKeymap } from '../../src/core/config/keymap.js';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
-import { boundBy } from '../../src/ui/state/keys.js';
-import { switching } from '../../src/ui/state/popup.js';
+import { readBindings } from '../../src/ui/state/keys.js';
+import { openSwitcher } from '../../src/ui/state/popup.js';
 import { selected } from '../../src/ui/state/rows.js';
 import { after, lease, listed, terminal, workspace } from '../support/ui.js';
 
@@ -13,7 +13,7 @@ const api = workspace('api', [
 ]);
 const web = workspace('web', [terminal('web:shell', '%3')]);
 const click = (column, row) => ({ kind: 'mouse', mouse: { action: 'click', column, row } });
-const inPopup = (messages) => after(messages, undefined, (state) => switching({ ...state, popup: true }));
+const inPopup = (messages) => after(messages, undefined, (state) => openSwitcher({ ...state, popup: true }));
 
 test.for([
   [{ sned: 'S' }, 'Did you mean send?'],
@@ -31,13 +31,13 @@ test.for([
 });
 
 test('a key in the file wins over a default, and the TUI says what has lost its key', () => {
-  const { keymap, notice } = boundBy({ send: 'S', down: ['n', 'down'] });
+  const { keymap, notice } = readBindings({ send: 'S', down: ['n', 'down'] });
   expect(keymap).toMatchObject({ send: ['S'], down: ['n', 'down'], launch: [] });
   expect(notice.text).toContain('launch has no key');
 });
 
 test('a message names the key in force, and ctrl+c quits from a prompt', () => {
-  const rebound = (state) => ({ ...state, ...boundBy({ take: 'T', quit: 'none' }) });
+  const rebound = (state) => ({ ...state, ...readBindings({ take: 'T', quit: 'none' }) });
   expect(after([listed([api]), 'j', 'a'], undefined, rebound).state.notice.text).toContain('Press T to take');
   expect(after([listed([api]), 'q', 'o', 'ctrl+c'], undefined, rebound).effects.at(-1).kind).toBe('quit');
 });

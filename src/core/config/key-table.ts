@@ -1,4 +1,4 @@
-// The TUI's actions and their default keys. Here and not in the TUI, so that `config set` can check them.
+// The TUI's actions and their default keys. They are in the core so that `config set` can validate them.
 
 const row = (keys: string, help: string) => ({ keys: keys.split(' '), help });
 
@@ -10,7 +10,7 @@ export const viewKeys = {
   log: row('4', 'Log view'),
 };
 
-/** In the order of the help. An action's first key is the one that the footer and messages show. */
+/** In the order of the help screen. An action's first key is the one that the footer and messages show. */
 export const keyTable = {
   attach: row('enter', 'attach, or reopen'),
   open: row('o', 'open a directory'),
@@ -18,10 +18,10 @@ export const keyTable = {
   answer: row('a', 'answer a dialog or approval'),
   take: row('t', 'take, or give back'),
   handoff: row('H', 'hand your lease to an agent'),
-  kill: row('d', 'kill, after asking'),
+  kill: row('d', 'kill (asks first)'),
   next: row('tab', 'next that needs you'),
   launch: row('n', 'new terminal'),
-  restart: row('r', 'restart what has exited'),
+  restart: row('r', 'restart an exited program'),
   worktree: row('w', 'new worktree'),
   mark: row('space', 'mark, to send to many'),
   filter: row('/', 'filter'),
@@ -41,7 +41,7 @@ export const keyTable = {
   unfold: row('l right', 'unfold'),
   ...viewKeys,
   back: row('esc', 'back'),
-  quit: row('q', 'quit; tmux goes on'),
+  quit: row('q', 'quit; tmux keeps running'),
   help: row('?', 'help'),
 };
 

@@ -4,7 +4,7 @@ import { type ActionName, actionNames, keyTable } from './key-table.js';
 
 export type Keymap = Record<ActionName, readonly string[]>;
 
-/** It belongs to no action, so that no keymap can trap the person in the TUI. */
+/** Always quits and cannot be rebound, so that no keymap can trap the user in the TUI. */
 export const QUIT_KEY = 'ctrl+c';
 
 export const defaultKeymap = Object.fromEntries(
@@ -18,14 +18,14 @@ const namedKeys = [
   // A terminal sends ctrl+h, i, j and m as backspace, tab and enter.
   ...Array.from('abcdefgklnopqrstuvwxyz', (letter) => `ctrl+${letter}`),
 ];
-const otherSpellings = new Map(Object.entries({ escape: 'esc', return: 'enter', ' ': 'space' }));
+const aliases = new Map(Object.entries({ escape: 'esc', return: 'enter', ' ': 'space' }));
 
-/** The key as the TUI names it. `Enter` and tmux's `C-x` are understood too. */
-function keyNamed(given: unknown): string | undefined {
+/** Returns the TUI's name for a key, or undefined if it is unknown. Also accepts `Enter` and tmux's `C-x`. */
+function normaliseKey(given: unknown): string | undefined {
   if (typeof given !== 'string') return undefined;
   if (/^[^\p{C}\s]$/u.test(given)) return given;
   const name = given.toLowerCase().replace(/^(c|ctrl)-/, 'ctrl+');
-  return otherSpellings.get(name) ?? namedKeys.find((known) => known === name);
+  return aliases.get(name) ?? namedKeys.find((known) => known === name);
 }
 
 export const isAction = (name: string): name is ActionName => Object.hasOwn(keyTable, name);
@@ -44,27 +44,27 @@ function unknownKey(action: string, key: unknown): string {
 }
 
 export interface ParsedKeymap {
-  /** The defaults, if there is a mistake. */
+  /** The default keymap if the preference is invalid. */
   keymap: Keymap;
   mistake?: string;
-  /** Default keys that the preference gives to another action. */
+  /** Default keys that the preference reassigns to another action. */
   taken: { key: string; from: ActionName; by: ActionName }[];
 }
 
-/** Never throws, whatever was written. */
+/** Never throws: an invalid preference is reported in the result. */
 export function readKeymap(preference: unknown): ParsedKeymap {
-  const mistaken = (mistake: string) => ({ keymap: defaultKeymap, mistake, taken: [] });
-  if (!isObject(preference)) return mistaken('keys must be an object, such as {"send": "S"}.');
+  const invalid = (mistake: string) => ({ keymap: defaultKeymap, mistake, taken: [] });
+  if (!isObject(preference)) return invalid('keys must be an object, such as {"send": "S"}.');
 
   const owners = new Map<string, ActionName>();
   for (const [action, given] of Object.entries(preference)) {
-    if (!isAction(action)) return mistaken(unknownAction(action));
+    if (!isAction(action)) return invalid(unknownAction(action));
     for (const spelling of given === 'none' ? [] : [given].flat()) {
-      const key = keyNamed(spelling);
-      if (key === undefined) return mistaken(unknownKey(action, spelling));
-      if (key === QUIT_KEY && action !== 'quit') return mistaken(`${action}: ${QUIT_KEY} always quits.`);
+      const key = normaliseKey(spelling);
+      if (key === undefined) return invalid(unknownKey(action, spelling));
+      if (key === QUIT_KEY && action !== 'quit') return invalid(`${action}: ${QUIT_KEY} always quits.`);
       const owner: ActionName = owners.get(key) ?? action;
-      if (owner !== action) return mistaken(`${key} is the key of both ${owner} and ${action}.`);
+      if (owner !== action) return invalid(`${key} is bound to both ${owner} and ${action}.`);
       owners.set(key, action);
     }
   }

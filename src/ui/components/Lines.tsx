@@ -7,7 +7,7 @@ export const Colours = createContext(true);
 
 const colourless = { color: undefined, backgroundColor: undefined };
 
-/** Fewer pieces for React to keep: none that is empty, and plain neighbours as one. */
+/** Drops empty spans and joins adjacent plain ones, so that React has fewer nodes to keep. */
 function merged(spans: readonly Span[]): Span[] {
   const kept: Span[] = [];
   for (const one of spans) {

@@ -18,7 +18,7 @@ const Row = memo(
   (a, b) => a.width === b.width && a.framed === b.framed && sameSpans(a.spans, b.spans),
 );
 
-/** All in one Text, because each Text is a node to lay out. */
+/** Uses a single Text for all the rows, because each Text is a node that Ink must lay out. */
 function EmptyRows({ width, height, framed }: Area & { framed: boolean }) {
   if (!framed) return <Box width={width} height={height} />;
   return (
@@ -33,9 +33,9 @@ function EmptyRows({ width, height, framed }: Area & { framed: boolean }) {
 interface PanelProps extends Area {
   title: readonly Span[];
   lines: readonly (readonly Span[])[];
-  /** In the bottom border, in plain ASCII. */
+  /** Shown in the bottom border. Must be ASCII. */
   note?: string;
-  /** How many lines have left at the top. A line that has only moved is not built again. */
+  /** How many lines have scrolled off the top. It keys the rows, so a row that only moved is not rendered again. */
   scrolled?: number;
 }
 

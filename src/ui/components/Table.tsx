@@ -1,13 +1,13 @@
-import { ACCENT } from './palette.js';
 import { type Area, firstShown, inside } from './area.js';
+import { ACCENT } from './palette.js';
 import { Panel } from './Panel.js';
 import { bold, clip, dim, fit, type Span, span, widthOf, wrap } from './spans.js';
 
 export interface Column<T> {
   title: string;
-  /** A column that would leave no room is dropped, from the right. The one without a width takes the rest. */
+  /** The column without a width takes the remaining space. Columns that do not fit are dropped from the right. */
   width?: number;
-  /** For the one without a width, so that on a wide screen the others stay near it. */
+  /** Limits the column without a width, so that the others stay near it on a wide screen. */
   maxWidth?: number;
   cell(item: T): Span[];
 }
@@ -17,7 +17,7 @@ interface TableProps<T> extends Area {
   items: readonly T[];
   cursor: number;
   top?: number;
-  /** Shown in place of no items. */
+  /** Shown when there are no items. */
   empty: string;
 }
 
@@ -34,7 +34,7 @@ function sized<T>(columns: readonly Column<T>[], room: number): (Column<T> & { w
   }));
 }
 
-/** A cell may run on into empty ones to its right, as a workspace's branch does. */
+/** A cell may overflow into empty cells to its right, as a workspace's branch does. */
 function cellsOf<T>(item: T, columns: readonly (Column<T> & { width: number })[]): Span[] {
   const cells: Span[] = [];
   let room = 0;
@@ -52,8 +52,8 @@ function cellsOf<T>(item: T, columns: readonly (Column<T> & { width: number })[]
 export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableProps<T>) {
   const room = inside(area);
   const visible = sized(columns, room.width - GUTTER);
-  const title = visible.flatMap(({ title: word, width }) => {
-    const heading = [bold(` ${word} `)];
+  const title = visible.flatMap(({ title: label, width }) => {
+    const heading = [bold(` ${label} `)];
     return [...heading, dim('─'.repeat(Math.max(0, width - widthOf(heading))))];
   });
 

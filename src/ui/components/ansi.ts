@@ -46,7 +46,7 @@ const sequence =
 
 /** A captured screen as styled lines. Styles are kept; every other sequence is dropped. */
 export function parseAnsi(screen: string): Span[][] {
-  // tmux lets a style run on from one line to the next.
+  // In tmux's captures, a style carries over from one line to the next.
   let style: Style = {};
   return screen.split('\n').map((line) => {
     const spans: Span[] = [];

@@ -1,4 +1,4 @@
-// A panel's measures. Apart from Panel.tsx, because the reducer needs them before Ink has loaded.
+// Panel geometry. It is separate from Panel.tsx because the reducer needs it before Ink has loaded.
 
 export interface Area {
   width: number;
@@ -13,7 +13,7 @@ export function inside(area: Area): Area {
   return isFramed(area) ? { width: area.width - 4, height: area.height - 2 } : area;
 }
 
-/** The first item to show: `top` if that leaves the cursor on screen, or else so that it is near the middle. */
+/** The index of the first visible item: `top` if the cursor is then visible, or else one that centres the cursor. */
 export function firstShown(count: number, cursor: number, height: number, top?: number): number {
   const stays = top !== undefined && cursor >= top && cursor < top + height;
   return Math.max(0, Math.min(stays ? top : cursor - Math.floor(height / 2), count - height));

@@ -1,6 +1,6 @@
 let segmenter: Intl.Segmenter | undefined;
 
-/** Characters as a reader counts them: an emoji or an accented letter is one. */
+/** Splits text into grapheme clusters, so that an emoji or an accented letter counts as one character. */
 export function graphemes(text: string): string[] {
   segmenter ??= new Intl.Segmenter();
   return Array.from(segmenter.segment(text), ({ segment }) => segment);

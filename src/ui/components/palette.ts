@@ -1,5 +1,5 @@
-// A theme's own yellow and cyan are too pale on a light background, and its blue too deep on a dark one.
-// These mid tones can be read on both. Red, green and magenta are left to the theme.
+// A theme's own yellow and cyan are too pale on a light background, and its blue too dark on a dark one.
+// These mid tones are readable on both. Red, green and magenta are left to the theme.
 export const ACCENT = 'ansi256(32)';
 export const WARNING = 'ansi256(166)';
 export const ACTIVE = 'ansi256(30)';

@@ -31,7 +31,7 @@ function wrapLine(line: readonly Span[], width: number): Span[][] {
   return [...lines, rest];
 }
 
-/** Empty lines are left out if that is needed to fit the height. The result can still be taller. */
+/** Drops empty lines if the screen is taller than `height`. The result can still be taller. */
 export function reflow(screen: readonly Span[][], width: number, height: number): Span[][] {
   const lines = screen.flatMap((line) => wrapLine(line, Math.max(1, width)));
   return lines.length > height ? lines.filter((line) => /[^ │┃]/.test(textOf(line))) : lines;

@@ -13,13 +13,13 @@ export interface Style {
   strikethrough?: boolean;
 }
 
-/** A run of text in one style. Made only by `span`, so no control character reaches the screen. */
+/** A run of text in one style. Create it with `span`, which keeps control characters off the screen. */
 export interface Span {
   readonly text: string;
   readonly style: Style;
 }
 
-/** Printable, and one column for each character. */
+/** Whether every character is printable and one column wide. */
 const isNarrow = (text: string) => /^[ -~·±…↑→↳─-◼✓✗❯]*$/.test(text);
 
 const plain: Style = {};
@@ -88,7 +88,7 @@ export function clip(spans: readonly Span[], width: number, ellipsis = '…'): S
 
 const blank = (width: number): Span => ({ text: ' '.repeat(width), style: plain });
 
-/** Exactly `width` columns. */
+/** Pads or truncates to exactly `width` columns. */
 export function fit(spans: readonly Span[], width: number): Span[] {
   const spare = width - widthOf(spans);
   if (spare >= 0) return [...spans, blank(spare)];

@@ -1,8 +1,8 @@
 import type { Authority } from '../../core/operations/authority.js';
 import { isSameDialog } from '../state/dialog.js';
+import { explainError, type HintContext } from '../state/hints.js';
 import { targetOf } from '../state/listings.js';
 import type { Effect, Message, TerminalSubject } from '../state/model.js';
-import { explain } from './feed.js';
 
 /** The terminal's screen, or null if it shows no dialog. */
 async function readDialog(authority: Authority, subject: TerminalSubject): Promise<string | null> {
@@ -12,10 +12,11 @@ async function readDialog(authority: Authority, subject: TerminalSubject): Promi
   return status === 'blocked' ? text : null;
 }
 
-/** Reads the dialog. A key is sent only if that is still the dialog that was on screen. */
+/** Reads the dialog, and sends the effect's key only if it is still the dialog that the user saw. */
 export async function exchangeWithDialog(
   authority: Authority,
   effect: Extract<Effect, { kind: 'answer' | 'read-dialog' }>,
+  context: HintContext,
 ): Promise<Message> {
   const { subject } = effect;
   const reply = { kind: 'dialog-read', subject, screen: null } as const;
@@ -32,6 +33,6 @@ export async function exchangeWithDialog(
     await authority.call('send', { ...targetOf(subject), keys: effect.keys });
     return { ...reply, sent: effect.key, screen: await readDialog(authority, subject) };
   } catch (error) {
-    return { ...reply, error: explain(error) };
+    return { ...reply, error: explainError(context, error) };
   }
 }

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { expandHome } from '../../core/system/environment.js';
 import { isDirectory } from '../../core/system/files.js';
 
-function sharedStart(names: string[]): string {
+function commonPrefix(names: string[]): string {
   const first = Array.from(names[0] ?? '');
   while (!names.every((name) => name.startsWith(first.join('')))) first.pop();
   return first.join('');
@@ -17,7 +17,7 @@ function entriesOf(directory: string): string[] {
   }
 }
 
-/** Completes a directory's path as far as it is certain. */
+/** Completes a directory path up to the longest common prefix of its candidates. */
 export function completePath(
   typed: string,
   { cwd, home }: { cwd: string; home: string },
@@ -36,7 +36,7 @@ export function completePath(
     .sort();
   if (candidates.length === 0) return { text: typed, candidates };
   return {
-    text: `${parent || './'}${sharedStart(candidates)}${candidates.length === 1 ? '/' : ''}`,
+    text: `${parent || './'}${commonPrefix(candidates)}${candidates.length === 1 ? '/' : ''}`,
     candidates,
   };
 }

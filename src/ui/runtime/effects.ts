@@ -3,6 +3,7 @@ import { leaseLabel } from '../../core/format/labels.js';
 import type { CallOrder } from '../../core/operations/order.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import type { Lease, TrustRequest } from '../../core/types.js';
+import { explainError, explainWarning, type HintContext } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
 import { keyOf } from '../state/listings.js';
 import type { CallEffect, Effect, Notice, Subject } from '../state/model.js';
@@ -10,32 +11,32 @@ import { allTerminals } from '../state/rows.js';
 import { exchangeWithDialog } from './answering.js';
 import { copy } from './clipboard.js';
 import { completePath } from './completion.js';
-import { explain, type Feed, type Loop } from './feed.js';
+import type { Feed, Loop } from './feed.js';
 
 export interface Runtime extends Loop {
-  /** Undefined is this machine. */
+  /** `host` is undefined for the local machine. */
   feedOf(host: string | undefined): Feed;
   order: CallOrder;
   signal: AbortSignal;
-  /** Lends the terminal to another program. */
+  /** Suspends the TUI while another program uses the terminal. */
   suspended<T>(work: () => Promise<T>): Promise<T>;
   quit(): void;
 }
 
-const leaseNow = ({ lease }: { lease: Lease | null }, subject: string) =>
+const reportLease = ({ lease }: { lease: Lease | null }, subject: string) =>
   `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;
 
-const opened = ({ outcome, workspace, warnings }: Result<'open'>) =>
+const reportOpen = ({ outcome, workspace, warnings }: Result<'open'>) =>
   [`${workspace.name}: ${outcome}.`, ...warnings].join(' ');
 
-const launched = ({ outcome }: Result<'restart'>, subject: string) =>
+const reportLaunch = ({ outcome }: Result<'restart'>, subject: string) =>
   `${subject}: ${outcome.replace('_', ' ')}`;
 
 const reports: { [Name in OperationName]?: (result: Result<Name>, subject: string) => string } = {
-  open: opened,
-  'worktree.add': opened,
-  launch: launched,
-  restart: launched,
+  open: reportOpen,
+  'worktree.add': reportOpen,
+  launch: reportLaunch,
+  restart: reportLaunch,
   send: ({ outcome }, subject) => `${subject}: ${outcome}`,
   kill: ({ outcome, survivors = [], warnings = [] }, subject) =>
     [
@@ -45,12 +46,16 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
     ].join(' · '),
   approve: ({ approval }) => `Approved ${approval.state}: ${approval.command}`,
   deny: ({ approval }) => `Denied: ${approval.command}`,
-  'lease.take': leaseNow,
-  'lease.release': leaseNow,
-  'lease.handoff': leaseNow,
+  'lease.take': reportLease,
+  'lease.release': reportLease,
+  'lease.handoff': reportLease,
 };
 
-/** The row that a result is about, if it made one. */
+function withTuiWarnings(context: HintContext, result: { warnings?: string[] }): object {
+  return { ...result, warnings: result.warnings?.map((warning) => explainWarning(context, warning)) };
+}
+
+/** The key of the row that the call created or opened, if any. */
 function focusFor({ state }: Runtime, result: object, host: string | undefined): string | undefined {
   const made = result as Partial<Subject>;
   if (made.workspace) return keyOf({ workspace: { ...made.workspace, host } });
@@ -64,7 +69,7 @@ async function call(
   runtime: Runtime,
   { request, subject: named, first }: Omit<CallEffect, 'kind'>,
 ): Promise<void> {
-  // A terminal's address has its host already. A workspace's name does not.
+  // A terminal's address already includes its host, but a workspace's name does not.
   const subject = named.startsWith(onHost(request.host, '')) ? named : onHost(request.host, named);
   const report = reports[request.name] as ((result: object, subject: string) => string) | undefined;
   const feed = runtime.feedOf(request.host);
@@ -72,14 +77,16 @@ async function call(
   let notice: Notice | null;
   let untrusted: TrustRequest | undefined;
   try {
-    // Two quick sends to one terminal must arrive as they were typed.
+    // Two quick sends to one terminal must arrive in the order they were typed.
     result = await runtime.order.run(subject, 'serial', async () => {
       if (first) await feed.authority.call(first.name, first.input);
       return feed.authority.call(request.name, request.input, { signal: runtime.signal });
     });
-    notice = report ? { tone: 'info', text: report(result, subject) } : null;
+    notice = report
+      ? { tone: 'info', text: report(withTuiWarnings(runtime.state(), result), subject) }
+      : null;
   } catch (error) {
-    notice = { tone: 'error', text: explain(error) };
+    notice = { tone: 'error', text: explainError(runtime.state(), error, request.name) };
     if (isFailure(error, 'config_untrusted') && error.details.digest)
       untrusted = error.details as TrustRequest;
   }
@@ -108,7 +115,7 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
     case 'attach':
       return attach(runtime, effect.input, effect.host);
     case 'hold':
-      // A key that has arrived meanwhile is read before the immediate runs.
+      // setImmediate lets a key that is already waiting on stdin be read first.
       return void setTimeout(
         () => setImmediate(() => runtime.dispatch({ kind: 'hold-ended', key: effect.key })),
         effect.ms,
@@ -116,14 +123,19 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
     case 'read-dialog':
     case 'answer': {
       const feed = runtime.feedOf(effect.subject.workspace.host);
-      runtime.dispatch(await exchangeWithDialog(feed.authority, effect));
+      runtime.dispatch(await exchangeWithDialog(feed.authority, effect, runtime.state()));
       if (effect.kind === 'answer') await Promise.all([feed.refresh(), feed.refreshPreview()]);
       return;
     }
     case 'read-history':
       return runtime.feedOf(effect.subject.workspace.host).readHistory(effect.subject);
     case 'copy': {
-      const notice = await copy(runtime.feedOf(undefined).authority, effect.text, effect.from);
+      const notice = await copy(
+        runtime.feedOf(undefined).authority,
+        effect.text,
+        effect.from,
+        runtime.state(),
+      );
       return runtime.dispatch({ kind: 'noticed', notice });
     }
     case 'list-directories': {

@@ -1,5 +1,6 @@
 import { asFailure } from '../../core/errors.js';
 import type { Authority } from '../../core/operations/authority.js';
+import { explainError, explainWarning } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
 import { targetOf, keyOf } from '../state/listings.js';
 import type { Message, State, Subject, TerminalSubject } from '../state/model.js';
@@ -9,17 +10,17 @@ const RECENT_EVENTS = 500;
 const HISTORY_LINES = 2000;
 const SLOW_MS = 3000;
 const MAX_BACK_OFF_MS = 30_000;
-/** A screen can change without output, as when it is resized. */
+/** How often a quiet terminal's preview is refreshed. A screen can change without output, as on a resize. */
 const QUIET_PREVIEW_MS = 30_000;
-/** How often git is asked about a checkout. It can cost more than all the rest of a refresh. */
-const COUNT_EVERY_MS = { selected: 10_000, stirred: 15_000, quiet: 60_000 };
+/** How often a checkout's changes are counted. git can cost more than the rest of a refresh together. */
+const COUNT_EVERY_MS = { selected: 10_000, active: 15_000, quiet: 60_000 };
 
 export interface Loop {
   state(): State;
   dispatch(message: Message): void;
 }
 
-/** Runs `work` one at a time. A call during a run asks for one more, and settles after that one. */
+/** Serialises `work`. All calls made during a run share one further run, and settle when it ends. */
 function coalesced(work: () => Promise<void>): () => Promise<void> {
   let running: Promise<void> = Promise.resolve();
   let next: Promise<void> | undefined;
@@ -30,18 +31,13 @@ function coalesced(work: () => Promise<void>): () => Promise<void> {
     }));
 }
 
-export function explain(error: unknown): string {
-  const { message, hint } = asFailure(error);
-  return `${message} ${hint}`;
-}
-
-/** Keeps the state in step with one machine, and waits for no other. None of its functions rejects. */
+/** Polls one machine and updates the state, independently of other machines. Its functions never reject. */
 export function createFeed(authority: Authority, loop: Loop, host?: string) {
   let failures = 0;
   let retryAt = 0;
   let previewedAt = 0;
-  let stirring = new Set<string>();
-  const counts = new Map<string, { at: number; hasStirred: boolean }>();
+  let recentlyActive = new Set<string>();
+  const counts = new Map<string, { at: number; hadOutput: boolean }>();
 
   const capture = (subject: TerminalSubject, scrollback?: number) =>
     authority
@@ -88,11 +84,11 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
     const markSlow = () =>
       host !== undefined &&
       failures === 0 &&
-      loop.dispatch({ kind: 'outage', host, word: 'slow', text: `${host} is slow to answer.` });
+      loop.dispatch({ kind: 'outage', host, label: 'slow', text: `${host} is slow to answer.` });
     const slow = setTimeout(markSlow, SLOW_MS);
     try {
       const { workspaces, approvals, bell, warnings, ...watched } = await authority.call('watch', {});
-      stirring = new Set(watched.stirring.map((address) => onHost(host, address)));
+      recentlyActive = new Set(watched.stirring.map((address) => onHost(host, address)));
       if (bell) process.stdout.write('\x07');
       failures = 0;
       loop.dispatch({
@@ -103,11 +99,13 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
         events: host ? undefined : await recentEvents(),
         now: Date.now(),
       });
-      if (host === undefined && warnings.length > 0)
-        loop.dispatch({ kind: 'outage', word: 'degraded', text: warnings.join(' ') });
+      if (host === undefined && warnings.length > 0) {
+        const text = warnings.map((warning) => explainWarning(loop.state(), warning)).join(' ');
+        loop.dispatch({ kind: 'outage', label: 'degraded', text });
+      }
     } catch (error) {
       if (host !== undefined) retryAt = Date.now() + Math.min(500 * 2 ** failures++, MAX_BACK_OFF_MS);
-      loop.dispatch({ kind: 'outage', host, word: 'unreachable', text: explain(error) });
+      loop.dispatch({ kind: 'outage', host, label: 'unreachable', text: explainError(loop.state(), error) });
     } finally {
       clearTimeout(slow);
     }
@@ -115,17 +113,17 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
 
   function isCountDue(workspace: Subject['workspace']): boolean {
     const key = keyOf({ workspace });
-    const last = counts.get(key) ?? { at: 0, hasStirred: false };
-    last.hasStirred ||= workspace.terminals.some(({ address }) => stirring.has(address));
+    const last = counts.get(key) ?? { at: 0, hadOutput: false };
+    last.hadOutput ||= workspace.terminals.some(({ address }) => recentlyActive.has(address));
     const chosen = selected(loop.state());
     const isSelected = chosen !== undefined && keyOf({ workspace: chosen.workspace }) === key;
     const isDue =
-      Date.now() - last.at >= COUNT_EVERY_MS[isSelected ? 'selected' : last.hasStirred ? 'stirred' : 'quiet'];
-    if (isDue) counts.set(key, { at: Date.now(), hasStirred: false });
+      Date.now() - last.at >= COUNT_EVERY_MS[isSelected ? 'selected' : last.hadOutput ? 'active' : 'quiet'];
+    if (isDue) counts.set(key, { at: Date.now(), hadOutput: false });
     return isDue;
   }
 
-  // One checkout at a time and apart from the list, which must never wait for git.
+  // Runs for one checkout at a time, and separately from the listing, which must never wait for git.
   const countChanges = coalesced(async () => {
     for (const workspace of loop.state().workspaces ?? []) {
       const { root, git, running } = workspace;
@@ -137,10 +135,10 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
     }
   });
 
-  /** Brings up to date what only the screen needs, where the last listing says that it may have changed. */
+  /** Refreshes the preview and the change counts, if the last listing shows that they may be stale. */
   function refreshDetails(): void {
     const address = shownTerminal(loop.state())?.terminal.address ?? '';
-    if (stirring.has(address) || Date.now() - previewedAt > QUIET_PREVIEW_MS) void refreshPreview();
+    if (recentlyActive.has(address) || Date.now() - previewedAt > QUIET_PREVIEW_MS) void refreshPreview();
     void countChanges();
   }
 

@@ -1,22 +1,22 @@
 import type { Mouse } from '../state/key.js';
 
-/** By the button's number, without the bits of Shift, Alt and Ctrl. */
+/** Keyed by button number, without the Shift, Alt and Ctrl bits. */
 const actions: Record<number, Mouse['action'] | undefined> = { 0: 'click', 64: 'wheel-up', 65: 'wheel-down' };
 const MODIFIERS = 0b11100;
-/** A terminal without SGR reports sends three characters, each a number plus this. */
+/** A terminal without SGR reports sends three characters, each a number plus this offset. */
 const LEGACY_OFFSET = 32;
 
 /**
- * Readline knows no mouse, and hands a report over in pieces that look like keys. The function that this
- * returns is given each piece, and says whether it was part of a report.
+ * Readline does not parse mouse reports, and emits them in pieces that look like keys. The returned
+ * function takes each piece, and returns whether it was part of a report.
  */
-export function mouseReports(point: (mouse: Mouse) => void): (sequence: string) => boolean {
+export function mouseReports(onMouse: (mouse: Mouse) => void): (sequence: string) => boolean {
   let report: string | null = null;
 
   function finish([button = -1, column = 0, row = 0]: number[]) {
     report = null;
     const action = actions[button & ~MODIFIERS];
-    if (action) point({ action, column: column - 1, row: row - 1 });
+    if (action) onMouse({ action, column: column - 1, row: row - 1 });
   }
 
   return (sequence) => {
@@ -33,7 +33,7 @@ export function mouseReports(point: (mouse: Mouse) => void): (sequence: string) 
       finish(report.slice(1, -1).split(';').map(Number));
     } else if (!/^[\d;]$/.test(sequence)) {
       report = null;
-      // A release. Anything else is a key after a report that was cut off.
+      // `m` ends a button release. Anything else is a key that follows a truncated report.
       return sequence === 'm';
     }
     return true;

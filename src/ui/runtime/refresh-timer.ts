@@ -1,17 +1,17 @@
-const BEAT_MS = 1000;
-/** After this long without a key, every other beat is left out. */
-const REST_AFTER_MS = 10_000;
+const INTERVAL_MS = 1000;
+/** After this long without a key, every second refresh is skipped. */
+const IDLE_AFTER_MS = 10_000;
 
-/** Calls `beat` each second while the person is at the keys or `isWatching`, and half as often otherwise. */
+/** Calls `refresh` every second while the user is typing or watching, and half as often otherwise. */
 export function startRefreshTimer(
-  beat: () => void,
+  refresh: () => void,
   isWatching: () => boolean,
 ): { noteKey(): void; stop(): void } {
   let keyAt = performance.now();
-  let wasLeftOut = false;
+  let isSkipped = false;
   const timer = setInterval(() => {
-    wasLeftOut = !wasLeftOut && performance.now() - keyAt > REST_AFTER_MS && !isWatching();
-    if (!wasLeftOut) beat();
-  }, BEAT_MS);
+    isSkipped = !isSkipped && performance.now() - keyAt > IDLE_AFTER_MS && !isWatching();
+    if (!isSkipped) refresh();
+  }, INTERVAL_MS);
   return { noteKey: () => (keyAt = performance.now()), stop: () => clearInterval(timer) };
 }

@@ -20,7 +20,7 @@ import {
 
 export type Action = (state: State) => Step;
 
-/** An action on a subject. The key table has already said why it is unavailable without one. */
+/** An action that needs a subject. Without one it does nothing: `whyUnavailable` has given the reason. */
 function on<S extends Subject>(
   choose: (state: State) => S | undefined,
   act: (state: State, subject: S) => Step,
@@ -52,7 +52,7 @@ export const showView = (state: State, view: View): State => ({
   filter: '',
 });
 
-/** Where there is no room for a preview, or the view has none, it first fills the screen. */
+/** An action on the preview. If no preview is visible, it is first opened full-screen. */
 const inPreview =
   (act: Action): Action =>
   (state) =>
@@ -84,7 +84,7 @@ const enter: Action = (state) => {
   return step(state, { kind: 'attach', input: targetOf(subject), host });
 };
 
-const takeOrGiveBack = on(targetTerminal, (state, subject) => {
+const takeOrRelease = on(targetTerminal, (state, subject) => {
   const { lease, address } = subject.terminal;
   const name = lease?.holder === PERSON && lease.state === 'live' ? 'lease.release' : 'lease.take';
   return callAndWait(state, address, {
@@ -104,16 +104,16 @@ const mark = on(selected, (state, { workspace, terminal }) => {
   });
 });
 
-/** Goes round what needs the person, the most urgent first. */
+/** Cycles through the approvals and terminals that need attention, most urgent first. */
 const visitNext: Action = (state) => {
-  const questions = state.approvals.map(({ id }) => id);
-  const needy = attentionKinds
+  const approvalKeys = state.approvals.map(({ id }) => id);
+  const terminalKeys = attentionKinds
     .flatMap((kind) => allTerminals(state).filter(({ terminal }) => attentionFor(terminal)?.kind === kind))
     .map(keyOf);
-  const round = [...questions, ...needy];
-  const next = round[(round.indexOf(state.cursors[state.view].key ?? '') + 1) % round.length];
+  const keys = [...approvalKeys, ...terminalKeys];
+  const next = keys[(keys.indexOf(state.cursors[state.view].key ?? '') + 1) % keys.length];
   if (next === undefined) return step({ ...state, notice: { tone: 'info', text: 'Nothing needs you.' } });
-  if (state.view !== 'inbox' && !questions.includes(next)) return step(focusOn(state, next));
+  if (state.view !== 'inbox' && !approvalKeys.includes(next)) return step(focusOn(state, next));
   return step(
     moveCursor({ ...state, view: 'inbox', filter: '' }, (_, rows) =>
       rows.findIndex(({ key }) => key === next),
@@ -139,10 +139,10 @@ export const actions = {
   fold: fold(true),
   unfold: fold(false),
   attach: enter,
-  // The cursor goes to the terminal itself, so that keys act on what fills the screen.
+  // Moves the cursor to the terminal itself, so that keys act on the terminal being watched.
   watch: on(shownTerminal, (state, subject) => {
-    const aimed = selected(state)?.terminal ? state : focusOn(state, keyOf(subject));
-    return step({ ...aimed, watching: !state.watching });
+    const focused = selected(state)?.terminal ? state : focusOn(state, keyOf(subject));
+    return step({ ...focused, watching: !state.watching });
   }),
   open(state) {
     const host = selectedHost(state);
@@ -157,8 +157,8 @@ export const actions = {
   ),
   send(state) {
     const marked = markedTerminals(state);
-    const aimed = noSingleTerminal(state) ? undefined : targetTerminal(state);
-    const subjects = marked.length > 0 ? marked : [aimed ?? []].flat();
+    const target = noSingleTerminal(state) ? undefined : targetTerminal(state);
+    const subjects = marked.length > 0 ? marked : [target ?? []].flat();
     return step({
       ...following(state),
       mode: { kind: 'send', editor: editorWith(''), subjects, recalled: 0, draft: '' },
@@ -173,7 +173,7 @@ export const actions = {
   mark,
   next: visitNext,
   kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),
-  take: takeOrGiveBack,
+  take: takeOrRelease,
   restart: on(targetTerminal, (state, subject) =>
     callAndWait(state, `Starting ${subject.terminal.address}`, {
       request: { name: 'restart', input: targetOf(subject), host: subject.workspace.host },

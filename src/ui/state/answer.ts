@@ -1,4 +1,4 @@
-// Answer mode. Keys go to one dialog, one at a time, and the terminal is read before and after each.
+// Answer mode forwards keys to one dialog, one at a time, and reads the terminal before and after each.
 import { isSameDialog, showsTyped } from './dialog.js';
 import type { Key } from './key.js';
 import { keyFor } from './keys.js';
@@ -10,7 +10,7 @@ import {
   type State,
   type Step,
   step,
-  tell,
+  withNotice,
   type TerminalSubject,
 } from './model.js';
 import { isCharacter } from './typing.js';
@@ -36,7 +36,7 @@ const tmuxNameOf = (key: Key) =>
 
 export const isChoiceKey = ({ name }: Key) => /^[\dyn]$/i.test(name);
 
-/** Sends the next key that waits, or else only reads the dialog. */
+/** Sends the next queued key. If there is none, only reads the dialog. */
 function exchange(state: State, mode: Answering): Step {
   const [key, ...queued] = mode.queued;
   const { subject, screen } = mode;
@@ -51,7 +51,7 @@ function exchange(state: State, mode: Answering): Step {
 
 export function startAnswering(state: State, subject: TerminalSubject): Step {
   const screen = state.preview?.key === keyOf(subject) ? state.preview.text : null;
-  // A copy, by which the replies to this mode are told from those to an earlier one.
+  // The subject is copied, so that its identity separates this mode's replies from an earlier mode's.
   return exchange(state, {
     kind: 'answer',
     subject: { ...subject },
@@ -69,24 +69,28 @@ export function refreshDialog(state: State): Step {
 
 export function pressInAnswer(state: State, mode: Answering, key: Key): Step {
   if (tmuxNameOf(key) === undefined)
-    return step(tell(state, `${key.name} was not sent. To use it, attach to the terminal.`));
+    return step(withNotice(state, `${key.name} was not sent. To use it, attach to the terminal.`));
   const next = { ...mode, queued: [...mode.queued, key] };
   return mode.isWaiting ? step({ ...state, mode: next }) : exchange(state, next);
 }
 
-/** What you go on typing was meant for the dialog, so it is no command either. */
+/** Leaves answer mode. Keys that follow at once were meant for the dialog, so they are ignored as stray. */
 function end(state: State, mode: Answering, reason: string, tone?: 'error'): Step {
   const dropped = mode.queued.length > 0 || state.typing.held ? ' Later keys were not sent.' : '';
   const strays = { kind: dropped ? 'many' : 'ended', at: state.clock } as const;
   return step(
-    tell({ ...browsing(state), typing: { ...state.typing, held: null, strays } }, reason + dropped, tone),
+    withNotice(
+      { ...browsing(state), typing: { ...state.typing, held: null, strays } },
+      reason + dropped,
+      tone,
+    ),
   );
 }
 
 function isStillOpen(before: string, after: string, sent: Key | undefined): boolean {
   if (!sent) return isSameDialog(before, after);
   if (editingKeys.has(sent.name)) return true;
-  // An unchanged screen may mean that the agent has yet to read the key, and will then close the dialog.
+  // An unchanged screen may mean that the agent has not read the key yet, and will close the dialog when it does.
   return after !== before && (isSameDialog(before, after) || showsTyped(before, after, sent.text));
 }
 
@@ -96,18 +100,18 @@ export function dialogRead(
 ): Step {
   const { mode } = state;
   if (mode.kind !== 'answer' || mode.subject !== subject)
-    return step(error ? tell(state, error, 'error') : state);
+    return step(error ? withNotice(state, error, 'error') : state);
   const { address } = subject.terminal;
   if (error) return end(state, mode, error, 'error');
   if (screen === null) return end(state, mode, `The dialog in ${address} has closed.`);
-  const again = `Press ${keyFor(state, 'answer')} to go on answering.`;
+  const again = `Press ${keyFor(state, 'answer')} to continue answering.`;
   if (sent && closingKeys.has(sent.name))
     return end(state, mode, `Sent ${tmuxNameOf(sent)}, and ${address} still shows a dialog. ${again}`);
 
   const next = { ...mode, screen, isFresh: true, isWaiting: false };
   if (mode.screen !== null && isStillOpen(mode.screen, screen, sent))
     return next.queued.length > 0 ? exchange(state, next) : step({ ...state, mode: next });
-  // The preview was out of date, and no key has been pressed on the strength of it.
+  // The preview was stale, but the user has not pressed a key based on it, so show the real dialog.
   if (!mode.isFresh && mode.queued.length === 0 && !state.typing.held)
     return step({ ...state, mode: next, typing: { ...state.typing, openedAt: state.clock } });
   const what = sent

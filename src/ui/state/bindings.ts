@@ -1,4 +1,4 @@
-// When each action is unavailable, and its word in the footer. Its keys are in core/config/key-table.ts.
+// Each action's footer label, and when it is unavailable. The default keys are in core/config/key-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON, type Terminal } from '../../core/types.js';
 import { errorOfHost } from './hosts.js';
@@ -8,16 +8,16 @@ import { targetTerminal, rowsOf, selected, selectedApproval, selectedHost, shown
 
 type Reason = (state: State) => string | null;
 
-interface Manner {
-  /** By default, the action's name. */
+interface ActionRules {
+  /** Defaults to the action's name. */
   label?: string | ((state: State) => string);
   unavailable?: Reason;
 }
 
-const hostInTrouble: Reason = (state) => errorOfHost(state, selectedHost(state))?.text ?? null;
+const hostUnavailable: Reason = (state) => errorOfHost(state, selectedHost(state))?.text ?? null;
 
 const nothingSelected: Reason = (state) =>
-  hostInTrouble(state) ??
+  hostUnavailable(state) ??
   (selected(state)
     ? null
     : `No workspace or terminal is selected. Press ${keyFor(state, 'open')} to open one.`);
@@ -29,7 +29,7 @@ const notRunning: Reason = (state) =>
     : `This workspace has stopped. Press ${keyFor(state, 'attach')} to open it.`);
 
 const nothingToShow: Reason = (state) =>
-  notRunning(state) ?? (shownTerminal(state) ? null : 'It has no terminal to show.');
+  notRunning(state) ?? (shownTerminal(state) ? null : 'This workspace has no terminal to show.');
 
 export const noSingleTerminal: Reason = (state) =>
   notRunning(state) ??
@@ -43,7 +43,7 @@ export function whyUnwritable({ status, lease }: Terminal): 'exited' | 'held' | 
 const cannotAnswer: Reason = (state) => {
   if (selectedApproval(state)) return null;
   const terminal = targetTerminal(state)?.terminal;
-  if (!terminal || hostInTrouble(state)) return noSingleTerminal(state);
+  if (!terminal || hostUnavailable(state)) return noSingleTerminal(state);
   const { address, lease, status } = terminal;
   const why = whyUnwritable(terminal);
   if (why === 'exited')
@@ -55,28 +55,28 @@ const cannotAnswer: Reason = (state) => {
     : `${address} shows no dialog. Press ${keyFor(state, 'send')} to send text, or ${keyFor(state, 'attach')} to attach.`;
 };
 
-const isMine = (state: State) => targetTerminal(state)?.terminal.lease?.holder === PERSON;
+const isHeldByUser = (state: State) => targetTerminal(state)?.terminal.lease?.holder === PERSON;
 
-const notMine: Reason = (state) =>
+const notHeldByUser: Reason = (state) =>
   noSingleTerminal(state) ??
-  (isMine(state) ? null : `You do not hold it. Press ${keyFor(state, 'take')} to take it first.`);
+  (isHeldByUser(state) ? null : `You do not hold it. Press ${keyFor(state, 'take')} to take it first.`);
 
 const nothingToEnter: Reason = (state) =>
   state.view === 'terminals' && rowsOf(state).length === 0 && !state.filter && state.workspaces
     ? null
     : nothingSelected(state);
 
-const manners: Partial<Record<ActionName, Manner>> = {
+const rules: Partial<Record<ActionName, ActionRules>> = {
   attach: { unavailable: nothingToEnter },
   answer: { unavailable: cannotAnswer },
-  take: { label: (state) => (isMine(state) ? 'give back' : 'take'), unavailable: noSingleTerminal },
-  handoff: { label: 'hand off', unavailable: notMine },
+  take: { label: (state) => (isHeldByUser(state) ? 'give back' : 'take'), unavailable: noSingleTerminal },
+  handoff: { label: 'hand off', unavailable: notHeldByUser },
   kill: { unavailable: nothingSelected },
   launch: { label: 'new', unavailable: notRunning },
   restart: {
     unavailable: (state) =>
       noSingleTerminal(state) ??
-      (targetTerminal(state)?.terminal.status === 'exited' ? null : 'It is still running.'),
+      (targetTerminal(state)?.terminal.status === 'exited' ? null : 'This terminal is still running.'),
   },
   worktree: {
     unavailable: (state) =>
@@ -93,9 +93,9 @@ const manners: Partial<Record<ActionName, Manner>> = {
 };
 
 export const whyUnavailable = (state: State, action: ActionName) =>
-  manners[action]?.unavailable?.(state) ?? null;
+  rules[action]?.unavailable?.(state) ?? null;
 
 export function labelOf(state: State, action: ActionName): string {
-  const { label = action } = manners[action] ?? {};
+  const { label = action } = rules[action] ?? {};
   return typeof label === 'string' ? label : label(state);
 }

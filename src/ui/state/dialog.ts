@@ -1,7 +1,7 @@
 // Whether two captures of a terminal show the same dialog.
 import { stripVTControlCharacters } from 'node:util';
 
-/** Without what changes while a dialog waits: colours, spacing, spinners, selection marks and timers. */
+/** Strips what changes while a dialog is open: colours, spacing, spinners, selection marks and timers. */
 const wordingOf = (screen: string) =>
   stripVTControlCharacters(screen)
     .replace(/\b\d+m \d+s\b|\b\d+s\b/g, '')

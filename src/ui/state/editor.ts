@@ -18,20 +18,21 @@ const firstWord = (text: string) => /^[\s/]*[^\s/]*/.exec(text)?.[0] ?? '';
 const all = (text: string) => text;
 
 type Edit = (editor: Editor) => Editor;
-type Reach = (text: string) => string;
+/** Returns the part of the text, next to the cursor, that an edit applies to. */
+type Extent = (text: string) => string;
 
 const deleteBack =
-  (reach: Reach): Edit =>
-  ({ before, after }) => ({ before: before.slice(0, before.length - reach(before).length), after });
+  (extent: Extent): Edit =>
+  ({ before, after }) => ({ before: before.slice(0, before.length - extent(before).length), after });
 const deleteAhead =
-  (reach: Reach): Edit =>
-  ({ before, after }) => ({ before, after: after.slice(reach(after).length) });
+  (extent: Extent): Edit =>
+  ({ before, after }) => ({ before, after: after.slice(extent(after).length) });
 const moveBack =
-  (reach: Reach): Edit =>
-  (editor) => ({ ...deleteBack(reach)(editor), after: reach(editor.before) + editor.after });
+  (extent: Extent): Edit =>
+  (editor) => ({ ...deleteBack(extent)(editor), after: extent(editor.before) + editor.after });
 const moveAhead =
-  (reach: Reach): Edit =>
-  (editor) => ({ ...deleteAhead(reach)(editor), before: editor.before + reach(editor.after) });
+  (extent: Extent): Edit =>
+  (editor) => ({ ...deleteAhead(extent)(editor), before: editor.before + extent(editor.after) });
 
 const edits: [keys: string[], edit: Edit][] = [
   [['left', 'ctrl+b'], moveBack(lastCharacter)],

@@ -1,19 +1,11 @@
-// One list for all machines. A host's rows are named `host/address`, and stay while it is out of reach.
+// All machines share one list. A remote row is named `host/address`, and stays while its host is unreachable.
 import type { Approval, Workspace } from '../../core/types.js';
-import { browsing, dropKeys, type State } from './model.js';
-
-/** Undefined is this machine. */
-export type OnHost<T> = T & { host?: string };
-
-export interface HostError {
-  word: string;
-  text: string;
-}
+import { browsing, dropKeys, type HostError, type OnHost, type State } from './model.js';
 
 export const onHost = (host: string | undefined, name: string) =>
   host === undefined ? name : `${host}/${name}`;
 
-/** The state with what one machine has just listed in place of what it listed before. */
+/** Replaces one machine's workspaces and approvals with its latest listing. */
 export function withListing(
   state: State,
   host: string | undefined,
@@ -46,9 +38,9 @@ export function errorOfHost({ hosts }: State, host: string | undefined): HostErr
   return (host !== undefined && hosts.get(host)) || null;
 }
 
-/** No key goes on waiting for a host that is in trouble. Those typed meanwhile are dropped. */
-export function withHostError(state: State, host: string, trouble: HostError): State {
-  const marked = { ...state, hosts: new Map(state.hosts).set(host, trouble) };
+/** Records the error. If keys are queued behind a call to that host, stops waiting and drops them. */
+export function withHostError(state: State, host: string, error: HostError): State {
+  const marked = { ...state, hosts: new Map(state.hosts).set(host, error) };
   if (state.mode.kind !== 'busy' || state.mode.request.host !== host) return marked;
   return dropKeys({ ...browsing(marked), submitted: null }, state.mode.queued);
 }

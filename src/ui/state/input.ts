@@ -1,6 +1,8 @@
-// Every key passes through here. The rules judge what a key would do, not which key it is, so they also
-// cover new actions and modes: an effect waits for the next key, a text box can be in doubt, and any
-// other mode is a question that takes no early key.
+// Routes every key, and guards against text that was typed or pasted into the wrong window. The rules
+// depend on what a key would do, not on which key it is, so they also cover new actions and modes:
+// - A key with a side effect is held briefly, in case the next key shows that it was part of a word.
+// - A text box that stray text may have opened asks for a second Enter.
+// - Any other mode is a question, and is cancelled by a key that arrives too soon.
 import type { ActionName } from '../../core/config/key-table.js';
 import { QUIT_KEY } from '../../core/config/keymap.js';
 import { actions } from './actions.js';
@@ -17,7 +19,7 @@ import {
   type State,
   type Step,
   step,
-  tell,
+  withNotice,
   viewNames,
 } from './model.js';
 import { pressInPopup } from './popup.js';
@@ -41,27 +43,27 @@ import {
   WORD_GAP_MS,
 } from './typing.js';
 
-/** Longer than a double Enter takes. */
+/** The minimum time before the confirming Enter, so that a double Enter does not confirm. */
 const CONFIRM_ENTER_MS = 400;
-/** How long a question waits for its first key when stray text may have opened it. */
-const DOUBTED_QUESTION_MS = 500;
+/** How long a question rejects keys if stray text may have opened it. */
+const SUSPECT_QUESTION_MS = 500;
 const readOnlyEffects: Effect['kind'][] = [
   'read-history',
   'list-directories',
   'complete-path',
   'read-dialog',
 ];
-/** Their default keys seldom come second in a word, so they do not cancel the key that is held. */
+/** The default keys of these actions are rarely a word's second letter, so they do not cancel a held key. */
 const usualFollowers: (ActionName | undefined)[] = ['down', 'last', 'handoff', 'quit', ...viewNames];
 
 const IGNORED = 'That looks like text, so keys are ignored until you pause or press Esc.';
 
 const isQuestion = (mode: Mode) => !('editor' in mode) && !['browse', 'help', 'busy'].includes(mode.kind);
 
-const pauseForQuestion = ({ doubt, hasTakenKey }: Typing) =>
-  doubt && !hasTakenKey ? DOUBTED_QUESTION_MS : WORD_GAP_MS;
+const pauseForQuestion = ({ suspect, hasTakenKey }: Typing) =>
+  suspect && !hasTakenKey ? SUSPECT_QUESTION_MS : WORD_GAP_MS;
 
-/** A question is drawn only once it takes keys, so an answer to one that you have seen always counts. */
+/** A question is not drawn until it accepts keys, so an answer to a visible question is never rejected. */
 export const drawableAt = ({ mode, typing }: State): number =>
   isQuestion(mode) && !typing.hasTakenKey ? typing.openedAt + pauseForQuestion(typing) : -Infinity;
 
@@ -73,31 +75,31 @@ const withTyping = (state: State, change: Partial<Typing>): State => ({
 const movesCursor = (state: State, key: Press | null) =>
   ['down', 'up'].includes(actionOf(state, key?.name ?? '') ?? '');
 
-const stray = (state: State, key: Press, text: string, tone: 'info' | 'error' = 'info'): Step =>
+const rejectStray = (state: State, key: Press, text: string, tone: 'info' | 'error' = 'info'): Step =>
   step(
-    tell(
+    withNotice(
       { ...state, typing: withStray(state.typing, key, movesCursor(state, state.typing.last)) },
       text,
       tone,
     ),
   );
 
-const cancel = (state: State, key: Press) => stray(browsing(state), key, `Cancelled. ${IGNORED}`);
+const cancel = (state: State, key: Press) => rejectStray(browsing(state), key, `Cancelled. ${IGNORED}`);
 
-/** Starts the timing of a mode that has just begun. */
-export function noteOpening(before: State, state: State): State {
+/** Resets the key timing if the mode has changed. */
+export function trackModeChange(before: State, state: State): State {
   if (state.mode.kind === before.mode.kind) return state;
   return withTyping(state, {
     openedAt: state.clock,
     hasTakenKey: false,
     openedInWord: false,
     gaps: [],
-    doubt: null,
+    suspect: null,
   });
 }
 
-/** What the key does if it was meant. */
-function obey(state: State, key: Press): Step {
+/** Runs the key as an intended command, with no further check for stray text. */
+function runKey(state: State, key: Press): Step {
   const { mode, typing } = state;
   const action = actionOf(state, key.name);
   let next: Step;
@@ -107,28 +109,30 @@ function obey(state: State, key: Press): Step {
   } else if (action) {
     const reason = whyUnavailable(state, action);
     if (reason)
-      return isCharacter(key) ? stray(state, key, reason, 'error') : step(tell(state, reason, 'error'));
+      return isCharacter(key)
+        ? rejectStray(state, key, reason, 'error')
+        : step(withNotice(state, reason, 'error'));
     next = actions[action](state);
   } else {
     const text =
       key.name === 'paste' ? 'Pasted text is ignored outside a text box.' : `${key.name} does nothing here.`;
-    return occursInText(key) ? stray(state, key, text) : step(tell(state, text));
+    return occursInText(key) ? rejectStray(state, key, text) : step(withNotice(state, text));
   }
   if (next.state.mode.kind === mode.kind) return next;
-  const opened = withTyping(noteOpening(state, next.state), {
+  const opened = withTyping(trackModeChange(state, next.state), {
     openedInWord: followsCharacter(typing, key),
-    doubt: hasRecentStrays(typing, key.at) ? { askedAt: null } : null,
+    suspect: hasRecentStrays(typing, key.at) ? { askedAt: null } : null,
   });
   return step(opened, ...next.effects);
 }
 
-/** Differs if the list has changed under a held key, so that it would act on something else. */
+/** A fingerprint of what a key would do. It changes if the list changes while the key is held. */
 const intentOf = ({ mode }: State, { effects }: Step) =>
   JSON.stringify([mode.kind, effects.filter(({ kind }) => kind === 'call' || kind === 'attach')]);
 
-/** A key that acts is held for a moment, because the key after it may show that it was part of some text. */
-function obeyOrHold(state: State, key: Press): Step {
-  const next = obey(state, key);
+/** Holds a key with a side effect briefly, because the next key may show that it was part of some text. */
+function runOrHold(state: State, key: Press): Step {
+  const next = runKey(state, key);
   const acts =
     state.mode.kind === 'answer'
       ? !state.typing.hasTakenKey
@@ -138,15 +142,15 @@ function obeyOrHold(state: State, key: Press): Step {
   return step(withTyping(state, { held: { key, intent: intentOf(state, next) } }), { kind: 'hold', key, ms });
 }
 
-/** Lets the key act, if it is still held. */
+/** Runs the key if it is still being held. */
 export function release(earlier: State, key: Press): Step {
   const { held } = earlier.typing;
   if (held?.key !== key) return step(earlier);
   const state = withTyping(earlier, { held: null });
-  const next = obey(state, key);
+  const next = runKey(state, key);
   return intentOf(state, next) === held.intent
     ? next
-    : step(tell(state, `${key.name} was ignored, because the screen changed as you pressed it.`));
+    : step(withNotice(state, `${key.name} was ignored, because the screen changed as you pressed it.`));
 }
 
 function cancelsHeld(state: State, held: Press, key: Press): boolean {
@@ -166,7 +170,7 @@ function cancelsHeld(state: State, held: Press, key: Press): boolean {
 function pressAfterHeld(earlier: State, held: Press, key: Press): Step {
   if (!cancelsHeld(earlier, held, key)) {
     const released = release(earlier, held);
-    // `y` and Enter are one answer, so that Enter must not go on to attach.
+    // `y` followed by Enter is one answer, so the Enter must not also attach.
     const endsAnswer = key.name === 'enter' && isQuestion(earlier.mode) && earlier.mode.kind !== 'answer';
     const quits = released.effects.some(({ kind }) => kind === 'quit');
     return endsAnswer || quits ? released : andThen(released, (state) => press(state, key));
@@ -174,9 +178,9 @@ function pressAfterHeld(earlier: State, held: Press, key: Press): Step {
   const state = withTyping(earlier, { held: null });
   const { mode } = state;
   if (!('editor' in mode)) return cancel(state, key);
-  // A paste without brackets. Its line break is text, and its last one must not submit it either.
+  // This is an unbracketed paste. The held Enter is a line break, and a final one must not submit the box.
   const editor = edit(mode.editor, { name: 'paste', text: '\n' });
-  return pressInBox(withTyping({ ...state, mode: { ...mode, editor } }, { doubt: { askedAt: null } }), key);
+  return pressInBox(withTyping({ ...state, mode: { ...mode, editor } }, { suspect: { askedAt: null } }), key);
 }
 
 function pressInBox(earlier: State, key: Press): Step {
@@ -185,22 +189,22 @@ function pressInBox(earlier: State, key: Press): Step {
   const isFirstOfWord = !typing.hasTakenKey && continuesWord(typing, key);
   const mayBeProse =
     mode.kind !== 'filter' && (isFirstOfWord || (key.name === 'enter' && hasEvenPace(typing)));
-  const doubt = typing.doubt ?? (mayBeProse ? { askedAt: null } : null);
-  if (!doubt || (mode.kind === 'filter' && !state.popup)) return obeyOrHold(state, key);
-  if (key.name !== 'enter') return obeyOrHold(withTyping(state, { doubt: { askedAt: null } }), key);
-  if (doubt.askedAt !== null && key.at - doubt.askedAt >= CONFIRM_ENTER_MS) return obeyOrHold(state, key);
+  const suspect = typing.suspect ?? (mayBeProse ? { askedAt: null } : null);
+  if (!suspect || (mode.kind === 'filter' && !state.popup)) return runOrHold(state, key);
+  if (key.name !== 'enter') return runOrHold(withTyping(state, { suspect: { askedAt: null } }), key);
+  if (suspect.askedAt !== null && key.at - suspect.askedAt >= CONFIRM_ENTER_MS) return runOrHold(state, key);
   return step(
-    tell(
-      withTyping(state, { doubt: { askedAt: doubt.askedAt ?? key.at }, hasTakenKey: true }),
-      'Nothing was done yet, because this text may have been meant for another window. Check it, then press Enter again, or Esc.',
+    withNotice(
+      withTyping(state, { suspect: { askedAt: suspect.askedAt ?? key.at }, hasTakenKey: true }),
+      'Nothing was done yet: this text may have been meant for another window. Press Enter again to confirm, or Esc to cancel.',
     ),
   );
 }
 
 function pressInQuestion(state: State, key: Press): Step {
   const { typing, mode } = state;
-  if (key.name === 'esc') return obey(state, key);
-  if (mode.kind === 'answer' && typing.hasTakenKey) return obey(state, key);
+  if (key.name === 'esc') return runKey(state, key);
+  if (mode.kind === 'answer' && typing.hasTakenKey) return runKey(state, key);
   // Almost any letter can follow the `a` of a word.
   const mayBeWord = mode.kind === 'answer' && isCharacter(key) && !isChoiceKey(key);
   const pause = Math.min(key.at - typing.openedAt, gapBefore(typing, key));
@@ -208,16 +212,16 @@ function pressInQuestion(state: State, key: Press): Step {
   const isScrolling = 'scroll' in mode && ['j', 'k'].includes(key.name);
   if (occursInText(key) && isEarly && !isScrolling) return cancel(state, key);
   if (mode.kind === 'answer' && key.name === 'paste') return cancel(state, key);
-  return obeyOrHold(state, key);
+  return runOrHold(state, key);
 }
 
 function pressInList(state: State, key: Press): Step {
   const { typing } = state;
-  if (!occursInText(key)) return obey(withTyping(state, { strays: null }), key);
-  if (!isIgnoring(typing, key.at) && !endsText(typing, key)) return obeyOrHold(state, key);
-  // One slip of the finger does not stop the cursor.
+  if (!occursInText(key)) return runKey(withTyping(state, { strays: null }), key);
+  if (!isIgnoring(typing, key.at) && !endsText(typing, key)) return runOrHold(state, key);
+  // A single mistyped key does not block cursor movement.
   const isMoving = typing.strays?.kind === 'one' && movesCursor(state, key);
-  return isMoving ? obey(state, key) : stray(state, key, IGNORED);
+  return isMoving ? runKey(state, key) : rejectStray(state, key, IGNORED);
 }
 
 function route(earlier: State, key: Press): Step {
@@ -226,13 +230,13 @@ function route(earlier: State, key: Press): Step {
   const state = { ...earlier, notice: null, submitted: mode.kind === 'busy' ? earlier.submitted : null };
   if (mode.kind === 'browse') return pressInList(state, key);
   if ('editor' in mode) return pressInBox(state, key);
-  return isQuestion(mode) ? pressInQuestion(state, key) : obey(state, key);
+  return isQuestion(mode) ? pressInQuestion(state, key) : runKey(state, key);
 }
 
 export function press(earlier: State, key: Press): Step {
   if (key.name === QUIT_KEY) return step(earlier, { kind: 'quit' });
   const { state, effects } = route(earlier, key);
-  // A key that waits for a call is judged when its turn comes.
+  // A queued key is checked when it is replayed, so it does not count as the last key yet.
   const isQueued = state.mode.kind === 'busy' && state.mode.queued.includes(key);
   return step(isQueued ? state : withTyping(state, { last: key }), ...effects);
 }

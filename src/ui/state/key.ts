@@ -2,16 +2,16 @@
 export interface Key {
   /** The character itself, a name such as `enter`, `up` or `ctrl+a`, or `paste`. */
   name: string;
-  /** What it would type. Empty for a key that types nothing. */
+  /** The text that the key inserts. Empty for a key such as an arrow. */
   text: string;
 }
 
-/** A key, and when it arrived on the state's clock. */
+/** A key with its arrival time on `State.clock`. */
 export interface Press extends Key {
   at: number;
 }
 
-/** Cells are counted from 0. */
+/** `column` and `row` are zero-based. */
 export interface Mouse {
   action: 'click' | 'wheel-up' | 'wheel-down';
   column: number;

@@ -2,17 +2,17 @@ import { type ActionName, actionNames } from '../../core/config/key-table.js';
 import { readKeymap } from '../../core/config/keymap.js';
 import type { Notice, State } from './model.js';
 
-type Bound = Pick<State, 'keymap'>;
+type Bindings = Pick<State, 'keymap'>;
 
-export const actionOf = ({ keymap }: Bound, key: string): ActionName | undefined =>
+export const actionOf = ({ keymap }: Bindings, key: string): ActionName | undefined =>
   actionNames.find((action) => keymap[action].includes(key));
 
-/** The key in force, for a message that names it. */
-export const keyFor = ({ keymap }: Bound, action: ActionName): string =>
+/** The key that is currently bound to an action, for use in messages. */
+export const keyFor = ({ keymap }: Bindings, action: ActionName): string =>
   keymap[action][0] ?? `(keys.${action} is not set)`;
 
-/** The keymap of the `keys` preference, and what the person should know about it. */
-export function boundBy(preference: unknown): Bound & { notice: Notice | null } {
+/** Reads the `keys` preference. The notice reports an invalid preference, or an action left without a key. */
+export function readBindings(preference: unknown): Bindings & { notice: Notice | null } {
   const { keymap, mistake, taken } = readKeymap(preference);
   if (mistake)
     return {
@@ -23,7 +23,7 @@ export function boundBy(preference: unknown): Bound & { notice: Notice | null } 
     .filter(({ from }) => keymap[from].length === 0)
     .map(
       ({ key, from, by }) =>
-        `${key} is now ${by}, so ${from} has no key: set keys.${from} to one, or to none.`,
+        `${key} is now bound to ${by}, so ${from} has no key. Set keys.${from} to another key, or to none.`,
     )
     .join(' ');
   return { keymap, notice: text ? { tone: 'info', text } : null };

@@ -1,14 +1,14 @@
-// Where the panels are: for drawing them, and for telling what the mouse is on.
+// Panel positions, used both for drawing and for mouse hit testing.
 import type { Area } from '../components/area.js';
-import { views } from '../views/catalogue.js';
-import { footerLines } from '../views/footer.js';
+import { messageLines } from './message-lines.js';
 import type { State } from './model.js';
+import { views } from './view-table.js';
 
 const SIDE_BY_SIDE_COLUMNS = 100;
 const PREVIEW_ROWS = 16;
 const LEASE_PANEL_HEIGHT = 5;
 const SHORT_LIST_HEIGHT = 8;
-/** The list, while the preview is enlarged. */
+/** The size of the list while the preview is enlarged. */
 const SMALL_LIST = { width: 26, height: 5 };
 
 export interface Region extends Area {
@@ -18,7 +18,7 @@ export interface Region extends Area {
 
 export type Layout = Partial<Record<'list' | 'preview' | 'lease', Region>>;
 
-/** What the header and a footer of so many lines leave. */
+/** The region between the header and the footer. */
 export function bodyOf({ size }: State, footerHeight: number): Region {
   const top = size.rows - footerHeight >= 2 ? 1 : 0;
   return { left: 0, top, width: size.columns, height: size.rows - top - footerHeight };
@@ -37,7 +37,7 @@ function sideBySide(body: Region, isEnlarged: boolean): Layout {
   };
 }
 
-export function layoutOf(state: State, body = bodyOf(state, footerLines(state).length)): Layout {
+export function layoutOf(state: State, body = bodyOf(state, messageLines(state).length + 1)): Layout {
   const { mode, size, enlarged } = state;
   const { detail, beside } = views[state.view];
   const isWide = size.columns >= SIDE_BY_SIDE_COLUMNS;
@@ -45,7 +45,7 @@ export function layoutOf(state: State, body = bodyOf(state, footerLines(state).l
   if (state.watching || mode.kind === 'answer') return { preview: body };
   if (!detail || !isTall) return { list: body };
   if (beside && isWide) return sideBySide(body, enlarged);
-  // From the screen's size, so that a notice below does not move the rows.
+  // Based on the screen size and not the body's, so that a notice in the footer does not move the rows.
   const half = Math.floor(size.rows / 2) - 1;
   const needed = beside ? half : Math.max(SHORT_LIST_HEIGHT, views[state.view].rows(state).length + 2);
   const height = enlarged ? SMALL_LIST.height : Math.min(half, needed);

@@ -1,10 +1,9 @@
-// The rows that views are made of.
+// Builds the rows of each view.
 import fuzzysort from 'fuzzysort';
 import { attentionFor } from '../../core/format/attention.js';
 import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/types.js';
-import type { OnHost } from './hosts.js';
 import { memoised } from './memoised.js';
-import type { State, Subject } from './model.js';
+import type { OnHost, State, Subject } from './model.js';
 
 export type Row = { key: string } & (
   | { kind: 'workspace'; workspace: OnHost<Workspace>; folded: boolean }
@@ -19,7 +18,7 @@ export function keyOf({ workspace, terminal }: Subject): string {
   return terminal ? `${key}/${workspace.instance}${terminal.paneId ?? terminal.name}` : key;
 }
 
-/** Names the very pane that was on screen, whatever has been renamed or restarted since. */
+/** A target for the exact pane that was on screen, even if it was renamed or tmux has restarted since. */
 export function targetOf({ workspace, terminal }: Subject): { target: string; instance?: string } {
   const target = !terminal
     ? workspace.name
@@ -32,13 +31,13 @@ export function targetOf({ workspace, terminal }: Subject): { target: string; in
 const matches = (filter: string, text: string) =>
   filter.trim() === '' || fuzzysort.single(filter, text) !== null;
 
-// Each word is matched alone, or a short filter would find its letters scattered over any row.
+// Each word must match within one field. Otherwise a short fuzzy filter would match almost any row.
 function terminalMatches(
   filter: string,
   { address, name, command, agent, status, lease }: Terminal,
 ): boolean {
-  const facts = [address, name, agent ?? command, status, lease?.holder ?? ''];
-  return filter.split(/\s+/).every((word) => facts.some((fact) => matches(word, fact)));
+  const fields = [address, name, agent ?? command, status, lease?.holder ?? ''];
+  return filter.split(/\s+/).every((word) => fields.some((field) => matches(word, field)));
 }
 
 function terminalRow(workspace: Workspace, terminal: Terminal, reason?: string): Row {
@@ -99,7 +98,7 @@ export const inboxRows = (state: Listing & Pick<State, 'approvals'>): Row[] => [
   ...flatRows(state, (terminal) => attentionFor(terminal)?.text ?? null),
 ];
 
-/** The size of the inbox, whatever the filter hides. */
+/** The number of inbox rows, ignoring the filter. */
 export const inboxSize = memoised(
   ['workspaces', 'approvals'],
   (state) => inboxRows({ ...state, filter: '' }).length,

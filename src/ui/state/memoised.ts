@@ -1,14 +1,14 @@
 import type { State } from './model.js';
 
-/** `derive`, which runs again only when one of the fields that it may read has been replaced. */
+/** Caches the result of `derive` until one of the given state fields changes identity. */
 export function memoised<Field extends keyof State, Value>(
   fields: readonly Field[],
   derive: (state: Pick<State, NoInfer<Field>>) => Value,
 ): (state: State) => Value {
   let last: { state: State; value: Value } | undefined;
   return (state) => {
-    const known = last;
-    if (known && fields.every((field) => known.state[field] === state[field])) return known.value;
+    const cached = last;
+    if (cached && fields.every((field) => cached.state[field] === state[field])) return cached.value;
     last = { state, value: derive(state) };
     return last.value;
   };

@@ -3,7 +3,6 @@ import { defaultKeymap, type Keymap } from '../../core/config/keymap.js';
 import type { Input, OperationName } from '../../core/operations/table.js';
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/types.js';
 import type { Editor } from './editor.js';
-import type { HostError, OnHost } from './hosts.js';
 import type { Key, Mouse, Press } from './key.js';
 import { afterDroppedKeys, notTyping, type Typing } from './typing.js';
 
@@ -12,6 +11,15 @@ export const viewNames = Object.keys(viewKeys) as View[];
 
 export const forEachView = <T>(make: (view: View) => T) =>
   Object.fromEntries(viewNames.map((view) => [view, make(view)])) as Record<View, T>;
+
+/** `host` is undefined for the local machine. */
+export type OnHost<T> = T & { host?: string };
+
+export interface HostError {
+  /** One word for the host's row, such as `slow`. */
+  label: string;
+  text: string;
+}
 
 /** A workspace, or one of its terminals, as it was when a key was pressed. */
 export interface Subject {
@@ -32,11 +40,11 @@ export type Mode =
   | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
   | { kind: 'kill'; subject: Subject }
   | { kind: 'approve'; approval: OnHost<Approval>; scroll: number }
-  /** Keys go to the terminal, to answer its dialog. */
+  /** Keys are forwarded to the terminal, to answer its dialog. */
   | {
       kind: 'answer';
       subject: TerminalSubject;
-      /** What you see of it. Until `isFresh`, that is the preview. */
+      /** The screen that the user sees. Until `isFresh`, it is a copy of the preview. */
       screen: string | null;
       isFresh: boolean;
       /** The terminal is being read, and keys are queued meanwhile. */
@@ -46,7 +54,7 @@ export type Mode =
       back: number;
     }
   | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
-  /** The cursor is about to move, so keys wait: they were meant for the row that it moves to. */
+  /** A call is about to move the cursor. Keys are queued, because they are meant for the new row. */
   | { kind: 'busy'; label: string; request: Request; queued: Press[] };
 
 export type ModeOf<Kind extends Mode['kind']> = Extract<Mode, { kind: Kind }>;
@@ -62,11 +70,11 @@ export interface Size {
 }
 
 export interface Cursor {
-  /** The row stays selected wherever it moves. */
+  /** The selected row's key, so that the selection follows the row when the list changes. */
   key: string | null;
-  /** Where it was, for when the row has gone. */
+  /** The row's last position, used if the row disappears. */
   index: number;
-  /** The first row on screen when it was clicked, so that the list stays still under the mouse. */
+  /** The first visible row at the last click, so that the list does not scroll under the mouse. */
   top?: number;
 }
 
@@ -75,23 +83,23 @@ export interface State {
   cwd: string;
   home: string;
   now: number;
-  /** Monotonic milliseconds at the latest message, for the timing of keys. */
+  /** Monotonic time of the latest message, in milliseconds. Used to time key presses. */
   clock: number;
   keymap: Keymap;
-  /** Only a switcher, which ends after a switch. */
+  /** Popup mode: the TUI is only a switcher, and exits after a switch. */
   popup: boolean;
 
-  /** Null until the first answer. */
+  /** Null until the first listing arrives. */
   workspaces: OnHost<Workspace>[] | null;
-  /** Null for a host that answers. */
+  /** Each remote host's error, or null if it is responding. */
   hosts: ReadonlyMap<string, HostError | null>;
   events: JournalEvent[];
   approvals: OnHost<Approval>[];
   preview: { key: string; text: string } | null;
-  /** While the preview is scrolled: a capture that stays still, null until it arrives. */
+  /** Set while the preview is scrolled back. `text` is a frozen capture, null until it arrives. */
   history: { key: string; text: string | null; back: number } | null;
   directories: string[];
-  /** Uncommitted changes, by the workspace's row. */
+  /** The number of uncommitted changes, by workspace row key. */
   changes: ReadonlyMap<string, number | null>;
   /** Why the listing is stale. */
   outage: string | null;
@@ -107,7 +115,7 @@ export interface State {
   notice: Notice | null;
   sentHistory: string[];
   typing: Typing;
-  /** The text box that was just submitted, kept until the next key in case its requests are refused. */
+  /** The text box that was just submitted, kept until the next key so that it can reopen if a request fails. */
   submitted: { mode: ModeOf<'send' | 'worktree'>; requests: Request[] } | null;
 }
 
@@ -128,11 +136,11 @@ export type Effect =
   | { kind: 'complete-path'; text: string }
   | { kind: 'quit' };
 
-/** What happens to the TUI. */
+/** The events that the reducer handles. */
 export type Message =
   | { kind: 'key'; key: Key }
   | { kind: 'hold-ended'; key: Press }
-  /** `screen` is null if it shows no dialog. */
+  /** `screen` is null if the terminal shows no dialog. */
   | { kind: 'dialog-read'; subject: TerminalSubject; screen: string | null; sent?: Key; error?: string }
   | { kind: 'mouse'; mouse: Mouse }
   | { kind: 'noticed'; notice: Notice }
@@ -172,25 +180,29 @@ export function andThen(first: Step, next: (state: State) => Step): Step {
   return step(state, ...first.effects, ...effects);
 }
 
-export const tell = (state: State, text: string, tone: Notice['tone'] = 'info'): State => ({
+export const withNotice = (state: State, text: string, tone: Notice['tone'] = 'info'): State => ({
   ...state,
   notice: { tone, text },
 });
 
 export const browsing = (state: State): State => ({ ...state, mode: { kind: 'browse' } });
 
-/** For keys that were typed ahead of a call that did not end as they expected. */
+/** Discards keys that were typed ahead during a call that failed or was interrupted, and says so. */
 export function dropKeys(state: State, keys: readonly Press[]): State {
   if (keys.length === 0) return state;
-  const text = `${state.notice?.text ?? ''} The keys that you pressed meanwhile were ignored.`.trim();
-  return tell({ ...state, typing: afterDroppedKeys(state.typing, state.clock) }, text, state.notice?.tone);
+  const text = `${state.notice?.text ?? ''} The keys you pressed while waiting were ignored.`.trim();
+  return withNotice(
+    { ...state, typing: afterDroppedKeys(state.typing, state.clock) },
+    text,
+    state.notice?.tone,
+  );
 }
 
 export type CallEffect = Extract<Effect, { kind: 'call' }>;
 
-/** Makes the call, and holds later keys back until that very call has ended. */
+/** Starts the call, and queues later keys until it has finished. */
 export function callAndWait(state: State, label: string, call: Omit<CallEffect, 'kind'>): Step {
-  // Only where the cursor will move does a key wait for another machine.
+  // Keys wait for a remote call only if it will move the cursor.
   const mayWait =
     call.request.host === undefined || ['open', 'launch', 'worktree.add'].includes(call.request.name);
   if (!mayWait) return step(browsing(state), { kind: 'call', ...call });
@@ -201,16 +213,16 @@ export function callAndWait(state: State, label: string, call: Omit<CallEffect, 
 }
 
 export function initialState(
-  surroundings: Pick<State, 'size' | 'cwd' | 'home' | 'now'>,
+  environment: Pick<State, 'size' | 'cwd' | 'home' | 'now'>,
   hostNames: readonly string[] = [],
 ): State {
   return {
-    ...surroundings,
+    ...environment,
     clock: 0,
     keymap: defaultKeymap,
     popup: false,
     workspaces: null,
-    hosts: new Map(hostNames.map((name) => [name, { word: 'connecting', text: `Connecting to ${name}.` }])),
+    hosts: new Map(hostNames.map((name) => [name, { label: 'connecting', text: `Connecting to ${name}.` }])),
     events: [],
     approvals: [],
     preview: null,

@@ -1,11 +1,11 @@
 import { firstShown, inside } from '../components/area.js';
-import { tabAt } from '../views/header.js';
 import { showView } from './actions.js';
 import type { Mouse } from './key.js';
 import { layoutOf, type Region } from './layout.js';
 import { type State, type Step, step } from './model.js';
 import { scrollDialog, scrollPreview } from './preview.js';
 import { cursorIndex, moveCursor, rowsOf } from './rows.js';
+import { tabAt } from './tabs.js';
 
 const WHEEL_LINES = 3;
 
@@ -22,12 +22,12 @@ function clickRow(state: State, list: Region, { row }: Mouse): State {
   return { ...moved, cursors: { ...moved.cursors, [state.view]: { ...moved.cursors[state.view], top } } };
 }
 
-export function point(state: State, mouse: Mouse): Step {
+export function handleMouse(state: State, mouse: Mouse): Step {
   const { mode } = state;
   const down = { click: 0, 'wheel-up': -1, 'wheel-down': 1 }[mouse.action];
   if ('scroll' in mode) return step({ ...state, mode: { ...mode, scroll: Math.max(0, mode.scroll + down) } });
   if (mode.kind === 'answer') return scrollDialog(state, mode, -down * WHEEL_LINES);
-  // Under any other prompt the cursor stays put, so that the screen shows what the prompt is aimed at.
+  // While any other prompt is open the cursor must not move, so that it still shows the prompt's target.
   if (mode.kind !== 'browse' && mode.kind !== 'filter') return step(state);
 
   const { list, preview } = layoutOf(state);

@@ -6,14 +6,14 @@ export interface Choice {
   dir: string;
   label: string;
   note: string;
-  /** A known root is opened as it is, even if a project file has appeared above it. */
+  /** Open exactly this directory. Set for known workspace roots, even if a project file has appeared above it. */
   exact: boolean;
   host?: string;
 }
 
 const looksLikePath = (text: string) => /^(\/|~(\/|$)|\.\.?(\/|$))/.test(text);
 
-/** What `o` offers for the text typed so far, the best first. */
+/** The directories that the Open prompt offers for the query, best match first. */
 export function choicesFor({ workspaces, directories, hosts, cwd, home }: State, query: string): Choice[] {
   const known = new Map<string, Choice>();
   const offer = (dir: string, note: string, exact: boolean) => {
@@ -35,17 +35,17 @@ export function choicesFor({ workspaces, directories, hosts, cwd, home }: State,
       ? [{ dir: root, label: `${host}:${root}`, note: running ? 'running' : 'stopped', exact: true, host }]
       : [],
   );
-  // As scp writes it. Without a path, it is the home directory there.
+  // HOST:PATH, as in scp. An empty path means the home directory on that host.
   const host = [...hosts.keys()].find((name) => query.startsWith(`${name}:`));
   if (host !== undefined) {
-    const typedThere = {
+    const typedRemote = {
       dir: query.slice(host.length + 1) || '~',
       label: query,
       note: 'path',
       exact: false,
       host,
     };
-    return [typedThere, ...remote.filter(({ label }) => label.startsWith(query) && label !== query)];
+    return [typedRemote, ...remote.filter(({ label }) => label.startsWith(query) && label !== query)];
   }
 
   const all = [...known.values(), ...remote];

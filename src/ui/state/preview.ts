@@ -7,14 +7,14 @@ import { keyOf } from './listings.js';
 import { type ModeOf, type State, type Step, step } from './model.js';
 import { shownTerminal } from './rows.js';
 
-/** Never another terminal's screen, not even for a frame. */
+/** Empty until the selected terminal's capture arrives, so that another terminal's screen is never shown. */
 export function previewText(state: State): string {
   const subject = shownTerminal(state);
   const live = subject && state.preview?.key === keyOf(subject) ? state.preview.text : '';
   return state.history?.text ?? live;
 }
 
-/** The `height` lines that end `back` lines before the last, and how far back that really is. */
+/** The `height` lines that end `wanted` lines before the last, and that offset clamped to the text. */
 export function windowOf<T>(lines: readonly T[], height: number, wanted = 0): { shown: T[]; back: number } {
   const back = Math.max(0, Math.min(wanted, lines.length - height));
   const end = lines.length - back;
@@ -40,7 +40,7 @@ export function scrollDialog(state: State, mode: ModeOf<'answer'>, linesUp: numb
 
 export const following = (state: State): State => ({ ...state, history: null });
 
-/** Back at the last line, it follows again. */
+/** Scrolling down to the last line resumes following the terminal. */
 export function scrollPreview(state: State, linesUp: number): Step {
   const subject = shownTerminal(state);
   const { history } = state;
@@ -79,7 +79,7 @@ export function copyPreview(state: State): Step {
     : step({ ...state, notice: { tone: 'info', text: 'There is nothing to copy.' } });
 }
 
-/** A history is of one terminal, and goes when the cursor leaves that. */
+/** Drops the scrollback capture when the cursor leaves its terminal. */
 export function withoutStaleHistory(state: State): State {
   if (!state.history) return state;
   const subject = shownTerminal(state);

@@ -1,5 +1,4 @@
 // What a key does while a prompt, a question or the help is open.
-import { views } from '../views/catalogue.js';
 import { openDirectory } from './actions.js';
 import { pressInAnswer } from './answer.js';
 import { edit, textOf } from './editor.js';
@@ -15,15 +14,16 @@ import {
   type State,
   step,
   type Step,
-  tell,
+  withNotice,
 } from './model.js';
 import { choicesFor } from './picker.js';
 import { previewHeight, scrollDialog } from './preview.js';
-import { typeInto } from './text-box.js';
 import { moveCursor } from './rows.js';
 import { pressInSend } from './sending.js';
+import { typeInto } from './text-box.js';
 import { isCharacter, occursInText, withStray } from './typing.js';
 import { unusedName } from './unused-name.js';
+import { views } from './view-table.js';
 
 type Handler<Kind extends Mode['kind']> = (state: State, mode: ModeOf<Kind>, key: Press) => Step;
 
@@ -31,7 +31,10 @@ const MAX_QUEUED_KEYS = 4096;
 const verticalSteps: Record<string, number | undefined> = { down: 1, 'ctrl+n': 1, up: -1, 'ctrl+p': -1 };
 const clamp = (value: number, max: number) => Math.max(0, Math.min(value, max));
 
-/** The first terminal. A switcher prefers a workspace that is named outright, which keeps its active terminal. */
+/**
+ * The row to select after filtering: the first terminal. The popup prefers an exact name, then a prefix,
+ * and a workspace before a terminal, because switching to a workspace keeps its active terminal.
+ */
 function bestMatch({ popup, filter }: State, rows: readonly Row[]): number {
   const typed = filter.trim().toLowerCase();
   const workspaceThat = (isNamed: (name: string) => boolean) =>
@@ -86,14 +89,14 @@ const launch: Handler<'launch'> = (state, mode, key) => {
 
 const worktree: Handler<'worktree'> = (state, mode, key) => {
   if (key.name !== 'enter') return typeInto(state, mode, key);
-  // Neither a branch's name nor an agent's has spaces, so all that follows them is the prompt.
+  // Branch and agent names have no spaces, so everything after them is the prompt.
   const [, branch, agent, prompt] =
     /^(\S+)(?:\s+(\S+))?(?:\s+(.+))?$/s.exec(textOf(mode.editor).trim()) ?? [];
-  if (!branch) return step(tell(state, 'Type the name of a branch, or press Esc.', 'error'));
+  if (!branch) return step(withNotice(state, 'Type a branch name, or press Esc.', 'error'));
   const input = { branch, agent, prompt, dir: mode.workspace.root ?? undefined };
   const request: Request = { name: 'worktree.add', input, host: mode.workspace.host };
   const submitted = { mode, requests: [request] };
-  return callAndWait({ ...state, submitted }, `Making the worktree of ${branch}`, {
+  return callAndWait({ ...state, submitted }, `Creating a worktree for ${branch}`, {
     request,
     subject: branch,
   });
@@ -109,11 +112,11 @@ const handoff: Handler<'handoff'> = (state, mode, key) => {
   });
 };
 
-/** A key that is no answer to a question may be the second of a word, so more of those are ignored. */
+/** Closes a question. A key that is not an answer may be part of a word, so it counts as stray. */
 function dismiss(state: State, key: Press, text: string): Step {
   const isStray = occursInText(key) && !['n', 'N', 'enter'].includes(key.name);
   return step(
-    tell({ ...browsing(state), typing: isStray ? withStray(state.typing, key) : state.typing }, text),
+    withNotice({ ...browsing(state), typing: isStray ? withStray(state.typing, key) : state.typing }, text),
   );
 }
 

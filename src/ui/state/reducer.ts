@@ -2,27 +2,27 @@ import { focusOn } from './actions.js';
 import { dialogRead, refreshDialog } from './answer.js';
 import { editorWith } from './editor.js';
 import { withListing, withHostError } from './hosts.js';
-import { noteOpening, press, release } from './input.js';
+import { trackModeChange, press, release } from './input.js';
 import type { Press } from './key.js';
 import { andThen, browsing, dropKeys, type Message, type State, type Step, step } from './model.js';
-import { point } from './mouse.js';
-import { proceedInPopup, switching } from './popup.js';
+import { handleMouse } from './mouse.js';
+import { proceedInPopup, openSwitcher } from './popup.js';
 import { scrollPreview, withoutStaleHistory } from './preview.js';
 import { moveCursor, rowsOf } from './rows.js';
 import { withRefusedText } from './sending.js';
 
 const pressAll = (state: State, keys: readonly Press[]): Step =>
-  keys.reduce((sofar, key) => andThen(sofar, (next) => press(next, key)), step(state));
+  keys.reduce((previous, key) => andThen(previous, (next) => press(next, key)), step(state));
 
-/** Pins the cursor to the row that it is on, so that later changes move the list and not the selection. */
-function list(
+/** Applies a listing, and pins the cursor to its row so that later changes do not change the selection. */
+function applyListing(
   earlier: State,
   { host, workspaces, events = earlier.events, approvals = [], now }: Extract<Message, { kind: 'listed' }>,
 ): Step {
   const state = { ...withListing(earlier, host, workspaces, approvals), events, now };
   const { key } = state.cursors[state.view];
   const hasGone = !rowsOf(state).some((row) => row.key === key);
-  // From a terminal that has closed, the cursor falls to its workspace and never into another one.
+  // If the selected terminal has closed, select its workspace and never a row of another workspace.
   const parent = hasGone ? rowsOf(state).findIndex((row) => key?.startsWith(`${row.key}/`)) : -1;
   const moved = moveCursor({ ...state, watching: state.watching && !hasGone }, (index) =>
     parent >= 0 ? parent : index,
@@ -32,7 +32,7 @@ function list(
 
 function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>): Step {
   const { request, notice, focus, untrusted } = message;
-  // After a send to many, one failure must not be hidden by the successes that follow it.
+  // When sending to several terminals, later successes must not hide a failure.
   const failure = earlier.notice?.tone === 'error' && request.name === 'send' ? earlier.notice : null;
   const state = {
     ...earlier,
@@ -50,7 +50,7 @@ function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>)
   const { queued } = state.mode;
   if (untrusted) {
     const asking: State = { ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } };
-    return step(dropKeys(noteOpening(earlier, asking), queued));
+    return step(dropKeys(trackModeChange(earlier, asking), queued));
   }
   // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
   if (hasFailed) return step(withRefusedText(dropKeys(browsing(state), queued), request));
@@ -66,7 +66,7 @@ function receive(state: State, message: Message): Step {
     case 'dialog-read':
       return dialogRead(state, message);
     case 'mouse':
-      return point(state, message.mouse);
+      return handleMouse(state, message.mouse);
     case 'noticed':
       return step({ ...state, notice: message.notice });
     case 'history-read':
@@ -76,7 +76,7 @@ function receive(state: State, message: Message): Step {
     case 'resized':
       return step({ ...state, size: message.size });
     case 'listed':
-      return list(state, message);
+      return applyListing(state, message);
     case 'outage':
       return step(
         message.host === undefined
@@ -100,10 +100,10 @@ function receive(state: State, message: Message): Step {
   }
 }
 
-/** The whole behaviour of the TUI, as a pure function. `clock` is when the message arrived. */
+/** All of the TUI's behaviour, as a pure function. `clock` is when the message arrived. */
 export function reduce(earlier: State, message: Message, clock: number): Step {
   const { state, effects } = receive({ ...earlier, clock }, message);
-  // Whatever ends in a popup, it ends in the filter.
-  const settled = state.popup && state.mode.kind === 'browse' ? switching(state) : state;
+  // The popup has no browse mode: it always returns to the filter.
+  const settled = state.popup && state.mode.kind === 'browse' ? openSwitcher(state) : state;
   return step(withoutStaleHistory(settled), ...effects);
 }

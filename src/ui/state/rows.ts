@@ -1,10 +1,9 @@
-// The cursor, and what it is on.
+// The cursor and the selection.
 import type { Approval } from '../../core/types.js';
-import { views } from '../views/catalogue.js';
-import type { OnHost } from './hosts.js';
 import { keyOf, type Row } from './listings.js';
 import { memoised } from './memoised.js';
-import type { State, Subject, TerminalSubject } from './model.js';
+import type { OnHost, State, Subject, TerminalSubject } from './model.js';
+import { views } from './view-table.js';
 
 export function rowsOf(state: State): readonly Row[] {
   return views[state.view].rows(state);
@@ -40,14 +39,14 @@ export function selected(state: State): Subject | undefined {
     : { workspace: row.workspace };
 }
 
-/** For looking: a workspace stands for its active terminal. */
+/** The terminal to preview. For a workspace row, this is its active terminal. */
 export function shownTerminal(state: State): TerminalSubject | undefined {
   const subject = selected(state);
   const terminal = subject?.terminal ?? subject?.workspace.terminals.find(({ active }) => active);
   return subject && terminal && { ...subject, terminal };
 }
 
-/** For writing: a workspace stands for a terminal only if it has no other. */
+/** The terminal to act on. A workspace row has one only if the workspace has exactly one terminal. */
 export function targetTerminal(state: State): TerminalSubject | undefined {
   const subject = selected(state);
   return subject?.terminal || subject?.workspace.terminals.length === 1 ? shownTerminal(state) : undefined;
@@ -68,7 +67,7 @@ export function selectedApproval(state: State): OnHost<Approval> | undefined {
   return row?.kind === 'approval' ? row.approval : undefined;
 }
 
-/** The machine that the cursor is on. Undefined is this one. */
+/** The host of the selected row, or undefined for the local machine. */
 export function selectedHost(state: State): string | undefined {
   const row = rowAtCursor(state);
   return row?.kind === 'host' ? row.host : selected(state)?.workspace.host;

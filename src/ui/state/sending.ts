@@ -1,4 +1,4 @@
-// The text box that sends. It always opens, and its text outlives a refusal.
+// The send box. It opens even when sending is not possible, and keeps its text if a send fails.
 import { whyUnwritable, noSingleTerminal } from './bindings.js';
 import { editorWith, textOf } from './editor.js';
 import type { Key } from './key.js';
@@ -12,7 +12,7 @@ import {
   type State,
   type Step,
   step,
-  tell,
+  withNotice,
 } from './model.js';
 import { allTerminals } from './rows.js';
 import { typeInto } from './text-box.js';
@@ -23,7 +23,7 @@ const HISTORY_SIZE = 100;
 const TAKE_KEY = 'ctrl+t';
 const recallSteps: Record<string, number | undefined> = { up: 1, 'ctrl+p': 1, down: -1, 'ctrl+n': -1 };
 
-/** Its terminals as they are now, which may differ from when it opened. */
+/** The box's terminals in the latest listing, which may have changed since it opened. */
 function listedSubjects(state: State, { subjects }: Sending) {
   const keys = new Set(subjects.map(keyOf));
   return allTerminals(state).filter((subject) => keys.has(keyOf(subject)));
@@ -34,7 +34,7 @@ const heldSubjects = (state: State, mode: Sending) =>
 
 export const recallHint = (state: State) => `${keyFor(state, 'send')} then ↑ brings your text back.`;
 
-/** Why the text cannot be sent at present, and the way on. */
+/** Why the text cannot be sent now and what to do about it, or null if it can be sent. */
 export function sendObstacle(state: State, mode: Sending): string | null {
   if (mode.subjects.length === 0)
     return `Nowhere to send. ${noSingleTerminal(state) ?? ''} Esc closes this box, and ${recallHint(state)}`;
@@ -42,7 +42,7 @@ export function sendObstacle(state: State, mode: Sending): string | null {
     const { address, lease, status } = terminal;
     const why = whyUnwritable(terminal);
     if (why === 'held')
-      return `${address} is held by ${lease?.holder}. Press ${TAKE_KEY} to take it. Your text stays.`;
+      return `${address} is held by ${lease?.holder}. Press ${TAKE_KEY} to take it. Your text is kept.`;
     if (why === 'exited')
       return `The program in ${address} has exited. Press Esc, then ${keyFor(state, 'restart')} to restart it. ${recallHint(state)}`;
     if (status === 'blocked')
@@ -68,10 +68,10 @@ export function pressInSend(state: State, mode: Sending, key: Key): Step {
   const text = textOf(mode.editor);
   if (key.name === 'esc') {
     const closed = browsing(remember(state, text));
-    return step(text ? tell(closed, `Not sent. ${recallHint(state)}`) : closed);
+    return step(text ? withNotice(closed, `Not sent. ${recallHint(state)}`) : closed);
   }
   if (key.name === 'enter') {
-    if (mode.subjects.length === 0) return step(tell(state, sendObstacle(state, mode) ?? '', 'error'));
+    if (mode.subjects.length === 0) return step(withNotice(state, sendObstacle(state, mode) ?? '', 'error'));
     const calls = callsFor(mode.subjects, 'send', { text });
     const submitted = { mode, requests: calls.map(({ request }) => request) };
     return step({ ...browsing(remember(state, text)), marked: new Set(), submitted }, ...calls);
@@ -80,7 +80,7 @@ export function pressInSend(state: State, mode: Sending, key: Key): Step {
     const held = heldSubjects(state, mode);
     return held.length > 0
       ? step(state, ...callsFor(held, 'lease.take'))
-      : step(tell(state, 'No agent holds it.'));
+      : step(withNotice(state, 'No agent holds it.'));
   }
   if (key.name === 'alt+enter') return typeInto(state, mode, { name: 'paste', text: '\n' });
   const delta = recallSteps[key.name];
@@ -91,19 +91,21 @@ export function pressInSend(state: State, mode: Sending, key: Key): Step {
   return step({ ...state, mode: { ...mode, recalled, draft, editor } });
 }
 
-/** Opens the text box of a refused request again, unless you have gone on to something else. */
+/** Reopens the text box of a failed request, unless the user has pressed another key since. */
 export function withRefusedText(state: State, request: Request): State {
   const { submitted, notice, mode } = state;
   if (!submitted?.requests.includes(request)) {
     const hint = recallHint(state);
-    return request.name === 'send' && notice ? tell(state, `${notice.text} ${hint}`, 'error') : state;
+    return request.name === 'send' && notice ? withNotice(state, `${notice.text} ${hint}`, 'error') : state;
   }
-  const typing = { ...state.typing, hasTakenKey: true, doubt: null };
+  const typing = { ...state.typing, hasTakenKey: true, suspect: null };
   if (submitted.mode.kind !== 'send') return { ...state, typing, mode: submitted.mode };
-  // Only for the terminals that refused, so that none gets the text twice.
+  // Keep only the terminals whose send failed, so that none gets the text twice.
   const refused = submitted.mode.subjects.filter((_, index) => submitted.requests[index] === request);
   const box = { ...submitted.mode, subjects: [...(mode.kind === 'send' ? mode.subjects : []), ...refused] };
   const obstacle = sendObstacle(state, box);
   const reopened = { ...state, typing, mode: box };
-  return obstacle && box.subjects.length === 1 ? tell(reopened, `Not sent. ${obstacle}`, 'error') : reopened;
+  return obstacle && box.subjects.length === 1
+    ? withNotice(reopened, `Not sent. ${obstacle}`, 'error')
+    : reopened;
 }

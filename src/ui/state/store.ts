@@ -1,6 +1,6 @@
 import type { State } from './model.js';
 
-/** The state that is on screen. React draws a new one in a microtask. */
+/** Holds the state being displayed. React renders each new state in a microtask. */
 export function createStore(first: State) {
   let state = first;
   const listeners = new Set<() => void>();

@@ -1,39 +1,39 @@
-// Tells commands from text that was typed or pasted into the wrong window, by the keys and their timing.
+// Uses keys and their timing to distinguish commands from stray text: text meant for another window.
 import type { Key, Press } from './key.js';
 
 /** Keys that are closer together than this were pasted. */
 export const PASTE_GAP_MS = 30;
-/** A key that is closer than this to the one before was typed without a look at the screen. */
+/** A key that follows another within this time was typed without looking at the screen. */
 export const WORD_GAP_MS = 120;
-/** How long a character waits before it acts, in case it is the start of a word. */
+/** How long a character is held before it acts, in case it is the start of a word. */
 export const HOLD_MS = 350;
 /** Keys that are further apart than this are not in one word. */
 export const WORD_END_MS = 1000;
-/** After a pause this long, the key that opened a text box was a command however slowly you type. */
+/** After a pause this long, the key that opened a text box was a command, even for a slow typist. */
 const CLEAR_PAUSE_MS = 700;
 const PACE_SAMPLES = 12;
-/** How long keys are ignored after stray ones, and how long a text box is then in doubt. */
+/** How long keys are ignored after stray ones, and for how long a new text box is then suspect. */
 const afterStrays = {
-  one: { ignoreMs: 500, doubtMs: 2000 },
-  many: { ignoreMs: 2000, doubtMs: 10_000 },
-  ended: { ignoreMs: 500, doubtMs: 0 },
+  one: { ignoreMs: 500, suspectMs: 2000 },
+  many: { ignoreMs: 2000, suspectMs: 10_000 },
+  ended: { ignoreMs: 500, suspectMs: 0 },
 };
 
 export interface Typing {
   last: Press | null;
-  /** The latest keys that were no command: one, many, or text that has come to its end. */
+  /** The latest stray keys: a single key, several, or text that ended with Enter or a paste. */
   strays: { kind: keyof typeof afterStrays; at: number } | null;
-  /** A key that waits to act, and what it would have done when it was pressed. */
+  /** The key being held, and what it would have done when it was pressed. */
   held: { key: Press; intent: string } | null;
-  /** When the present mode began, and whether it has taken a key since. */
+  /** When the current mode began, and whether it has accepted a key since. */
   openedAt: number;
   hasTakenKey: boolean;
-  /** The key that opened it came straight after another character. */
+  /** The key that opened the mode came directly after another character. */
   openedInWord: boolean;
-  /** The time before each of the first characters in a text box. Infinity where no character came before. */
+  /** The delay before each of a text box's first characters. Infinity if the previous key was not a character. */
   gaps: number[];
-  /** Stray text may have opened the text box, so Enter asks first. */
-  doubt: { askedAt: number | null } | null;
+  /** Set if stray text may have opened the text box. Enter then asks for confirmation. */
+  suspect: { askedAt: number | null } | null;
 }
 
 export const notTyping: Typing = {
@@ -44,7 +44,7 @@ export const notTyping: Typing = {
   hasTakenKey: false,
   openedInWord: false,
   gaps: [],
-  doubt: null,
+  suspect: null,
 };
 
 export const isCharacter = ({ name, text }: Key) => text !== '' && name !== 'paste';
@@ -62,16 +62,16 @@ export const isIgnoring = ({ strays }: Typing, at: number) =>
   strays !== null && at - strays.at < afterStrays[strays.kind].ignoreMs;
 
 export const hasRecentStrays = ({ strays }: Typing, at: number) =>
-  strays !== null && at - strays.at < afterStrays[strays.kind].doubtMs;
+  strays !== null && at - strays.at < afterStrays[strays.kind].suspectMs;
 
-/** `isSlip` is for a key that may only have missed the one beside it. */
-export function withStray(typing: Typing, key: Press, isSlip = false): Typing {
+/** Records a stray key. `isTypo` marks one that may just be a mistyped command. */
+export function withStray(typing: Typing, key: Press, isTypo = false): Typing {
   const isEnd = key.name === 'enter' || key.name === 'paste';
-  const isMore = hasRecentStrays(typing, key.at) || (!isSlip && followsCharacter(typing, key));
+  const isMore = hasRecentStrays(typing, key.at) || (!isTypo && followsCharacter(typing, key));
   return { ...typing, strays: { kind: isEnd ? 'ended' : isMore ? 'many' : 'one', at: key.at } };
 }
 
-/** After keys that were typed ahead have been dropped, those that follow are no commands either. */
+/** After typed-ahead keys are dropped, the keys that follow them are treated as stray too. */
 export const afterDroppedKeys = (typing: Typing, at: number): Typing => ({
   ...typing,
   strays: { kind: 'many', at },
@@ -100,7 +100,7 @@ export function withGap(typing: Typing, key: Press): Typing {
   return { ...typing, gaps: [...typing.gaps, gap] };
 }
 
-/** Whether the text followed the key that opened its box at its own pace, as the rest of a word does. */
+/** Whether there was no pause between the key that opened the box and its text, as within one word. */
 export function hasEvenPace({ gaps: [first = Infinity, ...later] }: Typing): boolean {
   const median = later.toSorted((a, b) => a - b)[later.length >> 1] ?? 0;
   return first < Math.min(CLEAR_PAUSE_MS, 1.6 * median);

@@ -6,7 +6,7 @@ import { bold, span } from '../components/spans.js';
 import type { ModeOf } from '../state/model.js';
 import { dialogWindow } from '../state/preview.js';
 
-/** The screen that answer mode sends keys to. Wrapped and never cut: the end of a command may be what matters. */
+/** The dialog being answered. It is wrapped, never truncated, because the end of a command may matter. */
 export function Dialog({ mode, ...area }: { mode: ModeOf<'answer'> } & Area) {
   const { shown, above, back } = dialogWindow(mode, inside(area));
   const hidden = [

@@ -1,7 +1,7 @@
 import { type ActionName, actionNames, keyTable } from '../../core/config/key-table.js';
 import { type Keymap, QUIT_KEY } from '../../core/config/keymap.js';
-import { ACCENT, WARNING } from '../components/palette.js';
 import { type Area, inside } from '../components/area.js';
+import { ACCENT, WARNING } from '../components/palette.js';
 import { Panel } from '../components/Panel.js';
 import { bold, fit, type Span, span, widthOf } from '../components/spans.js';
 import { statusMarks } from './marks.js';
@@ -32,16 +32,20 @@ const widest = (lines: Span[][]) => Math.max(...lines.map(widthOf));
 export function Help({ keymap, scroll, ...area }: { keymap: Keymap; scroll: number } & Area) {
   const { width, height } = inside(area);
   const firstMove = actionNames.indexOf('down');
-  const [doing, moving] = [
+  const [commands, navigation] = [
     column(actionNames.slice(0, firstMove), keymap),
     column(actionNames.slice(firstMove), keymap),
   ];
-  const leftWidth = widest(doing) + 2;
-  const sideBySide = Array.from({ length: Math.max(doing.length, moving.length) }, (_, row) => [
-    ...fit(doing[row] ?? [], leftWidth),
-    ...(moving[row] ?? []),
+  const leftWidth = widest(commands) + 2;
+  const sideBySide = Array.from({ length: Math.max(commands.length, navigation.length) }, (_, row) => [
+    ...fit(commands[row] ?? [], leftWidth),
+    ...(navigation[row] ?? []),
   ]);
-  const lines = [...(leftWidth + widest(moving) <= width ? sideBySide : [...doing, ...moving]), [], legend];
+  const lines = [
+    ...(leftWidth + widest(navigation) <= width ? sideBySide : [...commands, ...navigation]),
+    [],
+    legend,
+  ];
   return (
     <Panel
       {...area}

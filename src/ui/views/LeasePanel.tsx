@@ -12,7 +12,7 @@ export function LeasePanel({ state, ...area }: { state: State } & Area) {
   const terminal = shownTerminal(state)?.terminal;
   const summary = terminal?.lease
     ? span(leaseLabel(terminal.lease, state.now))
-    : dim(terminal ? 'Free: it takes input from anyone.' : '');
+    : dim(terminal ? 'Free: anyone can type into it.' : '');
   const events = state.events
     .filter((event) => event.terminal === terminal?.address)
     .reverse()

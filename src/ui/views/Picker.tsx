@@ -10,7 +10,7 @@ export function Picker({
   choice,
   ...area
 }: { state: State; query: string; choice: number } & Area) {
-  // The end of a path tells more than its start.
+  // Long paths are truncated at the start, because the end is more informative.
   const pathWidth = Math.max(8, inside(area).width - 13);
   const columns: Column<Choice>[] = [
     { title: 'Open a directory', cell: ({ label }) => [span(endOf(label, pathWidth))] },

@@ -1,9 +1,9 @@
 import { useMemo } from 'react';
-import { abbreviateHome } from '../../core/system/environment.js';
 import { plural } from '../../core/format/text.js';
+import { abbreviateHome } from '../../core/system/environment.js';
 import { parseAnsi } from '../components/ansi.js';
-import { WARNING } from '../components/palette.js';
 import { type Area, inside } from '../components/area.js';
+import { WARNING } from '../components/palette.js';
 import { Panel } from '../components/Panel.js';
 import { bold, dim, endOf, span, widthOf, wrap } from '../components/spans.js';
 import { errorOfHost } from '../state/hosts.js';
@@ -26,11 +26,11 @@ export function Preview({ state, ...area }: { state: State } & Area) {
   ];
   const directory = abbreviateHome(subject?.terminal.cwd || (workspace?.root ?? ''), state.home);
   const title = directory ? [...name, dim(`─ ${endOf(directory, room.width - widthOf(name) - 3)} `)] : name;
-  const trouble = errorOfHost(state, selectedHost(state));
+  const hostError = errorOfHost(state, selectedHost(state));
   const stopped =
     workspace?.running === false
       ? [[dim(`Stopped. Press ${state.popup ? 'enter' : keyFor(state, 'attach')} to open it.`)]]
       : undefined;
-  const lines = trouble ? wrap(trouble.text, room.width, room.height) : (stopped ?? shown);
+  const lines = hostError ? wrap(hostError.text, room.width, room.height) : (stopped ?? shown);
   return <Panel {...area} title={title} lines={lines} />;
 }

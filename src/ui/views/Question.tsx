@@ -4,7 +4,7 @@ import { bold, wrap } from '../components/spans.js';
 
 const MAX_LINES_EACH = 1000;
 
-/** What the person is asked to allow. Wrapped and never cut: the end of a command may be what matters. */
+/** An approval or trust request. It is wrapped, never truncated, because the end of a command may matter. */
 export function Question({
   title,
   paragraphs,

@@ -1,7 +1,7 @@
 // What the views' columns show for a row.
 import { stateLabel, workspaceLabel } from '../../core/format/labels.js';
-import type { JournalEvent, Lease, Terminal } from '../../core/types.js';
 import { plural } from '../../core/format/text.js';
+import type { JournalEvent, Lease, Terminal } from '../../core/types.js';
 import { ACCENT, WARNING } from '../components/palette.js';
 import { bold, dim, type Span, span } from '../components/spans.js';
 import { errorOfHost } from '../state/hosts.js';
@@ -44,7 +44,7 @@ export function treeName(row: Row, { marked, changes }: State): Span[] {
 
 export function treeState(row: Row, state: State): Span[] {
   const { now } = state;
-  if (row.kind === 'host') return [span(errorOfHost(state, row.host)?.word ?? '', { color: 'red' })];
+  if (row.kind === 'host') return [span(errorOfHost(state, row.host)?.label ?? '', { color: 'red' })];
   if (row.kind === 'terminal' && errorOfHost(state, row.workspace.host))
     return [dim(`was ${row.terminal.status}`)];
   if (row.kind !== 'workspace')

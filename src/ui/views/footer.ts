@@ -1,17 +1,15 @@
 import type { ActionName } from '../../core/config/key-table.js';
-import { killQuestion } from '../../core/format/labels.js';
 import { plural } from '../../core/format/text.js';
 import { ACCENT, WARNING } from '../components/palette.js';
-import { clip, dim, endOf, type Span, span, widthOf, wrap } from '../components/spans.js';
+import { clip, dim, endOf, type Span, span, widthOf } from '../components/spans.js';
 import { labelOf, whyUnavailable } from '../state/bindings.js';
 import { type Editor, firstCharacter } from '../state/editor.js';
-import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
+import { messageLines } from '../state/message-lines.js';
 import type { State } from '../state/model.js';
 import { targetTerminal, selectedApproval } from '../state/rows.js';
-import { sendObstacle } from '../state/sending.js';
 import { unusedName } from '../state/unused-name.js';
-import { views } from './catalogue.js';
+import { appearances } from './appearance.js';
 
 const whileScrolled: ActionName[] = [
   'scrollUp',
@@ -25,19 +23,23 @@ const whileScrolled: ActionName[] = [
 const whileWatching: ActionName[] = ['watch', 'attach', 'send', 'answer', 'take', 'scrollUp', 'copy', 'kill'];
 
 function keyHints(state: State): Span[] {
-  const offered = state.history ? whileScrolled : state.watching ? whileWatching : views[state.view].footer;
-  const isAsked = selectedApproval(state) ?? targetTerminal(state)?.terminal.status === 'blocked';
+  const offered = state.history
+    ? whileScrolled
+    : state.watching
+      ? whileWatching
+      : appearances[state.view].footer;
+  const needsAnswer = selectedApproval(state) ?? targetTerminal(state)?.terminal.status === 'blocked';
   const hasExited = targetTerminal(state)?.terminal.status === 'exited';
-  const pressing: ActionName[] = isAsked ? ['answer'] : hasExited ? ['restart'] : [];
-  const hints = [...new Set<ActionName>([...pressing, ...offered, 'help'])]
+  const urgent: ActionName[] = needsAnswer ? ['answer'] : hasExited ? ['restart'] : [];
+  const hints = [...new Set<ActionName>([...urgent, ...offered, 'help'])]
     .filter((action) => state.keymap[action].length > 0)
     .map((action) => {
-      const [key, word] = [` ${keyFor(state, action)} `, `${labelOf(state, action)} `];
+      const [key, label] = [` ${keyFor(state, action)} `, `${labelOf(state, action)} `];
       return whyUnavailable(state, action)
-        ? [dim(key), dim(word)]
-        : [span(key, { color: ACCENT, bold: true }), span(word)];
+        ? [dim(key), dim(label)]
+        : [span(key, { color: ACCENT, bold: true }), span(label)];
     });
-  // Help is last, and stays when others must go.
+  // Drop hints from the end until they fit, but always keep the last one, which is help.
   while (hints.length > 1 && widthOf(hints.flat()) > state.size.columns) hints.splice(-2, 1);
   return hints.flat();
 }
@@ -119,41 +121,14 @@ function lastLine(state: State): Span[] {
     case 'trust':
       return [
         span(' Trust it? y/N ', { color: WARNING, bold: true }),
-        dim(' no gives a plain shell · j k scroll'),
+        dim(' n opens a plain shell · j k scroll'),
       ];
     case 'busy':
       return [span(` ${mode.label}… `), dim(' esc stops waiting')];
   }
 }
 
-/** A question, notice or error if there is one, then the keys or the prompt. */
+/** The current message if there is one, then the key hints or the prompt. */
 export function footerLines(state: State): Span[][] {
-  const { mode, notice, outage, size } = state;
-  const room = Math.max(1, Math.min(3, Math.floor((size.rows - 3) / 2)));
-  const say = (text: string, color?: string) =>
-    wrap(text, size.columns - 1, room, { color }).map((line) => [span(' '), ...line]);
-
-  const obstacle = mode.kind === 'send' && sendObstacle(state, mode);
-  let above: Span[][] = [];
-  if (mode.kind === 'kill') {
-    const { workspace, terminal } = mode.subject;
-    above = say(
-      killQuestion(
-        {
-          ...workspace,
-          name: onHost(workspace.host, workspace.name),
-          ...(terminal && { terminals: [terminal] }),
-        },
-        !terminal,
-      ),
-      WARNING,
-    );
-  } else if (notice) {
-    above = notice.tone === 'error' ? say(`✗ ${notice.text}`, 'red') : say(notice.text);
-  } else if (obstacle) {
-    above = say(obstacle, WARNING);
-  } else if (outage) {
-    above = say(`✗ ${outage}`, 'red');
-  }
-  return [...above, clip(lastLine(state), size.columns)];
+  return [...messageLines(state), clip(lastLine(state), state.size.columns)];
 }

@@ -4,7 +4,7 @@ import type { JournalEvent, Lease, Status, Terminal } from '../../core/types.js'
 import { ACCENT, ACTIVE, WARNING } from '../components/palette.js';
 import { type Span, span, type Style } from '../components/spans.js';
 
-/** Every state has a symbol and a word, so that colour is never the only sign. */
+/** Every status has a symbol as well as its name, so that colour is never the only indicator. */
 export const statusMarks: Record<Status, { symbol: string; style: Style }> = {
   starting: { symbol: '◌', style: { color: ACTIVE } },
   idle: { symbol: '○', style: { dimColor: true } },

@@ -1,39 +1,25 @@
-// Everything about a view but its key. To add one, give it a row in `viewKeys` and an entry here.
+// How each view is drawn. Its rows and panels are defined in state/view-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
 import { approvalLabel, clockTime, eventDetail, timeLeft, waiters } from '../../core/format/labels.js';
 import { abbreviateHome } from '../../core/system/environment.js';
 import { dim, span } from '../components/spans.js';
 import type { Column } from '../components/Table.js';
 import { keyFor } from '../state/keys.js';
-import { eventRows, flatRows, inboxRows, inboxSize, type Row, treeRows } from '../state/listings.js';
-import { memoised } from '../state/memoised.js';
+import type { Row } from '../state/listings.js';
 import type { State, View } from '../state/model.js';
 import { ofEvent, ofLease, ofTerminal, symbolOf, treeName, treeState } from './cells.js';
 import { outcomeSpan, statusMarks, writerSpan } from './marks.js';
 
-interface ViewDefinition {
-  title: string;
-  /** Shown in its tab, unless it is zero. */
-  count?(state: State): number;
-  /** Memoised, because every key asks for the rows many times and few keys change them. */
-  rows(state: State): readonly Row[];
+interface Appearance {
   columns(state: State): Column<Row>[];
-  /** Shown in place of no rows. */
+  /** Shown when there are no rows. */
   empty(state: State): string;
-  /** The panel below the list. */
-  detail?: 'preview' | 'lease';
-  /** On a wide screen, the preview and the lease go beside the list. */
-  beside?: true;
-  /** On its last row, the cursor moves on to each new one. */
-  follows?: true;
-  /** The last go first when the footer is too narrow. Help is always there. */
+  /** When the footer is too narrow, actions are dropped from the end. Help is always shown. */
   footer: ActionName[];
 }
 
-export const views: Record<View, ViewDefinition> = {
+export const appearances: Record<View, Appearance> = {
   terminals: {
-    title: 'Terminals',
-    rows: memoised(['workspaces', 'filter', 'folded', 'hosts'], treeRows),
     columns: (state) => [
       { title: 'Name', cell: (row) => treeName(row, state) },
       { title: 'State', width: 13, cell: (row) => treeState(row, state) },
@@ -43,8 +29,6 @@ export const views: Record<View, ViewDefinition> = {
       state.popup
         ? 'No workspaces yet. Open one with: lmx open DIR'
         : `No workspaces yet. Press ${keyFor(state, 'attach')} to open ${abbreviateHome(state.cwd, state.home)}, or ${keyFor(state, 'open')} for another directory.`,
-    detail: 'preview',
-    beside: true,
     footer: [
       'attach',
       'open',
@@ -62,8 +46,6 @@ export const views: Record<View, ViewDefinition> = {
     ],
   },
   leases: {
-    title: 'Leases',
-    rows: memoised(['workspaces', 'filter'], (state) => flatRows(state, ({ lease }) => lease && '')),
     columns: ({ now, size }) => [
       { title: 'Terminal', maxWidth: 40, cell: ofTerminal(({ address }) => [span(address)]) },
       { title: 'Holder', width: size.columns < 100 ? 12 : 20, cell: ofLease(writerSpan) },
@@ -78,14 +60,10 @@ export const views: Record<View, ViewDefinition> = {
       },
       { title: 'Pid', width: 8, cell: ofLease(({ pid }) => span(String(pid ?? ''))) },
     ],
-    empty: () => 'No terminal is leased, so each takes input from anyone.',
-    detail: 'lease',
+    empty: () => 'No terminal is leased, so anyone can type into them.',
     footer: ['attach', 'send', 'take', 'handoff', 'kill', 'watch', 'filter', 'quit'],
   },
   inbox: {
-    title: 'Inbox',
-    count: inboxSize,
-    rows: memoised(['workspaces', 'filter', 'approvals'], inboxRows),
     columns: () => [
       {
         title: 'Terminal',
@@ -109,12 +87,9 @@ export const views: Record<View, ViewDefinition> = {
       },
     ],
     empty: () => 'Nothing needs you.',
-    detail: 'preview',
     footer: ['attach', 'send', 'answer', 'take', 'kill', 'next', 'watch', 'filter', 'quit'],
   },
   log: {
-    title: 'Log',
-    rows: memoised(['events', 'filter'], eventRows),
     columns: ({ size }) => [
       { title: 'Time', width: 9, cell: ofEvent(({ time }) => dim(clockTime(time))) },
       { title: 'Actor', width: 14, cell: ofEvent(({ actor }) => span(actor)) },
@@ -128,7 +103,6 @@ export const views: Record<View, ViewDefinition> = {
       },
     ],
     empty: () => 'The journal is empty.',
-    follows: true,
     footer: ['filter', 'last', 'quit'],
   },
 };
