@@ -226,7 +226,7 @@ test.for([
   expect(effects.map(({ kind, request }) => request?.name ?? kind)).toEqual(expected);
 });
 
-test('a text box that is in doubt obeys a second Enter, and Esc ends the ignoring of keys', () => {
+test('a text box that is suspect accepts a second Enter, and Esc ends the ignoring of keys', () => {
   expect(after([listing, 'j', ...typed('shi\n', 50), pressed('enter', 600)]).requests[0].input.text).toBe(
     'hi',
   );

@@ -41,7 +41,7 @@ export const keyTable = {
   unfold: row('l right', 'unfold'),
   ...viewKeys,
   back: row('esc', 'back'),
-  quit: row('q', 'quit; tmux keeps running'),
+  quit: row('q', 'quit; tmux stays up'),
   help: row('?', 'help'),
 };
 
