@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { formatBytes, limits } from '../core/limits.js';
 import type { AgentOptions } from '../core/operations/agent-authority.js';
 import type { AuthorityOptions } from '../core/operations/authority.js';
 
-/** A reply's fixed fields need room too. */
+/** Leaves room for the fields that every reply has. */
 const MIN_REPLY_BYTES = 2000;
 const units: Record<string, number> = { '': 1, k: 1000, ki: 1024, m: 1000 ** 2, mi: 1024 ** 2 };
 
@@ -20,17 +21,19 @@ export function addMcpCommand(program: Command, globals: () => AuthorityOptions)
     .command('mcp')
     .description("Serve terminals to an agent over MCP, for the current directory's workspace")
     .addOption(
-      new Option('--scope <scope>', 'what the agent may see and touch')
+      new Option('--scope <scope>', 'which terminals the agent may access')
         .choices(['own', 'workspace'])
         .default('own'),
     )
     .addOption(
-      new Option('--backend <backend>', 'pty needs no tmux').choices(['tmux', 'pty']).default('tmux'),
+      new Option('--backend <backend>', 'where terminals run; pty works without tmux')
+        .choices(['tmux', 'pty'])
+        .default('tmux'),
     )
-    .option('--profile <profile>', "confine the agent's terminals to this profile")
+    .option('--profile <profile>', "restrict the agent's terminals with this profile")
     .option(
       '--max-reply <size>',
-      'the most bytes of JSON in one reply (default: 10KB for a coding agent, else 256KiB of output)',
+      `the maximum size of one JSON reply (default: ${limits.agentReplyBytes} bytes for a coding agent, otherwise ${formatBytes(limits.replyBytes)} of output)`,
       parseSize,
     )
     .addHelpText('after', '\nExample:\n  lmx mcp --as reviewer --profile workspace-write')
@@ -40,7 +43,7 @@ export function addMcpCommand(program: Command, globals: () => AuthorityOptions)
       const { serveMcp } = await import('./mcp/server.js');
       await serveMcp(authority, maxReply);
       await authority.close();
-      // Calls that are still waiting have nobody left to answer.
+      // Pending calls would keep the process alive, and their client has gone.
       process.exit(0);
     });
 }

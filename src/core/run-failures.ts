@@ -1,10 +1,10 @@
 import { LeasemuxError } from './errors.js';
 
-/** Why a command has no exit code of its own. */
+/** The reasons why a command can be left without an exit code. */
 export const failures = {
   terminal_closed: 'The terminal closed before the command ended.',
   terminal_replaced: 'The terminal was respawned before the command ended.',
-  shell_killed: 'The shell ended without the exit code of the command.',
+  shell_killed: "The shell exited without reporting the command's exit code.",
   shell_replaced: 'The shell was replaced by exec, so it cannot report an exit code.',
   suspended: 'The command was suspended, and has not ended.',
   status_lost: 'The command ended, but its exit code was not recorded.',
@@ -13,9 +13,9 @@ export const failures = {
 export type Failure = keyof typeof failures;
 
 export function noExitCode(failure: Failure, details: object): LeasemuxError {
-  const hasGone = ['terminal_closed', 'terminal_replaced', 'shell_killed'].includes(failure);
+  const hasExited = ['terminal_closed', 'terminal_replaced', 'shell_killed'].includes(failure);
   return new LeasemuxError(
-    hasGone ? 'terminal_exited' : 'outcome_unknown',
+    hasExited ? 'terminal_exited' : 'outcome_unknown',
     failures[failure],
     failure === 'suspended' ? 'Resume it by running fg there.' : 'Check what it did before you run it again.',
     { ...details, failure },

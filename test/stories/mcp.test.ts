@@ -156,3 +156,47 @@ test('the working directory may be overridden only where that is declared, and n
     expect(await codeOf(directoryOf(terminal, cwd))).toBe('not_allowed');
   }
 });
+
+test('errors name tools and their arguments, never CLI commands or flags', async ({ world }) => {
+  world.write('.config/leasemux/leasemux.yaml', 'terminals:\n  broken: { command: "exit 3" }\n');
+  const agent = await connectAgent(world, ['--as', 'one']);
+  const shell = await agent.launch();
+  const { address } = shell.launched;
+  const expectError = async (call, code, words = '') => {
+    const failure = await failureOf(call);
+    const text = `${failure.message} ${failure.hint}`;
+    expect(failure).toMatchObject({ code, hint: expect.stringMatching(/\w/) });
+    expect(text).not.toMatch(/--[a-z]|\blmx [a-z]/);
+    expect(text).toContain(words);
+  };
+
+  // No validator accepts an object.
+  const valid = { terminal: 'bash', session: 's1', command: 'true', signal: 'INT' };
+  for (const { name, inputSchema } of (await agent.client.listTools()).tools) {
+    const names = Object.keys(inputSchema.properties);
+    for (const key of names) {
+      const filled = Object.entries({ ...valid, action: key === 'to' ? 'handoff' : 'acquire' });
+      const input = { ...Object.fromEntries(filled.filter(([one]) => names.includes(one))), [key]: {} };
+      await expectError(agent.call(name.replace('sys_terminal_', ''), input), 'bad_input', `${key} must be`);
+    }
+  }
+
+  await expectError(shell('wait'), 'bad_input', 'quiet_ms');
+  await expectError(shell('wait', { match: '(' }), 'bad_input', 'match');
+  await expectError(shell('wait', { match: 'never', timeout_ms: 1 }), 'timeout');
+  await expectError(shell('send', { text: '\x1b' }), 'bad_input', 'keys');
+  await expectError(shell('send', { keys: 'Entr' }), 'bad_input');
+  await expectError(shell('send', { keys: 'a'.repeat(5000) }), 'too_large', 'keys');
+  await expectError(shell('read', { cursor: 'x' }), 'bad_input');
+  await expectError(shell('signal', { signal: 'NOPE' }), 'bad_input');
+  await expectError(shell('lease', { action: 'handoff' }), 'bad_input', 'to is required');
+  await expectError(shell('lease', { action: 'handoff', to: 'one' }), 'bad_input');
+  await expectError(shell('launch', { cwd: '/' }), 'not_allowed');
+  await expectError(agent.launch('s1', 'broken'), 'launch_failed', 'sys_terminal_');
+  for (const missing of ['nowhere:x', 'api:x', '%999'])
+    await expectError(agent.call('read', { address: missing }), 'not_found');
+  await shell.run('sleep 100', { timeout_ms: 100 });
+  await expectError(shell.run('true'), 'terminal_busy', 'sys_terminal_wait');
+  await world.cli(['lease', 'take', address]);
+  await expectError(shell('send', { text: 'x' }), 'lease_held', 'wait_ms');
+});

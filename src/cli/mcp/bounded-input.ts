@@ -4,7 +4,7 @@ import { boundedLines, type LongLine } from '../../core/system/lines.js';
 
 type RequestId = string | number;
 
-// Clients write a request's id before its params or after them. Inside a string, these quotes would be escaped.
+// Clients put a request's id before or after its params. This cannot match inside a string, where quotes are escaped.
 const id = String.raw`"id": ?(\d{1,15}|"[\w.:-]*")`;
 const leadingId = new RegExp(String.raw`^\{[^{]*${id}`);
 const trailingId = new RegExp(String.raw`${id}[^{}]*\}\s*$`);
@@ -14,7 +14,7 @@ function idOf({ start, end }: LongLine): RequestId | undefined {
   return text?.startsWith('"') ? text.slice(1, -1) : text ? Number(text) : undefined;
 }
 
-/** Whole lines of `input`, less those that are too long. On one of those the SDK would close the connection. */
+/** Passes on the lines of `input`, but refuses oversized ones, which would make the SDK close the connection. */
 export function boundedInput(input: Readable, refuse: (id: RequestId) => void): Readable {
   async function* lines() {
     for await (const line of boundedLines(input, limits.messageBytes)) {

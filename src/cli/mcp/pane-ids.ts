@@ -1,14 +1,14 @@
 import type { Authority } from '../../core/operations/authority.js';
 import type { Result } from '../../core/operations/table.js';
 
-const namesPaneId = (target: unknown): target is string =>
+const isPaneIdTarget = (target: unknown): target is string =>
   typeof target === 'string' && /(^|:)%\d+$/.test(target);
 
 /**
- * After a restart of tmux, an address such as `api:%7` names another pane. So a pane id holds only in the
- * run of the server that the agent last listed, or else in which it first used one.
+ * After tmux restarts, an address such as `api:%7` refers to a different pane. This wraps `call` so that a pane id
+ * is valid only for the tmux instance that the agent last listed or, before any listing, first used a pane id in.
  */
-export function pinningPaneIds(call: Authority['call']): Authority['call'] {
+export function pinPaneIds(call: Authority['call']): Authority['call'] {
   let instance: string | undefined;
   const remember = ({ workspaces }: Result<'ls'>) => {
     instance = workspaces.find((workspace) => workspace.instance)?.instance ?? instance;
@@ -16,8 +16,8 @@ export function pinningPaneIds(call: Authority['call']): Authority['call'] {
 
   return async (name, input, options) => {
     const { target } = input as { target?: unknown };
-    if (namesPaneId(target)) {
-      // A pane that is not there is for the operation itself to report.
+    if (isPaneIdTarget(target)) {
+      // If the pane does not exist, the operation itself reports that.
       if (instance === undefined) await call('ls', { target }).then(remember, () => undefined);
       return call(name, { ...input, instance }, options);
     }

@@ -2,57 +2,46 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../../package.json' with { type: 'json' };
-import { LeasemuxError } from '../../core/errors.js';
+import { asFailure, LeasemuxError } from '../../core/errors.js';
 import { limits } from '../../core/limits.js';
 import type { AgentAuthority } from '../../core/operations/agent-authority.js';
 import { tooManyOperations } from '../../core/operations/authority.js';
 import { HeldLeases } from '../../core/operations/held-leases.js';
 import { CallOrder } from '../../core/operations/order.js';
-import { pinningPaneIds } from './pane-ids.js';
 import { messageTooLarge } from '../../core/operations/remote/protocol.js';
 import { boundedInput } from './bounded-input.js';
+import { translateError, translateWarnings } from './hints.js';
+import { pinPaneIds } from './pane-ids.js';
 import { failureReply, isCodingAgent, reply } from './reply.js';
-import { type Arguments, type Tool, tools } from './tools.js';
+import { tools } from './tools.js';
 
 const RENEW_MS = 5000;
 const PROGRESS_MS = 1000;
 
 const instructions =
-  'Persistent terminals that the developer shares with you. Launch one (terminal "bash", any session key), then use sys_terminal_run. ' +
-  'The developer can take a terminal at any time; every error carries a hint with the next step.';
+  'Persistent terminals that the user shares with you. Launch one (terminal "bash", any session key), then use sys_terminal_run. ' +
+  'The user can take a terminal at any time; every error carries a hint with the next step.';
 
-function toolFor(name: string, args: Arguments): Tool {
-  const tool = tools.find((candidate) => candidate.name === name);
-  if (!tool)
-    throw new LeasemuxError(
-      'bad_input',
-      `There is no tool "${name}".`,
-      `The tools are: ${tools.map((one) => one.name).join(', ')}`,
-    );
-  const stray = Object.keys(args).find((key) => !Object.hasOwn(tool.properties, key));
-  if (stray === undefined) return tool;
-  throw new LeasemuxError(
-    'bad_input',
-    `${name} takes no "${stray}".`,
-    `It takes: ${Object.keys(tool.properties).join(', ')}`,
-  );
+function unknownTool(name: string): LeasemuxError {
+  const names = tools.map((tool) => tool.name);
+  return new LeasemuxError('bad_input', `There is no tool "${name}".`, `The tools are: ${names.join(', ')}`);
 }
 
-interface Serving {
+interface ServerOptions {
   authority: AgentAuthority;
   leases: HeldLeases;
   stopping: AbortSignal;
-  /** The limit on a reply for this client. Infinity leaves only the operations' own limit on output. */
+  /** The maximum reply size for a client. With Infinity, only the operations' own output limit applies. */
   maxReplyFor: (clientName: string | undefined) => number;
 }
 
-function createServer({ authority, leases, stopping, maxReplyFor }: Serving): Server {
+function createServer({ authority, leases, stopping, maxReplyFor }: ServerOptions): Server {
   const server = new Server(
     { name: manifest.name, version: manifest.version },
     { capabilities: { tools: {} }, instructions },
   );
   const order = new CallOrder();
-  const call = pinningPaneIds(authority.call);
+  const call = pinPaneIds(authority.call);
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: tools.map(({ name, title, description, properties, required, annotations }) => ({
@@ -67,6 +56,9 @@ function createServer({ authority, leases, stopping, maxReplyFor }: Serving): Se
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
     const { name, arguments: args = {}, _meta: { progressToken } = {} } = params;
     const maxReply = maxReplyFor(server.getClientVersion()?.name);
+    const tool = tools.find((candidate) => candidate.name === name);
+    if (!tool) return failureReply(unknownTool(name), maxReply);
+
     const startedAt = Date.now();
     const reportProgress = () => {
       if (progressToken === undefined) return;
@@ -79,27 +71,24 @@ function createServer({ authority, leases, stopping, maxReplyFor }: Serving): Se
         .catch(() => undefined);
     };
     const ticker = setInterval(reportProgress, PROGRESS_MS);
-    // The client's cancellation interrupts a run. Our own exit must not: the terminal stays for the person.
+    // A client's cancellation interrupts a run. Server shutdown must not, because the user keeps the terminal.
     const cancellation = new AbortController();
     extra.signal.addEventListener('abort', () => stopping.aborted || cancellation.abort());
     try {
-      const tool = toolFor(name, args);
+      const run = tool.prepare(args);
       if (order.pending >= limits.pendingOperations) throw tooManyOperations();
       const key = authority.terminalKey(args);
       const guarded = leases.guard(call, key);
       const result = await order.run(key, tool.concurrency, (onBegun) =>
-        tool.run(
-          {
-            socket: authority.socket,
-            maxReply,
-            call: (operation, input) => guarded(operation, input, { signal: cancellation.signal, onBegun }),
-          },
-          args,
-        ),
+        run({
+          socket: authority.socket,
+          maxReply,
+          call: (operation, input) => guarded(operation, input, { signal: cancellation.signal, onBegun }),
+        }),
       );
-      return reply(result, maxReply);
+      return reply(translateWarnings(result, tool), maxReply);
     } catch (error) {
-      return failureReply(error, maxReply);
+      return failureReply(translateError(asFailure(error), tool, args), maxReply);
     } finally {
       clearInterval(ticker);
     }
@@ -107,7 +96,7 @@ function createServer({ authority, leases, stopping, maxReplyFor }: Serving): Se
   return server;
 }
 
-/** Serves on stdio until the client goes or a signal comes, then gives up its leases. */
+/** Serves on stdio until the client disconnects or a signal arrives, then releases its leases. */
 export async function serveMcp(authority: AgentAuthority, maxReply?: number): Promise<void> {
   const stopping = new AbortController();
   const stopped = new Promise((resolve) => stopping.signal.addEventListener('abort', resolve));

@@ -1,8 +1,9 @@
-/** As much of JSON Schema as the readers need to describe themselves. */
+/** The subset of JSON Schema that the YAML readers and the validators use. */
 export interface JsonSchema {
   description?: string;
   type?: string | string[];
   enum?: readonly unknown[];
+  minimum?: number;
   anyOf?: JsonSchema[];
   if?: JsonSchema;
   then?: JsonSchema;
@@ -13,7 +14,7 @@ export interface JsonSchema {
   additionalProperties?: JsonSchema | false;
 }
 
-/** YAML reads `8080` and `yes` as text here, and an editor must not object to them. */
+/** We read scalars such as `8080` and `yes` as text, so an editor must accept them where text is expected. */
 export const anyScalar: JsonSchema = { type: ['string', 'number', 'boolean', 'null'] };
 
 export const byType = (

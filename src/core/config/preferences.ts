@@ -12,7 +12,11 @@ const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
 );
 
 // An invalid key binding must not block other commands. The TUI and `config set` validate it with keymap.ts.
-const unvalidated: Validator<unknown> = { expected: 'an object', parse: (given) => given };
+const unvalidated: Validator<unknown> = {
+  expected: 'an object',
+  json: { type: 'object' },
+  parse: (given) => given,
+};
 
 const preference = <T>(validator: Validator<T>, fallback: T, about: string) => ({
   ...validator,

@@ -1,27 +1,34 @@
-// The kinds of value that operations and preferences take. Each accepts the value itself, and also
-// the text that a command line has for it. Not zod: loading that would be a tenth of `lmx ls`.
+// Validators for operation parameters and preferences. Each accepts a typed value or its command-line text.
+// zod is not used, because loading it would add a tenth to the run time of `lmx ls`.
 import { parseDuration } from '../format/duration.js';
 import type { JsonSchema } from './json-schema.js';
 
 export interface Validator<Value, Given = Value> {
-  /** Completes "… must be". */
+  /** Completes the error message "NAME must be ...". */
   expected: string;
-  /** Undefined for a value that is not of this kind. */
+  /** Returns undefined for an invalid value. */
   parse(given: unknown): Value | undefined;
-  /** Never set. It carries the type that a typed caller passes. */
+  /** Never set. It only carries the type that TypeScript callers may pass. */
   given?: Given;
-  /** What an editor may check of it, where that is more than being a scalar. */
+  /** The canonical JSON form, which MCP tools publish. `parse` may accept more. */
+  json: JsonSchema;
+  /** The spellings that an editor should accept in YAML. Defaults to any scalar. */
   schema?: JsonSchema;
 }
 
 export function textThat(expected: string, isValid: (text: string) => boolean): Validator<string> {
-  return { expected, parse: (given) => (typeof given === 'string' && isValid(given) ? given : undefined) };
+  return {
+    expected,
+    json: { type: 'string' },
+    parse: (given) => (typeof given === 'string' && isValid(given) ? given : undefined),
+  };
 }
 
 export function oneOf<const Word extends string>(...words: Word[]): Validator<Word> {
   return {
     expected: `one of ${words.join(', ')}`,
     parse: (given) => words.find((word) => word === given),
+    json: { type: 'string', enum: words },
     schema: { enum: [...words, null] },
   };
 }
@@ -29,6 +36,7 @@ export function oneOf<const Word extends string>(...words: Word[]): Validator<Wo
 export function listOf<Value>(item: Validator<Value>): Validator<Value[]> {
   return {
     expected: `a list, each item ${item.expected}`,
+    json: { type: 'array', items: item.json },
     parse(given) {
       const values = Array.isArray(given) ? given.map((one) => item.parse(one)) : [undefined];
       return values.every((value): value is Value => value !== undefined) ? values : undefined;
@@ -39,7 +47,8 @@ export function listOf<Value>(item: Validator<Value>): Validator<Value[]> {
 export function commaSeparated<Value>(item: Validator<Value>): Validator<Value[], Value[] | string> {
   const list = listOf(item);
   return {
-    expected: `${item.expected}, or several with commas between`,
+    expected: `${item.expected}, or several separated by commas`,
+    json: { type: 'string' },
     parse: (given) =>
       list.parse(typeof given === 'string' ? given.split(',').map((one) => one.trim()) : given),
   };
@@ -53,6 +62,7 @@ function numeric(
 ): Validator<number, number | string> {
   return {
     expected,
+    json: { type: 'integer', minimum: min },
     parse(given) {
       const value = typeof given === 'string' ? fromText(given) : given;
       return typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max
@@ -65,12 +75,13 @@ function numeric(
 const YEAR_MS = 365 * 86_400_000;
 
 export const text = textThat('text', () => true);
-/** Text that can be an argument of a process. */
+/** Text that can be passed as a process argument. */
 export const word = textThat('text without a NUL character', (given) => !given.includes('\0'));
 export const name = textThat('text that is not empty', (given) => given !== '' && !given.includes('\0'));
 
 export const toggle: Validator<boolean> = {
   expected: 'true or false',
+  json: { type: 'boolean' },
   schema: {
     anyOf: [{ type: ['boolean', 'null'] }, { enum: ['true', 'false', 'yes', 'no', 'on', 'off', 1, 0] }],
   },
@@ -89,7 +100,7 @@ export const count = numeric(
   0,
   Number.MAX_SAFE_INTEGER,
 );
-/** A number is milliseconds. */
+/** A bare number means milliseconds. */
 export const duration = numeric('a duration such as 500ms, 30s, 5m or 2h', parseDuration, 0, 100 * YEAR_MS);
 export const timeToLive = numeric(
   'a duration such as 30s or 5m, above zero and within a year',
