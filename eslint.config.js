@@ -57,6 +57,12 @@ const insides = {
   message: 'A surface goes through the operations.',
 };
 
+const drawing = {
+  regex: '^(ink|react)$|/(views|runtime)/|/(App|main)\\.js$|/components/[A-Z]',
+  caseSensitive: true,
+  message: 'The TUI state imports no view and no runtime code.',
+};
+
 export default defineConfig(
   { ignores: ['dist/'] },
   js.configs.recommended,
@@ -96,5 +102,6 @@ export default defineConfig(
   },
   ...layerRules,
   restrict(['src/ui/**', 'src/cli/mcp/**'], [insides, processes]),
+  restrict(['src/ui/state/**'], [insides, processes, drawing]),
   restrict(['src/cli/*.ts', 'src/cli/completion/**'], [insides, processes, heavy]),
 );
