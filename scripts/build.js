@@ -1,4 +1,5 @@
-// Builds one small CommonJS bundle for the CLI, and separate bundles for the parts that only some commands need.
+// Builds one small CommonJS bundle for the CLI, and separate bundles for the parts that only some
+// commands need.
 // --stock-ink bundles Ink without our patches. --outdir writes to another folder than dist.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
@@ -13,7 +14,9 @@ const { values: flags } = parseArgs({
 const dist = resolve(flags.outdir ?? `${import.meta.dirname}/../dist`);
 process.chdir(resolve(import.meta.dirname, '..'));
 
-/** The most common commands get their own bundles, with only these handlers. bin/lmx.js finds them by name. */
+/**
+ * The most common commands get their own bundles, with only these handlers. bin/lmx.js finds them by name.
+ */
 const quickCommands = {
   open: { handlers: ['workspaces', 'terminals', 'trust'], readsYaml: true },
   send: { handlers: ['terminals'] },

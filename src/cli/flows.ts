@@ -1,4 +1,5 @@
-// Commands that do more than call an operation and print its result: they confirm, attach, poll or set the exit status.
+// Commands that do more than call an operation and print its result: they confirm, attach, poll or
+// set the exit status.
 import { isFailure, LeasemuxError } from '../core/errors.js';
 import { clockTime, killQuestion } from '../core/format/labels.js';
 import { printable, shellWord } from '../core/format/text.js';

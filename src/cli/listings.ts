@@ -81,7 +81,8 @@ export function eventListing(events: JournalEvent[]): Promise<string> {
 
 export async function approvalListing(approvals: Approval[]): Promise<string> {
   if (approvals.length === 0) return 'No commands are waiting for approval.';
-  // Each command gets its own line and is never truncated, because the user must see all of what they approve.
+  // Each command gets its own line and is never truncated, because the user must see all of what
+  // they approve.
   const table = await formatTable(
     ['ID', 'STATE', 'AGENT', 'TERMINAL', 'RULE', 'DIRECTORY'],
     approvals.map(({ id, state, actor, terminal, rule, cwd }) => [

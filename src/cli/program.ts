@@ -132,6 +132,10 @@ function addOperation(program: Command, name: OperationName, exit: ExitState): v
   });
 }
 
+/** A command in the help's list. Without `[options]`, the descriptions fit in 80 columns. */
+const subcommandTerm = (command: Command) =>
+  `${command.name()} ${command.usage().replace('[options]', '').trim()}`.trim();
+
 /** With `only`, sets up just that command, which is faster. */
 export function createProgram(exit: ExitState = { status: 0 }, only?: string): Command {
   const program = new Command('lmx')
@@ -141,7 +145,7 @@ export function createProgram(exit: ExitState = { status: 0 }, only?: string): C
     .commandsGroup(helpGroupOf('help'))
     .helpCommand(true)
     .exitOverride()
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm })
     .configureOutput({ writeOut: printText, outputError: () => undefined })
     .hook('preSubcommand', (_, command) => {
       const { failureStatus, advice } = commandSpecOf(command.name() as OperationName);

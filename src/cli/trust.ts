@@ -10,7 +10,10 @@ import { showWarnings } from './output.js';
 export const commandList = (commands: string[]) =>
   commands.map((command) => `\n  ${printable(command)}`).join('');
 
-/** Calls the operation. If the project file is untrusted, asks the user, then retries with or without the file. */
+/**
+ * Calls the operation. If the project file is untrusted, asks the user, then retries with or without the
+ * file.
+ */
 export async function callAskingForTrust<Name extends OperationName>(
   authority: Authority,
   name: Name,

@@ -1,6 +1,9 @@
 import { type AuthorityOptions, createUserAuthority } from '../core/operations/authority.js';
 
-/** A popup has no pane to identify its tmux client by, so record the client now, while it is the most recent one. */
+/**
+ * A popup has no pane to identify its tmux client by, so record the client now, while it is the most recent
+ * one.
+ */
 async function pinClient(options: AuthorityOptions): Promise<void> {
   const authority = createUserAuthority(options);
   const { client } = await authority.call('client', {});

@@ -31,7 +31,9 @@ export interface Context {
 export interface Call extends Context {
   actor: string;
   signal?: AbortSignal;
-  /** The secret values that this call has read. They are redacted from stored data and from replies to agents. */
+  /**
+   * The secret values that this call has read. They are redacted from stored data and from replies to agents.
+   */
   secrets: string[];
   /** Called when a long operation has finished typing its input. */
   onBegun?(): void;

@@ -14,7 +14,7 @@ export const limits = {
   argumentBytes: 128 * KiB,
   /** A target, a path, an id or any other input that is not free text. */
   nameBytes: 4 * KiB,
-  /** One message to `lmx mcp` or `lmx serve`, after JSON escaping, which can make text several times longer. */
+  /** One message to `lmx mcp` or `lmx serve`. JSON escaping can make text several times longer. */
   messageBytes: 32 * MiB,
   /** One reply from a host, which may contain its whole journal. */
   hostAnswerBytes: 128 * MiB,

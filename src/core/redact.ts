@@ -46,14 +46,19 @@ const secretPatterns = [
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g,
 ];
 
-/** Masks text that looks like a secret. This is a heuristic: a secret that matches no pattern is left as it is. */
+/**
+ * Masks text that looks like a secret. This is a heuristic: a secret that matches no pattern is left as it
+ * is.
+ */
 export function maskSecrets(text: string): string {
   return secretPatterns.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
 }
 
 export const isMasked = (text: string) => text.includes(MASK);
 
-/** Formats an argv as one masked line. Words are masked first, because quoting would hide where a secret ends. */
+/**
+ * Formats an argv as one masked line. Words are masked first, because quoting would hide where a secret ends.
+ */
 export function maskedLine(argv: readonly string[]): string {
   const words = argv.map((word, index) => {
     const [, name] = /^([\w-]+)=/.exec(word) ?? [];

@@ -20,7 +20,10 @@ export interface Workspace {
   root: string | null;
   managed: boolean;
   running: boolean;
-  /** Identifies the tmux server's run. `sessionId` is unique only within it, because tmux reuses ids after a restart. */
+  /**
+   * Identifies the tmux server's run. `sessionId` is unique only within it, because tmux reuses ids after a
+   * restart.
+   */
   instance: string | null;
   sessionId: string | null;
   /** Null unless the root is the top of a git checkout. */

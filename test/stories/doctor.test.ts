@@ -17,7 +17,7 @@ const found = (status, detail, remedy) => ({
 });
 
 testWith('bwrap')(
-  'a sound machine passes, and the look starts no server and leaves no file',
+  'a healthy machine passes, and doctor starts no server and leaves no file',
   async ({ world }) => {
     world.program('claude', 'exit');
     await world.lmx('host', 'add', 'near', '--via', 'env', '--lmx', lmxArgv.join(' '));
@@ -31,7 +31,7 @@ testWith('bwrap')(
       sandbox: found('ok', /not outside/),
       shells: found('ok', /^bash \d/),
       agents: found('ok', /claude/),
-      'host near': found('ok', /answers/),
+      'host near': found('ok', /reachable/),
     });
     expect(await world.sessions()).toEqual([]);
     expect(readdirSync(env.TMPDIR)).toEqual([]);

@@ -28,7 +28,10 @@ export interface AgentAuthority extends Authority {
   socket(): Promise<string | null>;
   /** Whether a coding agent runs in the pane that hosts this process. */
   isInAgentPane(): Promise<boolean>;
-  /** A key for one of the agent's terminals that is the same whether it is named by address or by terminal and session. */
+  /**
+   * A key for one of the agent's terminals that is the same whether it is named by address or by terminal and
+   * session.
+   */
   terminalKey(naming: { terminal?: unknown; session?: unknown; address?: unknown }): string;
 }
 

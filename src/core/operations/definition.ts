@@ -50,13 +50,16 @@ export interface Operation<P extends Parameters = Parameters, Result extends obj
   /** Example arguments for `--help`. Null if the operation has no CLI command. */
   example: string | null;
   /** A change is recorded in the journal and accepts an operation id. */
-  effect: 'look' | 'change';
-  callers: 'anyone' | 'person';
+  effect: 'read' | 'change';
+  callers: 'anyone' | 'user';
   /** The callers, or the inputs, for which it works while the store is unavailable. By default it fails. */
-  withoutStore?: 'anyone' | 'person' | ((input: Record<string, unknown>) => boolean);
+  withoutStore?: 'anyone' | 'user' | ((input: Record<string, unknown>) => boolean);
   /** It starts by taking a lock in the store, so no separate check that the store is writable is needed. */
   locksFirst?: true;
-  /** It can wait for a long time, so it is cancelled when a remote caller disconnects. Other operations finish. */
+  /**
+   * It can wait for a long time, so it is cancelled when a remote caller disconnects. Other operations
+   * finish.
+   */
   endsWithCaller?: true;
   parameters: P;
   load(): Promise<Handler<Fields<P, 'parsed'>, Result>>;

@@ -18,7 +18,7 @@ function worksWithoutStore({ withoutStore }: Operation, call: Call, input: Recor
   // An agent's scope cannot be checked without the store's records.
   if (call.scope) return false;
   if (typeof withoutStore === 'function') return withoutStore(input);
-  return withoutStore === 'anyone' || (withoutStore === 'person' && !isAgent(call.actor));
+  return withoutStore === 'anyone' || (withoutStore === 'user' && !isAgent(call.actor));
 }
 
 function withWarning(result: object, { message, hint }: LeasemuxError): object {
@@ -50,7 +50,7 @@ export async function invoke(
   checkNameLength('--operation-id', id);
 
   const run = async (): Promise<object> => {
-    if (definition.callers === 'person' && isAgent(actor)) {
+    if (definition.callers === 'user' && isAgent(actor)) {
       throw new LeasemuxError(
         'not_allowed',
         `Only the user may run "${name.replace('.', ' ')}", and the caller is the agent ${actor}.`,
@@ -60,7 +60,7 @@ export async function invoke(
     const handler = await definition.load();
     if (definition.effect === 'change') requireJournal(call.store, definition.locksFirst && 'glance');
     else if (worksWithoutStore(definition, call, input)) call.store.requireRoom();
-    if (id === undefined || definition.effect === 'look') return handler(call, input);
+    if (id === undefined || definition.effect === 'read') return handler(call, input);
     if (id === '')
       throw new LeasemuxError('bad_input', 'The operation id is empty.', 'Use any unique string.');
     return (await import('./replay.js')).runOnce(call, { id, name, handler, input });
@@ -68,14 +68,14 @@ export async function invoke(
   const retryWithoutStore = async (error: unknown): Promise<object> => {
     const outage = storeFailureOf(context.store, error);
     // Never repeat a change that got as far as its fence, or one whose operation id cannot be looked up.
-    const mayRepeat = definition.effect === 'look' || (id === undefined && entry.fence === undefined);
+    const mayRepeat = definition.effect === 'read' || (id === undefined && entry.fence === undefined);
     if (!outage || !mayRepeat || !worksWithoutStore(definition, call, input)) throw outage ?? error;
     call.store = new NullStore(context.store, outage);
     return withWarning(await run(), outage);
   };
   /** Returns a journal error instead of throwing it, so that it does not hide the operation's result. */
   const journal = (outcome: string): LeasemuxError | undefined => {
-    if (definition.effect === 'look') return undefined;
+    if (definition.effect === 'read') return undefined;
     const event = {
       actor,
       action: name.replace('lease.', ''),

@@ -2,7 +2,9 @@
 export type Concurrency =
   /** Starts when all earlier calls have ended, and later ones wait for it. */
   | 'serial'
-  /** Starts when earlier calls have ended, but does not block later ones, which may cause what it waits for. */
+  /**
+   * Starts when earlier calls have ended, but does not block later ones, which may cause what it waits for.
+   */
   | 'watching'
   /** Does not wait for the end of a `run` that has started, because its purpose is to stop it. */
   | 'interrupting';

@@ -7,7 +7,9 @@ import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import type { Handler } from './definition.js';
 
-/** How long a retry waits for the first attempt, on top of any explicit timeouts. It exceeds `run`'s default. */
+/**
+ * How long a retry waits for the first attempt, on top of any explicit timeouts. It exceeds `run`'s default.
+ */
 const FIRST_ATTEMPT_TIMEOUT_MS = 11 * 60_000;
 
 interface Attempt<Input> {

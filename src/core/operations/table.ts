@@ -1,4 +1,5 @@
-// The table of all operations. The CLI, the TUI, the MCP tools, the library and the reference are built on it.
+// The table of all operations. The CLI, the TUI, the MCP tools, the library and the reference are
+// built on it.
 import type { InputOf, Operation, ResultOf } from './definition.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';

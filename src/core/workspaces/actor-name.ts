@@ -2,7 +2,9 @@ import { isActorName } from '../leases/lease-state.js';
 import type { Pane } from '../tmux/snapshot.js';
 import { safeName } from './identity.js';
 
-/** The actor name of an agent that runs in this pane: its address, or the pane id if that is not a valid name. */
+/**
+ * The actor name of an agent that runs in this pane: its address, or the pane id if that is not a valid name.
+ */
 export function actorNamedAfter({
   sessionName,
   name,

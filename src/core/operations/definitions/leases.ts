@@ -37,7 +37,7 @@ export const leaseOperations = {
     example: 'api:shell',
     effect: 'change',
     callers: 'anyone',
-    withoutStore: 'person',
+    withoutStore: 'user',
     parameters: targetParameters,
     load: async () => (await leases()).release,
   }),
@@ -45,8 +45,8 @@ export const leaseOperations = {
     summary: 'Take over a terminal from its current holder',
     example: 'api:shell',
     effect: 'change',
-    callers: 'person',
-    withoutStore: 'person',
+    callers: 'user',
+    withoutStore: 'user',
     parameters: targetParameters,
     load: async () => (await leases()).take,
   }),
@@ -65,7 +65,7 @@ export const leaseOperations = {
   'lease.show': operation({
     summary: 'Show who holds a terminal and who is waiting for it',
     example: 'api:shell',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: targetParameters,
     load: async () => (await leases()).show,
@@ -73,7 +73,7 @@ export const leaseOperations = {
   'lease.ls': operation({
     summary: 'List all leases',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {},
     load: async () => (await leases()).list,
@@ -82,7 +82,7 @@ export const leaseOperations = {
     summary: 'Renew the leases that are tied to this process',
     example: null,
     // Not declared as a change, because it runs too often to record in the journal.
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: { leaving: optional(null, toggle, 'release them instead') },
     load: async () => (await import('../handlers/heartbeat.js')).heartbeat,
@@ -90,7 +90,7 @@ export const leaseOperations = {
   log: operation({
     summary: 'Show the journal of changes and refused calls',
     example: 'api --since 1h',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     // The TUI makes this call alongside each listing, and the listing already reports the outage.
     withoutStore: ({ collect }) => collect === false,

@@ -10,7 +10,7 @@ export const permissionOperations = {
   approvals: operation({
     summary: 'List pending and answered approvals',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {},
     load: async () => (await approvals()).list,
@@ -19,7 +19,7 @@ export const permissionOperations = {
     summary: "Allow an agent's command to run once",
     example: '3f9a1c07b2de --always',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: {
       id: approvalId,
       always: optional(
@@ -34,7 +34,7 @@ export const permissionOperations = {
     summary: "Deny an agent's command",
     example: '3f9a1c07b2de',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: { id: approvalId },
     load: async () => (await approvals()).deny,
   }),
@@ -42,14 +42,14 @@ export const permissionOperations = {
     summary: 'Revoke an approval or a denial',
     example: '3f9a1c07b2de',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: { id: approvalId },
     load: async () => (await approvals()).revoke,
   }),
   'profile.ls': operation({
     summary: 'List the profiles of the current project',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {},
     load: async () => (await profiles()).list,
@@ -57,7 +57,7 @@ export const permissionOperations = {
   'profile.explain': operation({
     summary: 'Show a profile as it applies to an agent, and check a command against it',
     example: "offline 'git push'",
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {
       name: required('<profile>', name, 'the profile name'),
@@ -69,7 +69,7 @@ export const permissionOperations = {
     summary: 'Trust the current content of the project file',
     example: '~/code/api',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: {
       dir: optional('[dir]', name, 'any directory in the project (default: the current directory)'),
       exact: optional('--exact', toggle, 'use this directory instead of searching for the project root'),

@@ -15,7 +15,7 @@ export const settingOperations = {
   doctor: operation({
     summary: 'Check the installation and suggest fixes',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {},
     load: async () => (await import('../doctor/doctor.js')).doctor,
@@ -23,7 +23,7 @@ export const settingOperations = {
   agents: operation({
     summary: 'List the coding agents that launch supports',
     example: null,
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {},
     load: async () => (await setup()).agents,
@@ -31,7 +31,7 @@ export const settingOperations = {
   setup: operation({
     summary: 'Print .tmux.conf lines and MCP registration instructions',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {
       remove: optional(
@@ -46,7 +46,7 @@ export const settingOperations = {
     summary: 'Add a remote host for --host and the TUI',
     example: 'build me@build.example.com',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: {
       name: required('<name>', name, 'a name for the host'),
       destination: optional('[destination]', name, 'the ssh destination (default: the name)'),
@@ -65,14 +65,14 @@ export const settingOperations = {
     summary: 'Remove a host from the list, without changing anything on it',
     example: 'build',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: { name: required('<host>', name, 'the host name') },
     load: async () => (await hosts()).remove,
   }),
   'host.ls': operation({
     summary: 'List the hosts',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {},
     load: async () => (await hosts()).list,
@@ -80,7 +80,7 @@ export const settingOperations = {
   'config.ls': operation({
     summary: 'List the preferences',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {},
     load: async () => (await settings()).list,
@@ -88,7 +88,7 @@ export const settingOperations = {
   'config.get': operation({
     summary: 'Print one preference',
     example: 'takeover_key',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: { name: preferenceName },
     load: async () => (await settings()).get,
@@ -97,7 +97,7 @@ export const settingOperations = {
     summary: 'Change a preference',
     example: 'takeover_key T',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: { name: preferenceName, value: freeText(required('<value>', word, 'the new value')) },
     load: async () => (await settings()).set,
   }),
@@ -105,7 +105,7 @@ export const settingOperations = {
     summary: 'Reset a preference to its default',
     example: 'takeover_key',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: { name: preferenceName },
     load: async () => (await settings()).set,
   }),

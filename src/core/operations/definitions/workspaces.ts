@@ -33,7 +33,7 @@ export const workspaceOperations = {
   ls: operation({
     summary: 'List workspaces, sessions and terminals',
     example: '--json',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     withoutStore: 'anyone',
     parameters: { target: anyTarget },
@@ -42,16 +42,16 @@ export const workspaceOperations = {
   watch: operation({
     summary: 'Report terminals that need your attention, until interrupted',
     example: '--json',
-    effect: 'look',
-    callers: 'person',
-    withoutStore: 'person',
+    effect: 'read',
+    callers: 'user',
+    withoutStore: 'user',
     parameters: {},
     load: async () => (await import('../handlers/watch.js')).watch,
   }),
   statusline: operation({
     summary: 'Print blocked, failed, done and working counts for the tmux status bar',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     withoutStore: 'anyone',
     parameters: {},
@@ -60,15 +60,15 @@ export const workspaceOperations = {
   directories: operation({
     summary: 'List directories to open: recent workspaces and those known to zoxide',
     example: null,
-    effect: 'look',
-    callers: 'person',
+    effect: 'read',
+    callers: 'user',
     parameters: {},
     load: async () => (await workspaces()).directories,
   }),
   save: operation({
     summary: 'Save the running workspaces now (also automatic after each change)',
     example: '',
-    effect: 'look',
+    effect: 'read',
     callers: 'anyone',
     parameters: {
       fromHook: optional('--from-hook', toggle, 'used by tmux hooks: also forget closed sessions'),
@@ -84,7 +84,7 @@ export const workspaceOperations = {
     summary: 'Restore the workspaces that were open when tmux or the machine stopped',
     example: '--dry-run',
     effect: 'change',
-    callers: 'person',
+    callers: 'user',
     parameters: {
       dryRun: optional('--dry-run', toggle, 'list the workspaces without restoring them'),
       closed: optional('--closed', toggle, 'also restore workspaces whose sessions were closed in tmux'),
@@ -118,8 +118,8 @@ export const workspaceOperations = {
   changes: operation({
     summary: "Count a checkout's uncommitted changes",
     example: null,
-    effect: 'look',
-    callers: 'person',
+    effect: 'read',
+    callers: 'user',
     parameters: { root: required(null, name, "a workspace's root") },
     load: async () => (await worktrees()).changes,
   }),

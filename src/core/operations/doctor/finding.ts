@@ -1,4 +1,6 @@
-/** The result of one check. A `warning` means that a feature is unavailable. A `problem` prevents normal use. */
+/**
+ * The result of one check. A `warning` means that a feature is unavailable. A `problem` prevents normal use.
+ */
 export type Finding = { detail: string } & (
   { status: 'ok'; remedy?: undefined } | { status: 'warning' | 'problem'; remedy: string }
 );

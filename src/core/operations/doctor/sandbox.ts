@@ -10,7 +10,10 @@ import { makeFolder } from '../../system/files.js';
 import { foldersAt } from '../../terminals/folders.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
-/** Runs a shell in an agent's sandbox, in a temporary project, and tries to write inside and outside the project. */
+/**
+ * Runs a shell in an agent's sandbox, in a temporary project, and tries to write inside and outside the
+ * project.
+ */
 async function tryWriting(call: Call, scratch: string): Promise<Finding> {
   const root = makeFolder(join(scratch, 'project'));
   // Ignore the user's profiles, which may redefine workspace-write.

@@ -29,7 +29,10 @@ interface Sandboxing {
   notes: string[];
 }
 
-/** Prefers the user's `agent_profile` if it is sandboxed, because adding workspace-write would cancel its mounts. */
+/**
+ * Prefers the user's `agent_profile` if it is sandboxed, because adding workspace-write would cancel its
+ * mounts.
+ */
 async function profileToRegister(call: Call): Promise<string> {
   const preferred = call.preferences().agent_profile;
   const catalogue = await profileCatalogue(call, rootFor(call)).catch((error: unknown) => {

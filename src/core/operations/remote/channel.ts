@@ -116,7 +116,8 @@ export class Channel {
     if (this.failure) return;
     this.failure = failure;
     clearTimeout(this.watchdog);
-    // Killing ssh lets the remote lmx finish its work. With --via, the process may be that lmx, so it is not killed.
+    // Killing ssh lets the remote lmx finish its work. With --via, the process may be that lmx, so
+    // it is not killed.
     this.transport.close(!this.host.via || this.pending.has(0));
     for (const { reject } of this.pending.values()) reject(failure);
     this.pending.clear();

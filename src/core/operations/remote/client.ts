@@ -18,7 +18,7 @@ interface RemoteOperation extends Pick<Operation, 'effect'> {
   name: string;
 }
 
-export const listOperation: RemoteOperation = { name: 'ls', effect: 'look' };
+export const listOperation: RemoteOperation = { name: 'ls', effect: 'read' };
 
 /** Sends operations to one host, which authorises and runs them. Reconnects on demand. */
 export class HostClient {

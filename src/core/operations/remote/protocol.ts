@@ -1,4 +1,5 @@
-// The protocol is JSON lines on stdio. Each line has a prefix, so that output from shell startup files is ignored.
+// The protocol is JSON lines on stdio. Each line has a prefix, so that output from shell startup
+// files is ignored.
 import { type ErrorJson, exitStatuses, LeasemuxError } from '../../errors.js';
 import { formatBytes, limits } from '../../limits.js';
 
@@ -14,7 +15,9 @@ export interface Request {
   actor: string;
   socket?: string;
   operationId?: string;
-  /** The profiles that restrict the calling agent, and the text of the configuration file that defines them. */
+  /**
+   * The profiles that restrict the calling agent, and the text of the configuration file that defines them.
+   */
   limits?: { names: string[]; file: string };
 }
 

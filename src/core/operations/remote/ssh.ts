@@ -13,11 +13,15 @@ const CONTROL_PATH_BYTES = 86;
 
 const sshOptions = (...lines: string[]) => lines.flatMap((line) => ['-o', line]);
 
-/** Enables connection sharing, unless the user's ssh config sets a ControlPath. Host key checking is unaffected. */
+/**
+ * Enables connection sharing, unless the user's ssh config sets a ControlPath. Host key checking is
+ * unaffected.
+ */
 async function multiplexOptions({ env, paths }: Context, { destination }: Host): Promise<string[]> {
   const ssh = findProgram('ssh', env);
   const config = ssh ? (await execute(ssh, ['-G', '--', destination], { env, timeoutMs: 5000 })).stdout : '';
-  // The socket is named after the resolved config, so that an edited config does not reuse the old connection.
+  // The socket is named after the resolved config, so that an edited config does not reuse the old
+  // connection.
   const path = join(paths.state, 'ssh', hashHex(config, 10));
   if (
     !config ||
@@ -30,7 +34,9 @@ async function multiplexOptions({ env, paths }: Context, { destination }: Host):
   return sshOptions('ControlMaster=auto', `ControlPath="${path}"`, 'ControlPersist=30');
 }
 
-/** The command that runs lmx on the host. `words` come from leasemux: requests are sent over stdin instead. */
+/**
+ * The command that runs lmx on the host. `words` come from leasemux: requests are sent over stdin instead.
+ */
 export async function commandOn(
   context: Context,
   host: Host,
