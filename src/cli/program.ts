@@ -142,8 +142,6 @@ export function createProgram(exit: ExitState = { status: 0 }, only?: string): C
     .description(
       `${manifest.description}.\nWith no arguments, it opens the TUI. With a path, it opens that directory.`,
     )
-    .commandsGroup(helpGroupOf('help'))
-    .helpCommand(true)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true, subcommandTerm })
     .configureOutput({ writeOut: printText, outputError: () => undefined })
@@ -160,6 +158,8 @@ export function createProgram(exit: ExitState = { status: 0 }, only?: string): C
   addCompletionCommands(program);
   addServeCommand(program);
   for (const command of program.commands) command.helpGroup(helpGroupOf(command.name()));
+  // Added after the subcommands, which would otherwise inherit this help command and its heading.
+  program.commandsGroup(helpGroupOf('help')).helpCommand(true);
   // Not added for a subcommand: sending text that starts with -V would print the version instead.
   program.version(manifest.version);
   program.option('--popup', 'run as a terminal switcher, for tmux display-popup -E');

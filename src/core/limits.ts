@@ -26,6 +26,10 @@ export const limits = {
   shellStateBytes: 8 * MiB,
   /** A configuration or layout file. */
   configFileBytes: MiB,
+  /** Panes in one layout. */
+  layoutPanes: 256,
+  /** The commands and environment variables of all panes in one layout. */
+  layoutBytes: 4 * MiB,
   /** Tokens in a YAML file. */
   yamlTokens: 100_000,
   /** Nesting depth of a YAML file. */

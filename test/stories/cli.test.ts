@@ -18,6 +18,7 @@ test('help lists every command in a group, the everyday ones first', async ({ wo
   ]);
   expect(listed).toEqual(Object.entries(helpGroups));
   expect(stdout).not.toMatch(/^Commands:/m);
+  expect((await world.cli(['help', 'lease'])).stdout).toMatch(/^Commands:\n( {2}.*\n)+ {2}help /m);
 });
 
 test('help reaches a command inside a group', async ({ world }) => {
