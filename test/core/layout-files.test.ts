@@ -29,7 +29,7 @@ test('each key that is not acted on is named', async ({ world }) => {
   ]);
 });
 
-test('the person is shown everything that can run', async ({ world }) => {
+test('the user is shown everything that can run', async ({ world }) => {
   const layout = await read(
     world,
     '.tmuxp.yaml',

@@ -94,7 +94,7 @@ test.for(Object.keys(formats))('a damaged %s is read, or refused in our words', 
       if (!layout) return;
       const typed = layout.windows.flatMap(({ panes }) => panes).flatMap(({ commands }) => commands);
       expect(typed.map(({ text }) => text).join('')).not.toMatch(/(?![\n\t])\p{Cc}/u);
-      // The person trusts what they are shown.
+      // The user trusts what they are shown.
       const shown = commandsToTrust(layout).join('\n');
       for (const { text } of typed) expect(shown).toContain(text.trim());
     },

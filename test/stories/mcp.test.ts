@@ -105,7 +105,7 @@ test('a server renews while it lives, releases as it exits, and after a restart 
   expect((await world.lease('%1')).holder).toBe('api:shell');
 });
 
-test('an hour after its agent has gone, only an idle shell that the person never took is closed', async ({
+test('an hour after its agent has gone, only an idle shell that the user never took is closed', async ({
   world,
 }) => {
   const agent = await connectAgent(world, ['--as', 'lead']);

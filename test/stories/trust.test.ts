@@ -29,10 +29,10 @@ test.for([
 ])('the prompt shows the commands, and %s goes on', async ([answer, ran], { world }) => {
   world.write('api/.leasemux.yml', declaring('first'));
   await world.lmx('open', 'api', '--plain');
-  const person = world.inTerminal([...lmxArgv, 'launch', 'api:job']);
-  await person.sees('terminal job: echo first >>~/ran; cat');
-  person.press(answer, 'Enter');
-  await person.sees('api:job: launched');
+  const user = world.inTerminal([...lmxArgv, 'launch', 'api:job']);
+  await user.sees('terminal job: echo first >>~/ran; cat');
+  user.press(answer, 'Enter');
+  await user.sees('api:job: launched');
   expect(world.readFile('ran')).toBe(ran);
 });
 

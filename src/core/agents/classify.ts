@@ -11,7 +11,7 @@ export interface Evidence {
 export interface Classification {
   status: RuleStatus | 'unknown';
   evidence: Evidence[];
-  /** The status holds only during a turn. At other times the agent is idle. */
+  /** The status applies only during a turn. Between turns the agent is idle. */
   needsTurn?: boolean;
 }
 

@@ -3,8 +3,8 @@ import { findMatch, regionsOf } from './regions.js';
 import type { AgentRules } from './rules.js';
 
 /**
- * The draft as far as the box shows it, with a line break wherever it wraps. It is '' for an empty box or a
- * placeholder, and null when no box shows.
+ * The visible part of the draft, with a line break wherever it wraps. Returns '' for an empty box or a
+ * placeholder, and null if no input box is visible.
  */
 export function readInputBox(rules: AgentRules, frame: Frame): string | null {
   const { draft } = regionsOf(rules, frame);

@@ -1,5 +1,5 @@
-// How each agent takes a first prompt, our MCP server and a way to tell its conversation id, for one
-// launch. No config file of the agent's is edited, and no permission check is touched.
+// Builds an agent's command line: its first prompt, our MCP server, and a way to report its conversation id.
+// All of it applies to one launch only. The agent's config files and permission checks are never changed.
 import { join } from 'node:path';
 import type { Environment } from '../system/environment.js';
 import { readIfPossible } from '../system/files.js';
@@ -10,7 +10,7 @@ export interface AgentLaunch {
   /** The user's own arguments for the agent. */
   args: readonly string[];
   mcp: { argv: readonly string[]; env: Record<string, string> };
-  /** The terminal's own folder. The conversation id is to be written to `CONVERSATION_FILE` in it. */
+  /** The terminal's own folder. The conversation id must be written to `CONVERSATION_FILE` in it. */
   folder: string;
   conversationId: string;
   env: Environment;
@@ -20,17 +20,17 @@ export interface AgentLaunch {
 export interface AgentStart {
   args: string[];
   env?: Record<string, string>;
-  /** Files to make in the terminal's folder. */
+  /** Files to create in the terminal's folder. */
   files?: Record<string, string>;
 }
 
-/** All that leasemux knows of one coding agent, but for its row in built-in/table.ts. */
+/** The definition of a built-in coding agent. What is needed to recognise it is in built-in/table.ts. */
 export interface BuiltInAgent {
   title: string;
   rules: AgentRules;
-  /** What `lmx setup` prints for it, to have it run `lmx` with these arguments. */
+  /** The instructions that `lmx setup` prints to register `lmx ARGS` as its MCP server. */
   registration(args: readonly string[]): string;
-  /** Goes before the id of a conversation to go on with. */
+  /** The argument that precedes the id of a conversation to resume. */
   resumeArgument: string;
   start(launch: AgentLaunch): AgentStart;
 }
@@ -46,8 +46,8 @@ export function flagged(flag: string, prompt: string | undefined): string[] {
   return prompt.startsWith('-') ? [`${flag}=${prompt}`] : [flag, prompt];
 }
 
-/** A new id, unless the user's arguments choose a conversation. */
-export function chosenId({
+/** Assigns a new conversation id, unless the user's arguments already select a conversation. */
+export function assignConversationId({
   args,
   conversationId,
 }: AgentLaunch): Required<Pick<AgentStart, 'args' | 'files'>> {
@@ -63,6 +63,6 @@ export function conversationIdIn(text: string | null): string | null {
   return /"(?:session_id|thread-id)": ?"([\w-]+)"/.exec(text ?? '')?.[1] ?? null;
 }
 
-/** The conversation of the agent whose terminal has this folder, once it is known. */
+/** Reads the conversation id from a terminal's folder. Returns null until the agent has reported one. */
 export const conversationIdAt = (folder: string) =>
   conversationIdIn(readIfPossible(join(folder, CONVERSATION_FILE)));

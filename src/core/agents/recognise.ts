@@ -13,7 +13,7 @@ const interpreter = /^(node(js)?|bun|python[\d.]*|ruby|perl|(ba|da|z)?sh)$/;
 const launcher = /^(npm|npx|pnpm|yarn|bunx|uvx?|mise|node|(ba|da|z)?sh)\b/;
 const MAX_LAUNCHERS = 3;
 
-/** The program that a process is, looking through an interpreter to its script. */
+/** A process's program name. For an interpreter, it is the name of the script. */
 export function programName([program = '', ...args]: readonly string[]): string {
   const name = basename(program).replace(/^-/, '');
   const runsScript =
@@ -23,7 +23,7 @@ export function programName([program = '', ...args]: readonly string[]): string 
   return basename(script ?? name).replace(/\.([cm]?js|py|exe)$/, '');
 }
 
-/** The agent that a foreground job is, or that it only launches. `agents` maps program names to agents. */
+/** The agent in a foreground job, also behind a launcher such as npx. `agents` maps program names to agents. */
 export function agentIn(
   { pid, argv }: Foreground,
   agents: ReadonlyMap<string, string>,

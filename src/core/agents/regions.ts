@@ -1,5 +1,5 @@
 import { type Frame, type Line, lineAt, parseLines, textOf } from './frame.js';
-import type { AgentRules, InputBoxRules, RegionName, Matcher } from './rules.js';
+import type { AgentRules, InputBoxRules, Matcher, RegionName } from './rules.js';
 
 export type Regions = Partial<Record<RegionName, Line[]>>;
 
@@ -51,18 +51,18 @@ export function regionsOf({ inputBox }: AgentRules, frame: Frame): Regions {
 }
 
 function linesToSearch({ region, from, lines }: Matcher, regions: Regions): Line[] | undefined {
-  const filled = regions[region]?.filter(({ text }) => text !== '');
-  if (!filled) return undefined;
-  const start = from === undefined ? 0 : linesMatching(from, textOf(filled)).at(-1);
-  return start === undefined ? undefined : filled.slice(start).slice(-(lines ?? Infinity));
+  const nonBlank = regions[region]?.filter(({ text }) => text !== '');
+  if (!nonBlank) return undefined;
+  const start = from === undefined ? 0 : linesMatching(from, textOf(nonBlank)).at(-1);
+  return start === undefined ? undefined : nonBlank.slice(start).slice(-(lines ?? Infinity));
 }
 
-/** The lines that show the sign, or null. */
-export function findMatch(sign: Matcher, regions: Regions): string | null {
-  const lines = linesToSearch(sign, regions);
+/** The text of the matching lines, or null. */
+export function findMatch(matcher: Matcher, regions: Regions): string | null {
+  const lines = linesToSearch(matcher, regions);
   if (!lines) return null;
-  const searched = sign.styled ? lines.map(({ styled }) => styled).join('\n') : textOf(lines);
-  const found = compile(sign.match).exec(searched);
+  const searched = matcher.styled ? lines.map(({ styled }) => styled).join('\n') : textOf(lines);
+  const found = compile(matcher.match).exec(searched);
   if (!found) return null;
   const last = lineAt(searched, found.index + found[0].length);
   return textOf(lines.slice(lineAt(searched, found.index), last + 1));

@@ -2,7 +2,7 @@ import type { regionNames, ruleStatuses } from '../config/agent-schema.js';
 
 /**
  * How to read one agent's screen, as plain data. Every pattern is a JavaScript regular expression with the
- * flags `m` and `u`, so `^` and `$` stand for the ends of a line. Lines have no trailing spaces.
+ * flags `m` and `u`, so `^` and `$` match at the start and end of a line. Lines have no trailing spaces.
  */
 export interface AgentRules {
   /** The first rule that matches gives the status. */
@@ -15,19 +15,19 @@ export interface AgentRules {
 export type RuleStatus = (typeof ruleStatuses)[number];
 
 /**
- * `title` and `screen` are always there. `above`, `box`, `draft` and `below` are there only while the input
- * box shows, and `dialog`, which is the whole screen, only while it does not. A region has no blank lines.
+ * `title` and `screen` always exist. `above`, `box`, `draft` and `below` exist only while the input box is
+ * visible, and `dialog` (the whole screen) only while it is not. Blank lines are ignored.
  */
 export type RegionName = (typeof regionNames)[number];
 
-/** Something to look for in a region. */
+/** A pattern to search for in a region. */
 export interface Matcher {
   region: RegionName;
-  /** Look only from the last line that matches this. Without such a line nothing matches. */
+  /** Search only from the last line that matches this. Without such a line nothing matches. */
   from?: string;
-  /** Look only at this many lines from the end. */
+  /** Search only this many lines at the end. */
   lines?: number;
-  /** Leave the colour codes in the text that `match` sees. */
+  /** Keep the colour codes in the text that `match` is tested on. */
   styled?: boolean;
   match: string;
 }
@@ -42,14 +42,14 @@ export interface StatusRule extends Matcher {
 
 /** The box is the lines between the last `top` on the screen and the next `bottom`. */
 export interface InputBoxRules {
-  /** Starts on the line above the text, and may reach into the lines after it. */
+  /** The match starts on the line above the text, and may span the following lines. */
   top: string;
-  /** Starts on the line below the text. */
+  /** The match starts on the line below the text. */
   bottom: string;
-  /** What to take off each line to leave the draft: prompt marks, indents, borders. */
+  /** What to remove from each line to leave the draft: prompt marks, indents, borders. */
   margin?: string;
-  /** All that an empty box says, with single spaces. Faint text is a placeholder in any case. */
+  /** The whole text of an empty box, with single spaces. Faint text always counts as a placeholder. */
   placeholder?: string;
-  /** The box stays drawn under dialogs, so it counts only while the cursor shows and is not above it. */
+  /** The box stays drawn under dialogs, so it counts only while the cursor is visible and is not above it. */
   needsCursor?: boolean;
 }

@@ -1,4 +1,4 @@
-// One frame cannot tell `done` from `idle`, nor how long a status has lasted. This history can.
+// Tracks an agent's status over time. A single frame cannot distinguish `done` from `idle`, or give a duration.
 import type { Status } from '../types.js';
 import type { Classification } from './classify.js';
 
@@ -8,31 +8,31 @@ export interface Turn {
   status: Status;
   /** Null if it already had this status when it was first seen. */
   since: number | null;
-  /** `over` stays until the next turn, also after the person has looked. */
+  /** `over` lasts until the next turn, even after the user has viewed the result. */
   phase: 'none' | 'open' | 'over';
-  /** A prompt was submitted, and until this time a screen at rest only means that work has not shown yet. */
+  /** A prompt was submitted. Until this time, an idle screen only means that the work is not visible yet. */
   graceUntil: number | null;
-  /** A prompt waits for the running turn, so the next rest may be only a pause. */
+  /** A prompt is queued behind the running turn, so the next idle screen may be only a pause. */
   queued: boolean;
-  /** The prompt was in the argv, and until this time the first rest may be only the end of start-up. */
+  /** The prompt was passed in argv. Until this time, the first idle screen may only mean that startup has ended. */
   startingUntil?: number;
 }
 
 export const PROMPT_GRACE_MS = 2000;
 /** An agent shows its empty input box for a moment before it starts on the prompt in its argv. */
 const FIRST_PROMPT_GRACE_MS = 5000;
-const SLOWEST_START_MS = 120_000;
+const STARTUP_TIMEOUT_MS = 120_000;
 
 export interface StatusSample {
   pid: number;
   status: Classification['status'];
   needsTurn?: boolean;
-  /** The person has it on screen. */
+  /** The user has the pane on screen. */
   viewed: boolean;
   now: number;
 }
 
-const unseen: Turn = {
+const initialTurn: Turn = {
   pid: null,
   status: 'unknown',
   since: null,
@@ -57,29 +57,32 @@ function nextStatus(
   if (turn.graceUntil !== null && now < turn.graceUntil) return { status: 'working' };
   const phase = turn.phase === 'none' ? 'none' : 'over';
   if (status === 'error') return { status, phase: 'none', graceUntil: null };
-  const isNews = turn.phase === 'open' || turn.status === 'done';
-  return { status: isNews && !viewed ? 'done' : 'idle', phase, graceUntil: null };
+  const hasNewResult = turn.phase === 'open' || turn.status === 'done';
+  return { status: hasNewResult && !viewed ? 'done' : 'idle', phase, graceUntil: null };
 }
 
-export function afterSample(earlier: Turn | undefined, sight: StatusSample): Turn {
-  const isSameAgent = earlier !== undefined && (earlier.pid ?? sight.pid) === sight.pid;
-  const turn = isSameAgent ? earlier : unseen;
-  const next = nextStatus(turn, sight);
-  const since = !isSameAgent ? null : next.status === turn.status ? turn.since : sight.now;
-  return { ...turn, ...next, pid: sight.pid, since };
+export function afterSample(previous: Turn | undefined, sample: StatusSample): Turn {
+  const isSameAgent = previous !== undefined && (previous.pid ?? sample.pid) === sample.pid;
+  const turn = isSameAgent ? previous : initialTurn;
+  const next = nextStatus(turn, sample);
+  const since = !isSameAgent ? null : next.status === turn.status ? turn.since : sample.now;
+  return { ...turn, ...next, pid: sample.pid, since };
 }
 
 export function afterPrompt(
-  earlier: Turn | undefined,
+  previous: Turn | undefined,
   prompt: { pid: number | null; now: number; graceMs: number; queued?: boolean },
 ): Turn {
   const { pid, now, graceMs, queued = false } = prompt;
-  const since = earlier?.status === 'working' ? earlier.since : now;
+  const since = previous?.status === 'working' ? previous.since : now;
   return { pid, status: 'working', since, phase: 'open', graceUntil: now + graceMs, queued };
 }
 
 export function afterLaunchWithPrompt(now: number): Turn {
-  return { ...afterPrompt(undefined, { pid: null, now, graceMs: 0 }), startingUntil: now + SLOWEST_START_MS };
+  return {
+    ...afterPrompt(undefined, { pid: null, now, graceMs: 0 }),
+    startingUntil: now + STARTUP_TIMEOUT_MS,
+  };
 }
 
 export function afterViewing(turn: Turn, now: number): Turn {

@@ -1,5 +1,5 @@
 export const projectFileNames = ['.leasemux.yaml', '.leasemux.yml'] as const;
-/** Other tools' files, in the order in which they are looked for. */
+/** tmuxp and tmuxinator files, in search order. */
 export const layoutFileNames = [
   '.tmuxp.yaml',
   '.tmuxp.yml',

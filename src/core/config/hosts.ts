@@ -1,19 +1,19 @@
 import { LeasemuxError } from '../errors.js';
-import { listOf, name as nonEmpty } from './validators.js';
 import { didYouMean } from '../format/suggest.js';
 import type { Paths } from '../system/environment.js';
 import { preferencesPath, readStoredPreferences } from './preferences.js';
+import { listOf, name as nonEmpty } from './validators.js';
 
 export interface Host {
   name: string;
   destination: string;
-  /** In place of `ssh DESTINATION`. */
+  /** The command to connect with, instead of `ssh DESTINATION`. */
   via?: string[];
-  /** How to start lmx there. */
+  /** The command that starts lmx on the host. */
   lmx?: string[];
 }
 
-/** Words as a shell splits them, with quotes and backslashes and nothing else. Null if a quote is left open. */
+/** Splits a line as a shell does, handling only quotes and backslashes. Returns null for an unclosed quote. */
 export function splitWords(line: string): string[] | null {
   const word = /(?:'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[^\s'"\\])+/g;
   if (line.replace(word, '').trim() !== '') return null;
@@ -30,7 +30,7 @@ export function readHosts(paths: Paths): Host[] {
     new LeasemuxError(
       'config_invalid',
       `${preferencesPath(paths)}: ${key} must be ${expected}.`,
-      'Correct it there.',
+      'Fix the file and retry.',
     );
   if (Array.isArray(hosts) || typeof (hosts ?? {}) !== 'object') throw invalid('hosts', 'an object');
   return Object.entries((hosts ?? {}) as Record<string, Record<string, unknown> | null>).map(
@@ -62,6 +62,6 @@ export function hostNamed(paths: Paths, name: string): Host {
     `${didYouMean(
       name,
       hosts.map((one) => one.name),
-    )}Add it with: lmx host add`,
+    )}To add it, run: lmx host add`,
   );
 }

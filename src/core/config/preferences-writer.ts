@@ -17,16 +17,16 @@ async function write(paths: Paths, name: string, value: unknown): Promise<void> 
   else conf.set(name, value);
 }
 
-/** Stores what `revise` makes of the stored value, and returns that. Undefined removes the key. */
+/** Stores and returns `update(storedValue)`. A result of undefined removes the key. */
 export function updatePreference<Value>(
   call: Call,
   name: string,
-  revise: (stored: unknown) => Value,
+  update: (stored: unknown) => Value,
 ): Promise<Value> {
-  // `conf` loses concurrent writes.
+  // Without a lock, `conf` loses concurrent writes.
   return withLock(call, 'preferences', async () => {
-    // Read by us first, so that a damaged file is reported in our words.
-    const value = revise(readStoredPreferences(call.paths)[name]);
+    // Read it before `conf` does, so that a corrupt file gets our error message.
+    const value = update(readStoredPreferences(call.paths)[name]);
     await write(call.paths, name, value);
     return value;
   });

@@ -1,14 +1,14 @@
-// A project file can run commands, so it is used only once the person has trusted its content.
+// A project file can run commands, so it is used only after the user has trusted its content.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Call, Context } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
-import { PERSON } from '../types.js';
+import { shellLine, shellWord } from '../format/text.js';
 import { recordTrust, type TrustRecord, trustRecords } from '../store/trust-records.js';
 import { hashHex } from '../system/digest.js';
 import { expandHome } from '../system/environment.js';
 import { isFile } from '../system/files.js';
-import { shellLine, shellWord } from '../format/text.js';
+import { PERSON } from '../types.js';
 import { projectFileNames } from './file-names.js';
 import { type LayoutFile, isLayoutTrusted, projectLayoutFile, recordLayoutTrust } from './layout/file.js';
 import { commandsToTrust } from './layout/layout.js';
@@ -57,7 +57,7 @@ async function readProject({ paths }: Context, root: string): Promise<Project | 
   return { path, content, file, scripts, digest: hashHex(JSON.stringify([content, scripts]), 64) };
 }
 
-/** What the person is shown before trusting: all that the file can run or open up. */
+/** What the user reviews before trusting the file: everything it can run or grant access to. */
 function commandsOf({ windows, terminals, profiles, worktree }: ProjectFile): string[] {
   const ofTerminals = [...(terminals ?? [])].map(([name, { command = 'bash', args = [], env = [] }]) => {
     const assignments = [...env].map(([variable, value]) => `${variable}=${shellWord(value)}`);
@@ -82,8 +82,8 @@ function commandsOf({ windows, terminals, profiles, worktree }: ProjectFile): st
   ];
 }
 
-/** One question for the person, about the project file, another tool's layout file, or both. */
-function requestFor(project: Project | null, layout: LayoutFile | null) {
+/** The details of one trust prompt, covering the project file, a tmuxp or tmuxinator file, or both. */
+function trustRequest(project: Project | null, layout: LayoutFile | null) {
   const ofLayout = layout ? commandsToTrust(layout.layout) : [];
   const source = project && layout ? `${basename(layout.path)}, ` : '';
   return {
@@ -93,17 +93,22 @@ function requestFor(project: Project | null, layout: LayoutFile | null) {
   };
 }
 
-function untrusted(project: Project | null, root: string, layout: LayoutFile | null = null): LeasemuxError {
-  const request = requestFor(project, layout);
+function untrustedError(
+  call: Call,
+  project: Project | null,
+  root: string,
+  layout: LayoutFile | null = null,
+): LeasemuxError {
+  const request = trustRequest(project, layout);
   return new LeasemuxError(
     'config_untrusted',
-    `${request.file} can run commands, and the person has not trusted it as it is now.`,
-    `The person reads it, then runs: lmx trust ${shellWord(root)}`,
+    `${request.file} can run commands, and its current content is not trusted.`,
+    `${call.actor === PERSON ? 'Review it, then run' : 'Ask the user to review it and run'}: lmx trust ${shellWord(root)}`,
     { ...request, root },
   );
 }
 
-/** The project file that this caller may use. An agent goes on with the last trusted version. */
+/** The project file that this caller may use. If the file has changed, an agent gets the last trusted version. */
 export async function trustedProject(call: Call, root: string): Promise<Project | null> {
   const trusted = trustRecords(call.store, repositoryOf(root), root);
   const fallback = call.actor === PERSON ? undefined : trusted[0];
@@ -117,11 +122,11 @@ export async function trustedProject(call: Call, root: string): Promise<Project 
     return { ...fallback, path, file: await readYaml(path, fallback.content, projectFile) };
   }
   if (!current || Object.keys(current.file).length === 0) return null;
-  throw untrusted(current, root);
+  throw untrustedError(call, current, root);
 }
 
-/** Another tool's file counts only where our own declares no windows. */
-function layoutBeside(project: Project | null, root: string): Promise<LayoutFile | null> {
+/** A tmuxp or tmuxinator file is used only if the project file declares no windows. */
+function externalLayout(project: Project | null, root: string): Promise<LayoutFile | null> {
   return project?.file.windows?.windows.length ? Promise.resolve(null) : projectLayoutFile(root);
 }
 
@@ -132,16 +137,20 @@ export async function trustedLayout(
 ): Promise<Pick<LayoutFile, 'path' | 'layout'> | null> {
   const project = await trustedProject(call, root).catch(async (error: unknown) => {
     if (!isFailure(error, 'config_untrusted')) throw error;
-    // The person is asked once, so the question covers both files.
+    // Cover both files, so that the user is prompted only once.
     const current = await readProject(call, root);
-    throw current ? untrusted(current, root, await layoutBeside(current, root)) : error;
+    throw current ? untrustedError(call, current, root, await externalLayout(current, root)) : error;
   });
-  const beside = await layoutBeside(project, root);
-  if (beside && !isLayoutTrusted(call.store, root, beside)) throw untrusted(null, root, beside);
-  return beside ?? (project?.file.windows ? { path: project.path, layout: project.file.windows } : null);
+  const external = await externalLayout(project, root);
+  if (external && !isLayoutTrusted(call.store, root, external))
+    throw untrustedError(call, null, root, external);
+  return external ?? (project?.file.windows ? { path: project.path, layout: project.file.windows } : null);
 }
 
-/** With a digest, trusts only the content that the person was shown. Without a file, ends an earlier version's use. */
+/**
+ * With a digest, trusts only the content that the user was shown. If the project file has been deleted, agents
+ * stop using its last trusted version.
+ */
 export async function trustProject(
   call: Call,
   root: string,
@@ -149,17 +158,17 @@ export async function trustProject(
 ): Promise<{ file: string | null; commands: string[] }> {
   const repository = repositoryOf(root);
   const found = await readProject(call, root);
-  const beside = await layoutBeside(found, root).catch((error: unknown) => {
-    // A layout that cannot be read must not keep the project file from being trusted.
+  const external = await externalLayout(found, root).catch((error: unknown) => {
+    // An unreadable layout file must not prevent trusting the project file.
     if (found && isFailure(error)) return null;
     throw error;
   });
   const ifShown = <File extends { digest: string }>(file: File | null) =>
     file && (digest === undefined || digest.split('+').includes(file.digest)) ? file : null;
-  const [project, layout] = [ifShown(found), ifShown(beside)];
-  const { file, commands, digest: covered } = requestFor(project, layout);
-  if ((found || beside) && digest !== undefined && (!file || digest !== covered))
-    throw untrusted(found, root, beside);
+  const [project, layout] = [ifShown(found), ifShown(external)];
+  const { file, commands, digest: covered } = trustRequest(project, layout);
+  if ((found || external) && digest !== undefined && (!file || digest !== covered))
+    throw untrustedError(call, found, root, external);
 
   const hasEarlier = trustRecords(call.store, repository, root).length > 0;
   if (!file && !hasEarlier) {

@@ -5,18 +5,18 @@ import { isDirectory, readIfPossible, realPathOrNull } from '../system/files.js'
 function gitDirectoryOf(checkout: string): string | null {
   const dotGit = join(checkout, '.git');
   if (isDirectory(dotGit)) return dotGit;
-  const own = resolve(checkout, /^gitdir: (.*)/.exec(readIfPossible(dotGit) ?? '')?.[1] ?? '.');
-  // Any folder can claim to be a worktree. Only the repository's own link back proves it.
-  const linkBack = readIfPossible(join(own, 'gitdir'))?.trimEnd();
-  const common = realPathOrNull(resolve(own, readIfPossible(join(own, 'commondir'))?.trimEnd() ?? '.'));
+  const gitDir = resolve(checkout, /^gitdir: (.*)/.exec(readIfPossible(dotGit) ?? '')?.[1] ?? '.');
+  // Any folder can contain a `.git` file. It is a real worktree only if the repository links back to it.
+  const linkBack = readIfPossible(join(gitDir, 'gitdir'))?.trimEnd();
+  const common = realPathOrNull(resolve(gitDir, readIfPossible(join(gitDir, 'commondir'))?.trimEnd() ?? '.'));
   const isRegistered =
     linkBack &&
-    realPathOrNull(resolve(own, linkBack)) === dotGit &&
-    realPathOrNull(join(own, '../..')) === common;
+    realPathOrNull(resolve(gitDir, linkBack)) === dotGit &&
+    realPathOrNull(join(gitDir, '../..')) === common;
   return isRegistered ? common : null;
 }
 
-/** The same for a root in every worktree of its repository. Outside git, the root itself. */
+/** A key for `root` that is the same in every worktree of its repository. Outside git, it is `root` itself. */
 export function repositoryOf(root: string): string {
   for (let checkout = root; checkout !== dirname(checkout); checkout = dirname(checkout)) {
     if (!existsSync(join(checkout, '.git'))) continue;

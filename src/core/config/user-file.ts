@@ -16,14 +16,14 @@ export function readUserFileText({ config }: Paths): { path: string; text: strin
   return path && text ? { path, text } : null;
 }
 
-/** Reads the user's `leasemux.yaml`, parsing it again only when it has changed. */
+/** Reads the user's `leasemux.yaml`, caching the parsed file until its text changes. */
 export function userFileReader(paths: Paths): (section?: keyof UserFile) => Promise<UserFile> {
-  let last: { text: string; file: Promise<UserFile> } | undefined;
+  let cached: { text: string; file: Promise<UserFile> } | undefined;
   return async (section) => {
     const { path, text } = readUserFileText(paths) ?? {};
-    // A caller that wants one section is spared the parser when the file does not even name it.
+    // Avoid loading the YAML parser if the file cannot contain the requested section.
     if (!path || !text || (section && !text.includes(section))) return {};
-    if (last?.text !== text) last = { text, file: parse(path, text) };
-    return last.file;
+    if (cached?.text !== text) cached = { text, file: parse(path, text) };
+    return cached.file;
   };
 }

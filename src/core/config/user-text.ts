@@ -2,15 +2,15 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
-import { limits } from '../limits.js';
+import { formatBytes, limits } from '../limits.js';
 
-/** Text in UTF-8, or in UTF-16 with a byte order mark. The mark is removed, and every line ends in LF. */
+/** Decodes UTF-8, or UTF-16 with a byte order mark. Removes the mark, and converts line endings to LF. */
 export function decodeUserText(bytes: Uint8Array, path: string): string {
   const text = legacyHookDecode(bytes);
   // Bytes in another encoding come out as replacement characters or NULs.
-  const damageAt = text.search(isUtf8(bytes) ? /\0/ : /[\0\ufffd]/);
-  if (damageAt === -1) return text.replace(/\r\n?/g, '\n');
-  const line = text.slice(0, damageAt).split('\n').length;
+  const invalidAt = text.search(isUtf8(bytes) ? /\0/ : /[\0\ufffd]/);
+  if (invalidAt === -1) return text.replace(/\r\n?/g, '\n');
+  const line = text.slice(0, invalidAt).split('\n').length;
   throw new LeasemuxError(
     'config_invalid',
     `${path}:${line}: the file is neither UTF-8 nor UTF-16 with a byte order mark.`,
@@ -19,12 +19,12 @@ export function decodeUserText(bytes: Uint8Array, path: string): string {
   );
 }
 
-/** A file that people write by hand, or null if there is none. */
+/** Reads a hand-written config file. Returns null if it does not exist. */
 export function readUserText(path: string): string | null {
   let bytes: Buffer | undefined;
   try {
     const stats = statSync(path);
-    // A pipe or a device could keep us reading for ever.
+    // Reading a pipe or a device could block forever.
     if (!stats.isFile()) throw new Error('it is not a regular file');
     if (stats.size <= limits.configFileBytes) bytes = readFileSync(path);
   } catch (error) {
@@ -35,6 +35,11 @@ export function readUserText(path: string): string | null {
       'Make it readable, or remove it.',
     );
   }
-  if (!bytes) throw new LeasemuxError('too_large', `${path} is over the limit of 1 MiB.`, 'Make it smaller.');
+  if (!bytes)
+    throw new LeasemuxError(
+      'too_large',
+      `${path} is over the limit of ${formatBytes(limits.configFileBytes)}.`,
+      'Make it smaller.',
+    );
   return decodeUserText(bytes, path);
 }

@@ -4,23 +4,23 @@ import { checkDocumentLimits, checkTextLimits } from './yaml-limits.js';
 export interface Parsed {
   document: Yaml.Document;
   lines: Yaml.LineCounter;
-  /** The first syntax error. */
-  problem?: { offset: number; message: string };
+  /** Only the first is reported. */
+  syntaxError?: { offset: number; message: string };
 }
 
 /** yaml's own check compares each key with all the others, which takes seconds for a large map. */
-function findDuplicateKey(yaml: typeof Yaml.default, document: Yaml.Document): Parsed['problem'] {
-  let problem: Parsed['problem'];
+function findDuplicateKey(yaml: typeof Yaml.default, document: Yaml.Document): Parsed['syntaxError'] {
+  let error: Parsed['syntaxError'];
   yaml.visit(document, {
     Map(_, { items }) {
       const seen = new Set<unknown>();
       for (const { value, range } of items.map(({ key }) => key).filter((key) => yaml.isScalar(key))) {
-        if (seen.has(value)) problem ??= { offset: range?.[0] ?? 0, message: 'Map keys must be unique' };
+        if (seen.has(value)) error ??= { offset: range?.[0] ?? 0, message: 'Map keys must be unique' };
         seen.add(value);
       }
     },
   });
-  return problem;
+  return error;
 }
 
 export async function parseYaml(file: string, text: string): Promise<Parsed> {
@@ -38,8 +38,8 @@ export async function parseYaml(file: string, text: string): Promise<Parsed> {
   const [error] = document.errors;
   if (error) {
     const message = error.code === 'MULTIPLE_DOCS' ? 'the file has a second document' : error.message;
-    return { document, lines, problem: { offset: error.pos[0], message } };
+    return { document, lines, syntaxError: { offset: error.pos[0], message } };
   }
   checkDocumentLimits(yaml, file, document);
-  return { document, lines, problem: findDuplicateKey(yaml, document) };
+  return { document, lines, syntaxError: findDuplicateKey(yaml, document) };
 }

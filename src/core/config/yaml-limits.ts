@@ -1,5 +1,5 @@
-// A small YAML file can take minutes and gigabytes to read, through nesting or aliases. `yaml` has no limit on
-// nesting but the call stack, and counts aliases without their size.
+// A small YAML file can take minutes and gigabytes to read, through nesting or aliases. `yaml` limits nesting
+// only by the call stack, and counts aliases without regard to their size.
 import type * as Yaml from 'yaml';
 import { LeasemuxError } from '../errors.js';
 import { formatBytes, limits } from '../limits.js';
@@ -11,12 +11,12 @@ const NODE_BYTES = 32;
 const overLimit = (file: string, limit: string) =>
   new LeasemuxError('too_large', `${file} is over the limit for ${limit}.`, 'Simplify the file.');
 
-/** Before parsing. It stops at the first token that is too many, so no tree is built of them all. */
+/** Call before parsing. Stops at the first token over a limit, so an oversized tree is never built. */
 export function checkTextLimits(yaml: Library, file: string, text: string): void {
   const parser = new yaml.Parser();
   let [tokens, aliases] = [0, 0];
   for (const lexeme of new yaml.Lexer().lex(text)) {
-    // Blanks, comments and the lexer's own marks make no node.
+    // Whitespace, comments and the lexer's control tokens do not become nodes.
     if (!/^[\s#\x02\x18\x1f]/.test(lexeme) && ++tokens > limits.yamlTokens)
       throw overLimit(file, `keys, values and punctuation (${limits.yamlTokens})`);
     if (lexeme.startsWith('*') && ++aliases > limits.yamlAliases)
@@ -26,7 +26,7 @@ export function checkTextLimits(yaml: Library, file: string, text: string): void
   }
 }
 
-/** After parsing, and before the aliases are expanded. */
+/** Call after parsing and before expanding aliases. */
 export function checkDocumentLimits(yaml: Library, file: string, document: Yaml.Document): void {
   const anchorSizes = new Map<string, number>();
 
@@ -38,7 +38,7 @@ export function checkDocumentLimits(yaml: Library, file: string, document: Yaml.
     }
     if (yaml.isAlias(node)) return anchorSizes.get(node.source) ?? 0;
     if (!yaml.isNode(node)) return 0;
-    // An alias inside its own anchor never ends.
+    // An alias inside its own anchor would expand forever.
     if (node.anchor) anchorSizes.set(node.anchor, Infinity);
     const size = yaml.isScalar(node)
       ? NODE_BYTES + (node.source?.length ?? 0)

@@ -1,16 +1,16 @@
-// Reads YAML that people write, and says where a mistake is. Every scalar is text until a reader
-// says what it means, so `1.10`, `007` and `yes` keep their spelling.
+// Reads and validates hand-written YAML, reporting errors with their line. Every scalar is parsed as text and
+// then converted by its reader, so `1.10`, `007` and `yes` keep their spelling.
 import type { Document, LineCounter } from 'yaml';
 import { isFailure, LeasemuxError, messageOf } from '../errors.js';
+import { didYouMean } from '../format/suggest.js';
 import { anyScalar, byType, type JsonSchema } from './json-schema.js';
 import type { Validator } from './validators.js';
-import { didYouMean } from '../format/suggest.js';
 import { parseYaml } from './yaml-document.js';
 
 export type Path = readonly (string | number)[];
 export type Reader<T> = ((value: unknown, path: Path) => T) & { schema?: JsonSchema };
 
-/** Each reader says what it takes, so that the schema for editors and the reference page cannot fall behind. */
+/** Attaches a JSON Schema to a reader. The editor schema and the reference page are generated from these. */
 export function withSchema<T>(schema: JsonSchema, read: Reader<T>): Reader<T> {
   return Object.assign((value: unknown, path: Path) => read(value, path), { schema });
 }
@@ -36,18 +36,18 @@ export class ValidationError extends Error {
   }
 }
 
-const isNothing = (value: unknown) => value === undefined || value === null || value === '';
-const isEmptyCollection = (value: unknown) => isNothing(value) || value === 'null' || value === '~';
+const isEmpty = (value: unknown) => value === undefined || value === null || value === '';
+const isEmptyCollection = (value: unknown) => isEmpty(value) || value === 'null' || value === '~';
 
-export function scalar<T>(kind: Validator<T, unknown>): Reader<T> {
-  return withSchema(kind.schema ?? anyScalar, (value, path) => {
-    const parsed = value instanceof Map || Array.isArray(value) ? undefined : kind.parse(value ?? '');
-    if (parsed === undefined) throw new ValidationError(path, `must be ${kind.expected}`);
+export function scalar<T>(validator: Validator<T, unknown>): Reader<T> {
+  return withSchema(validator.schema ?? anyScalar, (value, path) => {
+    const parsed = value instanceof Map || Array.isArray(value) ? undefined : validator.parse(value ?? '');
+    if (parsed === undefined) throw new ValidationError(path, `must be ${validator.expected}`);
     return parsed;
   });
 }
 
-/** One item may stand for a list of one. */
+/** A list. A single item is accepted as a list of one. */
 export function list<T>(item: Reader<T>): Reader<T[]> {
   return withSchema(
     byType('array', { type: 'array', items: schemaOf(item) }, schemaOf(item)),
@@ -61,14 +61,14 @@ export function list<T>(item: Reader<T>): Reader<T[]> {
 export function entriesOf(value: unknown, path: Path): [string, unknown][] {
   if (isEmptyCollection(value)) return [];
   if (!(value instanceof Map)) throw new ValidationError(path, 'must be a mapping of `key: value` lines');
-  // A bare ~ is read as no key at all, and can only have meant the home directory.
+  // A bare ~ parses as a null key, but the user must have meant the home directory.
   return [...(value as Map<unknown, unknown>)].map(([key, one]) => [
     typeof key === 'string' ? key : '~',
     one,
   ]);
 }
 
-/** Names that the user chooses. A Map, so that `__proto__` is a name like any other. */
+/** A mapping with user-chosen keys. Returns a Map, so that `__proto__` is an ordinary key. */
 export function named<T>(item: Reader<T>, key?: Validator<string>): Reader<Map<string, T>> {
   return withSchema(
     { type: ['object', 'null'], additionalProperties: schemaOf(item) },
@@ -85,7 +85,7 @@ export function named<T>(item: Reader<T>, key?: Validator<string>): Reader<Map<s
 
 export type Fields<Readers> = { [Name in keyof Readers]?: Readers[Name] extends Reader<infer T> ? T : never };
 
-/** Keys that we define, all optional. Those that start with `x-` or `.` are the user's place for anchors. */
+/** A mapping with known keys, all optional. Keys starting with `x-` or `.` are skipped, so they can hold anchors. */
 export function fields<Readers extends Record<string, Reader<unknown>>>(
   readers: Readers,
 ): Reader<Fields<Readers>> {
@@ -102,7 +102,7 @@ export function fields<Readers extends Record<string, Reader<unknown>>>(
             'is not a known key',
             didYouMean(key, known) || `The keys here are: ${known.join(', ')}. `,
           );
-        return isNothing(one) ? [] : [[key, reader(one, [...path, key])]];
+        return isEmpty(one) ? [] : [[key, reader(one, [...path, key])]];
       });
       return Object.fromEntries(read) as Fields<Readers>;
     },
@@ -115,7 +115,7 @@ function emptyKeysIn(value: unknown, { properties = {} }: JsonSchema): string[] 
   return Object.entries(properties).flatMap(([key, schema]) => {
     if (!value.has(key)) return [];
     const one: unknown = value.get(key);
-    return isNothing(one) ? [key] : emptyKeysIn(one, schema).map((inner) => `${key}.${inner}`);
+    return isEmpty(one) ? [key] : emptyKeysIn(one, schema).map((inner) => `${key}.${inner}`);
   });
 }
 
@@ -127,7 +127,7 @@ export function notingEmptyKeys<T>(reader: Reader<T>): Reader<T & { emptyKeys?: 
   });
 }
 
-/** A value that may be written in full, or as just its main field. */
+/** A mapping that may also be written as just the value of its `main` key. */
 export function shorthand<T>(main: string, full: Reader<T>): Reader<T> {
   return withSchema(byType('object', schemaOf(full), full.schema?.properties?.[main]), (value, path) =>
     full(value instanceof Map ? value : new Map([[main, value]]), path),
@@ -160,36 +160,36 @@ function lineOf(document: Document, lines: LineCounter, path: Path): number {
   return lines.linePos(offset).line;
 }
 
-/** What copying from a web page or a chat leaves behind, and the eye does not see as a mistake. */
+/** Points out easily missed leftovers of pasting from a web page or a chat. */
 function pastingHint(text: string): string {
   if (/^```/m.test(text)) return 'Remove the ``` lines. ';
   return text.includes('\u00a0')
-    ? 'The file has non-breaking spaces, which YAML does not take for spaces. '
+    ? 'The file has non-breaking spaces, which YAML does not treat as spaces. '
     : '';
 }
 
 export async function readYaml<T>(file: string, text: string, reader: Reader<T>): Promise<T> {
-  const { document, lines, problem: badSyntax } = await parseYaml(file, text);
+  const { document, lines, syntaxError } = await parseYaml(file, text);
   const invalid = (line: number, problem: string, hint: string, key?: string) =>
     new LeasemuxError(
       'config_invalid',
       `${file}:${line}: ${problem}.`,
-      `${hint}${pastingHint(text)}Correct the file, and try again.`,
+      `${hint}${pastingHint(text)}Fix the file and retry.`,
       { file, line, key },
     );
 
-  if (badSyntax) throw invalid(lines.linePos(badSyntax.offset).line, badSyntax.message, '');
+  if (syntaxError) throw invalid(lines.linePos(syntaxError.offset).line, syntaxError.message, '');
   try {
-    // The aliases have been measured.
+    // parseYaml has already enforced our own limits on aliases.
     return reader(document.toJS({ mapAsMap: true, maxAliasCount: -1 }), []);
-  } catch (mistake) {
-    if (isFailure(mistake)) throw mistake;
-    if (!(mistake instanceof ValidationError)) throw invalid(1, messageOf(mistake), '');
-    const key = mistake.path.join('.');
+  } catch (error) {
+    if (isFailure(error)) throw error;
+    if (!(error instanceof ValidationError)) throw invalid(1, messageOf(error), '');
+    const key = error.path.join('.');
     throw invalid(
-      lineOf(document, lines, mistake.path),
-      `${key || 'the file'} ${mistake.message}`,
-      mistake.hint,
+      lineOf(document, lines, error.path),
+      `${key || 'the file'} ${error.message}`,
+      error.hint,
       key,
     );
   }

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { shellLine, shellWord } from '../../format/text.js';
-import { type BuiltInAgent, chosenId, CONVERSATION_FILE, positional } from '../launching.js';
+import { assignConversationId, type BuiltInAgent, CONVERSATION_FILE, positional } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
 
-// Only Claude's own marks stand in the first column: whatever it quotes is indented by two or more.
+// Only Claude's own markers appear in the first column. Quoted text is indented by at least two spaces.
 const newestEntry = { region: 'above', from: '^\\S' } as const;
 
 const rules: AgentRules = {
@@ -12,7 +12,7 @@ const rules: AgentRules = {
     // A draft that has scrolled shows no prompt mark.
     top: '^─{3}(?: ↑ \\d+ more|.*\\n[❯!])',
     bottom: '^─{3}',
-    // The `!` of shell mode stays, as a draft: a prompt sent there would run as a command.
+    // Shell mode's `!` is kept so that it counts as a draft: a prompt sent in that mode would run as a command.
     margin: '^[❯ ] ?',
     placeholder: 'Press up to edit queued messages',
   },
@@ -29,7 +29,7 @@ const rules: AgentRules = {
     { name: 'interrupt-hint', status: 'working', region: 'below', match: 'esc to interrupt' },
     { name: 'spinner', status: 'working', ...newestEntry, match: '^[·✢✳✶✻✽*] .*(?:…|retrying in)' },
     {
-      // A draft hides the hint, and streaming text hides the spinner. Then this is the only sign.
+      // A draft hides the hint, and streaming text hides the spinner. This is then the only indicator.
       name: 'grey-prompt-mark',
       status: 'working',
       region: 'box',
@@ -60,12 +60,12 @@ export const agent: BuiltInAgent = {
     const servers = {
       mcpServers: { leasemux: { command, args: serverArgs, env: mcp.env, alwaysLoad: true } },
     };
-    // /clear starts a conversation with another id.
+    // /clear starts a conversation with a new id, which this hook records.
     const hook = { type: 'command', command: `cat >${shellWord(join(folder, CONVERSATION_FILE))}` };
     const settings = args.some((arg) => arg.startsWith('--settings'))
       ? []
       : ['--settings', JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } })];
-    const id = chosenId(launch);
+    const id = assignConversationId(launch);
     return {
       args: [
         ...args,

@@ -11,7 +11,7 @@ const rules: AgentRules = {
   inputBox: {
     top: '^─{3}.*\\n[›!]',
     bottom: '^─{3}',
-    // The `!` of shell mode stays, as a draft: a prompt sent there would run as a command.
+    // Shell mode's `!` is kept so that it counts as a draft: a prompt sent in that mode would run as a command.
     margin: '^[› ] ?',
     placeholder: 'Ask Codex to do anything',
   },
@@ -31,7 +31,7 @@ const rules: AgentRules = {
       match: '^ +(?:[^·\\n]*· )?esc to interrupt',
     },
     {
-      // An answer can look just like this line, so it does not count under a title that is at rest.
+      // An answer can look just like this line, so it is ignored while the title shows no spinner.
       name: 'spinner',
       status: 'working',
       ...newestEntry,
@@ -54,7 +54,7 @@ const rules: AgentRules = {
 
 const toml = (value: string | readonly string[]) => JSON.stringify(value);
 
-/** What the server needs to find your config, state and tmux server, and to know whose it is. */
+/** The environment variables that our MCP server needs to find the config, state, tmux server and its actor. */
 const serverVariables = [
   ...['XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LEASEMUX_SOCKET', 'LEASEMUX_ACTOR'],
   ...['TMUX', 'TMUX_PANE', 'TMUX_TMPDIR'],
@@ -65,7 +65,7 @@ export const agent: BuiltInAgent = {
   rules,
   registration: (args) =>
     [
-      '# In ~/.codex/config.toml. Codex passes on only the variables that are named.',
+      '# In ~/.codex/config.toml. Codex passes on only the environment variables listed here.',
       '[mcp_servers.leasemux]',
       'command = "lmx"',
       `args = ${toml(args)}`,
@@ -84,7 +84,7 @@ export const agent: BuiltInAgent = {
       'printf %s "$1" | grep -o \'"thread-id":"[^"]*"\' >"$0"',
       join(folder, CONVERSATION_FILE),
     ];
-    // Its shared daemon reports the wrong pane, and lets a turn outlive a killed one.
+    // Codex's shared daemon reports the wrong pane, and keeps a turn running after its pane is killed.
     return {
       args: [
         '--no-daemon',

@@ -7,8 +7,8 @@ export const blankScreen: StatusRule = {
   match: '^$',
 };
 
-/** The box stays on screen during work, so this comes after every rule for `working`. */
+/** The box stays on screen during work, so this must come after every rule for `working`. */
 export const inputBoxShows: StatusRule = { name: 'input-box', status: 'idle', region: 'box', match: '^' };
 
-/** A failure is old news once someone has begun the next prompt. */
+/** An error no longer counts once someone has started typing the next prompt. */
 export const draftShows: Matcher = { region: 'draft', match: '.' };

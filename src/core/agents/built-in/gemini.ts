@@ -1,5 +1,5 @@
 import { shellLine } from '../../format/text.js';
-import { type BuiltInAgent, chosenId, flagged } from '../launching.js';
+import { assignConversationId, type BuiltInAgent, flagged } from '../launching.js';
 import type { AgentRules } from '../rules.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
 
@@ -11,7 +11,7 @@ const rules: AgentRules = {
     top: '^[▄─]{3}.*\\n [>*!]',
     // Earlier prompts are drawn like the box, but an answer or a dialog follows them.
     bottom: '^[▀─]{3}(?![^]*^(?:✦| ?[╭╰]))',
-    // The `!` of shell mode stays, as a draft: a prompt sent there would run as a command.
+    // Shell mode's `!` is kept so that it counts as a draft: a prompt sent in that mode would run as a command.
     margin: '^ [>* ] ?',
     placeholder: 'Type your message or @path/to/file',
   },
@@ -20,7 +20,7 @@ const rules: AgentRules = {
     { name: 'title-action-required', status: 'blocked', region: 'title', match: '^✋' },
     { name: 'dialog-choice', status: 'blocked', region: 'dialog', from: '^ ?╭', match: '^ ?│ ● +\\d+\\. ' },
     { name: 'title-working', status: 'working', region: 'title', match: '^✦' },
-    // After the title: between two draws of the box, a tool's output can be the last thing on screen.
+    // Must follow the title rules: between redraws of the box, a tool's output can be the last thing on screen.
     { name: 'dialog-border', status: 'blocked', region: 'dialog', lines: 1, match: '^ ?╰─+╯$' },
     {
       name: 'spinner',
@@ -40,9 +40,9 @@ export const agent: BuiltInAgent = {
   rules,
   registration: (args) => `gemini mcp add --scope user leasemux lmx ${shellLine(args)}`,
   resumeArgument: '--resume',
-  // Gemini takes MCP servers from its settings files alone.
+  // Gemini reads MCP servers only from its settings files, so ours cannot be passed at launch.
   start(launch) {
-    const id = chosenId(launch);
+    const id = assignConversationId(launch);
     return { args: [...launch.args, ...id.args, ...flagged('-i', launch.prompt)], files: id.files };
   },
 };

@@ -10,7 +10,7 @@ const barredLine = '^ *┃(?:  .*)?';
 const rules: AgentRules = {
   inputBox: {
     top: `(?<!${barredLine}\\n)${barredLine}$`,
-    // The line that names the model. In shell mode a prompt would run as a command, so that is no input box.
+    // The line that names the model. Shell mode is not an input box, as a prompt would run as a command.
     bottom: '^ *┃  (?!Shell(?:$|  )).*\\n *╹',
     // Past 120 columns a sidebar shares the lines.
     margin: '^ *┃ {0,2}|(?<=┃.{70,}) {6}.*',
@@ -36,7 +36,7 @@ const rules: AgentRules = {
       match: '[⬝■]{8}|esc interrupt',
     },
     {
-      // Only its colour tells an error from a prompt. These are the default theme's reds.
+      // Only the bar's colour distinguishes an error from a prompt. These are the default theme's reds.
       name: 'red-bar',
       status: 'error',
       region: 'above',
@@ -58,7 +58,7 @@ export const agent: BuiltInAgent = {
   resumeArgument: '--session',
   start({ mcp, folder, args, prompt, env }) {
     const start = { args: [...args, ...flagged('--prompt', prompt)] };
-    // Ours would replace the user's.
+    // Do not overwrite the user's own inline config.
     if (env.OPENCODE_CONFIG_CONTENT) return start;
     const plugin = `import { writeFileSync } from 'node:fs';
 export const Leasemux = async () => ({

@@ -1,15 +1,15 @@
 import type { BuiltInAgent } from '../launching.js';
 
-interface Row {
-  /** The variables that it sets for the commands that it runs. */
+interface AgentEntry {
+  /** The environment variables that it sets for the commands that it runs. */
   markers: readonly string[];
-  /** How the path of its script ends, where an interpreter runs one that is not named after it. */
+  /** The path suffix of its script, if an interpreter runs it from a file with another name. */
   script?: string;
   load(): Promise<{ agent: BuiltInAgent }>;
 }
 
-/** Each agent, by the name of its program. Every call needs the markers, and few need the rest. */
-export const builtInAgents: ReadonlyMap<string, Row> = new Map(
+/** The agents by program name. Every call needs the markers but few need the rest, so that is loaded lazily. */
+export const builtInAgents: ReadonlyMap<string, AgentEntry> = new Map(
   Object.entries({
     claude: { markers: ['CLAUDECODE'], script: '/claude-code/cli.js', load: () => import('./claude.js') },
     codex: {

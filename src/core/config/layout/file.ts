@@ -1,4 +1,4 @@
-// tmuxp's and tmuxinator's files: finding them, telling them apart, and remembering which are trusted.
+// Finds tmuxp and tmuxinator files, detects their format, and records which are trusted.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { LeasemuxError } from '../../errors.js';
@@ -28,25 +28,25 @@ function isTmuxinator(path: string, content: string): boolean {
   return /^(name|project_name|root|project_root|tabs)\s*:|<%/m.test(content) || path.includes('tmuxinator');
 }
 
-function refuseRuby(path: string, content: string): void {
-  // A value that is printed into a comment changes nothing.
+function rejectEmbeddedRuby(path: string, content: string): void {
+  // `<%= %>` inside a YAML comment has no effect, so it is allowed.
   const line =
     content.split('\n').findIndex((text) => (/^\s*#/.test(text) ? /<%(?!=)/ : /<%/).test(text)) + 1;
   if (line === 0) return;
   throw new LeasemuxError(
     'config_invalid',
     `${path}:${line}: leasemux does not run embedded Ruby (ERB, <% %>).`,
-    'Write the value out, or use a $VARIABLE. To open without the file, use --plain.',
+    'Replace it with a literal value or a $VARIABLE. To open without the file, use --plain.',
     { file: path, line },
   );
 }
 
-/** Null if there is no such file. */
+/** Returns null if the file does not exist. */
 export async function readLayoutFile(path: string): Promise<LayoutFile | null> {
   const content = readUserText(path);
   if (content === null) return null;
   const reader = isTmuxinator(path, content) ? tmuxinatorFile : tmuxpFile;
-  if (reader === tmuxinatorFile) refuseRuby(path, content);
+  if (reader === tmuxinatorFile) rejectEmbeddedRuby(path, content);
   const layout = await readYaml(path, content, reader);
   return { path, content, layout, digest: hashHex(JSON.stringify([layout.format, content]), 64) };
 }
@@ -57,15 +57,16 @@ export async function projectLayoutFile(root: string): Promise<LayoutFile | null
   return file?.layout.windows.length ? file : null;
 }
 
-// Apart from the project file's versions, the last of which agents fall back on. No real path has two slashes.
-const shelfOf = (root: string) => `${repositoryOf(root)}//layout`;
+// Kept separate from the project file's trust records, because agents fall back on the latest of those.
+// The double slash cannot collide with a real path.
+const trustKeyOf = (root: string) => `${repositoryOf(root)}//layout`;
 
 export function isLayoutTrusted(store: Store, root: string, { path, digest }: LayoutFile): boolean {
-  // A copy elsewhere would run the scripts that are beside the copy.
+  // A copy in another directory is not trusted, because it would run that directory's scripts.
   if (realPathOrNull(dirname(path)) !== root) return false;
-  return trustRecords(store, shelfOf(root), root).some((record) => record.digest === digest);
+  return trustRecords(store, trustKeyOf(root), root).some((record) => record.digest === digest);
 }
 
 export function recordLayoutTrust(store: Store, root: string, { digest, content }: LayoutFile): void {
-  recordTrust(store, shelfOf(root), root, { digest, content, scripts: [] });
+  recordTrust(store, trustKeyOf(root), root, { digest, content, scripts: [] });
 }

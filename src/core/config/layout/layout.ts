@@ -1,6 +1,7 @@
-// A layout as its file declares it, whichever tool's format that is in. Paths and variables are as written.
+// A layout as declared in its file, independent of the file format. Paths and variables are not yet expanded.
 import { LeasemuxError } from '../../errors.js';
 import { shellWord } from '../../format/text.js';
+import { formatBytes } from '../../limits.js';
 import type { Path } from '../yaml-reader.js';
 
 export const MAX_PANES = 256;
@@ -49,7 +50,7 @@ export interface Layout {
   directory?: string;
   env: Values;
   options: Values;
-  /** Runs before anything is made. */
+  /** Runs before the session is created. */
   script?: string;
   startAt?: { window?: number; pane?: number };
   windows: DeclaredWindow[];
@@ -61,14 +62,17 @@ export function checkPaneCount(count: number): void {
   throw new LeasemuxError(
     'too_large',
     `The layout has ${count} panes, which is over the limit of ${MAX_PANES}.`,
-    'Declare fewer.',
+    'Declare fewer panes.',
   );
 }
 
 const MAX_LAYOUT_BYTES = 4 * 1024 * 1024;
 const ITEM_BYTES = 32;
 
-/** Passes panes on until they are too much together. What all panes inherit is counted for each. */
+/**
+ * Returns a function that passes panes through, and throws once their total size is over the limit.
+ * Inherited commands and variables count once per pane.
+ */
 export function paneBudget(): (pane: DeclaredPane) => DeclaredPane {
   let bytes = 0;
   return (pane) => {
@@ -77,13 +81,13 @@ export function paneBudget(): (pane: DeclaredPane) => DeclaredPane {
     if (bytes <= MAX_LAYOUT_BYTES) return pane;
     throw new LeasemuxError(
       'too_large',
-      "The commands and variables of the layout's panes are over the limit of 4 MiB together.",
+      `The commands and variables of the layout's panes are over the limit of ${formatBytes(MAX_LAYOUT_BYTES)} together.`,
       'Put them in a script.',
     );
   };
 }
 
-/** What the person is shown before trusting. Variables and options are listed because they can run commands too. */
+/** What the user reviews before trusting. Variables and options are included because they can run commands too. */
 export function commandsToTrust({ script, env, options, windows }: Layout): string[] {
   const assignments = (values: Values) => [...values].map(([name, value]) => `${name}=${shellWord(value)}`);
   const settings = (values: Values) =>

@@ -1,4 +1,4 @@
-import { entriesOf, list, ValidationError, type Path, type Reader, refined } from '../yaml-reader.js';
+import { entriesOf, list, type Path, type Reader, refined, ValidationError } from '../yaml-reader.js';
 import {
   checkPaneCount,
   type DeclaredPane,
@@ -34,8 +34,8 @@ function windowReader(warnings: string[]) {
   const window: Reader<ReturnType<typeof details> & { name?: string; at: Path }> = (value, path) => {
     if (!(value instanceof Map) || value.size === 0)
       throw new ValidationError(path, 'must be `name: command`, or `name:` with its panes below');
-    const [[name, body] = ['', null], ...strays] = entriesOf(value, path);
-    for (const [key] of strays)
+    const [[name, body] = ['', null], ...extraEntries] = entriesOf(value, path);
+    for (const [key] of extraEntries)
       warnings.push(`${[...path, key].join('.')} is ignored. Indent it further, to put it under ${name}.`);
     const at = [...path, name];
     const read = body instanceof Map ? details(body, at) : { panes: [{ lines: commands(body, at) }] };
@@ -47,8 +47,8 @@ function windowReader(warnings: string[]) {
 }
 
 const anotherServer = 'choose the server with --socket';
-const onlyOnce = 'leasemux runs hooks only when it makes the workspace';
-const unused = {
+const onlyOnce = 'leasemux runs hooks only when it creates the workspace';
+const unsupported = {
   socket_name: anotherServer,
   socket_path: anotherServer,
   tmux_command: anotherServer,
@@ -83,13 +83,13 @@ export const tmuxinatorFile: Reader<Layout> = (value, path) => {
       windows: windowList,
       tabs: windowList,
     },
-    unused,
+    unsupported,
   )(value, path);
 
   const declared = file.tabs ?? file.windows ?? [];
   checkPaneCount(declared.reduce((sum, { panes }) => sum + (panes?.length || 1), 0));
   const ruby = file.rbenv ? `rbenv shell ${file.rbenv}` : file.rvm && `rvm use ${file.rvm}`;
-  const everywhere = ruby ?? file.pre_tab ?? file.pre_window;
+  const beforeEachPane = ruby ?? file.pre_tab ?? file.pre_window;
   const { startup_window: startup } = file;
   const startIndex = /^\d+$/.test(startup ?? '') ? Number(startup) : undefined;
   const startWindow =
@@ -99,7 +99,7 @@ export const tmuxinatorFile: Reader<Layout> = (value, path) => {
   if (startup !== undefined && startIndex === undefined && !startWindow)
     warnings.push(`startup_window is ignored: no window is named ${startup}.`);
 
-  // A pane's title is free text there, and becomes its name where it can be one.
+  // tmuxinator allows any text as a pane title. It becomes the terminal's name only if it is valid and unique.
   const taken = new Set<string>();
   const claim = (name = '') =>
     paneName.test(name) && !taken.has(name) ? (taken.add(name), name) : undefined;
@@ -122,7 +122,7 @@ export const tmuxinatorFile: Reader<Layout> = (value, path) => {
             name: claim(one.name),
             env: none,
             focus: focused_pane !== undefined && [one.name, String(position)].includes(focused_pane),
-            commands: [everywhere, panes.length > 0 ? pre : undefined, ...one.lines].flatMap((text) =>
+            commands: [beforeEachPane, panes.length > 0 ? pre : undefined, ...one.lines].flatMap((text) =>
               text ? [{ text, enter: true, sleepBeforeMs: 0, sleepAfterMs: 0 }] : [],
             ),
           }),
@@ -136,7 +136,7 @@ export const tmuxinatorFile: Reader<Layout> = (value, path) => {
     directory: file.project_root ?? file.root,
     env: none,
     options: none,
-    // One script, so that a hook sees what the one before it set.
+    // Joined into one script, so that each hook sees the variables set by earlier ones.
     script:
       [file.on_project_start, file.pre, file.on_project_first_start].filter(Boolean).join('\n') || undefined,
     startAt: { window: startIndex, pane: file.startup_pane },

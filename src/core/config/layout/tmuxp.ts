@@ -1,18 +1,18 @@
-// tmuxp's format, which is also that of our own `windows:`.
-import * as kinds from '../validators.js';
+// Reads tmuxp's format, which the project file's `windows:` section also uses.
 import { byType } from '../json-schema.js';
+import * as validators from '../validators.js';
 import {
   about,
   list,
   mappingSchema,
-  ValidationError,
-  requiredKey,
   type Path,
   type Reader,
   refined,
+  requiredKey,
   scalar,
   schemaOf,
   shorthand,
+  ValidationError,
   withSchema,
 } from '../yaml-reader.js';
 import {
@@ -26,11 +26,13 @@ import {
 import { commandText, count, isNull, looseFields, tmuxOptions, toggle, variables, word } from './readers.js';
 
 const seconds = refined(
-  scalar(kinds.textThat('a number of seconds', (text) => /^(\d+(\.\d*)?|\.\d+)(e[-+]?\d\d?)?$/i.test(text))),
+  scalar(
+    validators.textThat('a number of seconds', (text) => /^(\d+(\.\d*)?|\.\d+)(e[-+]?\d\d?)?$/i.test(text)),
+  ),
   (text) => Math.round(Number(text) * 1000),
 );
 const name = scalar(
-  kinds.textThat('a name of up to 64 letters, digits and _ . @ + -', (text) => paneName.test(text)),
+  validators.textThat('a name of up to 64 letters, digits and _ . @ + -', (text) => paneName.test(text)),
 );
 const timing = {
   enter: about('Press Enter after the command. On by default.', toggle),
@@ -111,14 +113,15 @@ type Window = NonNullable<Session['windows']>[number];
 type Pane = NonNullable<Window['panes']>[number];
 
 function commandsOf(session: Session, window: Window, pane: Pane): DeclaredCommand[] {
-  const hides = pane.suppress_history ?? window.suppress_history ?? session.suppress_history ?? true;
+  const suppressHistory =
+    pane.suppress_history ?? window.suppress_history ?? session.suppress_history ?? true;
   let { enter = true, sleep_before = 0, sleep_after = 0 } = pane;
   const before = [session, window, pane].flatMap((level) => level.shell_command_before ?? []);
   return [...before, ...(pane.shell_command ?? [])].map((command) => {
-    // As in tmuxp, what one command sets holds for those after it.
+    // As in tmuxp, a command's settings carry over to the commands after it.
     ({ enter = enter, sleep_before = sleep_before, sleep_after = sleep_after } = command);
     return {
-      text: `${hides ? ' ' : ''}${command.cmd}`,
+      text: `${suppressHistory ? ' ' : ''}${command.cmd}`,
       enter,
       sleepBeforeMs: sleep_before,
       sleepAfterMs: sleep_after,
@@ -178,9 +181,9 @@ function layoutOf(format: Layout['format'], session: Session, warnings: string[]
   checkUnique(windows.map((window, at) => [window.window_index, ['windows', at, 'window_index']]));
   checkUnique(
     windows.flatMap(({ panes = [] }, at) =>
-      panes.map((pane, workspace): [string | undefined, Path] => [
+      panes.map((pane, position): [string | undefined, Path] => [
         pane.name,
-        ['windows', at, 'panes', workspace, 'name'],
+        ['windows', at, 'panes', position, 'name'],
       ]),
     ),
   );
