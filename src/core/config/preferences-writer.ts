@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import type { Call } from '../context.js';
 import { withLock } from '../store/queues.js';
 import type { Paths } from '../system/environment.js';
 import { readStoredPreferences } from './preferences.js';
@@ -19,7 +18,7 @@ async function write(paths: Paths, name: string, value: unknown): Promise<void> 
 
 /** Stores and returns `update(storedValue)`. A result of undefined removes the key. */
 export function updatePreference<Value>(
-  call: Call,
+  call: Parameters<typeof withLock>[0] & { paths: Paths },
   name: string,
   update: (stored: unknown) => Value,
 ): Promise<Value> {

@@ -1,12 +1,12 @@
 // A project file can run commands, so it is used only after the user has trusted its content.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { Call, Context } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { shellLine, shellWord } from '../format/text.js';
+import type { Store } from '../store/store.js';
 import { recordTrust, type TrustRecord, trustRecords } from '../store/trust-records.js';
 import { hashHex } from '../system/digest.js';
-import { expandHome } from '../system/environment.js';
+import { expandHome, type Paths } from '../system/environment.js';
 import { isFile } from '../system/files.js';
 import { PERSON } from '../types.js';
 import { projectFileNames } from './file-names.js';
@@ -20,6 +20,12 @@ import { readYaml } from './yaml-reader.js';
 export interface Project extends TrustRecord {
   path: string;
   file: ProjectFile;
+}
+
+interface Caller {
+  actor: string;
+  paths: Paths;
+  store: Store;
 }
 
 export function scriptHash(path: string): string {
@@ -44,7 +50,7 @@ export function locateIn(root: string, home: string): (word: string) => string {
   return (word) => resolve(root, expandHome(word, home));
 }
 
-async function readProject({ paths }: Context, root: string): Promise<Project | null> {
+async function readProject({ paths }: Caller, root: string): Promise<Project | null> {
   const path = projectFileNames.map((name) => join(root, name)).find(existsSync);
   const content = path ? readUserText(path) : null;
   if (!path || content === null) return null;
@@ -94,7 +100,7 @@ function trustRequest(project: Project | null, layout: LayoutFile | null) {
 }
 
 function untrustedError(
-  call: Call,
+  call: Caller,
   project: Project | null,
   root: string,
   layout: LayoutFile | null = null,
@@ -109,7 +115,7 @@ function untrustedError(
 }
 
 /** The project file that this caller may use. If the file has changed, an agent gets the last trusted version. */
-export async function trustedProject(call: Call, root: string): Promise<Project | null> {
+export async function trustedProject(call: Caller, root: string): Promise<Project | null> {
   const trusted = trustRecords(call.store, repositoryOf(root), root);
   const fallback = call.actor === PERSON ? undefined : trusted[0];
   const current = await readProject(call, root).catch((error: unknown) => {
@@ -132,7 +138,7 @@ function externalLayout(project: Project | null, root: string): Promise<LayoutFi
 
 /** The layout that this caller may build, and the file that declares it. */
 export async function trustedLayout(
-  call: Call,
+  call: Caller,
   root: string,
 ): Promise<Pick<LayoutFile, 'path' | 'layout'> | null> {
   const project = await trustedProject(call, root).catch(async (error: unknown) => {
@@ -152,7 +158,7 @@ export async function trustedLayout(
  * stop using its last trusted version.
  */
 export async function trustProject(
-  call: Call,
+  call: Caller,
   root: string,
   digest?: string,
 ): Promise<{ file: string | null; commands: string[] }> {

@@ -1,10 +1,10 @@
 // A layout as declared in its file, independent of the file format. Paths and variables are not yet expanded.
 import { LeasemuxError } from '../../errors.js';
 import { shellWord } from '../../format/text.js';
-import { formatBytes } from '../../limits.js';
+import { formatBytes, limits } from '../../limits.js';
 import type { Path } from '../yaml-reader.js';
 
-export const MAX_PANES = 256;
+export const MAX_PANES = limits.layoutPanes;
 export const paneName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
 
 type Values = ReadonlyMap<string, string>;
@@ -66,7 +66,6 @@ export function checkPaneCount(count: number): void {
   );
 }
 
-const MAX_LAYOUT_BYTES = 4 * 1024 * 1024;
 const ITEM_BYTES = 32;
 
 /**
@@ -78,10 +77,10 @@ export function paneBudget(): (pane: DeclaredPane) => DeclaredPane {
   return (pane) => {
     const texts = [pane.shell ?? '', ...[...pane.env].flat(), ...pane.commands.map(({ text }) => text)];
     bytes += texts.reduce((sum, text) => sum + ITEM_BYTES + text.length, 0);
-    if (bytes <= MAX_LAYOUT_BYTES) return pane;
+    if (bytes <= limits.layoutBytes) return pane;
     throw new LeasemuxError(
       'too_large',
-      `The commands and variables of the layout's panes are over the limit of ${formatBytes(MAX_LAYOUT_BYTES)} together.`,
+      `The commands and variables of the layout's panes are over the limit of ${formatBytes(limits.layoutBytes)} together.`,
       'Put them in a script.',
     );
   };
