@@ -56,7 +56,7 @@ export const permissionOperations = {
   }),
   'profile.explain': operation({
     summary: 'Show a profile as it applies to an agent, and check a command against it',
-    example: "offline 'git push'",
+    example: "read-only 'git push'",
     effect: 'read',
     callers: 'anyone',
     parameters: {
