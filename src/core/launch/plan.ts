@@ -10,7 +10,7 @@ import { didYouMean } from '../format/suggest.js';
 import type { Profile } from '../store/profile-format.js';
 import { expandHome } from '../system/environment.js';
 import { isEnterable, isFile, isWithin, realPathOrNull } from '../system/files.js';
-import type { LaunchPlan } from './launch.js';
+import type { LaunchPlan } from './start.js';
 import { planProfile } from './profile.js';
 import { agentTerminalName } from '../workspaces/scope.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';

@@ -11,7 +11,7 @@ import { shellLine, shellWord } from '../format/text.js';
 import { readSessionEnvironment } from '../tmux/environment.js';
 import type { PaneSpec } from '../tmux/spawn.js';
 import { changesForTerminal } from './environment.js';
-import type { LaunchPlan } from './launch.js';
+import type { LaunchPlan } from './start.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 
 export type OfferedSecrets = SecretSocket & { check: string };

@@ -97,7 +97,7 @@ export async function openWorkspace(
     return opened;
   }
   const warnings = hasStubs
-    ? await (await import('./restore/relaunch.js')).relaunchAll(call, opened.workspace)
+    ? await (await import('./restore/placeholders.js')).relaunchAll(call, opened.workspace)
     : [];
   const found = (await saveAndInstallHooks(call)).find((one) => one.key === key);
   if (restored && !found)

@@ -9,7 +9,7 @@ import { whyStateIsStale } from '../../terminals/shell/stale-state.js';
 import { foregroundShell } from '../../terminals/shell/state.js';
 import { describeTerminal } from '../../terminals/status/status.js';
 import { environmentOfShell } from '../../launch/environment.js';
-import { launchTerminal } from '../../launch/launch.js';
+import { launchTerminal } from '../../launch/start.js';
 import { checkTerminalName } from '../../launch/plan.js';
 import { activeTerminal, type TargetRef, resolveTarget, requireReachable } from '../../workspaces/resolve.js';
 import { saveBestEffort } from '../../workspaces/save-best-effort.js';

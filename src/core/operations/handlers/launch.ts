@@ -12,7 +12,7 @@ import { describeTerminal } from '../../terminals/status/status.js';
 import { shellLine } from '../../format/text.js';
 import { planAgent } from '../../launch/agent.js';
 import { workspaceForAgent } from '../../open/open.js';
-import { launchTerminal } from '../../launch/launch.js';
+import { launchTerminal } from '../../launch/start.js';
 import { type LaunchRequest, planLaunch } from '../../launch/plan.js';
 import { type TargetRef, checkInstance, findWorkspace, requireRunning } from '../../workspaces/resolve.js';
 import { saveBestEffort } from '../../workspaces/save-best-effort.js';

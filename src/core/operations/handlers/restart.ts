@@ -9,11 +9,11 @@ import { isFallbackShell } from '../../launch/program.js';
 import { describeTerminal } from '../../terminals/status/status.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { shellWord } from '../../format/text.js';
-import { launchTerminal, type LaunchPlan } from '../../launch/launch.js';
+import { launchTerminal, type LaunchPlan } from '../../launch/start.js';
 import { declaredPlan } from '../../open/layout/declared.js';
 import { activeTerminal, type TargetRef, resolveTarget } from '../../workspaces/resolve.js';
 import { saveBestEffort } from '../../workspaces/save-best-effort.js';
-import { planFromRecord } from '../../open/restore/relaunch.js';
+import { planFromRecord } from '../../open/restore/placeholders.js';
 import { saveAndInstallHooks } from '../../workspaces/save.js';
 import type { WorkspaceHandle } from '../../workspaces/inventory.js';
 

@@ -40,7 +40,7 @@ export async function open(call: Call, input: OpenInput): Promise<OpenResult> {
   const dir = input.dir ?? (file ? ownDirectory(call, file) : undefined);
   const root = rootFor(call, { ...input, dir });
   const openIt = () => openAt(call, root, input, file);
-  return input.repair ? (await import('./worktree-steps.js')).repairWorktree(call, root, openIt) : openIt();
+  return input.repair ? (await import('../../worktrees/pending-steps.js')).repairWorktree(call, root, openIt) : openIt();
 }
 
 async function openAt(

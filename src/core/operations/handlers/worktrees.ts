@@ -13,12 +13,12 @@ import { checkTerminalName } from '../../launch/plan.js';
 import { requireReachable } from '../../workspaces/resolve.js';
 import { realDirectory } from '../../workspaces/root.js';
 import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
-import { ensureWorktree } from '../../worktrees/add.js';
+import { ensureWorktree } from '../../worktrees/create.js';
 import { checkBranchName, localName, readRefs } from '../../worktrees/branch.js';
 import { checkoutOf, isSafeToInspect } from '../../workspaces/checkout.js';
 import { gitValue, uncommitted } from '../../worktrees/git.js';
 import type { BranchStart } from '../../worktrees/record.js';
-import { cannotRemove, checkRemovable, deleteWorktree } from '../../worktrees/removal.js';
+import { cannotRemove, checkRemovable, deleteWorktree } from '../../worktrees/safe-delete.js';
 import {
   findWorktree,
   readRepository,
@@ -29,7 +29,7 @@ import {
 import { kill } from './kill.js';
 import { checkPromptHasAgent } from './launch.js';
 import { open, type OpenResult } from './workspaces.js';
-import { finishWorktree } from './worktree-steps.js';
+import { finishWorktree } from '../../worktrees/pending-steps.js';
 
 interface WorktreeInput {
   branch: string;

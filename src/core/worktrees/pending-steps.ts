@@ -1,23 +1,23 @@
 // What follows a worktree's checkout: copies, workspace, set-up and agent. After an interruption, what is left.
-import type { Call } from '../../context.js';
-import { isFailure } from '../../errors.js';
-import { ceilingOf } from '../../profiles/ceiling.js';
-import { confines } from '../../profiles/profile.js';
-import { shellWord } from '../../format/text.js';
-import { resolveTarget, terminalNamed } from '../../workspaces/resolve.js';
-import { finishCheckout } from '../../worktrees/add.js';
-import { copyDeclared } from '../../worktrees/copies.js';
+import type { Call } from '../context.js';
+import { isFailure } from '../errors.js';
+import { ceilingOf } from '../profiles/ceiling.js';
+import { confines } from '../profiles/profile.js';
+import { shellWord } from '../format/text.js';
+import { resolveTarget, terminalNamed } from '../workspaces/resolve.js';
+import { finishCheckout } from './create.js';
+import { copyDeclared } from './copies.js';
 import {
   pendingSteps,
   type PendingSteps,
   readRecord,
   updatePending,
   writeRecord,
-} from '../../worktrees/record.js';
-import { withWorktreeLock } from '../../worktrees/repository.js';
-import { launch } from './launch.js';
-import { list } from './list.js';
-import type { OpenResult } from './workspaces.js';
+} from './record.js';
+import { withWorktreeLock } from './repository.js';
+import { launch } from '../operations/handlers/launch.js';
+import { list } from '../operations/handlers/list.js';
+import type { OpenResult } from '../operations/handlers/workspaces.js';
 
 type AgentStep = NonNullable<PendingSteps['agent']>;
 

@@ -12,7 +12,7 @@ import type { TerminalHandle } from '../../terminals/handle.js';
 import { policyFor } from '../../terminals/policy.js';
 import { send } from '../../terminals/input/send.js';
 import { planAgent } from '../../launch/agent.js';
-import { launchTerminal, type LaunchPlan } from '../../launch/launch.js';
+import { launchTerminal, type LaunchPlan } from '../../launch/start.js';
 import { planLaunch } from '../../launch/plan.js';
 import type { WorkspaceHandle } from '../../workspaces/inventory.js';
 import { commandToRetype } from './plan.js';

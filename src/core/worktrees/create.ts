@@ -20,7 +20,7 @@ import {
   updatePending,
   writeRecord,
 } from './record.js';
-import { checkRemovable, deleteWorktree } from './removal.js';
+import { checkRemovable, deleteWorktree } from './safe-delete.js';
 import {
   findWorktree,
   operationIn,
