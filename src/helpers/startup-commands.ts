@@ -1,4 +1,4 @@
-// Types a layout's commands, however long its shells take. Its order comes on stdin.
+// Types a layout's startup commands, however long its shells take to start. Reads its request from stdin as JSON.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,19 +11,19 @@ import type * as Library from '../index.js';
 
 async function main(): Promise<void> {
   const { socket, instance, agent, jobs } = JSON.parse(readFileSync(0, 'utf8')) as StartupCommands;
-  // It writes as any other caller does, so every write passes the gate and is journaled.
+  // Use the public library, so that every write passes the gate and is journaled.
   const library = (await import(pathToFileURL(join(__dirname, 'index.js')).href)) as typeof Library;
   const authority = library.createAuthority({ socket, actor: agent });
 
-  // A few at a time, so that 256 panes neither flood tmux nor pass the limit on waiting operations.
-  const lanes: Promise<unknown>[] = Array.from({ length: 4 }, () => Promise.resolve());
+  // Send a few at a time, so that a large layout neither floods tmux nor exceeds the limit on pending operations.
+  const queues: Promise<unknown>[] = Array.from({ length: 4 }, () => Promise.resolve());
   const send: Send = (target, { text, enter }) => {
-    const turn = lanes.shift() ?? Promise.resolve();
-    const sent = turn.then(() => authority.call('send', { target, instance, text, enter }));
-    lanes.push(sent.catch(() => undefined));
+    const previous = queues.shift() ?? Promise.resolve();
+    const sent = previous.then(() => authority.call('send', { target, instance, text, enter }));
+    queues.push(sent.catch(() => undefined));
     return sent;
   };
-  // Nobody is left to tell. A send that was refused is in the journal.
+  // There is no caller to report failures to. A refused send is recorded in the journal.
   await Promise.allSettled(jobs.map((job) => sendPaneCommands(job, send)));
   await authority.close();
 }

@@ -1,8 +1,8 @@
-// Ends a terminal's processes after the lmx that should have was killed. Each FAMILY is JSON.
-//   sweeper ID FAMILY               those of its headless terminal
-//   sweeper --if-closed FAMILY...   those of the terminals that it was closing
+// Kills a terminal's processes if the lmx responsible for them was killed. Each SET is a ProcessSet as JSON.
+//   sweeper ID SET               the processes of a headless terminal
+//   sweeper --if-closed SET...   the processes of terminals that lmx was closing
 import { endHeadless, killOrphansIfClosed, type ProcessSet } from '../core/system/orphans.js';
 
-const [first = '', ...families] = process.argv.slice(2);
-for (const family of families.map((json) => JSON.parse(json) as ProcessSet))
-  void (first === '--if-closed' ? killOrphansIfClosed(family) : endHeadless(first, family));
+const [first = '', ...sets] = process.argv.slice(2);
+for (const processSet of sets.map((json) => JSON.parse(json) as ProcessSet))
+  void (first === '--if-closed' ? killOrphansIfClosed(processSet) : endHeadless(first, processSet));

@@ -82,7 +82,7 @@ test('what was closed on purpose stays closed, and what a shutdown closed comes 
   renameSync(world.path('moved'), world.path('away'));
   expect(await world.lmx('restore')).toMatchObject({
     workspaces: [{ name: 'api' }],
-    warnings: [expect.stringContaining('moved was left out')],
+    warnings: [expect.stringContaining('moved was skipped')],
   });
   renameSync(world.path('away'), world.path('moved'));
   expect((await world.lmx('open', 'moved')).outcome).toBe('restored');
@@ -108,7 +108,7 @@ test('an agent resumes its conversation without its prompt, also after a try tha
   await world.killServer();
   world.program('claude', 'exit 1');
   expect((await world.lmx('restore')).warnings).toEqual([
-    expect.stringContaining('api:claude did not come back'),
+    expect.stringContaining('api:claude was not restored'),
   ]);
   await world.killServer();
   install();

@@ -6,30 +6,33 @@ import { conversationFile, flagged } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
+import { shellLine } from '../format/text.js';
 import { randomUuid } from '../system/digest.js';
 import { findProgram, makeFolder } from '../system/files.js';
 import { ownArgv } from '../system/helpers.js';
 import type { Folders } from '../terminals/folders.js';
 import type { Program } from './program.js';
-import { shellLine } from '../format/text.js';
 
 export interface AgentRequest {
   agent: string;
   prompt?: string;
-  /** The conversation to go on with. */
+  /** The id of the conversation to resume. */
   resume?: string;
   args: readonly string[];
-  /** The name under which the agent's own calls are made. */
+  /** The actor name that the agent's own lmx calls use. */
   actor: string;
 }
 
-// A conversation that never had a prompt cannot be resumed, and the agent then fails at once.
-function orElse(first: readonly string[], second: readonly string[]): string[] {
-  const script = `trap : INT; began=$(date +%s); ${shellLine(first)} && exit; status=$?; [ $(($(date +%s) - began)) -le 15 ] || exit $status; exec "$@"`;
-  return ['/bin/sh', '-c', script, 'sh', ...second];
+/**
+ * Runs `resume`, and then `fresh` if that fails within 15 seconds. A conversation that never had a prompt cannot be
+ * resumed, and the agent then exits immediately.
+ */
+function resumeOrStartFresh(resume: readonly string[], fresh: readonly string[]): string[] {
+  const script = `trap : INT; began=$(date +%s); ${shellLine(resume)} && exit; status=$?; [ $(($(date +%s) - began)) -le 15 ] || exit $status; exec "$@"`;
+  return ['/bin/sh', '-c', script, 'sh', ...fresh];
 }
 
-/** Checks the request now. The program is made once the terminal has its folder. */
+/** Validates the request, and returns the `setUp` function for the terminal's plan. */
 export async function planAgent(
   call: Call,
   { agent, prompt, resume, args, actor }: AgentRequest,
@@ -43,7 +46,7 @@ export async function planAgent(
     throw new LeasemuxError(
       'bad_input',
       `There is no agent "${agent}".`,
-      `${didYouMean(agent, names)}The agents are: ${names.join(', ')}`,
+      `${didYouMean(agent, names)}Available agents: ${names.join(', ')}`,
     );
   }
   if (!findProgram(command, call.env)) {
@@ -63,7 +66,7 @@ export async function planAgent(
     return () => ({ argv: [command, ...allArgs, ...promptArgs] });
   }
 
-  // In arguments and named variables, because some agents give their servers little of their environment.
+  // Passed as arguments and explicit variables, because some agents give MCP servers a minimal environment.
   const mcp = {
     argv: [...ownArgv(), 'mcp', '--as', actor, '--socket', call.tmux.socket.path],
     env: { XDG_CONFIG_HOME: join(call.paths.config, '..'), XDG_STATE_HOME: join(call.paths.state, '..') },
@@ -91,6 +94,9 @@ export async function planAgent(
     for (const [name, text] of Object.entries(files))
       writeFileSync(join(folder, name), text, { mode: 0o600 });
     const freshArgv = [command, ...fresh.args];
-    return { argv: resumed ? orElse([command, ...resumed.args], freshArgv) : freshArgv, env: fresh.env };
+    return {
+      argv: resumed ? resumeOrStartFresh([command, ...resumed.args], freshArgv) : freshArgv,
+      env: fresh.env,
+    };
   };
 }

@@ -1,23 +1,24 @@
-// Which variables a new workspace or terminal gets: its caller's, and those that the user has set in tmux.
+// The environment of a new workspace or terminal: the caller's variables, plus those that the user set in tmux.
 import type { Call } from '../context.js';
 import { isAgent } from '../leases/lease-state.js';
 import { secretNamesOf } from '../profiles/profile.js';
 import { type Environment, isPassedOn, variablesOf, type Variables, without } from '../system/environment.js';
 import { environmentOf } from '../system/process-environment.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { isScrubbed } from './program.js';
 import { readServerEnvironment, type TmuxEnvironment, type TmuxVariables } from '../tmux/environment.js';
 import type { SessionEnvironment } from '../tmux/spawn.js';
+import { isScrubbed } from './program.js';
 
-/** tmux adds this to the environment that it was started with. */
+/** The tmux server adds this variable to the environment that it was started with. */
 const SET_BY_SERVER = 'PWD';
 
-/** Some versions of tmux print other characters escaped, so such a value cannot be compared. */
+/** Some tmux versions escape these characters when printing, so values that contain them cannot be compared. */
 const isComparable = (value: string) => !/[\p{C}$\\]/u.test(value);
 
 /**
  * The global variables that were set with `set-environment -g`, as opposed to those that the server inherited from
- * whoever started it. `initial` is null where the system does not tell; then only tmux plugins' variables count.
+ * whoever started it. `initial` is the server's initial environment. If the system cannot report it (null), only
+ * tmux plugins' variables count.
  */
 export function configuredNames(global: TmuxVariables, initial: Variables | null): Set<string> {
   const isConfigured = ([name, value]: [string, string | null]) => {
@@ -28,7 +29,7 @@ export function configuredNames(global: TmuxVariables, initial: Variables | null
   return new Set([...global].filter(isConfigured).flatMap(([name]) => (name === SET_BY_SERVER ? [] : name)));
 }
 
-/** What to set, and with null what to remove, for `inherited` to become `wanted`. A default stays unless it is set. */
+/** The changes that turn `inherited` into `wanted`; null removes a variable. Defaults are kept unless overridden. */
 export function changesFor(
   wanted: Variables,
   inherited: TmuxVariables,
@@ -45,7 +46,7 @@ export function changesFor(
 const passedOn = (env: Environment, isRemoved: (name: string) => boolean) =>
   variablesOf(without(env, (name) => !isPassedOn(name) || isRemoved(name)));
 
-/** `declared` are the names that the layout sets afterwards. */
+/** `declared` lists the variables that the layout sets afterwards. */
 export async function environmentForSession(
   { tmux, actor }: Call,
   declared: readonly string[],
@@ -59,7 +60,7 @@ export async function environmentForSession(
   return { variables, changed: [...changes.keys()], declared };
 }
 
-/** A variable that the layout or the user has set for the session wins, because it describes that project. */
+/** Variables that the layout or the user set for the session take precedence, because they describe the project. */
 export function changesForTerminal(
   launcher: Environment,
   unset: readonly string[],
@@ -77,12 +78,12 @@ export function changesForTerminal(
   return new Map([...changes].filter(([name]) => !isSetForSession(name)));
 }
 
-/** What a shell was started with, for a fork of it: its saved state holds only what has changed since. */
+/** A shell's initial environment. A fork needs it, because the saved state holds only later changes. */
 export function environmentOfShell({ pid, record, exited }: TerminalHandle): Environment | undefined {
   const initial = exited ? null : environmentOf(pid);
   if (!initial) return undefined;
   const secrets = record?.profile ? secretNamesOf(record.profile) : [];
-  // Our hooks for zsh replace ZDOTDIR, and keep the user's value beside it.
+  // Our zsh hooks override ZDOTDIR, and keep the user's value in LEASEMUX_ZDOTDIR.
   const { ZDOTDIR, LEASEMUX_ZDOTDIR = ZDOTDIR } = initial;
   return without({ ...initial, ZDOTDIR: LEASEMUX_ZDOTDIR || undefined }, (name) => secrets.includes(name));
 }

@@ -1,29 +1,29 @@
-// A restore gives a program's terminal a shell, with the program's command typed but not submitted.
-// A later launch needs that terminal's name, and the user may have worked in the shell since.
+// A restore replaces a program with a fallback shell, in which the program's command is typed but not submitted.
+// A later launch needs that terminal's name, but the user may have worked in the shell since.
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { shellLine, shellWord } from '../format/text.js';
 import { asWriter, throughGate } from '../leases/gate.js';
 import { addTerminalRecord, removeTerminalRecord, terminalRecords } from '../store/terminal-records.js';
 import { isProvenDead } from '../system/identity.js';
 import { foregroundOf } from '../system/processes.js';
 import { sendSignal } from '../system/terminate.js';
 import { pollFor } from '../system/waiting.js';
+import type { TmuxTerminal } from '../terminals/backends/tmux.js';
 import { awaitFirstPrompt, awaitStartupCommands } from '../terminals/input/readiness.js';
 import { draftAtPrompt } from '../terminals/shell/prompt.js';
 import { foregroundShell, shellState } from '../terminals/shell/state.js';
-import type { TmuxTerminal } from '../terminals/backends/tmux.js';
-import { shellLine, shellWord } from '../format/text.js';
 import { PinnedTmux } from '../tmux/pinned.js';
 import { keepRemaining, renamePane } from '../tmux/spawn.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
-import { commandToRetype } from '../open/restore/plan.js';
+import { commandToRetype } from './from-record.js';
 
-const HANGUP_MS = 2000;
+const HANGUP_TIMEOUT_MS = 2000;
 
-/** `unused`: it holds nothing but what the restore typed. `used`: it is idle, but may hold the user's work. */
+/** `unused`: it contains only what the restore typed. `used`: it is idle, but may contain the user's work. */
 type ShellUse = 'unused' | 'used' | 'runs_program';
 
-/** Whether the command in front is the recorded one. A program may have replaced its own arguments. */
+/** Whether the foreground command is the recorded one. Also checks the screen, since a program can rewrite its argv. */
 async function runsProgram(terminal: TmuxTerminal, command: string): Promise<boolean> {
   if (shellLine(foregroundOf(terminal.pid)?.argv ?? []) === command) return true;
   const lines = (await terminal.capture({ scrollback: 2000 })).split('\n');
@@ -31,8 +31,8 @@ async function runsProgram(terminal: TmuxTerminal, command: string): Promise<boo
   return isFirstCommand && lines.some((line) => line.trimEnd().endsWith(` ${command}`));
 }
 
-/** Changes nothing. Throws if the shell is busy with a command that may or may not be the program. */
-async function inspect(call: Call, terminal: TmuxTerminal): Promise<ShellUse> {
+/** Read-only. Throws if the shell is running a command that cannot be identified as the recorded program. */
+async function detectUse(call: Call, terminal: TmuxTerminal): Promise<ShellUse> {
   await awaitFirstPrompt(call, terminal);
   await awaitStartupCommands(call, terminal);
   const { record, address } = terminal;
@@ -42,16 +42,16 @@ async function inspect(call: Call, terminal: TmuxTerminal): Promise<ShellUse> {
     throw new LeasemuxError(
       'terminal_busy',
       `${address} was restored as a shell, which is now running ${terminal.command}. Nothing was launched.`,
-      `Stop that with lmx signal ${shellWord(address)} INT and launch again, or launch under another name.`,
+      `Launch under another name, or interrupt it first. Run: lmx signal ${shellWord(address)} INT`,
     );
   }
   if (shell.state?.prompts !== 1 || terminal.activity.typing) return 'used';
 
   const draft = await asWriter(call, terminal, {}, (write) => draftAtPrompt(call, terminal, write));
-  const typed = commandToRetype({ record })[0]?.text ?? '';
-  // A line that is still to be typed would reach the new program.
-  const isTypistDone = !record?.typist || isProvenDead(record.typist);
-  const isAsRestored = draft?.text === typed || (draft?.text === '' && isTypistDone);
+  const typed = commandToRetype(record) ?? '';
+  // If the command has not been typed yet, it would go to the new program.
+  const isTypingDone = !record?.typist || isProvenDead(record.typist);
+  const isAsRestored = draft?.text === typed || (draft?.text === '' && isTypingDone);
   return isAsRestored && !draft.isContinued ? 'unused' : 'used';
 }
 
@@ -62,8 +62,8 @@ function unusedName({ terminals }: WorkspaceHandle, wanted: string): string {
   }
 }
 
-/** From now on it is an ordinary shell, also for the next restore. */
-function forgetProgram({ store }: Call, id: string): void {
+/** Makes it an ordinary shell, including for the next restore. */
+function clearRecordedProgram({ store }: Call, id: string): void {
   store.transaction(() => {
     const record = terminalRecords(store).get(id);
     if (!record) return;
@@ -72,7 +72,7 @@ function forgetProgram({ store }: Call, id: string): void {
   });
 }
 
-/** Ends an unused shell and keeps its pane. Any other shell gets another name, and a warning says so. */
+/** Ends an unused shell and keeps its pane. Any other shell is renamed, and a warning is returned. */
 async function releaseName(
   call: Call,
   workspace: WorkspaceHandle,
@@ -86,21 +86,25 @@ async function releaseName(
     return true;
   });
   const hasExited = () => terminal.refresh().then(() => terminal.exited);
-  if (use === 'unused' && sendSignal(pid, 'SIGHUP') && (await pollFor(hasExited, { timeoutMs: HANGUP_MS })))
+  if (
+    use === 'unused' &&
+    sendSignal(pid, 'SIGHUP') &&
+    (await pollFor(hasExited, { timeoutMs: HANGUP_TIMEOUT_MS }))
+  )
     return undefined;
 
   const name = unusedName(workspace, terminal.name);
   await renamePane(tmux, paneId, name);
-  forgetProgram(call, terminal.pane.record);
+  clearRecordedProgram(call, terminal.pane.record);
   return `${terminal.address} was a restored shell that may hold your work. It is now ${workspace.name}:${name}.`;
 }
 
-/** The step that frees the shell's name for a launch. Undefined if the user has started the program in it. */
+/** Returns a function that frees the shell's name, or undefined if the user has already started the program in it. */
 export async function planRelease(
   call: Call,
   workspace: WorkspaceHandle,
   terminal: TmuxTerminal,
 ): Promise<(() => Promise<string | undefined>) | undefined> {
-  const use = await inspect(call, terminal);
+  const use = await detectUse(call, terminal);
   return use === 'runs_program' ? undefined : () => releaseName(call, workspace, terminal, use);
 }

@@ -2,14 +2,14 @@ import type { Context } from '../context.js';
 import { neverLeased, type LeaseGrant } from '../leases/lease-state.js';
 import { isPassedOn, without } from '../system/environment.js';
 import { helperArgv, runOnExit } from '../system/helpers.js';
-import { startOnPty } from '../system/pty.js';
 import { endHeadless, processSetOf, HEADLESS_ID } from '../system/orphans.js';
-import { NO_TMUX } from './program.js';
+import { startOnPty } from '../system/pty.js';
 import { COLUMNS, createEmulator, ROWS } from '../terminals/backends/emulator.js';
-import { HeadlessProcess } from '../terminals/backends/pty.js';
 import { headlessProcesses } from '../terminals/backends/pty-processes.js';
+import { HeadlessProcess } from '../terminals/backends/pty.js';
+import { NO_TMUX } from './program.js';
 
-/** Starts a reserved terminal in this process, under its record's id. */
+/** Starts a reserved terminal on a pty owned by this process, keyed by its record's id. */
 export async function startHeadless(
   { tmux }: Context,
   { record, argv, cwd }: { record: string; argv: readonly string[]; cwd: string },
@@ -21,7 +21,7 @@ export async function startHeadless(
     env: {
       ...without(tmux.env, (name) => !isPassedOn(name)),
       TMUX: NO_TMUX,
-      // An lmx in the terminal would otherwise take its server from $TMUX.
+      // Without this, an lmx in the terminal would read its socket from $TMUX.
       LEASEMUX_SOCKET: tmux.socket.path,
       LEASEMUX_PROMPT: '$ ',
       [HEADLESS_ID]: record,
@@ -34,12 +34,12 @@ export async function startHeadless(
       if (!started.isClosed) started.stopRecording();
     },
   });
-  const family = processSetOf(pty.pid);
-  const callOffSweep = runOnExit(helperArgv('sweeper', record, JSON.stringify(family)));
+  const processSet = processSetOf(pty.pid);
+  const cancelSweeper = runOnExit(helperArgv('sweeper', record, JSON.stringify(processSet)));
   const started = new HeadlessProcess(pty, emulator, async () => {
     headlessProcesses({ tmux }).delete(record);
-    await endHeadless(record, family);
-    callOffSweep();
+    await endHeadless(record, processSet);
+    cancelSweeper();
   });
   started.lease = { ...neverLeased, ...reservation };
   headlessProcesses({ tmux }).set(record, started);

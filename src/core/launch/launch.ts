@@ -1,1 +1,127 @@
+// The `launch` operation: plans the terminal that was requested, starts it, and records the result.
+import { afterLaunchWithPrompt, type Turn } from '../agents/turns.js';
+import type { Call } from '../context.js';
+import { isFailure, LeasemuxError } from '../errors.js';
+import { shellLine } from '../format/text.js';
+import { changeLease } from '../leases/changes.js';
+import { serverLeaseTerms } from '../leases/server-lease.js';
+import { retryAfterApproval } from '../profiles/approval-retry.js';
+import { confines } from '../profiles/profile.js';
+import { maskedLine } from '../redact.js';
+import { updateNote } from '../store/terminal-notes.js';
+import { updateTerminalRecord } from '../store/terminal-records.js';
+import { ownIdentity } from '../system/identity.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { actorNamedAfter } from '../workspaces/actor-name.js';
+import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { saveBestEffort } from '../workspaces/save-best-effort.js';
+import { saveAndInstallHooks } from '../workspaces/save.js';
+import { requireInScope } from '../workspaces/scope.js';
+import { planAgent } from './agent.js';
+import { planLaunch, type TerminalRequest } from './plan.js';
+import { type StartResult, startTerminal } from './start.js';
+import type { LeaseTerms } from './startup.js';
+import type { TerminalPlan } from './terminal-plan.js';
+
 export { launchLock } from './start.js';
+
+export interface LaunchRequest extends TerminalRequest {
+  /** A coding agent to start. `program` then holds its extra arguments. */
+  agent?: string;
+  prompt?: string;
+  /** How long to wait for the user's approval, in milliseconds. */
+  wait?: number;
+}
+
+export interface LaunchResult extends StartResult {
+  /** Set only if the request had a prompt. */
+  promptDelivered?: boolean;
+}
+
+export function checkPromptHasAgent({ agent, prompt }: Pick<LaunchRequest, 'agent' | 'prompt'>): void {
+  if (prompt !== undefined && agent === undefined)
+    throw new LeasemuxError('bad_input', '--prompt requires an agent.', 'Add --agent, or use lmx send.');
+}
+
+async function planRequest(
+  call: Call,
+  workspace: WorkspaceHandle,
+  request: LaunchRequest,
+): Promise<TerminalPlan> {
+  checkPromptHasAgent(request);
+  const { agent, prompt, program: args = [] } = request;
+  if (agent === undefined) return planLaunch(call, workspace, request);
+
+  const plan = await planLaunch(call, workspace, { ...request, program: [agent, ...args] });
+  if (confines(plan.record?.profile)) {
+    throw new LeasemuxError(
+      'not_allowed',
+      "Cannot use --agent with a confining profile: a profile confines an agent's terminals, not the agent's own process.",
+      'Launch it without the profile. To confine its terminals, run: lmx config set agent_profile NAME',
+    );
+  }
+  const actor = actorNamedAfter({ sessionName: workspace.name, name: plan.name, id: plan.name });
+  // If an argument looks like a secret, none are stored, so a restored agent starts without them.
+  const storedArgs = maskedLine(args) === shellLine(args) ? args : [];
+  return {
+    ...plan,
+    setUp: await planAgent(call, { agent, prompt, args, actor }),
+    record: { ...plan.record, codingAgent: { agent, actor, args: storedArgs } },
+  };
+}
+
+/** Ties a terminal to the long-lived agent process, such as an MCP server, that asked for it. */
+async function bindToThisProcess(
+  call: Call,
+  terminal: TerminalHandle,
+  outcome: StartResult['outcome'],
+  lease: LeaseTerms,
+): Promise<void> {
+  if (terminal.record) {
+    updateTerminalRecord(call.store, terminal.record.id, {
+      agent: { process: ownIdentity(), seenAt: Date.now() },
+    });
+  }
+  if (outcome === 'launched') return;
+  // A restarted server leases its terminal again, unless someone else holds it now.
+  await changeLease(call, terminal, { kind: 'acquire', ...lease }).catch((error: unknown) => {
+    if (!isFailure(error, 'lease_held')) throw error;
+  });
+}
+
+export async function launchTerminal(
+  call: Call,
+  workspace: WorkspaceHandle,
+  request: LaunchRequest,
+): Promise<LaunchResult> {
+  const { prompt, session, wait } = request;
+  const plan = await planRequest(call, workspace, request);
+  const { argv } = plan.program;
+  call.note({
+    terminal: `${workspace.name}:${plan.name}`,
+    ...(argv.length > 0 && { command: maskedLine(argv) }),
+    ...(prompt !== undefined && { length: Buffer.byteLength(prompt) }),
+  });
+
+  const profile = plan.record?.profile;
+  const profileWarnings = profile
+    ? await (await import('../profiles/warnings.js')).profileWarnings(profile)
+    : [];
+  const lease = session === undefined ? undefined : serverLeaseTerms();
+  const { outcome, terminal, warnings } = await retryAfterApproval(call, wait, () =>
+    startTerminal(call, workspace, plan, { lease }),
+  );
+  requireInScope(call, workspace, terminal);
+
+  const isNew = outcome === 'launched';
+  if (isNew && prompt !== undefined)
+    updateNote<Turn>(call.store, terminal.id, 'turn', () => afterLaunchWithPrompt(Date.now()));
+  if (lease) await bindToThisProcess(call, terminal, outcome, lease);
+  else if (isNew && workspace.managed) await saveBestEffort(saveAndInstallHooks(call));
+  return {
+    outcome,
+    terminal,
+    ...(prompt !== undefined && { promptDelivered: isNew }),
+    warnings: isNew ? [...profileWarnings, ...warnings] : [],
+  };
+}

@@ -1,53 +1,56 @@
-// From what a caller asks for, and what is declared, to what is launched.
+// Builds a terminal's plan from a launch request and the declarations in the config files.
 import { resolve } from 'node:path';
 import { paneName } from '../config/layout/layout.js';
 import { trustedProject } from '../config/project.js';
 import type { TerminalDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { PERSON } from '../types.js';
 import { didYouMean } from '../format/suggest.js';
 import type { Profile } from '../store/profile-format.js';
 import { expandHome } from '../system/environment.js';
 import { isEnterable, isFile, isWithin, realPathOrNull } from '../system/files.js';
-import type { LaunchPlan } from './start.js';
-import { planProfile } from './profile.js';
-import { agentTerminalName } from '../workspaces/scope.js';
+import { PERSON } from '../types.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { agentTerminalName } from '../workspaces/scope.js';
+import { planProfile } from './profile.js';
+import type { TerminalPlan } from './terminal-plan.js';
 
-export interface LaunchRequest {
+export interface TerminalRequest {
   name: string;
-  /** Given for an agent's own instance of a declared terminal. */
+  /** The key of an agent's own instance of a declared terminal. */
   session?: string;
   program?: string[];
   cwd?: string;
-  /** Do without the project file. */
+  /** Ignore the project file. */
   plain?: boolean;
   profile?: string;
   sandbox?: 'none' | 'linux_bwrap';
 }
 
+/** The parts of a workspace that decide where a terminal starts. */
+export type WorkspaceLocation = Pick<WorkspaceHandle, 'root' | 'terminals'>;
+
 type Declared = TerminalDeclaration & { profiles: string[] };
 
 const isUnset = (cwd: string | undefined) => cwd === undefined || ['', '.', './'].includes(cwd);
 
-/** The project's declaration of a name wins, but a profile that the user gave it still applies. */
+/** The project's declaration overrides the user's, but a profile that the user assigned to the name still applies. */
 async function declarationsFor(
   call: Call,
-  { root }: WorkspaceHandle,
+  { root }: WorkspaceLocation,
   plain = false,
 ): Promise<Map<string, Declared>> {
   const project = root && !(plain && call.actor === PERSON) ? await trustedProject(call, root) : null;
-  const users = (await call.userFile()).terminals ?? new Map<string, TerminalDeclaration>();
+  const userDeclarations = (await call.userFile()).terminals ?? new Map<string, TerminalDeclaration>();
   const all = new Map<string, TerminalDeclaration>([
     ['bash', {}],
-    ...users,
+    ...userDeclarations,
     ...(project?.file.terminals ?? []),
   ]);
   return new Map(
     [...all].map(([name, declared]) => [
       name,
-      { ...declared, profiles: [users.get(name)?.profile ?? [], declared.profile ?? []].flat() },
+      { ...declared, profiles: [userDeclarations.get(name)?.profile ?? [], declared.profile ?? []].flat() },
     ]),
   );
 }
@@ -58,18 +61,18 @@ function argvOf(
   home: string,
 ): string[] {
   const program = expandHome(command, home);
-  // `command: npm run dev` is a line for a shell. With `args`, the command is one word.
+  // `command: npm run dev` is a shell command line. With `args`, `command` is a single word.
   const isLine = args.length === 0 && /[\s;&|<>$]/.test(command) && !isFile(resolve(directory, program));
   return isLine ? ['/bin/sh', '-c', command] : [program, ...args];
 }
 
-function enterable(candidates: string[], code: 'bad_input' | 'workspace_unavailable'): string {
+function firstEnterable(candidates: string[], code: 'bad_input' | 'workspace_unavailable'): string {
   const directory = candidates.find(isEnterable);
   if (directory) return directory;
   throw new LeasemuxError(
     code,
-    `${candidates[0]} is not a directory that can be entered.`,
-    'Name one that exists.',
+    `${candidates[0]} is not an accessible directory.`,
+    'Use a directory that exists.',
   );
 }
 
@@ -77,8 +80,8 @@ function overriddenDirectory(base: string, cwd: string, name: string, declared: 
   if (!declared.allow_cwd_override) {
     throw new LeasemuxError(
       'not_allowed',
-      `The terminal ${name} starts where it is declared to.`,
-      'Leave out cwd and use cd, or ask the person to set allow_cwd_override.',
+      `The terminal ${name} must start in its declared directory.`,
+      'Omit cwd and use cd, or ask the user to set allow_cwd_override.',
     );
   }
   const path = realPathOrNull(cwd.startsWith('/') ? cwd : `${base}/${cwd}`) ?? resolve(base, cwd);
@@ -86,41 +89,41 @@ function overriddenDirectory(base: string, cwd: string, name: string, declared: 
     throw new LeasemuxError(
       'not_allowed',
       `${cwd} is outside the workspace.`,
-      `Name a directory inside ${base}.`,
+      `Use a directory inside ${base}.`,
     );
-  return enterable([path], 'bad_input');
+  return firstEnterable([path], 'bad_input');
 }
 
 function startDirectory(
   call: Call,
   base: string,
-  { name, cwd }: LaunchRequest,
+  { name, cwd }: TerminalRequest,
   declared: TerminalDeclaration | undefined,
   profile: Profile | undefined,
 ): string {
-  const isBound = declared !== undefined && call.scope !== undefined;
-  if (cwd !== undefined && !isBound)
-    return enterable([resolve(call.cwd, cwd), resolve(base, cwd)], 'bad_input');
+  const isRestricted = declared !== undefined && call.scope !== undefined;
+  if (cwd !== undefined && !isRestricted)
+    return firstEnterable([resolve(call.cwd, cwd), resolve(base, cwd)], 'bad_input');
   if (cwd !== undefined && declared && !isUnset(cwd)) return overriddenDirectory(base, cwd, name, declared);
   const configured =
     [declared?.cwd, ...(profile?.layers ?? []).map((layer) => layer.cwd)].find((one) => !isUnset(one)) ?? '.';
-  return enterable([resolve(base, expandHome(configured, call.paths.home))], 'workspace_unavailable');
+  return firstEnterable([resolve(base, expandHome(configured, call.paths.home))], 'workspace_unavailable');
 }
 
 export function checkTerminalName(name: string): void {
   if (paneName.test(name)) return;
   throw new LeasemuxError(
     'bad_input',
-    `"${name}" cannot be a terminal's name.`,
+    `"${name}" is not a valid terminal name.`,
     'Use up to 64 letters, digits and _ . @ + -',
   );
 }
 
 export async function planLaunch(
   call: Call,
-  workspace: WorkspaceHandle,
-  request: LaunchRequest,
-): Promise<LaunchPlan> {
+  workspace: WorkspaceLocation,
+  request: TerminalRequest,
+): Promise<TerminalPlan> {
   const { name, session, program = [] } = request;
   if (session === undefined) checkTerminalName(name);
   const declarations = program.length > 0 ? undefined : await declarationsFor(call, workspace, request.plain);
@@ -129,15 +132,15 @@ export async function planLaunch(
     const names = [...declarations.keys()];
     throw new LeasemuxError(
       'not_found',
-      `No terminal "${name}" is declared. The declared ones are: ${names.join(', ')}.`,
+      `No terminal "${name}" is declared. Declared terminals: ${names.join(', ')}.`,
       `${didYouMean(name, names)}Launch one of those.`,
     );
   }
   if (request.sandbox && !declared?.allow_sandbox_override) {
     throw new LeasemuxError(
       'not_allowed',
-      `The terminal ${name} has the sandbox that it is declared with.`,
-      'Leave out sandbox, or ask the person to set allow_sandbox_override.',
+      `The sandbox of the terminal ${name} cannot be overridden.`,
+      'Omit sandbox, or ask the user to set allow_sandbox_override.',
     );
   }
 

@@ -1,26 +1,27 @@
-// What is done to a program before its terminal starts: judged, given its secrets, scrubbed and confined.
+// Prepares a program to start: checks the command rules, fetches its secrets, scrubs its environment and confines it.
 import type { Call } from '../context.js';
+import { shellLine, shellWord } from '../format/text.js';
 import { isAgent } from '../leases/lease-state.js';
 import type { Permit } from '../profiles/approvals.js';
 import { secretNamesOf } from '../profiles/profile.js';
 import type { Profile } from '../store/profile-format.js';
+import type { Environment } from '../system/environment.js';
 import type { SecretSocket } from '../system/secret-socket.js';
 import { foldersOf } from '../terminals/folders.js';
-import { forAgent, isShell, startArgv } from './program.js';
-import { shellLine, shellWord } from '../format/text.js';
 import { readSessionEnvironment } from '../tmux/environment.js';
 import type { PaneSpec } from '../tmux/spawn.js';
-import { changesForTerminal } from './environment.js';
-import type { LaunchPlan } from './start.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { changesForTerminal } from './environment.js';
+import { forAgent, isShell, startArgv } from './program.js';
+import type { TerminalPlan } from './terminal-plan.js';
 
-export type OfferedSecrets = SecretSocket & { check: string };
+export type ServedSecrets = SecretSocket & { fingerprint: string };
 
-/** A bare shell runs nothing yet: the lines that it is sent are judged. */
+/** A shell without arguments needs no permission: each line is checked when it is sent. */
 export async function authorizeProgram(
   call: Call,
   workspace: WorkspaceHandle,
-  { name, cwd, program }: LaunchPlan,
+  { name, cwd, program }: TerminalPlan,
   profile: Profile,
 ): Promise<Permit | undefined> {
   const { argv } = program;
@@ -35,44 +36,44 @@ export async function authorizeProgram(
   );
 }
 
-export async function offerSecrets(call: Call, profile: Profile): Promise<OfferedSecrets | undefined> {
+export async function serveSecrets(call: Call, profile: Profile): Promise<ServedSecrets | undefined> {
   if (secretNamesOf(profile).length === 0) return undefined;
-  const [{ secretsFingerprint: checkOf, fetchSecrets }, { openSecretSocket: offerOnce }] = await Promise.all([
+  const [{ secretsFingerprint, fetchSecrets }, { openSecretSocket }] = await Promise.all([
     import('../profiles/secrets.js'),
     import('../system/secret-socket.js'),
   ]);
   const secrets = await fetchSecrets(call, profile);
   call.secrets.push(...secrets.values());
   const exports = [...secrets].map(([variable, value]) => `export ${variable}=${shellWord(value)}\n`);
-  return { ...(await offerOnce(exports.join(''))), check: checkOf(secrets) };
+  return { ...(await openSecretSocket(exports.join(''))), fingerprint: secretsFingerprint(secrets) };
 }
 
 export type StartCommand = Pick<PaneSpec, 'argv' | 'environment'>;
 
-export async function commandFor(
+export async function buildStartCommand(
   call: Call,
   { name, sessionId }: WorkspaceHandle,
-  plan: LaunchPlan,
+  plan: TerminalPlan,
   token: string,
+  launcher: Environment = call.tmux.env,
 ): Promise<StartCommand> {
   const folders = foldersOf(call, token, call.backend === 'pty');
-  const { profile, scrubbed } = plan.record ?? {};
-  let program = { ...plan.program, ...plan.programIn?.(folders) };
-  const launcher = plan.environment ?? call.tmux.env;
-  const inTmux =
+  const { profile, scrubbed, codingAgent } = plan.record ?? {};
+  let program = { ...plan.program, ...plan.setUp?.(folders) };
+  const tmuxEnvironment =
     sessionId && call.backend === 'tmux' ? await readSessionEnvironment(call.tmux, sessionId) : null;
   if (scrubbed || profile) {
     const inherited = [
       ...new Set([
         ...Object.keys({ ...call.env, ...launcher }),
-        ...(inTmux ? [...inTmux.global.keys(), ...inTmux.session.keys()] : []),
+        ...(tmuxEnvironment ? [...tmuxEnvironment.global.keys(), ...tmuxEnvironment.session.keys()] : []),
       ]),
     ];
-    // A coding agent's calls are its own, not its launcher's.
+    // A coding agent acts under its own name, so it does not inherit its launcher's.
     if (scrubbed)
       program = forAgent(
         program,
-        plan.startsAgent || !isAgent(call.actor) ? '' : call.actor,
+        codingAgent || !isAgent(call.actor) ? '' : call.actor,
         `${name}:${plan.name}`,
         inherited,
       );
@@ -82,7 +83,7 @@ export async function commandFor(
       ).applyProfile(call, program, profile, { cwd: plan.cwd, folders, inherited });
   }
   const argv = startArgv(call, program, token, folders);
-  if (!sessionId || !inTmux) return { argv };
-  const changes = changesForTerminal(launcher, program.unset ?? [], inTmux);
-  return { argv, environment: { sessionId, current: inTmux.session, changes } };
+  if (!sessionId || !tmuxEnvironment) return { argv };
+  const changes = changesForTerminal(launcher, program.unset ?? [], tmuxEnvironment);
+  return { argv, environment: { sessionId, current: tmuxEnvironment.session, changes } };
 }

@@ -7,7 +7,7 @@ import type { TerminalHandle } from '../terminals/handle.js';
 import { enforcedProfile } from '../terminals/sandboxed.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 
-/** The terminal's own profiles under the caller's ceiling. `sandbox` changes only the first. */
+/** Combines the terminal's own profiles with the caller's ceiling. `sandbox` affects only the terminal's own. */
 export async function planProfile(
   call: Call,
   root: string,
@@ -19,10 +19,10 @@ export async function planProfile(
   const { profileCatalogue } = await import('../profiles/catalogue.js');
   const catalogue = await profileCatalogue(call, root);
   const own = catalogue.resolve(ownNames);
-  const open = catalogue.resolve(['full-access']).layers[0]?.sandbox;
-  // The user's own profile is no project file's to lift.
+  const unconfined = catalogue.resolve(['full-access']).layers[0]?.sandbox;
+  // A project file must not be able to lift the sandbox of a profile that the user defined.
   const lifted = own.layers.map((layer) =>
-    sandbox === 'none' && open && layer.source !== 'user' ? { ...layer, sandbox: open } : layer,
+    sandbox === 'none' && unconfined && layer.source !== 'user' ? { ...layer, sandbox: unconfined } : layer,
   );
   const added = sandbox === 'linux_bwrap' && !confines(own) ? ['workspace-write'] : [];
   return combine({ ...own, layers: lifted }, catalogue.resolve([...added, ...ceiling]));
@@ -61,10 +61,10 @@ export function checkProfileUnchanged(
       'Launch it again.',
     );
   }
-  const lacking = namesOf(planned.profile).filter(
+  const missing = namesOf(planned.profile).filter(
     (name) => !namesOf(running?.record?.profile).includes(name),
   );
-  if (running && (lacking.length > 0 || (confines(planned.profile) && !confines(enforcedProfile(running))))) {
+  if (running && (missing.length > 0 || (confines(planned.profile) && !confines(enforcedProfile(running))))) {
     throw profileInUse(`The profile of ${running.address}`, [running]);
   }
 }

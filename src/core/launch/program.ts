@@ -2,11 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { shellLine, shellWord } from '../format/text.js';
+import { formatBytes, limits } from '../limits.js';
 import { isSecretName, maskedLine, maskSecrets } from '../redact.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
 import { makeFolder } from '../system/files.js';
 import { helperArgv } from '../system/helpers.js';
-import { shellLine, shellWord } from '../format/text.js';
 import type { Folders } from '../terminals/folders.js';
 import { installedHooks, startWithHooks } from '../terminals/shell/hooks.js';
 import { interactiveShell, userShell } from '../terminals/shell/names.js';
@@ -17,15 +18,15 @@ export interface Program {
   /** Empty for the user's shell. */
   argv: readonly string[];
   env?: Readonly<Record<string, string>>;
-  /** The names in `env` whose values hold the caller's own variables. They go into no argument and no record. */
+  /** Names in `env` whose values include the caller's variables. They never appear in arguments or records. */
   fromCaller?: readonly string[];
   /** Inherited variables that the program must not get. */
   unset?: readonly string[];
-  /** Variables that its profile hides or sets, which are no part of a shell's saved state. */
+  /** Variables that the profile hides or sets. They are excluded from a shell's saved state. */
   unsaved?: readonly string[];
-  /** Puts a sandbox around the argv. `env` is set inside it, and `unset` takes effect outside. */
+  /** Wraps the argv in a sandbox. `env` is set inside the sandbox, and `unset` is applied outside it. */
   enclose?: (argv: string[]) => string[];
-  /** Where the start script fetches the `export` lines for secrets. */
+  /** The socket from which the start script reads the `export` lines for secrets. */
   secretsSocket?: string;
 }
 
@@ -33,20 +34,20 @@ export function isShell({ argv }: Program): boolean {
   return argv.length === 0 || interactiveShell(argv) !== null;
 }
 
-/** What a terminal's record keeps of its program, for a fork or a restore. */
+/** The record fields that let a fork, restart or restore rebuild the program. */
 export function recordFieldsFor(program: Program): Pick<TerminalRecord, 'shell' | 'command'> {
   if (!isShell(program) || program.argv.length > 1) return { command: maskedLine(program.argv) };
-  const isHarmless = ([name, value]: [string, string]) =>
+  const isSafeToStore = ([name, value]: [string, string]) =>
     !isSecretName(name) && maskSecrets(value) === value && !program.fromCaller?.includes(name);
   return {
     shell: {
       argv: program.argv,
-      env: Object.fromEntries(Object.entries(program.env ?? {}).filter(isHarmless)),
+      env: Object.fromEntries(Object.entries(program.env ?? {}).filter(isSafeToStore)),
     },
   };
 }
 
-/** Whether it is the shell that a restore has started in place of a program. */
+/** Whether the terminal is a shell that a restore started in place of a program. */
 export const isFallbackShell = (record: Partial<TerminalRecord> | undefined) =>
   record?.shell !== undefined && record.command !== undefined;
 
@@ -61,13 +62,13 @@ const pagers = [
   'BAT_PAGER',
 ];
 
-// All or none: git fails if it has the count and not the keys.
+// These must be removed together with the keys: git fails if it has the count but no keys.
 const gitSettings = /^GIT_CONFIG_(COUNT|VALUE_\d+)$/;
 
-/** Whether an agent's terminals go without this inherited variable. */
+/** Whether this inherited variable is removed from an agent's terminals. */
 export const isScrubbed = (name: string) => isSecretName(name) || gitSettings.test(name);
 
-/** A program as an agent's: without inherited secrets or pagers, and knowing whose it is. */
+/** Adapts a program for an agent: no inherited secrets, no pagers, and variables that name its actor and terminal. */
 export function forAgent(
   program: Program,
   actor: string,
@@ -100,16 +101,25 @@ function withHooks({ env, paths, preferences }: Context, program: Program, folde
 }
 
 /**
- * $TMUX for a terminal that must stay out of tmux. Many rc files attach when it is unset. With this socket, which
- * cannot exist, they do not, and a plain `tmux` reaches no server.
+ * $TMUX for a terminal that must stay out of tmux. Many rc files attach when it is unset. This value prevents that,
+ * and because its socket cannot exist, a plain `tmux` reaches no server.
  */
 export const NO_TMUX = '/dev/null/no-tmux,0,0';
 
-/** What is left of tmux's 16 KB for a command list. A longer argv goes through a script. */
+/** The argv's share of tmux's 16 KB limit on a command list. A longer argv is written to a script. */
 const TMUX_COMMAND_BYTES = 3000;
-const KERNEL_ARGUMENT_BYTES = 128 * 1024;
 
-/** The argv that starts `program` as the terminal's own process. Its words arrive as they are. */
+/** `label` names the text in the error message. */
+export function checkArgumentSize(text: string, label: string): void {
+  if (Buffer.byteLength(text) < limits.argumentBytes) return;
+  throw new LeasemuxError(
+    'too_large',
+    `${label} is over the limit of ${formatBytes(limits.argumentBytes)}.`,
+    'Put it in a file, or send it after the launch.',
+  );
+}
+
+/** The argv that starts `program` as the terminal's top process, with its arguments unchanged. */
 export function startArgv(context: Context, program: Program, token: string, folders: Folders): string[] {
   const {
     argv,
@@ -121,25 +131,19 @@ export function startArgv(context: Context, program: Program, token: string, fol
   } = withHooks(context, program, folders);
   const env = Object.entries({ ...(program.enclose && { TMUX: NO_TMUX }), ...own });
   const exported = env.filter(([name]) => fromCaller.includes(name) && /^[a-z_]\w*$/i.test(name));
-  const stamped = ['/usr/bin/env', ...unset.flatMap((name) => ['-u', name]), `LEASEMUX_SPAWN=${token}`];
+  const launcherArgv = ['/usr/bin/env', ...unset.flatMap((name) => ['-u', name]), `LEASEMUX_SPAWN=${token}`];
   const command = enclose([
-    // The token has only to show in the pane's start command.
+    // The token only needs to appear in the pane's start command, not in the program's environment.
     ...['/usr/bin/env', '-u', 'LEASEMUX_SPAWN'],
     ...env.filter((entry) => !exported.includes(entry)).map(([name, value]) => `${name}=${value}`),
-    // env would take a program with = in its name for one more variable.
+    // env would parse a program name that contains = as another variable.
     ...(/^-|=/.test(argv[0] ?? '') ? ['/bin/sh', '-c', 'exec "$0" "$@"'] : []),
     ...argv,
   ]);
   const line = shellLine(command);
   const needsScript = secretsSocket !== undefined || exported.length > 0;
-  if (!needsScript && Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...stamped, ...command];
-  if (command.some((word) => Buffer.byteLength(word) >= KERNEL_ARGUMENT_BYTES)) {
-    throw new LeasemuxError(
-      'too_large',
-      'An argument is over the limit of 128 KiB.',
-      'Put it in a file, or send it after the launch.',
-    );
-  }
+  if (!needsScript && Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...launcherArgv, ...command];
+  for (const word of command) checkArgumentSize(word, 'An argument');
   const script = join(makeFolder(folders.root), 'start.sh');
   const fetch = secretsSocket
     ? [`exports=$(${shellLine(helperArgv('secrets', secretsSocket))}) || exit`, 'eval "$exports"']
@@ -148,5 +152,5 @@ export function startArgv(context: Context, program: Program, token: string, fol
   writeFileSync(script, ['/bin/rm -f -- "$0"', ...exports, ...fetch, `exec ${line}\n`].join('\n'), {
     mode: 0o600,
   });
-  return [...stamped, '/bin/sh', script];
+  return [...launcherArgv, '/bin/sh', script];
 }

@@ -10,10 +10,10 @@ import type { Profile } from '../store/profile-format.js';
 import type { Paths } from '../system/environment.js';
 import { makeFolder } from '../system/files.js';
 import type { Folders } from '../terminals/folders.js';
-import type { Program } from './program.js';
 import { installedHooks } from '../terminals/shell/hooks.js';
+import type { Program } from './program.js';
 
-/** What runs outside the sandbox, or decides what does. */
+/** Files that run outside the sandbox, or that control what does. */
 async function trustedFiles(call: Call, { root, home, layers }: Profile): Promise<string[]> {
   const project = await trustedProject(call, root).catch(() => null);
   return [
@@ -23,7 +23,7 @@ async function trustedFiles(call: Call, { root, home, layers }: Profile): Promis
   ];
 }
 
-/** It holds code that runs outside the sandbox. Where it cannot be made, lmx writes no cache either. */
+/** The cache holds code that runs outside the sandbox. If it cannot be created, lmx writes no cache either. */
 function cacheFolder({ cache }: Paths): string {
   try {
     return makeFolder(cache);
@@ -32,7 +32,7 @@ function cacheFolder({ cache }: Paths): string {
   }
 }
 
-/** The program under its profile. A sandbox that cannot start throws: nothing runs unconfined in its place. */
+/** Applies a profile's variables and sandbox. Throws if the sandbox cannot start; never falls back to no sandbox. */
 export async function applyProfile(
   call: Call,
   program: Program,
@@ -40,10 +40,10 @@ export async function applyProfile(
   { cwd, folders, inherited }: { cwd: string; folders: Folders; inherited: readonly string[] },
 ): Promise<Program> {
   const confinement = await expandPatterns(confinementOf(profile));
-  const plain = profile.layers.flatMap(({ env }) =>
+  const literalVariables = profile.layers.flatMap(({ env }) =>
     env.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
   );
-  const variables = [...plain, ...Object.entries(program.env ?? {})];
+  const variables = [...literalVariables, ...Object.entries(program.env ?? {})];
   const env = Object.fromEntries(
     variables.filter(([name]) => !isHiddenVariable(confinement, name) || name.startsWith('LEASEMUX_')),
   );
@@ -57,7 +57,7 @@ export async function applyProfile(
   const options = {
     env: call.env,
     cwd,
-    // Made first: a folder that does not exist cannot be masked.
+    // Create these first: a folder that does not exist cannot be masked.
     unreachable: [tmux.socket.path, makeFolder(paths.state), makeFolder(paths.config), cacheFolder(paths)],
     readOnly: await trustedFiles(call, profile),
     shared: [

@@ -1,33 +1,38 @@
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
-import { changeLease } from '../leases/changes.js';
-import type { LeaseAction } from '../leases/transitions.js';
-import { updateTerminalRecord } from '../store/terminal-records.js';
-import { identify } from '../system/identity.js';
-import { pollFor } from '../system/waiting.js';
 import { lastBytes, shellWord } from '../format/text.js';
+import { changeLease } from '../leases/changes.js';
+import { updateTerminalRecord } from '../store/terminal-records.js';
+import { identify, type ProcessIdentity } from '../system/identity.js';
+import { pollFor } from '../system/waiting.js';
 import { finalStatus, stillExists, type TerminalHandle } from '../terminals/handle.js';
-import { trimScreen } from '../terminals/read.js';
 import { isListening, STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
+import { trimScreen } from '../terminals/read.js';
 
-/** Longer than any start, so that only a launcher that was stopped runs into it. */
+/** Longer than any startup, so it expires only if the launcher was stopped. */
 export const RESERVATION_MS = 2 * STARTUP_TIMEOUT_MS;
-/** A program that lasts this long has started. */
+/** A program that runs for this long counts as started. */
 const EARLY_FAILURE_MS = 400;
-const STATUS_KNOWN_MS = 2000;
+const EXIT_STATUS_TIMEOUT_MS = 2000;
 
-export interface Startup {
-  token: string;
-  isShell: boolean;
-  /** The terms on which the launcher keeps the lease. Null leaves the terminal free. */
-  keep: Extract<LeaseAction, { kind: 'activate' }>['keep'];
+export interface LeaseTerms {
+  ttl: number;
+  /** The lease ends when this process does. */
+  process: ProcessIdentity;
 }
 
-/** Sees a reserved terminal through to its first prompt or its early failure, and ends the reservation. */
+interface Startup {
+  token: string;
+  isShell: boolean;
+  /** The lease that the launcher keeps. Without one, the terminal is left free. */
+  lease?: LeaseTerms;
+}
+
+/** Waits for a reserved terminal's first prompt or early failure, then ends the reservation. */
 export async function waitForStartup(
   call: Call,
   terminal: TerminalHandle,
-  { token, isShell, keep }: Startup,
+  { token, isShell, lease }: Startup,
 ): Promise<void> {
   const { pid, address } = terminal;
   updateTerminalRecord(call.store, token, { process: identify(pid) ?? undefined });
@@ -36,7 +41,7 @@ export async function waitForStartup(
     if (!(await stillExists(terminal)) || terminal.pid !== pid) {
       throw new LeasemuxError(
         'launch_failed',
-        `${address} was closed or replaced while it started.`,
+        `${address} was closed or replaced while it was starting.`,
         'Launch it again.',
       );
     }
@@ -47,13 +52,17 @@ export async function waitForStartup(
       timeoutMs: isShell ? STARTUP_TIMEOUT_MS : EARLY_FAILURE_MS,
       signal: call.signal,
     });
-    // A busy tmux can be late to notice an end, or to learn its status.
+    // A busy tmux can be slow to notice the exit, or to get its status.
     if (terminal.exited || !identify(pid))
-      await pollFor(hasSettled, { timeoutMs: STATUS_KNOWN_MS, signal: call.signal });
+      await pollFor(hasSettled, { timeoutMs: EXIT_STATUS_TIMEOUT_MS, signal: call.signal });
   } finally {
-    // Also after a cancellation, so that others need not wait for the reservation to run out.
+    // This also runs after a cancellation, so that others need not wait for the reservation to expire.
     if (await stillExists(terminal)) {
-      await changeLease(call, terminal, { kind: 'activate', token, keep: terminal.exited ? null : keep });
+      await changeLease(call, terminal, {
+        kind: 'activate',
+        token,
+        keep: terminal.exited ? null : (lease ?? null),
+      });
     }
   }
   if (terminal.exited && (terminal.exitCode !== 0 || isShell)) throw await earlyFailure(terminal);
@@ -69,8 +78,8 @@ async function earlyFailure(terminal: TerminalHandle): Promise<LeasemuxError> {
   const output = lastBytes(lines.slice(-10).join('\n'), 4096);
   return new LeasemuxError(
     'launch_failed',
-    `${address} exited at once with status ${exitCode ?? 'unknown'}${output ? `:\n${output}` : '.'}`,
-    `Correct the command and launch it again, or remove the terminal: lmx kill ${shellWord(address)}`,
+    `${address} exited immediately with status ${exitCode ?? 'unknown'}${output ? `:\n${output}` : '.'}`,
+    `Fix the command and launch it again. To remove the terminal, run: lmx kill ${shellWord(address)}`,
     { exitCode, output },
   );
 }

@@ -1,4 +1,4 @@
-// From the name that the user gave to the branch that is checked out.
+// Resolves the name that the user gave to the branch to check out.
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { git, gitValue, splitOn, tryGit } from './git.js';
@@ -22,8 +22,8 @@ export async function checkBranchName(context: Context, cwd: string, branch: str
   if (status === 0 && !/^-|^(HEAD|@)$/.test(branch)) return;
   throw new LeasemuxError(
     'bad_input',
-    `"${branch}" cannot be a branch's name.`,
-    'Use one without spaces, such as fix/login.',
+    `"${branch}" is not a valid branch name.`,
+    'Use a name without spaces, such as fix/login.',
   );
 }
 
@@ -43,7 +43,7 @@ export async function readRefs(context: Context, cwd: string): Promise<Refs> {
   };
 }
 
-/** `review` for `origin/review`, unless a local branch has that very name. */
+/** Turns `origin/review` into `review`, unless a local branch has exactly that name. */
 export function localName({ commits, remotes }: Refs, given: string): string {
   if (commits.has(`refs/heads/${given}`)) return given;
   const remote = remotes.find((name) => given.startsWith(`${name}/`));
@@ -56,19 +56,19 @@ function planRemoteBranch({ commits, upstreams }: Refs, remoteBranch: string, na
     throw new LeasemuxError(
       'not_found',
       `There is no remote branch ${remoteBranch}.`,
-      `Run git fetch, or use ${name} as the branch's name.`,
+      `Run git fetch, or use ${name} as the branch name.`,
     );
   const local = commits.get(`refs/heads/${name}`);
   if (local === undefined) return { kind: 'remote', name, remoteBranch, commit };
   if (local === commit) return { kind: 'local', name };
   if (upstreams.get(`refs/heads/${name}`) === `refs/remotes/${remoteBranch}`) {
-    const warning = `Your branch ${name} is checked out, and is not at the same commit as ${remoteBranch}. See: git status`;
+    const warning = `Your branch ${name} is checked out, and is not at the same commit as ${remoteBranch}. Run: git status`;
     return { kind: 'local', name, warning };
   }
   throw new LeasemuxError(
     'bad_input',
     `Your branch ${name} differs from ${remoteBranch}, and does not track it.`,
-    `Use ${name}, or make another branch first: git branch NAME ${remoteBranch}`,
+    `Use ${name}, or create another branch first. Run: git branch NAME ${remoteBranch}`,
   );
 }
 
@@ -88,6 +88,6 @@ export function planBranch(refs: Refs, given: string): BranchPlan {
   throw new LeasemuxError(
     'ambiguous_target',
     `${candidates.length} remotes have a branch ${name}.`,
-    `Name one of: ${candidates.join(', ')}`,
+    `Use one of: ${candidates.join(', ')}`,
   );
 }

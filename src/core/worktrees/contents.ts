@@ -1,4 +1,4 @@
-// What git and the disk say is in a checkout. `git status` alone overlooks several kinds of work.
+// Lists a checkout's contents from git and from the disk. `git status` alone misses several kinds of work.
 import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Context } from '../context.js';
@@ -13,7 +13,7 @@ export interface Contents {
   uncommitted: string[];
   /** Ignored files, but not those in a folder that is ignored as a whole. */
   ignored: string[];
-  /** Those that are checked out, with their repository kept elsewhere. */
+  /** Submodules that are checked out, and whose repository is stored elsewhere. */
   submodules: string[];
 }
 
@@ -82,7 +82,7 @@ export function canEmpty(folder: string | Buffer): boolean {
   }
 }
 
-/** Searches ignored folders too. Paths are bytes on the way, because a name need not be UTF-8. */
+/** Also searches ignored folders. Paths are handled as bytes, because a file name may not be valid UTF-8. */
 export function scanFolders(root: string): { repositories: string[]; readOnly: string[] } {
   const repositories: string[] = [];
   const readOnly: string[] = [];

@@ -1,4 +1,4 @@
-// The files that `worktree.copy` names: copying them, and telling later whether they were edited.
+// Copies the files listed in `worktree.copy`, and fingerprints them so that later edits can be detected.
 import {
   copyFileSync,
   createReadStream,
@@ -15,7 +15,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { messageOf, systemCodeOf } from '../errors.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
 
-/** A file gets its name only when it is whole, so that a retry can keep every file that exists. */
+/** A copy has this name until it is complete, so a retry can keep every file that exists. */
 const PARTIAL_COPY = '.leasemux-copy';
 
 /** Does not follow a symlink. */
@@ -47,7 +47,7 @@ function locate(checkout: string, name: string): string | undefined {
 
 function filesUnder(path: string, entry: Stats): string[] {
   if (!entry.isDirectory()) return entry.isFile() || entry.isSymbolicLink() ? [path] : [];
-  // An entry that is listed but cannot be examined throws, so that it is never overlooked.
+  // Throws for an entry that is listed but unreadable, so that it is never silently skipped.
   return readdirSync(path).flatMap((name) => filesUnder(join(path, name), lstatSync(join(path, name))));
 }
 
@@ -61,7 +61,7 @@ export function declaredFiles(checkout: string, names: readonly string[]): strin
   return [...new Set(paths)].map((path) => relative(checkout, path)).filter((path) => path !== '.git');
 }
 
-/** Never over a file of the checkout, and never from or to outside it. Safe to repeat after an interruption. */
+/** Never overwrites a file, and never copies from or to a path outside the checkouts. Safe to repeat. */
 export async function copyDeclared(
   names: readonly string[],
   from: string,
@@ -86,9 +86,9 @@ export async function copyDeclared(
       else copyFileSync(source, partial);
       renameSync(partial, destination);
     }
-    const print = await fingerprint(destination);
-    if (print && (!exists || print === (await fingerprint(source))))
-      copied.set(relative(to, destination), print);
+    const copyFingerprint = await fingerprint(destination);
+    if (copyFingerprint && (!exists || copyFingerprint === (await fingerprint(source))))
+      copied.set(relative(to, destination), copyFingerprint);
   }
 
   async function copyOrWarn(source: string, destination: string): Promise<void> {

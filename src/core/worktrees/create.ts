@@ -1,4 +1,4 @@
-// The git half of `worktree add`.
+// Creates a worktree with git, or finds the existing one.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectFileNames } from '../config/file-names.js';
@@ -6,12 +6,13 @@ import { projectFile } from '../config/schema.js';
 import { readYaml } from '../config/yaml-reader.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { limits } from '../limits.js';
 import { isDirectory, readIfPossible } from '../system/files.js';
 import { identify, isProvenDead, pidOf } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import { type BranchPlan, checkBranchName, localName, planBranch, readRefs } from './branch.js';
 import { entryAt } from './copies.js';
-import { git, GIT_TIMEOUT_MS, gitValue, uncommitted } from './git.js';
+import { git, gitValue, uncommitted } from './git.js';
 import {
   type BranchStart,
   pendingSteps,
@@ -20,7 +21,6 @@ import {
   updatePending,
   writeRecord,
 } from './record.js';
-import { checkRemovable, deleteWorktree } from './safe-delete.js';
 import {
   findWorktree,
   operationIn,
@@ -29,6 +29,7 @@ import {
   type Worktree,
   withWorktreeLock,
 } from './repository.js';
+import { checkRemovable, deleteWorktree } from './safe-delete.js';
 
 export interface WorktreeRequest {
   branch: string;
@@ -54,15 +55,16 @@ const noStart = { base: null, baseCommit: null };
 async function waitForInterruptedGit(call: Call, path: string): Promise<void> {
   const running = pendingSteps(call, path).checkout?.git;
   if (!running) return;
-  if (await pollFor(() => isProvenDead(running), { timeoutMs: GIT_TIMEOUT_MS, signal: call.signal })) return;
+  if (await pollFor(() => isProvenDead(running), { timeoutMs: limits.gitCommandMs, signal: call.signal }))
+    return;
   throw new LeasemuxError(
     'timeout',
     `git (pid ${pidOf(running)}) is still checking out ${path}.`,
-    'Wait for it or end it, and retry.',
+    'Wait for it or kill it, then retry.',
   );
 }
 
-/** Completes a checkout whose git was killed. No file that exists is overwritten. Returns warnings. */
+/** Completes a checkout whose git process was killed. Never overwrites an existing file. Returns warnings. */
 export async function finishCheckout(call: Call, path: string): Promise<string[]> {
   const record = readRecord(call, path);
   if (!record?.pending.checkout) return [];
@@ -81,7 +83,7 @@ export async function finishCheckout(call: Call, path: string): Promise<string[]
   }
   updatePending(call, path, { checkout: undefined });
   const [changed] = isPartial ? await uncommitted(call, path, 'normal') : [];
-  return changed ? [`The checkout was interrupted, and ${changed} may be incomplete. See: git status`] : [];
+  return changed ? [`The checkout was interrupted, and ${changed} may be incomplete. Run: git status`] : [];
 }
 
 async function startOf(call: Call, cwd: string, plan: BranchPlan): Promise<BranchStart> {
@@ -98,13 +100,13 @@ async function startOf(call: Call, cwd: string, plan: BranchPlan): Promise<Branc
   return { base: current?.replace(/^refs\/heads\//, '') ?? 'HEAD', baseCommit };
 }
 
-/** An interrupted `add` never said where its branch started, so the retry does. */
+/** An interrupted `add` never reported its branch's base, so the retry reports it. */
 function unreportedStart(call: Call, path: string): BranchStart {
   const record = readRecord(call, path);
   return record && Object.keys(record.pending).length > 0 ? record.start : noStart;
 }
 
-/** The branch's own project file is what the workspace will be opened with. */
+/** Validates the branch's own project file, since the workspace will be opened with it. */
 async function checkProjectFile(call: Call, cwd: string, revision: string, label: string): Promise<void> {
   for (const name of projectFileNames) {
     const entry = await git(call, cwd, ['ls-tree', '--full-tree', revision, '--', name]);
@@ -134,7 +136,7 @@ async function create(
   path: string,
 ): Promise<void> {
   const { cwd, source, copy, setup, agent } = request;
-  // Before the worktree exists, so that a retry always knows what is left to do.
+  // The record is written first, so that a retry always knows which steps remain.
   writeRecord(call, path, {
     branch: plan.name,
     start,
@@ -146,7 +148,7 @@ async function create(
   const onSpawn = (pid: number) =>
     updatePending(call, path, { checkout: { git: identify(pid) ?? undefined } });
   try {
-    // Quiet, because once we are gone git's first output would kill it.
+    // --quiet, because if lmx is killed, git's next write to the closed pipe would kill git too.
     await git(call, cwd, ['worktree', 'add', '--quiet', ...checkoutArguments(plan, path)], { onSpawn });
   } catch (error) {
     // A failing post-checkout hook leaves a worktree, which the retry finishes.
@@ -159,10 +161,12 @@ async function create(
 function stateWarnings({ path, gitDir, branch }: Worktree, wanted: string): string[] {
   const operation = operationIn(gitDir);
   if (operation) return [`${path} is in the middle of a git ${operation}.`];
-  return branch === undefined ? [`${path} has a detached HEAD. Go back with: git switch ${wanted}`] : [];
+  return branch === undefined
+    ? [`${path} has a detached HEAD. To return to the branch, run: git switch ${wanted}`]
+    : [];
 }
 
-/** Finds the worktree of a branch, or makes it. The steps that follow the checkout are left pending in its record. */
+/** Finds a branch's worktree, or creates it. The steps after the checkout are left pending in its record. */
 export async function ensureWorktree(call: Call, request: WorktreeRequest): Promise<EnsuredWorktree> {
   const { cwd } = request;
   const { main } = await readRepository(call, cwd);
@@ -187,7 +191,7 @@ export async function ensureWorktree(call: Call, request: WorktreeRequest): Prom
     const start = await startOf(call, cwd, plan);
     if (!request.plain)
       await checkProjectFile(call, cwd, start.baseCommit ?? `refs/heads/${branch}`, start.base ?? branch);
-    // Its folder was deleted by hand, but git may still hold commits for it.
+    // Its folder was deleted manually, but git may still hold commits for it.
     if (existing) await deleteWorktree(call, repository, await checkRemovable(call, repository, existing));
     const path = [usual, suffixed].find((candidate) => !entryAt(candidate));
     if (!path)

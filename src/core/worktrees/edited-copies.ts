@@ -1,4 +1,4 @@
-// Which copies hold something that exists nowhere else. git cannot say, because they are usually ignored.
+// Finds copied files whose content exists nowhere else. git cannot tell, because they are usually ignored.
 import { basename, dirname, join } from 'node:path';
 import { projectFileNames } from '../config/file-names.js';
 import { repositoryOf } from '../config/repository.js';
@@ -14,14 +14,14 @@ import type { Repository } from './repository.js';
 
 export type CopyState = 'unedited' | 'edited' | 'orphaned';
 
-/** Each value is a fingerprint: of the file now, of the file when it was copied, and of its originals now. */
+/** All arguments are fingerprints: of the file now, of the file when it was copied, and of its originals now. */
 export function copyState(now: string, copied: string | undefined, originals: readonly string[]): CopyState {
   if (originals.includes(now)) return 'unedited';
   if (now !== copied) return 'edited';
   return originals.length > 0 ? 'unedited' : 'orphaned';
 }
 
-/** Reading names runs nothing, so the files need not be trusted. */
+/** Reading the names runs no command, so the file need not be trusted. */
 async function namesIn(path: string, content: string | null): Promise<string[]> {
   return content === null ? [] : ((await readYaml(path, content, projectFile)).worktree?.copy ?? []);
 }
@@ -65,19 +65,19 @@ export async function classifyCopies(
   const names = [...(record?.declared ?? [])];
   for (const folder of projectFolders(contents)) {
     const roots = [path, ...sources].map((checkout) => join(checkout, folder));
-    // Nothing was ever copied for a package, so an unreadable file there hides no copy.
+    // Nothing is copied for a package of a monorepo, so an unreadable project file there cannot hide a copy.
     const declared = await everDeclared(context, roots, { mustBeReadable: !record && folder === '.' });
     names.push(...declared.map((name) => join(folder, name)));
   }
   // Without a record, any ignored file that the main checkout has too may be a copy.
-  const suspects = record
+  const possibleCopies = record
     ? []
     : contents.ignored.filter((file) => sources.some((root) => entryAt(join(root, file))));
 
   const copied = new Map(record?.copied);
   const managedByGit = new Set([...contents.tracked, ...contents.submodules.map((one) => join(one, '.git'))]);
   const states = new Map<string, CopyState>();
-  for (const file of declaredFiles(path, [...new Set([...names, ...suspects])])) {
+  for (const file of declaredFiles(path, [...new Set([...names, ...possibleCopies])])) {
     const now = managedByGit.has(file) ? undefined : await fingerprint(join(path, file));
     if (now === undefined) continue;
     const originals = await Promise.all(sources.map((root) => fingerprint(join(root, file))));

@@ -1,11 +1,10 @@
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { limits } from '../limits.js';
 import { without } from '../system/environment.js';
 import { execute, type ExecuteOptions, type Execution } from '../system/execute.js';
 import { findProgram } from '../system/files.js';
-
-/** A checkout of a large repository is slow. */
-export const GIT_TIMEOUT_MS = 10 * 60_000;
+import { checkoutOf, isSafeToInspect } from '../workspaces/checkout.js';
 
 type GitOptions = Pick<ExecuteOptions, 'input' | 'onSpawn'>;
 
@@ -20,7 +19,7 @@ export function tryGit(
     throw new LeasemuxError('workspace_unavailable', 'git is not installed, or not on PATH.', 'Install it.');
   // Inside a git hook, these would point at another repository.
   const own = without(env, (name) => /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name));
-  return execute(git, args, { ...options, env: own, cwd, timeoutMs: GIT_TIMEOUT_MS });
+  return execute(git, args, { ...options, env: own, cwd, timeoutMs: limits.gitCommandMs });
 }
 
 export async function git(
@@ -38,7 +37,7 @@ export async function git(
   );
 }
 
-/** The one line that a query prints, or undefined if it fails or prints nothing. */
+/** The single line that a git command prints, or undefined if it fails or prints nothing. */
 export async function gitValue(
   context: Context,
   cwd: string,
@@ -50,7 +49,7 @@ export async function gitValue(
 
 export const splitOn = (separator: string, output: string) => output.split(separator).filter(Boolean);
 
-/** The paths that are changed or untracked, whatever the user's config hides. Takes no lock from their own git. */
+/** Changed and untracked paths, regardless of the user's git config. Takes no lock, so their own git is not blocked. */
 export async function uncommitted(
   context: Context,
   root: string,
@@ -62,4 +61,11 @@ export async function uncommitted(
     ...['status', '--porcelain', '-z', '--no-renames', `--untracked-files=${untracked}`, ...flags],
   ]);
   return splitOn('\0', listing).map((entry) => entry.slice(3));
+}
+
+/** Null if `root` is not a checkout, or if it is not safe to run git there. */
+export async function countUncommitted(context: Context, root: string): Promise<number | null> {
+  return checkoutOf(root) && isSafeToInspect(root)
+    ? (await uncommitted(context, root, 'normal')).length
+    : null;
 }

@@ -1,33 +1,38 @@
-// What follows a worktree's checkout: copies, workspace, set-up and agent. After an interruption, what is left.
+// The steps after a worktree's checkout: copy files, open the workspace, run the setup, and start the agent. Each is
+// recorded, so a retry runs only those that remain.
 import type { Call } from '../context.js';
 import { isFailure } from '../errors.js';
+import { shellWord } from '../format/text.js';
+import { launchTerminal, type LaunchRequest, type LaunchResult } from '../launch/launch.js';
+import { workspaceToLaunchIn } from '../open/launch-target.js';
+import type { OpenedWorkspace } from '../open/open.js';
+import { openProject, type OpenRequest } from '../open/project.js';
 import { ceilingOf } from '../profiles/ceiling.js';
 import { confines } from '../profiles/profile.js';
-import { shellWord } from '../format/text.js';
 import { resolveTarget, terminalNamed } from '../workspaces/resolve.js';
-import { finishCheckout } from './create.js';
 import { copyDeclared } from './copies.js';
-import {
-  pendingSteps,
-  type PendingSteps,
-  readRecord,
-  updatePending,
-  writeRecord,
-} from './record.js';
+import { finishCheckout } from './create.js';
+import { pendingSteps, type PendingSteps, readRecord, updatePending, writeRecord } from './record.js';
 import { withWorktreeLock } from './repository.js';
-import { launch } from '../operations/handlers/launch.js';
-import { list } from '../operations/handlers/list.js';
-import type { OpenResult } from '../operations/handlers/workspaces.js';
 
 type AgentStep = NonNullable<PendingSteps['agent']>;
 
-interface Target {
+interface OpenWorktree {
   path: string;
   workspace: string;
 }
 
-async function hasTerminal(call: Call, { workspace }: Target, name: string): Promise<boolean> {
+async function hasTerminal(call: Call, { workspace }: OpenWorktree, name: string): Promise<boolean> {
   return terminalNamed((await resolveTarget(call, { target: workspace })).workspace, name) !== undefined;
+}
+
+async function launchIn(
+  call: Call,
+  { workspace }: OpenWorktree,
+  request: LaunchRequest,
+): Promise<LaunchResult> {
+  const target = `${workspace}:${request.name}`;
+  return launchTerminal(call, await workspaceToLaunchIn(call, { target }, workspace), request);
 }
 
 async function copyFiles(call: Call, path: string): Promise<string[]> {
@@ -40,95 +45,92 @@ async function copyFiles(call: Call, path: string): Promise<string[]> {
 
 function setupProgram(commands: readonly string[]): string[] {
   const steps = commands.map((line) => `printf '$ %s\\n' ${shellWord(line)}\n{ ${line}\n} || exit`);
-  // tmux can lose what is printed in a pane's last instant.
+  // The sleep is needed because tmux can lose output that is printed just before a pane exits.
   return ['/bin/sh', '-c', ["trap 'sleep 0.1' EXIT", ...steps].join('\n')];
 }
 
-async function startSetup(call: Call, target: Target): Promise<string[]> {
-  const { setup } = pendingSteps(call, target.path);
+async function startSetup(call: Call, worktree: OpenWorktree): Promise<string[]> {
+  const { setup } = pendingSteps(call, worktree.path);
   if (!setup) return [];
   const warnings: string[] = [];
-  if (setup.terminal === undefined || !(await hasTerminal(call, target, setup.terminal))) {
-    // The layout may have a pane of that name.
+  if (setup.terminal === undefined || !(await hasTerminal(call, worktree, setup.terminal))) {
+    // The layout may already have a pane with that name.
     let terminal = 'setup';
-    for (let suffix = 2; await hasTerminal(call, target, terminal); suffix++) terminal = `setup-${suffix}`;
-    updatePending(call, target.path, { setup: { ...setup, terminal } });
+    for (let suffix = 2; await hasTerminal(call, worktree, terminal); suffix++) terminal = `setup-${suffix}`;
+    updatePending(call, worktree.path, { setup: { ...setup, terminal } });
     try {
-      await launch(call, {
-        target: `${target.workspace}:${terminal}`,
-        program: setupProgram(setup.commands),
-      });
+      await launchIn(call, worktree, { name: terminal, program: setupProgram(setup.commands) });
     } catch (error) {
       if (!isFailure(error, 'launch_failed')) throw error;
-      if (!(await hasTerminal(call, target, terminal)))
-        return [`${error.message} Retry with: lmx open --repair`];
+      if (!(await hasTerminal(call, worktree, terminal)))
+        return [`${error.message} To retry, run: lmx open --repair`];
       warnings.push(error.message);
     }
   }
-  updatePending(call, target.path, { setup: undefined });
+  updatePending(call, worktree.path, { setup: undefined });
   return warnings;
 }
 
-async function startAgent(call: Call, target: Target, requested?: AgentStep): Promise<string[]> {
-  const { agent: pending } = pendingSteps(call, target.path);
-  const wasLaunched = pending?.terminal !== undefined && (await hasTerminal(call, target, pending.terminal));
+async function startAgent(call: Call, worktree: OpenWorktree, requested?: AgentStep): Promise<string[]> {
+  const { agent: pending } = pendingSteps(call, worktree.path);
+  const wasLaunched =
+    pending?.terminal !== undefined && (await hasTerminal(call, worktree, pending.terminal));
   const isRetry =
     pending &&
     (!requested ||
       (requested.name === pending.name && (requested.prompt ?? pending.prompt) === pending.prompt));
   const agent = isRetry ? (wasLaunched ? undefined : pending) : requested;
-  const done = () => updatePending(call, target.path, { agent: undefined });
+  const done = () => updatePending(call, worktree.path, { agent: undefined });
   if (!agent) {
     if (pending) done();
     return [];
   }
   const { name, prompt } = agent;
-  updatePending(call, target.path, { agent: { name, prompt, terminal: name } });
-  const { terminal, promptDelivered } = await launch(call, {
-    target: `${target.workspace}:${name}`,
-    agent: name,
-    prompt,
-  }).catch((error: unknown) => {
-    // It was not interrupted, so the next request for it is a new attempt.
-    if (isFailure(error, 'launch_failed')) done();
-    throw error;
-  });
+  updatePending(call, worktree.path, { agent: { name, prompt, terminal: name } });
+  const { terminal, promptDelivered } = await launchIn(call, worktree, { name, agent: name, prompt }).catch(
+    (error: unknown) => {
+      // This is a failure, not an interruption, so the next request is a new attempt.
+      if (isFailure(error, 'launch_failed')) done();
+      throw error;
+    },
+  );
   done();
   return promptDelivered === false
     ? [`${terminal.address} was already running, so the prompt was not delivered. Use lmx send.`]
     : [];
 }
 
-/** Does each pending step of the worktree at `path`, around `open`. A requested agent replaces a pending one. */
-export function finishWorktree(
+/**
+ * Runs the pending steps of the worktree at `path`, calling `open` to open its workspace. A requested agent replaces a
+ * pending one.
+ */
+export function runPendingSteps(
   call: Call,
   path: string,
-  open: () => Promise<OpenResult>,
+  open: () => Promise<OpenedWorkspace>,
   agent?: AgentStep,
-): Promise<OpenResult> {
+): Promise<OpenedWorkspace> {
   return withWorktreeLock(call, path, async () => {
     const warnings = [...(await finishCheckout(call, path)), ...(await copyFiles(call, path))];
     const opened = await open();
-    const target = { path, workspace: opened.workspace.name };
+    const worktree = { path, workspace: opened.workspace.name };
     warnings.push(
       ...opened.warnings,
-      ...(await startSetup(call, target)),
-      ...(await startAgent(call, target, agent)),
+      ...(await startSetup(call, worktree)),
+      ...(await startAgent(call, worktree, agent)),
     );
-    call.note({ terminal: target.workspace, command: undefined });
-    const [workspace = opened.workspace] = (await list(call, { target: target.workspace })).workspaces;
+    call.note({ terminal: worktree.workspace, command: undefined });
+    const { workspace } = await resolveTarget(call, { target: worktree.workspace });
     return { ...opened, workspace, warnings };
   });
 }
 
-/** For `open --repair`, which is only `open` unless `root` is a worktree whose `add` was interrupted. */
-export async function repairWorktree(
-  call: Call,
-  root: string,
-  open: () => Promise<OpenResult>,
-): Promise<OpenResult> {
+/** For `open --repair`: opens the project and, if it is a worktree whose `add` was interrupted, finishes that too. */
+export async function openAndFinishWorktree(call: Call, request: OpenRequest): Promise<OpenedWorkspace> {
+  const { root } = request;
+  const open = () => openProject(call, request);
   if (Object.keys(pendingSteps(call, root)).length === 0) return open();
-  if (!confines(await ceilingOf(call, root))) return finishWorktree(call, root, open);
+  if (!confines(await ceilingOf(call, root))) return runPendingSteps(call, root, open);
   const opened = await open();
   const warning = `worktree add was interrupted in ${root}, and a confined agent cannot finish it.`;
   return { ...opened, warnings: [...opened.warnings, warning] };

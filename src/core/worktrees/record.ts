@@ -1,4 +1,5 @@
-// What `worktree add` did, and has still to do. Kept in our state folder, because a sandbox can write to git's.
+// Records the finished and pending steps of `worktree add`. It is stored in the state folder, because a sandboxed
+// program can write to the git folder.
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Context } from '../context.js';
@@ -6,7 +7,7 @@ import { makeFolder, readIfPossible } from '../system/files.js';
 import type { ProcessIdentity } from '../system/identity.js';
 import { workspaceKey } from '../workspaces/identity.js';
 
-/** Both are null if the branch existed already. */
+/** Both are null if the branch already existed. */
 export interface BranchStart {
   /** The branch that a new branch started from, or `HEAD` if that was detached. */
   base: string | null;
@@ -15,7 +16,7 @@ export interface BranchStart {
 
 /** Each step is removed once it is done. */
 export interface PendingSteps {
-  /** git keeps running when we are interrupted, so a retry waits for that process. */
+  /** git keeps running if lmx is interrupted, so a retry waits for that process. */
   checkout?: { git?: ProcessIdentity };
   copy?: boolean;
   /** `terminal` is set just before the launch. If that terminal exists later, the launch happened. */
@@ -28,7 +29,7 @@ export interface WorktreeRecord {
   start: BranchStart;
   /** The checkout that files are copied from. */
   source: string;
-  /** `worktree.copy` as it was when the worktree was made. */
+  /** The value of `worktree.copy` when the worktree was created. */
   declared: string[];
   /** Each copied file's path in the worktree, and its fingerprint at the time. */
   copied: [string, string][];
@@ -38,7 +39,7 @@ export interface WorktreeRecord {
 const fileFor = ({ paths }: Context, path: string) =>
   join(paths.state, 'worktrees', `${workspaceKey(path)}.json`);
 
-/** Undefined for a worktree that git or an earlier leasemux made. A damaged record counts as none. */
+/** Undefined for a worktree created by git or an older leasemux, and for a corrupt record. */
 export function readRecord(context: Context, path: string): WorktreeRecord | undefined {
   try {
     return JSON.parse(readIfPossible(fileFor(context, path)) ?? '') as WorktreeRecord;

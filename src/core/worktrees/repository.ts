@@ -3,11 +3,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Call, Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { formatDuration } from '../format/duration.js';
+import { limits } from '../limits.js';
 import { withQueuedLock } from '../store/queues.js';
 import { hashHex } from '../system/digest.js';
 import { isDirectory, isFile, nearestRealPath, readIfPossible } from '../system/files.js';
 import { safeName } from '../workspaces/identity.js';
-import { git, GIT_TIMEOUT_MS, gitValue, tryGit } from './git.js';
+import { git, gitValue, tryGit } from './git.js';
 import { readRecord } from './record.js';
 
 interface ListedWorktree {
@@ -49,7 +51,7 @@ export function parseWorktrees(listing: string, end: string): ListedWorktree[] {
 }
 
 async function listWorktrees(context: Context, cwd: string): Promise<ListedWorktree[]> {
-  // git before 2.36 has no -z here, and is right for every path without a line break.
+  // git before 2.36 has no -z here. The fallback is correct for any path without a newline.
   const withNul = await tryGit(context, cwd, ['worktree', 'list', '--porcelain', '-z']);
   return withNul.status === 0
     ? parseWorktrees(withNul.stdout, '\0')
@@ -85,13 +87,20 @@ export async function readRepository(context: Context, cwd: string): Promise<Rep
   return { main, linked };
 }
 
-/** `name` is a repository's git folder, or a worktree's path. The first is taken before the second. */
+/** `name` is a repository's git folder or a worktree's path. To take both locks, take the repository's first. */
 export function withWorktreeLock<T>(call: Call, name: string, work: () => Promise<T>): Promise<T> {
-  const whyNot = () => `Another worktree command has been running in ${name} for ten minutes.`;
-  return withQueuedLock(call, { queue: `lock worktrees ${name}`, patienceMs: GIT_TIMEOUT_MS, whyNot }, work);
+  const whyNot = () =>
+    `Another worktree command has been running in ${name} for ${formatDuration(limits.gitCommandMs)}.`;
+  return withQueuedLock(
+    call,
+    { queue: `lock worktrees ${name}`, patienceMs: limits.gitCommandMs, whyNot },
+    work,
+  );
 }
 
-/** Where a branch's worktree goes: beside the main checkout as `api-fix-login`, or with a suffix if that is taken. */
+/**
+ * The candidate paths for a branch's worktree: next to the main checkout, as in `api-fix-login`, then with a suffix.
+ */
 export function pathsFor({ path, isBare }: Worktree, branch: string): [string, string] {
   const name = safeName(branch, 'branch');
   // In the `.bare` layout the parent folder is the project, and holds only its worktrees.
@@ -111,7 +120,7 @@ const operationMarkers = Object.entries({
   BISECT_START: 'bisect',
 });
 
-/** The git command that has been started and not finished. */
+/** The git operation in progress, such as a rebase. */
 export const operationIn = (gitDir: string) =>
   operationMarkers.find(([marker]) => existsSync(join(gitDir, marker)))?.[1];
 
@@ -128,7 +137,7 @@ function lastBranchLeft({ gitDir }: Worktree): string | undefined {
   return [...reflog.matchAll(/\tcheckout: moving from (?![0-9a-f]{40,} )(\S+) to /g)].at(-1)?.[1];
 }
 
-/** The worktree that has `branch`, or else the detached one that had it. */
+/** The worktree that has `branch` checked out, or else the detached one that last had it. */
 export function findWorktree(
   context: Context,
   { main, linked }: Repository,
@@ -136,12 +145,12 @@ export function findWorktree(
 ): Worktree | undefined {
   const current = [main, ...linked].find((worktree) => branchOf(worktree) === branch);
   if (current) return current;
-  const hadIt = (worktree: Worktree) => {
+  const hadBranch = (worktree: Worktree) => {
     const known = readRecord(context, worktree.path)?.branch;
     if (known === branch || lastBranchLeft(worktree) === branch) return true;
     return known === undefined && pathsFor(main, branch).includes(worktree.path);
   };
-  const detached = linked.filter((worktree) => worktree.branch === undefined && hadIt(worktree));
+  const detached = linked.filter((worktree) => worktree.branch === undefined && hadBranch(worktree));
   if (detached.length <= 1) return detached[0];
   throw new LeasemuxError(
     'ambiguous_target',

@@ -1,10 +1,10 @@
-// Whether a worktree can be removed: first the facts, then a decision that depends on nothing else.
+// Deletes a worktree only if no work would be lost: inspect it, then decide from the inspection alone.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Context } from '../context.js';
 import { LeasemuxError, messageOf } from '../errors.js';
-import { isFile, isWithin, readIfPossible, realPathOrNull } from '../system/files.js';
 import { plural, shellWord } from '../format/text.js';
+import { isFile, isWithin, readIfPossible, realPathOrNull } from '../system/files.js';
 import { canEmpty, inGitDir, readContents, scanFolders, submodulesWithOwnCommits } from './contents.js';
 import { entryAt } from './copies.js';
 import { classifyCopies, type CopyState } from './edited-copies.js';
@@ -12,13 +12,13 @@ import { git, splitOn } from './git.js';
 import { removeRecord } from './record.js';
 import { operationIn, type Repository, type Worktree } from './repository.js';
 
-/** A fact that is left out is no obstacle. */
+/** An omitted field does not block removal. */
 export interface Inspection {
   path: string;
   isLocked?: boolean;
   nestedWorktrees?: string[];
   operation?: string;
-  /** Those that only this worktree's HEAD or private refs reach, newest first. */
+  /** Commits that are reachable only from this worktree's HEAD or private refs, newest first. */
   ownCommits?: string[];
   submodulesWithOwnCommits?: string[];
   readOnlyFolders?: string[];
@@ -48,7 +48,7 @@ async function inspectFiles(
 ): Promise<Inspection> {
   const { path } = worktree;
   if (!isLinkedTo(worktree))
-    throw new Error('its .git file does not point to the repository. See: git worktree repair');
+    throw new Error('its .git file does not point to the repository. Run: git worktree repair');
   const { repositories, readOnly } = scanFolders(path);
   const readOnlyFolders = canEmpty(dirname(path)) ? readOnly : [dirname(path)];
   if (readOnlyFolders.length > 0) return { path, readOnlyFolders };
@@ -96,46 +96,49 @@ async function inspect(context: Context, repository: Repository, worktree: Workt
 }
 
 export function reasonsNotToRemove({ path, isLocked, operation, ...facts }: Inspection): Blocker[] {
-  const forAny = (items: string[] = [], describe: (first: string, count: number) => [string, string]) => {
+  const blockerIfAny = (
+    items: string[] = [],
+    describe: (first: string, count: number) => [string, string],
+  ) => {
     if (items[0] === undefined) return [];
     const [message, hint] = describe(items[0], items.length);
     return [{ message: `${path} ${message}.`, hint }];
   };
   return [
-    ...forAny(isLocked ? [path] : [], () => ['is locked', 'Unlock it with git worktree unlock.']),
-    ...forAny(facts.nestedWorktrees, (other) => [
+    ...blockerIfAny(isLocked ? [path] : [], () => ['is locked', 'To unlock it, run: git worktree unlock']),
+    ...blockerIfAny(facts.nestedWorktrees, (other) => [
       `holds another worktree, ${other}`,
       'Remove or move that one first.',
     ]),
-    ...forAny(operation ? [operation] : [], (name) => [
+    ...blockerIfAny(operation ? [operation] : [], (name) => [
       `is in the middle of a git ${name}`,
       'Finish or abort it.',
     ]),
-    ...forAny(facts.ownCommits, (commit, count) => [
+    ...blockerIfAny(facts.ownCommits, (commit, count) => [
       `has ${plural(count, 'commit')} that no branch or tag has, such as ${commit}`,
-      `Keep it with: git branch NAME ${commit}`,
+      `To keep it, run: git branch NAME ${commit}`,
     ]),
-    ...forAny(facts.submodulesWithOwnCommits, (name) => [
+    ...blockerIfAny(facts.submodulesWithOwnCommits, (name) => [
       `has commits or a stash in its submodule ${name} that no remote has`,
       'Push or drop them.',
     ]),
-    ...forAny(facts.readOnlyFolders, (folder) => [
+    ...blockerIfAny(facts.readOnlyFolders, (folder) => [
       `cannot be deleted, because ${folder} is not writable`,
-      `Allow it with: chmod -R u+rwX ${shellWord(folder)}`,
+      `Run: chmod -R u+rwX ${shellWord(folder)}`,
     ]),
-    ...forAny(facts.uncommitted, (file, count) => [
+    ...blockerIfAny(facts.uncommitted, (file, count) => [
       `has ${plural(count, 'uncommitted file')}, such as ${file}`,
       'Commit, stash or delete them.',
     ]),
-    ...forAny(facts.editedCopies, (file, count) => [
+    ...blockerIfAny(facts.editedCopies, (file, count) => [
       `has ${plural(count, 'copied file')} that may hold your changes, such as ${file}`,
       'Move or delete them, or copy them back to the main checkout.',
     ]),
-    ...forAny(facts.orphanedCopies, (file, count) => [
+    ...blockerIfAny(facts.orphanedCopies, (file, count) => [
       `has the only copy of ${plural(count, 'file')} whose original is gone, such as ${file}`,
       'Move or delete them.',
     ]),
-    ...forAny(facts.nestedRepositories, (folder) => [
+    ...blockerIfAny(facts.nestedRepositories, (folder) => [
       `holds another git repository, ${folder}`,
       'Move or delete it.',
     ]),
@@ -145,7 +148,7 @@ export function reasonsNotToRemove({ path, isLocked, operation, ...facts }: Insp
 export const cannotRemove = ({ message, hint }: Blocker, unchanged = 'Nothing was removed.') =>
   new LeasemuxError('not_allowed', message, `${unchanged} ${hint}`);
 
-/** Throws unless removal would succeed and lose nothing. `unchanged` says what a refusal leaves in place. */
+/** Throws unless removal would succeed and lose nothing. `unchanged` tells the user what was left in place. */
 export async function checkRemovable(
   context: Context,
   repository: Repository,

@@ -1,8 +1,8 @@
 import type { Call } from '../../context.js';
+import { isShell, recordFieldsFor, startArgv } from '../../launch/program.js';
 import { addTerminalRecord, removeTerminalRecord } from '../../store/terminal-records.js';
 import { randomHex } from '../../system/digest.js';
 import { foldersOf, removeFolders } from '../../terminals/folders.js';
-import { isShell, recordFieldsFor, startArgv } from '../../launch/program.js';
 import { beginTyping } from '../../terminals/input/startup-progress.js';
 import { setSessionVariables } from '../../tmux/environment.js';
 import type { Tmux } from '../../tmux/gateway.js';
@@ -10,19 +10,19 @@ import { PinnedTmux } from '../../tmux/pinned.js';
 import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
 import type { Command } from '../../tmux/syntax.js';
 import * as windows from '../../tmux/windows.js';
-import { savingHooksFor } from '../../workspaces/save.js';
 import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
-import type { PanePlan, SessionPlan, WindowPlan } from './plan.js';
+import { savingHooksFor } from '../../workspaces/save.js';
+import type { LayoutPane, SessionPlan, WindowPlan } from './plan.js';
 
-/** More would leave each pane under three lines of 24. */
-const MOST_IN_A_STACK = 6;
+/** With more, each pane would get fewer than three lines of a 24-line window. */
+const MAX_STACKED_PANES = 6;
 
 const focused = <Item extends { focus: boolean }>(items: readonly Item[]) =>
   items.filter(({ focus }) => focus).at(-1) ?? items[0];
 
 const isOnePane = ({ windows }: SessionPlan) => windows.length === 1 && windows[0]?.panes.length === 1;
 
-/** Gives each window the index that it asks for, and the others the lowest that are free. */
+/** Gives each window the index that it asks for, or else the lowest free one. */
 function withIndexes(plans: readonly WindowPlan[], used: readonly number[], baseIndex: number) {
   const taken = new Set(used);
   const claim = (index: number | undefined) =>
@@ -36,13 +36,13 @@ function withIndexes(plans: readonly WindowPlan[], used: readonly number[], base
   });
 }
 
-/** The panes that one call adds to a session. */
+/** Creates and tracks the panes that one call adds to a session. */
 export class LayoutBuilder {
-  readonly specs = new Map<PanePlan, PaneSpec>();
-  readonly created = new Map<PanePlan, Created>();
+  readonly specs = new Map<LayoutPane, PaneSpec>();
+  readonly created = new Map<LayoutPane, Created>();
 
-  /** The plan's panes that were there before, and are left as they are. */
-  readonly kept = new Set<PanePlan>();
+  /** The plan's panes that already existed, and are left unchanged. */
+  readonly kept = new Set<LayoutPane>();
   onBuilt: SessionPlan['onBuilt'];
 
   private tmux: Tmux;
@@ -55,26 +55,26 @@ export class LayoutBuilder {
     this.tmux = call.tmux;
   }
 
-  /** From now on a restart of tmux ends the build, since its ids would name other sessions and panes. */
+  /** After this, the build fails if tmux restarts, because its ids would then refer to other sessions and panes. */
   pinTo(instance: string): void {
     this.instance = instance;
     this.tmux = new PinnedTmux(this.call.tmux, instance);
   }
 
   /** Gives a pane its token, folders and record. */
-  prepare(pane: PanePlan): PaneSpec {
+  prepare(pane: LayoutPane): PaneSpec {
     const { call } = this;
     const token = randomHex(32);
     const folders = foldersOf(call, token);
     const spec = {
-      name: pane.name ?? '',
+      name: pane.name,
       record: token,
       cwd: pane.cwd,
-      argv: startArgv(call, pane.programIn?.(folders) ?? pane.program, token, folders),
-      // The person's own shell closes with Ctrl-D, as it would anywhere in tmux.
+      argv: startArgv(call, pane.setUp?.(folders) ?? pane.program, token, folders),
+      // The user's default shell closes on Ctrl-D, as it does anywhere else in tmux.
       remainOnExit: pane.program.argv.length > 0,
     };
-    // Before the pane exists, so that no crash leaves a pane of ours without a record.
+    // The record is written first, so that a crash cannot leave a pane without one.
     addTerminalRecord(call.store, {
       owner: call.actor,
       ...recordFieldsFor(pane.program),
@@ -89,54 +89,57 @@ export class LayoutBuilder {
     return spec;
   }
 
-  /** For when it is certain that none of the panes exists. */
-  forget(): void {
+  /** Removes the prepared records and folders. Call it only when none of the panes exists. */
+  discard(): void {
     for (const { record } of this.specs.values()) {
       removeTerminalRecord(this.call.store, record);
       removeFolders(foldersOf(this.call, record));
     }
   }
 
-  /** Builds the rest of a session that has its first pane, and has tmux save its later changes. Returns the warnings. */
+  /** Builds the rest of a session that has its first pane, and installs the save hooks. Returns warnings. */
   async completeSession(first: Created, plan: SessionPlan): Promise<string[]> {
     const { sessionId } = first;
     const { options = {}, variables = {} } = plan;
-    const ofSession = [
-      ...(await this.try(windows.setSessionOptions(sessionId, options))),
+    const sessionWarnings = [
+      ...(await this.tryCommands(windows.setSessionOptions(sessionId, options))),
       ...(await setSessionVariables(this.tmux, sessionId, variables)),
     ];
     const isInPlace = plan.windows[0]?.index === undefined && options['base-index'] === undefined;
     if (!isOnePane(plan) || !isInPlace) await this.addWindows(sessionId, plan.windows, first.windowId);
-    return [...ofSession, ...(await this.finishSession(sessionId, plan))];
+    return [...sessionWarnings, ...(await this.finishSession(sessionId, plan))];
   }
 
-  /** What follows once all panes exist. It is safe to repeat. */
+  /** Applies options, layouts, focus and save hooks once all panes exist. Safe to repeat. */
   finishSession(sessionId: string, plan: SessionPlan): Promise<string[]> {
     this.onBuilt = plan.onBuilt;
     const current = this.windowIdOf(focused(plan.windows));
-    return this.try([
-      ...plan.windows.flatMap((window) => this.finishing(window)),
+    return this.tryCommands([
+      ...plan.windows.flatMap((window) => this.finishingCommands(window)),
       ...(current && !isOnePane(plan) ? [windows.selectWindow(current)] : []),
       ...windows.selectAt(sessionId, plan.startAt ?? {}),
       ...savingHooksFor(this.call),
     ]);
   }
 
-  /** `begun` is the id of the first window, if that exists already with its first pane. */
-  async addWindows(sessionId: string, plans: readonly WindowPlan[], begun?: string): Promise<void> {
+  /** Pass `firstWindowId` if the first window already exists with its first pane. */
+  async addWindows(sessionId: string, plans: readonly WindowPlan[], firstWindowId?: string): Promise<void> {
     const existing = await windows.listWindows(this.tmux, sessionId);
-    const used = existing.filter(({ id }) => id !== begun).map(({ index }) => index);
-    const begunAt = existing.find(({ id }) => id === begun)?.index;
+    const used = existing.filter(({ id }) => id !== firstWindowId).map(({ index }) => index);
+    const firstWindowIndex = existing.find(({ id }) => id === firstWindowId)?.index;
     const steps = withIndexes(plans, used, existing[0]?.baseIndex ?? 0).flatMap(
       ({ plan, index }, position) => {
         const target = windows.windowAt(sessionId, index);
         const [head, ...rest] = plan.panes;
         if (!head) return [];
-        const move = begun && begunAt !== index ? [windows.moveWindow(begun, target)] : [];
+        const move =
+          firstWindowId && firstWindowIndex !== index ? [windows.moveWindow(firstWindowId, target)] : [];
         return [
-          ...(begun && position === 0 ? move : [windows.newWindow(target, plan.name, this.prepare(head))]),
+          ...(firstWindowId && position === 0
+            ? move
+            : [windows.newWindow(target, plan.name, this.prepare(head))]),
           ...windows.roomFor(target, plan.panes.length),
-          // Tiled after each split, so that there is room for the next.
+          // Tile after each split, so that there is room for the next.
           ...rest.map((pane) => [
             ...windows.split(target, this.prepare(pane)),
             windows.selectLayout(target, 'tiled'),
@@ -144,33 +147,33 @@ export class LayoutBuilder {
         ];
       },
     );
-    await this.make(steps);
+    await this.createPanes(steps);
   }
 
-  /** Runs steps that make, in order, the panes that were prepared for them. */
-  async make(steps: readonly windows.Step[]): Promise<void> {
-    const awaited = [...this.specs.keys()].filter((pane) => !this.created.has(pane));
+  /** Runs the tmux steps that create the prepared panes, in the order in which they were prepared. */
+  async createPanes(steps: readonly windows.Step[]): Promise<void> {
+    const pending = [...this.specs.keys()].filter((pane) => !this.created.has(pane));
     const { created, error } = await windows.makePanes(this.tmux, steps);
-    for (const [position, pane] of awaited.entries()) {
-      const made = created[position];
-      if (made) this.created.set(pane, made);
+    for (const [position, pane] of pending.entries()) {
+      const result = created[position];
+      if (result) this.created.set(pane, result);
     }
     if (error) throw new Error(error);
   }
 
-  /** Whether all of the window is this build's, as opposed to a window that only gets some panes back. */
-  isMaking(window: WindowPlan): boolean {
+  /** Whether this build creates the whole window, as opposed to adding panes to an existing one. */
+  isCreating(window: WindowPlan): boolean {
     return this.windowIdOf(window) !== undefined && !window.panes.some((pane) => this.kept.has(pane));
   }
 
-  /** The options, layout and active pane of a window that this build made. */
-  finishing(window: WindowPlan): Command[] {
+  /** The commands that set the options, layout and active pane of a window that this build created. */
+  finishingCommands(window: WindowPlan): Command[] {
     const { panes, options } = window;
     const id = this.windowIdOf(window);
     if (!id) return [];
     const settings = windows.setWindowOptions(id, options);
     if (panes.length === 1) return settings;
-    const layout = window.layout ?? (panes.length > MOST_IN_A_STACK ? 'tiled' : 'even-vertical');
+    const layout = window.layout ?? (panes.length > MAX_STACKED_PANES ? 'tiled' : 'even-vertical');
     const pane = focused(panes);
     const active = pane && this.created.get(pane);
     return [
@@ -181,25 +184,27 @@ export class LayoutBuilder {
     ];
   }
 
-  /** An option or a layout that tmux refuses is no reason to go without the workspace. */
-  async try(commands: readonly Command[]): Promise<string[]> {
-    const complaints = await windows.tryEach(this.tmux, commands);
-    return complaints.map((complaint) => `tmux refused a part of the layout: ${complaint}`);
+  /** Returns failures as warnings: a rejected option or layout should not stop the workspace from opening. */
+  async tryCommands(commands: readonly Command[]): Promise<string[]> {
+    const errors = await windows.tryEach(this.tmux, commands);
+    return errors.map((error) => `tmux refused a part of the layout: ${error}`);
   }
 
-  /** The session as it is now. A pane whose mark a hook of the user's has turned aside gets it here. */
-  async placeOf(sessionId: string): Promise<WorkspaceHandle | undefined> {
+  /**
+   * Loads the session's current state, and marks any pane whose mark was misdirected by one of the user's tmux hooks.
+   */
+  async loadWorkspace(sessionId: string): Promise<WorkspaceHandle | undefined> {
     const isOurs = (workspace: WorkspaceHandle) =>
       workspace.sessionId === sessionId && workspace.instance === this.instance;
-    const look = async () => (await loadInventory(this.call)).workspaces.find(isOurs);
-    const workspace = await look();
+    const load = async () => (await loadInventory(this.call)).workspaces.find(isOurs);
+    const workspace = await load();
     const marks = [...this.specs].flatMap(([pane, spec]) => {
       const terminal = workspace?.terminals.find(({ paneId }) => paneId === this.created.get(pane)?.paneId);
       return terminal?.paneId && !terminal.record ? [markPane(terminal.paneId, spec)] : [];
     });
     if (marks.length === 0) return workspace;
     await windows.makePanes(this.tmux, marks);
-    return look();
+    return load();
   }
 
   private windowIdOf(window: WindowPlan | undefined): string | undefined {

@@ -1,60 +1,60 @@
-// Finishes an open, a repair or a restore that was interrupted after it had made some panes.
+// Finishes an open, repair or restore that was interrupted after creating some of its panes.
 import type { Call } from '../../context.js';
-import { terminalGone } from '../../terminals/handle.js';
-import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { shellWord } from '../../format/text.js';
+import { TmuxTerminal } from '../../terminals/backends/tmux.js';
+import { terminalGone } from '../../terminals/handle.js';
 import { workspaceKey } from '../../workspaces/identity.js';
-import { installSaveHooks } from '../../workspaces/save.js';
 import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
+import { installSaveHooks } from '../../workspaces/save.js';
 import { LayoutBuilder } from './build.js';
-import { checkDirectories, type PanePlan, type SessionPlan } from './plan.js';
-import { addMissing, survivorsOf } from './repair.js';
-import { resumeTyping } from './resume-commands.js';
+import { checkDirectories, type LayoutPane, type SessionPlan } from './plan.js';
+import { addMissingPanes, existingPanes } from './repair.js';
+import { resumeStartupCommands } from './resume-commands.js';
 import { withRootLock } from './root-lock.js';
-import { type PaneTyping, sendStartupCommands } from './startup-commands.js';
+import { type RemainingCommands, sendStartupCommands } from './startup-commands.js';
 import { isUnfinished, hasOrphanedStartupCommands } from './unfinished.js';
 
 export interface Finished {
   workspace: WorkspaceHandle;
   warnings: string[];
-  /** The plan was used. */
+  /** Whether the plan was used. */
   finished: boolean;
 }
 
-/** The layout that a terminal was being built from. A restore's panes and a plain shell need none. */
+/** The layout file that a terminal was being built from. Restored panes and plain shells need none. */
 const neededFile = ({ record }: TmuxTerminal) =>
   record?.unfinished?.position === undefined ? record?.layoutFile : undefined;
 
 /** Adds the panes that are missing, and applies the settings that come after them. */
 async function completeBuild(
-  build: LayoutBuilder,
+  builder: LayoutBuilder,
   workspace: WorkspaceHandle,
   sessionId: string,
   plan: SessionPlan,
-  located: Map<PanePlan, TmuxTerminal>,
+  located: Map<LayoutPane, TmuxTerminal>,
 ): Promise<string[]> {
-  const begun = [...located].filter(([, { record }]) => record?.unfinished);
-  if (begun.length === 0) return [];
-  for (const [pane, { pane: made }] of begun)
-    build.created.set(pane, { sessionId, windowId: made.windowId, paneId: made.id });
-  if (!begun.some(([, { record }]) => record?.unfinished?.by === 'open'))
-    return addMissing(build, workspace, sessionId, plan);
+  const started = [...located].filter(([, { record }]) => record?.unfinished);
+  if (started.length === 0) return [];
+  for (const [pane, { pane: existing }] of started)
+    builder.created.set(pane, { sessionId, windowId: existing.windowId, paneId: existing.id });
+  if (!started.some(([, { record }]) => record?.unfinished?.by === 'open'))
+    return addMissingPanes(builder, workspace, sessionId, plan);
 
   const head = plan.windows[0]?.panes[0];
-  const first = head && build.created.get(head);
+  const first = head && builder.created.get(head);
   if (!first || located.size > 1)
     return [
-      ...(await addMissing(build, workspace, sessionId, plan)),
-      ...(await build.finishSession(sessionId, plan)),
+      ...(await addMissingPanes(builder, workspace, sessionId, plan)),
+      ...(await builder.finishSession(sessionId, plan)),
     ];
   checkDirectories(plan.windows);
-  return build.completeSession(first, plan);
+  return builder.completeSession(first, plan);
 }
 
 export function finishInterrupted(
   call: Call,
   root: string,
-  planFor: (isRestore: boolean) => Promise<SessionPlan | null>,
+  loadPlan: (isRestore: boolean) => Promise<SessionPlan | null>,
 ): Promise<Finished> {
   return withRootLock(call, root, async () => {
     const before = (await loadInventory(call)).workspaces.find(
@@ -66,35 +66,35 @@ export function finishInterrupted(
     if (unfinished.length === 0) return { workspace: before, warnings: [], finished: false };
 
     const isRestore = unfinished.some(({ record }) => record?.unfinished?.position !== undefined);
-    const plan = isRestore || unfinished.some(neededFile) ? await planFor(isRestore) : null;
-    const ours = unfinished.filter((terminal) => [undefined, plan?.file].includes(neededFile(terminal)));
-    const otherFiles = new Set(unfinished.filter((one) => !ours.includes(one)).map(neededFile));
+    const plan = isRestore || unfinished.some(neededFile) ? await loadPlan(isRestore) : null;
+    const resumable = unfinished.filter((terminal) => [undefined, plan?.file].includes(neededFile(terminal)));
+    const otherFiles = new Set(unfinished.filter((one) => !resumable.includes(one)).map(neededFile));
     const warnings = [...otherFiles].map(
       (file) =>
-        `Opening ${before.name} was interrupted. Finish it with: lmx open ${shellWord(root)} --layout ${shellWord(file ?? '')}`,
+        `Opening ${before.name} was interrupted. To finish, run: lmx open ${shellWord(root)} --layout ${shellWord(file ?? '')}`,
     );
-    if (ours.length === 0) return { workspace: before, warnings, finished: false };
+    if (resumable.length === 0) return { workspace: before, warnings, finished: false };
 
-    const build = new LayoutBuilder(call, ours[0]?.record?.unfinished?.by);
-    build.pinTo(before.instance ?? '');
-    const located = plan ? survivorsOf(plan, terminals) : new Map<PanePlan, TmuxTerminal>();
+    const builder = new LayoutBuilder(call, resumable[0]?.record?.unfinished?.by);
+    builder.pinTo(before.instance ?? '');
+    const located = plan ? existingPanes(plan, terminals) : new Map<LayoutPane, TmuxTerminal>();
     if (plan)
       warnings.push(
         ...(plan.warnings ?? []),
-        ...(await completeBuild(build, before, before.sessionId, plan, located)),
+        ...(await completeBuild(builder, before, before.sessionId, plan, located)),
       );
     else await installSaveHooks(call);
-    const workspace = await build.placeOf(before.sessionId);
+    const workspace = await builder.loadWorkspace(before.sessionId);
     if (!workspace) throw terminalGone(before.name);
 
-    const earlier: PaneTyping[] = [];
-    for (const terminal of ours) {
+    const remaining: RemainingCommands[] = [];
+    for (const terminal of resumable) {
       const commands = [...located].find(([, one]) => one === terminal)?.[0].commands ?? [];
       const { from, warning } = hasOrphanedStartupCommands(terminal)
-        ? await resumeTyping(call, terminal, commands)
+        ? await resumeStartupCommands(call, terminal, commands)
         : {};
       if (warning) warnings.push(warning);
-      earlier.push({
+      remaining.push({
         record: terminal.record?.id ?? '',
         commands: from === undefined ? [] : commands,
         from: from ?? 0,
@@ -102,7 +102,7 @@ export function finishInterrupted(
     }
     return {
       workspace,
-      warnings: [...new Set(warnings), ...sendStartupCommands(call, workspace, build, earlier)],
+      warnings: [...new Set(warnings), ...sendStartupCommands(call, workspace, builder, remaining)],
       finished: plan !== null,
     };
   });

@@ -1,60 +1,53 @@
-// What a session is to hold, as plain data.
+// The plan of a session, as plain data.
 import { type DeclaredCommand, MAX_PANES, type WindowPaths } from '../../config/layout/layout.js';
 import { LeasemuxError } from '../../errors.js';
-import type { TerminalRecord } from '../../store/terminal-records.js';
+import type { TerminalPlan } from '../../launch/terminal-plan.js';
 import { isEnterable } from '../../system/files.js';
-import type { Folders } from '../../terminals/folders.js';
-import type { Program } from '../../launch/program.js';
 
-export interface PanePlan {
-  /** Its place in a saved workspace, by which an interrupted restore finds it again. */
+/** A terminal, with its role in a layout. A layout build applies no profile: see restore/placeholders.ts. */
+export interface LayoutPane extends TerminalPlan {
+  /** Its position in a saved workspace, which identifies it when an interrupted restore is resumed. */
   position?: string;
-  name?: string;
-  cwd: string;
   focus: boolean;
-  program: Program;
-  /** In place of `program`, for one that must know the terminal's folders. */
-  programIn?(folders: Folders): Program;
-  record?: Partial<TerminalRecord>;
-  /** Typed once the program listens. */
+  /** Startup commands, typed once the program is ready for input. */
   commands: readonly DeclaredCommand[];
 }
 
 export interface WindowPlan {
   paths?: WindowPaths;
   name?: string;
-  /** Without one, or if it is taken, the lowest that is free. */
+  /** If unset or taken, the lowest free index is used. */
   index?: number;
   /** The name of a tmux layout, or a layout string. */
   layout?: string;
   options: Readonly<Record<string, string>>;
   focus: boolean;
   /** At least one. */
-  panes: readonly PanePlan[];
+  panes: readonly LayoutPane[];
 }
 
 export interface Script {
-  /** A line for the shell. */
+  /** A shell command line. */
   line: string;
   shell: string;
   cwd: string;
   env: Readonly<Record<string, string>>;
-  /** If it fails, nothing is opened. Otherwise a failure is a warning. */
+  /** If true, a failure aborts the open. Otherwise it is a warning. */
   required: boolean;
 }
 
 export interface SessionPlan {
   /** The file that declares it. A restore's plan has none. */
   file?: string;
-  /** Wanted in place of the root's own name. */
+  /** The preferred session name. Defaults to the root's name. */
   name?: string;
   windows: readonly WindowPlan[];
   options?: Readonly<Record<string, string>>;
-  /** For panes that are added later. Those of the plan have theirs in `program`. */
+  /** Session variables, for panes that are added later. The plan's own panes get theirs from `program`. */
   variables?: Readonly<Record<string, string>>;
-  /** Run before anything is made. */
+  /** Runs before the session is created. */
   script?: Script;
-  /** A focus by tmux's own numbers, which depend on the user's base-index. */
+  /** The initial focus as tmux indexes, which depend on the user's base-index. */
   startAt?: { window?: number; pane?: number };
   warnings?: readonly string[];
   /** Called in the transaction that marks its panes as finished. */
@@ -71,15 +64,19 @@ export function plainPlan(root: string): SessionPlan {
 export function checkSize({ windows }: SessionPlan): void {
   const count = windows.flatMap(({ panes }) => panes).length;
   if (count <= MAX_PANES) return;
-  throw new LeasemuxError('too_large', `${count} panes are over the limit of ${MAX_PANES}.`, 'Open fewer.');
+  throw new LeasemuxError(
+    'too_large',
+    `${count} panes are over the limit of ${MAX_PANES}.`,
+    'Remove some panes from the layout.',
+  );
 }
 
 export function checkDirectory(path: string): void {
   if (isEnterable(path)) return;
   throw new LeasemuxError(
     'workspace_unavailable',
-    `The layout starts in ${path}, which is not a directory that can be entered.`,
-    'Create it, correct the layout, or do without the layout: --plain',
+    `The layout starts in ${path}, which is not an accessible directory.`,
+    'Create it or fix the layout. Use --plain to ignore the layout.',
   );
 }
 

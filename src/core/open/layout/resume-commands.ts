@@ -1,16 +1,18 @@
-// Decides what may still be typed in a pane whose start-up commands were interrupted.
+// Decides which startup commands can still be typed in a pane after an interruption.
 import type { DeclaredCommand } from '../../config/layout/layout.js';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
+import { shellWord } from '../../format/text.js';
 import { asWriter } from '../../leases/gate.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
 import { lastInputOf } from '../../terminals/input/mark.js';
+import { endTyping, releaseClaim, typingProgress } from '../../terminals/input/startup-progress.js';
 import { draftAtPrompt } from '../../terminals/shell/prompt.js';
 import { type ShellState, shellState } from '../../terminals/shell/state.js';
-import { endTyping, releaseClaim, typingProgress } from '../../terminals/input/startup-progress.js';
-import { shellWord } from '../../format/text.js';
 
-/** Whether the shell has run `typed` commands and nothing else. One that is starting, or has no hooks, cannot say. */
+/**
+ * Whether the shell has run exactly `typed` commands. One that is still starting, or has no hooks, reports no count.
+ */
 function hasRunOnly(typed: number, shell: ShellState | null, hadInput: boolean): boolean {
   if (typed === 0 && hadInput) return false;
   if (!shell || shell.prompts === 0) return typed === 0;
@@ -27,8 +29,8 @@ async function mayHaveDraft(call: Call, terminal: TerminalHandle): Promise<boole
   }
 }
 
-/** The position of the next command to type. Without one, the pane's typing has ended. */
-export async function resumeTyping(
+/** Returns the index of the next command to type in `from`. If there is none, the pane's startup commands are over. */
+export async function resumeStartupCommands(
   call: Call,
   terminal: TerminalHandle,
   commands: readonly DeclaredCommand[],
@@ -36,7 +38,7 @@ export async function resumeTyping(
   const { address, folders, pid } = terminal;
   const claim = typingProgress(folders)?.lastClaim;
   const input = lastInputOf(terminal);
-  // tmux stamps the pane in the same step as it types, so the stamp tells whether the last claim was used.
+  // tmux marks the pane atomically with typing, so the mark shows whether the last claimed command was typed.
   const isUnused = claim !== undefined && (input === null || input.time < claim.time);
   const typed = claim ? claim.position + (isUnused ? 0 : 1) : 0;
   if (typed > 0 && typed >= commands.length) {
@@ -55,6 +57,6 @@ export async function resumeTyping(
   endTyping(folders);
   const why = commands.length > 0 ? 'it is in use now' : 'they are no longer declared';
   return {
-    warning: `${address} did not get ${typed > 0 ? 'all of ' : ''}its start-up commands, and ${why}. To start it afresh, run lmx kill ${shellWord(address)}, then lmx open --repair.`,
+    warning: `${address} did not get ${typed > 0 ? 'all of ' : ''}its startup commands, and ${why}. To start it again, run lmx kill ${shellWord(address)}, then lmx open --repair.`,
   };
 }

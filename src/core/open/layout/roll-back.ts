@@ -14,9 +14,9 @@ export function creationFailed(root: string, cause: string): LeasemuxError {
 }
 
 /** Kills the session only if this build started every pane in it, and nobody holds one. */
-async function killIfOurs({ tmux }: Call, first: Created, build: LayoutBuilder): Promise<void> {
-  const tokens = [...build.specs.values()].map(({ record }) => record);
-  // A first pane that was never marked is known by its start command.
+async function killIfOurs({ tmux }: Call, first: Created, builder: LayoutBuilder): Promise<void> {
+  const tokens = [...builder.specs.values()].map(({ record }) => record);
+  // The first pane may not be marked yet, so it is identified by its start command.
   if (tokens.length === 1) return rollBackSession(tmux, first, tokens.join());
   const { instance, panes } = await takeSnapshot(tmux);
   const inSession = panes.filter(({ sessionId }) => sessionId === first.sessionId);
@@ -24,25 +24,25 @@ async function killIfOurs({ tmux }: Call, first: Created, build: LayoutBuilder):
     await killSession(tmux, instance, first.sessionId, inSession);
 }
 
-/** Returns the failure to report. */
+/** Removes a partly built session, and returns the error to report. */
 export async function rollBack(
   call: Call,
   first: Created,
-  build: LayoutBuilder,
+  builder: LayoutBuilder,
   failure: LeasemuxError,
 ): Promise<LeasemuxError> {
   try {
-    await killIfOurs(call, first, build);
+    await killIfOurs(call, first, builder);
     const { panes } = await takeSnapshot(call.tmux);
     if (panes.some(({ sessionId }) => sessionId === first.sessionId))
-      throw new Error('it holds panes that we did not make');
+      throw new Error('it contains panes that leasemux did not create');
     return failure;
   } catch (error) {
     const cleanupCause = asFailure(error).message;
     return new LeasemuxError(
       'workspace_cleanup_unproven',
       `${failure.message} Its session ${first.sessionId} may still exist: ${cleanupCause}`,
-      'Look at it with lmx ls, and kill it if it holds nothing of yours.',
+      'Check it with lmx ls, and kill it if it contains none of your work.',
       { causes: [failure.message, cleanupCause] },
     );
   }

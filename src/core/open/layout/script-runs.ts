@@ -1,4 +1,4 @@
-// A start script outlives an `open` that is killed. These files let the retry wait for it, and not run it again.
+// A start script keeps running if `open` is killed. These files let a retry wait for it instead of running it again.
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import type { Call } from '../../context.js';
@@ -6,11 +6,11 @@ import { makeFolder, readIfPossible } from '../../system/files.js';
 import { isProvenDead, ownIdentity, type ProcessIdentity } from '../../system/identity.js';
 import { workspaceKey } from '../../workspaces/identity.js';
 
-/** After this long, an `open` is a new one and not a retry. */
-const RETRY_MS = 3_600_000;
+/** After this long, another `open` no longer counts as a retry. */
+const RETRY_WINDOW_MS = 3_600_000;
 
 export interface ScriptRun {
-  /** Of the script's text and directory. */
+  /** A hash of the script's text and directory. */
   digest: string;
   opener: ProcessIdentity;
   process: ProcessIdentity;
@@ -19,7 +19,7 @@ export interface ScriptRun {
 const folderOf = ({ paths, store }: Call, root: string) =>
   `${paths.state}/scripts/${store.serverKey}-${workspaceKey(root)}`;
 
-/** Where the script leaves its exit status. */
+/** The file to which the script's exit status is written. */
 export const statusPath = (call: Call, root: string) => `${folderOf(call, root)}/status`;
 
 function recordedRun(call: Call, root: string): ScriptRun | null {
@@ -37,19 +37,19 @@ export function interruptedRun(call: Call, root: string): ScriptRun | null {
   return run && isProvenDead(run.opener) ? run : null;
 }
 
-/** Null if the script was killed too, or ended too long ago for what it started to be relied on. */
+/** Null if the script was killed too, or ended so long ago that what it started may no longer be running. */
 export function recentStatus(call: Call, root: string): number | null {
   const path = statusPath(call, root);
   const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
   const text = readIfPossible(path);
-  return text && age < Math.min(RETRY_MS, uptime() * 1000) ? Number(text) : null;
+  return text && age < Math.min(RETRY_WINDOW_MS, uptime() * 1000) ? Number(text) : null;
 }
 
-export function forgetRun(call: Call, root: string): void {
+export function removeRun(call: Call, root: string): void {
   rmSync(folderOf(call, root), { recursive: true, force: true });
 }
 
-/** For an `open` that has failed. The next one may have begun its own run already. */
-export function forgetOwnRun(call: Call, root: string): void {
-  if (recordedRun(call, root)?.opener === ownIdentity()) forgetRun(call, root);
+/** Cleans up after a failed `open`, unless another `open` has already recorded its own run. */
+export function removeOwnRun(call: Call, root: string): void {
+  if (recordedRun(call, root)?.opener === ownIdentity()) removeRun(call, root);
 }

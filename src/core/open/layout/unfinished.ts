@@ -2,7 +2,7 @@ import { isProvenDead } from '../../system/identity.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
 import { typingProgress } from '../../terminals/input/startup-progress.js';
 
-/** It has start-up commands due, and no process is left to type them. */
+/** Whether the terminal has pending startup commands, but no process to type them. */
 export function hasOrphanedStartupCommands({ record, folders }: TerminalHandle): boolean {
   if (!record?.typist && !record?.unfinished) return false;
   if (record.typist && !isProvenDead(record.typist)) return false;
@@ -10,6 +10,6 @@ export function hasOrphanedStartupCommands({ record, folders }: TerminalHandle):
   return progress !== null && (!progress.lastClaim || isProvenDead(progress.lastClaim.typist));
 }
 
-/** Under the root's lock, this means that the call which made the terminal was interrupted. */
+/** While the root's lock is held, true means that the call that created the terminal was interrupted. */
 export const isUnfinished = (terminal: TerminalHandle) =>
   Boolean(terminal.record?.unfinished) || hasOrphanedStartupCommands(terminal);

@@ -1,66 +1,61 @@
-// From a saved workspace to the session that brings it back.
+// Turns a saved workspace into the plan of the session that restores it.
 import type { DeclaredCommand } from '../../config/layout/layout.js';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
-import { PERSON } from '../../types.js';
+import { commandToRetype, planFromRecord } from '../../launch/from-record.js';
+import { isShell } from '../../launch/program.js';
 import type { SavedPane, SavedWorkspace } from '../../store/saved-workspaces.js';
 import { isEnterable } from '../../system/files.js';
 import { foldersOf } from '../../terminals/folders.js';
-import { isShell } from '../../launch/program.js';
 import { hasUnreadableSnapshot } from '../../terminals/shell/snapshots.js';
+import { PERSON } from '../../types.js';
 import { declaredPlan } from '../layout/declared.js';
-import type { PanePlan, SessionPlan } from '../layout/plan.js';
-import { shellFromRecord } from '../../launch/from-record.js';
+import type { LayoutPane, SessionPlan, WindowPlan } from '../layout/plan.js';
 
-const unsubmitted = (text: string): DeclaredCommand => ({
-  text,
-  enter: false,
-  sleepBeforeMs: 0,
-  sleepAfterMs: 0,
-});
+/** If an agent triggers the restore, declared commands do not run: they would run outside its sandbox. */
+export const rerunOnRestore = ({ actor }: Call) => (actor === PERSON ? 'declared' : 'none');
 
-/** What a pane that is started in the session's own build cannot have. */
-function needsOwnLaunch({ record }: SavedPane): boolean {
+const unsubmitted = (text: string | undefined): DeclaredCommand[] =>
+  text === undefined ? [] : [{ text, enter: false, sleepBeforeMs: 0, sleepAfterMs: 0 }];
+
+/** Whether the pane needs something that only `startTerminal` provides, and a layout build does not. */
+function needsPlaceholder({ record }: SavedPane): boolean {
   return Boolean(record?.profile ?? record?.scrubbed ?? record?.codingAgent ?? record?.declared);
 }
 
-/** A line that the program was launched with. One with a line break could submit itself, so it is left out. */
-export function commandToRetype({ record }: Pick<SavedPane, 'record'>): DeclaredCommand[] {
-  return record?.command && !/\p{Cc}/u.test(record.command) ? [unsubmitted(record.command)] : [];
-}
+async function planPane(
+  call: Call,
+  root: string,
+  saved: SavedPane,
+  layoutPane: LayoutPane | undefined,
+): Promise<LayoutPane> {
+  const { name, cwd, focus } = saved;
+  // Until the placeholder is replaced, a save stores the pane that it stands for.
+  if (needsPlaceholder(saved))
+    return { name, cwd, focus, program: { argv: ['true'] }, record: { standsFor: saved }, commands: [] };
 
-function paneFor(call: Call, saved: SavedPane, declared: PanePlan | undefined): PanePlan {
-  const { name, cwd, focus, record } = saved;
-  const placed = { name: name || undefined, cwd, focus };
-  // It holds the pane's place, dead, until the pane's own launch. Until then a save keeps what it stands for.
-  if (needsOwnLaunch(saved))
-    return { ...placed, program: { argv: ['true'] }, record: { standsFor: saved }, commands: [] };
-
-  const marked = {
-    declaredPane: record?.declaredPane,
-    layoutFile: record?.layoutFile,
-    command: record?.command,
-    cwd: record?.cwd,
-  };
-  // A declared command would run outside the sandbox of an agent that happens to open the workspace first.
-  const mayRun = call.actor === PERSON;
-  if (declared && mayRun && !isShell(declared.program)) return { ...declared, ...placed, cwd: declared.cwd };
-  const shell = shellFromRecord(
+  // `shared` comes from a declaration, and this terminal no longer has one.
+  const record = saved.record && { ...saved.record, shared: undefined };
+  const rerun = rerunOnRestore(call);
+  const plan = await planFromRecord(
     call,
-    record,
-    declared && isShell(declared.program) ? declared.program : undefined,
+    { root, terminals: [] },
+    { name, cwd, record },
+    { rerun, layoutPane },
   );
-  if (!declared?.commands.length)
-    return { ...placed, ...shell, record: marked, commands: commandToRetype(saved) };
-  // Declared commands start from where they are declared to, not from where they once left the shell.
-  return {
-    ...placed,
-    cwd: declared.cwd,
-    program: shell.program,
-    record: marked,
-    commands: mayRun ? declared.commands : [],
-  };
+  const startsAsDeclared = layoutPane && (layoutPane.commands.length > 0 || !isShell(plan.program));
+  if (!startsAsDeclared) return { ...plan, cwd, focus, commands: unsubmitted(commandToRetype(record)) };
+  // Declared commands start in their declared directory, without the state in which they last left the shell.
+  const commands = rerun === 'none' ? [] : layoutPane.commands;
+  return { ...plan, setUp: undefined, cwd: layoutPane.cwd, focus, commands };
 }
+
+const isOriginOf =
+  ({ record }: SavedPane) =>
+  (pane: LayoutPane) =>
+    record?.declaredPane !== undefined &&
+    pane.record?.declaredPane === record.declaredPane &&
+    pane.record.layoutFile === record.layoutFile;
 
 export async function planRestore(call: Call, root: string, saved: SavedWorkspace): Promise<SessionPlan> {
   const warnings: string[] = [];
@@ -69,37 +64,35 @@ export async function planRestore(call: Call, root: string, saved: SavedWorkspac
     warnings.push(`No declared command was run. ${error.message}`);
     return null;
   });
-  const declaredWindows = layout?.windows ?? [];
-  const declaredAs =
-    ({ record }: SavedPane) =>
-    (pane: PanePlan) =>
-      record?.declaredPane !== undefined &&
-      pane.record?.declaredPane === record.declaredPane &&
-      pane.record.layoutFile === record.layoutFile;
+  const layoutWindows = layout?.windows ?? [];
+  const layoutPanes = layoutWindows.flatMap(({ panes }) => panes);
 
   for (const { name, record } of saved.windows.flatMap(({ panes }) => panes)) {
     if (record && hasUnreadableSnapshot(foldersOf(call, record.id).shell))
-      warnings.push(`${name || 'A shell'} has an earlier state: its latest was too large, or was cut short.`);
+      warnings.push(`${name || 'A shell'} has an earlier state: its latest was too large or incomplete.`);
   }
 
-  const enterable = (pane: PanePlan): PanePlan => {
+  const inExistingDirectory = (pane: LayoutPane): LayoutPane => {
     if (isEnterable(pane.cwd)) return pane;
-    warnings.push(`${pane.cwd} has gone, so a terminal starts in the root, and runs nothing.`);
+    warnings.push(
+      `${pane.cwd} no longer exists, so a terminal starts in the workspace root and runs nothing.`,
+    );
     return { ...pane, cwd: root, commands: [], ...(!pane.record?.standsFor && { program: { argv: [] } }) };
   };
-  const windows = saved.windows.map(({ name, index, layout: shape, focus, panes }) => ({
-    name: name ?? undefined,
-    index,
-    layout: shape,
-    focus,
-    options:
-      declaredWindows.find((window) => panes.some((pane) => window.panes.some(declaredAs(pane))))?.options ??
-      {},
-    panes: panes.map((pane) =>
-      enterable(
-        paneFor(call, pane, declaredWindows.flatMap((window) => window.panes).find(declaredAs(pane))),
-      ),
-    ),
-  }));
+  const windows: WindowPlan[] = [];
+  for (const { name, index, layout: arrangement, focus, panes } of saved.windows) {
+    const origin = layoutWindows.find((window) => panes.some((pane) => window.panes.some(isOriginOf(pane))));
+    const planned = await Promise.all(
+      panes.map((pane) => planPane(call, root, pane, layoutPanes.find(isOriginOf(pane)))),
+    );
+    windows.push({
+      name: name ?? undefined,
+      index,
+      layout: arrangement,
+      focus,
+      options: origin?.options ?? {},
+      panes: planned.map(inExistingDirectory),
+    });
+  }
   return { windows, options: layout?.options, variables: layout?.variables, warnings };
 }
