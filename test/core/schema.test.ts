@@ -3,37 +3,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { projectSchema } from '../../scripts/reference/schema.js';
 import { projectFile } from '../../src/core/config/schema.js';
 import { readYaml } from '../../src/core/config/yaml-reader.js';
 import { project } from '../support/world.js';
 
-/** A list may be written as one item, so each item's schema stands twice. This has it once. */
-function withDefinitions(schema) {
-  const definitions = new Map();
-  const root = JSON.parse(JSON.stringify(schema), (_, part) => {
-    if (!part?.then?.items) return part;
-    const text = JSON.stringify(part.else);
-    if (!definitions.has(text)) definitions.set(text, `item${definitions.size + 1}`);
-    const item = { $ref: `#/definitions/${definitions.get(text)}` };
-    return { ...part, then: { ...part.then, items: item }, else: item };
-  });
-  return {
-    ...root,
-    definitions: Object.fromEntries([...definitions].map(([text, name]) => [name, JSON.parse(text)])),
-  };
-}
-
-const schema = {
-  $schema: 'http://json-schema.org/draft-07/schema#',
-  title: '.leasemux.yaml',
-  ...withDefinitions(projectFile.schema),
-};
-
-test('schema.json is up to date', async () => {
-  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../../schema.json');
-});
-
-const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(schema);
+const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(projectSchema);
 const verdicts = async (text) => ({
   editor: fitsSchema(parse(text, { merge: true })),
   leasemux: await readYaml('file', text, projectFile).then(

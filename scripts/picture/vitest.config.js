@@ -1,8 +1,9 @@
+// The picture is drawn under vitest, because it uses the tests' private tmux server and their polling.
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/picture/*.picture.ts'],
+    include: ['scripts/picture/draw.ts'],
     testTimeout: 120_000,
     expect: { poll: { timeout: 20_000, interval: 50 } },
   },

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
-import { failureOf, project } from '../support/world.js';
+import { failureOf, project } from '../../test/support/world.js';
 
 const profiles = 'profiles:\n  careful: { commands: { ask: [git push] } }\n';
 

@@ -1,6 +1,6 @@
 // Writes docs/tui.svg. With SCREENS=DIR, also writes every view there, in three sizes, dark and light.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { project, test } from '../support/world.js';
+import { project, test } from '../../test/support/world.js';
 import { stage } from './scene.js';
 import { svgOf, themes } from './svg.js';
 
