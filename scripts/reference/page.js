@@ -1,5 +1,5 @@
 // The reference page. environment.md and glossary.md are its only hand-written parts.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { tools } from '../../src/cli/mcp/tools.js';
 import { createProgram } from '../../src/cli/program.js';
 import { keyTable } from '../../src/core/config/key-table.js';
@@ -35,6 +35,13 @@ function commandSections(parent, parentPath = []) {
     });
 }
 
+/** A key's description, followed by its choices unless it names them already. */
+function describeKey({ description, enum: values = [] }) {
+  const choices = values.filter(Boolean).map(code);
+  const namesAll = choices.every((choice) => description.includes(choice));
+  return namesAll ? description : `${description} One of ${choices.join(', ')}.`;
+}
+
 /** Each described key under `schema`, with its path. */
 function keyRows(schema, path) {
   if (schema.then) return keyRows(schema.then, path);
@@ -42,20 +49,10 @@ function keyRows(schema, path) {
   if (schema.additionalProperties) return keyRows(schema.additionalProperties, `${path}.NAME`);
   return Object.entries(schema.properties ?? {}).flatMap(([key, inner]) => {
     const innerPath = path ? `${path}.${key}` : key;
-    const choices = inner.enum ? ` One of ${inner.enum.filter(Boolean).map(code).join(', ')}.` : '';
-    const own = inner.description ? [[code(innerPath), inner.description + choices]] : [];
+    const own = inner.description ? [[code(innerPath), describeKey(inner)]] : [];
     // A command has the same keys as its pane.
     return key.startsWith('shell_command') ? own : [...own, ...keyRows(inner, innerPath)];
   });
-}
-
-/** Some codes are reserved: they are in the public type, but no source file outside the error tables has them. */
-function errorCodesInUse() {
-  const source = readdirSync('src', { recursive: true })
-    .filter((path) => /\.tsx?$/.test(path) && !/^core\/error[\w-]*\.ts$/.test(path))
-    .map((path) => readFileSync(`src/${path}`, 'utf8'))
-    .join('\n');
-  return Object.keys(exitStatuses).filter((name) => name === 'internal' || source.includes(`'${name}'`));
 }
 
 const timeUnits = { h: 3_600_000, min: 60_000, s: 1000, ms: 1 };
@@ -81,7 +78,7 @@ function sections() {
       flagList(program),
     ],
     Commands: [
-      'The block under a command is its `--json` result, which is also what the [library](library.md) returns. `?` marks a field that may be absent, and capitalised names are [result types](#result-types). Any result may also have `warnings: string[]`, and a [retried operation](scripting.md#safe-retries) has `replayed: true`.',
+      'The block under a command is its `--json` result, which is also what the [library](library.md) returns. `?` marks a field that may be absent, and capitalised names are [result types](#result-types). Any result may also have `warnings: string[]`, and a [retried operation](scripting.md#safe-retries) has `replayed: true`. `watch` and `log --follow` [print a stream](scripting.md#json-output) instead.',
       ...commandSections(program),
     ],
     'Result types': usedSharedTypes().flatMap(([name, text]) => [`### ${name}`, typeBlock(text)]),
@@ -122,7 +119,7 @@ function sections() {
       'With `--json`, a failure prints `{"error": {"code", "message", "hint"}}`. `lmx run` exits with 125 for all of these.',
       table(
         ['Code', 'Exit status', 'Meaning'],
-        errorCodesInUse().map((name) => [code(name), exitStatuses[name], errorMeanings[name]]),
+        Object.entries(exitStatuses).map(([name, status]) => [code(name), status, errorMeanings[name]]),
       ),
     ],
     Limits: [table(['What', 'Limit'], Object.entries(limits).map(limitRow))],
