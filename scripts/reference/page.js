@@ -86,13 +86,21 @@ function sections() {
       'The default keys of the [TUI](tui.md#changing-keys).',
       table(
         ['Key', 'Action', 'Description'],
-        Object.entries(keyTable).map(([action, { keys, help }]) => [keys.map(code).join(' '), code(action), help]),
+        Object.entries(keyTable).map(([action, { keys, help }]) => [
+          keys.map(code).join(' '),
+          code(action),
+          help,
+        ]),
       ),
     ],
     'MCP tools': [
       table(
         ['Tool', 'Arguments', 'Description'],
-        tools.map(({ name, properties, title }) => [code(name), Object.keys(properties).map(code).join(' '), title]),
+        tools.map(({ name, properties, title }) => [
+          code(name),
+          Object.keys(properties).map(code).join(' '),
+          title,
+        ]),
       ),
     ],
     Preferences: [
@@ -112,7 +120,10 @@ function sections() {
     ],
     'Agent definitions': [
       'The keys for [custom agents and status rules](agents.md#custom-agents-and-status-rules), allowed only in your user file.',
-      table(['Key', 'Meaning'], keyRows(userFile.schema, '').filter(([key]) => key.startsWith('`agents'))),
+      table(
+        ['Key', 'Meaning'],
+        keyRows(userFile.schema, '').filter(([key]) => key.startsWith('`agents')),
+      ),
     ],
     'Environment variables': [handWritten('environment')],
     Errors: [

@@ -19,9 +19,11 @@ function compile() {
 
 const program = compile();
 const checker = program.getTypeChecker();
-const exportsOf = (path) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)));
+const exportsOf = (path) =>
+  checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)));
 const exported = (path, name) => exportsOf(path).find((symbol) => symbol.name === name);
-const commentOf = (symbol) => ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' ');
+const commentOf = (symbol) =>
+  ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' ');
 const isOptional = (property) => (property.flags & ts.SymbolFlags.Optional) !== 0;
 const isUndefined = (type) => (type.flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Never)) !== 0;
 const membersOf = (type) => (type.isUnion() ? type.types : [type]);
@@ -51,7 +53,9 @@ function formatUnion(types, options = {}) {
   const scalars = members
     .filter((type) => !isArray(type) && !isObject(type))
     .map((type) => checker.typeToString(type))
-    .map((text, _, all) => (all.includes('true') && all.includes('false') && /^(true|false)$/.test(text) ? 'boolean' : text));
+    .map((text, _, all) =>
+      all.includes('true') && all.includes('false') && /^(true|false)$/.test(text) ? 'boolean' : text,
+    );
   const parts = [
     ...names,
     ...(objects.length > 0 ? [formatObjects(objects, options)] : []),
@@ -78,7 +82,9 @@ function formatObjects(objects, { omit = [], withComments = false }) {
       const types = properties.map((property) => checker.getTypeOfSymbol(property));
       const value = formatUnion(types);
       const mayBeAbsent =
-        properties.length < objects.length || properties.some(isOptional) || types.flatMap(membersOf).some(isUndefined);
+        properties.length < objects.length ||
+        properties.some(isOptional) ||
+        types.flatMap(membersOf).some(isUndefined);
       const comment = withComments ? commentOf(properties[0]) : '';
       return value ? [`${comment && `// ${comment}\n`}${name}${mayBeAbsent ? '?' : ''}: ${value}`] : [];
     });
@@ -101,7 +107,8 @@ export function resultType(operation) {
 export function usedSharedTypes() {
   const texts = new Map();
   // Formatting a type can add more to the set, and the loop visits those too.
-  for (const type of usedTypes) texts.set(sharedTypes.get(type), formatUnion([type], { expand: true, withComments: true }));
+  for (const type of usedTypes)
+    texts.set(sharedTypes.get(type), formatUnion([type], { expand: true, withComments: true }));
   return [...texts].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 

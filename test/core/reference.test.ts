@@ -16,9 +16,16 @@ test('every link in the docs leads to a file and a heading that exist', () => {
   const prose = (path) => readFileSync(path, 'utf8').replace(/^```[^]*?^```/gm, '');
   const anchorsOf = (path) =>
     Array.from(prose(path).matchAll(/^#+ (.*)/gm), ([, title]) =>
-      title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'),
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
     );
-  const pages = ['README.md', 'CONTRIBUTING.md', ...readdirSync(`${project}/docs`).map((name) => `docs/${name}`)]
+  const pages = [
+    'README.md',
+    'CONTRIBUTING.md',
+    ...readdirSync(`${project}/docs`).map((name) => `docs/${name}`),
+  ]
     .filter((name) => name.endsWith('.md'))
     .map((name) => resolve(project, name));
   const broken = pages.flatMap((page) =>
