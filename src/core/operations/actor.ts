@@ -34,8 +34,6 @@ export async function callingPane({ env, tmux }: Context): Promise<Pane | undefi
   return panes.find(({ workspaceKey }) => workspaceKey) ?? panes[0];
 }
 
-export { actorNamedAfter };
-
 /** Detects who is calling, when no actor was given. */
 export async function detectActor(context: Context): Promise<string> {
   const pane = await callingPane(context);

@@ -10,7 +10,6 @@ import {
 import type { Approval } from '../../types.js';
 
 export { listApprovals as list } from '../../profiles/approval-list.js';
-export { retryAfterApproval } from '../../profiles/approval-retry.js';
 
 interface ApprovalResult {
   outcome: string;

@@ -1,2 +1,1 @@
-export { serverLeaseTerms } from '../../leases/server-lease.js';
 export { heartbeat } from '../../workspaces/heartbeat.js';
