@@ -118,8 +118,8 @@ test('a secret is masked when it is coloured, partly overwritten or put together
 test('no page has part of a secret that was recorded unmasked', () => {
   const { run, send, page } = start();
   send('a hunter22 b');
-  expect(page(`${run.nonce}:0`, { maxBytes: 6, needles: ['hunter22'] }).text).toBe('a ****');
-  expect(page(`${run.nonce}:6`, { needles: ['hunter22'] }).text).toBe('**** b');
+  expect(page(`${run.nonce}:0`, { maxBytes: 6, secretStrings: ['hunter22'] }).text).toBe('a ****');
+  expect(page(`${run.nonce}:6`, { secretStrings: ['hunter22'] }).text).toBe('**** b');
 });
 
 test('a reader who follows a running command ends with its whole output', () => {

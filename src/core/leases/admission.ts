@@ -3,34 +3,36 @@ import type { Refusal } from './transitions.js';
 
 export interface WriteRequest {
   actor: string;
-  /** The fence that the writer saw. The write dies with it. */
+  /** The fence that the writer last saw. The write is refused if the fence has changed since. */
   fence?: number;
-  /** The spawn token, which alone opens a reserved terminal. */
+  /** The token of the launch that reserved the terminal. No other writer may use a reserved terminal. */
   token?: string;
   kills?: boolean;
 }
 
-/** What the person is doing in a terminal: keys in the last seconds, or a look at copy mode or a picker. */
+/** What the user is doing in a terminal. */
 export interface UserActivity {
+  /** The user pressed a key in the last few seconds. */
   typing: boolean;
+  /** The pane is in copy mode or shows a picker. */
   browsing: boolean;
-  /** It is the active pane of a client that has the focus. */
+  /** The terminal is the active pane of a focused client. */
   viewing: boolean;
 }
 
 export type Verdict = 'admitted' | Refusal | 'person_typing';
 
 export function admitWrite(
-  { fence, grant: grant, unreconciled }: LeaseState,
-  claim: WriteRequest,
-  person: UserActivity,
+  { fence, grant, unreconciled }: LeaseState,
+  request: WriteRequest,
+  user: UserActivity,
 ): Verdict {
-  const byAgent = isAgent(claim.actor);
-  if (claim.kills && !byAgent) return 'admitted';
+  const byAgent = isAgent(request.actor);
+  if (request.kills && !byAgent) return 'admitted';
   if (unreconciled && byAgent) return 'lease_unreconciled';
-  if (claim.fence !== undefined && (!grant || claim.fence !== fence)) return 'lease_lost';
-  if (grant?.state === 'reserved') return claim.token === grant.token ? 'admitted' : 'terminal_starting';
-  if (grant && (grant.holder !== claim.actor || grant.state === 'handoff')) return 'lease_held';
-  if (byAgent && (person.browsing || (person.typing && !grant))) return 'person_typing';
+  if (request.fence !== undefined && (!grant || request.fence !== fence)) return 'lease_lost';
+  if (grant?.state === 'reserved') return request.token === grant.token ? 'admitted' : 'terminal_starting';
+  if (grant && (grant.holder !== request.actor || grant.state === 'handoff')) return 'lease_held';
+  if (byAgent && (user.browsing || (user.typing && !grant))) return 'person_typing';
   return 'admitted';
 }

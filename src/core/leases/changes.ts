@@ -17,7 +17,7 @@ import {
 export const MAX_ATTEMPTS = 50;
 const STARTING_TIMEOUT_MS = 3000;
 
-function circumstances({ lease }: Guarded, defaultTtl = 0): TransitionContext {
+function transitionContext({ lease }: Guarded, defaultTtl = 0): TransitionContext {
   const process = lease.grant?.process;
   return { now: Date.now(), defaultTtl, processDied: process ? isProvenDead(process) : false };
 }
@@ -25,24 +25,24 @@ function circumstances({ lease }: Guarded, defaultTtl = 0): TransitionContext {
 async function commit(
   { store }: Context,
   terminal: Guarded,
-  { grant: grant, raisesFence }: Change,
+  { grant, raisesFence }: Change,
   [actor, action]: [string, string],
 ): Promise<boolean> {
   const next = () => (store.outage ? nextFenceWithoutStore(terminal) : nextFence(store, terminal.lease));
-  const isMade = await terminal.restamp(raisesFence ? next() : terminal.lease.fence, grant);
-  if (isMade && store.outage) await terminal.journalLater?.(actor, action);
-  return isMade;
+  const isApplied = await terminal.restamp(raisesFence ? next() : terminal.lease.fence, grant);
+  if (isApplied && store.outage) await terminal.journalLater?.(actor, action);
+  return isApplied;
 }
 
-/** Ends or rolls back a lease whose time, holder or process has gone. */
+/** Applies any pending expiry: a passed deadline, a dead holder, an unclaimed handoff or a respawned pane. */
 export async function applyExpiry(context: Context, terminal: Guarded): Promise<void> {
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const { grant: grant } = terminal.lease;
-    const lapsed = dueExpiry(terminal.lease, circumstances(terminal));
-    if (!grant || !lapsed) return;
+    const { grant } = terminal.lease;
+    const expiry = dueExpiry(terminal.lease, transitionContext(terminal));
+    if (!grant || !expiry) return;
     requireJournal(context.store);
-    if (await commit(context, terminal, lapsed, [grant.holder, lapsed.action])) {
-      const { action, detail } = lapsed;
+    if (await commit(context, terminal, expiry, [grant.holder, expiry.action])) {
+      const { action, detail } = expiry;
       const { address, lease } = terminal;
       appendEvent(context.store, {
         actor: grant.holder,
@@ -56,46 +56,46 @@ export async function applyExpiry(context: Context, terminal: Guarded): Promise<
       await terminal.refresh();
     }
   }
-  throw tooManyAttempts(terminal);
+  throw tooManyAttempts(terminal, MAX_ATTEMPTS);
 }
 
-/** Watches a terminal until `isOver` holds or the time is up. */
+/** Polls a terminal until `isDone` returns true or the timeout expires. */
 export async function waitUntil(
   call: Call,
   terminal: Guarded,
   timeoutMs: number,
-  isOver: () => boolean,
+  isDone: () => boolean,
 ): Promise<void> {
-  if (isOver()) return;
-  const lookAgain = async () => {
+  if (isDone()) return;
+  const poll = async () => {
     await terminal.refresh();
     await applyExpiry(call, terminal);
-    return isOver();
+    return isDone();
   };
-  await pollFor(lookAgain, { timeoutMs, maxPauseMs: 100, signal: call.signal });
+  await pollFor(poll, { timeoutMs, maxPauseMs: 100, signal: call.signal });
 }
 
 export function waitUntilStarted(call: Call, terminal: Guarded): Promise<void> {
   return waitUntil(call, terminal, STARTING_TIMEOUT_MS, () => terminal.lease.grant?.state !== 'reserved');
 }
 
-/** Makes the move, or throws its refusal. Afterwards `terminal.lease` is what the move left. */
-export async function changeLease(call: Call, terminal: Guarded, move: LeaseAction): Promise<void> {
+/** Applies the action, or throws if it is refused. Afterwards `terminal.lease` holds the new state. */
+export async function changeLease(call: Call, terminal: Guarded, request: LeaseAction): Promise<void> {
   const defaultTtl = parseDuration(call.preferences().lease_ttl) ?? 0;
-  if (move.kind === 'acquire') await waitUntilStarted(call, terminal);
+  if (request.kind === 'acquire') await waitUntilStarted(call, terminal);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     await applyExpiry(call, terminal);
-    const step = transition(terminal.lease, call.actor, move, circumstances(terminal, defaultTtl));
-    const isOver =
+    const step = transition(terminal.lease, call.actor, request, transitionContext(terminal, defaultTtl));
+    const isDone =
       step === 'unchanged' ||
       'refusal' in step ||
-      (await commit(call, terminal, step, [call.actor, move.kind]));
-    if (isOver) {
+      (await commit(call, terminal, step, [call.actor, request.kind]));
+    if (isDone) {
       call.note({ fence: terminal.lease.fence || null });
       if (step !== 'unchanged' && 'refusal' in step) throw refusal(step.refusal, terminal, call.actor);
       return;
     }
     await terminal.refresh();
   }
-  throw tooManyAttempts(terminal);
+  throw tooManyAttempts(terminal, MAX_ATTEMPTS);
 }

@@ -4,10 +4,13 @@ import { FENCE_BLOCK } from '../tmux/options.js';
 import type { Guarded } from './guarded.js';
 import type { LeaseState } from './lease-state.js';
 
-/** The rest of a block is left to tmux, which raises fences with no way to claim another. */
-const OUR_SHARE = FENCE_BLOCK / 2;
+/**
+ * We use the first half of a block. The rest is for tmux, which increments fences but cannot claim a new
+ * block.
+ */
+const FENCES_FOR_LMX = FENCE_BLOCK / 2;
 
-/** Blocks from here on are not the store's to give. A thousand of them belong to each second. */
+/** Blocks from this number up are derived from the clock, 1000 per second. The store never allocates them. */
 const FIRST_CLOCK_BLOCK = 1e9;
 const CLOCK_EPOCH_MS = Date.UTC(2026, 0);
 
@@ -18,13 +21,16 @@ function clockFence(above: number, slot: number): number {
 }
 
 export function nextFence(store: Store, { fence, unreconciled }: LeaseState): number {
-  if (fence > 0 && !unreconciled && fence % FENCE_BLOCK < OUR_SHARE) return fence + 1;
-  // Following the clock's blocks would bring the store's among them.
+  if (fence > 0 && !unreconciled && fence % FENCE_BLOCK < FENCES_FOR_LMX) return fence + 1;
+  // Stay in the clock's range: a store block above this fence could collide with a clock block.
   if (fence >= FIRST_CLOCK_BLOCK * FENCE_BLOCK) return clockFence(fence, process.pid);
   return claimFenceBlock(store, fence > 0 ? Math.floor(fence / FENCE_BLOCK) : -1) * FENCE_BLOCK + 1;
 }
 
-/** With no store to claim from: the next in the pane's block, or else a block named by the time and the pane. */
+/**
+ * For when the store is unavailable: the next fence in the pane's block, or a new block derived from the time
+ * and the pane id.
+ */
 export function nextFenceWithoutStore({ id, lease: { fence, unreconciled } }: Guarded): number {
   if (fence > 0 && !unreconciled && fence % FENCE_BLOCK < FENCE_BLOCK - 10) return fence + 1;
   return clockFence(fence, Number(/%(\d+)$/.exec(id)?.[1] ?? 0));

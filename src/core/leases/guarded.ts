@@ -3,36 +3,36 @@ import type { LeaseState, LeaseGrant } from './lease-state.js';
 
 export interface Input {
   text?: string;
-  /** Key names as tmux spells them, pressed after the text. */
+  /** tmux key names, pressed after the text. */
   keys?: readonly string[];
-  /** Where this input falls in the output; see terminals/input-mark.ts. */
+  /** The position of this input in the terminal's output. See terminals/input/mark.ts. */
   mark?: string;
-  /** Start recording the output in the same step, so that none is missed. */
+  /** Starts recording atomically with the write, so that no output is missed. */
   record?: { directory: string; nonce: string; secretNames: readonly string[] };
 }
 
 /**
- * A terminal as the gate needs it. The properties are what was seen last. Each action takes effect
- * only if that still holds at the moment of acting, and returns whether it did.
+ * The gate's view of a terminal. Properties hold the last observed state. Each action is a compare-and-swap:
+ * it takes effect only if that state is still current, and returns whether it did.
  */
 export interface Guarded {
-  /** The same in every process, and never given to another terminal. */
+  /** The same in every process, and never reused. */
   readonly id: string;
   readonly address: string;
   readonly lease: LeaseState;
   readonly activity: UserActivity;
   readonly pid: number;
   readonly exited: boolean;
-  /** Its input was switched off, and not by us. */
+  /** Input was disabled by something other than leasemux. */
   readonly muted: boolean;
-  /** A further check of the caller's, which the gate repeats before each attempt. It throws the refusal. */
+  /** An extra check that the gate runs before each attempt. Throws to refuse the write. */
   checkBeforeWrite?: () => void;
 
-  /** Looks again. Throws `not_found` if the terminal has gone. */
+  /** Reloads the state. Throws `not_found` if the terminal has closed. */
   refresh(): Promise<void>;
   restamp(fence: number, grant: LeaseGrant | null): Promise<boolean>;
-  /** Keeps the last change with the terminal, until the store can take it. */
+  /** Stores the last lease change on the terminal, to be journaled when the store is available again. */
   journalLater?(actor: string, action: string): Promise<void>;
-  /** Also moves the lease's deadline, if one is given. */
+  /** Also extends the lease to `deadline`, if one is given. */
   write(input: Input, deadline: number | null): Promise<boolean>;
 }

@@ -1,14 +1,14 @@
-import { type Lease, PERSON } from '../types.js';
 import { identityPattern, pidOf, type ProcessIdentity } from '../system/identity.js';
 import type { Stamp } from '../tmux/options.js';
+import { type Lease, PERSON } from '../types.js';
 
-/** One holder's time with a terminal. */
+/** A lease as granted to one holder. */
 export interface LeaseGrant {
   holder: string;
   state: 'reserved' | 'live' | 'handoff';
-  /** Null only while the person holds it live. */
+  /** Null only for a live lease held by the user. */
   deadline: number | null;
-  /** While the person holds the terminal, `ttl` and `process` are the displaced agent's. */
+  /** While the user holds the terminal, `ttl` and `process` belong to the displaced agent. */
   ttl: number;
   process: ProcessIdentity | null;
   successor: string | null;
@@ -20,17 +20,22 @@ export interface LeaseState {
   /** Zero for a terminal that was never leased. */
   fence: number;
   grant: LeaseGrant | null;
-  /** The stamp is malformed, or the pane is marked as ours and we have no record of it. */
+  /**
+   * The lease options on the pane are malformed, or the pane is marked as ours but has no record in the
+   * store.
+   */
   unreconciled: boolean;
-  /** The pane runs another process than the one that was leased. */
+  /** The pane's process was replaced after the lease was granted. */
   respawned: boolean;
 }
 
 export const neverLeased: LeaseState = { fence: 0, grant: null, unreconciled: false, respawned: false };
 
-/** Letters and digits of any script, and punctuation that means nothing to a shell or a tmux format. */
+/**
+ * Allows letters and digits of any script, and punctuation that is not special in a shell or a tmux format.
+ */
 export function isActorName(text: string): boolean {
-  // The first is only quicker: Unicode's classes take a millisecond to build.
+  // The first pattern is an ASCII fast path: compiling the Unicode classes takes a millisecond.
   return (
     /^[\w%][\w%.:@+-]{0,127}$/.test(text) || /^[\p{L}\p{N}%_][\p{L}\p{M}\p{N}%_.:@+-]{0,127}$/u.test(text)
   );
@@ -42,15 +47,15 @@ export function locksKeyboard(grant: LeaseGrant | null): boolean {
   return grant !== null && isAgent(grant.holder) && grant.state !== 'reserved';
 }
 
-const count = /^[1-9]\d{0,14}$/;
+const positiveInteger = /^[1-9]\d{0,14}$/;
 
 function parseGrant(stamp: Stamp): LeaseGrant | null {
   const { holder, state, deadline, ttl, process, successor, displaced, token } = stamp;
   if (state !== 'reserved' && state !== 'live' && state !== 'handoff') return null;
   const isWellFormed =
     isActorName(holder) &&
-    [stamp.fence, stamp.panePid, ttl].every((value) => count.test(value)) &&
-    (holder === PERSON && state === 'live' ? deadline === '' : count.test(deadline)) &&
+    [stamp.fence, stamp.panePid, ttl].every((value) => positiveInteger.test(value)) &&
+    (holder === PERSON && state === 'live' ? deadline === '' : positiveInteger.test(deadline)) &&
     (state === 'handoff' ? isActorName(successor) : successor === '') &&
     (state === 'reserved' ? /^[0-9a-f]+$/.test(token) : token === '') &&
     (displaced === '' || isActorName(displaced)) &&
@@ -69,7 +74,7 @@ function parseGrant(stamp: Stamp): LeaseGrant | null {
 }
 
 export function parseStamp(stamp: Stamp, panePid: number): LeaseState {
-  const fence = count.test(stamp.fence) ? Number(stamp.fence) : 0;
+  const fence = positiveInteger.test(stamp.fence) ? Number(stamp.fence) : 0;
   const grant = parseGrant(stamp);
   const isCleanlyFree = !stamp.holder && !stamp.state && !stamp.deadline && (fence > 0 || stamp.fence === '');
   return {

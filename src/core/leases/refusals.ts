@@ -1,48 +1,53 @@
-import { formatDuration } from '../format/duration.js';
 import { LeasemuxError } from '../errors.js';
+import { formatDuration } from '../format/duration.js';
 import { shellWord } from '../format/text.js';
 import type { Verdict } from './admission.js';
 import type { Guarded } from './guarded.js';
 import { isAgent, type LeaseGrant } from './lease-state.js';
 
-function situation(grant: LeaseGrant | null): string {
+function describeGrant(grant: LeaseGrant | null, actor: string): string {
   if (!grant) return 'is free';
-  const holder = isAgent(grant.holder) ? grant.holder : `the person (${grant.holder})`;
+  const nameOf = (name: string) => (isAgent(name) ? name : isAgent(actor) ? 'the user' : 'you');
   const timeLeft = grant.deadline ? `${formatDuration(grant.deadline - Date.now())} left` : 'no time limit';
   return grant.successor
-    ? `is being handed from ${holder} to ${grant.successor}, with ${timeLeft}`
-    : `is held by ${holder}, with ${timeLeft}`;
+    ? `is being handed from ${nameOf(grant.holder)} to ${nameOf(grant.successor)}, with ${timeLeft}`
+    : `is held by ${nameOf(grant.holder)}, with ${timeLeft}`;
 }
 
-/** Says who is in the way, for how long, and what to do next. */
+/** The error for a refused write or lease action. It says who holds the lease, for how long, and what to do next. */
 export function refusal(code: Exclude<Verdict, 'admitted'>, terminal: Guarded, actor: string): LeasemuxError {
-  const { address, lease, activity: activity } = terminal;
-  const { grant: grant } = lease;
+  const {
+    address,
+    lease: { grant },
+    activity,
+  } = terminal;
   const target = shellWord(address);
-  const getIt = !isAgent(actor)
-    ? `Take it with: lmx lease take ${target}`
+  const acquireHint = !isAgent(actor)
+    ? `Run: lmx lease take ${target}`
     : grant && !isAgent(grant.holder)
-      ? `Wait for the person to give it back: lmx lease acquire ${target} --wait 5m`
-      : `Wait for your turn: lmx lease acquire ${target} --wait 5m`;
+      ? `Wait for the user to release it. Run: lmx lease acquire ${target} --wait 5m`
+      : `Wait for your turn. Run: lmx lease acquire ${target} --wait 5m`;
 
-  const words = {
-    lease_held: [`${address} ${situation(grant)}.`, getIt],
+  const messages = {
+    lease_held: [`${address} ${describeGrant(grant, actor)}.`, acquireHint],
     lease_lost: [
-      `That lease has ended: ${address} ${situation(grant)}.`,
-      `Read the terminal again first. ${getIt}`,
+      `That lease has ended: ${address} ${describeGrant(grant, actor)}.`,
+      `Read the terminal again first. ${acquireHint}`,
     ],
     lease_unreconciled: [
       `The lease of ${address} is damaged, or leasemux has no record of this terminal.`,
-      `The person repairs it with: lmx lease release ${target} (or lease take)`,
+      isAgent(actor)
+        ? 'Ask the user to repair it by releasing or taking the lease.'
+        : `Release or take the lease to repair it. Run: lmx lease release ${target}`,
     ],
     terminal_starting: [`${address} is still starting.`, 'Try again in a moment.'],
-    not_allowed: ['Only the person may take a terminal.', getIt],
+    not_allowed: ['Only the user may take a terminal.', acquireHint],
     person_typing: activity.browsing
-      ? [`The person is using copy mode or a picker in ${address}.`, 'Try again when they have left it.']
-      : [`The person is typing in ${address}.`, 'Try again in a few seconds.'],
+      ? [`The user is in copy mode or a picker in ${address}.`, 'Try again when they have left it.']
+      : [`The user is typing in ${address}.`, 'Try again in a few seconds.'],
   } satisfies Record<typeof code, [string, string]>;
 
-  const [message, hint] = words[code];
+  const [message, hint] = messages[code];
   return new LeasemuxError(code, message, hint, {
     ...(grant && {
       holder: grant.holder,
@@ -57,14 +62,14 @@ export function terminalExited({ address }: Guarded): LeasemuxError {
   return new LeasemuxError(
     'terminal_exited',
     `The program in ${address} has exited.`,
-    `See its output with lmx read ${target}, then restart, launch or kill it.`,
+    `Read its output, then restart, launch or kill it. Run: lmx read ${target}`,
   );
 }
 
-export function tooManyAttempts({ address }: Guarded): LeasemuxError {
+export function tooManyAttempts({ address }: Guarded, attempts: number): LeasemuxError {
   return new LeasemuxError(
     'terminal_busy',
-    `${address} changed under every attempt.`,
+    `${address} kept changing; gave up after ${attempts} attempts.`,
     'Nothing was done. Try again.',
   );
 }

@@ -1,2 +1,2 @@
-/** Short, so that the lease of an MCP server that was killed ends within 30 s even with no lmx running. */
+/** Short enough that a killed MCP server's lease expires within 30 s, even if no lmx process is running. */
 export const SERVER_TTL_MS = 20_000;

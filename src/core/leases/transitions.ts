@@ -1,5 +1,5 @@
-import { PERSON } from '../types.js';
 import type { ProcessIdentity } from '../system/identity.js';
+import { PERSON } from '../types.js';
 import { isAgent, type LeaseState, type LeaseGrant } from './lease-state.js';
 
 export type Refusal =
@@ -22,7 +22,7 @@ export type LeaseAction =
 export interface TransitionContext {
   now: number;
   defaultTtl: number;
-  /** The process named in the grant is proven dead. */
+  /** The grant's process is known to have exited. */
   processDied: boolean;
 }
 
@@ -32,7 +32,7 @@ export type Transition = Change | { refusal: Refusal } | 'unchanged';
 const refuse = (refusal: Refusal) => ({ refusal });
 const changeTo = (grant: LeaseGrant | null): Change => ({ grant, raisesFence: true });
 
-function live(
+function liveGrant(
   holder: string,
   { ttl, process }: LeaseTerms,
   now: number,
@@ -43,41 +43,49 @@ function live(
 }
 
 export function reservation(holder: string, token: string, terms: LeaseTerms, now: number): LeaseGrant {
-  return { ...live(holder, terms, now), state: 'reserved', deadline: now + terms.ttl, token };
+  return { ...liveGrant(holder, terms, now), state: 'reserved', deadline: now + terms.ttl, token };
 }
 
-/** What `actor` asking for `move` does to a lease. Apply `lapse` first. */
+/** Computes the effect of `actor` requesting `action`. Apply `dueExpiry` first. */
 export function transition(
   lease: LeaseState,
   actor: string,
-  move: LeaseAction,
-  at: TransitionContext,
+  action: LeaseAction,
+  context: TransitionContext,
 ): Transition {
   const { grant } = lease;
-  if (move.kind === 'take') return isAgent(actor) ? refuse('not_allowed') : take(lease, at);
-  if (move.kind === 'release' && !isAgent(actor)) return giveBack(lease, at);
+  if (action.kind === 'take') return isAgent(actor) ? refuse('not_allowed') : take(lease, context);
+  if (action.kind === 'release' && !isAgent(actor)) return releaseAsUser(lease, context);
   if (lease.unreconciled) return refuse('lease_unreconciled');
 
-  if (move.kind === 'activate') {
-    if (grant?.token !== move.token) return 'unchanged';
-    return changeTo(move.keep && live(actor, move.keep, at.now));
+  if (action.kind === 'activate') {
+    if (grant?.token !== action.token) return 'unchanged';
+    return changeTo(action.keep && liveGrant(actor, action.keep, context.now));
   }
   if (grant?.state === 'reserved') return refuse('terminal_starting');
 
   const holds = grant?.holder === actor && grant.state === 'live';
-  switch (move.kind) {
+  switch (action.kind) {
     case 'reserve':
-      return !grant || holds ? changeTo(reservation(actor, move.token, move, at.now)) : refuse('lease_held');
+      return !grant || holds
+        ? changeTo(reservation(actor, action.token, action, context.now))
+        : refuse('lease_held');
     case 'acquire':
-      if (holds) return renew(grant, move, at.now);
+      if (holds) return renew(grant, action, context.now);
       if (grant && grant.successor !== actor) return refuse('lease_held');
-      return changeTo(live(actor, { ttl: move.ttl ?? at.defaultTtl, process: move.process ?? null }, at.now));
+      return changeTo(
+        liveGrant(
+          actor,
+          { ttl: action.ttl ?? context.defaultTtl, process: action.process ?? null },
+          context.now,
+        ),
+      );
     case 'renew':
-      return holds ? renew(grant, move, at.now) : refuse('lease_lost');
+      return holds ? renew(grant, action, context.now) : refuse('lease_lost');
     case 'handoff': {
       if (!holds) return refuse(grant ? 'lease_held' : 'lease_lost');
-      const deadline = at.now + (move.ttl ?? (isAgent(actor) ? grant.ttl : at.defaultTtl));
-      return changeTo({ ...grant, state: 'handoff', successor: move.to, deadline });
+      const deadline = context.now + (action.ttl ?? (isAgent(actor) ? grant.ttl : context.defaultTtl));
+      return changeTo({ ...grant, state: 'handoff', successor: action.to, deadline });
     }
     case 'release':
       if (!grant) return 'unchanged';
@@ -88,38 +96,43 @@ export function transition(
 function renew(grant: LeaseGrant, terms: Partial<LeaseTerms>, now: number): Transition {
   if (!isAgent(grant.holder)) return 'unchanged';
   const renewed = { ttl: terms.ttl ?? grant.ttl, process: terms.process ?? grant.process };
-  return { grant: live(grant.holder, renewed, now), raisesFence: false };
+  return { grant: liveGrant(grant.holder, renewed, now), raisesFence: false };
 }
 
 function take({ grant, unreconciled }: LeaseState, { now, defaultTtl }: TransitionContext): Transition {
-  if (!grant) return changeTo(live(PERSON, { ttl: defaultTtl, process: null }, now));
+  if (!grant) return changeTo(liveGrant(PERSON, { ttl: defaultTtl, process: null }, now));
   if (grant.holder === PERSON && grant.state === 'live' && !unreconciled) return 'unchanged';
-  return changeTo(live(PERSON, grant, now, isAgent(grant.holder) ? grant.holder : grant.displaced));
+  return changeTo(liveGrant(PERSON, grant, now, isAgent(grant.holder) ? grant.holder : grant.displaced));
 }
 
-// The person's release also ends an agent's lease, which nothing else but time could.
-function giveBack({ grant, unreconciled }: LeaseState, { now, processDied }: TransitionContext): Transition {
+// A release by the user also ends an agent's lease, which would otherwise last until it expires.
+function releaseAsUser(
+  { grant, unreconciled }: LeaseState,
+  { now, processDied }: TransitionContext,
+): Transition {
   if (!grant && !unreconciled) return 'unchanged';
-  return changeTo(grant?.displaced && !processDied ? live(grant.displaced, grant, now) : null);
+  return changeTo(grant?.displaced && !processDied ? liveGrant(grant.displaced, grant, now) : null);
 }
 
 export type Expiry = Change & { action: 'expire' | 'rollback' | 'respawn'; detail?: string };
 
-/** What time, a death or a respawn has done to a lease, whether or not tmux has noticed. */
+/**
+ * The change that is due to a passed deadline, a dead holder or a respawn, whether or not tmux has noticed.
+ */
 export function dueExpiry(
   { grant, respawned }: LeaseState,
   { now, processDied }: TransitionContext,
 ): Expiry | null {
   if (!grant) return null;
-  const personHoldsLive = !isAgent(grant.holder) && grant.state === 'live';
-  if (respawned) return { action: 'respawn', ...changeTo(personHoldsLive ? grant : null) };
-  if (personHoldsLive) return null;
+  const userHoldsLive = !isAgent(grant.holder) && grant.state === 'live';
+  if (respawned) return { action: 'respawn', ...changeTo(userHoldsLive ? grant : null) };
+  if (userHoldsLive) return null;
 
   const isDue = grant.deadline !== null && grant.deadline <= now;
-  // A holder often hands off because it is about to exit, so its death does not end the offer.
+  // A holder often hands off just before it exits, so its exit does not cancel the handoff.
   if (grant.state === 'handoff') {
     return isDue
-      ? { action: 'rollback', ...changeTo(live(grant.holder, grant, now, grant.displaced)) }
+      ? { action: 'rollback', ...changeTo(liveGrant(grant.holder, grant, now, grant.displaced)) }
       : null;
   }
   if (processDied) return { action: 'expire', detail: 'its process ended', ...changeTo(null) };

@@ -3,20 +3,20 @@ import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { makeFolder } from '../system/files.js';
 
-/** Where a terminal's own files are. `shell` is the only part that a sandbox may write to. */
+/** A terminal's state directories. `shell` is the only one that a sandbox may write to. */
 export interface Folders {
   root: string;
   shell: string;
   output: string;
 }
 
-const UNCLAIMED_MS = 3_600_000;
+const ORPHAN_AGE_MS = 3_600_000;
 
 function parentFolder({ paths, store }: Context, isHeadless: boolean): string {
   return `${paths.state}/terminals/${isHeadless ? 'headless' : store.serverKey}`;
 }
 
-// Not join, which would take a tenth of a listing.
+// Avoids `path.join`, which would account for a tenth of a listing's time.
 export const foldersAt = (root: string): Folders => ({
   root,
   shell: `${root}/shell`,
@@ -31,12 +31,12 @@ export function removeFolders({ root }: Folders): void {
   rmSync(root, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** Removes what panes that closed by themselves have left. A young folder may belong to one that is starting. */
-export function removeFoldersExcept(context: Context, living: readonly Folders[]): void {
+/** Removes the directories of panes that closed on their own. Skips recent ones, which may be starting. */
+export function removeFoldersExcept(context: Context, inUse: readonly Folders[]): void {
   const parent = makeFolder(parentFolder(context, false));
   for (const path of readdirSync(parent).map((name) => join(parent, name))) {
     const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity);
-    if (age > UNCLAIMED_MS && !living.some(({ root }) => root === path))
+    if (age > ORPHAN_AGE_MS && !inUse.some(({ root }) => root === path))
       rmSync(path, { recursive: true, force: true });
   }
 }

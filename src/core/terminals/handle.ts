@@ -5,7 +5,10 @@ import { processes } from '../system/processes.js';
 import type { CaptureOptions, ScreenView } from '../tmux/capture.js';
 import type { Folders } from './folders.js';
 
-/** What a backend offers for one terminal. Like `Guarded`, it speaks of what was seen last. */
+/**
+ * The interface that each backend implements for a terminal. As in `Guarded`, properties hold the last
+ * observed state.
+ */
 export interface TerminalHandle extends Guarded {
   readonly name: string;
   readonly paneId: string | null;
@@ -16,22 +19,22 @@ export interface TerminalHandle extends Guarded {
   readonly cwd: string;
   readonly exitCode: number | null;
   readonly folders: Folders;
-  /** Encoded; see input-mark.ts. */
+  /** The encoded mark of the last input. See input/mark.ts. */
   readonly lastInput: string;
 
   capture(options?: CaptureOptions): Promise<string>;
   view(scrollback?: number): Promise<ScreenView>;
-  /** Stops any recorder of ours. False if the user's own pipe leaves no room for a new one. */
+  /** Stops our recorder, if any. Returns false if the user's own `pipe-pane` prevents starting a new one. */
   freeRecorder(): Promise<boolean>;
-  /** Guarded, like a write. */
+  /** Closes the terminal. Like `write`, it returns false if the state has changed. */
   remove(): Promise<boolean>;
 }
 
 export function terminalGone(address: string): LeasemuxError {
-  return new LeasemuxError('not_found', `${address} has closed.`, 'See what is there with: lmx ls');
+  return new LeasemuxError('not_found', `${address} has closed.`, 'Run: lmx ls');
 }
 
-/** Looks again, and says whether the terminal is still there. */
+/** Refreshes the terminal, and returns whether it still exists. */
 export function stillExists(terminal: Guarded): Promise<boolean> {
   return terminal.refresh().then(
     () => true,
@@ -42,11 +45,11 @@ export function stillExists(terminal: Guarded): Promise<boolean> {
   );
 }
 
-/** The status of a terminal that has exited: undefined while it is yet to be known, null if it never will be. */
+/** The exit status of an exited terminal: undefined if it is not available yet, null if it never will be. */
 export async function finalStatus(terminal: TerminalHandle): Promise<number | null | undefined> {
   if (terminal.exitCode !== null) return terminal.exitCode;
   if (processes.inspect(terminal.pid)) return undefined;
-  // tmux 3.2a tells of a signal only on the screen.
+  // tmux 3.2a reports a fatal signal only on the screen.
   const [, kind, number] =
     [...(await terminal.capture()).matchAll(/Pane is dead \((status|signal) (\d+)/g)].at(-1) ?? [];
   return kind ? Number(number) + (kind === 'signal' ? 128 : 0) : null;

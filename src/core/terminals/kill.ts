@@ -3,8 +3,8 @@ import { throughGate } from '../leases/gate.js';
 import { removeApprovalRequests } from '../store/approval-records.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { helperArgv, runOnExit } from '../system/helpers.js';
-import { processes } from '../system/processes.js';
 import { killOrphans, type ProcessSet, processSetOf } from '../system/orphans.js';
+import { processes } from '../system/processes.js';
 import { removeFolders } from './folders.js';
 import { stillExists, type TerminalHandle } from './handle.js';
 
@@ -13,53 +13,62 @@ export interface Survivor {
   name: string;
 }
 
-/** An argv has a limit, and a terminal with a fork bomb must still be closable. */
-const MEMBERS_IN_ARGV = 100;
+/**
+ * Keeps the sweeper's arguments under the system limit, so that even a terminal with a fork bomb can be
+ * closed.
+ */
+const MAX_PIDS_IN_ARGV = 100;
 
-function familyIn({ pid, exited }: TerminalHandle): ProcessSet {
-  // A living process with the pid of an exited terminal is a stranger.
+function processSetIn({ pid, exited }: TerminalHandle): ProcessSet {
+  // If a live process has the pid of an exited terminal, the pid was reused.
   const pidWasReused = exited && processes.inspect(pid)?.zombie === false;
   return pidWasReused ? { leader: pid, members: [] } : processSetOf(pid);
 }
 
-/** If we die after the close, no later call could find these processes. Returns the way to call it off. */
-function endRemainsAtDeath(families: readonly ProcessSet[]): () => void {
-  const abridged = families.map(({ leader, members }) => ({
+/**
+ * Has a helper kill the orphans if this process dies after closing the terminals, since no later call could
+ * find them. Returns a function that cancels it.
+ */
+function killOrphansOnExit(processSets: readonly ProcessSet[]): () => void {
+  const truncated = processSets.map(({ leader, members }) => ({
     leader,
-    members: members.filter(({ pid }, index) => pid === leader || index < MEMBERS_IN_ARGV),
+    members: members.filter(({ pid }, index) => pid === leader || index < MAX_PIDS_IN_ARGV),
   }));
-  return runOnExit(helperArgv('sweeper', '--if-closed', ...abridged.map((one) => JSON.stringify(one))));
+  return runOnExit(helperArgv('sweeper', '--if-closed', ...truncated.map((set) => JSON.stringify(set))));
 }
 
-/** Closes terminals with the guarded `remove`, then ends what they leave behind, such as `nohup` children. */
+/**
+ * Closes terminals through the gate with `remove`, then kills the processes left behind, such as `nohup`
+ * children.
+ */
 export async function kill(
   call: Call,
   terminals: readonly [TerminalHandle, ...TerminalHandle[]],
   remove: () => Promise<boolean>,
   token?: string,
 ): Promise<Survivor[]> {
-  let families: ProcessSet[] = [];
-  let callOffSweep: (() => void) | undefined;
+  let processSets: ProcessSet[] = [];
+  let cancelSweep: (() => void) | undefined;
   try {
     await throughGate(call, terminals, { kills: true, token }, async () => {
-      families = terminals.map(familyIn);
-      callOffSweep = endRemainsAtDeath(families);
+      processSets = terminals.map(processSetIn);
+      cancelSweep = killOrphansOnExit(processSets);
       if (await remove()) return true;
-      callOffSweep();
-      callOffSweep = undefined;
+      cancelSweep();
+      cancelSweep = undefined;
       return false;
     });
 
     const closed: TerminalHandle[] = [];
-    // A window that is linked into another session lives on there.
+    // A window that is linked into another session stays open there.
     for (const terminal of terminals) if (!(await stillExists(terminal))) closed.push(terminal);
     const survivors = await killOrphans(
-      closed.flatMap((terminal) => families[terminals.indexOf(terminal)] ?? []),
+      closed.flatMap((terminal) => processSets[terminals.indexOf(terminal)] ?? []),
     );
     for (const terminal of closed) removeTerminalData(call, terminal);
     return survivors.map(({ pid, name }) => ({ pid, name }));
   } finally {
-    callOffSweep?.();
+    cancelSweep?.();
   }
 }
 

@@ -1,4 +1,4 @@
-// What a terminal's profile, and the calling agent's, add to a call.
+// The restrictions that a terminal's profile and the calling agent's profile place on a call.
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { isAgent } from '../leases/lease-state.js';
@@ -14,18 +14,21 @@ import type { TerminalHandle } from './handle.js';
 import type { Bounds } from './run/paging.js';
 import { enforcedProfile } from './sandboxed.js';
 
-/** `look` sees no output, and `read` changes nothing. */
+/** `look` reads only metadata, `read` also reads output, and `change` writes. */
 export type Intent = 'look' | 'read' | 'change';
 
 export interface TerminalPolicy {
   bounds: Bounds;
   timeLimitMs: number;
-  /** Undefined if this caller's commands are not judged here. Throws the refusal. */
+  /** Throws if the command rules refuse the command. Undefined if no rules apply to this caller. */
   checkCommand?(action: PolicyRequest['action'], command: string, submission: Submission): Promise<void>;
 }
 
-/** The secrets are read from the process that has them, so that we need not keep them. */
-async function learnSecrets(
+/**
+ * Adds the terminal's secrets to the call, for redaction. They are read from its process, so that we never
+ * store them.
+ */
+async function collectSecrets(
   call: Call,
   terminal: TerminalHandle,
   profile: Profile,
@@ -48,16 +51,16 @@ async function learnSecrets(
     return void call.secrets.push(...fetched.values());
   throw new LeasemuxError(
     'not_allowed',
-    `The output of ${terminal.address} may hold a secret that can no longer be masked.`,
-    'Ask the person to read it, or launch it again.',
+    `The output of ${terminal.address} may contain a secret that can no longer be masked.`,
+    'Ask the user to read it, or launch the terminal again.',
   );
 }
 
-export function requireAsConfined(terminal: TerminalHandle, ceiling: Profile | undefined): void {
-  if (!ceiling) return;
+export function requireAsConfined(terminal: TerminalHandle, agentProfile: Profile | undefined): void {
+  if (!agentProfile) return;
   const enforced = enforcedProfile(terminal);
-  const actual = confinementOf(enforced ?? { ...ceiling, layers: [] });
-  if (isAtLeastAsConfined(actual, confinementOf(ceiling))) return;
+  const actual = confinementOf(enforced ?? { ...agentProfile, layers: [] });
+  if (isAtLeastAsConfined(actual, confinementOf(agentProfile))) return;
   const wasReplaced = !enforced && confines(terminal.record?.profile);
   throw new LeasemuxError(
     'not_allowed',
@@ -76,31 +79,31 @@ export async function policyFor(
 ): Promise<TerminalPolicy> {
   const own = terminal.record?.profile;
   const workspace = root ?? own?.root ?? terminal.cwd;
-  const ceiling = await ceilingOf(call, workspace || call.paths.home);
+  const agentProfile = await ceilingOf(call, workspace || call.paths.home);
   if (intent === 'change') {
-    requireAsConfined(terminal, ceiling);
+    requireAsConfined(terminal, agentProfile);
     // The pane can be respawned while the call waits for a lock, a prompt or an approval.
     const { pid } = terminal;
     terminal.checkBeforeWrite = () => {
-      if (terminal.pid !== pid) requireAsConfined(terminal, ceiling);
+      if (terminal.pid !== pid) requireAsConfined(terminal, agentProfile);
     };
   }
-  if (own) await learnSecrets(call, terminal, own, intent);
+  if (own) await collectSecrets(call, terminal, own, intent);
 
-  const profile = own ? combine(own, ceiling) : ceiling;
+  const profile = own ? combine(own, agentProfile) : agentProfile;
   const { timeoutMs, maxLines, maxBytes } = limitsOf(profile);
-  const bounded = {
+  const limitsOnly = {
     bounds: { maxLines, maxBytes: Math.min(maxBytes, limits.replyBytes) },
     timeLimitMs: timeoutMs,
   };
-  if (!profile || !isAgent(call.actor) || intent !== 'change') return bounded;
-  const [{ checksCommands: judgesCommands }, { requirePermission }] = await Promise.all([
+  if (!profile || !isAgent(call.actor) || intent !== 'change') return limitsOnly;
+  const [{ checksCommands }, { requirePermission }] = await Promise.all([
     import('../profiles/verdict.js'),
     import('../profiles/approvals.js'),
   ]);
-  if (!judgesCommands(profile)) return bounded;
+  if (!checksCommands(profile)) return limitsOnly;
   return {
-    ...bounded,
+    ...limitsOnly,
     async checkCommand(action, command, submission) {
       await terminal.refresh();
       await requirePermission(call, profile, submission, {

@@ -1,5 +1,5 @@
-import { redact } from '../redact.js';
 import { lastBytes, lastInJson } from '../format/text.js';
+import { redact } from '../redact.js';
 import type { CaptureOptions } from '../tmux/capture.js';
 import type { TerminalHandle } from './handle.js';
 import { Output } from './run/output.js';
@@ -7,7 +7,7 @@ import { type Bounds, cursorAt, type Page } from './run/paging.js';
 import { beginRun, endRun, openRun } from './run/runs.js';
 import { replaceSpool } from './run/spool.js';
 
-/** Without the padding that the screen adds to each line and below the last. */
+/** Removes trailing blanks from each line, and trailing blank lines. */
 export function trimScreen(screen: string): string {
   return screen
     .split('\n')
@@ -16,16 +16,19 @@ export function trimScreen(screen: string): string {
     .trimEnd();
 }
 
-/** Past the limit the newest text is kept, and the cursor pages through a copy of all of it. */
+/**
+ * Reads the screen. Over the size limit, returns the newest text and a cursor for paging through a copy of
+ * all of it.
+ */
 export async function read(
   terminal: TerminalHandle,
   options: CaptureOptions,
-  { maxBytes, maxJsonBytes = Infinity, needles = [] }: Bounds,
+  { maxBytes, maxJsonBytes = Infinity, secretStrings = [] }: Bounds,
 ): Promise<Page> {
-  // tmux's notice on a dead pane pushes the top line, often the only one, into the history.
+  // tmux's "Pane is dead" notice pushes the top line, often the only one, into the scrollback.
   const scrollback = Math.max(options.scrollback ?? 0, terminal.exited ? 1 : 0);
-  // Masked before it is cut, because half a secret no longer looks like one.
-  const screen = redact(await terminal.capture({ ...options, scrollback }), needles);
+  // Redact before truncating, because a partial secret would no longer match.
+  const screen = redact(await terminal.capture({ ...options, scrollback }), secretStrings);
   const whole = trimScreen(screen).replace(/\n{3,}(?=.*Pane is dead.*$)/, '\n\n');
   const text = lastBytes(whole, Math.min(maxBytes, lastInJson(Buffer.from(whole), maxJsonBytes).length));
   if (text.length === whole.length) {

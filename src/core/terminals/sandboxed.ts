@@ -1,4 +1,5 @@
-// tmux's respawn-pane puts another process in a pane, and keeps the options that link it to our record.
+// tmux's respawn-pane replaces a pane's process but keeps the options that link the pane to our record, so
+// the record alone does not prove that a sandbox is in place.
 import { confines } from '../profiles/profile.js';
 import type { Profile } from '../store/profile-format.js';
 import type { Store } from '../store/store.js';
@@ -6,10 +7,10 @@ import { terminalRecords } from '../store/terminal-records.js';
 import { pidOf } from '../system/identity.js';
 import type { TerminalHandle } from './handle.js';
 
-/** The profile of the process that is in the terminal now. Undefined unless we launched that process. */
+/** The profile of the terminal's current process. Undefined unless we launched that process. */
 export function enforcedProfile(terminal: TerminalHandle, record = terminal.record): Profile | undefined {
   if (!record?.profile || terminal.paneId === null) return record?.profile;
-  // The process is recorded just after the pane is made, unless it has already ended.
+  // The process is recorded just after the pane is created, unless it has already exited.
   const isOurs = record.process
     ? pidOf(record.process) === terminal.pid
     : terminal.exited || (terminal.lease.grant?.state === 'reserved' && !terminal.lease.respawned);
@@ -19,7 +20,7 @@ export function enforcedProfile(terminal: TerminalHandle, record = terminal.reco
 export function isSandboxed(store: Store, terminal: TerminalHandle): boolean {
   const { record } = terminal;
   if (!record || !confines(record.profile)) return false;
-  // A launch holds the record as it was before the process started.
+  // During a launch, the handle's record predates the process, so reload it.
   const current = record.process ? record : terminalRecords(store).get(record.id);
   return enforcedProfile(terminal, current) !== undefined;
 }

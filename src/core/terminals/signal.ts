@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { shellWord } from '../format/text.js';
 import { asWriter } from '../leases/gate.js';
 import { terminalExited } from '../leases/refusals.js';
 import { foregroundOf } from '../system/processes.js';
@@ -28,15 +29,15 @@ export function signalForeground(
   fence?: number,
 ): Promise<void> {
   return asWriter(call, terminal, { fence }, async (write) => {
-    // A write of nothing has the backend confirm the lease.
+    // An empty write makes the backend verify the lease.
     await write({});
     const foreground = foregroundOf(terminal.pid);
     if (!foreground) throw terminalExited(terminal);
     if (sendSignal(-foreground.pid, signal)) return;
     throw new LeasemuxError(
       'not_allowed',
-      `The job in ${terminal.address} has ended, or is another user's.`,
-      'Try lmx send with --keys C-c',
+      `Cannot signal the job in ${terminal.address}: it has ended, or belongs to another user.`,
+      `Send Ctrl-C instead. Run: lmx send ${shellWord(terminal.address)} --keys C-c`,
     );
   });
 }

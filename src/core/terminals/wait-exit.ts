@@ -11,40 +11,46 @@ import { interactiveShell } from './shell/names.js';
 import { exitStatusOf, type ForegroundShell, foregroundShell, shellState } from './shell/state.js';
 import { type Condition, isBehindInput } from './wait.js';
 
-/** Only a shell with our hooks: a script that starts one, or an rc file, may call exec as part of starting. */
+/**
+ * Watches only a shell that has loaded our hooks, because a wrapper script or an rc file may call exec during
+ * startup.
+ */
 function originNow(terminal: TerminalHandle): Origin {
   const { pid, exited } = terminal;
   const name = !exited && shellState(terminal, pid) && interactiveShell(processes.argv(pid));
   return { time: Date.now(), terminalPid: pid, shell: name ? watchShell(name, pid) : null };
 }
 
-/** zsh ends with 1 on a signal. Other shells give the status of whichever command ended last. */
+/**
+ * Only zsh's report is reliable: it reports 1 on a signal, while other shells report the last command's
+ * status.
+ */
 function reportedExit(terminal: TerminalHandle, { shell }: Origin): RunEnd | null {
   const exitCode = shell?.name === 'zsh' ? exitStatusOf(terminal) : null;
   return exitCode === null || exitCode === 1 ? null : { exitCode, shellExited: true };
 }
 
-/** How the command ended after which the shell shows its prompt. */
+/** The result of the command that preceded the shell's current prompt. */
 function endAtPrompt(terminal: TerminalHandle, { name, pid, state }: ForegroundShell): RunEnd {
   const input = lastInputOf(terminal);
   if (!state) {
     const hadHooks = pid === terminal.pid && input?.prompts !== undefined;
     return hadHooks ? failed('shell_replaced') : { exitCode: null, shellExited: false };
   }
-  // Keys such as Ctrl-Z come after the job that they stop, so they do not tell when it began.
-  const began = input?.submits ? input.time : name === 'fish' || state.status > 128 ? 0 : Infinity;
+  // Keys such as Ctrl-Z are sent after the job starts, so their time is not the job's start time.
+  const startedAt = input?.submits ? input.time : name === 'fish' || state.status > 128 ? 0 : Infinity;
   const isSuspended =
     input?.prompts === state.prompts - 1 &&
     [0, suspended().exitCode].includes(state.status) &&
-    hasSuspendedJob(pid, began);
+    hasSuspendedJob(pid, startedAt);
   return isSuspended ? suspended() : { exitCode: state.status, shellExited: false };
 }
 
-/** The end of a command that no run began, or of the terminal's program. */
-async function lookForCommandEnd(terminal: TerminalHandle, origin: Origin): Promise<RunEnd | null> {
+/** Detects the end of a command that was not started by `run`, or of the terminal's program. */
+async function detectCommandEnd(terminal: TerminalHandle, origin: Origin): Promise<RunEnd | null> {
   const exists = await stillExists(terminal);
   const loss = await detectLoss(terminal, origin, exists, () => reportedExit(terminal, origin));
-  // Where the program is no shell, a signal's status is its own.
+  // If the program is not a shell, the status from a signal is its own exit code.
   if (loss?.exitCode && !origin.shell) return { exitCode: loss.exitCode, shellExited: true };
   if (loss || terminal.exited) return loss;
 
@@ -54,15 +60,18 @@ async function lookForCommandEnd(terminal: TerminalHandle, origin: Origin): Prom
   return isAtPrompt ? endAtPrompt(terminal, shell) : null;
 }
 
-/** The end of the last run, else of the shell's current command, else of the terminal's program. */
+/**
+ * Waits for the last run to end. Without one, waits for the shell's current command or the terminal's
+ * program.
+ */
 export function untilExit(): Condition {
-  // Both are kept, so that the end of a later run or program is not taken for this one's.
+  // Kept between polls, so that the end of a later run or program is not mistaken for this one's.
   let run: Run | undefined;
   let origin: Origin | undefined;
   return async (_, terminal) => {
     run ??= runsOf(terminal).find(({ nonce }) => nonce === lastInputOf(terminal)?.run);
     if (!origin || (!origin.shell && origin.terminalPid === terminal.pid)) origin = originNow(terminal);
-    const end = await (run ? detectEnd(terminal, run) : lookForCommandEnd(terminal, origin));
+    const end = await (run ? detectEnd(terminal, run) : detectCommandEnd(terminal, origin));
     return end ? { reason: 'exited', exitCode: end.exitCode, run, failure: end.failure } : undefined;
   };
 }

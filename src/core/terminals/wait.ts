@@ -2,11 +2,11 @@ import { runInNewContext } from 'node:vm';
 import type { Call } from '../context.js';
 import { LeasemuxError, messageOf } from '../errors.js';
 import { terminalExited } from '../leases/refusals.js';
+import type { Failure } from '../run-failures.js';
 import type { Status } from '../types.js';
 import { stillExists, terminalGone, type TerminalHandle } from './handle.js';
 import { lastInputOf, outputSince } from './input/mark.js';
 import { trimScreen } from './read.js';
-import type { Failure } from '../run-failures.js';
 import { Output } from './run/output.js';
 import { type Run, runsOf } from './run/runs.js';
 import { foregroundShell } from './shell/state.js';
@@ -21,10 +21,10 @@ export interface ConditionResult {
   failure?: Failure;
 }
 
-/** Looks once, and answers if what is awaited has come. */
+/** Checks once. Returns a result if the condition is met. */
 export type Condition = (call: Call, terminal: TerminalHandle) => Promise<ConditionResult | undefined>;
 
-/** How long input may take to show an effect. */
+/** How long input may take to have a visible effect. */
 const REACTION_MS = 300;
 const PATTERN_TIMEOUT_MS = 2000;
 
@@ -33,7 +33,7 @@ function compile(source: string): (text: string) => string | undefined {
     new LeasemuxError(
       'bad_input',
       `--match: ${messageOf(error)}.`,
-      'Give a simple JavaScript regular expression.',
+      'Use a simple JavaScript regular expression.',
     );
   let pattern: RegExp;
   try {
@@ -43,7 +43,7 @@ function compile(source: string): (text: string) => string | undefined {
   }
   return (text) => {
     try {
-      // Only a timeout stops a pattern that backtracks for ever.
+      // Runs in a VM context, whose timeout is the only way to stop catastrophic backtracking.
       return runInNewContext(
         'pattern.exec(text)?.[0]',
         { pattern, text },
@@ -63,7 +63,7 @@ export function matching(source: string): Condition {
     const mark = lastInputOf(terminal);
     const { text, echoSeen } = mark ? outputSince(view, mark) : { text: view.joined, echoSeen: true };
     const echoMayBeHalfDrawn = mark && !echoSeen && Date.now() - mark.time < REACTION_MS;
-    // A run's recording has what has scrolled out of the history.
+    // A run's recording also has the output that no longer fits in the scrollback.
     const run = mark?.startsRun ? runsOf(terminal).find(({ nonce }) => nonce === mark.run) : undefined;
     const onScreen = echoMayBeHalfDrawn ? undefined : (search(`${trimScreen(text)}\n`) ?? search(text));
     const match = onScreen ?? (run && search(new Output(run).text()));
@@ -83,7 +83,7 @@ export function quietFor(quietMs: number): Condition {
   };
 }
 
-/** Whether a shell has yet to act on the last line that it was sent. */
+/** Whether the shell has not yet started on the last line sent to it. */
 export function isBehindInput(terminal: TerminalHandle): boolean {
   const input = lastInputOf(terminal);
   const state = foregroundShell(terminal)?.state;
@@ -97,9 +97,12 @@ export function inStatus(wanted: readonly Status[]): Condition {
   return async (call, terminal) => {
     const exists = await stillExists(terminal);
     const { status, turnIsOver } = exists ? await statusOf(call, terminal) : { status: 'exited' as const };
-    // A turn that is over was working, is done even if the person has already seen it, and is idle.
+    // A finished turn satisfies `working`, `idle` and `done`, even if the user has already viewed it.
     const reached: Status[] = turnIsOver ? ['working', 'done', 'idle'] : [status];
-    if (wanted.some((one) => reached.includes(one)) && !(status === 'idle' && isBehindInput(terminal))) {
+    if (
+      wanted.some((candidate) => reached.includes(candidate)) &&
+      !(status === 'idle' && isBehindInput(terminal))
+    ) {
       return { reason: 'status', exitCode: terminal.exitCode };
     }
     if (status === 'exited') throw exists ? terminalExited(terminal) : terminalGone(terminal.address);

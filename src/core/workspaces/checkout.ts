@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/repository.js';
-import type { Checkout } from '../types.js';
 import { isDirectory, isFile, readIfPossible } from '../system/files.js';
+import type { Checkout } from '../types.js';
 
-/** From git's own files, because a process for each workspace would slow the list. */
+/** Reads git's files directly, because spawning git for each workspace would slow down the listing. */
 export function checkoutOf(root: string): Checkout | null {
   const dotGit = join(root, '.git');
   const link = isFile(dotGit) ? /^gitdir: (.*)/.exec(readIfPossible(dotGit) ?? '')?.[1] : undefined;
@@ -18,7 +18,7 @@ export function checkoutOf(root: string): Checkout | null {
   };
 }
 
-/** A sandbox can plant this file to point git at a config of its own, which can name commands. */
+/** A sandboxed process can create `.git/commondir` to point git at its own config, which can run commands. */
 export function isSafeToInspect(root: string): boolean {
   return !(isDirectory(join(root, '.git')) && existsSync(join(root, '.git/commondir')));
 }

@@ -1,10 +1,10 @@
 import type { Context } from '../context.js';
-import type { Terminal, Workspace } from '../types.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import type { observe } from '../terminals/status/observe.js';
 import { describeTerminal, statusesOf } from '../terminals/status/status.js';
-import type { WorkspaceHandle } from './inventory.js';
+import type { Terminal, Workspace } from '../types.js';
 import { checkoutOf } from './checkout.js';
+import type { WorkspaceHandle } from './inventory.js';
 
 function asWorkspace(
   workspace: WorkspaceHandle,
@@ -24,29 +24,29 @@ function asWorkspace(
   };
 }
 
-/** Each worktree straight after its main checkout, where that is listed. */
+/** Places each worktree directly after its main checkout, if that is in the list. */
 function byRepository(workspaces: Workspace[]): Workspace[] {
   const roots = new Set(workspaces.map(({ root }) => root));
   const mainOf = ({ root, git }: Workspace) =>
     git && git.repository !== root && roots.has(git.repository) ? git.repository : undefined;
   const linked = workspaces.filter(mainOf);
   return workspaces
-    .filter((one) => !mainOf(one))
-    .flatMap((main) => [main, ...linked.filter((one) => mainOf(one) === main.root)]);
+    .filter((workspace) => !mainOf(workspace))
+    .flatMap((main) => [main, ...linked.filter((workspace) => mainOf(workspace) === main.root)]);
 }
 
 export async function describeWorkspaces(
   context: Context,
   workspaces: readonly WorkspaceHandle[],
-  look?: typeof observe,
+  observeTerminals?: typeof observe,
 ): Promise<{ workspaces: Workspace[]; described: Map<TerminalHandle, Terminal> }> {
   const described = new Map<TerminalHandle, Terminal>();
-  for (const [terminal, reading] of await statusesOf(
+  for (const [terminal, status] of await statusesOf(
     context,
     workspaces.flatMap(({ terminals }) => terminals),
-    look,
+    observeTerminals,
   )) {
-    described.set(terminal, await describeTerminal(context, terminal, reading));
+    described.set(terminal, await describeTerminal(context, terminal, status));
   }
   return {
     workspaces: byRepository(workspaces.map((workspace) => asWorkspace(workspace, described))),

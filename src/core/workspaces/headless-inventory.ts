@@ -1,51 +1,41 @@
 import type { Context } from '../context.js';
 import { removeTerminalRecord, type TerminalRecord } from '../store/terminal-records.js';
 import { isProvenDead } from '../system/identity.js';
-import { headlessProcesses } from '../terminals/backends/pty-processes.js';
-import { foldersOf, removeFolders } from '../terminals/folders.js';
 import { foreignPtyTerminal } from '../terminals/backends/foreign-pty.js';
 import { PtyTerminal } from '../terminals/backends/pty.js';
-import type { WorkspaceHandle } from './inventory.js';
+import { headlessProcesses } from '../terminals/backends/pty-processes.js';
+import { foldersOf, removeFolders } from '../terminals/folders.js';
+import type { TerminalHandle } from '../terminals/handle.js';
 
-/** Adds each headless terminal to its workspace, which is made up if tmux has none for that root. */
-export function withHeadless(
-  context: Context,
-  running: WorkspaceHandle[],
-  records: Iterable<TerminalRecord>,
-): WorkspaceHandle[] {
-  const workspaces = [...running];
-  for (const record of records) {
-    if (!record.headless) continue;
-    const { workspace: saved, name, host } = record.headless;
-    const folders = foldersOf(context, record.id, true);
-    if (isProvenDead(host)) {
-      removeFolders(folders);
+type HeadlessRecord = TerminalRecord & Required<Pick<TerminalRecord, 'headless'>>;
+
+const isHeadless = (record: TerminalRecord): record is HeadlessRecord => Boolean(record.headless);
+
+/** The headless terminals that this process should list. Deletes those whose host process has exited. */
+export function liveHeadlessRecords(context: Context, records: Iterable<TerminalRecord>): HeadlessRecord[] {
+  const live: HeadlessRecord[] = [];
+  for (const record of [...records].filter(isHeadless)) {
+    if (isProvenDead(record.headless.host)) {
+      removeFolders(foldersOf(context, record.id, true));
       removeTerminalRecord(context.store, record.id);
-      continue;
+    } else {
+      live.push(record);
     }
-    const process = headlessProcesses(context).get(record.id);
-    // A process with the headless backend serves its own terminals alone.
-    if (!process && context.backend === 'pty') continue;
-
-    let workspace = workspaces.find(({ key }) => key === saved.key);
-    if (!workspace) {
-      workspace = {
-        ...saved,
-        managed: true,
-        running: true,
-        instance: null,
-        sessionId: null,
-        recordedName: saved.name,
-        terminals: [],
-      };
-      workspaces.push(workspace);
-    }
-    const address = `${workspace.name}:${name}`;
-    workspace.terminals.push(
-      process
-        ? new PtyTerminal(process, address, name, record, folders)
-        : foreignPtyTerminal(address, name, record, folders),
-    );
   }
-  return workspaces;
+  // A process that uses the headless backend lists only its own terminals.
+  return context.backend === 'pty' ? live.filter(({ id }) => headlessProcesses(context).has(id)) : live;
+}
+
+export function headlessTerminal(
+  context: Context,
+  record: HeadlessRecord,
+  workspaceName: string,
+): TerminalHandle {
+  const { name } = record.headless;
+  const address = `${workspaceName}:${name}`;
+  const folders = foldersOf(context, record.id, true);
+  const process = headlessProcesses(context).get(record.id);
+  return process
+    ? new PtyTerminal(process, address, name, record, folders)
+    : foreignPtyTerminal(address, name, record, folders);
 }

@@ -1,20 +1,20 @@
 import type { Context } from '../context.js';
 import { isFailure } from '../errors.js';
 import { applyExpiry } from '../leases/changes.js';
-import type { Workspace } from '../types.js';
 import { type TerminalRecord, terminalRecords } from '../store/terminal-records.js';
 import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
 import { isDirectory } from '../system/files.js';
-import type { TerminalHandle } from '../terminals/handle.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
+import type { TerminalHandle } from '../terminals/handle.js';
 import { syncBorder } from '../tmux/guarded-commands.js';
 import { type Pane, type Snapshot, type SnapshotOptions, takeSnapshot } from '../tmux/snapshot.js';
 import { decodeRoot } from '../tmux/spawn.js';
-import { withHeadless } from './headless-inventory.js';
+import type { Workspace } from '../types.js';
+import { headlessTerminal, liveHeadlessRecords } from './headless-inventory.js';
 
 /** A workspace, with handles on its terminals. */
 export interface WorkspaceHandle extends Omit<Workspace, 'terminals' | 'git'> {
-  /** The name that we gave it, which still finds it after the user has renamed its session. */
+  /** The name in the store. It still resolves after the user renames the tmux session. */
   recordedName: string | null;
   terminals: TerminalHandle[];
 }
@@ -39,14 +39,19 @@ function terminalsOf(
   context: Context,
   { instance, clients }: Snapshot,
   panes: Pane[],
-  known: Map<string, TerminalRecord>,
+  terminalRecordsById: Map<string, TerminalRecord>,
 ) {
   const byName = groupBy(panes, ({ name }) => name);
   return panes.map((pane) => {
-    // Moving panes between sessions can bring two of one name together.
+    // Moving panes between sessions can leave two with the same name.
     const isNamed = pane.name !== '' && byName.get(pane.name)?.length === 1;
     const address = `${pane.sessionName}:${isNamed ? pane.name : pane.id}`;
-    return new TmuxTerminal(context, address, { instance, pane, clients }, known.get(pane.record));
+    return new TmuxTerminal(
+      context,
+      address,
+      { instance, pane, clients },
+      terminalRecordsById.get(pane.record),
+    );
   });
 }
 
@@ -54,7 +59,7 @@ function runningWorkspaces(
   context: Context,
   snapshot: Snapshot,
   records: WorkspaceRecord[],
-  known: Map<string, TerminalRecord>,
+  terminalRecordsById: Map<string, TerminalRecord>,
 ): WorkspaceHandle[] {
   return [...groupBy(snapshot.panes, ({ sessionId }) => sessionId).values()].map((panes) => {
     const [{ sessionId, sessionName, workspaceKey, workspaceRoot }] = panes;
@@ -69,7 +74,7 @@ function runningWorkspaces(
       instance: snapshot.instance || null,
       sessionId,
       recordedName: record?.name ?? null,
-      terminals: terminalsOf(context, snapshot, panes, known),
+      terminals: terminalsOf(context, snapshot, panes, terminalRecordsById),
     };
   });
 }
@@ -92,7 +97,26 @@ export function stoppedWorkspace({
   };
 }
 
-/** With no daemon, whoever looks also does what has fallen due. */
+/** Adds each headless terminal to its workspace, and adds that workspace if tmux has no session for it. */
+function withHeadless(
+  context: Context,
+  running: WorkspaceHandle[],
+  records: Iterable<TerminalRecord>,
+): WorkspaceHandle[] {
+  const workspaces = [...running];
+  for (const record of liveHeadlessRecords(context, records)) {
+    const saved = record.headless.workspace;
+    let workspace = workspaces.find(({ key }) => key === saved.key);
+    if (!workspace) {
+      workspace = { ...stoppedWorkspace(saved), running: true };
+      workspaces.push(workspace);
+    }
+    workspace.terminals.push(headlessTerminal(context, record, workspace.name));
+  }
+  return workspaces;
+}
+
+/** There is no daemon, so every lookup also updates borders, journals pending events and expires leases. */
 async function reconcile(context: Context, workspaces: WorkspaceHandle[]): Promise<void> {
   const panes = workspaces
     .flatMap(({ terminals }) => terminals)
@@ -117,18 +141,25 @@ async function snapshotFor({ backend, tmux, store }: Context, options: SnapshotO
   return isAllHeadless ? { instance: '', panes: [], clients: [] } : takeSnapshot(tmux, options);
 }
 
-/** Every workspace of the server: ours first, then unmanaged sessions, then those that have stopped. With `sessionName`, only that one is sure to be right. */
+/**
+ * Lists the server's workspaces: managed ones first, then unmanaged sessions, then stopped ones. With
+ * `sessionName`, only that workspace is guaranteed to be accurate.
+ */
 export async function loadInventory(
   context: Context,
   { claim = true, sessionName }: SnapshotOptions = {},
 ): Promise<Inventory> {
-  // The store is opened while tmux works.
+  // Opens the store while waiting for tmux.
   const [snapshot, records] = await Promise.all([
     snapshotFor(context, { claim, sessionName }),
     Promise.resolve(context.store).then(workspaceRecords),
   ]);
-  const known = terminalRecords(context.store);
-  const running = withHeadless(context, runningWorkspaces(context, snapshot, records, known), known.values());
+  const terminalRecordsById = terminalRecords(context.store);
+  const running = withHeadless(
+    context,
+    runningWorkspaces(context, snapshot, records, terminalRecordsById),
+    terminalRecordsById.values(),
+  );
   const stopped = records
     .filter(
       ({ key, root, closed }) =>

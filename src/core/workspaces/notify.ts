@@ -1,40 +1,40 @@
-import { attentionFor } from '../format/attention.js';
 import type { Call } from '../context.js';
 import { messageOf } from '../errors.js';
+import { attentionFor } from '../format/attention.js';
 import { approvalLabel } from '../format/labels.js';
-import type { Approval, Notification, Terminal } from '../types.js';
+import { printable } from '../format/text.js';
 import { isNewerThan, readNote, updateNote } from '../store/terminal-notes.js';
 import { execute } from '../system/execute.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { printable } from '../format/text.js';
 import { showMessage } from '../tmux/attach.js';
 import type { Client } from '../tmux/snapshot.js';
+import type { Approval, Notification, Terminal } from '../types.js';
 
 const COMMAND_TIMEOUT_MS = 10_000;
 
-/** Whichever watcher records a change first announces it, so that it is announced once. */
-function claim(
+/** Only the first watcher to record a change gets a notification, so that each change is announced once. */
+function claimNotification(
   { store }: Call,
   handle: TerminalHandle,
   terminal: Terminal,
   seenAt: number,
 ): Notification | null {
-  const need = attentionFor(terminal);
-  if (!need && !readNote(store, handle.id, 'notice')) return null;
-  const episode = need
-    ? [need.text, need.kind === 'waiting' ? null : terminal.since, handle.pid].join('/')
+  const attention = attentionFor(terminal);
+  if (!attention && !readNote(store, handle.id, 'notice')) return null;
+  const eventKey = attention
+    ? [attention.text, attention.kind === 'waiting' ? null : terminal.since, handle.pid].join('/')
     : '';
-  // A slower watcher must not put back what was true before.
+  // A slower watcher must not overwrite a newer note with stale state.
   const { changed } = updateNote<string>(store, handle.id, 'notice', (note) =>
-    note && isNewerThan(note, seenAt) ? note.value : episode,
+    note && isNewerThan(note, seenAt) ? note.value : eventKey,
   );
-  if (!need || !changed || handle.activity.viewing) return null;
+  if (!attention || !changed || handle.activity.viewing) return null;
   const { address, status, agent, exitCode } = terminal;
   return {
     time: new Date().toISOString(),
     terminal: address,
-    kind: need.kind,
-    message: need.text,
+    kind: attention.kind,
+    message: attention.text,
     status,
     agent,
     exitCode,
@@ -62,7 +62,7 @@ async function runCommand({ env, paths }: Call, command: string, notification: N
     timeoutMs: COMMAND_TIMEOUT_MS,
     input: `${JSON.stringify(notification)}\n`,
   };
-  // The user's own line, with the event on stdin and never in it.
+  // The event goes to stdin. It is never interpolated into the user's command.
   await execute('/bin/sh', ['-c', command], options).catch(messageOf);
 }
 
@@ -73,12 +73,14 @@ export async function notify(
   { clients, seenAt }: { clients: readonly Client[]; seenAt: number },
 ): Promise<Notification[]> {
   const notifications = [
-    ...[...described].flatMap(([handle, terminal]) => claim(call, handle, terminal, seenAt) ?? []),
+    ...[...described].flatMap(
+      ([handle, terminal]) => claimNotification(call, handle, terminal, seenAt) ?? [],
+    ),
     ...approvals.flatMap((approval) => claimApproval(call, approval) ?? []),
   ];
   if (notifications.length === 0) return [];
   const { notify_command: command } = call.preferences();
-  // Not awaited: a slow notifier must not hold up the listing.
+  // Not awaited, so that a slow notification command does not delay the listing.
   if (command) for (const notification of notifications) void runCommand(call, command, notification);
   const text = notifications.map(({ terminal, message }) => `${terminal}: ${message}`).join(' · ');
   await showMessage(call.tmux, clients, printable(text).slice(0, 300));

@@ -1,24 +1,24 @@
 import type { Call, Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
-import { isWithin } from '../system/files.js';
-import { headlessProcesses } from '../terminals/backends/pty-processes.js';
-import type { TerminalHandle } from '../terminals/handle.js';
-import { ownedByAnotherProcess } from '../terminals/backends/foreign-pty.js';
-import { type Intent, policyFor, type TerminalPolicy } from '../terminals/policy.js';
-import { awaitStartupCommands } from '../terminals/input/readiness.js';
-import { TmuxTerminal } from '../terminals/backends/tmux.js';
 import { shellWord } from '../format/text.js';
+import { isWithin } from '../system/files.js';
+import { ownedByAnotherProcess } from '../terminals/backends/foreign-pty.js';
+import { headlessProcesses } from '../terminals/backends/pty-processes.js';
+import { TmuxTerminal } from '../terminals/backends/tmux.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { awaitStartupCommands } from '../terminals/input/readiness.js';
+import { type Intent, policyFor, type TerminalPolicy } from '../terminals/policy.js';
+import { type WorkspaceHandle, type Inventory, loadInventory } from './inventory.js';
 import { findProject, realDirectory } from './root.js';
 import { agentTerminalName, requireInScope } from './scope.js';
-import { type WorkspaceHandle, type Inventory, loadInventory } from './inventory.js';
 import { parseTarget } from './target.js';
 
 export interface TargetRef {
   target: string;
-  /** The server run in which the caller saw the target. After a restart its ids name other panes. */
+  /** The tmux server instance in which the caller saw the target. Pane ids are reused after a restart. */
   instance?: string;
-  /** With this, the target's terminal is a declared name, and the caller's own instance of it is meant. */
+  /** If set, the target names a declared terminal, and resolves to the caller's own copy for this session. */
   session?: string;
 }
 
@@ -29,33 +29,34 @@ export interface ResolvedTarget {
   terminal?: TerminalHandle;
 }
 
-/** How much a `Found` must know of. One session costs the same however many terminals the server has. */
-type LookupScope = 'server' | 'its session';
+/** How much of the inventory to load. The cost of one session does not grow with the size of the server. */
+type LookupScope = 'server' | 'session';
 
-const LAUNCH_FIRST = 'Launch it first, or list the terminals that you have.';
+const LAUNCH_HINT = 'Launch it first, or list your terminals.';
 
 const addresses = ({ terminals }: WorkspaceHandle) => terminals.map(({ address }) => address);
-const someOf = (names: string[]) => names.slice(0, 8).join(', ') + (names.length > 8 ? ', …' : '');
+const shortList = (names: string[]) => names.slice(0, 8).join(', ') + (names.length > 8 ? ', …' : '');
 
 function currentWorkspace({ cwd, paths, scope }: Context, workspaces: WorkspaceHandle[]): WorkspaceHandle {
   const directory = realDirectory('.', { cwd, home: paths.home });
   const project = findProject(directory, paths.home);
-  // A folder inside the project may be open with --exact. A workspace around the project is another one.
-  const serves = (root: string) =>
+  // A subdirectory of the project counts, since it may be open with --exact. A workspace above the project
+  // does not.
+  const coversDirectory = (root: string) =>
     isWithin(root, directory) &&
     (project ? isWithin(project, root) : root === directory || !isWithin(root, paths.home));
   const [nearest] = workspaces
-    .filter(({ root }) => root !== null && (scope ? root === scope.root : serves(root)))
+    .filter(({ root }) => root !== null && (scope ? root === scope.root : coversDirectory(root)))
     .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
   if (nearest) return nearest;
   throw new LeasemuxError(
     'not_found',
     `${project ?? directory} is not open as a workspace.`,
-    scope ? LAUNCH_FIRST : 'Open it with: lmx open -d',
+    scope ? LAUNCH_HINT : 'Run: lmx open -d',
   );
 }
 
-/** A null name is the current directory's workspace. */
+/** A null name means the current directory's workspace. */
 export function findWorkspace(
   context: Context,
   { workspaces }: Inventory,
@@ -63,14 +64,17 @@ export function findWorkspace(
 ): WorkspaceHandle {
   if (name === null) return currentWorkspace(context, workspaces);
   const workspace =
-    workspaces.find((one) => one.name === name) ?? workspaces.find((one) => one.recordedName === name);
+    workspaces.find((candidate) => candidate.name === name) ??
+    workspaces.find((candidate) => candidate.recordedName === name);
   if (workspace) return workspace;
-  const namesake = workspaces.flatMap(({ terminals }) => terminals).find((one) => one.name === name);
-  const suggestion = namesake
-    ? `Did you mean ${namesake.address}? `
+  const sameNamedTerminal = workspaces
+    .flatMap(({ terminals }) => terminals)
+    .find((candidate) => candidate.name === name);
+  const suggestion = sameNamedTerminal
+    ? `Did you mean ${sameNamedTerminal.address}? `
     : didYouMean(
         name,
-        workspaces.map((one) => one.name),
+        workspaces.map((candidate) => candidate.name),
       );
   throw new LeasemuxError(
     'not_found',
@@ -84,11 +88,11 @@ export function requireRunning({ running, name, root }: WorkspaceHandle): void {
   throw new LeasemuxError(
     'not_found',
     `${name} has stopped.`,
-    `Open it again with: lmx open ${shellWord(root ?? '')}, or all that have stopped with: lmx restore`,
+    `Reopen it, or use lmx restore to reopen all stopped workspaces. Run: lmx open ${shellWord(root ?? '')}`,
   );
 }
 
-/** A window's name is only a label, and never matches. */
+/** Matches a terminal's name or pane id. A window name is only a label, and never matches. */
 export function terminalNamed(workspace: WorkspaceHandle, name: string): TerminalHandle | undefined {
   const givenName = (terminal: TerminalHandle) =>
     terminal instanceof TmuxTerminal ? terminal.pane.name : terminal.name;
@@ -99,7 +103,7 @@ export function terminalNamed(workspace: WorkspaceHandle, name: string): Termina
   throw new LeasemuxError(
     'ambiguous_target',
     `${workspace.name} has ${matches.length} terminals named "${name}".`,
-    `Name one of: ${someOf(matches.map(({ address }) => address))}`,
+    `Specify one of: ${shortList(matches.map(({ address }) => address))}`,
   );
 }
 
@@ -107,62 +111,58 @@ export function checkInstance({ snapshot }: Inventory, { target, instance }: Tar
   if (instance === undefined || instance === snapshot.instance) return;
   throw new LeasemuxError(
     'instance_mismatch',
-    `tmux has restarted since ${target} was seen.`,
-    'Nothing was done. Look again, and retry.',
+    `tmux has restarted since ${target} was listed.`,
+    'Nothing was done. List the terminals again and retry.',
   );
 }
 
-async function locate(context: Call, ref: TargetRef, extent: LookupScope): Promise<ResolvedTarget> {
+async function locate(context: Call, ref: TargetRef, lookupScope: LookupScope): Promise<ResolvedTarget> {
   const target = parseTarget(ref.target);
-  const sessionName = extent === 'its session' && target.kind !== 'pane' ? target.workspace : null;
-  const seen = await loadInventory(context, { sessionName });
-  checkInstance(seen, ref);
+  const sessionName = lookupScope === 'session' && target.kind !== 'pane' ? target.workspace : null;
+  const inventory = await loadInventory(context, { sessionName });
+  checkInstance(inventory, ref);
   if (target.kind === 'pane') {
-    for (const workspace of seen.workspaces) {
+    for (const workspace of inventory.workspaces) {
       const terminal = terminalNamed(workspace, target.paneId);
-      if (terminal) return { survey: seen, workspace, terminal };
+      if (terminal) return { survey: inventory, workspace, terminal };
     }
-    throw new LeasemuxError(
-      'not_found',
-      `There is no pane ${ref.target}.`,
-      'List the terminals with: lmx ls',
-    );
+    throw new LeasemuxError('not_found', `There is no pane ${ref.target}.`, 'Run: lmx ls');
   }
-  const workspace = findWorkspace(context, seen, target.workspace);
-  if (target.kind === 'workspace') return { survey: seen, workspace };
+  const workspace = findWorkspace(context, inventory, target.workspace);
+  if (target.kind === 'workspace') return { survey: inventory, workspace };
   requireRunning(workspace);
   const { session } = ref;
   const terminal = terminalNamed(
     workspace,
     session === undefined ? target.terminal : agentTerminalName(context.actor, target.terminal, session),
   );
-  if (terminal) return { survey: seen, workspace, terminal };
+  if (terminal) return { survey: inventory, workspace, terminal };
   const wanted = `"${target.terminal}"${session === undefined ? '' : ` with the session "${session}"`}`;
-  const others = `${didYouMean(`${workspace.name}:${target.terminal}`, addresses(workspace))}It has: ${someOf(addresses(workspace))}`;
+  const others = `${didYouMean(`${workspace.name}:${target.terminal}`, addresses(workspace))}Its terminals: ${shortList(addresses(workspace))}`;
   throw new LeasemuxError(
     'not_found',
     `${workspace.name} has no terminal named ${wanted}.`,
-    context.scope ? LAUNCH_FIRST : others,
+    context.scope ? LAUNCH_HINT : others,
   );
 }
 
 export async function resolveTarget(
   call: Call,
   ref: TargetRef,
-  extent: LookupScope = 'server',
+  lookupScope: LookupScope = 'server',
 ): Promise<ResolvedTarget> {
-  const found = await locate(call, ref, extent);
-  for (const terminal of found.terminal ? [found.terminal] : found.workspace.terminals)
-    requireInScope(call, found.workspace, terminal);
-  return found;
+  const resolved = await locate(call, ref, lookupScope);
+  for (const terminal of resolved.terminal ? [resolved.terminal] : resolved.workspace.terminals)
+    requireInScope(call, resolved.workspace, terminal);
+  return resolved;
 }
 
-/** Refuses a headless terminal that lives in another process. */
+/** Throws for a headless terminal that belongs to another process. */
 export function requireReachable(context: Context, { record, address }: TerminalHandle): void {
   if (record?.headless && !headlessProcesses(context).has(record.id)) throw ownedByAnotherProcess(address);
 }
 
-/** For looking: a bare workspace means its active terminal. */
+/** For reading: a bare workspace means its active terminal. */
 export function activeTerminal({ workspace, terminal }: ResolvedTarget): TerminalHandle {
   requireRunning(workspace);
   const chosen = terminal ?? workspace.terminals.find(({ active }) => active) ?? workspace.terminals[0];
@@ -170,7 +170,7 @@ export function activeTerminal({ workspace, terminal }: ResolvedTarget): Termina
   throw new LeasemuxError(
     'not_found',
     `${workspace.name} has no terminal.`,
-    `Start one with: lmx launch ${workspace.name}:shell`,
+    `Run: lmx launch ${workspace.name}:shell`,
   );
 }
 
@@ -184,10 +184,10 @@ export async function terminalToView(
   ref: TargetRef,
   intent: Intent,
 ): Promise<AuthorizedTerminal> {
-  const found = await resolveTarget(call, ref, 'its session');
-  const terminal = activeTerminal(found);
+  const resolved = await resolveTarget(call, ref, 'session');
+  const terminal = activeTerminal(resolved);
   requireReachable(call, terminal);
-  return { terminal, policy: await policyFor(call, terminal, found.workspace.root, intent) };
+  return { terminal, policy: await policyFor(call, terminal, resolved.workspace.root, intent) };
 }
 
 /** For writing and leasing: a bare workspace must have exactly one terminal. */
@@ -196,16 +196,16 @@ export async function terminalToChange(
   ref: TargetRef,
   intent: Intent = 'change',
 ): Promise<AuthorizedTerminal> {
-  const found = await resolveTarget(call, ref, 'its session');
-  const { workspace } = found;
-  if (!found.terminal && workspace.terminals.length > 1) {
+  const resolved = await resolveTarget(call, ref, 'session');
+  const { workspace } = resolved;
+  if (!resolved.terminal && workspace.terminals.length > 1) {
     throw new LeasemuxError(
       'ambiguous_target',
       `${workspace.name} has ${workspace.terminals.length} terminals.`,
-      `Name one of: ${someOf(addresses(workspace))}`,
+      `Specify one of: ${shortList(addresses(workspace))}`,
     );
   }
-  const terminal = activeTerminal(found);
+  const terminal = activeTerminal(resolved);
   call.note({ terminal: terminal.address });
   requireReachable(call, terminal);
   if (intent === 'change') await awaitStartupCommands(call, terminal);

@@ -19,9 +19,9 @@ const manifests = words(`
   Pipfile Gemfile composer.json mix.exs pom.xml build.gradle build.gradle.kts build.sbt build.zig
   CMakeLists.txt meson.build Package.swift pubspec.yaml stack.yaml dune-project deps.edn flake.nix`);
 
-/** The real path of a directory that a shell can start in. */
+/** Resolves `given` to a real path. Throws unless it is a directory that a shell can start in. */
 export function realDirectory(given: string, { cwd, home }: { cwd: string; home: string }): string {
-  // Joined, not resolved: after a symlink, `..` is the parent of its target.
+  // Not normalized with `resolve`, because `..` after a symlink means the parent of the link's target.
   const literal = given.startsWith('/') ? given : `${cwd}/${given}`;
   const path = realPathOrNull(literal) ?? realPathOrNull(resolve(cwd, expandHome(given, home)));
   const problem = !path
@@ -41,23 +41,23 @@ export function realDirectory(given: string, { cwd, home }: { cwd: string; home:
 
 function isGitTopLevel(directory: string): boolean {
   const git = join(directory, '.git');
-  // A file in a linked worktree or a submodule.
+  // `.git` is a file in a linked worktree or a submodule.
   return existsSync(join(git, 'HEAD')) || (existsSync(git) && statSync(git).isFile());
 }
 
-/** The project that `directory`, a real path, belongs to. */
+/** Finds the root of the project that contains `directory`, which must be a real path. */
 export function findProject(directory: string, home: string): string | undefined {
   const realHome = realPathOrNull(home) ?? home;
-  const upwards: string[] = [];
+  const ancestors: string[] = [];
   for (let folder = directory; !isWithin(folder, realHome); folder = dirname(folder)) {
-    upwards.push(folder);
+    ancestors.push(folder);
     if (isGitTopLevel(folder)) break;
   }
   const nearestWith = (names: readonly string[]) =>
-    upwards.find((folder) => names.some((name) => existsSync(join(folder, name))));
+    ancestors.find((folder) => names.some((name) => existsSync(join(folder, name))));
   return (
     nearestWith([...projectFileNames, ...layoutFileNames]) ??
-    upwards.find(isGitTopLevel) ??
+    ancestors.find(isGitTopLevel) ??
     nearestWith(workspaceMarkers) ??
     nearestWith(manifests)
   );
@@ -71,7 +71,7 @@ export function findRoot(
   return exact ? directory : (findProject(directory, home) ?? directory);
 }
 
-/** The root for a directory as a caller names it. */
+/** The workspace root for a directory given by the caller. */
 export function rootFor(
   { cwd, paths }: Context,
   { dir = '.', exact }: { dir?: string; exact?: boolean } = {},

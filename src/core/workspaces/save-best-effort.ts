@@ -1,8 +1,8 @@
 import { asFailure, isFailure } from '../errors.js';
 
 /**
- * For the save after a change. The change has succeeded, so a failed save is not an error. Returns warnings: none for
- * a busy store or tmux, because tmux's hook saves again.
+ * For the save that follows a change. The change has succeeded, so a failed save is returned as a warning. A
+ * busy store or an unavailable tmux gives no warning, because tmux's hook saves again.
  */
 export function saveBestEffort(saving: Promise<unknown>): Promise<string[]> {
   return saving.then(
@@ -10,6 +10,6 @@ export function saveBestEffort(saving: Promise<unknown>): Promise<string[]> {
     (error: unknown) =>
       isFailure(error, 'terminal_busy', 'tmux_unavailable')
         ? []
-        : [`The workspace was not saved for restore: ${asFailure(error).message} Retry with: lmx save`],
+        : [`The workspace was not saved for restore: ${asFailure(error).message} Run: lmx save`],
   );
 }

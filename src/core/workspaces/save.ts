@@ -14,8 +14,8 @@ import { setSavingHooks } from '../tmux/saving.js';
 import type { Command } from '../tmux/syntax.js';
 import { type WorkspaceHandle, loadInventory } from './inventory.js';
 
-/** Exited terminals and agents' MCP shells do not come back. */
-const comesBack = ({ exited, record }: TmuxTerminal) =>
+/** Exited terminals and agents' MCP shells are not restored. */
+const isRestorable = ({ exited, record }: TmuxTerminal) =>
   record?.standsFor !== undefined || (!exited && record?.session === undefined);
 
 function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
@@ -27,7 +27,7 @@ function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
     .filter(({ id }, position, all) => all.findIndex((pane) => pane.id === id) === position);
   return activePanes.flatMap(({ windowIndex: index, windowName, inActiveWindow, layout, namedByProgram }) => {
     const all = terminals.filter(({ pane }) => pane.windowIndex === index);
-    const panes = all.filter(comesBack).map(({ pane, cwd, record }) => ({
+    const panes = all.filter(isRestorable).map(({ pane, cwd, record }) => ({
       name: pane.name,
       cwd,
       record,
@@ -35,13 +35,13 @@ function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
       focus: pane.active,
     }));
     if (panes.length === 0) return [];
-    // A layout string fits only the number of panes that it was made for.
-    const fitting = panes.length === layout.match(/\d+x\d+,\d+,\d+,\d+/g)?.length ? layout : 'tiled';
+    // A layout string is valid only for its original number of panes.
+    const validLayout = panes.length === layout.match(/\d+x\d+,\d+,\d+,\d+/g)?.length ? layout : 'tiled';
     return [
       {
         name: namedByProgram ? null : windowName,
         index,
-        layout: fitting,
+        layout: validLayout,
         focus: inActiveWindow,
         panes,
       },
@@ -66,21 +66,23 @@ export function markClosed({ store }: Call, key: string): void {
 }
 
 export interface SaveOptions {
-  /** Forget the workspaces whose sessions were closed on purpose. */
+  /** Mark workspaces as closed if their sessions were closed on purpose. */
   forgets?: boolean;
-  /** The server run that has just lost its last session, without being told to exit. */
+  /** The tmux server instance whose last session has just closed, without an explicit shutdown. */
   lastClosedIn?: string;
-  /** Save even over a restore that was cut off. */
+  /** Save even if that overwrites the state of an interrupted restore. */
   overrules?: boolean;
 }
 
-/** Saves the running workspaces. A server that does not answer, or is another one, changes nothing that was saved. */
+/**
+ * Saves the running workspaces. If the server is down or has restarted, the saved state is left unchanged.
+ */
 export function saveAll(
   call: Call,
   { lastClosedIn, forgets, overrules }: SaveOptions = {},
 ): Promise<WorkspaceHandle[]> {
   return withLock(call, `save ${call.store.server}`, async () => {
-    // Before the survey, or a workspace that is opened meanwhile would seem to have closed.
+    // Read before the inventory. Otherwise a workspace opened in between would appear to have closed.
     const wereSaved = new Set(savedWorkspaces(call.store).map(({ key }) => key));
     const { workspaces, snapshot } = await loadInventory(call, { claim: false });
     const earlier = savedWorkspaces(call.store);
@@ -99,26 +101,26 @@ export function saveAll(
           !saved.restoring &&
           !running.some(({ key }) => key === saved.key),
       );
-    // A server that outlives a session shows that it was closed on purpose. Several that went with their
-    // server were a shutdown.
-    const wentLast = missingFrom(lastClosedIn);
+    // If the server outlives a session, the session was closed on purpose. If several sessions ended with
+    // their server, it was a shutdown.
+    const closedLast = missingFrom(lastClosedIn);
     const closed = [
       ...(forgets && snapshot.instance ? missingFrom(snapshot.instance) : []),
-      ...(wentLast.length === 1 ? wentLast : []),
+      ...(closedLast.length === 1 ? closedLast : []),
     ];
-    // What was saved stays, in case it was a slow shutdown after all.
+    // The saved state is kept, in case this was a slow shutdown.
     for (const { key } of closed) recordClosed(call.store, key);
     return running;
   });
 }
 
-/** Saves now, and has tmux do so after each later change. */
+/** Saves now, and installs tmux hooks that save after each later change. */
 export async function saveAndInstallHooks(call: Call, options?: SaveOptions): Promise<WorkspaceHandle[]> {
   await installSaveHooks(call);
   return saveAll(call, options);
 }
 
-/** Again and again, because reloading a config that sets one of these hooks removes ours. */
+/** Called repeatedly, because reloading a tmux config that sets one of these hooks removes ours. */
 export async function installSaveHooks(call: Call): Promise<void> {
   await call.tmux.request(savingHooksFor(call), { repeatable: true });
 }

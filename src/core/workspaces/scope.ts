@@ -5,11 +5,11 @@ import type { TerminalHandle } from '../terminals/handle.js';
 import { safeName } from './identity.js';
 import type { WorkspaceHandle } from './inventory.js';
 
-/** The name of an agent's own terminal. Two agents that ask for the same terminal and session get two. */
+/** The name of an agent's own terminal. It includes the actor, so that two agents never share one. */
 export function agentTerminalName(actor: string, terminal: string, session: string): string {
   const parts = [actor, terminal, session];
   const safeParts = parts.map((part) => Array.from(safeName(part, 'x')).slice(0, 18).join(''));
-  // What was made safe may no longer be distinct.
+  // Sanitizing can make different names equal, so add a hash if it changed anything.
   const suffix = safeParts.every((part, index) => part === parts[index])
     ? []
     : [hashHex(JSON.stringify(parts), 6)];
@@ -19,7 +19,7 @@ export function agentTerminalName(actor: string, terminal: string, session: stri
 export function isInScope(
   { scope, actor }: Call,
   workspace: WorkspaceHandle,
-  { record, lease: { grant: grant } }: TerminalHandle,
+  { record, lease: { grant } }: TerminalHandle,
 ): boolean {
   if (!scope) return true;
   const wasHandedOver = [grant?.holder, grant?.successor, grant?.displaced].includes(actor);
@@ -37,6 +37,6 @@ export function requireInScope(call: Call, workspace: WorkspaceHandle, terminal:
   throw new LeasemuxError(
     'not_allowed',
     `${terminal.address} is outside this agent's scope.`,
-    'Launch a terminal of your own, or ask the person to hand this one to you.',
+    'Launch a terminal of your own, or ask the user to hand this one over.',
   );
 }

@@ -3,7 +3,7 @@ import { LeasemuxError } from '../errors.js';
 export type Target =
   | { kind: 'pane'; paneId: string }
   | { kind: 'workspace'; workspace: string }
-  /** A null workspace is the current directory's. */
+  /** A null workspace means the current directory's. */
   | { kind: 'terminal'; workspace: string | null; terminal: string };
 
 export const isPaneId = (text: string) => /^%\d+$/.test(text);
@@ -15,7 +15,7 @@ export function parseTarget(text: string): Target {
     throw new LeasemuxError(
       'bad_input',
       `The target "${text}" has an empty name.`,
-      'Write WORKSPACE:TERMINAL, :TERMINAL, WORKSPACE or a pane id such as %7.',
+      'Use WORKSPACE:TERMINAL, :TERMINAL, WORKSPACE or a pane id such as %7.',
     );
   }
   if (colon === -1) return { kind: 'workspace', workspace: text };

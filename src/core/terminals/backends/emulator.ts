@@ -15,7 +15,7 @@ export async function createEmulator(): Promise<Terminal> {
   });
 }
 
-/** The screen once all output so far has been drawn. */
+/** The screen after all output received so far has been rendered. */
 export async function viewOf(emulator: Terminal, scrollback: number): Promise<ScreenView> {
   await new Promise<void>((resolve) => emulator.write('', resolve));
   const buffer = emulator.buffer.active;

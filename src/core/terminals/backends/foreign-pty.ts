@@ -9,12 +9,12 @@ import type { TerminalHandle } from '../handle.js';
 export function ownedByAnotherProcess(address: string): LeasemuxError {
   return new LeasemuxError(
     'not_allowed',
-    `${address} is headless, and lives inside another process.`,
-    'Only the MCP server that launched it can reach it.',
+    `${address} is a headless terminal that belongs to another process.`,
+    'Only the MCP server that launched it can access it.',
   );
 }
 
-/** A headless terminal of another process. It can be listed, and nothing more. */
+/** A headless terminal of another process. It can only be listed. */
 export function foreignPtyTerminal(
   address: string,
   name: string,

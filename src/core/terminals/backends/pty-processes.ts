@@ -3,7 +3,10 @@ import type { HeadlessProcess } from './pty.js';
 
 const byAuthority = new WeakMap<Context['tmux'], Map<string, HeadlessProcess>>();
 
-/** An authority's headless terminals, by record id. Its calls have contexts of their own, but share its tmux gateway. */
+/**
+ * An authority's headless terminals, by record id. Keyed on the tmux gateway, which all its call contexts
+ * share.
+ */
 export function headlessProcesses({ tmux }: Pick<Context, 'tmux'>): Map<string, HeadlessProcess> {
   const processes = byAuthority.get(tmux) ?? new Map<string, HeadlessProcess>();
   byAuthority.set(tmux, processes);

@@ -13,10 +13,12 @@ import { Recording } from '../run/recording.js';
 import { viewOf } from './emulator.js';
 
 const CHUNK_BYTES = 4096;
-/** The program is paused while this much of its output waits to be drawn. */
+/** The program is paused while more than this much output is waiting to be rendered. */
 const BACKLOG_BYTES = 256 * 1024;
 
-/** A program on a pseudo-terminal of this process, and what tmux would otherwise keep for it. */
+/**
+ * A program on a pseudo-terminal owned by this process, with the state that tmux would otherwise keep for it.
+ */
 export class HeadlessProcess {
   lease: LeaseState = neverLeased;
   lastInput = '';
@@ -30,7 +32,7 @@ export class HeadlessProcess {
     readonly emulator: Emulator,
     readonly onClose: () => Promise<void>,
   ) {
-    // The emulator answers the program's questions, such as where the cursor is.
+    // Forward the emulator's replies to queries such as the cursor position.
     emulator.onData((reply) => pty.write(Buffer.from(reply)));
   }
 
@@ -56,7 +58,7 @@ export class HeadlessProcess {
   }
 }
 
-/** A headless terminal, as one call sees it. */
+/** One call's handle on a headless terminal. */
 export class PtyTerminal implements TerminalHandle {
   readonly paneId = null;
   readonly active = false;
@@ -99,7 +101,7 @@ export class PtyTerminal implements TerminalHandle {
     return cwdOf(foregroundOf(this.pid)?.pid ?? this.pid) ?? '';
   }
 
-  private get isAsSeen(): boolean {
+  private get isUnchanged(): boolean {
     return !this.process.isClosed && this.process.lease.fence === this.lease.fence;
   }
 
@@ -110,17 +112,17 @@ export class PtyTerminal implements TerminalHandle {
 
   restamp(fence: number, grant: LeaseGrant | null): Promise<boolean> {
     if (this.process.isClosed || this.process.lease !== this.lease) return Promise.resolve(false);
-    this.lease = this.process.lease = { ...neverLeased, fence, grant: grant };
+    this.lease = this.process.lease = { ...neverLeased, fence, grant };
     return Promise.resolve(true);
   }
 
   async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
     const { process } = this;
-    // The program's modes are known once its output so far has been read.
+    // Flush pending output first, since it may change the terminal's modes.
     await this.view();
     const { modes } = process.emulator;
-    if (!this.isAsSeen || this.exited) return false;
-    const { grant: grant } = process.lease;
+    if (!this.isUnchanged || this.exited) return false;
+    const { grant } = process.lease;
     if (deadline && grant) this.lease = process.lease = { ...this.lease, grant: { ...grant, deadline } };
     if (mark) process.lastInput = mark;
     if (record)
@@ -136,7 +138,7 @@ export class PtyTerminal implements TerminalHandle {
     );
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
       if (start > 0) await new Promise(setImmediate);
-      if (!this.isAsSeen || this.exited) throw cutOff(this.address, start);
+      if (!this.isUnchanged || this.exited) throw writeInterrupted(this.address, start);
       process.pty.write(bytes.subarray(start, start + CHUNK_BYTES));
     }
     return true;
@@ -157,17 +159,17 @@ export class PtyTerminal implements TerminalHandle {
   }
 
   async remove(): Promise<boolean> {
-    if (!this.isAsSeen) return false;
+    if (!this.isUnchanged) return false;
     await this.process.close();
     return true;
   }
 }
 
-function cutOff(address: string, typed: number): LeasemuxError {
+function writeInterrupted(address: string, typed: number): LeasemuxError {
   return new LeasemuxError(
     'lease_lost',
-    `${address} changed hands or ended after ${typed} bytes were typed.`,
-    'Read it before you go on.',
+    `${address} changed holder or exited after ${typed} bytes were typed.`,
+    'Read the terminal before you continue.',
     { typed },
   );
 }

@@ -9,7 +9,6 @@ import {
   type LeaseGrant,
   toStamp,
 } from '../../leases/lease-state.js';
-import { PERSON } from '../../types.js';
 import { appendEvent } from '../../store/journal.js';
 import {
   addTerminalRecord,
@@ -26,18 +25,19 @@ import {
   type SeenPane,
   writeToPane,
 } from '../../tmux/guarded-commands.js';
-import { addPendingEvent } from '../../tmux/pending-event.js';
 import { parseUnjournaled } from '../../tmux/lease-scripts.js';
+import { addPendingEvent } from '../../tmux/pending-event.js';
 import { type Client, type Pane, takeSnapshot } from '../../tmux/snapshot.js';
 import { ensureTakeoverKey } from '../../tmux/takeover-key.js';
+import { PERSON } from '../../types.js';
 import { type Folders, foldersOf } from '../folders.js';
 import { terminalGone, type TerminalHandle } from '../handle.js';
 import { recorderArgv } from '../run/recorder-command.js';
 import { stopRecorder } from '../run/runs.js';
 
-// tmux counts client activity in whole seconds, so this is between three and four.
+// tmux reports client activity in whole seconds, so the effective window is three to four seconds.
 const TYPING_SECONDS = 3;
-const RECORDER_EXIT_MS = 1000;
+const RECORDER_EXIT_TIMEOUT_MS = 1000;
 
 export interface PaneSnapshot extends SeenPane {
   clients: readonly Client[];
@@ -74,7 +74,7 @@ export class TmuxTerminal implements TerminalHandle {
     return this.pane.tty;
   }
   get command(): string {
-    // Of a dead pane tmux knows only the `env` that started it.
+    // For a dead pane, tmux reports only the `env` wrapper that started it.
     const started = this.exited && /^[^\s']+/.exec(this.record?.command ?? '')?.[0];
     return started ? basename(started) : this.pane.command;
   }
@@ -98,7 +98,7 @@ export class TmuxTerminal implements TerminalHandle {
     const { dead, deadStatus, deadSignal, pid } = this.pane;
     if (!dead || deadStatus !== null) return deadStatus;
     if (deadSignal !== null) return 128 + deadSignal;
-    // tmux can miss the SIGCHLD of a quick program. The zombie still knows.
+    // tmux can miss the SIGCHLD of a short-lived program, but the zombie process still has the status.
     const status = processes.inspect(pid)?.waitStatus ?? null;
     if (status === null) return null;
     return status & 0x7f ? 128 + (status & 0x7f) : status >> 8;
@@ -106,20 +106,20 @@ export class TmuxTerminal implements TerminalHandle {
 
   get lease(): LeaseState {
     const lease = parseStamp(this.pane, this.pane.pid);
-    const isStranded = this.pane.locked && !lease.grant;
-    return this.lacksRecord || isStranded ? { ...lease, unreconciled: true } : lease;
+    const isLockedWithoutLease = this.pane.locked && !lease.grant;
+    return this.lacksRecord || isLockedWithoutLease ? { ...lease, unreconciled: true } : lease;
   }
 
   get activity(): UserActivity {
     const { id, windowId, inMode } = this.pane;
-    const people = this.seen.clients.filter(
+    const focusedClients = this.seen.clients.filter(
       ({ flags }) => flags.includes('focused') && !flags.includes('read-only'),
     );
     const since = Math.floor(Date.now() / 1000) - TYPING_SECONDS;
     return {
-      typing: people.some((client) => client.paneId === id && client.activeAtSeconds >= since),
+      typing: focusedClients.some((client) => client.paneId === id && client.activeAtSeconds >= since),
       browsing: inMode && this.seen.clients.some((client) => client.windowId === windowId),
-      viewing: people.some((client) => client.paneId === id),
+      viewing: focusedClients.some((client) => client.paneId === id),
     };
   }
 
@@ -135,7 +135,7 @@ export class TmuxTerminal implements TerminalHandle {
     await this.journalWhatTmuxDid();
   }
 
-  /** Takeovers by the key and expiries wait in a pane option for the next lmx. */
+  /** Journals the key takeovers and expiries that tmux has queued in a pane option. */
   async journalWhatTmuxDid(): Promise<void> {
     if (!this.pane.unjournaled || this.context.store.outage) return;
     for (const event of parseUnjournaled(this.pane.unjournaled)) {
@@ -148,7 +148,7 @@ export class TmuxTerminal implements TerminalHandle {
         origin,
       });
       if (event.actor !== PERSON) continue;
-      this.noteTaken();
+      this.markTaken();
       this.adopt();
     }
     await clearUnjournaled(this.context.tmux, this.seen);
@@ -177,12 +177,12 @@ export class TmuxTerminal implements TerminalHandle {
       return false;
     }
     const inputOff = this.muted && !forcesInputOn;
-    this.remember({ ...stamp, panePid: String(this.pid), locked: false, inputOff });
-    if (grant?.holder === PERSON) this.noteTaken();
+    this.updateCachedPane({ ...stamp, panePid: String(this.pid), locked: false, inputOff });
+    if (grant?.holder === PERSON) this.markTaken();
     return true;
   }
 
-  /** Gives a pane that is marked as ours the record that it lacks. */
+  /** Creates the missing record for a pane that is marked as ours. */
   adopt(): void {
     if (!this.lacksRecord) return;
     this.record = { id: this.pane.record, createdAt: 0, owner: PERSON };
@@ -197,7 +197,10 @@ export class TmuxTerminal implements TerminalHandle {
     const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
     const written = await writeToPane(this.context.tmux, this.seen, strokes);
     if (written)
-      this.remember({ ...(deadline && { deadline: String(deadline) }), ...(mark && { lastInput: mark }) });
+      this.updateCachedPane({
+        ...(deadline && { deadline: String(deadline) }),
+        ...(mark && { lastInput: mark }),
+      });
     return written;
   }
 
@@ -217,19 +220,19 @@ export class TmuxTerminal implements TerminalHandle {
     if (this.pane.piped) await this.refresh();
     if (!this.pane.piped) return true;
     const isUnpiped = () => this.refresh().then(() => !this.pane.piped);
-    // tmux needs a moment to notice that a recorder has gone.
-    return stopRecorder(this) && (await pollFor(isUnpiped, { timeoutMs: RECORDER_EXIT_MS })) === true;
+    // tmux needs a moment to notice that the recorder has exited.
+    return stopRecorder(this) && (await pollFor(isUnpiped, { timeoutMs: RECORDER_EXIT_TIMEOUT_MS })) === true;
   }
 
   remove(): Promise<boolean> {
     return killPane(this.context.tmux, this.seen);
   }
 
-  private remember(changes: Partial<Pane>): void {
+  private updateCachedPane(changes: Partial<Pane>): void {
     this.seen = { ...this.seen, pane: { ...this.pane, ...changes } };
   }
 
-  private noteTaken(): void {
+  private markTaken(): void {
     if (this.record?.agent) updateTerminalRecord(this.context.store, this.record.id, { taken: true });
   }
 

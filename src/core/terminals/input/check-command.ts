@@ -1,21 +1,23 @@
-// Finds the line that a send would submit to a shell, so that the command rules can judge it.
+// Works out which line a send would submit to a shell, so that it can be checked against the command rules.
 import type { Call } from '../../context.js';
 import type { Write } from '../../leases/gate.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
 import { processes } from '../../system/processes.js';
 import { processTree } from '../../system/terminate.js';
 import type { TerminalHandle } from '../handle.js';
-import { lastInputOf } from './mark.js';
 import type { TerminalPolicy } from '../policy.js';
-import type { Message } from './send.js';
 import { interactiveShell } from '../shell/names.js';
 import { draftAtPrompt } from '../shell/prompt.js';
 import { foregroundShell } from '../shell/state.js';
+import { lastInputOf } from './mark.js';
+import type { Message } from './message.js';
 
 const submitKeys = ['Enter', 'C-m', 'C-j'];
 const harmlessKeys = ['C-d', 'C-l', 'C-z', 'C-\\'];
 
-/** The lines that this input submits after `draft`, or the first key whose effect cannot be foreseen. */
+/**
+ * The lines that this input submits when typed after `draft`, or the first key whose effect is unpredictable.
+ */
 function submittedLines(
   draft: string,
   text: string,
@@ -31,17 +33,17 @@ function submittedLines(
     else if (key === 'Space' || Array.from(key).length === 1) line += key === 'Space' ? ' ' : key;
     else if (!harmlessKeys.includes(key)) return { key };
   }
-  // Without bracketed paste, each line break in the text submits a line, whatever the keys do afterwards.
+  // Without bracketed paste, each line break in the text submits a line, regardless of the keys that follow.
   const pasted =
     /[\r\n]/.test(text) && !submitKeys.includes(keys[0] ?? '') ? [draft + text.replace(/\r\n?/g, '\n')] : [];
-  return { lines: [...pasted, ...lines].filter((one) => one.trim() !== '') };
+  return { lines: [...pasted, ...lines].filter((candidate) => candidate.trim() !== '') };
 }
 
 export async function checkSubmittedCommand(
   call: Call,
   terminal: TerminalHandle,
   { text, keys }: Message,
-  judge: NonNullable<TerminalPolicy['checkCommand']>,
+  checkCommand: NonNullable<TerminalPolicy['checkCommand']>,
   write: Write,
 ): Promise<void> {
   const inForeground = foregroundShell(terminal);
@@ -57,7 +59,8 @@ export async function checkSubmittedCommand(
     !draft &&
     (!inForeground || inForeground.state?.phase === 'busy') &&
     (await isWaitingForInput(terminal.pid, terminal.tty));
-  // A program that waits gets the first line. What follows may outlast it, and reach the shell.
+  // A program that is waiting for input reads the first line. It may then exit, leaving the rest to the
+  // shell.
   const enterAt = /[\r\n]/.test(text) ? -1 : keys.findIndex((key) => submitKeys.includes(key));
   if (answersProgram && !/[\r\n]/.test(text) && (enterAt === -1 || enterAt === keys.length - 1)) return;
   const found = answersProgram
@@ -69,14 +72,17 @@ export async function checkSubmittedCommand(
     ...keys.filter((key) => key !== 'Enter').map((key) => `<${key}>`),
   ].join('');
   if ('key' in found)
-    return judge('send', described, { opaque: `nobody can tell what the key ${found.key} will do` });
+    return checkCommand('send', described, {
+      opaque: `the effect of the key ${found.key} cannot be predicted`,
+    });
   const submits = found.lines.length > 0 || keys.some((key) => submitKeys.includes(key));
   const startIsUnknown = draft
     ? draft.isContinued
     : !answersProgram && (lastInputOf(terminal)?.unfinished ?? 0) > 0;
-  if (draft?.inViCommandMode) return judge('send', described, { opaque: 'the shell is in vi command mode' });
+  if (draft?.inViCommandMode)
+    return checkCommand('send', described, { opaque: 'the shell is in vi command mode' });
   if (submits && startIsUnknown)
-    return judge('send', described, { opaque: 'the start of the command cannot be read' });
+    return checkCommand('send', described, { opaque: 'the start of the command cannot be read' });
   const line = found.lines.join('\n');
-  if (line) await judge('send', line, { line, shell });
+  if (line) await checkCommand('send', line, { line, shell });
 }

@@ -1,10 +1,10 @@
 import { CANONICAL_LINE_BYTES, ttyMode } from '../../system/tty.js';
 import type { TerminalHandle } from '../handle.js';
-import { CONTEXT_ROWS, encodeMark, lastInputOf, positionIn, positionInRedrawn } from './mark.js';
 import { openRun } from '../run/runs.js';
 import { foregroundShell, shellState } from '../shell/state.js';
+import { CONTEXT_ROWS, encodeMark, lastInputOf, positionIn, positionInRedrawn } from './mark.js';
 
-/** The mark for input that is about to be written. */
+/** Creates the encoded mark for input that is about to be written. */
 export async function createMark(
   terminal: TerminalHandle,
   text: string,

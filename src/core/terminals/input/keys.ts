@@ -1,7 +1,8 @@
 import { LeasemuxError } from '../../errors.js';
 import { didYouMean } from '../../format/suggest.js';
+import { limits } from '../../limits.js';
 
-// What xterm sends. Cursor and function keys take any modifiers, as a parameter.
+// The sequences that xterm sends. Cursor and function keys encode their modifiers as a parameter.
 const plainKeys = new Map(
   Object.entries({ Enter: '\r', Tab: '\t', BTab: '\x1b[Z', Escape: '\x1b', Space: ' ', BSpace: '\x7f' }),
 );
@@ -60,7 +61,7 @@ function parseKey(word: string): Key {
   return { base, control: has('C'), meta: has('M'), shift: has('S') };
 }
 
-/** The bytes of a key, or null if a terminal has none for it. tmux would type such a name as text. */
+/** The bytes of a key, or null if a terminal cannot encode it. tmux would type such a key's name as text. */
 export function keyBytes(word: string, applicationCursor = false): string | null {
   const { base, control, meta, shift } = parseKey(word);
   const modifier = 1 + Number(shift) + 2 * Number(meta) + 4 * Number(control);
@@ -74,15 +75,13 @@ export function keyBytes(word: string, applicationCursor = false): string | null
   return (meta ? '\x1b' : '') + (control ? String.fromCharCode(character.charCodeAt(0) & 0x1f) : character);
 }
 
-const MAX_KEYS = 256;
-
-/** `'C-c Up'` as the key names that tmux knows. */
+/** Parses a list such as `'C-c Up'` into tmux key names. */
 export function parseKeys(text: string): string[] {
   const words = text.split(/\s+/).filter(Boolean);
-  if (words.length > MAX_KEYS) {
+  if (words.length > limits.keysPerSend) {
     throw new LeasemuxError(
       'too_large',
-      `One send takes at most ${MAX_KEYS} keys.`,
+      `Too many keys: the limit is ${limits.keysPerSend} per send.`,
       'Send them in parts, or as text.',
     );
   }
@@ -90,8 +89,8 @@ export function parseKeys(text: string): string[] {
     if (keyBytes(word) === null) {
       throw new LeasemuxError(
         'bad_input',
-        `"${word}" is not a key that a terminal can be sent.`,
-        `${didYouMean(word, keyNames)}Keys are written like Enter, Escape, Tab, Up, F5, C-c, M-b or a single character.`,
+        `"${word}" is not a key that can be sent to a terminal.`,
+        `${didYouMean(word, keyNames)}Use a name such as Enter, Escape, Tab, Up, F5, C-c or M-b, or a single character.`,
       );
     }
     const { base, control, meta, shift } = parseKey(word);

@@ -12,7 +12,7 @@ import { foregroundShell, shellState } from '../shell/state.js';
 export const STARTUP_TIMEOUT_MS = 15_000;
 const STARTUP_COMMANDS_TIMEOUT_MS = 3000;
 
-/** Whether something on the terminal reads input now, so that none would be lost. */
+/** Whether a process is reading from the terminal now, so that input would not be lost. */
 export async function isListening(terminal: TerminalHandle): Promise<boolean> {
   if (hasBlockedReader(terminal.tty)) return true;
   const shell = foregroundShell(terminal);
@@ -20,7 +20,10 @@ export async function isListening(terminal: TerminalHandle): Promise<boolean> {
   return !awaitsHooks && (await ttyMode(terminal.tty))?.canonical === false;
 }
 
-/** `open` does not wait for its shell, so the first writer does: a slow rc file can eat early input. */
+/**
+ * `open` does not wait for the first prompt, so the first writer does: a slow rc file can consume early
+ * input.
+ */
 export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Promise<void> {
   const { record } = terminal;
   if (!record?.awaitsPrompt) return;
@@ -28,12 +31,15 @@ export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Pr
   if (timeoutMs <= 0) return;
   const hasEnded = () => processes.inspect(terminal.pid)?.zombie ?? true;
   const isInUse = () => shellState(terminal, terminal.pid)?.phase === 'busy';
-  const isOver = async () => hasEnded() || isInUse() || isListening(terminal);
-  await pollFor(isOver, { timeoutMs, signal: call.signal });
+  const isDone = async () => hasEnded() || isInUse() || isListening(terminal);
+  await pollFor(isDone, { timeoutMs, signal: call.signal });
   updateTerminalRecord(call.store, record.id, { awaitsPrompt: false });
 }
 
-/** `open` does not wait for a layout's commands either, so whoever comes next does, for as long as ordinary shells need. */
+/**
+ * `open` does not wait for a layout's commands either, so the next caller does, for as long as a typical
+ * shell needs.
+ */
 export async function awaitStartupCommands(call: Call, terminal: TerminalHandle): Promise<void> {
   const { typist, createdAt = 0, typistStartedAt = createdAt } = terminal.record ?? {};
   const timeoutMs = typistStartedAt + STARTUP_COMMANDS_TIMEOUT_MS - Date.now();

@@ -1,4 +1,4 @@
-// Sending to a coding agent, where an Enter at the wrong moment is lost or approves a dialog.
+// Sends input to a coding agent, where a mistimed Enter is lost or approves a dialog.
 import { stripVTControlCharacters } from 'node:util';
 import { classify, type Classification } from '../../agents/classify.js';
 import { parseLines } from '../../agents/frame.js';
@@ -7,31 +7,31 @@ import { regionsOf } from '../../agents/regions.js';
 import { afterPrompt, PROMPT_GRACE_MS, type Turn } from '../../agents/turns.js';
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
+import { shellWord } from '../../format/text.js';
 import type { Write } from '../../leases/gate.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { terminalExited } from '../../leases/refusals.js';
 import { readNote, updateNote } from '../../store/terminal-notes.js';
 import { bytesReadBy, foregroundOf } from '../../system/processes.js';
 import { pause, pollFor } from '../../system/waiting.js';
-import { shellWord } from '../../format/text.js';
-import { framesOf, type RunningAgent } from '../status/agent-screen.js';
 import { terminalGone, type TerminalHandle } from '../handle.js';
+import { framesOf, type RunningAgent } from '../status/agent-screen.js';
+import { createMark } from './create-mark.js';
+import type { Message, SendOutcome } from './message.js';
 import { AFTER_PASTE_MS } from './paste.js';
 import { STARTUP_TIMEOUT_MS } from './readiness.js';
-import type { Message, SendOutcome } from './send.js';
-import { createMark } from './create-mark.js';
 
-const TEXT_SHOWS_MS = 10_000;
-const ENTER_WORKS_MS = 1200;
-const ENTER_GIVEN_UP_MS = 8000;
+const TEXT_ECHO_TIMEOUT_MS = 10_000;
+const ENTER_RETRY_MS = 1200;
+const SUBMIT_TIMEOUT_MS = 8000;
 const MAX_ENTERS = 3;
-const REDRAW_MS = 1000;
-/** For an agent that has taken a prompt and shown nothing since. */
+const REDRAW_TIMEOUT_MS = 1000;
+/** The grace period for an agent that has accepted a prompt but shown no output since. */
 const SILENT_GRACE_MS = 8000;
 
 interface AgentScreen {
   status: Classification['status'];
-  /** Without blanks. Null when no input box shows. */
+  /** The text in the input box, without whitespace. Null if no input box is visible. */
   draft: string | null;
   screen: string;
   /** The lines above the input box. */
@@ -44,7 +44,7 @@ function asPlainPrompt(text: string): string {
   return `${text.startsWith('!') ? ' ' : ''}${text}${/(^|\s)@\S*$/.test(text) ? ' ' : ''}`;
 }
 
-const squeeze = (text: string) => stripVTControlCharacters(text).replace(/\s+/g, '');
+const stripFormatting = (text: string) => stripVTControlCharacters(text).replace(/\s+/g, '');
 
 function splitAtEnter(keys: readonly string[]): string[][] {
   const strokes: string[][] = [];
@@ -56,12 +56,12 @@ function splitAtEnter(keys: readonly string[]): string[][] {
   return strokes;
 }
 
-/** How long a screen at rest may still mean that the agent has not begun. */
+/** How long an idle screen may still mean that the agent has not started on the prompt. */
 function graceAfter(ready: AgentScreen, after: AgentScreen): number {
   if (after.status === 'working') return 0;
-  const [known, prompt] = [squeeze(ready.screen), ready.draft ?? ''];
-  const isNews = (line: string) => !known.includes(line) && !prompt.includes(line.slice(1));
-  const hasAnswered = after.above.some((line) => isNews(squeeze(line)));
+  const [known, prompt] = [stripFormatting(ready.screen), ready.draft ?? ''];
+  const isNew = (line: string) => !known.includes(line) && !prompt.includes(line.slice(1));
+  const hasAnswered = after.above.some((line) => isNew(stripFormatting(line)));
   return hasAnswered ? PROMPT_GRACE_MS : SILENT_GRACE_MS;
 }
 
@@ -93,28 +93,28 @@ export class AgentDelivery {
     if (keys.length === 0) return 'typed';
 
     await pause(AFTER_PASTE_MS);
-    const ready = await this.look();
+    const ready = await this.readScreen();
     if (!force) this.refuseDialog(ready);
     if (ready.status === 'unknown' && !force) return 'typed';
     return this.pressKeys(ready, keys, text !== '');
   }
 
-  private async look(): Promise<AgentScreen> {
+  private async readScreen(): Promise<AgentScreen> {
     const { call, terminal, agent } = this;
     await terminal.refresh();
     if (terminal.exited) throw terminalExited(terminal);
-    // What was typed for the agent must not be submitted to the shell that it has left behind.
+    // If the agent has exited, text meant for it must not be submitted to the shell.
     if (foregroundOf(terminal.pid)?.pid !== agent.pid) {
       throw new LeasemuxError(
         'terminal_exited',
-        `${agent.name} has left ${terminal.address}.`,
+        `${agent.name} is no longer in the foreground of ${terminal.address}.`,
         'Read the terminal before you send more.',
       );
     }
     const frame = (await framesOf(call, [terminal])).get(terminal);
     if (!frame) throw terminalGone(terminal.address);
     const box = readInputBox(agent.rules, frame);
-    const draft = box === null ? null : squeeze(box);
+    const draft = box === null ? null : stripFormatting(box);
     return {
       status: classify(agent.rules, frame).status,
       draft,
@@ -124,17 +124,23 @@ export class AgentDelivery {
     };
   }
 
-  private watch(timeoutMs: number, isOver: (look: AgentScreen) => boolean): Promise<AgentScreen | undefined> {
-    return pollFor(() => this.look().then((look) => isOver(look) && look), {
+  private waitForScreen(
+    timeoutMs: number,
+    isDone: (state: AgentScreen) => boolean,
+  ): Promise<AgentScreen | undefined> {
+    return pollFor(() => this.readScreen().then((state) => isDone(state) && state), {
       timeoutMs,
       signal: this.call.signal,
     });
   }
 
-  // A prompt that is sent during start-up is lost.
+  // A prompt sent during startup would be lost.
   private async awaitStart(mustWait: boolean): Promise<AgentScreen> {
-    const look = await this.watch(STARTUP_TIMEOUT_MS, ({ status }) => !mustWait || status !== 'starting');
-    if (look) return look;
+    const state = await this.waitForScreen(
+      STARTUP_TIMEOUT_MS,
+      ({ status }) => !mustWait || status !== 'starting',
+    );
+    if (state) return state;
     throw new LeasemuxError(
       'terminal_starting',
       `${this.agent.name} in ${this.terminal.address} is still starting.`,
@@ -145,8 +151,8 @@ export class AgentDelivery {
 
   private awaitText(before: AgentScreen): Promise<AgentScreen | undefined> {
     const hasBox = before.draft !== null;
-    return this.watch(
-      TEXT_SHOWS_MS,
+    return this.waitForScreen(
+      TEXT_ECHO_TIMEOUT_MS,
       ({ status, draft, screen }) =>
         status === 'blocked' ||
         (hasBox ? Boolean(draft) && draft !== before.draft : screen !== before.screen),
@@ -154,36 +160,38 @@ export class AgentDelivery {
   }
 
   private async submit(ready: AgentScreen): Promise<SendOutcome> {
-    const hasGone = ({ status, draft, screen }: AgentScreen) => {
-      // A dialog that opens in place of taking the Enter only hides the box.
+    const wasSubmitted = ({ status, draft, screen }: AgentScreen) => {
+      // A dialog that opens before the Enter is read hides the input box without submitting it.
       if (ready.draft && draft === null)
         return status === 'blocked'
-          ? squeeze(screen).includes(ready.draft.slice(0, 20))
+          ? stripFormatting(screen).includes(ready.draft.slice(0, 20))
           : status !== 'starting';
       if (ready.draft) return draft === '';
       return ready.status === 'working' || status === 'unknown'
         ? screen !== ready.screen
         : status !== ready.status;
     };
-    const giveUpAt = Date.now() + ENTER_GIVEN_UP_MS;
+    const giveUpAt = Date.now() + SUBMIT_TIMEOUT_MS;
     let readBeforeEnter: number | null = null;
     let after: AgentScreen | undefined;
     for (let enters = 0, now = ready; !after && Date.now() < giveUpAt;) {
-      // Again only if the agent has read the last Enter and still shows the same text. Two that a
-      // stalled agent read together could submit the prompt and then answer a dialog.
-      const wasSwallowed =
+      // Retry only if the agent has read the last Enter and still shows the same text. If a stalled agent
+      // read two together, they could submit the prompt and then answer a dialog.
+      const wasIgnored =
         Boolean(ready.draft) && now.draft === ready.draft && bytesReadBy(this.agent.pid) !== readBeforeEnter;
-      if (enters === 0 || (wasSwallowed && enters < MAX_ENTERS && now.status !== 'unknown')) {
+      if (enters === 0 || (wasIgnored && enters < MAX_ENTERS && now.status !== 'unknown')) {
         this.refuseDialog(now);
         readBeforeEnter = bytesReadBy(this.agent.pid);
         await this.write({ keys: ['Enter'] });
         enters++;
       }
-      after = await this.watch(ENTER_WORKS_MS, (look) => hasGone((now = look))).catch((error: unknown) => {
-        // As after /exit.
-        if (isFailure(error, 'terminal_exited', 'not_found')) return ready;
-        throw error;
-      });
+      after = await this.waitForScreen(ENTER_RETRY_MS, (state) => wasSubmitted((now = state))).catch(
+        (error: unknown) => {
+          // The prompt may have made the agent exit, as /exit does.
+          if (isFailure(error, 'terminal_exited', 'not_found')) return ready;
+          throw error;
+        },
+      );
       if (now.status === 'blocked') break;
     }
     if (!after) return 'unconfirmed';
@@ -191,7 +199,8 @@ export class AgentDelivery {
     const mayQueue = after !== ready && ready.status === 'working' && this.agent.rules.queued !== undefined;
     const queued =
       mayQueue &&
-      (await this.watch(REDRAW_MS, (look) => look.queued || look.status !== 'working'))?.queued === true;
+      (await this.waitForScreen(REDRAW_TIMEOUT_MS, (state) => state.queued || state.status !== 'working'))
+        ?.queued === true;
     this.startTurn(graceAfter(ready, after), ready.status === 'working');
     return queued ? 'queued' : 'submitted';
   }
@@ -203,16 +212,16 @@ export class AgentDelivery {
     hasTyped = false,
   ): Promise<SendOutcome> {
     let outcome: SendOutcome = 'typed';
-    let look = first;
+    let state = first;
     for (const [index, stroke] of splitAtEnter(keys).entries()) {
       if (index > 0) {
         await pause(AFTER_PASTE_MS);
-        look = await this.look();
-        if (first.status !== 'blocked') this.refuseDialog(look);
+        state = await this.readScreen();
+        if (first.status !== 'blocked') this.refuseDialog(state);
       }
-      const hasPrompt = look.draft === null ? hasTyped : look.draft !== '';
-      const submits = stroke[0] === 'Enter' && look.status !== 'blocked' && hasPrompt;
-      const result = submits ? await this.submit(look) : await this.press(look, stroke);
+      const hasPrompt = state.draft === null ? hasTyped : state.draft !== '';
+      const submits = stroke[0] === 'Enter' && state.status !== 'blocked' && hasPrompt;
+      const result = submits ? await this.submit(state) : await this.press(state, stroke);
       if (result !== 'typed') outcome = result;
     }
     return outcome;
@@ -224,15 +233,15 @@ export class AgentDelivery {
     if (answersDialog && isAgent(actor) && !this.call.preferences().agents_may_answer) {
       throw new LeasemuxError(
         'not_allowed',
-        `${this.terminal.address} shows a dialog, which only the person may answer.`,
-        'Wait for them. They can allow it with: lmx config set agents_may_answer true',
+        `${this.terminal.address} shows a dialog, which only the user may answer.`,
+        'Wait for the user to answer, or ask them to set agents_may_answer to true.',
       );
     }
     await this.write({ keys });
     if (!answersDialog) return 'typed';
-    // So that a wait which follows does not find the dialog that was just answered.
-    const after = await this.watch(
-      REDRAW_MS,
+    // Wait for the redraw, so that a following `wait` does not find the dialog that was just answered.
+    const after = await this.waitForScreen(
+      REDRAW_TIMEOUT_MS,
       ({ status, screen }) => status !== 'blocked' || (keys.at(-1) !== 'Enter' && screen !== before.screen),
     ).catch(() => undefined);
     if (after && after.status !== 'blocked') this.resumeTurn();
@@ -255,7 +264,9 @@ export class AgentDelivery {
     throw new LeasemuxError(
       'agent_blocked',
       `${this.agent.name} in ${this.terminal.address} shows a dialog, which Enter would answer.`,
-      `Read it with lmx read ${target}. The person answers it with lmx send ${target} --keys`,
+      isAgent(this.call.actor)
+        ? `Wait for the user to answer it. To see it, run: lmx read ${target}`
+        : `Read the dialog, then use --keys to answer it. Run: lmx read ${target}`,
     );
   }
 
@@ -263,8 +274,8 @@ export class AgentDelivery {
     const target = shellWord(this.terminal.address);
     return new LeasemuxError(
       'draft_present',
-      `${this.terminal.address} has text in its input box, which stays as it is.`,
-      `Submit it with lmx send ${target} --keys Enter, or clear it. The person can add to it with --force.`,
+      `${this.terminal.address} already has text in its input box. Nothing was sent.`,
+      `${isAgent(this.call.actor) ? '' : 'Use --force to add to it. '}Clear it, or submit it. Run: lmx send ${target} --keys Enter`,
     );
   }
 }

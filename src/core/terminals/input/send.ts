@@ -2,34 +2,27 @@ import { ignoringConfigErrors } from '../../agents/catalogue.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { asWriter } from '../../leases/gate.js';
-import { limits } from '../../limits.js';
+import { formatBytes, limits } from '../../limits.js';
 import { CANONICAL_LINE_BYTES, ttyMode } from '../../system/tty.js';
-import { runningAgent } from '../status/agent-screen.js';
 import type { TerminalHandle } from '../handle.js';
-import { lastInputOf } from './mark.js';
 import type { TerminalPolicy } from '../policy.js';
+import { runningAgent } from '../status/agent-screen.js';
+import { createMark } from './create-mark.js';
+import { lastInputOf } from './mark.js';
+import type { Message, SendOutcome } from './message.js';
 import { pasteThenPress, rawModeProgram } from './paste.js';
 import { awaitFirstPrompt } from './readiness.js';
-import { createMark } from './create-mark.js';
 
-export interface Message {
-  text: string;
-  keys: readonly string[];
-  fence?: number;
-  /** Skip the checks for a draft and a dialog. */
-  force?: boolean;
-  /** The keys were named by the caller, and so may answer a dialog. */
-  answers?: boolean;
-}
+export type { SendOutcome };
 
-export type SendOutcome = 'submitted' | 'typed' | 'queued' | 'unconfirmed';
-
-/** Control characters are keys, not text: ESC could end a bracketed paste, and ^C would be a signal. */
+/**
+ * Rejects oversized text and control characters: ESC could end a bracketed paste, and ^C would send a signal.
+ */
 export function checkText(text: string): void {
   if (Buffer.byteLength(text) > limits.sendBytes) {
     throw new LeasemuxError(
       'too_large',
-      'The text is over the limit of 8 MiB for one send.',
+      `The text exceeds the limit of ${formatBytes(limits.sendBytes)} per send.`,
       'Put it in a file, or send it in parts.',
     );
   }
@@ -39,8 +32,8 @@ export function checkText(text: string): void {
     control === '\x1b' ? 'ESC' : `U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
   throw new LeasemuxError(
     'bad_input',
-    `The text holds the control character ${name}.`,
-    "Send keys with --keys, such as --keys 'Escape C-c'.",
+    `The text contains the control character ${name}.`,
+    "Use --keys to send keys, such as --keys 'Escape C-c'.",
   );
 }
 
@@ -51,8 +44,8 @@ async function checkLineLength(terminal: TerminalHandle, added: string): Promise
   if (!isLong(text) || !text.split(/[\r\n]/).some(isLong) || !(await ttyMode(tty))?.canonical) return;
   throw new LeasemuxError(
     'line_too_long',
-    `The program in ${address} reads whole lines, and the kernel cuts those at ${CANONICAL_LINE_BYTES} bytes.`,
-    'Nothing was sent. Break the line, or put the text in a file.',
+    `The program in ${address} reads whole lines, which the kernel truncates at ${CANONICAL_LINE_BYTES} bytes.`,
+    'Nothing was sent. Split the line, or put the text in a file.',
   );
 }
 
@@ -60,7 +53,7 @@ export async function send(
   call: Call,
   terminal: TerminalHandle,
   message: Message,
-  { checkCommand: judge }: TerminalPolicy,
+  { checkCommand }: TerminalPolicy,
 ): Promise<SendOutcome> {
   const { text, keys, fence } = message;
   if (text) await awaitFirstPrompt(call, terminal);
@@ -74,8 +67,10 @@ export async function send(
       const { AgentDelivery } = await import('./send-to-agent.js');
       return new AgentDelivery(call, terminal, agent, write).deliver(message);
     }
-    if (judge)
-      await (await import('./check-command.js')).checkSubmittedCommand(call, terminal, message, judge, write);
+    if (checkCommand) {
+      const { checkSubmittedCommand } = await import('./check-command.js');
+      await checkSubmittedCommand(call, terminal, message, checkCommand, write);
+    }
     const input = { text, keys, mark: await createMark(terminal, text, keys) };
     const program = text !== '' && keys.length > 0 ? await rawModeProgram(terminal) : null;
     if (!program) await write(input);

@@ -1,4 +1,4 @@
-// When to type a layout's commands, so that none is lost.
+// Types a layout's startup commands, timed so that none is lost.
 import type { DeclaredCommand } from '../../config/layout/layout.js';
 import { isFailure } from '../../errors.js';
 import { isProvenDead, type ProcessIdentity } from '../../system/identity.js';
@@ -15,23 +15,23 @@ export interface PaneCommands extends Pick<TerminalHandle, 'address' | 'pid' | '
   paneId: string;
   process: ProcessIdentity;
   commands: readonly DeclaredCommand[];
-  /** The commands before this position have been typed already. */
+  /** The index of the first command that has not been typed yet. */
   from: number;
 }
 
 export interface StartupCommands {
   socket: string;
   instance?: string;
-  /** Absent for the person. */
+  /** Undefined when acting as the user. */
   agent?: string;
   jobs: PaneCommands[];
 }
 
 export type Send = (paneId: string, command: DeclaredCommand) => Promise<unknown>;
 
-/** A program that shows no sign of reading for this long gets its input ahead, as from a quick typist. */
+/** If a program shows no sign of reading for this long, its input is typed ahead. */
 const TYPE_AHEAD_MS = 2000;
-/** Without hooks, nothing says when a shell has taken a line. */
+/** Without hooks there is no way to tell when a shell has accepted a line, so pause this long. */
 const UNHOOKED_GAP_MS = 50;
 const RETRY_PAUSES_MS = [250, 1000, 2000, 4000, 8000, 15_000, 30_000];
 
@@ -39,7 +39,7 @@ async function isReading({ tty }: PaneCommands): Promise<boolean> {
   return hasBlockedReader(tty) || (await ttyMode(tty))?.canonical === false;
 }
 
-/** The shell in front, or else the pane's own, whose rc file may have given the terminal to a command. */
+/** The foreground shell, or else the pane's own shell, whose rc file may be running a foreground command. */
 function shellOf(job: PaneCommands) {
   const pid = foregroundShell(job)?.pid ?? job.pid;
   const argv = processes.argv(pid);
@@ -51,41 +51,49 @@ function shellOf(job: PaneCommands) {
   return { name, getsHooks, state: shellState(job, pid) };
 }
 
-/** A reader is no proof of a prompt: an rc file may be asking a question. */
+/** A process reading the terminal does not imply a prompt: an rc file may be asking a question. */
 async function hasStarted(job: PaneCommands, since: number): Promise<boolean> {
   const shell = shellOf(job);
   if (!shell) {
     const isDue = Date.now() - since > 5 * TYPE_AHEAD_MS || (await isReading(job));
-    // It may have become a shell while we looked.
+    // The process may have exec'd a shell during the check.
     return isDue && !shellOf(job);
   }
   if (shell.getsHooks && shell.state?.phase !== 'prompt') return false;
   if (!asHookedShell(shell.name)) return isReading(job);
   const mode = await ttyMode(job.tty);
-  // bash's `read -n` is raw too, but unlike readline it leaves Enter to the kernel.
+  // bash's `read -n` also uses raw mode, but unlike readline it leaves CR-to-LF translation on.
   const isEditing = mode?.canonical === false && (shell.name !== 'bash' || !mode.translatesEnter);
-  // bash edits no lines where that is switched off, or TERM is dumb.
+  // bash stays in canonical mode if line editing is disabled or TERM is dumb.
   return isEditing || (shell.getsHooks && hasBlockedReader(job.tty));
 }
 
-/** A paste is bracketed for whoever has the terminal, so the shell must first hand it to the command. */
-async function awaitHandover(job: PaneCommands, promptsBefore: number | undefined): Promise<void> {
-  const hasTakenTheLine = () => {
+/**
+ * Waits until the shell has started the command, because bracketed paste depends on the foreground program.
+ */
+async function awaitCommandStart(job: PaneCommands, promptsBefore: number | undefined): Promise<void> {
+  const hasAcceptedLine = () => {
     const state = foregroundShell(job)?.state;
     return state?.phase !== 'prompt' || state.prompts !== promptsBefore;
   };
   if (promptsBefore === undefined) await pause(UNHOOKED_GAP_MS);
-  else await pollFor(hasTakenTheLine, { timeoutMs: TYPE_AHEAD_MS });
+  else await pollFor(hasAcceptedLine, { timeoutMs: TYPE_AHEAD_MS });
   await pollFor(() => isReading(job), { timeoutMs: TYPE_AHEAD_MS, maxPauseMs: 200 });
 }
 
-async function sendPatiently(job: PaneCommands, command: DeclaredCommand, send: Send): Promise<unknown> {
+async function sendWithRetries(job: PaneCommands, command: DeclaredCommand, send: Send): Promise<unknown> {
   for (const pauseMs of RETRY_PAUSES_MS) {
     try {
       return await send(job.paneId, command);
     } catch (error) {
-      const mayPass = isFailure(error, 'lease_held', 'person_typing', 'terminal_starting', 'line_too_long');
-      if (!mayPass || error.details.typed !== undefined) throw error;
+      const isRetryable = isFailure(
+        error,
+        'lease_held',
+        'person_typing',
+        'terminal_starting',
+        'line_too_long',
+      );
+      if (!isRetryable || error.details.typed !== undefined) throw error;
     }
     await pause(pauseMs);
     requireAlive(job);
@@ -99,7 +107,7 @@ function requireAlive(job: PaneCommands): true {
 }
 
 export async function sendPaneCommands(job: PaneCommands, send: Send): Promise<void> {
-  // After a refusal too: the remaining commands are dropped, and no later `open` types them.
+  // On an error too, the remaining commands are dropped, so that a later `open` does not type them.
   const outcome = await typeInOrder(job, send).catch(() => 'ended');
   if (outcome === 'ended') endTyping(job.folders);
 }
@@ -111,15 +119,15 @@ async function typeInOrder(job: PaneCommands, send: Send): Promise<'ended' | 'ta
     await sleep(job, command.sleepBeforeMs);
     if (!claimCommand(job.folders, position)) return 'taken over';
     const prompts = foregroundShell(job)?.state?.prompts;
-    await sendPatiently(job, command, send);
+    await sendWithRetries(job, command, send);
     if (position === job.commands.length - 1) break;
     await sleep(job, command.sleepAfterMs);
-    if (command.enter) await awaitHandover(job, prompts);
+    if (command.enter) await awaitCommandStart(job, prompts);
   }
   return 'ended';
 }
 
-/** Ends with the pane, so that no typist outlives its workspace. */
+/** Throws when the pane's process exits, so that this helper never outlives its workspace. */
 async function sleep(job: PaneCommands, timeoutMs: number): Promise<void> {
   await pollFor(() => !requireAlive(job), { timeoutMs, maxPauseMs: 500 });
 }

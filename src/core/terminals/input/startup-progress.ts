@@ -1,5 +1,6 @@
-// Which of a pane's start-up commands have been typed, so that each is typed once whoever is killed meanwhile.
-// The folder exists while some are due. A typist claims a command with a symlink, which only one process can create.
+// Tracks which of a pane's startup commands have been typed, so that each is typed once even if a process is
+// killed. The directory exists while commands are pending. A process claims a command by creating a symlink,
+// which is atomic.
 import { readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { systemCodeOf } from '../../errors.js';
 import { makeFolder } from '../../system/files.js';
@@ -22,7 +23,7 @@ export function endTyping(folders: Folders): void {
   rmSync(folderOf(folders), { recursive: true, force: true });
 }
 
-/** False if another typist has claimed the command, or has finished. */
+/** Returns false if another process has claimed the command, or has finished typing. */
 export function claimCommand(folders: Folders, position: number): boolean {
   try {
     symlinkSync(`${ownIdentity()} ${Date.now()}`, `${folderOf(folders)}/${position}`);
@@ -37,7 +38,7 @@ export function releaseClaim(folders: Folders, { position }: Claim): void {
   rmSync(`${folderOf(folders)}/${position}`, { force: true });
 }
 
-/** Null if no command is due. */
+/** Null if no command is pending. */
 export function typingProgress(folders: Folders): { lastClaim?: Claim } | null {
   try {
     const position = readdirSync(folderOf(folders)).length - 1;

@@ -3,15 +3,15 @@ import type { Failure } from '../../run-failures.js';
 import { hasSuspendedJob, originOf } from './origin.js';
 
 export interface RunEnd {
-  /** Null without a failure if the recording stopped before the command did. Never 0 with a failure. */
+  /** Null with no `failure` if the recording stopped before the command did. Never 0 if `failure` is set. */
   exitCode: number | null;
   shellExited: boolean;
   failure?: Failure;
-  /** The output came from the screen, and its start had left the history. */
+  /** The output was read from the screen, and its start was no longer in the scrollback. */
   lostStart?: boolean;
 }
 
-export const cutOff: RunEnd = { exitCode: null, shellExited: false };
+export const recordingInterrupted: RunEnd = { exitCode: null, shellExited: false };
 
 export function failed(failure: Failure, exitCode: number | null = null): RunEnd {
   const shellExited = failure !== 'suspended' && failure !== 'status_lost';
@@ -20,11 +20,11 @@ export function failed(failure: Failure, exitCode: number | null = null): RunEnd
 
 export const suspended = () => failed('suspended', 128 + constants.signals.SIGTSTP);
 
-/** Whether nothing that is seen later can change it. */
+/** Whether no later observation can change this result. */
 export const isFinal = (end: RunEnd) =>
   end.failure !== undefined || (end.exitCode !== null && !end.shellExited);
 
-/** The end that a shell has just reported, unless it only went on after a suspension. */
+/** Returns the end that the shell reported, or a `suspended` failure if the command was only stopped. */
 export function unlessSuspended(directory: string, end: RunEnd): RunEnd {
   const origin = originOf(directory);
   if (!origin?.shell || origin.jobs === 'none' || end.exitCode === null || end.shellExited) return end;

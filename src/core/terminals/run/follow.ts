@@ -13,10 +13,15 @@ import { abandonRun, endOf, endRun, hasStarted, type Run } from './runs.js';
 import { replaceSpool } from './spool.js';
 
 const RECORDER_LAG_MS = 5000;
-/** The pipe of a pane that lives on stays open, so its recorder may never stop. */
+/**
+ * How long to wait for final output. A surviving pane keeps its pipe open, so its recorder may never exit.
+ */
 const LAST_OUTPUT_MS = 300;
 
-/** With the user's pipe in place, the marks are printed, and the output is what lies between them on screen. */
+/**
+ * When the user's own `pipe-pane` prevents recording, the marks are printed visibly and the output is the
+ * text between them.
+ */
 async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void> {
   const screen = await terminal.capture({ scrollback: Infinity }).catch((error: unknown) => {
     if (!isFailure(error, 'not_found')) throw error;
@@ -24,7 +29,8 @@ async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void>
   if (screen === undefined) return;
   const start = new RegExp(`\\[lmx ${run.nonce} start\\] *\\n`).exec(screen);
   const end = new RegExp(`\\[lmx ${run.nonce} (end|exit)=(\\d+)\\]`).exec(screen);
-  // Without either, it has not begun, or its start has left the history.
+  // With neither mark, the run has not started if its command line is visible. Otherwise its start has
+  // scrolled away.
   if (!start && !end && screen.includes(`_lmx ${run.nonce}`)) return;
   const output = screen.slice(start ? start.index + start[0].length : 0, end?.index);
 
@@ -35,9 +41,9 @@ async function copyFromScreen(terminal: TerminalHandle, run: Run): Promise<void>
   endRun(run, unlessSuspended(run.directory, reported));
 }
 
-/** A terminal can end before its recorder has read the last of it. */
+/** A terminal can exit before its recorder has read all of its output. */
 async function awaitRecorder(terminal: TerminalHandle, run: Run, exists: boolean): Promise<void> {
-  // A headless terminal records in this process, as the output comes.
+  // A headless terminal is recorded in this process, so there is no recorder to wait for.
   if (!run.exact || terminal.paneId === null) return;
   const lastOutputBy = Date.now() + LAST_OUTPUT_MS;
   const expectsNoMark = () =>
@@ -45,21 +51,24 @@ async function awaitRecorder(terminal: TerminalHandle, run: Run, exists: boolean
     hasStarted(run) &&
     shellState(terminal, terminal.pid)?.phase !== 'exited' &&
     Date.now() > lastOutputBy;
-  const isOver = () => endOf(run) ?? (!existsSync(run.directory) || recorderHasGone(run) || expectsNoMark());
-  await pollFor(isOver, { timeoutMs: RECORDER_LAG_MS, maxPauseMs: 15 });
+  const isDone = () => endOf(run) ?? (!existsSync(run.directory) || recorderHasGone(run) || expectsNoMark());
+  await pollFor(isDone, { timeoutMs: RECORDER_LAG_MS, maxPauseMs: 15 });
 }
 
-/** Of a run that an earlier release began, only the time is known. */
+/** A run started by an earlier release has no origin record, so only its start time is known. */
 function assumedOrigin({ pid, exited }: TerminalHandle, { time }: Run): Origin {
   const isNewer = !exited && Date.now() - ageOf(pid) > time;
   return { time, terminalPid: isNewer ? 0 : pid, shell: null };
 }
 
-/** The recording was cut off, by a pipe that the user started. Until its next command, the shell knows the status. */
+/**
+ * For a recording that the user's `pipe-pane` interrupted. The shell keeps the exit status until its next
+ * command.
+ */
 function endAtPrompt(terminal: TerminalHandle, run: Run): RunEnd | null {
   const { pid, state } = foregroundShell(terminal) ?? {};
   const origin = originOf(run.directory);
-  // The prompt of a nested shell is no end of the command that started it.
+  // A nested shell's prompt does not mean that the command that started it has ended.
   if (state?.phase !== 'prompt' || (origin?.shell && origin.shell.pid !== pid)) return null;
   const promptsSince = origin ? state.prompts - origin.prompts : 1;
   if (promptsSince === 0) return null;
@@ -68,7 +77,7 @@ function endAtPrompt(terminal: TerminalHandle, run: Run): RunEnd | null {
     : failed('status_lost');
 }
 
-/** How the run ended, or null while it goes on. Asks the backend, so it costs more than `endOf`. */
+/** How the run ended, or null if it is still running. Queries the backend, so it is slower than `endOf`. */
 export async function detectEnd(terminal: TerminalHandle, run: Run): Promise<RunEnd | null> {
   const exists = await stillExists(terminal);
   const origin = (run.origin ??= originOf(run.directory) ?? assumedOrigin(terminal, run));

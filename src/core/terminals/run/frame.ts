@@ -1,17 +1,18 @@
-// The end of an unfinished output can still be redrawn, so it is kept beside the spool, which only grows.
+// The frame is the tail of a running command's output, which can still be redrawn. It is stored separately
+// because the spool is append-only.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRecord, writeRecord } from './records.js';
 
 export interface Frame {
-  /** Where in the output its text starts. */
+  /** The byte offset of `text` in the output. */
   offset: number;
   text: string;
-  /** The redraws that a reader may have missed, oldest first. Both numbers rise along the list. */
+  /** The redraws that a reader may have missed, oldest first. Revisions and offsets both increase. */
   redraws: Redraw[];
 }
 
-/** The output changed from `offset` on, which made this revision of it. */
+/** This revision changed the output from `offset` onwards. */
 export type Redraw = [revision: number, offset: number];
 
 const KEPT_REDRAWS = 64;
@@ -22,7 +23,7 @@ export const removeFrame = (directory: string) => rmSync(join(directory, 'frame'
 
 export const revisionOf = (redraws: readonly Redraw[]) => redraws.at(-1)?.[0] ?? 0;
 
-/** Where a reader who has read up to `offset` of an earlier revision must go on. */
+/** The offset at which to resume, for a reader that has read an earlier revision up to `offset`. */
 export function resumeAt(redraws: readonly Redraw[], offset: number, revision: number): number {
   return Math.min(offset, redraws.find(([later]) => later > revision)?.[1] ?? offset);
 }
@@ -33,7 +34,7 @@ function withRedraw(redraws: readonly Redraw[], offset: number): Redraw[] {
     [revisionOf(redraws) + 1, offset],
   ];
   const [first, second, ...rest] = all;
-  // Merging the oldest two makes a slow reader go back further than it must, and never too little.
+  // Merging the oldest two can make a slow reader reread more than necessary, but never miss a change.
   return first && second && all.length > KEPT_REDRAWS ? [[second[0], first[1]], ...rest] : all;
 }
 
@@ -44,7 +45,9 @@ export class FrameWriter {
 
   constructor(private readonly directory: string) {}
 
-  /** Notes that the last frame has become `finished`, which is in the spool now, and then `text`. */
+  /**
+   * Replaces the previous frame with `finished`, which is now in the spool, followed by the new frame `text`.
+   */
   advance(finished: Buffer, text: string): void {
     const [old, next] = [this.bytes, Buffer.from(text)];
     const now = Buffer.concat([finished.subarray(0, old.length), next]);

@@ -1,4 +1,4 @@
-// Finds out whether the terminal or the shell of a command has gone, and whether that was the command's own doing.
+// Detects that a command's terminal or shell has ended, and whether the command itself caused that.
 import { processes } from '../../system/processes.js';
 import { pollFor } from '../../system/waiting.js';
 import { finalStatus, type TerminalHandle } from '../handle.js';
@@ -6,25 +6,25 @@ import { foregroundShell, readShellFile } from '../shell/state.js';
 import { failed, isFinal, type RunEnd } from './ending.js';
 import { stateOfShell, type Origin, type WatchedShell } from './origin.js';
 
-/** How long a terminal may take to follow its shell, as a sandbox does. */
-const TERMINAL_EXIT_MS = 1000;
+/** How long a terminal may take to exit after its shell does, as with a sandbox. */
+const TERMINAL_EXIT_TIMEOUT_MS = 1000;
 const FIRST_SIGNAL_STATUS = 129;
 
-/** All that is known about a shell that has ended. */
+/** What is known about a shell that has exited. */
 export interface ShellExit {
   /** Undefined if it is not known. */
   name?: string;
-  /** What its hooks noted, which they do only for the `exit` command. */
+  /** The status recorded by the hooks, which do so only for the `exit` command. */
   requested: number | null;
-  /** The status in its end mark. On a signal, bash and fish give that of whichever command ended last. */
+  /** The status in the end mark. On a signal, bash and fish report the last command's status here. */
   marked: number | null;
-  /** The status of the terminal's process, if the terminal has stayed. */
+  /** The exit status of the terminal's process, if the terminal still exists. */
   terminalStatus: number | null;
-  /** That process was the shell, and no program around it. */
+  /** The terminal's process was the shell itself, not a wrapper. */
   isTerminalProcess: boolean;
 }
 
-/** The status that the shell ended with by its own doing. Null if it was, or may have been, killed. */
+/** The shell's exit code if it exited voluntarily. Null if it was, or may have been, killed. */
 export function ownExitCode(exit: ShellExit): number | null {
   const { name, requested, marked, terminalStatus, isTerminalProcess } = exit;
   if (requested !== null) return requested;
@@ -37,27 +37,27 @@ export function ownExitCode(exit: ShellExit): number | null {
 
 function requestedExitCode({ folders }: TerminalHandle, { shell, time }: Origin): number | null {
   const file = shell && readShellFile(`${folders.shell}/exit.${shell.ownPid}`);
-  // In a sandbox, each shell has the pid of the one before it.
+  // Check the file's age, because successive sandboxed shells have the same pid.
   return file && file.changedAt >= time - 1000 && /^\d+\n$/.test(file.text) ? Number(file.text) : null;
 }
 
-/** Whether the terminal goes on without this shell, which was nested in another program. */
-async function outlives(terminal: TerminalHandle, shell: WatchedShell): Promise<boolean> {
+/** Whether the terminal keeps running without this shell, because the shell was nested in another program. */
+async function outlivesShell(terminal: TerminalHandle, shell: WatchedShell): Promise<boolean> {
   if (shell.pid === terminal.pid) return false;
-  const goesOn = await pollFor(
+  const survives = await pollFor(
     () => (foregroundShell(terminal) ? 'yes' : hasProcess(terminal) ? null : 'no'),
     {
-      timeoutMs: TERMINAL_EXIT_MS,
+      timeoutMs: TERMINAL_EXIT_TIMEOUT_MS,
     },
   );
-  return goesOn !== 'no';
+  return survives !== 'no';
 }
 
 const hasProcess = ({ pid }: TerminalHandle) => processes.inspect(pid)?.zombie === false;
 
 /**
- * The end of a command whose terminal or shell has gone or was replaced. Null while both are as they were.
- * `lastRecorded` gives the end that the shell reported, once none can be on its way any more.
+ * The result of a command whose terminal or shell has ended or been replaced. Null if both are unchanged.
+ * `lastRecorded` waits for any pending report from the shell, and returns it.
  */
 export async function detectLoss(
   terminal: TerminalHandle,
@@ -67,18 +67,19 @@ export async function detectLoss(
 ): Promise<RunEnd | null> {
   const { shell, terminalPid } = origin;
   const isReplaced = exists && terminal.pid !== terminalPid;
-  const stays = exists && !isReplaced;
-  const isAlive = stays && !terminal.exited;
-  const fate = isAlive && shell ? stateOfShell(shell) : 'running';
-  if (isAlive && fate === 'running') return null;
-  if (isAlive && shell && fate === 'ended' && !(await outlives(terminal, shell))) return null;
-  const terminalStatus = stays && terminal.exited ? await finalStatus(terminal) : null;
+  const isSameTerminal = exists && !isReplaced;
+  const isAlive = isSameTerminal && !terminal.exited;
+  const shellStatus = isAlive && shell ? stateOfShell(shell) : 'running';
+  if (isAlive && shellStatus === 'running') return null;
+  if (isAlive && shell && shellStatus === 'ended' && !(await outlivesShell(terminal, shell))) return null;
+  const terminalStatus = isSameTerminal && terminal.exited ? await finalStatus(terminal) : null;
   if (terminalStatus === undefined) return null;
 
   const recorded = await lastRecorded();
   if (recorded && isFinal(recorded)) return recorded;
-  // A program that is quick to end has left its own status by now, which the next look finds.
-  if (shell && fate === 'replaced') return stateOfShell(shell) === 'ended' ? null : failed('shell_replaced');
+  // If the replacing program has already exited, the next poll finds its exit status.
+  if (shell && shellStatus === 'replaced')
+    return stateOfShell(shell) === 'ended' ? null : failed('shell_replaced');
   const exitCode = ownExitCode({
     name: shell?.name,
     requested: requestedExitCode(terminal, origin),
@@ -87,6 +88,6 @@ export async function detectLoss(
     isTerminalProcess: !shell || shell.pid === terminalPid,
   });
   if (exitCode !== null) return { exitCode, shellExited: !isAlive };
-  if (!stays) return failed(isReplaced ? 'terminal_replaced' : 'terminal_closed');
+  if (!isSameTerminal) return failed(isReplaced ? 'terminal_replaced' : 'terminal_closed');
   return { ...failed('shell_killed', terminalStatus), shellExited: !isAlive };
 }

@@ -1,4 +1,5 @@
-// The processes that a command was given to. Comparing them with a later look shows what became of it.
+// An origin records the processes that a command was sent to. Comparing it with their later state shows what
+// happened to the command.
 import { hashHex } from '../../system/digest.js';
 import {
   ageOf,
@@ -15,7 +16,7 @@ export interface WatchedShell {
   name: string;
   pid: number;
   startTime: string;
-  /** The pid that names its files, which differs in a sandbox. */
+  /** The pid in the shell's own namespace, which names its state files. Differs from `pid` in a sandbox. */
   ownPid: number;
   /** Changes when the process calls exec. */
   image: string | null;
@@ -31,14 +32,20 @@ export interface RunOrigin extends Origin {
   size: Size | null;
   /** How many prompts the shell had shown. */
   prompts: number;
-  /** Which stopped jobs mean that the command was suspended. One that it put in the background does not. */
+  /**
+   * Which stopped jobs mean that the command was suspended. A job that it put in the background does not
+   * count.
+   */
   jobs: 'new' | 'any' | 'none';
 }
 
-/** Null for a run that an earlier release began. */
+/** Null for a run started by an earlier release. */
 export const originOf = (directory: string) => readRecord<RunOrigin>(directory, 'origin');
 
-/** Null for a process that is ending. The hooks export a variable, which exec puts in the environment. */
+/**
+ * A hash that changes on exec, which exposes the variable that the hooks export. Null for a process that is
+ * exiting.
+ */
 function imageOf(pid: number): string | null {
   const hooks = variableOf(pid, '_LMX_HOOKS');
   const argv = processes.argv(pid);
@@ -61,10 +68,13 @@ export function jobsToWatch(command: string): RunOrigin['jobs'] {
   return /^\s*fg\b/.test(command) ? 'any' : 'new';
 }
 
-/** A process's start is known in steps of this. */
+/** The resolution of process start times. */
 const TICK_MS = 10;
 
-/** A shell goes on with the rest of the line when a job is suspended, and fish calls that a success. */
+/**
+ * Needed because a shell continues with the rest of the line when a job is suspended, and fish reports
+ * success.
+ */
 export function hasSuspendedJob(shellPid: number, startedAfter: number): boolean {
   return childrenOf(shellPid).some(
     (pid) => isStopped(pid) && Date.now() - ageOf(pid) >= startedAfter - 2 * TICK_MS,

@@ -2,7 +2,7 @@ import { readFrame, type Redraw } from './frame.js';
 import { endOf, type Run } from './runs.js';
 import { maskInBytes, readSpool, spoolSize } from './spool.js';
 
-/** A run's output at one moment: its spool, and then the frame that may still be redrawn. */
+/** A snapshot of a run's output: the spool, followed by the frame that may still be redrawn. */
 export class Output {
   readonly isComplete: boolean;
   readonly size: number;
@@ -12,10 +12,10 @@ export class Output {
 
   constructor(
     private readonly run: Run,
-    /** Masked here, because a page may end in the middle of one. */
-    private readonly needles: readonly string[] = [],
+    /** Strings to mask. Masking happens here because a page may end in the middle of one. */
+    private readonly secretStrings: readonly string[] = [],
   ) {
-    // In this order, because a frame is removed after the end is written.
+    // Read the frame first, because it is removed after the end is written.
     const latest = readFrame(run.directory);
     const end = endOf(run);
     const frame = end ? null : latest;
@@ -26,22 +26,22 @@ export class Output {
     this.size = this.frameOffset + this.frame.length;
   }
 
-  /** Unbroken bytes from `offset`, or from the first byte after it that is still kept. */
+  /** Reads contiguous bytes from `offset`, or from the next retained byte if that part was discarded. */
   read(offset: number, maxBytes: number): { start: number; bytes: Buffer } {
     const { start, bytes } = this.readUnmasked(offset, maxBytes);
-    if (this.needles.length === 0) return { start, bytes };
-    const margin = Math.max(...this.needles.map((needle) => Buffer.byteLength(needle)));
+    if (this.secretStrings.length === 0) return { start, bytes };
+    const margin = Math.max(...this.secretStrings.map((secret) => Buffer.byteLength(secret)));
     const around = (from: number, length: number) => {
       const part = this.readUnmasked(from, length);
       return part.start === from ? part.bytes : Buffer.alloc(0);
     };
     const before = around(Math.max(0, start - margin), Math.min(start, margin));
     const whole = Buffer.concat([before, bytes, around(start + bytes.length, margin)]);
-    maskInBytes(whole, this.needles);
+    maskInBytes(whole, this.secretStrings);
     return { start, bytes: whole.subarray(before.length, before.length + bytes.length) };
   }
 
-  /** All that is still kept. */
+  /** All retained output. */
   text(): string {
     const parts: Buffer[] = [];
     for (let offset = 0; offset < this.size;) {

@@ -1,8 +1,8 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { firstInJson, lastInJson, nextBoundary } from '../../format/text.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { redactionStrings } from '../../redact.js';
-import { firstInJson, lastInJson, nextBoundary } from '../../format/text.js';
 import type { TerminalHandle } from '../handle.js';
 import { resumeAt, revisionOf } from './frame.js';
 import { Output } from './output.js';
@@ -11,36 +11,38 @@ import { endOf, type Run, runsOf } from './runs.js';
 export interface Bounds {
   maxBytes: number;
   maxLines: number;
-  /** The most bytes that the text may take as a JSON string. */
+  /** The maximum size of the text when encoded as a JSON string. */
   maxJsonBytes?: number;
-  /** Texts that the reader must not see. */
-  needles?: readonly string[];
+  /** Strings to redact. */
+  secretStrings?: readonly string[];
 }
 
 export interface Page {
   text: string;
   truncated: boolean;
-  /** Where to go on reading. Null at the end of output that is complete. */
+  /** Where to continue reading. Null at the end of a finished command's output. */
   cursor: string | null;
-  /** Bytes before this page that are no longer kept. */
+  /** The number of bytes before this page that have been discarded. */
   skipped?: number;
-  /** The last bytes before the cursor have been redrawn since they were read. This page replaces so many. */
+  /**
+   * The number of bytes before the cursor that were redrawn after they were read. This page replaces them.
+   */
   redrawn?: number;
 }
 
 const NEWLINE = 0x0a;
 const NOTE_BYTES = 64;
-/** When little fits, the end matters most: that is where a command says how it went. */
+/** With a small limit, favor the tail, where a command reports its result. */
 const SHORT_HEAD_SHARE = 0.2;
-/** Any one character fits, so that every page makes progress. */
+/** Enough for any single character, so that every page makes progress. */
 const MIN_JSON_BYTES = 6;
 
-/** A terminal's bounds, for this caller. */
+/** Adds the caller's JSON size limit and redaction strings to a terminal's bounds. */
 export function boundsFor({ actor, secrets }: Call, bounds: Bounds, maxJsonBytes?: number): Bounds {
   return {
     ...bounds,
     maxJsonBytes: maxJsonBytes === undefined ? undefined : Math.max(maxJsonBytes, MIN_JSON_BYTES),
-    needles: isAgent(actor) ? redactionStrings(secrets) : [],
+    secretStrings: isAgent(actor) ? redactionStrings(secrets) : [],
   };
 }
 
@@ -49,7 +51,7 @@ export function cursorAt({ nonce }: Run, offset: number, output?: Output): strin
   return `${nonce}:${offset}${revision > 0 ? `:${revision}` : ''}`;
 }
 
-/** Without a last character that is incomplete. */
+/** Drops an incomplete UTF-8 character at the end. */
 function wholeCharacters(bytes: Buffer): Buffer {
   const lead = bytes.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
   const byte = bytes[lead] ?? 0;
@@ -78,7 +80,7 @@ function lastLines(bytes: Buffer, count: number): Buffer {
 /** All of a run's output, or its head and tail with a cursor for the rest. */
 export function summarise(run: Run, bounds: Bounds): Page {
   const { maxBytes, maxLines, maxJsonBytes = Infinity } = bounds;
-  const output = new Output(run, bounds.needles);
+  const output = new Output(run, bounds.secretStrings);
   const { size, isComplete } = output;
   const { bytes } = output.read(0, Math.min(size, maxBytes, maxJsonBytes));
   if (size <= maxBytes && firstInJson(firstLines(bytes, maxLines), maxJsonBytes).length === size) {
@@ -114,23 +116,23 @@ export function readPage(terminal: TerminalHandle, cursor: string, bounds: Bound
     throw new LeasemuxError(
       'bad_input',
       `"${cursor}" is not a cursor.`,
-      'Pass one as run or read returned it.',
+      'Pass a cursor exactly as run or read returned it.',
     );
   const run = runsOf(terminal).find((candidate) => candidate.nonce === nonce);
   if (!run)
     throw new LeasemuxError(
       'not_found',
-      'The output of that cursor is no longer kept.',
+      'The output for that cursor is no longer available.',
       'Run the command again.',
     );
 
-  const output = new Output(run, bounds.needles);
+  const output = new Output(run, bounds.secretStrings);
   const { size, isComplete } = output;
   const offset = resumeAt(output.redraws, Number(offsetText), Number(revision));
   const { start, bytes } = output.read(offset, Math.min(maxBytes, maxJsonBytes));
   const first = nextBoundary(bytes, 0);
   const taken = firstInJson(firstLines(bytes.subarray(first), maxLines), maxJsonBytes);
-  // A broken character is passed as it is where waiting cannot mend it.
+  // An incomplete character is returned as is when no further output can complete it.
   const isLast = isComplete && start + first + taken.length >= size;
   const page =
     isLast || (wholeCharacters(taken).length === 0 && start + bytes.length < size)

@@ -1,5 +1,6 @@
-// The processes that record one run in a tmux pane. Node takes longer to start than many commands take, so
-// dd has the first output. A caller who finds the end mark in that needs no more; otherwise Node takes over.
+// The processes that record one run in a tmux pane. Many commands finish before Node can start, so dd
+// captures the early output. If that contains the end mark, the caller uses it directly. Otherwise Node takes
+// over.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { readIfPossible } from '../../system/files.js';
 import { processes } from '../../system/processes.js';
@@ -7,9 +8,11 @@ import { sendSignal } from '../../system/terminate.js';
 import { endMarkOf } from './filters.js';
 import { removeFrame } from './frame.js';
 import { Recording } from './recording.js';
-import type { Run } from './runs.js';
 
-type RunLocation = Pick<Run, 'directory' | 'nonce'>;
+export interface RunLocation {
+  nonce: string;
+  directory: string;
+}
 
 export const earlyOutputPath = (directory: string) => `${directory}/early`;
 
@@ -18,7 +21,7 @@ export function recorderPids(directory: string): number[] {
   return (readIfPossible(`${directory}/recorder`)?.match(/\d+/g) ?? []).map(Number);
 }
 
-/** False before it has begun, too. */
+/** Also false if the recorder has not started yet. */
 export function recorderHasGone({ directory }: RunLocation): boolean {
   const [recorder] = recorderPids(directory);
   return recorder !== undefined && processes.inspect(recorder)?.zombie !== false;
@@ -27,7 +30,7 @@ export function recorderHasGone({ directory }: RunLocation): boolean {
 /** Returns whether the recorder was running. */
 export function killRecorder({ directory, nonce }: RunLocation): boolean {
   const [recorder, ...children] = recorderPids(directory);
-  // A pid alone may have been reused.
+  // Check the nonce too, since the pid may have been reused.
   const isRunning = recorder !== undefined && processes.argv(recorder).includes(nonce);
   if (isRunning) {
     const own = children.filter((pid) => processes.inspect(pid)?.parent === recorder);
@@ -37,7 +40,7 @@ export function killRecorder({ directory, nonce }: RunLocation): boolean {
   return isRunning;
 }
 
-/** Null before dd has begun, and once Node has taken over. */
+/** Null before dd has started, and after Node has taken over. */
 function earlyOutput(directory: string): Buffer | null {
   const path = earlyOutputPath(directory);
   try {
@@ -47,7 +50,10 @@ function earlyOutput(directory: string): Buffer | null {
   }
 }
 
-/** Records a run whose end dd already has. Node writes the same bytes to the same places, so the two may overlap. */
+/**
+ * Records a run if dd has already captured its end. Node writes the same bytes at the same offsets, so the
+ * two can safely overlap.
+ */
 export function recordEarlyOutput(run: RunLocation): void {
   const output = earlyOutput(run.directory);
   if (!output || !endMarkOf(run.nonce).test(output.toString('latin1'))) return;

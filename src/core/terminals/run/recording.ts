@@ -1,4 +1,4 @@
-import { cutOff, type RunEnd, unlessSuspended } from './ending.js';
+import { recordingInterrupted, type RunEnd, unlessSuspended } from './ending.js';
 import { OutputFilter, SecretFilter } from './filters.js';
 import { FrameWriter, type Redraw, removeFrame } from './frame.js';
 import { originOf } from './origin.js';
@@ -6,18 +6,18 @@ import { readRecord, writeRecord } from './records.js';
 import { Screen } from './screen.js';
 import { SpoolWriter } from './spool.js';
 
-/** What a run's `end` file holds. */
+/** The content of a run's `end` file. */
 export type StoredEnd = RunEnd & { redraws?: Redraw[] };
 
 const DEFAULT_SIZE = { columns: 80, rows: 24 };
 const BATCH_MS = 5;
 
-/** Keeps one run's output and end on disk, where any process can read them. */
+/** Writes one run's output and result to disk, where any process can read them. */
 export class Recording {
   private readonly filter: OutputFilter;
-  /** Before drawing, because what is left of a secret that is partly overwritten cannot be found. */
+  /** Masks before rendering, because a partly overwritten secret would no longer match. */
   private readonly maskSent: SecretFilter;
-  /** After drawing too, because redraws can put a secret together. */
+  /** Masks after rendering too, because redraws can assemble a secret from pieces. */
   private readonly maskDrawn: SecretFilter;
   private readonly screen: Screen;
   private readonly spool: SpoolWriter;
@@ -39,7 +39,7 @@ export class Recording {
     this.frames = new FrameWriter(directory);
   }
 
-  /** As `write`, for a source of small chunks. A frame costs the same for each, so they are drawn in batches. */
+  /** Like `write`, but batches small chunks, because publishing a frame has a fixed cost. */
   feed(chunk: Buffer): boolean {
     this.batch.push(chunk);
     this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
@@ -61,14 +61,14 @@ export class Recording {
     return isLast;
   }
 
-  /** For when no end mark will come. */
+  /** Ends the recording when no end mark will arrive. */
   stop(): void {
     this.flush();
     if (readRecord(this.directory, 'end')) return;
-    // What is held back may be the start of a secret, and stays out.
+    // The buffered text may be the start of a secret, so it is dropped.
     const rest = Buffer.from(this.maskDrawn.preview(this.screen.frame()));
     this.spool.append(rest);
-    this.writeEnd(cutOff);
+    this.writeEnd(recordingInterrupted);
   }
 
   private flush(): void {

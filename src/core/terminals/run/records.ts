@@ -1,4 +1,4 @@
-// The small JSON files in a run's directory, which goes when its terminal is killed.
+// The small JSON files in a run's directory. The directory is removed when its terminal is killed.
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '../../errors.js';
@@ -6,7 +6,7 @@ import { readIfPossible } from '../../system/files.js';
 
 type Name = 'origin' | 'started' | 'frame' | 'end';
 
-/** Undefined if the file or its directory has gone. */
+/** Returns undefined if the file or its directory does not exist. */
 export function unlessRemoved<T>(action: () => T): T | undefined {
   try {
     return action();

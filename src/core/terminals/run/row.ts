@@ -12,7 +12,7 @@ export function widthAt(character: string, column: number): number {
   return zeroWidth.test(character) ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0);
 }
 
-/** One string for each column. The further columns of a wide character or a tab are empty. */
+/** One string per column. The continuation columns of a wide character or a tab are empty strings. */
 function cellsOf(text: string): string[] {
   const cells: string[] = [];
   let [last, leading] = [-1, ''];
@@ -39,9 +39,9 @@ function splitAt(cells: string[], column: number): void {
 export class Row {
   text = '';
   width = 0;
-  /** Its line goes on in the next row. */
+  /** The line continues on the next row. */
   wraps = false;
-  /** Something in it was overwritten or erased. */
+  /** Part of the row was overwritten or erased. */
   isRedrawn = false;
 
   /** Puts `text`, which is `width` columns wide, at `column`. */

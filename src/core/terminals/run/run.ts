@@ -3,19 +3,19 @@ import { isFailure, LeasemuxError } from '../../errors.js';
 import { asWriter } from '../../leases/gate.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { secretNamesOf } from '../../profiles/profile.js';
-import { type Failure, failures } from '../../run-failures.js';
 import { redactionStrings } from '../../redact.js';
+import { type Failure, failures } from '../../run-failures.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
 import { ttySize } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
-import type { TerminalPolicy } from '../policy.js';
+import { createMark } from '../input/create-mark.js';
 import { awaitFirstPrompt } from '../input/readiness.js';
+import type { TerminalPolicy } from '../policy.js';
 import { reachEmptyPrompt } from '../shell/prompt.js';
 import { quoteFor } from '../shell/quoting.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 import { signalForeground } from '../signal.js';
-import { createMark } from '../input/create-mark.js';
 import { isFinal, type RunEnd } from './ending.js';
 import { detectEnd } from './follow.js';
 import { jobsToWatch, type RunOrigin, watchShell } from './origin.js';
@@ -32,13 +32,13 @@ export interface RunResult {
   output: string;
   truncated: boolean;
   exact: boolean;
-  /** For `read --cursor`: the output that was left out, or that is still to come. */
+  /** For `read --cursor`: the output that was omitted, or that has not arrived yet. */
   cursor: string | null;
-  /** The timeout was the profile's limit, and the command was interrupted. */
+  /** The profile's time limit was reached, and the command was interrupted. */
   stoppedByLimit?: true;
-  /** The command has no exit code of its own, for this cause. `exitCode` is then never 0. */
+  /** Why the command has no exit code of its own. If set, `exitCode` is never 0. */
   failure?: Failure;
-  /** That cause, as a sentence. */
+  /** A readable description of `failure`. */
   message?: string;
 }
 
@@ -50,14 +50,17 @@ export interface RunRequest {
   maxJsonBytes?: number;
 }
 
-const LOOK_INTERVAL_MS = 120;
-/** A command must be seen silent and reading so many times in a row. Many read once, briefly, as they start. */
-const WAITING_LOOKS = 2;
+const POLL_INTERVAL_MS = 120;
+/**
+ * A command counts as waiting for input after this many consecutive polls find it silent and reading. Many
+ * commands read once, briefly, at startup.
+ */
+const WAITING_POLLS = 2;
 const INTERRUPT_GRACE_MS = 2000;
-const RECORDER_START_MS = 1000;
+const RECORDER_START_TIMEOUT_MS = 1000;
 
 function forEval(shell: string, command: string): string {
-  // fish leaves the status as it was after starting a background job.
+  // fish does not reset $status after starting a background job.
   const ending = shell === 'fish' && /[^&\\]&\s*$/.test(command) ? ' true' : '';
   return `${command.startsWith('-') ? ' ' : ''}${command}${ending}`;
 }
@@ -106,35 +109,36 @@ async function follow(
   run: Run,
   timeoutMs: number,
 ): Promise<RunEnd | 'waiting_for_input' | undefined> {
-  let nextLook = Date.now() + (run.exact ? LOOK_INTERVAL_MS : 0);
-  let [lastSize, waitingLooks] = [-1, 0];
-  const look = async () => {
+  let nextPollAt = Date.now() + (run.exact ? POLL_INTERVAL_MS : 0);
+  let [lastSize, waitingPolls] = [-1, 0];
+  const poll = async () => {
     recordEarlyOutput(run);
     const end = endOf(run);
     if (end && isFinal(end)) return end;
-    if (Date.now() < nextLook) return undefined;
-    nextLook = Date.now() + LOOK_INTERVAL_MS;
+    if (Date.now() < nextPollAt) return undefined;
+    nextPollAt = Date.now() + POLL_INTERVAL_MS;
 
-    const late = await detectEnd(terminal, run);
+    const detected = await detectEnd(terminal, run);
     const { size } = new Output(run);
     const waits =
-      !late &&
+      !detected &&
       hasStarted(run) &&
       size === lastSize &&
       !hasReturnedToPrompt(terminal) &&
       (await isWaitingForInput(terminal.pid, terminal.tty));
-    [lastSize, waitingLooks] = [size, waits ? waitingLooks + 1 : 0];
-    return late ?? (waitingLooks >= WAITING_LOOKS && !endOf(run) ? 'waiting_for_input' : undefined);
+    [lastSize, waitingPolls] = [size, waits ? waitingPolls + 1 : 0];
+    return detected ?? (waitingPolls >= WAITING_POLLS && !endOf(run) ? 'waiting_for_input' : undefined);
   };
-  const end = await pollFor(look, { timeoutMs, maxPauseMs: 15, signal: call.signal });
+  const end = await pollFor(poll, { timeoutMs, maxPauseMs: 15, signal: call.signal });
   // A short timeout can come before the recorder has published any output.
-  if (end === undefined && run.exact) await pollFor(() => hasStarted(run), { timeoutMs: RECORDER_START_MS });
+  if (end === undefined && run.exact)
+    await pollFor(() => hasStarted(run), { timeoutMs: RECORDER_START_TIMEOUT_MS });
   const isReported = typeof end === 'object' && !end.shellExited && !end.failure;
-  return isReported && (await isFishLeaving(terminal)) ? { ...end, shellExited: true } : end;
+  return isReported && (await isFishExiting(terminal)) ? { ...end, shellExited: true } : end;
 }
 
-// fish runs the rest of the line after `exit`, so only its next prompt shows that it stays.
-async function isFishLeaving(terminal: TerminalHandle): Promise<boolean> {
+// fish runs the rest of the line after `exit`, so only its next prompt shows that it is still running.
+async function isFishExiting(terminal: TerminalHandle): Promise<boolean> {
   if ((foregroundShell(terminal)?.name ?? 'fish') !== 'fish') return false;
   const settledPhase = () => {
     const phase = shellState(terminal, terminal.pid)?.phase ?? 'busy';
@@ -143,7 +147,7 @@ async function isFishLeaving(terminal: TerminalHandle): Promise<boolean> {
   return (await pollFor(settledPhase, { timeoutMs: 3000 })) === 'exited';
 }
 
-// The shell reads its next line while the recorder is still catching up with the last.
+// The shell can be back at its prompt while the recorder is still processing the command's output.
 function hasReturnedToPrompt(terminal: TerminalHandle): boolean {
   const phase = foregroundShell(terminal)?.state?.phase;
   return phase !== undefined && phase !== 'busy';
@@ -154,7 +158,7 @@ function reasonOf(
   end: RunEnd | 'waiting_for_input' | undefined,
 ): RunResult['reason'] {
   if (typeof end !== 'object') return end ?? 'timeout';
-  // After `exec bash` the terminal has a shell again, and takes the next run.
+  // After `exec bash` the terminal has a shell again, and can accept another run.
   if (end.failure === 'shell_replaced' && foregroundShell(terminal)) return 'waiting_for_input';
   return end.shellExited ? 'terminal_exited' : 'exited';
 }
@@ -182,7 +186,7 @@ function resultOf(
 
 export async function run(call: Call, terminal: TerminalHandle, request: RunRequest): Promise<RunResult> {
   if (request.command.trim() === '')
-    throw new LeasemuxError('bad_input', 'The command is empty.', 'Give one, in quotes.');
+    throw new LeasemuxError('bad_input', 'The command is empty.', 'Pass a command, in quotes.');
   const started = await begin(call, terminal, request);
   call.onBegun?.();
   const { timeLimitMs } = request.policy;
@@ -192,7 +196,7 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
     const stoppedByLimit = end === undefined && timeLimitMs <= request.timeoutMs;
     if (stoppedByLimit) await stopAtLimit(call, terminal, started);
     const result = resultOf(terminal, started, end, bounds);
-    // The person gets the output as it is, but no copy of a secret stays behind.
+    // The user gets unmasked output, but no secret is left on disk.
     if (endOf(started)) maskInSpool(started.directory, redactionStrings(call.secrets));
     return { ...result, ...(stoppedByLimit && { stoppedByLimit }) };
   } catch (error) {
@@ -201,7 +205,7 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
     const { text: output } = summarise(started, bounds);
     throw new LeasemuxError(
       'cancelled',
-      'The call was cancelled, and its command interrupted.',
+      'The call was cancelled, and its command was interrupted.',
       'Read the terminal to see how it ended.',
       { output },
     );
@@ -209,8 +213,8 @@ export async function run(call: Call, terminal: TerminalHandle, request: RunRequ
 }
 
 async function interrupt(call: Call, terminal: TerminalHandle, started: Run): Promise<void> {
-  // Ctrl-C that came before the command would flush the line, and leave the recorder waiting.
-  await pollFor(() => hasStarted(started), { timeoutMs: RECORDER_START_MS });
+  // A Ctrl-C before the command starts would discard the line and leave the recorder waiting.
+  await pollFor(() => hasStarted(started), { timeoutMs: RECORDER_START_TIMEOUT_MS });
   if (await detectEnd(terminal, started)) return;
   await asWriter(call, terminal, {}, (write) => write({ keys: ['C-c'] }));
 }
@@ -218,6 +222,6 @@ async function interrupt(call: Call, terminal: TerminalHandle, started: Run): Pr
 async function stopAtLimit(call: Call, terminal: TerminalHandle, started: Run): Promise<void> {
   await interrupt(call, terminal, started);
   const hasEnded = await pollFor(() => detectEnd(terminal, started), { timeoutMs: INTERRUPT_GRACE_MS });
-  // Never the shell itself, whose state the caller still wants.
+  // Never kill the shell itself, since the caller still needs its state.
   if (!hasEnded && !foregroundShell(terminal)) await signalForeground(call, terminal, 'SIGKILL');
 }

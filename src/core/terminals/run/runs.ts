@@ -3,22 +3,20 @@ import { join } from 'node:path';
 import { randomHex } from '../../system/digest.js';
 import { makeFolder } from '../../system/files.js';
 import type { TerminalHandle } from '../handle.js';
-import { cutOff, type RunEnd } from './ending.js';
+import { recordingInterrupted, type RunEnd } from './ending.js';
 import { readFrame, removeFrame } from './frame.js';
 import type { Origin } from './origin.js';
-import { killRecorder } from './recorder.js';
+import { killRecorder, type RunLocation } from './recorder.js';
 import type { StoredEnd } from './recording.js';
 import { readRecord, unlessRemoved, writeRecord } from './records.js';
 import { SpoolWriter, spoolSize } from './spool.js';
 
-/** One command's output, or one long screen, kept for paging. */
-export interface Run {
-  nonce: string;
-  directory: string;
-  /** False if the output comes from the screen. */
+/** One command's output, or one long screen capture, stored for paging. */
+export interface Run extends RunLocation {
+  /** False if the output is read from the screen instead of recorded. */
   exact: boolean;
   time: number;
-  /** Kept once it has been read, because killing the terminal removes the directory. */
+  /** Cached after the first read, because killing the terminal removes the directory. */
   origin?: Origin;
 }
 
@@ -62,13 +60,13 @@ export function endRun({ directory }: Run, end: RunEnd): void {
   writeRecord(directory, 'end', end);
 }
 
-/** Ends a run in place of its recorder, with the output that has come so far. */
+/** Stops the recorder and ends the run with the output received so far. */
 export function abandonRun(run: Run, end: RunEnd): void {
   const { directory } = run;
   killRecorder(run);
   const frame = readFrame(directory);
   const recorded = endOf(run);
-  // A spool that is longer than that has the frame already.
+  // A longer spool already contains the frame.
   if (frame && !recorded && spoolSize(directory) === frame.offset)
     new SpoolWriter(directory, frame.offset).append(Buffer.from(frame.text));
   writeRecord(directory, 'end', { ...end, redraws: (recorded ?? frame)?.redraws } satisfies StoredEnd);
@@ -79,12 +77,12 @@ export function openRun(terminal: TerminalHandle): Run | undefined {
   return runsOf(terminal).findLast((run) => !endOf(run));
 }
 
-/** Stops a recorder whose end mark never came. Returns whether a pipe of ours may still be open. */
+/** Stops a recorder whose end mark never arrived. Returns whether our pipe may still be open. */
 export function stopRecorder(terminal: TerminalHandle): boolean {
   const last = runsOf(terminal).findLast(({ exact }) => exact);
   if (!last) return false;
   const isRunning = killRecorder(last);
-  if (!endOf(last)) abandonRun(last, cutOff);
+  if (!endOf(last)) abandonRun(last, recordingInterrupted);
   const endedAt = statSync(join(last.directory, 'end'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return isRunning || Date.now() - endedAt < 1000;
 }

@@ -1,5 +1,5 @@
-// Applies the redraws in a command's output. A terminal emulator would do that too, but it loses tabs and the
-// ends of lines, and is too slow to load for each run.
+// Applies the redraws in a command's output. A terminal emulator could do this, but it loses tabs and line
+// endings, and is too slow to load for each run.
 import { isPrintableAscii, Row, widthAt } from './row.js';
 
 export interface Size {
@@ -7,12 +7,15 @@ export interface Size {
   rows: number;
 }
 
-/** So many rows can still be redrawn, or a whole screen if that is more. */
+/** The number of rows that can still be redrawn, or the screen's height if that is greater. */
 const OPEN_ROWS = 200;
-/** Only binary data has so many characters without width. It is passed on, so that the frame stays small. */
+/**
+ * Only binary data has this many zero-width characters in a row. Such a row is flushed to keep the frame
+ * small.
+ */
 const MAX_ROW_CHARACTERS = 4096;
 
-/** The escape sequences that a screen acts on. Its input must have no others. */
+/** The escape sequences that `Screen` handles. Its input must contain no others. */
 export const redrawEscape = /\x1b(?:\[[\d;]*[@A-HJKPXdfsu`]|\[\?1049[hl]|[78M])/;
 const tokens = new RegExp(`${redrawEscape.source}|\r\n|[\r\n\b]|[^\x1b\r\n\b]+`, 'g');
 const redraws = /[\x1b\r\b]/;
@@ -28,7 +31,9 @@ export class Screen {
   private finished = '';
   /** How many times the text that is being written has wrapped. */
   private wrapCount = 0;
-  /** After a return in wrapped text: how far up its line began, and whether it was erased. */
+  /**
+   * Set after a carriage return in wrapped text: how many rows up the line began, and whether it was erased.
+   */
   private restart: { up: number; erases: boolean } | undefined;
   private wasErased = false;
   private readonly openRows: number;
@@ -37,7 +42,7 @@ export class Screen {
     this.openRows = Math.max(OPEN_ROWS, size.rows);
   }
 
-  /** Returns the text that can no longer change. A line ends with LF alone. */
+  /** Returns the text that can no longer change, with LF line endings. */
   write(text: string): string {
     for (const [token] of this.skipPlainLines(text).matchAll(tokens)) this.apply(token);
     const { finished } = this;
@@ -45,19 +50,19 @@ export class Screen {
     return finished;
   }
 
-  /** The text that follows what `write` has returned, as it stands now. */
+  /** The current text after what `write` has returned. It may still be redrawn. */
   frame(): string {
     let last = this.rows.length - 1;
     while (last > this.y && !this.rows[last]?.text && !this.rows[last - 1]?.text) last--;
     const lines = this.rows.slice(0, last + 1).map((row, y) => {
-      // The blank after a prompt is no padding.
+      // Keep the trailing space of a prompt.
       if (y === last && y === this.y && this.x === row.width) return row.text;
       return y === last ? withoutPadding(row) : textOf(row);
     });
     return lines.join('');
   }
 
-  /** Most of a large output only scrolls by, and needs no layout. Returns the rest of `text`. */
+  /** Fast path: most of a large output just scrolls past and needs no layout. Returns the rest of `text`. */
   private skipPlainLines(text: string): string {
     const firstEnd = text.indexOf('\n') + 1;
     let start = text.length;
@@ -176,8 +181,8 @@ export class Screen {
   }
 
   /**
-   * A program that returns and writes again, without moving up, does not know that its line has wrapped.
-   * A terminal would keep the first rows of each frame, but only the last frame is meant.
+   * A program that redraws with a carriage return, without moving up, does not know that its line has
+   * wrapped. A terminal would keep the first rows of every redraw, but only the last redraw is wanted.
    */
   private restartLine(): void {
     const { restart, y } = this;
@@ -196,9 +201,9 @@ export class Screen {
     this.wrapCount = wrapCount + 1;
   }
 
-  /** A CR before the LF is kept where it redraws nothing, so that a file with CRLF comes through as it is. */
+  /** Keeps a CR before the LF if it redraws nothing, so that a file with CRLF line endings is unchanged. */
   private newline(ending = ''): void {
-    // The rest of a line that was longer before it was redrawn.
+    // Skip the remaining rows of a line that was longer before it was redrawn.
     while (this.current.wraps && this.y < this.rows.length - 1) this.nextRow();
     const { current } = this;
     if (ending && !current.isRedrawn && this.x === current.width) current.write(this.x, ending, 0);
@@ -229,7 +234,7 @@ export class Screen {
   }
 
   private moveToColumn(x: number): void {
-    // A line editor writes one blank past the edge and returns, to make the terminal wrap.
+    // A line editor forces a wrap by writing one space past the edge, followed by a carriage return.
     const restarts = x === 0 && this.wrapCount > 0 && !(this.x === 1 && this.current.text === ' ');
     if (restarts) this.restart = { up: this.wrapCount, erases: this.wasErased };
     else if (x > 0) this.restart = undefined;
@@ -249,7 +254,10 @@ export class Screen {
     if (above && this.x < this.size.columns && (mode === 2 || this.wrapCount === 0)) above.wraps = false;
   }
 
-  /** As `eraseRow`, for the screen. 3 is for the history, which is output that must stay. */
+  /**
+   * Like `eraseRow`, for the whole screen. Mode 3 clears the scrollback, and is ignored to preserve the
+   * output.
+   */
   private eraseDisplay(mode: number): void {
     if (mode > 2) return;
     this.eraseRow(mode);
@@ -257,7 +265,7 @@ export class Screen {
     if (mode !== 1) this.rows.length = this.y + 1;
   }
 
-  /** A full-screen program draws below the output so far, and its last frame stays when it leaves. */
+  /** A full-screen program draws below the existing output, and its last frame is kept when it exits. */
   private startPage(): void {
     this.moveTo(
       this.rows.findLastIndex(({ text }) => text !== ''),
@@ -268,7 +276,7 @@ export class Screen {
   }
 }
 
-/** Blanks that were written to cover a longer frame are not output. */
+/** Trims the spaces that were written to cover longer, earlier text. */
 const withoutPadding = ({ text, isRedrawn }: Row) => (isRedrawn ? text.trimEnd() : text);
 
 const textOf = (row: Row) => (row.wraps ? row.text : `${withoutPadding(row)}\n`);

@@ -5,7 +5,7 @@ import { unlessRemoved } from './records.js';
 const SEGMENT_BYTES = 1024 * 1024;
 const segmentPath = (directory: string, index: number) => join(directory, `segment.${index}`);
 
-// By position, so that two writers of the same stream do no harm.
+// Writes at an explicit position, so that two writers of the same stream do not corrupt it.
 function writeAt(path: string, bytes: Buffer, position: number): void {
   const descriptor = unlessRemoved(() => openSync(path, constants.O_WRONLY | constants.O_CREAT, 0o600));
   if (descriptor === undefined) return;
@@ -17,7 +17,7 @@ function writeAt(path: string, bytes: Buffer, position: number): void {
   }
 }
 
-/** Appends to a stream on disk, of which the first segment and the last two are kept. */
+/** Appends to a stream on disk. Only the first segment and the last two are retained. */
 export class SpoolWriter {
   constructor(
     private readonly directory: string,
@@ -43,7 +43,7 @@ function segmentsOf(directory: string): number[] {
     .sort((a, b) => a - b);
 }
 
-/** How many bytes were ever written. */
+/** The total number of bytes written, including discarded segments. */
 export function spoolSize(directory: string): number {
   const last = segmentsOf(directory).at(-1);
   if (last === undefined) return 0;
@@ -56,7 +56,7 @@ function readSegment(path: string, position: number, length: number): Buffer {
   try {
     descriptor = openSync(path, 'r');
   } catch {
-    // It was rotated away just now.
+    // The segment was just discarded.
     return Buffer.alloc(0);
   }
   const buffer = Buffer.alloc(length);
@@ -65,7 +65,10 @@ function readSegment(path: string, position: number, length: number): Buffer {
   return buffer.subarray(0, read);
 }
 
-/** Unbroken bytes from `offset`, or from the first byte after it that is still kept. Offsets never move. */
+/**
+ * Reads contiguous bytes from `offset`, or from the next retained byte if that part was discarded. Offsets
+ * are stable.
+ */
 export function readSpool(
   directory: string,
   offset: number,
@@ -93,20 +96,20 @@ export function replaceSpool(directory: string, bytes: Buffer): void {
   new SpoolWriter(directory).append(bytes);
 }
 
-/** Overwrites these texts at the same length, so that no cursor drifts. */
-export function maskInBytes(bytes: Buffer, needles: readonly string[]): void {
-  for (const needle of needles) {
-    for (let at = bytes.indexOf(needle); at !== -1; at = bytes.indexOf(needle, at + 1))
-      bytes.fill('*', at, at + Buffer.byteLength(needle));
+/** Masks the strings in place, keeping their length so that cursors stay valid. */
+export function maskInBytes(bytes: Buffer, secretStrings: readonly string[]): void {
+  for (const secret of secretStrings) {
+    for (let at = bytes.indexOf(secret); at !== -1; at = bytes.indexOf(secret, at + 1))
+      bytes.fill('*', at, at + Buffer.byteLength(secret));
   }
 }
 
-/** For a stream that is finished. */
-export function maskInSpool(directory: string, needles: readonly string[]): void {
-  if (needles.length === 0) return;
+/** Use only on a finished stream. */
+export function maskInSpool(directory: string, secretStrings: readonly string[]): void {
+  if (secretStrings.length === 0) return;
   const segments = segmentsOf(directory).map((index) => segmentPath(directory, index));
   const whole = Buffer.concat(segments.map((path) => readSegment(path, 0, SEGMENT_BYTES)));
-  maskInBytes(whole, needles);
+  maskInBytes(whole, secretStrings);
   segments.forEach((path, index) =>
     writeAt(path, whole.subarray(index * SEGMENT_BYTES, (index + 1) * SEGMENT_BYTES), 0),
   );

@@ -1,8 +1,8 @@
-# Lets leasemux see where a command's output starts and ends, and whether the prompt is free.
-# $1 is the folder for this terminal's state.
+# Tells leasemux where a command's output starts and ends, and whether the shell is at a prompt.
+# $1 is the directory for this terminal's state.
 _lmx_dir=$1 _lmx_nonce='' _lmx_open=''
 : "${_lmx_prompts:=0}"
-# Exported, so that a shell which replaces this one with exec shows that it has lost the hooks.
+# Exported, so that leasemux can tell when exec has replaced this shell with one that has no hooks.
 export _LMX_HOOKS=$$-$RANDOM
 
 _lmx_state() {
@@ -32,13 +32,13 @@ _lmx_end() {
   _lmx_nonce=''
 }
 
-# Ctrl-C skips the rest of the line, so the prompt ends a run too.
+# Ctrl-C skips the rest of the line, so the prompt hook also ends a run.
 _lmx_prompt() {
   local _lmx_status=$? _lmx_saving=off
   _lmx_end "$_lmx_status"
   _lmx_attach
   _lmx_open='' _lmx_prompts=$((_lmx_prompts + 1))
-  # First, so that whoever sees the prompt finds its state saved.
+  # Save before reporting the prompt, so that a reader that sees the prompt also finds the saved state.
   [ "${_lmx_saver-}" != $$ ] || { _lmx_save "$_lmx_status" && _lmx_saving=done; } || _lmx_saving=failed
   _lmx_state prompt "$_lmx_status" "$_lmx_saving"
   [[ $- == *e* ]] || return "$_lmx_status"
@@ -54,7 +54,7 @@ _lmx_exit() {
   case $BASH_COMMAND in exit* | logout* | eval*exit*) echo "$status" >|"$_lmx_dir/exit.$$" || : ;; esac
   _lmx_end "$status" exit
   _lmx_state exited "$status"
-  # tmux can lose what is printed in a pane's last instant.
+  # tmux can lose output printed just before a pane exits.
   [ -z "$run" ] || command sleep 0.1 || :
 } 2>/dev/null
 
@@ -62,12 +62,13 @@ _lmx_draft() {
   printf '%s\n%s\0' "$((${#READLINE_LINE} + ${_lmx_open:-0})) ${1-}" "$READLINE_LINE" >|"$_lmx_dir/draft" || :
 } 2>/dev/null
 
-# Again after each command, which may have replaced these, as sourcing an rc file does.
+# Called after each command, which may have overwritten the prompt variables, for example by sourcing an rc
+# file.
 _lmx_attach() {
   if [[ ${PROMPT_COMMAND[*]-} == *_lmx_prompt* ]]; then
     :
   elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-    # An element of its own survives the user's next PROMPT_COMMAND=.
+    # A separate array element survives a later PROMPT_COMMAND= assignment by the user.
     PROMPT_COMMAND[77]=_lmx_prompt
   else
     PROMPT_COMMAND="_lmx_prompt${PROMPT_COMMAND:+; $PROMPT_COMMAND}"
@@ -78,7 +79,7 @@ _lmx_attach() {
   [[ ${PS2-} == *_lmx_open* ]] || PS2='${_lmx_none[_lmx_open=1]-}'${PS2-}
 }
 
-# The user's prompts may be exported to shells that have no hooks.
+# Do not export our prompt changes to child shells, which have no hooks.
 export -n PS0 PS2
 _lmx_attach
 [ -n "$(trap -p EXIT)" ] || trap _lmx_exit EXIT

@@ -1,4 +1,4 @@
-# The fish form of hooks.bash, which gives the reasons.
+# The fish version of hooks.bash. See that file for explanations.
 set -g _lmx_dir $argv[1]
 set -g _lmx_nonce ''
 set -g _lmx_status 0
@@ -59,7 +59,7 @@ function _lmx_exit --on-event fish_exit
     end
     _lmx_end $code exit
     _lmx_state exited $code
-    # tmux can lose what is printed in a pane's last instant.
+    # tmux can lose output printed just before a pane exits.
     set -q _lmx_format; and command sleep 0.1
 end
 
@@ -69,7 +69,7 @@ function _lmx_draft
 end
 
 for mode in default insert visual
-    # fish 4 knows keys by name, and ignores a sequence that it has no name for.
+    # fish 4 binds keys by name, and ignores escape sequences that it has no name for.
     if string match -q '3.*' $version
         bind -M $mode \e'[24;8~' _lmx_draft
     else

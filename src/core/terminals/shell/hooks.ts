@@ -25,18 +25,22 @@ const files = {
   '.zshenv': zshStart,
 };
 
-/** The folder with the hook scripts. It is named by their content, so an upgrade never changes a file in use. */
+/**
+ * Returns the directory of hook scripts, creating it if needed. Its name is a hash of their content, so an
+ * upgrade never changes a file in use.
+ */
 export function installedHooks({ state }: Paths): string {
   const directory = join(state, 'hooks', hashHex(JSON.stringify(files), 8));
   if (existsSync(directory)) return directory;
-  const draft = `${directory}.${randomHex(8)}`;
-  mkdirSync(draft, { recursive: true, mode: 0o700 });
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(draft, name), text, { mode: 0o600 });
+  const temporary = `${directory}.${randomHex(8)}`;
+  mkdirSync(temporary, { recursive: true, mode: 0o700 });
+  for (const [name, text] of Object.entries(files))
+    writeFileSync(join(temporary, name), text, { mode: 0o600 });
   try {
-    renameSync(draft, directory);
+    renameSync(temporary, directory);
   } catch (error) {
-    rmSync(draft, { recursive: true });
-    // Another process may have been first.
+    rmSync(temporary, { recursive: true });
+    // Another process may have installed them first.
     if (!existsSync(directory)) throw error;
   }
   return directory;
@@ -47,7 +51,7 @@ export function loadingLine(shell: HookedShell, hooks: string, stateDirectory: s
   return ` source ${quoteFor(shell, join(hooks, `hooks.${shell}`))} ${quoteFor(shell, stateDirectory)}`;
 }
 
-/** How to start a shell so that it reads the user's own files, and then our hooks. */
+/** The arguments and environment variables that make a shell read the user's rc files, and then our hooks. */
 export function startWithHooks(
   shell: HookedShell,
   hooks: string,

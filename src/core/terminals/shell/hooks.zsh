@@ -1,4 +1,4 @@
-# The zsh form of hooks.bash, which gives the reasons.
+# The zsh version of hooks.bash. See that file for explanations.
 typeset -g _lmx_dir=$1 _lmx_nonce='' _lmx_format='' _lmx_prompts=${_lmx_prompts:-0}
 export _LMX_HOOKS=$$-$RANDOM
 
@@ -46,7 +46,7 @@ _lmx_exit() {
   ((ZSH_SUBSHELL == 0)) || return 0
   _lmx_end $code exit
   _lmx_state exited $code
-  # tmux can lose what is printed in a pane's last instant.
+  # tmux can lose output printed just before a pane exits.
   [[ -z $run ]] || command sleep 0.1 || :
 } 2>/dev/null
 

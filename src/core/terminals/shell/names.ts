@@ -30,7 +30,10 @@ export function interactiveShell([program = '', ...args]: readonly string[]): st
   return runsSomething ? null : name;
 }
 
-/** Whether a bash or fish was started by `startWithHooks`. zsh finds its hooks through a variable. */
+/**
+ * Whether a bash or fish was started by `startWithHooks`. zsh finds its hooks through an environment variable
+ * instead.
+ */
 export const namesOurHooks = (argv: readonly string[]) =>
   argv.some((word) => /\/(start\.bash|hooks\.fish)/.test(word));
 

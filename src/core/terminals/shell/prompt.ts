@@ -1,15 +1,15 @@
-// Gets a shell to an empty prompt with our hooks loaded, or says why it cannot be.
+// Brings a shell to an empty prompt with our hooks loaded, or throws an error that explains why it cannot.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { shellWord } from '../../format/text.js';
 import type { Write } from '../../leases/gate.js';
 import { terminalExited } from '../../leases/refusals.js';
 import { makeFolder } from '../../system/files.js';
 import { ageOf, processes } from '../../system/processes.js';
 import { ttyMode } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
-import { shellWord } from '../../format/text.js';
 import type { TerminalHandle } from '../handle.js';
 import { lastInputOf } from '../input/mark.js';
 import { STARTUP_TIMEOUT_MS } from '../input/readiness.js';
@@ -20,25 +20,25 @@ import { type ForegroundShell, foregroundShell, readShellFile } from './state.js
 
 /** A command that was sent just before may still be finishing. */
 const BUSY_GRACE_MS = 600;
-const ANSWER_MS = 5000;
+const HOOK_TIMEOUT_MS = 5000;
 const CURSOR_MOVE_MS = 150;
 const DRAFT_KEY = 'C-M-S-F12';
 const MAX_DRAFT_BYTES = 256 * 1024;
 
-function busy({ address, command }: TerminalHandle): LeasemuxError {
+function terminalBusy({ address, command }: TerminalHandle): LeasemuxError {
   const target = shellWord(address);
   return new LeasemuxError(
     'terminal_busy',
-    `${address} is running ${command}, and is not at a shell's prompt.`,
-    `Wait with lmx wait ${target} --exit, answer it with lmx send, or stop it with lmx signal ${target} INT`,
+    `${address} is running ${command} and is not at a shell prompt.`,
+    `Answer it with lmx send, stop it with lmx signal ${target} INT, or wait for it. Run: lmx wait ${target} --exit`,
   );
 }
 
 function draftPresent({ address }: TerminalHandle): LeasemuxError {
   return new LeasemuxError(
     'draft_present',
-    `${address} has a half-typed line, which stays as it is.`,
-    'Whoever typed it can submit it, or clear it with C-c.',
+    `${address} has a half-typed line at its prompt. It was left unchanged.`,
+    'If the line is yours, submit it or clear it with C-c. Then retry.',
   );
 }
 
@@ -50,17 +50,18 @@ async function isEditingALine(terminal: TerminalHandle, { name, state }: Foregro
   const mode = await ttyMode(terminal.tty);
   if (mode?.canonical !== false) return false;
   if (state) return true;
-  // bash's `read -n` is raw too, but unlike readline it leaves Enter to the kernel. fish is raw before its config.
+  // bash's `read -n` also uses raw mode, but unlike readline it leaves CR-to-LF translation on. fish enters
+  // raw mode before it reads its config.
   return name === 'bash' ? !mode.translatesEnter : (await terminal.capture()).trim() !== '';
 }
 
-async function isOnItsWay(terminal: TerminalHandle, shell: ForegroundShell | null): Promise<boolean> {
+async function isPromptPending(terminal: TerminalHandle, shell: ForegroundShell | null): Promise<boolean> {
   if (shell?.state) return shell.state.phase === 'ending';
-  const isYoung = ageOf(shell?.pid ?? terminal.pid) < STARTUP_TIMEOUT_MS;
-  if (shell) return isYoung && !lastInputOf(terminal);
-  // zsh gives each command of its rc file the terminal.
+  const isStarting = ageOf(shell?.pid ?? terminal.pid) < STARTUP_TIMEOUT_MS;
+  if (shell) return isStarting && !lastInputOf(terminal);
+  // zsh runs each command of its rc file in the foreground.
   return (
-    isYoung &&
+    isStarting &&
     interactiveShell(processes.argv(terminal.pid)) !== null &&
     (await terminal.capture()).trim() === ''
   );
@@ -68,25 +69,25 @@ async function isOnItsWay(terminal: TerminalHandle, shell: ForegroundShell | nul
 
 async function awaitPrompt(call: Call, terminal: TerminalHandle): Promise<ForegroundShell> {
   const graceEnds = Date.now() + BUSY_GRACE_MS;
-  const look = async () => {
+  const poll = async () => {
     const shell = foregroundShell(terminal);
     if (shell && !asHookedShell(shell.name)) {
       throw new LeasemuxError(
         'not_allowed',
-        `${terminal.address} runs ${shell.name}, and run needs bash, zsh or fish.`,
-        'Use lmx send, or start one of those there.',
+        `${terminal.address} is running ${shell.name}, but run needs bash, zsh or fish.`,
+        'Use lmx send instead, or start one of those shells in the terminal.',
       );
     }
     if (shell && (await isEditingALine(terminal, shell))) return shell;
-    return Date.now() > graceEnds && !(await isOnItsWay(terminal, shell)) && 'busy';
+    return Date.now() > graceEnds && !(await isPromptPending(terminal, shell)) && 'busy';
   };
-  const found = await pollFor(look, { timeoutMs: STARTUP_TIMEOUT_MS, signal: call.signal });
+  const found = await pollFor(poll, { timeoutMs: STARTUP_TIMEOUT_MS, signal: call.signal });
   if (typeof found === 'object') return found;
   await terminal.refresh();
-  throw terminal.exited ? terminalExited(terminal) : busy(terminal);
+  throw terminal.exited ? terminalExited(terminal) : terminalBusy(terminal);
 }
 
-/** Without hooks, only a cursor that can move shows a draft. The move is undone. */
+/** Without hooks, the only way to detect a draft is to try moving the cursor. The move is undone. */
 async function cursorCanMove(call: Call, terminal: TerminalHandle, write: Write): Promise<boolean> {
   const position = async () => JSON.stringify((await terminal.view()).cursor);
   const before = await position();
@@ -119,19 +120,24 @@ async function loadHooks(
     text: loadingLine(shell, installedHooks(call.paths), makeFolder(terminal.folders.shell)),
     keys: ['Enter'],
   });
-  if (!(await pollFor(() => foregroundShell(terminal)?.state, { timeoutMs: ANSWER_MS, signal: call.signal })))
-    throw busy(terminal);
+  if (
+    !(await pollFor(() => foregroundShell(terminal)?.state, {
+      timeoutMs: HOOK_TIMEOUT_MS,
+      signal: call.signal,
+    }))
+  )
+    throw terminalBusy(terminal);
   return awaitPrompt(call, terminal);
 }
 
 export interface Draft {
   text: string;
-  /** Earlier lines belong to it, or it is too long to read. */
+  /** The draft continues earlier lines, or is too long to read in full. */
   isContinued: boolean;
   inViCommandMode: boolean;
 }
 
-async function askForDraft(call: Call, terminal: TerminalHandle, write: Write): Promise<Draft> {
+async function queryDraft(call: Call, terminal: TerminalHandle, write: Write): Promise<Draft> {
   const path = join(terminal.folders.shell, 'draft');
   rmSync(path, { force: true, recursive: true });
   await write({ keys: [DRAFT_KEY] });
@@ -139,11 +145,11 @@ async function askForDraft(call: Call, terminal: TerminalHandle, write: Write): 
     const text = readShellFile(path, MAX_DRAFT_BYTES)?.text ?? '';
     return (text.endsWith('\0') || text.length > MAX_DRAFT_BYTES / 4) && /^(\d+) (vi)?\n([^\0]*)/.exec(text);
   };
-  const answer = await pollFor(read, { timeoutMs: ANSWER_MS, maxPauseMs: 10, signal: call.signal });
+  const answer = await pollFor(read, { timeoutMs: HOOK_TIMEOUT_MS, maxPauseMs: 10, signal: call.signal });
   rmSync(path, { force: true, recursive: true });
-  if (!answer) throw busy(terminal);
+  if (!answer) throw terminalBusy(terminal);
   const [, length, mode, text = ''] = answer;
-  // A shell counts characters or bytes, as its locale says.
+  // The shell reports the length in characters or in bytes, depending on its locale.
   return {
     text,
     isContinued: ![Array.from(text).length, Buffer.byteLength(text)].includes(Number(length)),
@@ -151,19 +157,19 @@ async function askForDraft(call: Call, terminal: TerminalHandle, write: Write): 
   };
 }
 
-/** What is typed at the prompt. Null if the shell is not at one, or has no hooks to ask. */
+/** The text typed at the prompt. Null if the shell is not at a prompt, or has no hooks. */
 export async function draftAtPrompt(
   call: Call,
   terminal: TerminalHandle,
   write: Write,
 ): Promise<Draft | null> {
-  const isAskable = async () => {
+  const canQuery = async () => {
     const shell = foregroundShell(terminal);
     if (!shell?.state || shell.state.phase === 'busy') return 'no';
     return (await isEditingALine(terminal, shell)) && 'yes';
   };
-  return (await pollFor(isAskable, { timeoutMs: 2 * BUSY_GRACE_MS, signal: call.signal })) === 'yes'
-    ? askForDraft(call, terminal, write)
+  return (await pollFor(canQuery, { timeoutMs: 2 * BUSY_GRACE_MS, signal: call.signal })) === 'yes'
+    ? queryDraft(call, terminal, write)
     : null;
 }
 
@@ -175,7 +181,7 @@ export async function reachEmptyPrompt(
   const found = await awaitPrompt(call, terminal);
   const shell = found.name as HookedShell;
   const { state } = found.state ? found : await loadHooks(call, terminal, shell, write);
-  const draft = await askForDraft(call, terminal, write);
+  const draft = await queryDraft(call, terminal, write);
   if (draft.text !== '' || draft.isContinued) throw draftPresent(terminal);
   if (draft.inViCommandMode) await write({ keys: ['i'] });
   return { shell, utf8: state?.utf8 ?? false };

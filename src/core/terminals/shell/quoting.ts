@@ -11,7 +11,10 @@ function escapeBytes(character: string, prefix: string): string {
   return Array.from(Buffer.from(character), (byte) => prefix + byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** One word on one line, which a line editor takes as it is. Without UTF-8, it is all ASCII. */
+/**
+ * Quotes `text` as a single word on one line, which a line editor accepts literally. If `utf8` is false, the
+ * result is ASCII.
+ */
 export function quoteFor(shell: HookedShell, text: string, utf8 = true): string {
   const unprintable = utf8 ? /\p{Cc}/gu : /[^ -~]/gu;
   if (shell === 'fish') {
@@ -21,7 +24,7 @@ export function quoteFor(shell: HookedShell, text: string, utf8 = true): string 
     return `'${escaped}'`;
   }
   if (!text.includes("'") && text.search(unprintable) === -1) return `'${text}'`;
-  // History expansion does not know these quotes, so neither ' nor ! may appear in them.
+  // History expansion does not recognize $'...' quoting, so ' and ! must be escaped.
   const escape = (character: string) => escapeBytes(character, '\\x');
   return `$'${text.replaceAll('\\', '\\\\').replace(/['!]/g, escape).replace(unprintable, escape)}'`;
 }

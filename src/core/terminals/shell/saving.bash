@@ -1,6 +1,6 @@
-# Records how this shell differs from what its rc files made, as a script that makes the difference again.
-# The baseline stays in memory. All the work is in subshells, where it can change nothing of the user's.
-# What this shell holds is in arrays, which `set -a` cannot export, and locals have our prefix to shadow nothing.
+# Saves the changes made to this shell since its rc files ran, as a script that reapplies them.
+# The baseline stays in memory. The work is done in subshells, so it cannot affect the user's state.
+# Our data is kept in arrays, which `set -a` cannot export. Locals are prefixed so that they shadow nothing.
 # $1 is BASHOPTS as the rc files left it.
 declare -A _lmx_old_settings=() _lmx_old_functions=()
 declare -A _lmx_saved=([serial]=0 [script]='' [all_functions]='' [functions]='' [set]=$SHELLOPTS [shopt]=$1)
@@ -8,12 +8,12 @@ _lmx_saver=$$
 
 IFS= read -r _lmx_pattern <"$_lmx_dir/unsaved.bash"
 eval "_lmx_is_unsaved() { case \$1 in $_lmx_pattern) return 0 ;; esac; return 1; }"
-# This lists the variables without the process that compgen would take.
+# Lists the variables without the subshell that compgen would need.
 printf -v _lmx_pattern '"${!%s@}" ' {A..Z} {a..z} _
 eval "_lmx_find_variables() { _lmx_names=($_lmx_pattern); }"
 unset _lmx_pattern
 
-# Both lists have "\036lmx KIND NAME\036DEFINITION" for each thing.
+# Both lists have one "\036lmx KIND NAME\036DEFINITION" entry per item.
 _lmx_list_settings() {
   local _lmx_name _lmx_names
   _lmx_find_variables
@@ -25,7 +25,7 @@ _lmx_list_settings() {
   for _lmx_name in "${!BASH_ALIASES[@]}"; do
     builtin printf '\036lmx alias %s\036%s\n' "$_lmx_name" "${BASH_ALIASES[$_lmx_name]}"
   done
-  # A subshell's own options are not the user's.
+  # Use the saved options, because a subshell's own differ from the user's.
   IFS=:
   builtin printf '\036lmx set %s\036on' ${_lmx_saved[set]}
   builtin printf '\036lmx shopt %s\036on' ${_lmx_saved[shopt]}
@@ -55,7 +55,7 @@ _lmx_survey() {
     if [[ ${_lmx_piece:0:4} == 'lmx ' && ${_lmx_piece: -1} != $'\n' ]]; then
       _lmx_key=${_lmx_piece:4}
     else
-      # A definition may have the separator in it.
+      # A definition may contain the separator.
       _lmx_now[$_lmx_key]+=${_lmx_now[$_lmx_key]+$IFS}$_lmx_piece
     fi
   done
@@ -71,13 +71,13 @@ _lmx_print_baseline() {
   local _lmx_key
   _lmx_survey "$1"
   for _lmx_key in "${!_lmx_now[@]}"; do
-    # The user's own `set >file` would write the baseline out.
+    # Keep passwords out of the baseline, which the user's `set >file` would write to disk.
     _lmx_has_password "${_lmx_now[$_lmx_key]}" && _lmx_now[$_lmx_key]=withheld
     builtin printf '[%s]=%s ' "${_lmx_key@Q}" "${_lmx_now[$_lmx_key]@Q}"
   done
 }
 
-# Adds to _lmx_script what gives "KIND NAME" ($1) its definition ($2), or removes it if there is none.
+# Appends to _lmx_script the command that defines "KIND NAME" ($1) as $2, or removes it if $2 is empty.
 _lmx_redo() {
   local _lmx_kind=${1%% *} _lmx_name=${1#* } _lmx_line _lmx_value=${2%$'\n'}
   _lmx_name=${_lmx_name@Q}
@@ -116,7 +116,7 @@ _lmx_print_functions() {
   builtin printf %s "${_lmx_script[function]}"
 }
 
-# Completions bring hundreds of functions. Comparing them all at once is five times quicker than by name.
+# Completions define hundreds of functions. Comparing them all at once is five times faster than one by one.
 _lmx_functions_are_same() (
   builtin set +xET
   LC_ALL=C
@@ -150,7 +150,7 @@ _lmx_save() {
   builtin printf '%s\0' "$_lmx_serial" bash "${PWD-}" "${_lmx_saved[next]}" "$_lmx_serial" \
     >|"$_lmx_dir/saved.$((_lmx_serial % 2))" || return
   _lmx_saved[serial]=$_lmx_serial _lmx_saved[script]=${_lmx_saved[next]}
-  # What was here before this shell is now out of date.
+  # The files left by an earlier shell are now out of date.
   ((_lmx_serial > 1)) || builtin : >|"$_lmx_dir/saved.0" >|"$_lmx_dir/handed.bash"
 }
 

@@ -1,5 +1,5 @@
-# The fish form of saving.bash, which gives the reasons. Loops are slow here, so variables and functions are
-# each listed whole, and looked at one by one only when that list has changed.
+# The fish version of saving.bash. See that file for explanations. Loops are slow in fish, so variables and
+# functions are each listed in one step, and compared one by one only when that list has changed.
 set -g _lmx_serial 0
 set -g _lmx_unsaved '^(?:'(string replace -a '*' '\w*' <$_lmx_dir/unsaved.fish)')(?: |$)'
 
@@ -29,7 +29,7 @@ function _lmx_redo_variables
         set -l _lmx_old_flag -gu
         contains -- $_lmx_name $_lmx_old_exported; and set _lmx_old_flag -gx
         test $_lmx_flag = $_lmx_old_flag; and contains -- $_lmx_line $_lmx_old_variables; and continue
-        # In quotes, a path variable has its colons again.
+        # Quoting joins a path variable with colons again.
         _lmx_has_password "$$_lmx_name"; and continue
         set -l _lmx_kind --unpath
         set --show $_lmx_name | string match -qr '^\S+ set in global.* path variable'
@@ -38,7 +38,7 @@ function _lmx_redo_variables
     end
 end
 
-# Looking at a function that has a file would load it. So those are left alone until a command names one.
+# Inspecting an autoloaded function would load it, so those are ignored until a command names one.
 function _lmx_watch --on-event fish_preexec
     set -l _lmx_pattern '(?:function|alias|funced)\s+[\'"\\\\]*\K\w[\w.-]*'
     for _lmx_name in (string match -ar -- $_lmx_pattern $argv)
@@ -54,7 +54,7 @@ function _lmx_list_functions
     string join \n -- $_lmx_names
 end
 
-# Without the first line, which says where it was defined.
+# Omits the first line, which says where the function was defined.
 function _lmx_definition
     functions --no-details -- $argv | string collect
 end
@@ -93,7 +93,7 @@ function _lmx_save
 
     set -l _lmx_next (math $_lmx_serial + 1)
     set -l _lmx_file $_lmx_dir/saved.(math $_lmx_next % 2)
-    # fish prints a failed redirection whatever we do.
+    # Check first, because fish's message for a failed redirection cannot be silenced.
     test -w $_lmx_dir; and not test -d $_lmx_file; or return 1
     printf '%s\0' $_lmx_next fish $PWD $_lmx_script $_lmx_next 2>/dev/null >$_lmx_file; or return 1
     set -g _lmx_serial $_lmx_next

@@ -1,5 +1,5 @@
-# The zsh form of saving.bash, which gives the reasons. Each list has one element for each thing, so that
-# zsh can subtract whole lists, which is far quicker than a loop.
+# The zsh version of saving.bash. See that file for explanations. Each list has one element per item, so that
+# zsh can subtract whole lists, which is much faster than a loop.
 zmodload zsh/parameter
 typeset -ga _lmx_old_{names,variables,functions,aliases,options} _lmx_unsaved
 typeset -gA _lmx_saved=(serial 0 script '')
@@ -21,7 +21,7 @@ _lmx_print_variables() {
 _lmx_survey() {
   local -a _lmx_part
   local _lmx_kind
-  # Leaves out what zsh and its modules compute.
+  # Excludes the parameters that zsh and its modules compute.
   _lmx_names=(${(k)parameters[(R)^(undefined|*readonly*special*|*hide-*special*)]})
   _lmx_names=(${${(M)_lmx_names:#[[:IDENT:]]##}:#(<->|${~_lmx_unsaved[1]})})
   _lmx_variables=(${(f)"$(_lmx_print_variables)"})
@@ -36,7 +36,7 @@ _lmx_survey() {
   done
 }
 
-# An error in an eval of its own does not end the loading.
+# Each command gets its own eval, so that an error does not abort the rest of the script.
 _lmx_redo() { _lmx_script+=("builtin eval ${(qq)1}") }
 
 _lmx_redo_variables() {
@@ -46,7 +46,7 @@ _lmx_redo_variables() {
     ((${+parameters[$_lmx_name]})) || _lmx_redo "builtin unset $_lmx_name"
   done
   for _lmx_line in ${_lmx_variables:|_lmx_old_variables}; do
-    # A line has two names if they are tied, as PATH and path are, and then it shows the value of both.
+    # Tied variables, such as PATH and path, share one line that has both names and their value.
     _lmx_own=(${${${(s: :)${_lmx_line%%=*}}[2,-1]}:#(-*|<->)})
     [[ -z ${_lmx_own:|_lmx_names} ]] || continue
     for _lmx_name in $_lmx_own; do
@@ -74,7 +74,7 @@ _lmx_redo_functions() {
     if [[ $_lmx_entry == $_lmx_name$_lmx_nul'builtin autoload -X'* ]]; then
       _lmx_redo "builtin autoload -Uz -- ${(qq)${_lmx_file:-$_lmx_name}}"
     elif [[ -n $_lmx_file ]] && ((${fpath[(Ie)${_lmx_file:h}]})); then
-      # Loading a function on its first use changes nothing.
+      # Autoloading a function on first use does not count as a change.
       [[ -n $_lmx_was_known[$_lmx_name] || ${_lmx_file:t} != $_lmx_name ]] ||
         _lmx_redo "builtin autoload -Uz -- ${(qq)_lmx_file}"
     elif ! _lmx_has_password $_lmx_entry; then

@@ -1,28 +1,29 @@
-// A shell writes its state to two files in turn, so that one is always whole. A rename would cost it a process.
+// A shell alternates between two state files, so that one is always complete. An atomic rename would cost it
+// a subprocess.
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import { limits } from '../../limits.js';
 import { asHookedShell, type HookedShell } from './quoting.js';
 
 export interface Snapshot {
-  /** Rises with each one that a shell writes. */
+  /** Incremented for each snapshot that a shell writes. */
   serial: number;
   shell: HookedShell;
   cwd: string;
-  /** Untrusted code that makes the state again. Bytes, because a value need not be UTF-8. */
+  /** Untrusted code that recreates the state. A buffer, because values need not be valid UTF-8. */
   script: Buffer;
 }
 
 export const snapshotFiles = ['saved.0', 'saved.1'] as const;
-const MAX_BYTES = 8 * 1024 * 1024;
 const READ_ATTEMPTS = 3;
 
-/** A sandboxed shell may have put a link, a pipe or something huge in the file's place. */
+/** A sandboxed shell may have replaced the file with a symlink, a FIFO or a huge file. */
 function readRegularFile(path: string): Buffer | null {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
-    if (!stats.isFile() || stats.size > MAX_BYTES) return null;
+    if (!stats.isFile() || stats.size > limits.shellStateBytes) return null;
     const buffer = Buffer.alloc(stats.size);
     return buffer.subarray(0, readSync(descriptor, buffer));
   } catch {
@@ -32,7 +33,7 @@ function readRegularFile(path: string): Buffer | null {
   }
 }
 
-/** The serial is first and last, which shows a file that was cut short or rewritten while we read. */
+/** The serial appears at both ends, to detect a file that was truncated or rewritten during the read. */
 function decode(bytes: Buffer | null): Snapshot | null {
   const [, serial, name = '', cwd = '', script = ''] =
     /^(\d{1,15})\0(\w+)\0([^\0]*)\0([^\0]*)\0\1\0$/.exec(bytes?.toString('latin1') ?? '') ?? [];
@@ -51,7 +52,7 @@ export function encodeSnapshot({ serial, shell, cwd, script }: Snapshot): Buffer
 }
 
 export function latestSnapshot(directory: string): Snapshot | null {
-  // A quick shell can be in the middle of each file just as we come to it.
+  // Retry, because a fast shell can be writing each file just as we read it.
   for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
     const [latest] = snapshotFiles
       .flatMap((name) => decode(readRegularFile(join(directory, name))) ?? [])
@@ -61,7 +62,7 @@ export function latestSnapshot(directory: string): Snapshot | null {
   return null;
 }
 
-/** Whether the shell began a later snapshot than the one that can be read: too large, or cut short. */
+/** Whether the shell wrote a snapshot that cannot be read, because it is too large or truncated. */
 export function hasUnreadableSnapshot(directory: string): boolean {
   return snapshotFiles.some((name) => {
     const path = join(directory, name);

@@ -12,7 +12,7 @@ unset _lmx_file
 _lmx_return() { return "$1"; }
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
   if [ -f "$_lmx_dir/unsaved.bash" ]; then
-    # The user's aliases must not get into our functions.
+    # The user's aliases must not be expanded in our functions.
     _lmx_shopts=$BASHOPTS
     shopt -u expand_aliases
     . "${BASH_SOURCE[0]%/*}/saving.bash" "$_lmx_shopts" || :
@@ -20,7 +20,7 @@ if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
     unset _lmx_shopts
   fi
   if [ -s "$_lmx_dir/handed.bash" ]; then
-    # Not in a function, where its variables would be local.
+    # Sourced at the top level, because in a function its variables would be local.
     . "$_lmx_dir/handed.bash" || :
     # && keeps `set -e` from ending the shell.
     _lmx_return "${_lmx_loaded_status-0}" && :

@@ -5,7 +5,7 @@ import { interactiveShell } from './names.js';
 
 /** What a shell's hooks last wrote. */
 export interface ShellState {
-  /** `ending`: a run is over, and the prompt is on its way. */
+  /** `ending` means that a run has finished but the prompt has not appeared yet. */
   phase: 'prompt' | 'busy' | 'ending' | 'exited';
   status: number;
   /** How many prompts it has shown. */
@@ -24,10 +24,11 @@ export interface ForegroundShell {
   state: ShellState | null;
 }
 
-/** As much of a terminal as finding its shell takes. */
-type Host = Pick<TerminalHandle, 'pid' | 'folders'> & Partial<Pick<TerminalHandle, 'record' | 'exited'>>;
+/** The parts of a terminal that are needed to find its shell. */
+type ShellTerminal = Pick<TerminalHandle, 'pid' | 'folders'> &
+  Partial<Pick<TerminalHandle, 'record' | 'exited'>>;
 
-/** A short file that a sandboxed shell may have replaced with a link or a pipe. */
+/** Reads a short file safely: a sandboxed shell may have replaced it with a symlink or a FIFO. */
 export function readShellFile(path: string, maxBytes = 128): { text: string; changedAt: number } | null {
   let descriptor: number | undefined;
   try {
@@ -44,15 +45,15 @@ export function readShellFile(path: string, maxBytes = 128): { text: string; cha
   }
 }
 
-export function shellState({ folders, record }: Host, pid: number): ShellState | null {
+export function shellState({ folders, record }: ShellTerminal, pid: number): ShellState | null {
   const file = readShellFile(`${folders.shell}/state.${record?.profile ? pidInOwnNamespace(pid) : pid}`);
   if (!file) return null;
   const { text, changedAt } = file;
-  // Caught between the truncation and the write.
+  // The file was read between its truncation and its rewrite.
   if (text === '') return { phase: 'ending', status: 0, prompts: 0, utf8: false, changedAt };
-  const [, phase, status, prompts, load, accentLength] =
+  const [, phase, status, prompts, hooksId, accentLength] =
     /^(prompt|busy|ending|exited) (\d+) (\d+) (\S+) (\d)\n/.exec(text) ?? [];
-  const wasReplacedByExec = variableOf(pid, '_LMX_HOOKS') === load;
+  const wasReplacedByExec = variableOf(pid, '_LMX_HOOKS') === hooksId;
   if (!phase || wasReplacedByExec) return null;
   return {
     phase: phase as ShellState['phase'],
@@ -64,14 +65,14 @@ export function shellState({ folders, record }: Host, pid: number): ShellState |
   };
 }
 
-/** What the terminal's own shell said as it exited, for when its pane has gone. */
+/** The exit status that the terminal's own shell recorded, for use after its pane has closed. */
 export function exitStatusOf(terminal: TerminalHandle): number | null {
   const state = shellState(terminal, terminal.pid);
   return state?.phase === 'exited' ? state.status : null;
 }
 
-/** The interactive shell that has the terminal now, if one does. */
-export function foregroundShell(terminal: Host): ForegroundShell | null {
+/** The interactive shell in the terminal's foreground, if any. */
+export function foregroundShell(terminal: ShellTerminal): ForegroundShell | null {
   const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
   const name = foreground && interactiveShell(foreground.argv);
   return foreground && name ? { ...foreground, name, state: shellState(terminal, foreground.pid) } : null;

@@ -1,18 +1,20 @@
 import { secretParts, secretWholeWords } from '../../redact.js';
 import type { HookedShell } from './quoting.js';
 
-/** Names that belong to one terminal or process, and would be wrong in another. */
+/** Variables that are specific to one terminal or process, and would be wrong in another. */
 const managed = [
   'LEASEMUX_* _LMX_* TMUX* SSH_* GPG_TTY COLUMNS LINES PWD SHLVL _',
-  // Ours, and those of completions and plugins, which hold descriptors and the last command line.
+  // Private variables of ours, of completions and of plugins, which hold file descriptors and the last
+  // command line.
   '_[abcdefghijklmnopqrstuvwxyz_]* _ZSH_* _P9K_* P9K_* _GITSTATUS_* GITSTATUS_*',
-  // An encoded copy of the environment, with its secrets.
+  // direnv keeps an encoded copy of the environment, including its secrets.
   'DIRENV_*',
 ];
 
-/** What each shell changes by itself, and where our hooks are. */
+/** Variables that each shell changes by itself, and those that register our hooks. */
 const volatile: Record<HookedShell, string> = {
-  // bash sets the history's sizes after the rc files. Loaded over a larger size, they would cut the file short.
+  // bash sets the history sizes after the rc files. Restoring them over a larger size would truncate the
+  // history file.
   bash: `BASHOPTS BASHPID BASH_ALIASES BASH_ARG* BASH_CMDS BASH_COMMAND BASH_LINENO BASH_MONOSECONDS BASH_REMATCH
     BASH_SOURCE BASH_SUBSHELL BASH_XTRACEFD COMP_* COMPREPLY DIRSTACK EPOCHREALTIME EPOCHSECONDS FUNCNAME GROUPS
     HISTCMD HISTFILESIZE HISTSIZE LINENO PIPESTATUS PPID PROMPT_COMMAND RANDOM
@@ -27,7 +29,10 @@ function inAnyCase(word: string): string {
   return word.replace(/./g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 }
 
-/** One `case` pattern for the variables that a shell must not save. It has only names, `*`, `[...]` and `|`. */
+/**
+ * A `case` pattern for the variables that a shell must not save. It contains only names, `*`, `[...]` and
+ * `|`.
+ */
 export function unsavedNames(shell: HookedShell, hidden: readonly string[]): string {
   return [
     ...[...managed, volatile[shell]].flatMap((names) => names.split(/\s+/)),
@@ -35,7 +40,7 @@ export function unsavedNames(shell: HookedShell, hidden: readonly string[]): str
     ...secretWholeWords
       .map(inAnyCase)
       .flatMap((word) => [word, `${word}[0-9_]*`, `*[0-9_]${word}`, `*[0-9_]${word}[0-9_]*`]),
-    // Anything else could match no variable, and the shell would take it for code.
+    // Any other glob cannot match a variable name, and the shell would interpret it as code.
     ...hidden.filter((glob) => /^[\w*]+$/.test(glob)).map((glob) => glob.replace(/\*+/g, '*')),
   ].join('|');
 }

@@ -6,9 +6,9 @@ import type { Context } from '../../context.js';
 import { foregroundOf } from '../../system/processes.js';
 import { captureScreens } from '../../tmux/capture.js';
 import { headlessProcesses } from '../backends/pty-processes.js';
+import { TmuxTerminal } from '../backends/tmux.js';
 import type { TerminalHandle } from '../handle.js';
 import { interactiveShell } from '../shell/names.js';
-import { TmuxTerminal } from '../backends/tmux.js';
 
 export interface RunningAgent {
   name: string;
@@ -16,7 +16,7 @@ export interface RunningAgent {
   rules: AgentRules;
 }
 
-/** Judged by the foreground process, never by what the screen says. */
+/** Identifies the agent by the foreground process, never by the screen's content. */
 export async function runningAgent(
   context: Context,
   terminal: TerminalHandle,
@@ -27,7 +27,7 @@ export async function runningAgent(
   return name === null ? null : { name, pid: foreground.pid, rules: await rulesFor(context, name) };
 }
 
-/** The screens of many terminals, for the price of one call to tmux. One that has gone is left out. */
+/** Captures many screens in one tmux call. Terminals that have closed are omitted. */
 export async function framesOf(
   { tmux }: Context,
   terminals: readonly TerminalHandle[],
@@ -38,12 +38,12 @@ export async function framesOf(
   );
   const frames = new Map<TerminalHandle, Frame>();
   for (const terminal of terminals) {
-    const seen = screens.get(terminal.paneId ?? '');
-    if (seen && terminal instanceof TmuxTerminal && seen.instance === terminal.seen.instance) {
+    const captured = screens.get(terminal.paneId ?? '');
+    if (captured && terminal instanceof TmuxTerminal && captured.instance === terminal.seen.instance) {
       frames.set(terminal, {
-        screen: seen.screen,
+        screen: captured.screen,
         title: terminal.pane.title,
-        cursor: { x: seen.x, y: seen.y, visible: seen.cursorVisible },
+        cursor: { x: captured.x, y: captured.y, visible: captured.cursorVisible },
       });
     } else if (headlessProcesses({ tmux }).has(terminal.id)) {
       const { rows, cursor, screenTop } = await terminal.view();

@@ -1,19 +1,22 @@
 import type { Context } from '../../context.js';
+import { TmuxTerminal } from '../backends/tmux.js';
 import type { TerminalHandle } from '../handle.js';
 import { type Observation, observe } from './observe.js';
-import { TmuxTerminal } from '../backends/tmux.js';
 
-/** tmux tells the time of output in whole seconds, and a shell writes its state just after its output. */
+/** tmux reports output times in whole seconds, and a shell writes its state just after its output. */
 const SETTLED_MS = 2000;
-/** For what changes without any output, such as the user's rules. */
-const TRUSTED_MS = 30_000;
+/** Entries expire, to pick up changes that produce no output, such as edits to the user's agent rules. */
+const MAX_AGE_MS = 30_000;
 
-interface KeptLook {
-  look: Observation;
+interface CacheEntry {
+  observation: Observation;
   signature: string;
 }
 
-/** Output to any pane of its window counts. A headless terminal does not tell. */
+/**
+ * The time of the last output in any pane of the terminal's window. Infinity (unknown) for a headless
+ * terminal.
+ */
 export function lastOutputOf(terminal: TerminalHandle): number {
   return terminal instanceof TmuxTerminal ? terminal.pane.outputAtSeconds * 1000 : Infinity;
 }
@@ -23,56 +26,61 @@ function signatureOf(terminal: TerminalHandle): string {
   return [pid, command, exited, lease.grant?.state, lastOutputOf(terminal)].join('/');
 }
 
-const isRecent = (time: number) => Math.abs(Date.now() - time) < TRUSTED_MS;
+const isRecent = (time: number) => Math.abs(Date.now() - time) < MAX_AGE_MS;
 
-function stillHolds(kept: KeptLook | undefined, terminal: TerminalHandle): boolean {
+function isValid(entry: CacheEntry | undefined, terminal: TerminalHandle): boolean {
   return (
-    kept?.signature === signatureOf(terminal) &&
-    kept.look.asOf >= lastOutputOf(terminal) + SETTLED_MS &&
-    isRecent(kept.look.asOf)
+    entry?.signature === signatureOf(terminal) &&
+    entry.observation.asOf >= lastOutputOf(terminal) + SETTLED_MS &&
+    isRecent(entry.observation.asOf)
   );
 }
 
-/** What one round of watching leaves for the next, so that a quiet terminal costs nothing. */
+/** Caches observations between polls, so that an idle terminal is not inspected again. */
 export class StatusCache {
-  private kept = new Map<string, KeptLook>();
-  private choresDoneAt = 0;
+  private entries = new Map<string, CacheEntry>();
+  private lastCleanupAt = 0;
 
-  /** True once in a while. */
+  /** Returns true at most once per `MAX_AGE_MS`. */
   isCleanupDue(): boolean {
-    if (isRecent(this.choresDoneAt)) return false;
-    this.choresDoneAt = Date.now();
+    if (isRecent(this.lastCleanupAt)) return false;
+    this.lastCleanupAt = Date.now();
     return true;
   }
 
-  /** As `lookAt`, but looks again only where something may have changed. The terminals were listed after `listedAt`. */
+  /**
+   * Like `observe`, but only inspects terminals that may have changed. They must have been listed after
+   * `listedAt`.
+   */
   async observe(
     context: Context,
     terminals: readonly TerminalHandle[],
     listedAt: number,
   ): Promise<Map<TerminalHandle, Observation>> {
-    const earlier = this.kept;
+    const previous = this.entries;
     const fresh = await observe(
       context,
-      terminals.filter((terminal) => !stillHolds(earlier.get(terminal.id), terminal)),
+      terminals.filter((terminal) => !isValid(previous.get(terminal.id), terminal)),
     );
 
-    this.kept = new Map();
-    const looks = new Map<TerminalHandle, Observation>();
+    this.entries = new Map();
+    const observations = new Map<TerminalHandle, Observation>();
     for (const terminal of terminals) {
-      const look = fresh.get(terminal);
-      const kept = look ? { look, signature: signatureOf(terminal) } : earlier.get(terminal.id);
-      if (!kept) continue;
-      this.kept.set(terminal.id, kept);
-      looks.set(terminal, look ?? { ...kept.look, asOf: listedAt });
+      const observation = fresh.get(terminal);
+      const entry = observation
+        ? { observation, signature: signatureOf(terminal) }
+        : previous.get(terminal.id);
+      if (!entry) continue;
+      this.entries.set(terminal.id, entry);
+      observations.set(terminal, observation ?? { ...entry.observation, asOf: listedAt });
     }
-    return looks;
+    return observations;
   }
 }
 
 const caches = new WeakMap<Context['tmux'], StatusCache>();
 
-/** One for each authority. Its calls have contexts of their own, but share its tmux gateway. */
+/** One cache per authority. Keyed on the tmux gateway, which all its call contexts share. */
 export function statusCacheOf({ tmux }: Context): StatusCache {
   const cache = caches.get(tmux) ?? new StatusCache();
   caches.set(tmux, cache);

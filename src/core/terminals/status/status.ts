@@ -3,11 +3,11 @@ import type { Context } from '../../context.js';
 import { describeLease } from '../../leases/lease-state.js';
 import { waitingFor } from '../../leases/queue.js';
 import { namesOf } from '../../profiles/profile.js';
-import type { Lease, Status, Terminal } from '../../types.js';
 import { isNewerThan, readNote, updateNote } from '../../store/terminal-notes.js';
+import type { Lease, Status, Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
-import { type Observation, observe, type DetectedStatus, statusFromProcess } from './observe.js';
 import { isSandboxed } from '../sandboxed.js';
+import { type Observation, observe, type DetectedStatus, statusFromProcess } from './observe.js';
 
 export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | null {
   const { address, lease } = terminal;
@@ -15,22 +15,22 @@ export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | n
 }
 
 const historyEvidence: Partial<Record<Status, string>> = {
-  done: 'a turn has ended, and nobody has looked',
+  done: 'a turn has ended and has not been viewed',
   working: 'a prompt was just submitted',
 };
 
-/** An agent's status depends on its turns too. */
+/** Combines an observation with the agent's turn history. */
 function withHistory(
   { store }: Context,
   terminal: TerminalHandle,
-  { asOf, ofProcess, ofScreen }: Observation,
+  { asOf, fromProcess: ofProcess, fromScreen: ofScreen }: Observation,
 ): DetectedStatus {
   if (!ofScreen) return ofProcess;
   const { pid, status, evidence, needsTurn } = ofScreen;
-  const sight = { pid, status, needsTurn, viewed: terminal.activity.viewing, now: Date.now() };
-  // A frame from before the last record, such as the start of a turn, must not undo it.
+  const sample = { pid, status, needsTurn, viewed: terminal.activity.viewing, now: Date.now() };
+  // A screen captured before the last update, such as the start of a turn, must not undo that update.
   const { value: turn } = updateNote<Turn>(store, terminal.id, 'turn', (note) =>
-    note && isNewerThan(note, asOf) ? note.value : afterSample(note?.value, sight),
+    note && isNewerThan(note, asOf) ? note.value : afterSample(note?.value, sample),
   );
   const fromHistory = historyEvidence[turn.status] ?? 'no turn has begun';
   return {
@@ -48,17 +48,22 @@ function withHistory(
 export async function statusesOf(
   context: Context,
   terminals: readonly TerminalHandle[],
-  look = observe,
+  observeTerminals = observe,
 ): Promise<Map<TerminalHandle, DetectedStatus>> {
-  const looks = await look(context, terminals);
-  return new Map([...looks].map(([terminal, seen]) => [terminal, withHistory(context, terminal, seen)]));
+  const observations = await observeTerminals(context, terminals);
+  return new Map(
+    [...observations].map(([terminal, observation]) => [
+      terminal,
+      withHistory(context, terminal, observation),
+    ]),
+  );
 }
 
 export async function statusOf(context: Context, terminal: TerminalHandle): Promise<DetectedStatus> {
   return (await statusesOf(context, [terminal])).get(terminal) ?? statusFromProcess(terminal, null, null);
 }
 
-/** The person has seen the terminal, so what was `done` there is no longer news. */
+/** Records that the user has viewed the terminal, which clears a `done` status. */
 export function markViewed({ store }: Context, { id }: TerminalHandle): void {
   const known = readNote<Turn>(store, id, 'turn');
   if (known) updateNote<Turn>(store, id, 'turn', (note = known) => afterViewing(note.value, Date.now()));
