@@ -1,8 +1,9 @@
-// What needs the person. The Inbox, Tab, the header, the status line and notifications all ask here.
+// Decides what needs the user's attention, for the Inbox, the Tab key, the header, the status line and
+// notifications.
 import { waiters } from './labels.js';
 import type { Approval, Terminal, Workspace } from '../types.js';
 
-/** The most urgent first. */
+/** Ordered from most to least urgent. */
 export const attentionKinds = ['blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
 
 export interface Attention {
@@ -30,14 +31,14 @@ const countSymbols = { blocked: '!', failed: '✗', done: '✓', working: '●' 
 
 export type Counts = Record<keyof typeof countSymbols, number>;
 
-/** An agent that waits for an approval is blocked too. */
+/** Counts terminals by status. Each pending approval also counts as a blocked agent. */
 export function countsOf(workspaces: readonly Workspace[], approvals: readonly Approval[]): Counts {
   // A window that is linked into several sessions counts once.
   const keyed = workspaces.flatMap(({ instance, terminals: all }) =>
     all.map((one) => [`${instance}${one.paneId ?? one.address}`, one] as const),
   );
   const terminals = [...new Map(keyed).values()];
-  const count = (holds: (terminal: Terminal) => boolean) => terminals.filter(holds).length;
+  const count = (predicate: (terminal: Terminal) => boolean) => terminals.filter(predicate).length;
   return {
     blocked: count(({ status }) => status === 'blocked') + approvals.length,
     failed: count(({ status, exitCode }) => status === 'error' || (status === 'exited' && Boolean(exitCode))),
@@ -46,7 +47,7 @@ export function countsOf(workspaces: readonly Workspace[], approvals: readonly A
   };
 }
 
-/** Such as `['blocked', '! 1']`, for each count above zero. */
+/** A label for each count above zero, such as `['blocked', '! 1']`. */
 export function countLabels(counts: Counts): [keyof Counts, string][] {
   const names = Object.keys(countSymbols) as (keyof Counts)[];
   return names

@@ -1,6 +1,6 @@
 const unitMs = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 
-/** `500ms`, `30s`, `1.5h` or `1h30m` in milliseconds; null for anything else. */
+/** Parses a duration such as `500ms`, `30s`, `1.5h` or `1h30m` into milliseconds. Null if it is invalid. */
 export function parseDuration(text: string): number | null {
   if (text === '0') return 0;
   if (!/^(\d+(\.\d+)?(ms|[smhd]))+$/.test(text)) return null;
@@ -11,7 +11,7 @@ export function parseDuration(text: string): number | null {
   return Number.isSafeInteger(Math.round(total)) ? Math.round(total) : null;
 }
 
-/** The two largest units, such as `4m59s`. */
+/** Formats a duration in its two largest units, such as `4m59s`. */
 export function formatDuration(ms: number): string {
   const seconds = Math.max(0, Math.ceil(ms / 1000));
   const pair = (large: number, largeUnit: string, small: number, smallUnit: string) =>

@@ -1,4 +1,4 @@
-// How the CLI and the TUI word the same things.
+// Labels shared by the CLI and the TUI.
 import { formatDuration } from './duration.js';
 import type { Approval, JournalEvent, Lease, Terminal, Workspace } from '../types.js';
 import { plural } from './text.js';
@@ -28,7 +28,7 @@ export function timeLeft({ expiresAt }: Lease, now: number): string {
   return expiresAt ? formatDuration(Date.parse(expiresAt) - now) : '';
 }
 
-/** Who waits for the terminal: first the agent that the person took it from. */
+/** The agents waiting for the terminal, starting with the one that the user took it from. */
 export function waiters({ displaced, waiting }: Lease): string[] {
   return [...new Set([...(displaced ? [displaced] : []), ...waiting])];
 }
@@ -47,23 +47,23 @@ export function leaseLabel(lease: Lease, now: number): string {
     .join(' · ');
 }
 
-/** Such as `dev (node, held by lead)`: what a kill would end. */
-function victimLabel({ address, agent, command, status, lease }: Terminal): string {
+/** Describes a terminal that is about to be killed, such as `dev (running node, held by lead)`. */
+function killTargetLabel({ address, agent, command, status, lease }: Terminal): string {
   const process = status === 'exited' ? 'exited' : `running ${agent ?? command}`;
   return `${address} (${process}${lease ? `, held by ${lease.holder}` : ''})`;
 }
 
 export function killQuestion({ name, running, terminals }: Workspace, whole: boolean): string {
   if (!running) return `Remove the stopped workspace ${name} from the list?`;
-  // Those with a holder or a program first, in case the line is cut.
+  // List held and busy terminals first, in case the line is truncated.
   const weight = ({ lease, status }: Terminal) => 2 * Number(lease !== null) + Number(status !== 'idle');
-  const victims = terminals
+  const targets = terminals
     .toSorted((a, b) => weight(b) - weight(a))
-    .map(victimLabel)
+    .map(killTargetLabel)
     .join(', ');
   return whole
-    ? `Kill ${name} and its ${plural(terminals.length, 'terminal')}: ${victims}?`
-    : `Kill ${victims}?`;
+    ? `Kill ${name} and its ${plural(terminals.length, 'terminal')}: ${targets}?`
+    : `Kill ${targets}?`;
 }
 
 export function clockTime(iso: string): string {

@@ -1,6 +1,6 @@
 import { distance as editDistance } from 'fastest-levenshtein';
 
-/** `Did you mean X? `, or nothing if no candidate is close. */
+/** Returns `Did you mean X? ` for the closest candidate, or an empty string if none is close. */
 export function didYouMean(given: string, candidates: readonly string[]): string {
   const fold = (text: string) => text.slice(0, 100).toLowerCase().replace(/[-_]/g, '');
   const [best] = candidates

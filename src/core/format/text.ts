@@ -1,7 +1,7 @@
-// Control characters, line separators, and the marks that reorder text on screen.
+// Control characters, line separators and bidirectional text controls.
 const unprintable = /[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-/** Text that is safe to show on one line of a terminal. */
+/** Replaces unprintable characters, so that the text is safe to show on one line of a terminal. */
 export function printable(text: string): string {
   return text.replace(unprintable, (character) => {
     const code = character.charCodeAt(0);
@@ -9,12 +9,12 @@ export function printable(text: string): string {
   });
 }
 
-/** Like `printable`, but keeps lines and tabs. */
+/** Like `printable`, but keeps newlines and tabs. */
 export function printableLines(text: string): string {
   return text.replace(/[^\n\t]+/g, printable);
 }
 
-/** One word for a POSIX shell. */
+/** Quotes `text` as one word for a POSIX shell. */
 export function shellWord(text: string): string {
   return /^[\w%+,./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
@@ -27,14 +27,14 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** The first character boundary at or after `offset` in UTF-8. */
+/** The first UTF-8 character boundary at or after `offset`. */
 export function nextBoundary(bytes: Uint8Array, offset: number): number {
   let boundary = offset;
   while (boundary < offset + 3 && ((bytes[boundary] ?? 0) & 0xc0) === 0x80) boundary++;
   return boundary;
 }
 
-/** The end of `text` that fits in `maxBytes`, cut between characters. */
+/** The longest suffix of `text` that fits in `maxBytes` without splitting a character. */
 export function lastBytes(text: string, maxBytes: number): string {
   const bytes = Buffer.from(text);
   if (bytes.length <= maxBytes) return text;
@@ -43,7 +43,7 @@ export function lastBytes(text: string, maxBytes: number): string {
 
 const shortEscapes = '"\\\b\f\n\r\t';
 
-/** How many of these bytes, taken in order, fit in `maxBytes` of a JSON string. */
+/** How many of these bytes, taken in order, fit in `maxBytes` once they are escaped for JSON. */
 function countFitting(length: number, byteAt: (index: number) => number, maxBytes: number): number {
   if (maxBytes === Infinity) return length;
   for (let count = 0, used = 0; count < length; count++) {
@@ -54,7 +54,7 @@ function countFitting(length: number, byteAt: (index: number) => number, maxByte
   return length;
 }
 
-/** The start of UTF-8 text that takes at most `maxBytes` in a JSON string. It may end inside a character. */
+/** The longest prefix that fits in `maxBytes` as a JSON string. It may end inside a UTF-8 character. */
 export function firstInJson(bytes: Buffer, maxBytes: number): Buffer {
   return bytes.subarray(
     0,
@@ -62,7 +62,7 @@ export function firstInJson(bytes: Buffer, maxBytes: number): Buffer {
   );
 }
 
-/** As `firstInJson`, from the end. */
+/** Like `firstInJson`, but returns a suffix. */
 export function lastInJson(bytes: Buffer, maxBytes: number): Buffer {
   const { length } = bytes;
   return bytes.subarray(length - countFitting(length, (index) => bytes[length - 1 - index] ?? 0, maxBytes));

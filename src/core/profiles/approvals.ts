@@ -10,7 +10,7 @@ import type { PolicyRequest } from './policy.js';
 import { namesOf } from './profile.js';
 import { findViolations, ruleLabel, type Submission } from './verdict.js';
 
-/** Changes when the rule is edited. */
+/** A hash that identifies an ask rule. Editing the rule changes it. */
 function ruleKey({ name, source, commands }: ProfileLayer, rule: string): string {
   return hashHex(
     JSON.stringify([source, name, rule, commands.ask.find(({ command }) => command === rule)?.reason]),
@@ -25,40 +25,41 @@ function keysOf(layer: ProfileLayer): string[] {
   ].map((rule) => ruleKey(layer, rule));
 }
 
-/** Drops each approval for good whose rule was edited. Returns the keys of the rules as they are now. */
+/** Removes each permanent approval whose rule has been edited. Returns the keys of the current rules. */
 export async function expireEditedApprovals(call: Call, root: string, workspace = root): Promise<string[]> {
   const catalogue = await profileCatalogue(call, root);
   const current = catalogue.resolve(catalogue.names).layers.flatMap(keysOf);
-  for (const { id, workspace: its, ruleKeys } of approvalRecords(call.store)) {
-    if (its === workspace && !ruleKeys.every((key) => current.includes(key)))
+  for (const { id, workspace: approvedIn, ruleKeys } of approvalRecords(call.store)) {
+    if (approvedIn === workspace && !ruleKeys.every((key) => current.includes(key)))
       removeApproval(call.store, id, 'always');
   }
   return current;
 }
 
-/** Leave to go ahead. */
+/** A one-time approval that has just been consumed. */
 export interface Permit {
-  /** Restores an approval for one run, if nothing was run after all. */
+  /** Restores the approval, for when the command did not run after all. */
   giveBack(): void;
 }
 
-const because = (finding: Violation) => `${ruleLabel(finding)}${finding.reason ? `: ${finding.reason}` : ''}`;
+const describeViolation = (violation: Violation) =>
+  `${ruleLabel(violation)}${violation.reason ? `: ${violation.reason}` : ''}`;
 
-/** Returns if the agent may go ahead, having used up any approval for one run. */
+/** Throws unless the agent may run the command. Consumes a one-time approval if one was needed. */
 export async function requirePermission(
   call: Call,
   profile: Profile,
   submission: Submission,
   request: PolicyRequest,
 ): Promise<Permit | undefined> {
-  const findings = await findViolations(call, profile, submission, request);
-  const [first] = findings;
+  const violations = await findViolations(call, profile, submission, request);
+  const [first] = violations;
   if (!first) return undefined;
   if (first.verdict === 'deny') {
     throw new LeasemuxError(
       'command_denied',
-      `The profile ${profile.layers[first.layer]?.name} denies "${maskSecrets(first.command)}" (${because(first)}).`,
-      'Nothing was run. Do it another way, or ask the person to.',
+      `The profile ${profile.layers[first.layer]?.name} denies "${maskSecrets(first.command)}" (${describeViolation(first)}).`,
+      'Nothing was run. Use a different approach, or ask the user to run it.',
       { rule: ruleLabel(first) },
     );
   }
@@ -73,12 +74,12 @@ export async function requirePermission(
     (one) => one.actor === actor && one.workspace === workspace,
   );
   const approved = answers.filter(({ state }) => state === 'always').flatMap(({ ruleKeys }) => ruleKeys);
-  const open = findings.filter((finding) => !approved.includes(keyOf(finding)));
-  const [asks] = open;
-  if (!asks) return undefined;
+  const unapproved = violations.filter((violation) => !approved.includes(keyOf(violation)));
+  const [firstUnapproved] = unapproved;
+  if (!firstUnapproved) return undefined;
 
-  const ruleKeys = open.every((finding) => current.includes(keyOf(finding)))
-    ? [...new Set(open.map(keyOf))]
+  const ruleKeys = unapproved.every((violation) => current.includes(keyOf(violation)))
+    ? [...new Set(unapproved.map(keyOf))]
     : [];
   const id = hashHex(JSON.stringify([actor, workspace, cwd, command, namesOf(profile), ruleKeys]), 12);
   const answer = answers.find((one) => one.id === id);
@@ -87,12 +88,12 @@ export async function requirePermission(
   if (answer?.state === 'denied') {
     throw new LeasemuxError(
       'command_denied',
-      `The person denied "${maskSecrets(asks.command)}".`,
-      'Nothing was run. Do it another way.',
+      `The user denied "${maskSecrets(firstUnapproved.command)}".`,
+      'Nothing was run. Use a different approach.',
       { approvalId: id },
     );
   }
-  const rule = [...new Set(open.map(ruleLabel))].join(', ');
+  const rule = [...new Set(unapproved.map(ruleLabel))].join(', ');
   addApprovalRequest(call.store, {
     id,
     state: 'pending',
@@ -107,8 +108,8 @@ export async function requirePermission(
   });
   throw new LeasemuxError(
     'approval_required',
-    `"${maskSecrets(asks.command)}" needs the person's approval (${because(asks)}).`,
-    `Nothing was run. The person answers in the Inbox, or with lmx approve ${id}. Then call again, or add --wait.`,
+    `"${maskSecrets(firstUnapproved.command)}" needs the user's approval (${describeViolation(firstUnapproved)}).`,
+    `Nothing was run. The user can approve it in the Inbox, or with lmx approve ${id}. Then retry, or add --wait.`,
     { approvalId: id, rule },
   );
 }

@@ -20,8 +20,8 @@ function layerFrom(
   { root, home, base }: Omit<Profile, 'layers'> & { base: string },
 ): ProfileLayer {
   const locate = locateIn(root, home);
-  // A sandbox can plant a link in the workspace, which must not open up what it points to.
-  const staysPut = (path: string) =>
+  // A sandboxed process can create a symlink in the workspace, which must not grant access to its target.
+  const staysInWorkspace = (path: string) =>
     !isWithin(root, locate(path)) || isWithin(root, nearestRealPath(locate(path)));
   const {
     mounts = [],
@@ -34,17 +34,17 @@ function layerFrom(
     const { folder, glob } = splitPattern(path);
     return { base: realPath(folder), glob };
   };
-  // As a directory, `secrets/**` also covers the files that come later.
+  // Treat `secrets/**` as the directory itself, so that files created later are hidden too.
   const hidden = hide.map(({ path, reason }) => ({ path: path.replace(/(?<=.)\/\*\*(\/\*)?$/, ''), reason }));
   const hidePatterns = hidden
     .map(({ path }) => path)
     .filter(isPattern)
     .map(patternFrom);
-  // An existing `app/[id]` shows itself, and not also `app/i`.
+  // An existing path such as `app/[id]` is taken literally, so that it does not also show `app/i`.
   const showsByPattern = (path: string) => isPattern(path) && !existsSync(locate(path));
-  const shown = show.filter(staysPut);
+  const shown = show.filter(staysInWorkspace);
   const showPatterns = shown.filter(showsByPattern).map(patternFrom);
-  const warnings = declarationWarnings(declared, staysPut);
+  const warnings = declarationWarnings(declared, staysInWorkspace);
   return {
     name,
     source,
@@ -53,11 +53,11 @@ function layerFrom(
       mode: declared.sandbox ?? 'full-access',
       network: declared.network ?? true,
       mounts: [...mounts]
-        .filter(([path]) => staysPut(path))
+        .filter(([path]) => staysInWorkspace(path))
         .map(([path, access]) => ({ path: realPath(path), access })),
       hide: hidden.map(({ path }) => realPath(path)),
       show: shown.filter((path) => !showsByPattern(path)).map(realPath),
-      // Left out when empty, so that the layer equals the one in a record from before patterns.
+      // Omitted when empty, so that the layer still equals one from a stored record without these fields.
       ...(hidePatterns.length > 0 && { hidePatterns }),
       ...(showPatterns.length > 0 && { showPatterns }),
       hideVariables: declared.vars?.hide ?? [],
@@ -73,7 +73,7 @@ function layerFrom(
   };
 }
 
-/** Another machine's profiles without their variables, whose pointers mean nothing here. */
+/** Strips `env` from a remote caller's profiles: their secret pointers refer to the other machine. */
 function restrictionsOf(
   profiles: Map<string, ProfileDeclaration> | undefined,
 ): Map<string, ProfileDeclaration> {
@@ -82,15 +82,15 @@ function restrictionsOf(
 
 export interface Catalogue {
   names: string[];
-  /** Every definition of each name applies: built in, the user's and the project's. */
+  /** Combines every definition of each name: built-in, user and project. */
   resolve(names: readonly string[]): Profile;
 }
 
 export async function profileCatalogue(call: Call, root: string): Promise<Catalogue> {
-  let distrust: LeasemuxError | undefined;
+  let untrustedError: LeasemuxError | undefined;
   const project = await trustedProject(call, root).catch((error: unknown) => {
     if (!isFailure(error, 'config_untrusted')) throw error;
-    distrust = error;
+    untrustedError = error;
   });
   const home = nearestRealPath(call.paths.home);
   const sources = [
@@ -104,11 +104,11 @@ export async function profileCatalogue(call: Call, root: string): Promise<Catalo
   const layersOf = (name: string) => {
     if (!names.includes(name)) {
       throw (
-        distrust ??
+        untrustedError ??
         new LeasemuxError(
           'not_found',
           `There is no profile "${name}".`,
-          `${didYouMean(name, names)}The profiles here are: ${names.join(', ')}. A name can also come from agent_profile.`,
+          `${didYouMean(name, names)}Available profiles: ${names.join(', ')}. Also check the agent_profile setting.`,
         )
       );
     }

@@ -2,7 +2,7 @@ import type { Call, Context } from '../context.js';
 import { PERSON } from '../types.js';
 import type { Profile } from '../store/profile-format.js';
 
-/** The profiles that bound all of an agent's terminals: the user's preference, and `mcp --profile`. */
+/** The profiles that restrict all of an agent's terminals, from `agent_profile` and `mcp --profile`. */
 export function ceilingNames(call: Context & Pick<Call, 'actor'>): string[] {
   if (call.actor === PERSON) return [];
   return [

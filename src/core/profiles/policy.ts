@@ -1,11 +1,12 @@
 import type { Call } from '../context.js';
+import { formatDuration } from '../format/duration.js';
 import type { Profile } from '../store/profile-format.js';
 import type { Violation } from './commands/check.js';
 import { runScript } from './scripts.js';
 
 const POLICY_TIMEOUT_MS = 10_000;
 
-/** What a policy script gets on stdin. */
+/** The JSON that a policy script receives on stdin. */
 export interface PolicyRequest {
   actor: string;
   action: 'run' | 'send' | 'launch' | 'explain';
@@ -15,7 +16,9 @@ export interface PolicyRequest {
   command: string;
 }
 
-/** Nothing, a word, or `{"verdict": WORD, "reason": TEXT}`. Null for nonsense. */
+/**
+ * Parses a script's output: empty, a verdict, or `{"verdict": WORD, "reason": TEXT}`. Null if it is invalid.
+ */
 export function parseAnswer(output: string): { verdict: 'allow' | 'ask' | 'deny'; reason?: string } | null {
   const text = output.trim() || 'allow';
   let answer: { verdict?: unknown; reason?: unknown };
@@ -29,27 +32,30 @@ export function parseAnswer(output: string): { verdict: 'allow' | 'ask' | 'deny'
   return { verdict, ...(typeof reason === 'string' && { reason: reason.slice(0, 500) }) };
 }
 
-/** A script can only object. One that fails, prints nonsense or is slow denies. */
+/**
+ * Scripts can only add violations. A script that fails, times out or prints invalid output denies the
+ * command.
+ */
 export async function runPolicyScripts(
   call: Call,
   { layers }: Profile,
   request: PolicyRequest,
 ): Promise<Violation[]> {
-  const consultations = layers.flatMap((layer, index) =>
+  const results = layers.flatMap((layer, index) =>
     layer.policy.map(async (script): Promise<Violation[]> => {
       const input = `${JSON.stringify({ ...request, profile: layer.name })}\n`;
       const { status, stdout, timedOut } = await runScript(call, layer, script, {
         timeoutMs: POLICY_TIMEOUT_MS,
         input,
       });
-      const fault = timedOut
-        ? 'it gave no answer in 10 s'
+      const failureReason = timedOut
+        ? `it timed out after ${formatDuration(POLICY_TIMEOUT_MS)}`
         : status === 0
-          ? 'its answer makes no sense'
+          ? 'its output is invalid'
           : `it failed with status ${status ?? 'unknown'}`;
       const { verdict, reason } = (status === 0 ? parseAnswer(stdout) : null) ?? {
         verdict: 'deny',
-        reason: fault,
+        reason: failureReason,
       };
       return verdict === 'allow'
         ? []
@@ -65,5 +71,5 @@ export async function runPolicyScripts(
           ];
     }),
   );
-  return (await Promise.all(consultations)).flat();
+  return (await Promise.all(results)).flat();
 }

@@ -1,4 +1,4 @@
-// A profile in effect is a list of layers, all of which apply. So combining can only narrow.
+// A resolved profile is a list of layers that all apply, so combining profiles can only restrict further.
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { type Confinement, isConfining } from './sandbox/confinement.js';
 
@@ -15,7 +15,7 @@ export const namesOf = (profile: Profile | undefined) => [
   ...new Set(profile?.layers.map(({ name }) => name)),
 ];
 
-/** The tightest of each. Infinity where none is set. */
+/** The lowest value of each limit across the layers, or Infinity if none sets it. */
 export function limitsOf(profile: Profile | undefined): {
   timeoutMs: number;
   maxLines: number;
@@ -32,6 +32,6 @@ export function secretNamesOf(profile: Profile | undefined): string[] {
   );
 }
 
-/** Whether it needs a sandbox. */
+/** Whether the profile needs a sandbox. */
 export const confines = (profile: Profile | undefined) =>
   profile !== undefined && isConfining(confinementOf(profile));

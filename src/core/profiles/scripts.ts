@@ -8,7 +8,7 @@ import { shellWord } from '../format/text.js';
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 
-// They run outside the sandbox, so they run only as they were when the person trusted them.
+// Project scripts run outside the sandbox, so they must be unchanged since the user trusted them.
 async function requireTrustedScripts(call: Call, root: string): Promise<void> {
   const locate = locateIn(root, call.paths.home);
   const changed = (await trustedProject(call, root))?.scripts.find(
@@ -17,12 +17,12 @@ async function requireTrustedScripts(call: Call, root: string): Promise<void> {
   if (!changed) return;
   throw new LeasemuxError(
     'config_untrusted',
-    `${changed[0]} has changed since the person trusted it.`,
-    `The person reads it, then runs: lmx trust ${shellWord(root)}`,
+    `${changed[0]} has changed since it was trusted.`,
+    `Review it, then run: lmx trust ${shellWord(root)}`,
   );
 }
 
-/** Runs a profile's script, or its line for a shell. */
+/** Runs a script file or a shell command line from a profile. */
 export async function runScript(
   call: Call,
   { source, base }: ProfileLayer,

@@ -11,14 +11,14 @@ import { accessAt, isHiddenVariable } from './sandbox/confinement.js';
 import { expandPatterns } from './sandbox/patterns.js';
 import { runScript } from './scripts.js';
 
-/** Long enough for a password manager to ask. */
+/** Long enough for the user to answer a password manager's prompt. */
 const COMMAND_TIMEOUT_MS = 60_000;
 
-// These would act on the programs that set the sandbox up.
+// These variables would affect the programs that set up the sandbox.
 const actsBeforeSandbox = /^(LD_|DYLD_|GCONV_PATH$|PATH$|IFS$|ENV$|BASH_ENV$|SHELLOPTS$|PS4$)/;
 
-/** A project's pointer may not fetch what the user's own profiles hide. */
-async function checkReach(
+/** Rejects a secret pointer that is unsafe, or that lets a project read what the user's own profiles hide. */
+async function requireAllowedSource(
   profile: Profile,
   layer: ProfileLayer,
   name: string,
@@ -27,30 +27,30 @@ async function checkReach(
   if (actsBeforeSandbox.test(name)) {
     throw new LeasemuxError(
       'config_invalid',
-      `The profile ${layer.name} cannot take ${name} from a pointer.`,
+      `The profile ${layer.name} cannot set ${name} from a secret pointer.`,
       'Give it a plain value.',
     );
   }
   if (layer.source !== 'project' || from === 'command') return;
-  const users = confinementOf({
+  const userConfinement = confinementOf({
     ...profile,
     layers: profile.layers.filter(({ source }) => source !== 'project'),
   });
   const path = locateIn(layer.base, profile.home)(ref);
   if (
     from === 'env'
-      ? !isHiddenVariable(users, ref)
-      : accessAt(await expandPatterns(users), realPathOrNull(path) ?? path) !== 'none'
+      ? !isHiddenVariable(userConfinement, ref)
+      : accessAt(await expandPatterns(userConfinement), realPathOrNull(path) ?? path) !== 'none'
   )
     return;
   throw new LeasemuxError(
     'not_allowed',
-    `The project's profile ${layer.name} takes ${name} from a place that the user's profile hides.`,
-    "Define it in the user's own leasemux.yaml.",
+    `The project's profile ${layer.name} reads ${name} from a source that your own profile hides.`,
+    'Define it in your own leasemux.yaml.',
   );
 }
 
-async function fetchOne(
+async function fetchSecret(
   call: Call,
   profile: Profile,
   layer: ProfileLayer,
@@ -80,9 +80,9 @@ export async function fetchSecrets(call: Call, profile: Profile): Promise<Map<st
   for (const layer of profile.layers) {
     for (const [name, pointer] of layer.env) {
       if (typeof pointer === 'string') continue;
-      await checkReach(profile, layer, name, pointer);
-      const value = await fetchOne(call, profile, layer, name, pointer);
-      // What the source printed is left out: it may hold the secret.
+      await requireAllowedSource(profile, layer, name, pointer);
+      const value = await fetchSecret(call, profile, layer, name, pointer);
+      // The error omits the source's output, which may contain the secret.
       if (value === undefined || value.includes('\0')) {
         throw new LeasemuxError(
           'launch_failed',
@@ -96,6 +96,6 @@ export async function fetchSecrets(call: Call, profile: Profile): Promise<Map<st
   return values;
 }
 
-/** Enough to notice that the values have changed, and too little to find them from. */
+/** A hash that is long enough to detect changed values, but too short to recover them from. */
 export const secretsFingerprint = (values: ReadonlyMap<string, string>) =>
   hashHex(JSON.stringify([...values]), 4);

@@ -3,14 +3,14 @@ import type { Profile } from '../store/profile-format.js';
 import { type Violation, hasRules, checkArgv, checkLine } from './commands/check.js';
 import { runPolicyScripts, type PolicyRequest } from './policy.js';
 
-/** A line for a shell, a program's argv, or input whose effect nobody can tell, with the reason. */
+/** What to check: a shell line, a program's argv, or input that cannot be analysed (`opaque` says why). */
 export type Submission = { line: string; shell: string } | { argv: readonly string[] } | { opaque: string };
 
 export function checksCommands({ layers }: Profile): boolean {
   return hasRules(layers.map(({ commands }) => commands)) || layers.some(({ policy }) => policy.length > 0);
 }
 
-/** Every objection, denials first. The gate and `profile explain` both ask here. */
+/** Returns every violation, denials first. Used by both the gate and `profile explain`. */
 export async function findViolations(
   call: Call,
   profile: Profile,

@@ -1,4 +1,5 @@
-// Settings that are valid and have no effect. Each is a warning, not an error: such files work in a release.
+// Finds profile settings that are valid but have no effect. They are not errors, so that existing files still
+// load.
 import { existsSync } from 'node:fs';
 import type { ProfileDeclaration } from '../config/schema.js';
 import { isFailure } from '../errors.js';
@@ -15,10 +16,13 @@ const meaningOfEmpty: Readonly<Record<string, string>> = {
   'commands.allow': 'which allows every command. Write [] to allow none.',
 };
 
-/** What can be told from the declaration alone. `staysPut` is false for a link out of the workspace. */
+/**
+ * Warnings that need only the declaration. `staysInWorkspace` is false for a symlink that leaves the
+ * workspace.
+ */
 export function declarationWarnings(
   declared: ProfileDeclaration,
-  staysPut: (path: string) => boolean,
+  staysInWorkspace: (path: string) => boolean,
 ): string[] {
   const { emptyKeys = [], mounts = [], paths: { hide = [], show = [] } = {}, vars, env = [] } = declared;
   return [
@@ -28,7 +32,7 @@ export function declarationWarnings(
       : []),
     ...emptyKeys.map((key) => `${key} is empty, ${meaningOfEmpty[key] ?? 'so it has no effect.'}`),
     ...[...[...mounts].map(([path]) => path), ...show]
-      .filter((path) => !staysPut(path))
+      .filter((path) => !staysInWorkspace(path))
       .map((path) => `${path} is ignored, because it is a link to outside the workspace. Name its target.`),
     ...hide
       .filter(({ path }) => path.startsWith('!'))
@@ -57,10 +61,10 @@ async function pathWarnings({ sandbox }: ProfileLayer, all: Confinement): Promis
     ...(await unmatched(hidePatterns)),
   ];
   const notShown = [...missing(show), ...(await unmatched(showPatterns))];
-  const overruled = 'because another rule or another definition of the profile gives less.';
+  const overruled = 'because another rule or another definition of the profile is stricter.';
   return [
     ...notHidden.map(
-      (path) => `paths.hide finds nothing at ${short(path)}. What is created after a launch is not hidden.`,
+      (path) => `paths.hide finds nothing at ${short(path)}. Files created after a launch are not hidden.`,
     ),
     ...notShown.map((path) => `paths.show finds nothing at ${short(path)}.`),
     ...show
@@ -77,14 +81,12 @@ async function pathWarnings({ sandbox }: ProfileLayer, all: Confinement): Promis
   ];
 }
 
-async function unreadableAllowRules({ commands: { allow = [] } }: ProfileLayer): Promise<string[]> {
+async function invalidAllowRules({ commands: { allow = [] } }: ProfileLayer): Promise<string[]> {
   if (allow.length === 0) return [];
   const parser = await import('unbash');
   return allow
     .filter(({ command }) => readPattern(parser, command) === null)
-    .map(
-      ({ command }) => `the allow rule "${command}" is ignored, because it is not the words of one command.`,
-    );
+    .map(({ command }) => `the allow rule "${command}" is ignored, because it is not a simple command.`);
 }
 
 async function layerWarnings(layer: ProfileLayer, all: Confinement): Promise<string[]> {
@@ -99,9 +101,9 @@ async function layerWarnings(layer: ProfileLayer, all: Confinement): Promise<str
       .filter(([name, value]) => typeof value === 'string' && isHiddenVariable(all, name))
       .map(([name]) => `env.${name} is not set, because vars.hide removes it.`),
     ...(sandbox.maxProcesses !== null && process.getuid?.() === 0
-      ? ['limits.max_processes does not hold for root.']
+      ? ['limits.max_processes does not apply to root.']
       : []),
-    ...(await unreadableAllowRules(layer)),
+    ...(await invalidAllowRules(layer)),
   ];
 }
 
@@ -115,11 +117,11 @@ async function warningsOf(profile: Profile): Promise<string[]> {
   return [...new Set(warnings.flat())];
 }
 
-/** Every setting of the profile that does not do what it says, given the files that exist now. */
+/** A warning for each setting that has no effect, given the files that exist now. */
 export async function profileWarnings(profile: Profile | undefined): Promise<string[]> {
   if (!profile) return [];
   return warningsOf(profile).catch((error: unknown) => {
-    // A pattern with too many matches stops a launch, but not a listing.
+    // A pattern with too many matches fails a launch, but is only a warning in a listing.
     if (!isFailure(error, 'sandbox_unavailable')) throw error;
     return [`${error.message} ${error.hint}`];
   });

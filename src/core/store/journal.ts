@@ -5,7 +5,7 @@ import type { Store } from './store.js';
 
 export interface Entry extends Omit<JournalEvent, 'id' | 'time'> {
   time?: number;
-  /** Names an event that several processes may report, so that it is kept once. */
+  /** A deduplication key, for an event that several processes may report. */
   origin?: string;
 }
 
@@ -15,7 +15,7 @@ export interface JournalFilter {
   actor?: string;
   since?: number;
   afterId?: number;
-  /** Only the newest so many. */
+  /** Return only this many of the newest events. */
   limit?: number;
 }
 
@@ -25,7 +25,7 @@ const lastEvent = (store: Store) =>
 function insertEvent(store: Store, entry: Entry): void {
   const { time = Date.now(), actor, action, terminal, outcome, fence, origin = null, ...extras } = entry;
   if (origin && store.all('SELECT 1 FROM events WHERE origin = ?', origin).length > 0) return;
-  // tmux tells time in whole seconds, which could put its event before the one that it followed.
+  // tmux timestamps are in whole seconds, which could date an event before the one that it followed.
   const last = lastEvent(store);
   const id = store.insert(
     `INSERT INTO events (server, time, actor, action, terminal, outcome, fence, extras, origin)
@@ -47,7 +47,10 @@ export function appendEvent(store: Store, entry: Entry): void {
   store.transaction(() => insertEvent(store, entry));
 }
 
-/** Throws before a change that could not be journaled. A glance takes no lock, and proves less. */
+/**
+ * Throws if an event could not be journaled, so call it before making a change. `rehearsal` tries a write and
+ * rolls it back. `glance` only reads: it takes no lock, but detects fewer failures.
+ */
 export function requireJournal(store: Store, check: 'rehearsal' | 'glance' = 'rehearsal'): void {
   store.requireRoom();
   const blank = { actor: '', action: '', terminal: null, outcome: '', fence: null };
@@ -55,7 +58,7 @@ export function requireJournal(store: Store, check: 'rehearsal' | 'glance' = 're
   else store.dryRun(() => insertEvent(store, blank));
 }
 
-/** Oldest first. */
+/** Returns the matching events, oldest first. */
 export function readEvents(store: Store, filter: JournalFilter): JournalEvent[] {
   const conditions: [string, SqlValue | undefined][] = [
     ['server = ?', store.server],

@@ -1,4 +1,4 @@
-/** Entry N takes the store from format N to N + 1. A released entry never changes. */
+/** Entry N migrates the store from format N to N + 1. Never edit a released entry. */
 export const migrations: readonly string[] = [
   `
   CREATE TABLE workspaces (

@@ -2,21 +2,21 @@ import type { ErrorJson } from '../errors.js';
 import { ownIdentity, type ProcessIdentity } from '../system/identity.js';
 import type { Store } from './store.js';
 
-const KEPT_MS = 24 * 3_600_000;
+const RETENTION_MS = 24 * 3_600_000;
 
 export type Answer = { result: object } | { error: ErrorJson };
 
 export interface EarlierAttempt {
   fingerprint: string;
   process: ProcessIdentity;
-  /** Null while it runs, and for ever if it was cut off. */
+  /** Null while the operation runs, and permanently if it was interrupted. */
   answer: Answer | null;
 }
 
-/** Claims the id and returns null, or returns the try that claimed it first. */
+/** Claims the id and returns null, or returns the earlier attempt that already claimed it. */
 export function claimOperationId(store: Store, id: string, fingerprint: string): EarlierAttempt | null {
   return store.transaction(() => {
-    store.run('DELETE FROM operations WHERE started_at < ?', Date.now() - KEPT_MS);
+    store.run('DELETE FROM operations WHERE started_at < ?', Date.now() - RETENTION_MS);
     const [earlier] = store.all<Omit<EarlierAttempt, 'answer'> & { answer: string | null }>(
       'SELECT fingerprint, process, answer FROM operations WHERE server = ? AND id = ?',
       store.server,

@@ -1,4 +1,4 @@
-// A profile as a terminal's record keeps it, so these shapes are a stored format.
+// The profile as stored in a terminal's record. These types are a stored format, and must stay compatible.
 import type { ProfileDeclaration, SecretPointer } from '../config/schema.js';
 
 export type Mode = 'read-only' | 'workspace-write' | 'full-access';
@@ -8,23 +8,23 @@ export interface Mount {
   access: 'read' | 'write';
 }
 
-/** A glob, and the real directory from which it is matched. */
+/** A glob, and the real directory that it is relative to. */
 export interface PathPattern {
   base: string;
   glob: string;
 }
 
-/** One profile. Its paths are absolute and real. */
+/** The sandbox settings of one profile definition. Paths are absolute, with symlinks resolved. */
 export interface Layer {
   mode: Mode;
   network: boolean;
   mounts: Mount[];
   hide: string[];
   show: string[];
-  /** Each is also in `hide` as it is spelt, since a name may have [ or * in it. */
+  /** Each pattern is also in `hide` as a literal path, since a file name may contain [ or *. */
   hidePatterns?: PathPattern[];
   showPatterns?: PathPattern[];
-  /** Names in which `*` stands for any text. */
+  /** Environment variable names, in which `*` is a wildcard. */
   hideVariables: string[];
   maxProcesses: number | null;
 }
@@ -35,7 +35,7 @@ export interface CommandRule {
 }
 
 export interface CommandRules {
-  /** Absent: everything that no rule stops. */
+  /** If absent, every command is allowed unless an ask or deny rule matches it. */
   allow?: CommandRule[];
   ask: CommandRule[];
   deny: CommandRule[];
@@ -44,21 +44,21 @@ export interface CommandRules {
 export interface ProfileLayer {
   name: string;
   source: 'built-in' | 'user' | 'project';
-  /** Relative script and secret paths start here. */
+  /** The directory that relative script and secret paths are resolved against. */
   base: string;
   sandbox: Layer;
-  /** For the person's eyes only. */
+  /** Shown to the user only, never to an agent. */
   hideReasons: { path: string; reason: string }[];
   cwd?: string;
   env: [string, string | SecretPointer][];
   commands: CommandRules;
   policy: string[];
   limits: NonNullable<ProfileDeclaration['limits']>;
-  /** About settings of its declaration that have no effect. */
+  /** Warnings about declared settings that have no effect. */
   warnings?: string[];
 }
 
-/** It holds pointers to secrets, never their values. */
+/** Contains pointers to secrets, never their values. */
 export interface Profile {
   root: string;
   home: string;

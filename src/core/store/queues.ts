@@ -1,4 +1,5 @@
 import { LeasemuxError } from '../errors.js';
+import { formatDuration } from '../format/duration.js';
 import { isProvenDead, ownIdentity, type ProcessIdentity } from '../system/identity.js';
 import { type PollOptions, pause, pollFor } from '../system/waiting.js';
 import type { Store } from './store.js';
@@ -13,8 +14,8 @@ export interface Ticket {
 
 const LOCK_TIMEOUT_MS = 60_000;
 
-/** A waiter sleeps this long for each other waiter before it. */
-const PAUSE_PER_PLACE_MS = 5;
+/** A waiter sleeps this long between polls for each waiter ahead of it. */
+const PAUSE_PER_WAITER_MS = 5;
 
 function ticketsIn(store: Store, queue: string): Ticket[] {
   return store.all<Ticket>(
@@ -23,39 +24,40 @@ function ticketsIn(store: Store, queue: string): Ticket[] {
   );
 }
 
-/** A dead process waits for nothing and holds nothing, so its ticket is removed. */
-function stillCounts(store: Store, { id, expiresAt, process }: Ticket): boolean {
+/** Whether the ticket is still valid. Deletes it if it has expired or its process is dead. */
+function keepIfValid(store: Store, { id, expiresAt, process }: Ticket): boolean {
   if (expiresAt >= Date.now() && !isProvenDead(process)) return true;
   store.run('DELETE FROM tickets WHERE id = ?', id);
   return false;
 }
 
-/** The tickets that still count, oldest first. */
+/** The valid tickets, oldest first. */
 export function liveTickets(store: Store, queue: string): Ticket[] {
-  return ticketsIn(store, queue).filter((ticket) => stillCounts(store, ticket));
+  return ticketsIn(store, queue).filter((ticket) => keepIfValid(store, ticket));
 }
 
-/** Waits until the ticket is first. `ahead` is the last one that was seen in its way. */
+/** Waits until the ticket is first in its queue. `ahead` is the last ticket that was seen blocking it. */
 async function awaitFront(
   store: Store,
   { queue, id }: Pick<Ticket, 'queue' | 'id'>,
-  patience: PollOptions,
+  options: PollOptions,
 ): Promise<{ isFirst: boolean; ahead?: Ticket }> {
   let ahead: Ticket | undefined;
-  // Only the front is inspected, and seldom from far back: a crowd of eager waiters would starve the holder.
-  const look = async () => {
+  // Check only the first ticket, and poll less often from further back, so that waiters do not starve the
+  // holder.
+  const poll = async () => {
     const tickets = ticketsIn(store, queue);
-    const first = tickets.find((ticket) => stillCounts(store, ticket));
+    const first = tickets.find((ticket) => keepIfValid(store, ticket));
     if (!first || first.id === id) return first !== undefined;
     ahead = first;
     const waitersBefore = tickets.filter((ticket) => ticket.id > first.id && ticket.id < id).length;
-    if (waitersBefore > 0) await pause(waitersBefore * PAUSE_PER_PLACE_MS);
+    if (waitersBefore > 0) await pause(waitersBefore * PAUSE_PER_WAITER_MS);
     return false;
   };
-  return { isFirst: (await pollFor(look, { maxPauseMs: 20, ...patience })) === true, ahead };
+  return { isFirst: (await pollFor(poll, { maxPauseMs: 20, ...options })) === true, ahead };
 }
 
-/** Stands in a first-come queue that all processes share, for as long as `work` runs. */
+/** Holds a ticket in a FIFO queue shared by all processes while `work` runs. */
 export async function withTicket<T>(
   store: Store,
   { queue, actor, lifeMs }: { queue: string; actor: string; lifeMs: number },
@@ -83,12 +85,12 @@ interface Caller {
 
 interface Lock {
   queue: string;
-  /** How long to wait for it, and how long it may then be held. */
+  /** How long to wait for the lock, and how long it may then be held. */
   patienceMs: number;
   whyNot(ahead: Ticket | undefined): string;
 }
 
-/** Runs `work` alone among all processes that use the queue. `waited` says that the world may have moved on. */
+/** Runs `work` under a cross-process lock. If `waited` is true, state read before the call may be stale. */
 export function withQueuedLock<T>(
   { store, actor, signal }: Caller,
   { queue, patienceMs, whyNot }: Lock,
@@ -100,14 +102,14 @@ export function withQueuedLock<T>(
     throw new LeasemuxError(
       'terminal_busy',
       whyNot(ahead),
-      'Try again. If an lmx is suspended, resume or end it.',
+      'Try again. If an lmx process is suspended, resume or kill it.',
     );
   });
 }
 
-/** `inTurn`, for work that takes well under a minute. */
+/** `withQueuedLock` with the default timeout, for work that takes well under a minute. */
 export function withLock<T>(caller: Caller, name: string, work: (waited: boolean) => Promise<T>): Promise<T> {
   const whyNot = (ahead?: Ticket) =>
-    `A call by ${ahead?.actor ?? 'another caller'} has been in the way for a minute.`;
+    `Timed out after ${formatDuration(LOCK_TIMEOUT_MS)} waiting for a call by ${ahead?.actor ?? 'another caller'} to finish.`;
   return withQueuedLock(caller, { queue: `lock ${name}`, patienceMs: LOCK_TIMEOUT_MS, whyNot }, work);
 }

@@ -1,16 +1,10 @@
 import type { Store } from './store.js';
-import type { TerminalRecord } from './terminal-records.js';
+import type { SavedPane } from './terminal-records.js';
 
-export interface SavedPane {
-  name: string;
-  cwd: string;
-  focus: boolean;
-  /** Absent for a pane that the person made in tmux. */
-  record?: TerminalRecord;
-}
+export type { SavedPane };
 
 export interface SavedWindow {
-  /** Null while tmux names it by its program. */
+  /** Null if tmux names the window automatically. */
   name: string | null;
   index: number;
   layout: string;
@@ -20,9 +14,9 @@ export interface SavedWindow {
 
 export interface SavedWorkspace {
   key: string;
-  /** The run of the tmux server in which it was last seen. */
+  /** The tmux server instance in which it was last seen. */
   instance: string;
-  /** A restore has begun and not ended, so what runs now is not yet worth saving. */
+  /** A restore is unfinished, so the running session must not be saved over this record yet. */
   restoring: boolean;
   windows: SavedWindow[];
 }

@@ -9,7 +9,7 @@ export interface Statement {
   run(...values: SqlValue[]): { changes: number | bigint; lastInsertRowid: number | bigint };
 }
 
-/** What node:sqlite and better-sqlite3 have in common. */
+/** The interface that node:sqlite and better-sqlite3 have in common. */
 export interface Connection {
   exec(sql: string): unknown;
   prepare(sql: string): Statement;
@@ -25,7 +25,7 @@ export function isWalSafe(version: string): boolean {
 }
 
 function openBuiltIn(path: string): Connection | undefined {
-  // Some Node releases warn that the module is experimental, which is no concern of the user's.
+  // Suppress the warning that some Node releases print because the module is experimental.
   const emitWarning = process.emitWarning.bind(process);
   process.emitWarning = () => undefined;
   try {
@@ -36,14 +36,14 @@ function openBuiltIn(path: string): Connection | undefined {
   }
 }
 
-// As require would find it, for a fifth of the time.
+// Searches the same directories as require, in a fifth of the time.
 function findAddon(directory = dirname(import.meta.filename)): string | undefined {
   const path = `${directory}/node_modules/better-sqlite3/build/Release/better_sqlite3.node`;
   if (existsSync(path)) return path;
   return directory === dirname(directory) ? undefined : findAddon(dirname(directory));
 }
 
-// Native code can be loaded only once.
+// Cached, because a native addon can be loaded only once.
 let addon: object | undefined;
 
 function openWithAddon(path: string): Connection | undefined {
@@ -54,8 +54,8 @@ function openWithAddon(path: string): Connection | undefined {
     process.dlopen(loaded, addonPath);
     addon = loaded.exports;
   }
-  // The package's JavaScript is bundled, which halves its cost. So its version is pinned.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- optional, and needed at once
+  // The package's JavaScript is bundled, which halves its load time, so its version must be pinned.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- optional, and loaded synchronously
   const Database = require('better-sqlite3/lib/database.js') as Driver;
   return new Database(path, { nativeBinding: addon });
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { isFailure, LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
 import { quickHash } from '../system/digest.js';
 import { pauseBlocking } from '../system/waiting.js';
-import { explainFailure, hasRoom } from './diagnosis.js';
+import { explainFailure, hasFreeSpace } from './diagnosis.js';
 import { migrations } from './migrations.js';
 import { connect, type Connection, isWalSafe, type SqlValue, type Statement } from './sqlite.js';
 
@@ -11,12 +11,12 @@ const BUSY_TIMEOUT_MS = 15_000;
 
 type Ending = 'COMMIT' | 'ROLLBACK';
 
-/** The records that outlive tmux. Opened on first use, and scoped to one tmux server. */
+/** The SQLite database of records that outlive tmux. Opened on first use, and scoped to one tmux server. */
 export class Store {
   readonly path: string;
-  /** The server, as a folder's name. */
+  /** A hash of the server's socket path, for use as a directory name. */
   readonly serverKey: string;
-  /** Why there are no records, in the stand-in that an operation gets while the store cannot be used. */
+  /** Set only on a `NullStore`: the error that made the real store unusable. */
   readonly outage: LeasemuxError | undefined;
   private connection: Connection | undefined;
   private inode: number | undefined;
@@ -32,46 +32,50 @@ export class Store {
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.explained(() => this.prepared(sql).all(...values) as Row[]);
+    return this.withDiagnosis(() => this.prepared(sql).all(...values) as Row[]);
   }
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
-    return this.explained(() => Number(this.prepared(sql).run(...values).changes));
+    return this.withDiagnosis(() => Number(this.prepared(sql).run(...values).changes));
   }
 
   /** Returns the new row's id. */
   insert(sql: string, ...values: SqlValue[]): number {
-    return this.explained(() => Number(this.prepared(sql).run(...values).lastInsertRowid));
+    return this.withDiagnosis(() => Number(this.prepared(sql).run(...values).lastInsertRowid));
   }
 
   transaction<T>(work: () => T): T {
-    return this.explained(() => this.inTransaction(work, 'COMMIT'));
+    return this.withDiagnosis(() => this.inTransaction(work, 'COMMIT'));
   }
 
-  /** Fails as `work` would, and keeps nothing of it. */
+  /** Runs `work` in a transaction and rolls it back, to find out whether it would fail. */
   dryRun(work: () => unknown): void {
-    this.explained(() => this.inTransaction(work, 'ROLLBACK'));
+    this.withDiagnosis(() => this.inTransaction(work, 'ROLLBACK'));
   }
 
-  /** SQLite finds a disk full only when it commits, which is after the deed that it should record. */
+  /**
+   * Checks for free space up front. SQLite detects a full disk only on commit, after the action has happened.
+   */
   requireRoom(): void {
-    if (!hasRoom(dirname(this.path))) throw explainFailure(this.path, 'the disk is full');
+    if (!hasFreeSpace(dirname(this.path))) throw explainFailure(this.path, 'the disk is full');
   }
 
-  /** Reads every page, so it is for `doctor` alone. */
+  /** Reads every page, which is slow, so only `doctor` uses it. */
   isDamaged(): boolean {
     return this.all<{ quick_check: string }>('PRAGMA quick_check(1)')[0]?.quick_check !== 'ok';
   }
 
-  /** In a process that lives long, lets go of a file that was moved aside, or upgraded by a newer release. */
+  /**
+   * Closes the connection if the file was moved or migrated by a newer release. For long-running processes.
+   */
   dropIfStale(): void {
     if (!this.connection) return;
     try {
       const [row] = this.all<{ user_version: number }>('PRAGMA user_version');
       if (row?.user_version === migrations.length && statSync(this.path).ino === this.inode) return;
     } catch {
-      // The next use says why.
+      // The next query reports the error.
     }
     this.close();
   }
@@ -103,12 +107,12 @@ export class Store {
     return statement;
   }
 
-  private explained<T>(work: () => T): T {
+  private withDiagnosis<T>(work: () => T): T {
     try {
       return work();
     } catch (error) {
       const failure = isFailure(error) ? error : explainFailure(this.path, messageOf(error));
-      // The next use starts afresh, and so finds a store that has been mended.
+      // Reconnect on the next use, in case the store has been repaired by then.
       if (failure.code === 'store_unavailable' && !this.isInTransaction) this.close();
       throw failure;
     }
@@ -120,7 +124,7 @@ function open(path: string): Connection {
   try {
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     const format = formatOf(connection, path);
-    chooseJournal(connection);
+    setJournalMode(connection);
     if (format < migrations.length) migrate(connection, path);
     return connection;
   } catch (error) {
@@ -129,7 +133,7 @@ function open(path: string): Connection {
   }
 }
 
-// SQLite gives its journal files the mode of the database.
+// Create the file ourselves with mode 0600, which SQLite then copies to its journal files.
 function createPrivately(path: string): Stats {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
@@ -155,7 +159,7 @@ function formatOf(connection: Connection, path: string): number {
   );
 }
 
-function chooseJournal(connection: Connection): void {
+function setJournalMode(connection: Connection): void {
   const wal = isWalSafe(String(scalar(connection, 'SELECT sqlite_version()')));
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {
@@ -165,7 +169,7 @@ function chooseJournal(connection: Connection): void {
       );
       return;
     } catch (error) {
-      // A change of journal mode does not wait for the busy timeout.
+      // Changing the journal mode ignores the busy timeout, so retry here.
       if (!/locked|busy/i.test(messageOf(error)) || Date.now() > deadline) throw error;
       pauseBlocking(10);
     }

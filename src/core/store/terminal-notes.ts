@@ -1,6 +1,6 @@
 import type { Store } from './store.js';
 
-/** What one lmx leaves for the next about a terminal: an agent's `turn`, or the last `notice` given. */
+/** State that lmx processes share about a terminal: an agent's `turn`, or the last `notice` shown. */
 export type Topic = 'turn' | 'notice';
 
 export interface Note<T> {
@@ -8,7 +8,7 @@ export interface Note<T> {
   writtenAt: number;
 }
 
-const KEPT_MS = 30 * 86_400_000;
+const RETENTION_MS = 30 * 86_400_000;
 
 export function readNote<T>(store: Store, terminal: string, topic: Topic): Note<T> | undefined {
   const [row] = store.all<Note<string>>(
@@ -19,21 +19,21 @@ export function readNote<T>(store: Store, terminal: string, topic: Topic): Note<
   return row && { ...row, value: JSON.parse(row.value) as T };
 }
 
-/** A note from the future is only a clock that was set back. */
+/** A timestamp in the future means that the clock was set back, so it does not count as newer. */
 export function isNewerThan({ writtenAt }: Note<unknown>, time: number): boolean {
   return writtenAt > time && writtenAt <= Date.now();
 }
 
-/** Applies `revise` without losing another process's revision. It takes no write lock when nothing changes. */
+/** Updates a note atomically across processes. Takes no write lock if the value is unchanged. */
 export function updateNote<T>(
   store: Store,
   terminal: string,
   topic: Topic,
-  revise: (note: Note<T> | undefined) => T,
+  update: (note: Note<T> | undefined) => T,
 ): { value: T; changed: boolean } {
   const attempt = () => {
     const note = readNote<T>(store, terminal, topic);
-    const value = revise(note);
+    const value = update(note);
     return { value, changed: JSON.stringify(value) !== JSON.stringify(note?.value) };
   };
   const first = attempt();
@@ -53,5 +53,5 @@ export function updateNote<T>(
 }
 
 export function removeOldNotes(store: Store): void {
-  store.run('DELETE FROM terminal_notes WHERE written_at < ?', Date.now() - KEPT_MS);
+  store.run('DELETE FROM terminal_notes WHERE written_at < ?', Date.now() - RETENTION_MS);
 }

@@ -1,52 +1,64 @@
 import type { ProcessIdentity } from '../system/identity.js';
 import type { Profile } from './profile-format.js';
-import type { SavedPane } from './saved-workspaces.js';
 import type { Store } from './store.js';
 
-/** What we know of a terminal that we started. Its id is the spawn token, stamped on the pane. */
+/**
+ * The stored record of a terminal that we started. Its id is the spawn token, which is also set on the pane.
+ */
 export interface TerminalRecord {
   id: string;
   createdAt: number;
   /** The actor that launched it. */
   owner: string;
-  /** See `checkOf` in profiles/secrets.ts. */
+  /** See `secretsFingerprint` in profiles/secrets.ts. */
   secretsCheck?: string;
   profile?: Profile;
-  /** For a terminal that an agent launched: the profiles that bounded that agent. */
+  /** For a terminal launched by an agent: the profiles that restricted that agent. */
   ceiling?: string[];
   process?: ProcessIdentity;
-  /** A shell that nobody has yet seen at its prompt. */
+  /** True for a shell that has not yet been seen at its prompt. */
   awaitsPrompt?: boolean;
-  /** The process that types its layout's commands. */
+  /** The helper process that types the layout's startup commands. */
   typist?: ProcessIdentity;
   typistStartedAt?: number;
-  /** Set until the call that made it has built the whole layout. `position` is its place in a saved workspace. */
+  /**
+   * Set until the call that created it has built the whole layout. `position` locates it in a saved
+   * workspace.
+   */
   unfinished?: { by: 'open' | 'repair'; position?: string } | null;
-  /** The declared terminal that it is an instance of, and the agent's key for that instance. */
+  /** The declared terminal that this is an instance of, and the agent's key for the instance. */
   declared?: string;
   session?: string;
-  /** How to start it again: as this shell, as this coding agent, or by typing this line, which is masked. */
+  /** How to restart it: as this shell, as this coding agent, or by typing this command (secrets masked). */
   shell?: { argv: readonly string[]; env: Record<string, string> };
   codingAgent?: { agent: string; args: readonly string[]; actor: string };
   command?: string;
-  /** Where `launch` started it. */
+  /** The directory in which `launch` started it. */
   cwd?: string;
-  /** It has an agent's environment, without inherited secrets. */
+  /** True if it has an agent's environment, with inherited secrets removed. */
   scrubbed?: boolean;
-  /** It is a dead pane that holds the place of this one during a restore. */
+  /** For a dead placeholder pane during a restore: the saved pane that will replace it. */
   standsFor?: SavedPane;
   shared?: boolean;
-  /** The key of the layout's pane that it is. */
+  /** The key of its pane in the layout. */
   declaredPane?: string;
   layoutFile?: string;
-  /** The MCP server that launched it, and when that was last known to live. */
+  /** The MCP server that launched it, and when that server was last seen alive. */
   agent?: { process: ProcessIdentity; seenAt: number };
-  /** The person has taken it at some time, so it is never closed as abandoned. */
+  /** The user has taken it over at least once, so it is never closed as abandoned. */
   taken?: boolean;
   headless?: { workspace: { name: string; key: string; root: string }; name: string; host: ProcessIdentity };
 }
 
-/** A headless terminal belongs to no tmux server, and is listed with each. */
+export interface SavedPane {
+  name: string;
+  cwd: string;
+  focus: boolean;
+  /** Absent for a pane that the user created in tmux. */
+  record?: TerminalRecord;
+}
+
+/** A headless terminal belongs to no tmux server, and is listed for every server. */
 const NO_SERVER = '';
 
 export function terminalRecords(store: Store): Map<string, TerminalRecord> {
@@ -82,7 +94,10 @@ export function removeTerminalRecord(store: Store, id: string): void {
   store.run('DELETE FROM terminals WHERE id = ?', id);
 }
 
-/** Forgets the terminals that have closed by themselves. A young record may be of one that is starting. */
+/**
+ * Deletes the records of terminals that have closed. Recent records are kept: their terminal may still be
+ * starting.
+ */
 export function removeRecordsExcept(store: Store, living: readonly string[]): void {
   store.run(
     'DELETE FROM terminals WHERE server = ? AND created_at < ? AND id NOT IN (SELECT value FROM json_each(?))',

@@ -1,14 +1,16 @@
 import type { Store } from './store.js';
 
-/** A version of a project file that the person has trusted. */
+/** A version of a project file that the user has trusted. */
 export interface TrustRecord {
   digest: string;
   content: string;
-  /** The hash of each script that it names, by the path as it is written. */
+  /** The hash of each script that the file refers to, keyed by its path as written. */
   scripts: [string, string][];
 }
 
-/** The one last trusted in this very root first, then the repository's others, newest first. */
+/**
+ * The records for this root first, then the repository's other records. Each group is ordered newest first.
+ */
 export function trustRecords(store: Store, repository: string, root: string): TrustRecord[] {
   return store
     .all<{ digest: string; content: string; scripts: string }>(

@@ -3,7 +3,7 @@ import { isFailure, type LeasemuxError } from '../errors.js';
 import { explainFailure } from './diagnosis.js';
 import { Store } from './store.js';
 
-/** Stands in for a store that cannot be used: it knows nothing, and keeps nothing. */
+/** Replaces a store that cannot be used: reads return nothing, and writes are discarded. */
 export class NullStore extends Store {
   constructor(
     { path, server }: Store,
@@ -30,10 +30,10 @@ const jsonColumns = {
   events: 'extras',
 };
 
-/** The failure of the store that is behind `error`, if there is one. */
+/** The store failure that caused `error`, if any. */
 export function storeFailureOf(store: Store, error: unknown): LeasemuxError | undefined {
   if (isFailure(error, 'store_unavailable')) return error;
-  // SQLite has no checksums, so damage inside a record shows only when its JSON is read.
+  // SQLite has no checksums, so a corrupt record is detected only when its JSON is parsed.
   if (!((isFailure(error, 'internal') ? error.cause : error) instanceof SyntaxError)) return undefined;
   try {
     const isDamaged = Object.entries(jsonColumns).some(

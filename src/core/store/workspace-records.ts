@@ -4,7 +4,10 @@ export interface WorkspaceRecord {
   key: string;
   name: string;
   root: string;
-  /** Killed on purpose: it keeps its name and its place among the recent, but is not listed. */
+  /**
+   * True after an explicit kill. It keeps its name and its position among recent workspaces, but is not
+   * listed.
+   */
   closed: boolean;
 }
 

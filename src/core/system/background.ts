@@ -9,9 +9,9 @@ export interface BackgroundOptions {
   env: Environment;
   timeoutMs: number;
   signal?: AbortSignal;
-  /** Gets the exit status, even if this process has died by then. */
+  /** The file that the exit status is written to, even if this process has died by then. */
   statusPath: string;
-  /** The program starts only once this has returned. `pid` lives as long as the program. */
+  /** The program starts only after this returns. The process `pid` lives as long as the program does. */
   beforeStart: (pid: number) => void;
 }
 
@@ -20,18 +20,21 @@ const SUPERVISOR =
 
 const OUTPUT_BYTES = 8192;
 
-function endOf(descriptor: number): string {
+function readTail(descriptor: number): string {
   const buffer = Buffer.alloc(OUTPUT_BYTES);
   const position = Math.max(0, fstatSync(descriptor).size - OUTPUT_BYTES);
   return buffer.toString('utf8', 0, readSync(descriptor, buffer, { position }));
 }
 
-/** Runs a program that may leave others behind. It is stopped if it is late or cancelled, and its status is then null. */
+/**
+ * Runs a program that may leave background processes. On timeout or cancellation, it is terminated and the
+ * status is null.
+ */
 export async function runInBackground(
   argv: readonly string[],
   { cwd, env, timeoutMs, signal, statusPath, beforeStart }: BackgroundOptions,
 ): Promise<{ status: number | null; output: string }> {
-  // A file, not a pipe: a program that outlives us must neither hold us up nor die of a closed pipe.
+  // Use a file: with a pipe, a program that outlives us would delay our exit or be killed by SIGPIPE.
   const output = anonymousFile();
   let stopWaiting = (): void => undefined;
   const timer = setTimeout(() => stopWaiting(), timeoutMs);
@@ -57,7 +60,7 @@ export async function runInBackground(
         child.stdin?.end();
       }
     });
-    return { status, output: endOf(output) };
+    return { status, output: readTail(output) };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', stopWaiting);

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 
-// Loaded on first use: node:crypto costs milliseconds that `lmx ls` should not pay.
+// Loaded lazily, because node:crypto would add milliseconds to `lmx ls`.
 const crypto = () => process.getBuiltinModule('node:crypto');
 
-/** From the kernel itself, so that `lmx send` need not load node:crypto either. */
+/** Reads /dev/urandom directly, so that `lmx send` does not need to load node:crypto. */
 export function randomHex(digits: number): string {
   const bytes = Buffer.alloc(digits);
   const source = openSync('/dev/urandom', 'r');
@@ -18,7 +18,7 @@ export function hashHex(content: string | Uint8Array, digits: number): string {
 
 export const randomUuid = (): string => crypto().randomUUID();
 
-/** FNV-1a, for a short name where nobody gains by a collision. It needs no node:crypto. */
+/** FNV-1a, for short names where collisions are not a security risk. Does not load node:crypto. */
 export function quickHash(text: string): string {
   const mix = (hash: bigint, byte: number) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   return Buffer.from(text).reduce(mix, 0xcbf29ce484222325n).toString(16);

@@ -36,13 +36,15 @@ export function variablesOf(env: Environment): Variables {
   );
 }
 
-/** These describe one terminal, shell or multiplexer, and would be wrong in another. */
+/** Environment variables that describe one terminal, shell or multiplexer, and would be wrong in another. */
 const terminalSpecific = new Set(
   `TMUX TMUX_PANE TERM TERMCAP TERM_PROGRAM TERM_PROGRAM_VERSION TERM_SESSION_ID COLUMNS LINES GPG_TTY SSH_TTY
   STY ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME PWD OLDPWD SHLVL _ _LMX_HOOKS`.split(/\s+/),
 );
 
-/** Whether a new terminal gets this variable from its caller. A name with other characters is unsafe in a tmux format. */
+/**
+ * Whether a new terminal inherits this variable from its caller. Unusual names are unsafe in a tmux format.
+ */
 export function isPassedOn(name: string): boolean {
   return /^\w[\w%.-]*$/.test(name) && !terminalSpecific.has(name) && !name.startsWith('LEASEMUX_');
 }
@@ -63,7 +65,7 @@ export function currentDirectory(env: Environment): string {
   try {
     return process.cwd();
   } catch {
-    // The directory was deleted, which matters only to a command that uses it.
+    // The directory was deleted. That is an error only for a command that uses it.
     return env.PWD ?? '/nonexistent';
   }
 }

@@ -10,14 +10,14 @@ export interface ExecuteOptions {
   timeoutMs: number;
   cwd?: string;
   input?: string;
-  /** The program is ended if it prints more. */
+  /** The program is killed if its output exceeds this. */
   maxBytes?: number;
-  /** For `execute`, whose program can outlive us. */
+  /** Called only by `execute`, whose child process can outlive us. */
   onSpawn?(pid: number): void;
 }
 
 export interface Execution {
-  /** Null if the program was ended by a signal or ran out of time. */
+  /** Null if the program was killed by a signal or timed out. */
   status: number | null;
   stdout: string;
   stderr: string;
@@ -26,19 +26,20 @@ export interface Execution {
 
 const ONE_WRITE_BYTES = 32 * 1024;
 
-// Through a pipe, our death would look like the end of the text, and half a command would be typed.
-function fileForLong(input: string | undefined): number | null {
+// Long input goes through a file. If we died while writing to a pipe, the reader would see a normal end of
+// file, and half a command would be typed.
+function fileForLongInput(input: string | undefined): number | null {
   return input !== undefined && Buffer.byteLength(input) > ONE_WRITE_BYTES ? anonymousFile(input) : null;
 }
 
-/** Runs a program to its end, without a shell and out of reach of our terminal's signals. */
+/** Runs a program to completion, without a shell. It is detached, so it gets no signals from our terminal. */
 export function execute(
   program: string,
   args: readonly string[],
   options: ExecuteOptions,
 ): Promise<Execution> {
   const { env, timeoutMs, cwd = '/', input, maxBytes = Infinity } = options;
-  const file = fileForLong(input);
+  const file = fileForLongInput(input);
   const stdin = file ?? (input === undefined ? 'ignore' : 'pipe');
 
   return new Promise<Execution>((resolve, reject) => {
@@ -51,20 +52,20 @@ export function execute(
       const [out, err] = [Buffer.concat(stdout).toString(), Buffer.concat(stderr).toString()];
       resolve({ status, stdout: out, stderr: err, timedOut });
     };
-    const abandon = (timedOut: boolean) => {
+    const kill = (timedOut: boolean) => {
       if (child.pid) sendSignal(-child.pid, 'SIGKILL');
       // A stopped tmux server holds its client's pipes open, so they would never close.
       for (const stream of child.stdio) stream?.destroy();
       finish(null, timedOut);
     };
-    const timer = setTimeout(abandon, timeoutMs, true);
+    const timer = setTimeout(kill, timeoutMs, true);
 
     let size = 0;
     const collectIn = (chunks: Buffer[]) => (chunk: Buffer) =>
-      (size += chunk.length) > maxBytes ? abandon(false) : chunks.push(chunk);
+      (size += chunk.length) > maxBytes ? kill(false) : chunks.push(chunk);
     child.stdout?.on('data', collectIn(stdout));
     child.stderr?.on('data', collectIn(stderr));
-    // A program that exits without reading its input says why in its status.
+    // Ignore EPIPE: if the program exits without reading stdin, its exit status reports the failure.
     child.stdin?.on('error', () => undefined).end(input);
     child.on('close', (status) => finish(status, false));
     child.on('error', (error) => {
@@ -76,14 +77,17 @@ export function execute(
   });
 }
 
-/** As `execute`, for a process that has nothing else to do meanwhile. It spares Node's streams, a third of the cost. */
+/**
+ * A synchronous `execute`, for a process with nothing else to do. Avoiding Node's streams saves a third of
+ * the time.
+ */
 export function executeBlocking(
   program: string,
   args: readonly string[],
   options: ExecuteOptions,
 ): Execution {
   const { env, timeoutMs: timeout, cwd = '/', input, maxBytes: maxBuffer = Infinity } = options;
-  const file = fileForLong(input);
+  const file = fileForLongInput(input);
   const stdin = file === null ? { input } : { stdio: [file, 'pipe' as const, 'pipe' as const] };
   const settings = { env, cwd, timeout, maxBuffer, detached: true, killSignal: 'SIGKILL' as const, ...stdin };
   const { pid, status, stdout, stderr, error } = spawnSync(program, args, settings);
@@ -94,7 +98,7 @@ export function executeBlocking(
   return { status: timedOut ? null : status, stdout: stdout.toString(), stderr: stderr.toString(), timedOut };
 }
 
-/** Hands our terminal to a program until it ends. */
+/** Runs a program in our terminal until it exits. */
 export function executeInTerminal(
   program: string,
   args: readonly string[],
@@ -107,7 +111,7 @@ export function executeInTerminal(
     signal?.addEventListener('abort', stop);
     child.stderr.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
     child.on('error', reject);
-    // Not `close`: a shared ssh connection can keep stderr open long after.
+    // Wait for `exit`, not `close`: a shared ssh connection can keep stderr open much longer.
     child.on('exit', (status) => {
       signal?.removeEventListener('abort', stop);
       setImmediate(() => {

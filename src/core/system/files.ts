@@ -14,7 +14,9 @@ import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } fro
 import { randomHex } from './digest.js';
 import type { Environment } from './environment.js';
 
-/** For files that may vanish or be closed to us at any moment, such as those under /proc. */
+/**
+ * Reads a file, or returns null on any error. For files that can vanish or become unreadable, as under /proc.
+ */
 export function readIfPossible(path: string): string | null {
   try {
     return readFileSync(path, 'utf8');
@@ -31,14 +33,14 @@ export function realPathOrNull(path: string): string | null {
   }
 }
 
-/** The real path of as much of the absolute `path` as exists, with the rest as it is. */
+/** Resolves symlinks in the part of the absolute `path` that exists, and appends the rest unchanged. */
 export function nearestRealPath(path: string): string {
   return realPathOrNull(path) ?? join(nearestRealPath(dirname(path)), basename(path));
 }
 
 function statsOf(path: string): Stats | undefined {
   try {
-    // A missing file is common, and an error for it would cost more than the call.
+    // Missing files are common, and creating an exception costs more than the system call.
     return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
@@ -48,7 +50,7 @@ function statsOf(path: string): Stats | undefined {
 export const isDirectory = (path: string) => statsOf(path)?.isDirectory() ?? false;
 export const isFile = (path: string) => statsOf(path)?.isFile() ?? false;
 
-/** For a file: may be run. For a directory: may be entered. */
+/** Whether a file can be executed, or a directory entered. */
 export function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
@@ -58,7 +60,7 @@ export function isExecutable(path: string): boolean {
   }
 }
 
-/** Asked to start in any other, tmux starts elsewhere without a word. */
+/** Check this before starting a pane: if tmux cannot enter the directory, it silently uses another. */
 export const isEnterable = (path: string) => isDirectory(path) && isExecutable(path);
 
 export function isWithin(directory: string, path: string): boolean {
@@ -66,7 +68,10 @@ export function isWithin(directory: string, path: string): boolean {
   return steps !== '..' && !steps.startsWith('../');
 }
 
-/** The program's absolute path. Relative PATH entries are skipped: a project must not supply our tools. */
+/**
+ * Finds a program's absolute path. Relative PATH entries are skipped, so that a project cannot replace our
+ * tools.
+ */
 export function findProgram(name: string, env: Environment): string | null {
   const isProgram = (path: string) => isFile(path) && isExecutable(path);
   const candidates = name.includes('/')
@@ -84,7 +89,9 @@ export function makeFolder(path: string): string {
   return path;
 }
 
-/** An open file that holds `content`, is read from its start, and is gone once it is closed. */
+/**
+ * Opens an unlinked temporary file that contains `content`. Returns its descriptor, positioned at the start.
+ */
 export function anonymousFile(content = ''): number {
   const path = join(process.getBuiltinModule('node:os').tmpdir(), `leasemux-${randomHex(16)}`);
   const descriptor = openSync(path, 'wx+', 0o600);

@@ -3,7 +3,7 @@ import { readIfPossible } from './files.js';
 import { hasProc, processes } from './processes.js';
 import { hasBlockedReader, ttyMode } from './tty.js';
 
-/** The device number of /dev/tty, which is each process's own terminal. */
+/** The device number of /dev/tty, the alias for a process's controlling terminal. */
 const OWN_TERMINAL = 5 << 8;
 
 function hasTerminalInEpoll(pid: number, device: number): boolean {
@@ -17,14 +17,15 @@ function hasTerminalInEpoll(pid: number, device: number): boolean {
       .filter(([, , events = '0']) => parseInt(events, 16) & 1)
       .some(([, watched]) => [device, OWN_TERMINAL].includes(statSync(`${descriptors}/${watched}`).rdev));
   } catch {
-    // The process has gone, or is another user's.
+    // The process has exited, or belongs to another user.
     return false;
   }
 }
 
 /**
- * Whether the foreground job waits for the terminal: in a read, with the terminal in an epoll, or in a
- * select while the terminal is raw. Silence and sleep are no sign: a quiet build has both.
+ * Whether the foreground job is waiting for terminal input: blocked in a read, in an epoll that watches the
+ * terminal, or in a select while the terminal is in raw mode. Being silent or asleep is not enough, since a
+ * quiet build is both.
  */
 export async function isWaitingForInput(leader: number, tty: string): Promise<boolean> {
   if (hasBlockedReader(tty)) return true;

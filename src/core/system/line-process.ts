@@ -5,13 +5,13 @@ import { sendSignal } from './terminate.js';
 
 export interface LineProcess {
   write(text: string): void;
-  /** Closes its input, and with `force` also ends it and its children. */
+  /** Closes its pipes. With `force`, also terminates its process group. */
   close(force: boolean): void;
 }
 
 export interface Listener {
   onLine(line: string): void;
-  /** Also for a part of a line, with the size that it has reached. */
+  /** Called for every chunk of output, with the size of the incomplete line so far. */
   onData(unfinishedBytes: number): void;
   onEnd(status: number | null, stderr: string): void;
 }
@@ -19,7 +19,9 @@ export interface Listener {
 const STDERR_CHARACTERS = 2000;
 const DRAIN_MS = 50;
 
-/** A program that is spoken to in lines. It has no terminal, so it can prompt for nothing. */
+/**
+ * Starts a program with a line-based protocol on stdin and stdout. It has no terminal, so it cannot prompt.
+ */
 export function spawnLineProcess(
   [program = '', ...args]: readonly string[],
   env: Environment,
@@ -51,7 +53,7 @@ export function spawnLineProcess(
     end(null);
   });
   child.on('close', end);
-  // A shared ssh connection outlives its first user, and can keep that one's pipes open.
+  // A shared ssh connection outlives the client that opened it, and can keep that client's pipes open.
   child.on('exit', (status) => setTimeout(end, DRAIN_MS, status).unref());
   return {
     write: (text) => void child.stdin.write(text),

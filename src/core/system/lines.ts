@@ -1,4 +1,6 @@
-/** What is left of a line that was too long to keep: its two ends, where a message has its id. */
+/**
+ * The start and end of a line that exceeded the limit. A message's id can usually be found in one of them.
+ */
 export interface LongLine {
   start: string;
   end: string;
@@ -7,7 +9,7 @@ export interface LongLine {
 const NEWLINE = 0x0a;
 const END_BYTES = 256;
 
-/** The lines of a stream, of which never more than `maxBytes` is held. An unfinished last one is dropped. */
+/** Yields the lines of a stream, buffering at most `maxBytes`. An unterminated last line is dropped. */
 export async function* boundedLines(
   input: AsyncIterable<Buffer>,
   maxBytes: number,

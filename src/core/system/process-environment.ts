@@ -1,7 +1,7 @@
 import type { Variables } from './environment.js';
 import { readIfPossible } from './files.js';
 
-/** The variables that the process was started with. Null where the system does not tell. */
+/** The environment variables that the process started with. Null if the system does not expose them. */
 export function environmentOf(pid: number): Variables | null {
   const entries = readIfPossible(`/proc/${pid}/environ`);
   if (!entries) return null;

@@ -7,11 +7,11 @@ export interface ProcessInfo {
   name: string;
   parent: number;
   group: number;
-  /** Null where the system does not tell. */
+  /** Null if the system does not expose it. */
   session: number | null;
-  /** The process group in the foreground of its terminal. */
+  /** The foreground process group of its terminal. */
   foregroundGroup: number;
-  /** Opaque, and different for a later process with the same pid. */
+  /** An opaque value that distinguishes this process from a later one with the same pid. */
   startTime: string;
   zombie: boolean;
   /** A zombie's status, as wait(2) would give it. */
@@ -25,7 +25,7 @@ export interface ProcessSource {
 }
 
 export function parseStat(stat: string): ProcessInfo {
-  // The name may hold spaces and brackets of its own.
+  // The name may itself contain spaces and parentheses.
   const nameEnd = stat.lastIndexOf(')');
   const fields = stat.slice(nameEnd + 2).split(' ');
   const zombie = fields[0] === 'Z' || fields[0] === 'X';
@@ -89,7 +89,7 @@ export const psSource: ProcessSource = {
 export const hasProc = existsSync('/proc/self/stat');
 export const processes = hasProc ? procSource : psSource;
 
-/** The process as it is now. Null if it has ended, even if another has its pid. */
+/** The current state of the process. Null if it has exited, even if its pid has been reused. */
 export function inspectAgain({ pid, startTime }: Pick<ProcessInfo, 'pid' | 'startTime'>): ProcessInfo | null {
   const now = processes.inspect(pid);
   return now?.startTime === startTime && !now.zombie ? now : null;
@@ -116,7 +116,7 @@ export function ageOf(pid: number): number {
     : Date.now() - startTime;
 }
 
-/** A variable that the process was started with, where the system tells. */
+/** An environment variable that the process started with, if the system exposes it. */
 export function variableOf(pid: number, name: string): string | undefined {
   const entries = `\0${readIfPossible(`/proc/${pid}/environ`) ?? ''}\0`;
   const start = entries.lastIndexOf(`\0${name}=`);
@@ -131,12 +131,12 @@ export function cwdOf(pid: number): string | null {
   return realPathOrNull(`/proc/${pid}/cwd`);
 }
 
-/** What the process itself sees as its pid, which differs in a sandbox. */
+/** The pid as the process itself sees it, which differs inside a sandbox. */
 export function pidInOwnNamespace(pid: number): number {
   return Number(/^NSpid:.*\s(\d+)$/m.exec(readIfPossible(`/proc/${pid}/status`) ?? '')?.[1] ?? pid);
 }
 
-/** Whether a signal such as Ctrl-Z's has suspended it. False where the system does not tell. */
+/** Whether the process is suspended, for example by Ctrl-Z. False if the system does not expose it. */
 export function isStopped(pid: number): boolean {
   return /^State:\s+T/m.test(readIfPossible(`/proc/${pid}/status`) ?? '');
 }
@@ -145,7 +145,7 @@ export function childrenOf(pid: number): number[] {
   return (readIfPossible(`/proc/${pid}/task/${pid}/children`) ?? '').split(' ').filter(Boolean).map(Number);
 }
 
-/** A number that rises when the process or a child of it reads anything. NaN where the system does not tell. */
+/** The total bytes read by the process and its descendants. NaN if the system does not expose it. */
 export function bytesReadBy(pid: number): number {
   const own = Number(/^rchar: (\d+)/.exec(readIfPossible(`/proc/${pid}/io`) ?? '')?.[1]);
   return childrenOf(pid).reduce((sum, child) => sum + (bytesReadBy(child) || 0), own);

@@ -33,7 +33,7 @@ export async function startOnPty(
     name: 'xterm-256color',
     encoding: null,
   });
-  // Without an encoding, the data is bytes.
+  // With `encoding: null` the data is a Buffer, despite its declared type.
   child.onData((data) => options.onOutput(data as unknown as Buffer));
   child.onExit(({ exitCode, signal }) => options.onExit(signal ? 128 + signal : exitCode));
   return {

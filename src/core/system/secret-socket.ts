@@ -10,10 +10,10 @@ export interface SecretSocket {
   close(): void;
 }
 
-/** Offers `text` to the first caller on a private socket, so that it is in no file and no argv. */
+/** Serves `text` to the first client of a private socket, so that it never appears in a file or an argv. */
 export async function openSecretSocket(text: string): Promise<SecretSocket> {
   const directory = mkdtempSync(join(tmpdir(), 'leasemux-'));
-  const callOffRemoval = runOnExit(['/bin/rm', '-rf', '--', directory]);
+  const cancelRemoval = runOnExit(['/bin/rm', '-rf', '--', directory]);
   const socket = join(directory, 'socket');
   let wasTaken = false;
   const server = createServer((connection) => {
@@ -31,7 +31,7 @@ export async function openSecretSocket(text: string): Promise<SecretSocket> {
     close() {
       server.close();
       rmSync(directory, { recursive: true, force: true });
-      callOffRemoval();
+      cancelRemoval();
     },
   };
 }

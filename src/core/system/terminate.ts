@@ -3,7 +3,7 @@ import { pollFor } from './waiting.js';
 
 const GRACE_MS = 1500;
 
-/** The members of the sessions that `leaders` lead, and all that descends from them. */
+/** All processes in the sessions of `leaders`, and all their descendants. */
 export function processTree(leaders: readonly number[]): ProcessInfo[] {
   const all = processes.all();
   const members = new Set(leaders);
@@ -16,9 +16,9 @@ export function processTree(leaders: readonly number[]): ProcessInfo[] {
   return all.filter(({ pid, zombie }) => members.has(pid) && !zombie && pid !== process.pid);
 }
 
-const isStillThere = (earlier: ProcessInfo) => inspectAgain(earlier) !== null;
+const isRunning = (earlier: ProcessInfo) => inspectAgain(earlier) !== null;
 
-/** False if the process, or with a negative pid the group, has gone or is not ours to signal. */
+/** Signals a process, or a process group if `pid` is negative. False if it is gone or we lack permission. */
 export function sendSignal(pid: number, signal: NodeJS.Signals): boolean {
   try {
     return process.kill(pid, signal);
@@ -27,20 +27,20 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): boolean {
   }
 }
 
-/** TERM, a grace period, KILL. Returns the survivors. */
+/** Sends SIGTERM, then SIGKILL after a grace period. Returns the survivors. */
 export async function terminate(tree: readonly ProcessInfo[]): Promise<ProcessInfo[]> {
   let remaining = [...tree];
   for (const signals of [['SIGTERM', 'SIGCONT'], ['SIGKILL']] as const) {
-    remaining = withOffspring(remaining.filter(isStillThere));
+    remaining = withDescendants(remaining.filter(isRunning));
     for (const signal of signals) {
-      for (const member of remaining) if (isStillThere(member)) sendSignal(member.pid, signal);
+      for (const member of remaining) if (isRunning(member)) sendSignal(member.pid, signal);
     }
-    await pollFor(() => !remaining.some(isStillThere), { timeoutMs: GRACE_MS });
+    await pollFor(() => !remaining.some(isRunning), { timeoutMs: GRACE_MS });
   }
-  return remaining.filter(isStillThere);
+  return remaining.filter(isRunning);
 }
 
-// A process that ignores TERM may have forked since the tree was collected.
-function withOffspring(living: ProcessInfo[]): ProcessInfo[] {
+// A process that ignores SIGTERM may have forked since the tree was collected.
+function withDescendants(living: ProcessInfo[]): ProcessInfo[] {
   return living.length === 0 ? [] : processTree(living.map(({ pid }) => pid));
 }

@@ -8,13 +8,13 @@ const isLinux = process.platform === 'linux';
 export const CANONICAL_LINE_BYTES = isLinux ? 4095 : 1023;
 
 export interface TtyMode {
-  /** The kernel edits lines, and the program sees nothing before Enter. */
+  /** In canonical mode the kernel handles line editing, and the program receives nothing until Enter. */
   canonical: boolean;
   echo: boolean;
   translatesEnter: boolean;
 }
 
-/** Null if the terminal has gone. */
+/** Null if the terminal no longer exists. */
 async function stty(tty: string, request: string): Promise<string | null> {
   const { status, stdout } = await execute('stty', [isLinux ? '-F' : '-f', tty, request], {
     env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
@@ -23,7 +23,7 @@ async function stty(tty: string, request: string): Promise<string | null> {
   return status === 0 ? stdout : null;
 }
 
-/** Null if the terminal has gone. */
+/** Null if the terminal no longer exists. */
 export async function ttyMode(tty: string): Promise<TtyMode | null> {
   const settings = await stty(tty, '-a');
   if (settings === null) return null;
@@ -31,19 +31,21 @@ export async function ttyMode(tty: string): Promise<TtyMode | null> {
   return { canonical: flags.has('icanon'), echo: flags.has('echo'), translatesEnter: flags.has('icrnl') };
 }
 
-/** The size that programs in the terminal see. Null if it has gone, or has none. */
+/** The size that programs in the terminal see. Null if the terminal no longer exists, or has no size. */
 export async function ttySize(tty: string): Promise<{ columns: number; rows: number } | null> {
   const [rows, columns] = ((await stty(tty, 'size')) ?? '').split(' ').map(Number);
   return rows && columns ? { columns, rows } : null;
 }
 
-/** Linux lets one reader in at a time, so a read of nothing fails exactly when another is waiting. */
+/**
+ * Linux allows one tty reader at a time, so a zero-length non-blocking read fails only if another is blocked.
+ */
 export function hasBlockedReader(tty: string): boolean {
   if (!isLinux) return false;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(tty, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
-    // readSync would answer an empty read itself, without asking the kernel.
+    // readSync returns early for an empty buffer, without making the system call.
     readvSync(descriptor, [Buffer.alloc(0)]);
     return false;
   } catch (error) {
@@ -57,7 +59,7 @@ export function requireTerminalToAttach(): void {
   if (process.stdin.isTTY) return;
   throw new LeasemuxError(
     'bad_input',
-    'There is no terminal to attach from.',
+    'Cannot attach: stdin is not a terminal.',
     'Run it in a terminal, or use lmx read and lmx send.',
   );
 }

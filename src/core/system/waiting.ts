@@ -9,17 +9,17 @@ export function pauseBlocking(ms: number): void {
 }
 
 export function throwIfCancelled(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw new LeasemuxError('cancelled', 'The call was cancelled.', 'Call it again.');
+  if (signal?.aborted) throw new LeasemuxError('cancelled', 'The call was cancelled.', 'Try again.');
 }
 
 export interface PollOptions {
   timeoutMs: number;
-  /** The pause between tries starts at 2 ms and grows to this. */
+  /** The pause between attempts starts at 2 ms and backs off to this. */
   maxPauseMs?: number;
   signal?: AbortSignal;
 }
 
-/** The first truthy answer of `probe`, or undefined once the time is up. It is always asked once. */
+/** Returns the first truthy result of `probe`, or undefined on timeout. `probe` is called at least once. */
 export async function pollFor<T>(
   probe: () => T | Promise<T>,
   { timeoutMs, maxPauseMs = 50, signal }: PollOptions,
@@ -27,8 +27,8 @@ export async function pollFor<T>(
   const deadline = Date.now() + timeoutMs;
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 1.4, maxPauseMs)) {
     throwIfCancelled(signal);
-    const answer = await probe();
-    if (answer) return answer as Exclude<NonNullable<T>, false>;
+    const result = await probe();
+    if (result) return result as Exclude<NonNullable<T>, false>;
     const remaining = deadline - Date.now();
     if (remaining <= 0) return undefined;
     await pause(Math.min(pauseMs, remaining));

@@ -13,7 +13,9 @@ function reveal({ sessionId, windowId, id }: Pane): Command[] {
 
 const enclosingSession = (env: Environment) => `$${env.TMUX?.split(',').at(-1) ?? ''}`;
 
-/** Who last pressed a key in our session. tmux knows it to the microsecond, and a snapshot to the second. */
+/**
+ * The most recently active client of our session. Asks tmux, because a snapshot's times are only in seconds.
+ */
 export async function latestClient(tmux: Tmux, env: Environment): Promise<string | null> {
   if (env.LEASEMUX_CLIENT) return env.LEASEMUX_CLIENT;
   const target = env.TMUX_PANE ?? enclosingSession(env);
@@ -23,14 +25,17 @@ export async function latestClient(tmux: Tmux, env: Environment): Promise<string
   return stdout.trim() || null;
 }
 
-/** With a client, tmux also sends the text to its clipboard. False if there is no server to keep it. */
+/**
+ * Stores `text` in a tmux paste buffer, and in the clipboard of `client` if given. False if no server is
+ * running.
+ */
 export async function fillBuffer(tmux: Tmux, text: string, client: string | null): Promise<boolean> {
   if (!tmux.isInstalled) return false;
   const clipboard = client === null ? [] : ['-w', '-t', client];
   return (await tmux.request([['load-buffer', ...clipboard, '-']], { input: text })).outcome === 'done';
 }
 
-/** The client through which the person is looking at our own pane or popup. */
+/** The client in which the user is viewing our own pane or popup. */
 function callingClient({ panes, clients }: Snapshot, env: Environment): Client | undefined {
   if (env.LEASEMUX_CLIENT) return clients.find(({ name }) => name === env.LEASEMUX_CLIENT);
   const sessions = env.TMUX_PANE
@@ -52,7 +57,7 @@ export async function switchClient(
   if (!client) {
     throw new LeasemuxError(
       'not_found',
-      'No tmux client shows this session, so there is none to switch.',
+      'Cannot switch: no tmux client is attached to this session.',
       'Run lmx attach from a terminal outside tmux.',
     );
   }
@@ -61,7 +66,7 @@ export async function switchClient(
   });
 }
 
-/** Returns when the person detaches, or the session ends. */
+/** Returns when the user detaches, or the session ends. */
 export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal): Promise<void> {
   const features = hasTruecolour(tmux.env) ? ['-T', 'RGB'] : [];
   const { status, stderr } = await tmux.interact(
@@ -80,11 +85,11 @@ export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal)
 
 /** Shows a line in the status bar of each client. */
 export async function showMessage(tmux: Tmux, clients: readonly Client[], text: string): Promise<void> {
-  // Styles and times are expanded here too.
+  // Escape # and %, because tmux expands styles and strftime sequences here.
   const message = `leasemux: ${text.replaceAll('#', '##').replaceAll('%', '%%')}`;
   for (const { name, sessionId } of clients) {
     const { outcome } = await tmux.request([['display', '-c', name, '--', message]], { repeatable: true });
-    // tmux 3.2a takes no name after -c, and finds a client by its session.
+    // tmux 3.2a does not accept a client name after -c, so target the client's session instead.
     if (outcome === 'failed')
       await tmux.request([['display', '-t', sessionId, '--', message]], { repeatable: true });
   }

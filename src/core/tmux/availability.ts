@@ -16,7 +16,7 @@ export function tmuxMissing(env: Environment): LeasemuxError {
   );
 }
 
-/** Development builds and OpenBSD's have no comparable number, and count as new. */
+/** Development builds and OpenBSD's tmux have no comparable version number, and count as new enough. */
 export function isAtLeast(version: string, major: number, minor: number): boolean {
   const match = /^(?:tmux )?(?:next-)?(\d+)\.(\d+)/.exec(version);
   return !match || Number(match[1]) * 100 + Number(match[2]) >= major * 100 + minor;
@@ -29,14 +29,14 @@ export function requireSupported(version: string, side: 'program' | 'server', en
     `The tmux ${side} is version ${version.replace('tmux ', '')}, and leasemux needs 3.2a or later.`,
     side === 'program'
       ? `Upgrade tmux: ${installHint(env)}`
-      : 'Upgrade tmux and restart the server when its work is done, or name another one with --socket.',
+      : 'Upgrade tmux and restart the server when you can end its sessions, or use --socket to choose another server.',
   );
 }
 
 export function serverMismatch(program: string, version: string, socket: string): LeasemuxError {
   return new LeasemuxError(
     'tmux_unavailable',
-    `${program} (${version}) cannot talk to the server at ${socket}, which is probably another version of tmux.`,
-    'Your sessions are untouched. Put the tmux that started the server first on PATH, or restart the server when its work is done.',
+    `${program} (${version}) cannot talk to the server at ${socket}, which probably runs another version of tmux.`,
+    'Your sessions are untouched. Put the tmux that started the server first on PATH, or restart the server when you can end its sessions.',
   );
 }

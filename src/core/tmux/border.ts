@@ -6,14 +6,14 @@ const holder = `#{${stampOption.holder}}`;
 const isLeased = both(isSet(stampOption.holder), `#{!=:#{${stampOption.state}},reserved}`);
 const windowHasLease = `#{!=:#{P:#{?${isLeased},1,}},}`;
 
-const keyThat = (does: string) =>
-  `#{?${isSet(option.takeoverKey)},prefix #{${option.takeoverKey}},lmx lease ${does}} `;
-const personLabel = ` you hold this terminal: ${keyThat('release')}gives it back `;
-const agentLabel = `#[reverse] ${holder} holds this terminal: ${keyThat('take')}takes it #[default]`;
-const label = `#{?${equal(holder, PERSON)},${personLabel},${agentLabel}}`;
+const keyHint = (action: string) =>
+  `#{?${isSet(option.takeoverKey)},prefix #{${option.takeoverKey}},lmx lease ${action}} `;
+const userLabel = ` you hold this terminal: ${keyHint('release')}gives it back `;
+const agentLabel = `#[reverse] ${holder} holds this terminal: ${keyHint('take')}takes it #[default]`;
+const label = `#{?${equal(holder, PERSON)},${userLabel},${agentLabel}}`;
 const borderFormat = `#{?${isLeased},${label},#{E:${option.borderFormatWas}}}`;
 
-// `set -o` leaves a window's own value alone, which tells it from an inherited one.
+// `set -o` does not overwrite a window's own value, which lets us tell that from an inherited value.
 const show: Command[] = [
   ['set', '-wF', option.borderFormatWas, '#{pane-border-format}'],
   ['set', '-woq', 'pane-border-format', 'inherited'],
@@ -39,8 +39,8 @@ const hide: Command[] = [
 
 export const showBorder: Command = when(both(windowHasLease, equal(`#{${option.borderShown}}`, '')), show);
 
-/** Puts the current window's options back, if its last lease has ended. */
+/** Restores the current window's border options, if its last lease has ended. */
 export const hideBorder: Command = when(both(isSet(option.borderShown), equal(windowHasLease, '0')), hide);
 
-/** Puts a window's options back when its leased pane is closed or moved away. */
+/** The hook that restores a window's border options when its leased pane is closed or moved. */
 export const BORDER_HOOK = 'window-layout-changed[7701]';

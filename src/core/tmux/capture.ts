@@ -8,14 +8,14 @@ export interface CaptureOptions {
   /** How many lines of history to include. */
   scrollback?: number;
   ansi?: boolean;
-  /** Keep lines as the screen breaks them. */
+  /** Keep lines wrapped as on screen, instead of joining them. */
   wrapped?: boolean;
 }
 
-/** A screen and some history, at one moment. Rows are counted from the top of the history. */
+/** An atomic capture of a screen and some history. Rows are numbered from the top of the history. */
 export interface ScreenView {
   rows: string[];
-  /** The same text, with wrapped lines made whole. */
+  /** The same text, with wrapped lines joined. */
   joined: string;
   firstRow: number;
   screenTop: number;
@@ -43,18 +43,21 @@ function capture(paneId: string, { scrollback = 0, ansi, wrapped }: CaptureOptio
   return ['capture-pane', `-p${ansi ? 'e' : ''}${wrapped ? '' : 'J'}`, '-t', paneId, '-S', start];
 }
 
-async function captureOne(tmux: Tmux, { instance, pane }: SeenPane, ways: CaptureOptions[]) {
-  const reply = await tmux.request([header(pane.id), ...ways.map((way) => capture(pane.id, way))], {
-    repeatable: true,
-  });
+async function captureOne(tmux: Tmux, { instance, pane }: SeenPane, variants: CaptureOptions[]) {
+  const reply = await tmux.request(
+    [header(pane.id), ...variants.map((variant) => capture(pane.id, variant))],
+    {
+      repeatable: true,
+    },
+  );
   const headerEnd = reply.stdout.indexOf('\n');
-  const [seen] = headerRows.parse(reply.stdout.slice(0, headerEnd));
-  return reply.outcome === 'done' && seen?.instance === instance
-    ? { seen, text: reply.stdout.slice(headerEnd + 1) }
+  const [info] = headerRows.parse(reply.stdout.slice(0, headerEnd));
+  return reply.outcome === 'done' && info?.instance === instance
+    ? { seen: info, text: reply.stdout.slice(headerEnd + 1) }
     : null;
 }
 
-/** The pane's text, or null if the pane has gone. Looking resizes nothing. */
+/** The pane's text, or null if the pane no longer exists. Capturing does not resize it. */
 export async function capturePane(
   tmux: Tmux,
   pane: SeenPane,
@@ -83,7 +86,7 @@ export async function viewPane(tmux: Tmux, pane: SeenPane, scrollback: number): 
 /** A command list is limited to about 16 KB. */
 const PANES_PER_LIST = 60;
 
-/** The visible screens of many panes, with their colours. A pane that has gone is left out. */
+/** Captures the visible screens of many panes, with colours. Panes that no longer exist are omitted. */
 export async function captureScreens(
   tmux: Tmux,
   paneIds: readonly string[],
@@ -95,15 +98,15 @@ export async function captureScreens(
       batch.flatMap((id) => [header(id), capture(id, { ansi: true, wrapped: true })]),
       { repeatable: true },
     );
-    // By counting rows, because a screen can show anything, also what looks like a header.
+    // Split by row count, because a screen can contain text that looks like a header.
     const lines = stdout.split('\n');
     const done = batch.findIndex((id) => {
-      const [seen] = headerRows.parse(lines.shift() ?? '');
-      if (seen?.paneId !== id) return true;
-      screens.set(id, { ...seen, screen: lines.splice(0, seen.height).join('\n') });
+      const [info] = headerRows.parse(lines.shift() ?? '');
+      if (info?.paneId !== id) return true;
+      screens.set(id, { ...info, screen: lines.splice(0, info.height).join('\n') });
       return false;
     });
-    // tmux stops at a pane that has gone.
+    // tmux aborts the list at a missing pane, so continue after it.
     rest = rest.slice(done === -1 ? batch.length : done + 1);
   }
   return screens;

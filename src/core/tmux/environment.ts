@@ -1,11 +1,11 @@
-// Reads and changes the environment that tmux gives to new panes.
-// tmux logs every command with its arguments for show-messages, so no command here holds a value.
+// Reads and changes the environment that tmux gives to new panes. tmux logs every command with its arguments
+// for show-messages, so values are kept out of commands.
 import { randomHex } from '../system/digest.js';
 import type { Variables } from '../system/environment.js';
 import type { Tmux } from './gateway.js';
 import { type Command, hiddenAssignment, script } from './syntax.js';
 
-/** Null for a variable that tmux keeps from new panes. */
+/** Null marks a variable that tmux removes from the environment of new panes. */
 export type TmuxVariables = ReadonlyMap<string, string | null>;
 
 export interface TmuxEnvironment {
@@ -13,15 +13,15 @@ export interface TmuxEnvironment {
   global: TmuxVariables;
   /** Takes precedence over `global`. */
   session: TmuxVariables;
-  /** The names in `session` that came from whoever opened it or attached to it. */
+  /** The names in `session` that were copied from a client that opened or attached to it. */
   fromClients: ReadonlySet<string>;
 }
 
-/** A hidden variable of our sessions, with the names that came from the opener. */
+/** A hidden variable on our sessions that lists the names copied from the client that opened them. */
 const FROM_OPENER = 'LEASEMUX_FROM_OPENER';
 const SECTION = `leasemux-${randomHex(8)}`;
 
-/** The output of `show-environment -s`. A value may span lines. */
+/** Parses the output of `show-environment -s`. A value may span lines. */
 export function parseVariables(listing: string): Map<string, string | null> {
   const entry = /^(?:unset ([^=\n]+);|([^=\n]+)="([^"\\]*(?:\\[^][^"\\]*)*)"; export .*;)$/gm;
   return new Map(
@@ -47,7 +47,7 @@ function parseEnvironment(output: string): TmuxEnvironment {
   };
 }
 
-/** What a new session starts from. Null if no server is running. */
+/** The global environment, which new sessions inherit. Null if no server is running. */
 export async function readServerEnvironment(tmux: Tmux): Promise<TmuxEnvironment | null> {
   const reply = await tmux.request(inSections(globalQueries), { repeatable: true });
   if (reply.outcome === 'failed') throw await tmux.failure(reply);
@@ -69,12 +69,12 @@ export const noteOpenerNames = (session: string, names: readonly string[]): Comm
   names.join(' '),
 ];
 
-/** Far above the entries that a user's own list has. */
+/** Far above any index in the user's own `update-environment`. */
 const FIRST_UPDATE_INDEX = 7700;
 
 /**
- * A tmux script in which `new-session` takes these variables from our client, and removes those that the client
- * lacks. An error ends only its own line, so the option is always put back.
+ * A tmux script in which `new-session` copies these variables from our client, and removes those that the
+ * client lacks. An error aborts only its own line, so `update-environment` is always restored.
  */
 export function copyingFromClient(names: readonly string[], commands: readonly Command[]): string {
   const entry = (index: number) => `update-environment[${FIRST_UPDATE_INDEX + index}]`;
@@ -89,7 +89,10 @@ export function copyingFromClient(names: readonly string[], commands: readonly C
 /** A client sends each variable in one message of 16 KiB, and silently skips a larger one. */
 const CLIENT_VARIABLE_BYTES = 16_000;
 
-/** The `new-session` flags for the variables that a client cannot send. Only these values are logged. */
+/**
+ * The `new-session` flags for variables too large for a client to send. These are the only values that tmux
+ * logs.
+ */
 export function oversizedVariableFlags(variables: Variables): string[] {
   return Object.entries(variables)
     .map(([name, value]) => `${name}=${value}`)
@@ -105,7 +108,10 @@ const setInSession = (sessionId: string, flags: string, ...args: string[]): Comm
   ...args,
 ];
 
-/** Values reach tmux as assignments to hidden variables, which are not commands, and formats copy them from there. */
+/**
+ * Passes values as hidden variable assignments, which are not commands and so not logged, then copies them
+ * with formats.
+ */
 function changingSession(sessionId: string, changes: TmuxVariables): string[] {
   const prefix = `LEASEMUX_${randomHex(8)}`;
   const entries = [...changes].map(([name, value], index) => {
@@ -128,7 +134,7 @@ function changingSession(sessionId: string, changes: TmuxVariables): string[] {
 
 export const sourceInput: Command = ['source-file', '-'];
 
-/** For the session's later panes. Returns what tmux said against any variable. */
+/** Sets variables for the session's future panes. Returns tmux's error messages, if any. */
 export async function setSessionVariables(
   tmux: Tmux,
   sessionId: string,
@@ -143,12 +149,12 @@ export async function setSessionVariables(
 
 export interface SessionOverride {
   sessionId: string;
-  /** The session's own variables, as they are to be afterwards. */
+  /** The session's own variables, which are restored afterwards. */
   current: TmuxVariables;
   changes: TmuxVariables;
 }
 
-/** A tmux script that runs `commands` with the session's environment changed, and then puts it back. */
+/** A tmux script that changes the session's environment, runs `commands`, and restores the environment. */
 export function overridingSession(
   { sessionId, current, changes }: SessionOverride,
   commands: readonly Command[],

@@ -7,13 +7,13 @@ import { requireSupported, serverMismatch, tmuxMissing } from './availability.js
 import type { Socket } from './socket.js';
 import { type Command, toArgv } from './syntax.js';
 
-const DEADLINE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const noServer = /^(no server running on|error connecting to .* \((No such file|Connection refused))/m;
 const noTarget = /^(can't find|no such) (session|window|pane)/m;
 const lostServer = /server exited unexpectedly|lost server|protocol version mismatch/;
 
 export interface Reply {
-  /** `failed`: tmux refused a command, and skipped the rest of the list. */
+  /** `failed` means that tmux rejected a command, and skipped the rest of the list. */
   outcome: 'done' | 'failed' | 'no_server';
   stdout: string;
   stderr: string;
@@ -21,15 +21,15 @@ export interface Reply {
 
 export interface RequestOptions {
   input?: string;
-  /** Safe to send twice. Any other list that gets no answer has an unknown outcome. */
+  /** True if the list is safe to retry. Otherwise, a request that gets no reply has an unknown outcome. */
   repeatable?: boolean;
 }
 
-/** The way to one tmux server: one client process for each list of commands. */
+/** The gateway to one tmux server. It runs one client process for each list of commands. */
 export class Tmux {
   private found: string | undefined;
 
-  /** A server that we start inherits `env`. With `blocks`, this process does nothing else while a client runs. */
+  /** A server that we start inherits `env`. With `blocks`, clients are run synchronously. */
   constructor(
     readonly socket: Socket,
     readonly env: Environment,
@@ -45,7 +45,7 @@ export class Tmux {
     return this.found;
   }
 
-  /** Throws only when tmux cannot be reached or gives no answer. */
+  /** Throws only if tmux cannot be reached or does not reply. */
   async request(
     commands: readonly Command[],
     { input, repeatable = false }: RequestOptions = {},
@@ -54,21 +54,21 @@ export class Tmux {
     for (let attempt = 1; ; attempt++) {
       const { status, stdout, stderr, timedOut } = await runClient(this.program, this.argv(commands), {
         env: this.env,
-        timeoutMs: DEADLINE_MS,
+        timeoutMs: TIMEOUT_MS,
         input,
       });
-      if (timedOut) throw this.silence(repeatable);
+      if (timedOut) throw this.noReplyError(repeatable);
       if (status === 0) return { outcome: 'done', stdout, stderr };
       if (noServer.test(stderr)) return { outcome: 'no_server', stdout, stderr: stderr.trim() };
       if (!lostServer.test(stderr)) return { outcome: 'failed', stdout, stderr: stderr.trim() };
-      if (!repeatable) throw this.silence(false);
-      // A server that is just exiting says the same as one of another version, but not for long.
+      if (!repeatable) throw this.noReplyError(false);
+      // An exiting server gives the same error as a version mismatch, but only briefly, so retry first.
       if (attempt === 5) throw serverMismatch(this.program, await this.checkedVersion(), this.socket.path);
       await pause(attempt * 25);
     }
   }
 
-  /** The output of a list that is expected to succeed. */
+  /** Like `request`, but returns stdout and throws if a command fails. */
   async run(commands: readonly Command[], options?: RequestOptions): Promise<string> {
     const reply = await this.request(commands, options);
     if (reply.outcome === 'done') return reply.stdout;
@@ -77,8 +77,8 @@ export class Tmux {
 
   async failure(reply: Reply): Promise<LeasemuxError> {
     if (noTarget.test(reply.stderr)) {
-      const message = `It has closed meanwhile: ${reply.stderr}.`;
-      return new LeasemuxError('not_found', message, 'See what is there with: lmx ls');
+      const message = `The target has closed: ${reply.stderr}.`;
+      return new LeasemuxError('not_found', message, 'Run: lmx ls');
     }
     await this.checkedVersion();
     return new LeasemuxError(
@@ -89,7 +89,7 @@ export class Tmux {
   }
 
   async checkedVersion(): Promise<string> {
-    const { stdout } = await execute(this.program, ['-V'], { env: this.env, timeoutMs: DEADLINE_MS });
+    const { stdout } = await execute(this.program, ['-V'], { env: this.env, timeoutMs: TIMEOUT_MS });
     requireSupported(stdout.trim(), 'program', this.env);
     return stdout.trim();
   }
@@ -104,14 +104,14 @@ export class Tmux {
     return ['-u', ...(this.socket.isDefault ? [] : ['-S', this.socket.path]), ...toArgv(commands)];
   }
 
-  private silence(repeatable: boolean): LeasemuxError {
+  private noReplyError(repeatable: boolean): LeasemuxError {
     const cause = `The tmux server at ${this.socket.path} did not answer`;
     return repeatable
       ? new LeasemuxError('tmux_unavailable', `${cause}.`, 'If it is suspended, resume it with kill -CONT.')
       : new LeasemuxError(
           'outcome_unknown',
           `${cause}, so the change may or may not have been made.`,
-          'Look at the terminal before you try again.',
+          'Check the terminal before you try again.',
         );
   }
 }

@@ -1,10 +1,10 @@
-// Each function checks and acts in one step of the server, and returns false if the pane has
-// changed since `seen` was taken.
+// Each function checks and acts atomically in the tmux server, and returns false if the pane has changed
+// since its snapshot was taken.
 import { randomHex } from '../system/digest.js';
 import { shellLine } from '../format/text.js';
 import { BORDER_HOOK, hideBorder, showBorder } from './border.js';
 import type { Tmux } from './gateway.js';
-import { confirm, identityOf, isConfirmed, isFault, uninterrupted } from './guard.js';
+import { confirm, identityOf, isConfirmed, isUnexpectedFailure, uninterrupted } from './guard.js';
 import { alarmScript, lock, setAlarm, unlock } from './lease-scripts.js';
 import { option, type Stamp, stampFields, stampOption } from './options.js';
 import { onlyIn } from './pinned.js';
@@ -19,16 +19,16 @@ export interface SeenPane {
 async function attempt(tmux: Tmux, commands: Command[], input?: string): Promise<boolean> {
   const reply = await tmux.request(commands, { input });
   if (isConfirmed(reply)) return true;
-  if (isFault(reply)) throw await tmux.failure(reply);
+  if (isUnexpectedFailure(reply)) throw await tmux.failure(reply);
   return false;
 }
 
 export interface Keystrokes {
   text: string;
   keys: readonly string[];
-  /** The argv of a program that gets the pane's output from now on. */
+  /** The argv of a program to pipe the pane's output to from now on. */
   recorder?: readonly string[];
-  /** Switch the pane's input off again afterwards. */
+  /** Disable the pane's input again afterwards. */
   relock: boolean;
   deadline: number | null;
   lastInput?: string;
@@ -38,7 +38,7 @@ export function writeToPane(tmux: Tmux, { instance, pane }: SeenPane, strokes: K
   const { text, keys, recorder, relock, deadline, lastInput } = strokes;
   const buffer = `leasemux-${randomHex(16)}`;
   const isSamePane = unchanged(identityOf(instance, pane));
-  // A paste into a dead pane crashes tmux before 3.4, and one into a pane with input off is dropped.
+  // Pasting into a dead pane crashes tmux before 3.4, and a paste into a pane with input disabled is dropped.
   const takesInput = both(
     unchanged({ pane_dead: 0, ...(!pane.inMode && { pane_in_mode: 0 }), ...(recorder && { pane_pipe: 0 }) }),
     `#{||:#{${option.locked}},${equal('#{pane_input_off}', '0')}}`,
@@ -46,7 +46,8 @@ export function writeToPane(tmux: Tmux, { instance, pane }: SeenPane, strokes: K
   const types = text !== '' || keys.length > 0;
   const write: Command[] = [
     ...(types ? [['copy-mode', '-q'], unlock] : []),
-    // First, because it fails if we died before tmux had the text. No output can come before the list ends.
+    // Paste first, because it fails if we died before tmux received the text. The recorder misses nothing: no
+    // output is processed until the list ends.
     ...(text ? [['paste-buffer', '-dpr', '-b', buffer]] : []),
     ...(recorder ? [pipeTo(recorder)] : []),
     ...(keys.length > 0 ? [toThisPaneOnly(['send-keys', '--', ...keys])] : []),
@@ -56,28 +57,29 @@ export function writeToPane(tmux: Tmux, { instance, pane }: SeenPane, strokes: K
   ];
   const body = [
     when(both(isSamePane, takesInput), write, text ? discard(buffer) : []),
-    // Apart from the write, so that an error in it cannot leave the pane open.
+    // A separate command, so that a failed write cannot leave the pane unlocked.
     ...(relock ? [when(isSamePane, [lock])] : []),
   ];
   if (!text) return attempt(tmux, uninterrupted(pane.id, body));
   const load: Command[] = [
     ['load-buffer', '-b', buffer, '-'],
-    // The list would end at the first command for a pane that has gone.
+    // Delete the buffer now if the pane is missing, because the next command would abort the list.
     ['if', '-F', '-t', pane.id, `#{!=:#{pane_id},${pane.id}}`, script(discard(buffer))],
   ];
   return attempt(tmux, [...load, ...uninterrupted(pane.id, body)], text);
 }
 
-/** In the list that loads the buffer, since we may not live to send another. */
+/** Deletes the buffer. Must be in the list that loads it, since we may be killed before sending another. */
 function discard(buffer: string): Command[] {
-  // Asked to delete a buffer that is missing, tmux 3.2a deletes the user's newest one.
+  // Create it first: if the buffer is missing, tmux 3.2a deletes the user's newest buffer instead.
   return [
     ['set-buffer', '-b', buffer, '-'],
     ['delete-buffer', '-b', buffer],
   ];
 }
 
-// With -I, tmux notices at once when the program ends. It would also type what the program prints.
+// With -I, tmux notices immediately when the program exits. -I also types the program's output, so that is
+// discarded.
 function pipeTo(argv: readonly string[]): Command {
   return ['pipe-pane', '-IO', literal(`exec ${shellLine(argv)} >/dev/null 2>&1`).replaceAll('%', '%%')];
 }
@@ -100,11 +102,11 @@ function toThisPaneOnly(sendKeys: Command): Command {
 export interface Restamp {
   stamp: Omit<Stamp, 'panePid'>;
   locks: boolean;
-  /** Set when the person repairs a pane: whoever switched its input off, it comes back on. */
+  /** Set when the user repairs a pane: enables its input, regardless of who disabled it. */
   forcesInputOn?: boolean;
 }
 
-/** Stamps the current pane, and brings its lock, border and alarm into line. */
+/** Writes the lease to the current pane's options, and updates its lock, border and expiry alarm to match. */
 export function stampCommands({ stamp, locks, forcesInputOn }: Restamp, hasAlarm = false): Command[] {
   const values: Stamp = { ...stamp, panePid: stamp.holder && '#{pane_pid}' };
   return [
@@ -121,7 +123,7 @@ export function stampCommands({ stamp, locks, forcesInputOn }: Restamp, hasAlarm
   ];
 }
 
-/** What a pane needs before tmux can look after its lease alone. */
+/** Installs the alarm script and border hook that let tmux maintain a lease with no lmx running. */
 export function leaseSupport(tmux: Tmux, target: string): Command[] {
   return [
     ['set', '-p', '-t', target, option.alarm, alarmScript(tmux.program, tmux.socket.path)],
@@ -132,11 +134,13 @@ export function leaseSupport(tmux: Tmux, target: string): Command[] {
 export function restampPane(tmux: Tmux, { instance, pane }: SeenPane, restamp: Restamp): Promise<boolean> {
   const guard = unchanged({
     ...identityOf(instance, pane),
-    // A renewal keeps the fence, and must stop an expiry that was decided before it.
+    // A renewal keeps the fence, so compare the deadline too, or an earlier decision to expire would still
+    // apply.
     ...(isPlain(pane.deadline) && { [stampOption.deadline]: pane.deadline }),
   });
   const { holder, fence, deadline } = restamp.stamp;
-  // An alarm that rings early sets itself again for as long as its fence lasts, so one for each renewal would pile up.
+  // An alarm that fires early reschedules itself while its fence is current, so a renewal does not need a new
+  // one.
   const hasAlarm = fence === pane.fence && pane.deadline !== '' && Number(deadline) >= Number(pane.deadline);
   return attempt(tmux, [
     onlyIn(instance),
@@ -145,7 +149,7 @@ export function restampPane(tmux: Tmux, { instance, pane }: SeenPane, restamp: R
   ]);
 }
 
-// Kills do not run as hooks, so that the user's own hooks hear of them.
+// Kills do not use `uninterrupted`, so that the user's own hooks still fire.
 function killIf(tmux: Tmux, target: string, guard: string, kill: string): Promise<boolean> {
   return attempt(tmux, [['if', '-F', '-t', target, guard, script([[kill, '-t', target], confirm])]]);
 }
@@ -154,7 +158,7 @@ export function killPane(tmux: Tmux, { instance, pane }: SeenPane): Promise<bool
   return killIf(tmux, pane.id, unchanged(identityOf(instance, pane)), 'kill-pane');
 }
 
-/** Only if the session still has exactly these panes, under these fences. */
+/** Kills the session unless it has gained a pane, or a pane's fence has changed. */
 export function killSession(
   tmux: Tmux,
   instance: string,
@@ -162,15 +166,16 @@ export function killSession(
   panes: readonly Pane[],
 ): Promise<boolean> {
   const digits = (text: string) => text.replace(/\D/g, '');
-  const roster = `#{W:#{P:<#{pane_id}.#{s/[^0-9]//:${stampOption.fence}}>}}`;
+  const paneList = `#{W:#{P:<#{pane_id}.#{s/[^0-9]//:${stampOption.fence}}>}}`;
   const expected = panes.map(({ id, fence }) => `<${id}.${digits(fence)}>`);
-  // Versions of tmux differ in the order of their loops, so strike out what we expect and see what is left.
-  const leftOver = `#{s/${expected.join('|').replaceAll('.', '[.]')}//:${roster}}`;
+  // tmux versions loop over panes in different orders, so remove the expected entries and check that none
+  // remain.
+  const leftOver = `#{s/${expected.join('|').replaceAll('.', '[.]')}//:${paneList}}`;
   const guard = both(unchanged({ [option.instance]: instance, session_id: sessionId }), equal(leftOver, ''));
   return killIf(tmux, sessionId, guard, 'kill-session');
 }
 
-/** Forgets the pane's events, unless tmux has added one since. */
+/** Clears the pane's pending events, unless tmux has added one since the snapshot. */
 export async function clearUnjournaled(tmux: Tmux, { instance, pane }: SeenPane): Promise<void> {
   const clear = when(unchanged(identityOf(instance, pane)), [['set', '-pu', option.unjournaled]]);
   await tmux.request(uninterrupted(pane.id, [clear]), { repeatable: true });

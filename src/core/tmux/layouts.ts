@@ -1,9 +1,10 @@
-// What select-layout may be given. An unknown name crashes tmux 3.3a, and some malformed strings crash every version.
+// Validates layouts for select-layout. An unknown name crashes tmux 3.3a, and some malformed strings crash
+// every version.
 import { didYouMean } from '../format/suggest.js';
 import { isAtLeast } from './availability.js';
 
 export interface Problem {
-  /** Follows the name of the value: "layout ...". */
+  /** The rest of a sentence that starts with the value's name: "layout ...". */
   problem: string;
   hint: string;
 }
@@ -11,13 +12,13 @@ export interface Problem {
 const commonNames = ['even-horizontal', 'even-vertical', 'main-horizontal', 'main-vertical', 'tiled'];
 const mirroredNames = ['main-horizontal-mirrored', 'main-vertical-mirrored'];
 
-/** The longest string that tmux prints, and its largest window. */
+/** The longest layout string that tmux prints, and its maximum window width or height. */
 const MAX_LENGTH = 8196;
 const MAX_SIDE = 10_000;
 
 const COPY_HINT = "Copy it again from: tmux display -p '#{window_layout}'. ";
 
-/** The full name that `given` is an unambiguous prefix of. `main-v` means the same on every version. */
+/** Expands an unambiguous prefix. Common names win, so that `main-v` means the same on every tmux version. */
 function fullName(given: string): string | undefined {
   const matches = (names: string[]) => names.filter((name) => name.startsWith(given));
   const common = matches(commonNames);
@@ -36,7 +37,7 @@ export function checksumOf(body: string): string {
 interface Cell {
   width: number;
   height: number;
-  /** The side that its children share out. */
+  /** The dimension that is divided among its children. */
   divides?: 'width' | 'height';
   children: Cell[];
 }
@@ -67,7 +68,7 @@ function parseCells(body: string): Cell | null {
   return rest === '' ? root : null;
 }
 
-/** The size that a cell's children and the borders between them take. */
+/** The cell, resized to fit its children and the borders between them. */
 function measured(cell: Cell): Cell {
   const { divides, children } = cell;
   const [first] = children;
@@ -76,7 +77,7 @@ function measured(cell: Cell): Cell {
   return { ...cell, width: first.width, height: first.height, [divides]: total };
 }
 
-function flawIn(cell: Cell): string | undefined {
+function problemWithCell(cell: Cell): string | undefined {
   const { width, height, divides, children } = cell;
   if ([width, height].some((side) => side < 1 || side > MAX_SIDE))
     return `has the size ${width}x${height}, and a side must be from 1 to ${MAX_SIDE}`;
@@ -85,15 +86,15 @@ function flawIn(cell: Cell): string | undefined {
   const shared = divides === 'width' ? 'height' : 'width';
   if (measured(cell)[divides] !== cell[divides] || children.some((child) => child[shared] !== cell[shared]))
     return `has parts that do not add up to ${width}x${height}`;
-  return children.map(flawIn).find(Boolean);
+  return children.map(problemWithCell).find(Boolean);
 }
 
 function problemWithString(layout: string): Problem | undefined {
   const [, checksum, body = ''] = /^(?:([0-9a-f]{4}),)?(.*)$/is.exec(layout) ?? [];
   const root = layout.length <= MAX_LENGTH ? parseCells(body) : null;
-  // tmux corrects the outermost size, which its old versions printed wrongly.
-  const flaw = root ? flawIn(measured(root)) : 'is not a complete layout string';
-  if (flaw) return { problem: flaw, hint: COPY_HINT };
+  // tmux corrects the outermost size itself, because old versions printed it wrongly.
+  const problem = root ? problemWithCell(measured(root)) : 'is not a complete layout string';
+  if (problem) return { problem: problem, hint: COPY_HINT };
   const expected = checksumOf(body);
   if (checksum?.toLowerCase() === expected) return undefined;
   return {
@@ -102,7 +103,10 @@ function problemWithString(layout: string): Problem | undefined {
   };
 }
 
-/** The layout as tmux should get it, or why it must not. `version` is needed only if the layout `dependsOnVersion`. */
+/**
+ * Returns the layout to pass to tmux, or why it is invalid. `version` is needed only if
+ * `dependsOnVersion(layout)`.
+ */
 export function checkLayout(layout: string, version: string | undefined): string | Problem {
   if (/\dx\d|^[0-9a-f]{4},/i.test(layout)) return problemWithString(layout) ?? layout;
   const hasMirrored = version !== undefined && isAtLeast(version, 3, 5);

@@ -1,5 +1,5 @@
-// The lease changes that tmux makes alone, with no lmx running: expiry, and the takeover key.
-// They mirror leases/transitions.ts, and act on the current pane.
+// The lease changes that tmux makes by itself, with no lmx running: expiry and the takeover key. They mirror
+// leases/transitions.ts, and act on the current pane.
 import { PERSON } from '../types.js';
 import { shellLine } from '../format/text.js';
 import { hideBorder } from './border.js';
@@ -11,11 +11,14 @@ const set = (name: string, format: string): Command => ['set', '-pF', name, form
 const unset = (name: string): Command => ['set', '-pu', name];
 const valueOf = (name: string) => `#{${name}}`;
 
-// tmux tells time in whole seconds.
+// tmux's clock has a resolution of one second.
 const nowMs = '#{T;l:%s}000';
-const personHolds = equal(valueOf(stamp.holder), PERSON);
+const userHolds = equal(valueOf(stamp.holder), PERSON);
 
-/** Never without a key that unlocks it, and never over input that the user switched off. */
+/**
+ * Disables the pane's input, but only if a takeover key can unlock it and the user has not disabled it
+ * already.
+ */
 export const lock: Command = when(both(isSet(option.takeoverKey), equal('#{pane_input_off}', '0')), [
   ['select-pane', '-d'],
   set(option.locked, '1'),
@@ -28,11 +31,11 @@ const alarmCommand = (deferred: string) =>
   `pane=#{pane_id} fence=#{${stamp.fence}}; ${deferred}#{${option.alarm}}`;
 
 export function setAlarm(delayMs: number): Command {
-  // One second more, because the alarm compares the deadline with a clock that rounds down.
+  // Add a second, because the alarm compares the deadline with a clock that rounds down.
   return ['run-shell', '-b', '-d', String(Math.ceil(Math.max(0, delayMs) / 1000) + 1), alarmCommand('')];
 }
 
-// The delay takes no format, so the command is built by one. This waits, so it must come last.
+// `-d` does not expand formats, so the whole command is built by a format. This blocks, so it must come last.
 const secondsLeft = `#{e|+:#{e|/:#{e|-:${valueOf(stamp.deadline)},${nowMs}},1000},1}`;
 const setAlarmForDeadline: Command = [
   'run-shell',
@@ -47,8 +50,7 @@ function raiseFence(actor: string, action: string): Command[] {
   ];
 }
 
-// The fence stays after a release. Starting again from zero would make a
-// sleeping writer's old number valid again.
+// The fence is kept after a release. Resetting it to zero would make a stale writer's old fence valid again.
 const free: Command[] = [
   unlock,
   ...stampFields.filter((name) => name !== 'fence').map((name) => unset(stamp[name])),
@@ -66,10 +68,10 @@ const rollBackHandoff: Command[] = [
   ...raiseFence(valueOf(stamp.holder), 'rollback'),
   set(stamp.state, 'live'),
   unset(stamp.successor),
-  when(personHolds, [unset(stamp.deadline)], resumeAgent),
+  when(userHolds, [unset(stamp.deadline)], resumeAgent),
 ];
 
-const ring: Command = when(
+const onAlarm: Command = when(
   `#{e|>=:${nowMs},${valueOf(stamp.deadline)}}`,
   [
     when(equal(valueOf(stamp.state), 'handoff'), rollBackHandoff, [
@@ -77,14 +79,17 @@ const ring: Command = when(
       ...free,
     ]),
   ],
-  // The lease was renewed meanwhile.
+  // The lease has been renewed since the alarm was set.
   [setAlarmForDeadline],
 );
 
-/** The shell command that an alarm runs. It does nothing once the fence that it was set under has passed. */
+/**
+ * The shell command that an expiry alarm runs. It does nothing if the fence has changed since the alarm was
+ * set.
+ */
 export function alarmScript(program: string, socket: string): string {
   const stillDue = both(equal(`#{pane_id}/${valueOf(stamp.fence)}`, '<pane>/<fence>'), isSet(stamp.deadline));
-  const argv = toArgv(uninterrupted('<pane>', [when(stillDue, [ring])]));
+  const argv = toArgv(uninterrupted('<pane>', [when(stillDue, [onAlarm])]));
   const commands = shellLine(argv).replace(/<(pane|fence)>/g, `'"$$$1"'`);
   // Any output or failure would be shown in the pane.
   return `${shellLine([program, '-S', socket])} ${commands} >/dev/null 2>&1; true`;
@@ -92,14 +97,14 @@ export function alarmScript(program: string, socket: string): string {
 
 const take: Command[] = [
   ...raiseFence(PERSON, 'take'),
-  set(stamp.displaced, `#{?${personHolds},${valueOf(stamp.displaced)},${valueOf(stamp.holder)}}`),
+  set(stamp.displaced, `#{?${userHolds},${valueOf(stamp.displaced)},${valueOf(stamp.holder)}}`),
   set(stamp.holder, PERSON),
   set(stamp.state, 'live'),
   ...[stamp.deadline, stamp.successor, stamp.token].map(unset),
   unlock,
 ];
 
-// Past the end of its block, a fence could repeat one that another pane has had.
+// Past the end of its block, a fence could duplicate one that another pane has used.
 const hasFencesLeft = `#{e|<:#{e|m:${valueOf(stamp.fence)},${FENCE_BLOCK}},${FENCE_BLOCK - 10}}`;
 
 const giveBack = when(
@@ -108,7 +113,7 @@ const giveBack = when(
   free,
 );
 
-// Succeeds only on proof of death: no such pid, a zombie, or another start time.
+// Exits with 0 only if the process is provably dead: no such pid, a zombie, or a different start time.
 const displacedHasDied = [
   `identity=#{s/[^0-9a-f.]//:${stamp.process}}`,
   'IFS=. ; set -- $identity ; unset IFS ; pid=$1 start=$2',
@@ -120,14 +125,14 @@ const displacedHasDied = [
   'shift 19 ; [ $state = Z ] || [ $1 != $start ]',
 ].join(' ; ');
 
-const personHoldsLive = equal(`${valueOf(stamp.holder)}/${valueOf(stamp.state)}`, `${PERSON}/live`);
+const userHoldsLive = equal(`${valueOf(stamp.holder)}/${valueOf(stamp.state)}`, `${PERSON}/live`);
 
 export const toggleTakeover: Command = when(
-  personHoldsLive,
+  userHoldsLive,
   [
-    ['if', displacedHasDied, script([when(personHoldsLive, [unset(stamp.displaced)])])],
-    // Asked again, because the shell command above lets others act.
-    when(personHoldsLive, [...raiseFence(PERSON, 'release'), giveBack]),
+    ['if', displacedHasDied, script([when(userHoldsLive, [unset(stamp.displaced)])])],
+    // Check again, because other commands can run while the shell command above does.
+    when(userHoldsLive, [...raiseFence(PERSON, 'release'), giveBack]),
   ],
   [
     when(`#{!=:${[stamp.holder, stamp.state, option.locked].map(valueOf).join('')},}`, take, [

@@ -8,7 +8,7 @@ export const option = {
   // On our sessions.
   workspaceKey: '@lmx_key',
   workspaceRoot: '@lmx_root',
-  // On windows with a leased pane: what the border options were.
+  // On windows with a leased pane: the original border options.
   borderShown: '@lmx_border',
   borderStatusWas: '@lmx_border_status',
   borderFormatWas: '@lmx_border_format',
@@ -21,7 +21,7 @@ export const option = {
   lastInput: '@lmx_input',
 } as const;
 
-/** The live lease, as pane options. */
+/** The pane options that store the current lease. */
 export const stampOption = {
   fence: '@lmx_fence',
   holder: '@lmx_holder',
@@ -40,5 +40,5 @@ export type Stamp = Record<keyof typeof stampOption, string>;
 
 export const stampFields = Object.keys(stampOption) as (keyof Stamp)[];
 
-/** A pane's fences come from blocks of this many numbers, each block given out once. */
+/** A pane's fences are allocated in blocks of this size. A block is never reused. */
 export const FENCE_BLOCK = 1000;

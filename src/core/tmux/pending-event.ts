@@ -5,7 +5,7 @@ import type { TmuxEvent } from './lease-scripts.js';
 import { option } from './options.js';
 import { unchanged, when } from './syntax.js';
 
-/** Adds to the events that wait in the pane for the journal, as the takeover key does. */
+/** Queues an event in the pane's options to be journaled later, as the takeover key does. */
 export async function addPendingEvent(
   tmux: Tmux,
   { instance, pane }: SeenPane,
@@ -13,6 +13,6 @@ export async function addPendingEvent(
 ): Promise<void> {
   const text = `${event.time}/${event.actor}/${event.action}/${event.fence} `;
   const append = when(unchanged({ [option.instance]: instance }), [['set', '-pa', option.unjournaled, text]]);
-  // The journal keeps a repeated event once.
+  // Safe to retry, because the journal deduplicates events.
   await tmux.request(uninterrupted(pane.id, [append]), { repeatable: true });
 }

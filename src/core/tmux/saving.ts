@@ -1,10 +1,10 @@
-// tmux starts `lmx save` after the person changes one of our sessions, so that no lmx has to stay running.
+// Hooks that run `lmx save` after the user changes one of our sessions, so that no lmx has to stay running.
 import { shellLine } from '../format/text.js';
 import type { Tmux } from './gateway.js';
 import { option } from './options.js';
 import { both, type Command, equal, isSet, literal, script, when } from './syntax.js';
 
-/** Long enough that a shutdown, which also closes panes, is over before anything is saved. */
+/** Long enough for a system shutdown, which also closes panes, to finish before anything is saved. */
 const SETTLE_SECONDS = 2;
 
 const changeHooks = [
@@ -23,12 +23,12 @@ export const savingHooks = [...changeHooks, CLOSE_HOOK];
 
 export function setSavingHooks(tmux: Tmux, saveArgv: readonly string[], storePath: string): Command[] {
   const client = literal(shellLine([tmux.program, '-S', tmux.socket.path]));
-  // A save that comes late must not bring back a state directory that was deleted.
+  // A delayed save must not recreate a state directory that was deleted.
   const save = literal(`${shellLine(['test', '-e', storePath])} && ${shellLine(saveArgv)}`);
   // Any output or failure would be shown in a pane.
   const quietly = (line: string) => `{ ${line}; } >/dev/null 2>&1; true`;
 
-  // A hook for a shared window may run in any of its sessions, and only ours has the key.
+  // A hook for a shared window may run in any of its sessions, and only our session has the workspace key.
   const mayBeOurs = `#{||:${isSet(option.workspaceKey)},#{||:#{session_grouped},#{window_linked}}}`;
   const saveSoon = when(both(mayBeOurs, equal(`#{${option.savePending}}`, '')), [
     ['set', '-s', option.savePending, '1'],
@@ -40,8 +40,9 @@ export function setSavingHooks(tmux: Tmux, saveArgv: readonly string[], storePat
       quietly(`${client} set -su ${option.savePending} && ${save}`),
     ],
   ]);
-  // A server that was told to exit lets no client in. One that has only lost its last session waits for
-  // `if -b`, and so answers. The rest must outlive it.
+  // A server that was told to exit refuses new clients. One that only lost its last session stays up until
+  // `if -b` finishes, so it still replies. The save runs in the background, because it must outlive the
+  // server.
   const later = `trap '' HUP; sleep ${SETTLE_SECONDS}; ${save} #{?#{S:1},,--last-closed-in #{${option.instance}}}`;
   const onClose: Command = [
     'if',

@@ -17,7 +17,7 @@ const paneRows = rowKind('pane', {
   windowName: field.text('window_name'),
   windowIndex: field.number('window_index'),
   namedByProgram: field.flag('automatic-rename'),
-  // Only on the active pane, because it grows with the window.
+  // Only for the active pane, because its length grows with the number of panes.
   layout: field.word('?pane_active,#{window_layout},'),
   inActiveWindow: field.flag('window_active'),
   active: field.flag('pane_active'),
@@ -60,7 +60,7 @@ export type Pane = ReturnType<typeof paneRows.parse>[number];
 export type Client = ReturnType<typeof clientRows.parse>[number];
 
 export interface Snapshot {
-  /** Tells this run of the server from others, whose ids also start at %0. Empty until claimed. */
+  /** Identifies this run of the server, since pane ids restart at %0 in each run. Empty until claimed. */
   instance: string;
   panes: Pane[];
   clients: Client[];
@@ -78,10 +78,12 @@ export interface SnapshotOptions {
   claim?: boolean;
 }
 
-/** Everything about a server's panes, from one command list. No server is a server with no panes. */
+/**
+ * Reads the state of a server's panes with one command list. If no server is running, the snapshot is empty.
+ */
 export async function takeSnapshot(tmux: Tmux, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { paneId, claim, sessionName } = options;
-  // Other names could mean something else in a target.
+  // Other characters can have a special meaning in a tmux target.
   const session = sessionName && /^\w[\w-]*$/.test(sessionName) ? `=${sessionName}:` : null;
   const extent = session ? ['-s', '-t', session] : ['-a'];
   const reply = await tmux.request(

@@ -16,15 +16,15 @@ import { claimInstance } from './snapshot.js';
 import { both, type Command, equal, literal, script, unchanged, when } from './syntax.js';
 
 export interface PaneSpec {
-  /** Empty for a pane that goes by its id. */
+  /** Empty for a pane that is addressed by its id. */
   name: string;
   record: string;
   cwd: string;
-  /** At least two words: tmux gives a single one to a shell. */
+  /** Must have at least two words, because tmux passes a single word to a shell. */
   argv: readonly string[];
   /** Keep the pane when its program ends, so that its status and output can be read. */
   remainOnExit: boolean;
-  /** Give its window a border from the start, so that a lease resizes nothing. */
+  /** Show the window's pane border from the start, so that a later lease does not resize the pane. */
   bordered?: boolean;
   /** How its environment differs from its session's. */
   environment?: SessionOverride;
@@ -38,10 +38,10 @@ export const createdRows = rowKind('created', {
 export type Created = ReturnType<typeof createdRows.parse>[number];
 
 export interface SpawnReply {
-  /** Present as soon as tmux made the pane, even if a later command failed. */
+  /** Set if tmux created the pane, even if a later command failed. */
   created: Created | undefined;
   error: string | null;
-  /** For a new session: the run of the server that it is in. */
+  /** For a new session: the server instance that it is in. */
   instance?: string;
 }
 
@@ -51,7 +51,7 @@ const startedUnder = (token: string) => `#{m:*${token}*,#{pane_start_command}}`;
 export const startIn = ({ cwd, argv }: PaneSpec) => ['-c', literal(cwd), '--', ...argv];
 export const named = (window: string | undefined) => (window ? ['-n', literal(window)] : []);
 
-/** Marks the pane, unless a blocking hook of the user's has let another pane take its place as `target`. */
+/** Sets our options on the pane, unless a user's blocking hook has let another pane become `target`. */
 export function markPane(
   target: string,
   { name, record, remainOnExit, bordered }: PaneSpec,
@@ -77,8 +77,8 @@ async function spawn(tmux: Tmux, { environment }: PaneSpec, commands: Command[])
 
 function spawnReplyOf({ outcome, stdout, stderr }: Reply): SpawnReply {
   const [created] = createdRows.parse(stdout);
-  // tmux can fail to make its socket, and still exit with 0.
-  const error = outcome === 'done' && created ? null : stderr.trim() || 'tmux made no pane';
+  // tmux can fail to create its socket, and still exit with 0.
+  const error = outcome === 'done' && created ? null : stderr.trim() || 'tmux did not create a pane';
   return { created, error, instance: serverRows.parse(stdout)[0]?.instance };
 }
 
@@ -87,9 +87,11 @@ export const decodeRoot = (encoded: string) => Buffer.from(encoded, 'base64url')
 
 export interface SessionEnvironment {
   variables: Variables;
-  /** The names that the server's global environment lacks, has another value for, or must not pass on. */
+  /**
+   * The names that are missing from the server's global environment, differ there, or must not be inherited.
+   */
   changed: readonly string[];
-  /** The names that get a value of the workspace's own afterwards. */
+  /** The names that the workspace sets to its own values afterwards. */
   declared: readonly string[];
 }
 
@@ -101,7 +103,9 @@ export interface SessionSpec {
   environment: SessionEnvironment;
 }
 
-/** Creates and stamps a session in one list. If the name is taken, the list stops before it changes anything. */
+/**
+ * Creates a session and sets our options in one list. If the name is taken, the list aborts without changes.
+ */
 export async function createSession(tmux: Tmux, session: SessionSpec, pane: PaneSpec): Promise<SpawnReply> {
   const target = `=${session.name}:`;
   const { variables, changed, declared } = session.environment;
@@ -128,7 +132,7 @@ export async function createSession(tmux: Tmux, session: SessionSpec, pane: Pane
   return spawnReplyOf(await client.request([['start-server'], sourceInput], { input, repeatable: true }));
 }
 
-/** Adds a last window whose pane is reserved before anyone can learn its id. */
+/** Appends a window, and reserves its pane before any other client can learn the pane's id. */
 export function createWindow(
   tmux: Tmux,
   sessionId: string,
@@ -136,7 +140,7 @@ export function createWindow(
   reservation: Restamp,
 ): Promise<SpawnReply> {
   const last = `${sessionId}:{end}`;
-  // Top left, in case a hook of the user's has split the new window.
+  // Target the top left pane, in case a user's hook has split the new window.
   const target = `${last}.{top-left}`;
   return spawn(tmux, pane, [
     ['new-window', '-adP', '-F', createdRows.format, '-t', last, '-n', literal(pane.name), ...startIn(pane)],
@@ -164,12 +168,12 @@ export async function renamePane(tmux: Tmux, paneId: string, name: string): Prom
   await tmux.run([['set', '-p', '-t', paneId, '--', option.name, name]], { repeatable: true });
 }
 
-/** Lets the pane close with its program, or not, as the user's config says. */
+/** Restores the user's own `remain-on-exit` setting for the pane. */
 export async function clearRemainOnExit(tmux: Tmux, paneId: string): Promise<void> {
   await tmux.request([['set', '-pu', '-t', paneId, 'remain-on-exit']], { repeatable: true });
 }
 
-/** Kills the session only if its one pane is still the one that was started under `token`. */
+/** Kills the session only if its only pane is still the one that was started with `token`. */
 export async function rollBackSession(
   tmux: Tmux,
   { sessionId, paneId }: Created,

@@ -5,12 +5,12 @@ export type Command = readonly string[];
 export function toArgv(commands: readonly Command[]): string[] {
   return commands.flatMap((command, index) => [
     ...(index > 0 ? [';'] : []),
-    // tmux would take a last `;` for the end of the command.
+    // tmux would treat a trailing `;` as a command separator.
     ...command.map((argument) => argument.replace(/;$/, '\\;')),
   ]);
 }
 
-/** One word of tmux's own command language. */
+/** Quotes one word for tmux's command language. */
 function quote(word: string): string {
   if (/^[\w@./:+-]+$/.test(word)) return word;
   if (!/['\x00-\x1f\x7f-\x9f]/.test(word)) return `'${word}'`;
@@ -20,7 +20,7 @@ function quote(word: string): string {
   return `"${escaped}"`;
 }
 
-/** Commands as the single argument of a command that runs others. */
+/** Serialises commands into one argument, for a command that runs others, such as `if` or `set-hook`. */
 export function script(commands: readonly Command[]): string {
   return commands.map((command) => command.map(quote).join(' ')).join(' ; ');
 }
@@ -28,9 +28,9 @@ export function script(commands: readonly Command[]): string {
 /** A line of a tmux script that sets a global variable which only formats can read. */
 export const hiddenAssignment = (name: string, value: string) => `%hidden ${name}=${quote(value)}`;
 
-/** `text` for an argument in which tmux expands formats, such as `-c`, `-n` and `-s`. */
+/** Escapes `text` for an argument in which tmux expands formats, such as `-c`, `-n` and `-s`. */
 export function literal(text: string): string {
-  // tmux passes a run of # before [ through untouched, for the sake of styles.
+  // tmux leaves a run of # before [ unchanged, because it may start a style.
   return text.replace(/#+(?![#[])/g, '$&$&');
 }
 
@@ -46,7 +46,10 @@ export const isSet = (name: string) => `#{!=:#{${name}},}`;
 export const equal = (left: string, right: string) => `#{==:${left},${right}}`;
 export const both = (left: string, right: string) => `#{&&:${left},${right}}`;
 
-/** True while each variable has the value given. The values come from tmux, never from a user. */
+/**
+ * A format that is true while each variable has the given value. Values are not escaped, so never pass user
+ * input.
+ */
 export function unchanged(values: Readonly<Record<string, string | number>>): string {
   const names = Object.keys(values).map((name) => `#{${name}}`);
   return equal(names.join('/'), Object.values(values).join('/'));

@@ -9,14 +9,14 @@ import { type Command, script } from './syntax.js';
 
 const isOurs = (binding: string) => binding.includes(stampOption.holder);
 
-interface KeyStanding {
-  /** The key that the server's borders name now. */
+interface KeyStatus {
+  /** The key that the server's pane borders currently show. */
   announced: string;
   isBound: boolean;
   obstacle: 'no prefix' | 'unknown' | 'taken' | null;
 }
 
-export async function inspectKey(tmux: Tmux, key: string | null): Promise<KeyStanding> {
+export async function inspectKey(tmux: Tmux, key: string | null): Promise<KeyStatus> {
   const { stdout, stderr } = await tmux.request(
     [
       ['display', '-p', `#{${option.takeoverKey}}\n#{prefix}#{prefix2}`],
@@ -25,19 +25,19 @@ export async function inspectKey(tmux: Tmux, key: string | null): Promise<KeySta
     { repeatable: true },
   );
   const [announced = '', prefixes, binding = ''] = stdout.split('\n');
-  const standing = { announced, isBound: binding !== '' };
-  if (prefixes === 'NoneNone') return { ...standing, obstacle: 'no prefix' };
-  if (stderr.includes('invalid key')) return { ...standing, obstacle: 'unknown' };
-  return { ...standing, obstacle: binding && !isOurs(binding) ? 'taken' : null };
+  const status = { announced, isBound: binding !== '' };
+  if (prefixes === 'NoneNone') return { ...status, obstacle: 'no prefix' };
+  if (stderr.includes('invalid key')) return { ...status, obstacle: 'unknown' };
+  return { ...status, obstacle: binding && !isOurs(binding) ? 'taken' : null };
 }
 
-/** Binds `key` if it is free. With no key of ours, no pane stays locked. Null asks for none. */
+/** Binds `key` if it is free. If it is unavailable or null, removes our binding and unlocks every pane. */
 export async function ensureTakeoverKey(tmux: Tmux, key: string | null): Promise<void> {
   const { announced, isBound, obstacle } = await inspectKey(tmux, key);
   if (key && !obstacle) {
     if (announced !== key || !isBound) await bind(tmux, key, announced);
   } else if (announced) {
-    await withdrawKey(tmux, announced);
+    await removeKey(tmux, announced);
   }
 }
 
@@ -59,7 +59,7 @@ async function bind(tmux: Tmux, key: string, previous: string): Promise<void> {
   );
 }
 
-async function withdrawKey(tmux: Tmux, key: string): Promise<void> {
+async function removeKey(tmux: Tmux, key: string): Promise<void> {
   await tmux.run([['set', '-su', option.takeoverKey], ...(await unbindIfOurs(tmux, key))], {
     repeatable: true,
   });
@@ -69,7 +69,7 @@ async function withdrawKey(tmux: Tmux, key: string): Promise<void> {
   }
 }
 
-/** Takes away all that we added to the server itself. */
+/** Removes our key binding, hooks and options from the server. */
 export async function removeServerAdditions(tmux: Tmux): Promise<void> {
   await ensureTakeoverKey(tmux, null);
   await tmux.request(

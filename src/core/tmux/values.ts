@@ -1,4 +1,4 @@
-// Values that tmux accepts and later crashes on. It refuses other bad values by itself.
+// Rejects values that tmux accepts but later crashes on. tmux rejects other invalid values itself.
 import type { Problem } from './layouts.js';
 
 /** tmux crashes when it adds a window after index 2^31 - 1, so stay well below that. */
@@ -6,7 +6,7 @@ const MAX_WINDOW_INDEX = 1_000_000_000;
 /** A window's name must fit in one command with the rest of its first pane. */
 const MAX_NAME_BYTES = 4096;
 const MAX_PADDING = 10_000;
-/** Anything less rounds down to no lines in a new window. */
+/** A lower percentage rounds down to zero lines in a new window. */
 const MIN_HEIGHT_PERCENT = 5;
 
 export function problemWithIndex(index: number): Problem | undefined {
@@ -20,7 +20,7 @@ export function problemWithName(name: string): Problem | undefined {
 }
 
 export function problemWithOption(name: string, value: string): Problem | undefined {
-  // tmux takes any unambiguous prefix of an option's name.
+  // tmux accepts any unambiguous prefix of an option's name.
   const is = (option: string, shortest: string) => name.startsWith(shortest) && option.startsWith(name);
   const [, digits, percent] = /^\s*([-+]?\d+)(%?)$/.exec(value) ?? [];
   const number = Number(digits);

@@ -1,17 +1,17 @@
-// Adds windows and panes to a session, in as few command lists as tmux takes.
+// Adds windows and panes to a session, in as few command lists as tmux's limits allow.
 import type { Tmux } from './gateway.js';
 import { field, rowKind } from './rows.js';
 import { type Created, createdRows, markPane, named, type PaneSpec, startIn } from './spawn.js';
 import { type Command, equal, script, toArgv, when } from './syntax.js';
 
-/** Commands that must go in one list. */
+/** Commands that must be sent in the same list. */
 export type Step = readonly Command[];
 
-// tmux takes 16 KB in one message, and newer versions at most 1,000 arguments.
+// tmux accepts 16 KB in one message, and newer versions at most 1,000 arguments.
 const LIST_BYTES = 16_000;
 const LIST_ARGUMENTS = 990;
 
-function packed(steps: readonly Step[]): Command[][] {
+function packIntoLists(steps: readonly Step[]): Command[][] {
   const lists: Command[][] = [];
   let [bytes, count] = [Infinity, 0];
   for (const step of steps) {
@@ -28,13 +28,13 @@ function packed(steps: readonly Step[]): Command[][] {
   return lists;
 }
 
-/** Stops at the first failure. The panes that were made are returned even then, in order. */
+/** Stops at the first failure. Always returns the panes that were created, in order. */
 export async function makePanes(
   tmux: Tmux,
   steps: readonly Step[],
 ): Promise<{ created: Created[]; error: string | null }> {
   const created: Created[] = [];
-  for (const list of packed(steps)) {
+  for (const list of packIntoLists(steps)) {
     const { outcome, stdout, stderr } = await tmux.request(list);
     created.push(...createdRows.parse(stdout));
     if (outcome !== 'done') return { created, error: stderr || 'tmux gave no reason' };
@@ -42,15 +42,15 @@ export async function makePanes(
   return { created, error: null };
 }
 
-/** Tries every command, and returns what tmux said against any. */
+/** Runs every command even if some fail, and returns tmux's error messages. */
 export async function tryEach(tmux: Tmux, commands: readonly Command[]): Promise<string[]> {
-  const complaints: string[] = [];
-  // An error ends only the body that it is in.
-  for (const list of packed(commands.map((command) => [when('1', [command])]))) {
+  const errors: string[] = [];
+  // Wrap each command in `if`, because an error aborts only the body that contains it.
+  for (const list of packIntoLists(commands.map((command) => [when('1', [command])]))) {
     const { outcome, stderr } = await tmux.request(list, { repeatable: true });
-    if (outcome !== 'done') complaints.push(...stderr.split('\n'));
+    if (outcome !== 'done') errors.push(...stderr.split('\n'));
   }
-  return complaints;
+  return errors;
 }
 
 const windowRows = rowKind('window', {
@@ -65,13 +65,13 @@ export async function listWindows(tmux: Tmux, sessionId: string) {
   );
 }
 
-/** The running server's version, or that of the one we would start. */
+/** The running server's version, or that of the installed tmux if no server is running. */
 export async function serverVersion(tmux: Tmux): Promise<string> {
   const { stdout } = await tmux.request([['display', '-p', '#{version}']], { repeatable: true });
   return stdout.trim() || (await tmux.checkedVersion()).replace('tmux ', '');
 }
 
-/** A window's id is not known within the list that makes it, but its index is. */
+/** Targets a window by index, because its id is not known within the list that creates it. */
 export const windowAt = (sessionId: string, index: number) => `${sessionId}:${index}`;
 
 export function newWindow(window: string, name: string | undefined, pane: PaneSpec): Step {
@@ -83,19 +83,19 @@ export function newWindow(window: string, name: string | undefined, pane: PaneSp
 
 export const moveWindow = (from: string, to: string): Step => [['move-window', '-d', '-s', from, '-t', to]];
 
-/** Splits the window's active pane, or the one that is named. The new pane becomes the active one. */
+/** Splits the pane given in `beside`, or else the window's active pane. The new pane becomes active. */
 export function split(window: string, pane: PaneSpec, beside?: { paneId: string; before: boolean }): Step {
-  const workspace = [...(beside?.before ? ['-b'] : []), '-t', beside?.paneId ?? window];
+  const placement = [...(beside?.before ? ['-b'] : []), '-t', beside?.paneId ?? window];
   return [
-    ['split-window', '-P', '-F', createdRows.format, ...workspace, ...startIn(pane)],
+    ['split-window', '-P', '-F', createdRows.format, ...placement, ...startIn(pane)],
     ...markPane(window, pane),
   ];
 }
 
-/** What fits, tiled, in the 80 by 24 of a window that nobody has looked at. */
+/** How many tiled panes fit in the 80x24 of a window that no client has shown yet. */
 const PANES_THAT_FIT = 12;
 
-/** Enlarges a new window that is too small for its panes. The first client sizes it again. */
+/** Enlarges a new window that is too small for its panes. The first client to show it resizes it again. */
 export function roomFor(window: string, panes: number): Step[] {
   if (panes <= PANES_THAT_FIT) return [];
   const side = Math.ceil(Math.sqrt(panes));
@@ -118,7 +118,7 @@ export const selectLayout = (window: string, layout: string): Command => [
 export const selectWindow = (window: string): Command => ['select-window', '-t', window];
 export const selectPane = (pane: string): Command => ['select-pane', '-t', pane];
 
-/** Selects by tmux's own numbers. */
+/** Selects a window and a pane by their tmux indexes. */
 export function selectAt(sessionId: string, { window, pane }: { window?: number; pane?: number }): Command[] {
   return [
     ...(window === undefined ? [] : [selectWindow(windowAt(sessionId, window))]),
@@ -126,7 +126,10 @@ export function selectAt(sessionId: string, { window, pane }: { window?: number;
   ];
 }
 
-/** A main pane's size is in cells, so it comes out right only once the window has a client's size. */
+/**
+ * Reapplies the layout on the first resize. A main pane's size is in cells, so it is right only at a client's
+ * size.
+ */
 export function layOutAgainOnce(windowId: string, layout: string, panes: number): Command {
   const hook = 'window-resized';
   const body = [
@@ -140,7 +143,7 @@ export function layOutAgainOnce(windowId: string, layout: string, panes: number)
       script([selectLayout(windowId, layout)]),
     ],
   ];
-  // With -q, because tmux has this hook only from 3.3.
+  // Use -q, because this hook exists only in tmux 3.3 and later.
   return ['set', '-wq', '-t', windowId, hook, script(body)];
 }
 

@@ -1,6 +1,6 @@
 import type { CommandRule, CommandRules } from '../../store/profile-format.js';
 import { dialectOf } from './dialects.js';
-import { allowMatcher, stopMatcher } from './matching.js';
+import { allowMatcher, blockingMatcher } from './matching.js';
 import { best, readPattern, type Pattern } from './patterns.js';
 import {
   extractCommandsFromArgv,
@@ -16,16 +16,16 @@ export interface Violation {
   cause: 'rule' | 'not_listed' | 'unjudgeable';
   /** The rule's text, if the cause is a rule. */
   rule: string | null;
-  /** The rule's own reason, or why the command cannot be judged. */
+  /** The reason given in the rule, or why the command cannot be analysed. */
   reason?: string;
-  /** The simple command, or the construct, that it is about. */
+  /** The simple command or shell construct that caused the violation. */
   command: string;
   layer: number;
 }
 
-type Objection = Omit<Violation, 'layer'>;
+type LayerViolation = Omit<Violation, 'layer'>;
 
-interface Stop {
+interface BlockingRule {
   verdict: Violation['verdict'];
   rule: CommandRule;
   pattern: Pattern;
@@ -35,48 +35,52 @@ const restricts = ({ allow, ask, deny }: CommandRules) => allow !== undefined ||
 
 export const hasRules = (layers: readonly CommandRules[]): boolean => layers.some(restricts);
 
-/** Every objection to a line typed at a shell's prompt, denials first. None means that it may run. */
+/** Checks a line typed at a shell prompt. Returns the violations, denials first, or none if it may run. */
 export function checkLine(
   line: string,
   layers: readonly CommandRules[],
   shell = 'bash',
 ): Promise<Violation[]> {
-  return judge(layers, (parser) => extractCommands(parser, line, dialectOf(shell)));
+  return check(layers, (parser) => extractCommands(parser, line, dialectOf(shell)));
 }
 
-/** The same for a program that is launched without a shell. */
+/** Like `checkLine`, for a program that is launched without a shell. */
 export function checkArgv(argv: readonly string[], layers: readonly CommandRules[]): Promise<Violation[]> {
-  return judge(layers, (parser) => extractCommandsFromArgv(parser, argv));
+  return check(layers, (parser) => extractCommandsFromArgv(parser, argv));
 }
 
-async function judge(
+async function check(
   layers: readonly CommandRules[],
-  look: (parser: Parser) => ExtractedCommands,
+  extract: (parser: Parser) => ExtractedCommands,
 ): Promise<Violation[]> {
   if (!hasRules(layers)) return [];
   const parser = await import('unbash');
-  const survey = look(parser);
-  // No layer sees another, which is why adding one can only add findings.
-  const findings = layers.flatMap((rules, layer) =>
-    restricts(rules) ? objections(parser, survey, rules).map((objection) => ({ ...objection, layer })) : [],
+  const extracted = extract(parser);
+  // Each layer is checked independently, so adding a layer can only add violations.
+  const violations = layers.flatMap((rules, layer) =>
+    restricts(rules)
+      ? checkLayer(parser, extracted, rules).map((violation) => ({ ...violation, layer }))
+      : [],
   );
-  const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
-  return ['deny', 'ask'].flatMap((verdict) => distinct.filter((finding) => finding.verdict === verdict));
+  const distinct = [
+    ...new Map(violations.map((violation) => [JSON.stringify(violation), violation])).values(),
+  ];
+  return ['deny', 'ask'].flatMap((verdict) => distinct.filter((violation) => violation.verdict === verdict));
 }
 
-function objections(
+function checkLayer(
   parser: Parser,
-  { invocations, doubts }: ExtractedCommands,
+  { invocations, uncertainties }: ExtractedCommands,
   rules: CommandRules,
-): Objection[] {
-  const stops: Stop[] = [];
-  const unreadable: Objection[] = [];
+): LayerViolation[] {
+  const blockingRules: BlockingRule[] = [];
+  const invalidRules: LayerViolation[] = [];
   for (const verdict of ['deny', 'ask'] as const) {
     for (const rule of rules[verdict]) {
       const pattern = readPattern(parser, rule.command);
-      if (pattern) stops.push({ verdict, rule, pattern });
-      // Skipping it would let through, in silence, what its author meant to stop.
-      else unreadable.push(unjudgeable(rule.command, `this ${verdict} rule is not the words of one command`));
+      if (pattern) blockingRules.push({ verdict, rule, pattern });
+      // Ignoring an invalid rule would silently allow what it was meant to block.
+      else invalidRules.push(unjudgeable(rule.command, `this ${verdict} rule is not a simple command`));
     }
   }
   const allowed = rules.allow
@@ -84,22 +88,26 @@ function objections(
     .filter((pattern) => pattern !== null);
 
   return [
-    ...invocations.flatMap((invocation) => objectionsTo(invocation, stops, allowed)),
-    ...doubts
+    ...invocations.flatMap((invocation) => checkInvocation(invocation, blockingRules, allowed)),
+    ...uncertainties
       .filter(({ onlyUnderAllow }) => allowed !== undefined || !onlyUnderAllow)
       .map(({ about, reason }) => unjudgeable(about, reason)),
-    ...unreadable,
+    ...invalidRules,
   ];
 }
 
-function objectionsTo(invocation: Invocation, stops: readonly Stop[], allowed?: Pattern[]): Objection[] {
+function checkInvocation(
+  invocation: Invocation,
+  blockingRules: readonly BlockingRule[],
+  allowed?: Pattern[],
+): LayerViolation[] {
   const command = show(invocation.tokens);
-  const stopMatch = stopMatcher(invocation);
-  const matches = stops.map((stop) => ({ ...stop, match: stopMatch(stop.pattern) }));
+  const matchRule = blockingMatcher(invocation);
+  const matches = blockingRules.map((blocking) => ({ ...blocking, match: matchRule(blocking.pattern) }));
   const byRule = (verdict: Violation['verdict']) =>
     matches
-      .filter((stop) => stop.match === 'yes' && stop.verdict === verdict)
-      .map(({ rule: { command: rule, reason } }): Objection => {
+      .filter((blocking) => blocking.match === 'yes' && blocking.verdict === verdict)
+      .map(({ rule: { command: rule, reason } }): LayerViolation => {
         return { verdict, cause: 'rule', rule, ...(reason === undefined ? {} : { reason }), command };
       });
 
@@ -107,24 +115,25 @@ function objectionsTo(invocation: Invocation, stops: readonly Stop[], allowed?: 
   if (denials.length > 0) return denials;
 
   const asks = byRule('ask');
-  const open = matches
+  const possibleMatches = matches
     .filter(({ match }) => match === 'maybe')
     .map(({ verdict, rule }) => unjudgeable(command, `it may match the ${verdict} rule "${rule.command}"`));
-  if (!allowed || invocation.transparent || asks.length > 0) return [...asks, ...open];
+  if (!allowed || invocation.transparent || asks.length > 0) return [...asks, ...possibleMatches];
 
-  // An ask rule names a command too: `sudo apt` asks for what sudo runs, and does not refuse it.
+  // Ask rules count as listed too: with an ask rule `sudo apt`, the inner `apt` needs approval but is not
+  // denied.
   const named = [
     ...allowed,
-    ...stops.filter(({ verdict }) => verdict === 'ask').map(({ pattern }) => pattern),
+    ...blockingRules.filter(({ verdict }) => verdict === 'ask').map(({ pattern }) => pattern),
   ];
   const listed = best(named.map(allowMatcher(invocation)));
   if (listed === 'no') return [{ verdict: 'deny', cause: 'not_listed', rule: null, command }];
-  return listed === 'yes' || open.length > 0
-    ? open
+  return listed === 'yes' || possibleMatches.length > 0
+    ? possibleMatches
     : [unjudgeable(command, 'it may not be on the allow list')];
 }
 
-// It names no rule, so that a standing approval of a rule never covers what nobody could read.
-function unjudgeable(command: string, reason: string): Objection {
+// Has no rule, so that a permanent approval of a rule never covers a command that could not be analysed.
+function unjudgeable(command: string, reason: string): LayerViolation {
   return { verdict: 'ask', cause: 'unjudgeable', rule: null, reason, command };
 }

@@ -1,7 +1,7 @@
 import type { Command, SyntaxNode } from 'unbash';
 import { programName } from './tokens.js';
 
-/** The parser reads bash. For another shell, we look out for what that one would read differently. */
+/** The parser only understands bash. For other shells, we detect syntax that they would parse differently. */
 export type Dialect = 'bash' | 'sh' | 'zsh' | 'fish' | 'other';
 
 const dialects = new Map<string, Dialect>([
@@ -20,7 +20,7 @@ export function dialectOf(shell: string): Dialect {
 }
 
 export function readsDifferently(node: SyntaxNode, dialect: Dialect): boolean {
-  // Only to bash is `a[b; c]=d` one word.
+  // Only bash parses `a[b; c]=d` as one word.
   if (node.type === 'Assignment' && /[\s;&|]/.test(node.index?.text ?? '')) return dialect !== 'bash';
   if (dialect === 'sh') return differsInSh(node);
   if (dialect === 'zsh') return differsInZsh(node);
@@ -32,7 +32,7 @@ function differsInSh(node: SyntaxNode): boolean {
   if (node.type === 'AnsiCQuoted') return /\\'|\$\(|`/.test(node.text);
   if (node.type === 'ArithmeticExpansion') return node.text.startsWith('$[');
   if (node.type === 'Command') return hasWordsAfterBothStreams(node);
-  // To dash, `((a))` is two subshells and `[[ x || a ]]` is two commands.
+  // dash parses `((a))` as two subshells, and `[[ x || a ]]` as two commands.
   return node.type === 'ArithmeticCommand' || node.type === 'TestLogical';
 }
 
@@ -71,7 +71,7 @@ const sharedWithFish = new Set<SyntaxNode['type']>([
 ]);
 
 function differsInFish(node: SyntaxNode): boolean {
-  // fish has escapes in single quotes, and spells characters by their codes outside of any.
+  // fish allows escapes inside single quotes, and character codes such as \x41 outside quotes.
   if (node.type === 'SingleQuoted') return /\\['\\]/.test(node.text);
   if (node.type === 'Word' || node.type === 'Literal') return /\\[\w\n]|\{(?!\})/.test(bareText(node));
   if (node.type === 'CommandExpansion') return !node.text.startsWith('$(');
@@ -80,7 +80,7 @@ function differsInFish(node: SyntaxNode): boolean {
   return !sharedWithFish.has(node.type);
 }
 
-/** Text in which bash found nothing to expand. */
+/** The node's text if bash would expand nothing in it, or else an empty string. */
 function bareText(node: SyntaxNode): string {
   return node.type === 'Literal' || (node.type === 'Word' && !node.parts) ? node.text : '';
 }

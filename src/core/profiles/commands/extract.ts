@@ -1,7 +1,7 @@
 import { builtinBehaviour } from './builtins.js';
 import type { Dialect } from './dialects.js';
 import { gitBehaviour } from './git.js';
-import { shellBehaviour, waitsAtPrompt } from './shells.js';
+import { shellBehaviour, isInteractiveShell } from './shells.js';
 import { uncertain, run, type Behaviour, type Step } from './steps.js';
 import { readScript, type Parser } from './syntax.js';
 import { installedName, literal, programName, show, type Token } from './tokens.js';
@@ -9,9 +9,9 @@ import { wrapperBehaviour } from './wrappers.js';
 
 export interface Invocation {
   tokens: readonly Token[];
-  /** The wrappers that it runs under, each with its whole command. */
+  /** The wrappers that it runs under, such as `sudo`, each with its full command line. */
   under: readonly (readonly Token[])[];
-  /** An allow list need not name it. */
+  /** True if it does not need to be on an allow list. */
   transparent: boolean;
 }
 
@@ -21,22 +21,25 @@ export interface Uncertainty {
   onlyUnderAllow?: boolean;
 }
 
-/** All that would run, and all that could not be made out. It does not depend on any rule. */
+/** Every command that would run, and everything that could not be analysed. Independent of any rule. */
 export interface ExtractedCommands {
   invocations: Invocation[];
-  doubts: Uncertainty[];
+  uncertainties: Uncertainty[];
 }
 
-const longestScript = 256 * 1024;
-const deepestWrapping = 16;
-const mostSteps = 5000;
-const mostWords = 200_000;
+const MAX_SCRIPT_LENGTH = 256 * 1024;
+const MAX_DEPTH = 16;
+const MAX_STEPS = 5000;
+const MAX_WORDS = 200_000;
 
-const mostRereading = 200_000_000;
+const MAX_RESCANNED_CHARACTERS = 200_000_000;
 
-// The parser may read all that follows again for each substitution that opens.
+// The parser may rescan the rest of the text for each substitution, which takes quadratic time.
 function isTooLong(text: string): boolean {
-  return text.length > longestScript || (text.match(/[$<>]\(/g)?.length ?? 0) * text.length > mostRereading;
+  return (
+    text.length > MAX_SCRIPT_LENGTH ||
+    (text.match(/[$<>]\(/g)?.length ?? 0) * text.length > MAX_RESCANNED_CHARACTERS
+  );
 }
 
 interface Context {
@@ -47,33 +50,33 @@ interface Context {
 }
 
 export function extractCommands(parser: Parser, line: string, dialect: Dialect): ExtractedCommands {
-  return survey(parser, { kind: 'script', text: line, dialect }, line);
+  return extract(parser, { kind: 'script', text: line, dialect }, line);
 }
 
 export function extractCommandsFromArgv(parser: Parser, argv: readonly string[]): ExtractedCommands {
   const tokens = argv.map(literal);
   const [program = ''] = argv;
-  // Each line that is sent to it will be judged in its turn.
-  if (waitsAtPrompt(programName(program), tokens.slice(1))) {
-    return { invocations: [{ tokens, under: [], transparent: isInstalled(program) }], doubts: [] };
+  // An interactive shell runs nothing yet. Each line is checked when it is sent.
+  if (isInteractiveShell(programName(program), tokens.slice(1))) {
+    return { invocations: [{ tokens, under: [], transparent: isSystemProgram(program) }], uncertainties: [] };
   }
-  return survey(parser, run(tokens), show(tokens));
+  return extract(parser, run(tokens), show(tokens));
 }
 
-function survey(parser: Parser, first: Step, whole: string): ExtractedCommands {
+function extract(parser: Parser, first: Step, whole: string): ExtractedCommands {
   const invocations: Invocation[] = [];
-  const doubts: Uncertainty[] = [];
+  const uncertainties: Uncertainty[] = [];
   let steps = 0;
   let words = 0;
-  const exhausted = () => steps > mostSteps || words > mostWords;
+  const exhausted = () => steps > MAX_STEPS || words > MAX_WORDS;
 
   const follow = (step: Step, context: Context): void => {
     steps++;
     if (exhausted()) return;
     if (step.kind === 'doubt') {
       if (step.onlyIn && step.onlyIn !== context.dialect) return;
-      doubts.push({ ...step, about: step.about ?? context.about });
-    } else if (context.depth > deepestWrapping) {
+      uncertainties.push({ ...step, about: step.about ?? context.about });
+    } else if (context.depth > MAX_DEPTH) {
       follow(uncertain('it is nested too deeply'), context);
     } else if (step.kind === 'run') {
       followCommand(step.tokens, context);
@@ -93,17 +96,21 @@ function survey(parser: Parser, first: Step, whole: string): ExtractedCommands {
     if (program.unknown) return follow(uncertain('the command is not known until it runs'), inner);
 
     const behaviour = behaviourOf(programName(program.text), args, dialect);
-    invocations.push({ tokens, under, transparent: !!behaviour?.transparent && isInstalled(program.text) });
+    invocations.push({
+      tokens,
+      under,
+      transparent: !!behaviour?.transparent && isSystemProgram(program.text),
+    });
     for (const next of behaviour?.steps ?? []) follow(next, inner);
   };
 
   follow(first, { dialect: 'bash', about: whole, depth: 0, under: [] });
-  if (exhausted()) doubts.push({ about: whole, reason: 'it has too many commands' });
-  return { invocations, doubts };
+  if (exhausted()) uncertainties.push({ about: whole, reason: 'it has too many commands' });
+  return { invocations, uncertainties };
 }
 
-// A project's own ./env may do anything.
-const isInstalled = (path: string) => !installedName(path).includes('/');
+// Only system programs have known behaviour: a project's own ./env could do anything.
+const isSystemProgram = (path: string) => !installedName(path).includes('/');
 
 function behaviourOf(name: string, args: readonly Token[], dialect: Dialect): Behaviour | null {
   return (

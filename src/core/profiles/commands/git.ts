@@ -12,7 +12,9 @@ const harmlessSetting = /^((user|color|advice|init)\.|(commit\.gpgsign|core\.quo
 interface GitCall {
   /** The subcommand and its arguments. */
   subcommand: readonly Token[];
-  /** Whether the options leave the subcommand as it is. Many settings name a program to run. */
+  /**
+   * True if the global options cannot change what the subcommand does. Many settings name a program to run.
+   */
   plain: boolean;
   definesAlias: boolean;
 }
@@ -35,5 +37,5 @@ export function readGitCall(args: readonly Token[]): GitCall {
 
 export function gitBehaviour(name: string, args: readonly Token[]): Behaviour | null {
   if (name !== 'git' || !readGitCall(args).definesAlias) return null;
-  return { steps: [uncertain('a git alias can stand for any command')] };
+  return { steps: [uncertain('a git alias can run any command')] };
 }

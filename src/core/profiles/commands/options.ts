@@ -3,13 +3,13 @@ import { isOneWord, knownStart, literal, type Token } from './tokens.js';
 export interface Options {
   given: { name: string; value?: Token }[];
   operands: readonly Token[];
-  /** False if an unknown option or an expansion leaves open where the operands start. */
+  /** False if an unknown option or an expansion makes it unclear where the operands start. */
   certain: boolean;
 }
 
 /**
- * Reads leading options as getopt does. `known` lists them with spaces between:
- * `-u=` takes a value, and `-i?` takes one only if it is attached.
+ * Parses leading options like getopt. `known` is a space-separated list in which `-u=` takes a value, and
+ * `-i?` takes a value only if it is attached.
  */
 export function readOptions(args: readonly Token[], known: string): Options {
   const specs = new Set(known.split(/\s+/));
@@ -42,7 +42,7 @@ export function readOptions(args: readonly Token[], known: string): Options {
   return { given, operands: args.slice(next), certain };
 }
 
-/** The rest of a token, past some characters of its known start. */
+/** The token without its first `length` characters, which must be in its known prefix. */
 export function after({ text, unknown }: Token, length: number): Token {
   const rest = literal(text.slice(length));
   return unknown ? { ...rest, unknown: { ...unknown, start: unknown.start.slice(length) } } : rest;

@@ -1,20 +1,20 @@
 import type { Parser } from './syntax.js';
 import { couldBe, isOneWord, tokenOf, type Token } from './tokens.js';
 
-/** The words of a rule. `null` stands for any one token. */
+/** The words of a rule. `null` is a wildcard for one token. */
 export type Pattern = readonly (string | null)[];
 
 export type Match = 'yes' | 'maybe' | 'no';
 
-/** Null if the rule is anything but the words of one command. */
+/** Parses a rule. Null if it is not a single simple command. */
 export function readPattern(parser: Parser, rule: string): Pattern | null {
-  // As arguments, keywords such as `time` are ordinary words.
+  // Parse the rule as the arguments of `:`, so that keywords such as `time` are ordinary words.
   const source = `: ${rule.trim()}`;
   const { commands, errors } = parser.parse(source);
   const command = commands[0]?.command;
   if (errors?.length || command?.type !== 'Command' || command.end !== source.length) return null;
   if (command.args.length === 0 || command.redirects.length > 0) return null;
-  // Assignments are set aside before a command is matched, so such a rule would stop nothing.
+  // Assignments are stripped from a command before matching, so such a rule would never match.
   if (/^: \w+=/.test(source)) return null;
   return command.args.map((word) => (word.text === '*' ? null : tokenOf(word).text));
 }
@@ -26,7 +26,7 @@ export function matchPrefix(pattern: Pattern, tokens: readonly Token[]): Match {
     const word = pattern[at];
     if (word === undefined) break;
     const isLast = at === pattern.length - 1;
-    if ((word !== null && spells(token, word)) || (word === null && (isLast || isOneWord(token)))) {
+    if ((word !== null && matchesLiterally(token, word)) || (word === null && (isLast || isOneWord(token)))) {
       at++;
     } else if (isOneWord(token)) {
       if (word !== null && !couldBe(token, word)) return 'no';
@@ -34,15 +34,17 @@ export function matchPrefix(pattern: Pattern, tokens: readonly Token[]): Match {
       at++;
     } else {
       if (word === null || couldBe(token, word)) return 'maybe';
-      // Under nullglob, a glob that matches no file is no word at all.
+      // With nullglob, a glob that matches no file expands to nothing.
       match = 'maybe';
     }
   }
   return at === pattern.length ? match : 'no';
 }
 
-/** A rule that says `$HOME` or `*.log` means a command that says the same. A placeholder of xargs is no such word. */
-function spells({ text, unknown }: Token, word: string): boolean {
+/**
+ * A rule containing `$HOME` or `*.log` matches the same unexpanded text. An xargs placeholder does not match.
+ */
+function matchesLiterally({ text, unknown }: Token, word: string): boolean {
   return text === word && (!unknown || /[$`~*?[{]/.test(word));
 }
 

@@ -3,12 +3,12 @@ import type { Dialect } from './dialects.js';
 
 export type Span = readonly [start: number, end: number];
 
-/** Where in this node a `!`, `^` or `#` is only a character. */
+/** The part of this node in which `!`, `^` and `#` have no special meaning. */
 export function inertSpan(node: SyntaxNode, inDoubleQuotes: boolean, dialect: Dialect): Span | null {
   const whole = [node.pos, node.end] as const;
   if (node.type === 'HereDoc') return node.delimiter?.quoted ? [node.body.pos, node.body.end] : null;
   if (node.type === 'SimpleExpansion') return whole;
-  // History expansion comes before parsing, and may not see that "$( starts the quoting afresh.
+  // History expansion runs before parsing, and may miss that "$( starts a new quoting context.
   if (node.type === 'SingleQuoted' || node.type === 'AnsiCQuoted') return inDoubleQuotes ? null : whole;
   // zsh has none of bash's exceptions. It even drops the quote from `!"`, which leaves the string open.
   if (dialect === 'zsh') return null;
@@ -17,7 +17,7 @@ export function inertSpan(node: SyntaxNode, inDoubleQuotes: boolean, dialect: Di
   return node.type === 'Glob' ? [node.pos, node.pos + '[!'.length] : null;
 }
 
-/** Blanks the spans, so that what remains can be searched as plain text. */
+/** Blanks out the spans, so that the rest can be searched as plain text. */
 export function withoutSpans(line: string, spans: readonly Span[]): string {
   const characters = line.split('');
   for (const [start, end] of spans) characters.fill('_', start, end);

@@ -11,7 +11,7 @@ interface ShellCall {
   certain: boolean;
 }
 
-// Not getopt: in `bash -oc errexit 'ls'`, -o takes the next word and -c the first operand.
+// Shells do not use getopt: in `bash -oc errexit 'ls'`, -o takes the next word and -c the first operand.
 function readShellCall(name: string, args: readonly Token[]): ShellCall {
   let letters = '';
   let certain = true;
@@ -32,7 +32,7 @@ function readShellCall(name: string, args: readonly Token[]): ShellCall {
   const operands = args.slice(next);
   // With -k, `git A=1 push` is `git push`.
   certain &&= !letters.includes('k') && !args.slice(0, next).some(({ text }) => text === 'keyword');
-  // fish has options that carry commands, and reads on for options after the one for -c.
+  // fish has other options that take commands, and keeps parsing options after the value of -c.
   if (name === 'fish')
     certain &&= /^[ilNP]*c?$/.test(letters) && (!letters.includes('c') || operands.length < 2);
   return { letters, operands, certain };
@@ -49,7 +49,7 @@ export function shellBehaviour(name: string, args: readonly Token[]): Behaviour 
     return { steps: [...steps, script([first], dialectOf(name))], transparent: true };
   }
   if (!first || letters.includes('s') || /(^|\/)(dev|proc|fd)\/(.*\/)?(stdin|tty|\d+)$/.test(first.text)) {
-    return { steps: [uncertain('this shell reads its commands from its input')], transparent: true };
+    return { steps: [uncertain('this shell reads its commands from stdin')], transparent: true };
   }
   if (first.unknown && !/^[\w.]+\//.test(knownStart(first))) {
     steps.push(uncertain('its script is not known until it runs'));
@@ -57,7 +57,7 @@ export function shellBehaviour(name: string, args: readonly Token[]): Behaviour 
   return { steps };
 }
 
-/** The script and its arguments, if a shell is to run a file. */
+/** The script and its arguments if the command runs a shell script file, or else an empty list. */
 export function scriptFileCall(name: string, args: readonly Token[]): readonly Token[] {
   if (name === 'source' || name === '.') return args;
   if (!isShell(name)) return [];
@@ -65,8 +65,8 @@ export function scriptFileCall(name: string, args: readonly Token[]): readonly T
   return /[cs]/.test(letters) ? [] : operands;
 }
 
-/** Whether this starts a shell that does nothing but wait at its prompt. */
-export function waitsAtPrompt(name: string, args: readonly Token[]): boolean {
+/** Whether the command only starts an interactive shell. */
+export function isInteractiveShell(name: string, args: readonly Token[]): boolean {
   const { letters, operands, certain } = readShellCall(name, args);
   return isShell(name) && certain && operands.length === 0 && !letters.includes('c');
 }

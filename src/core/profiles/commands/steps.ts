@@ -1,16 +1,16 @@
 import type { Dialect } from './dialects.js';
 import type { Token } from './tokens.js';
 
-/** Something that a line or a program goes on to do. */
+/** One effect of a command line: it runs a command, runs a script, or does something we cannot analyse. */
 export type Step =
   | { kind: 'run'; tokens: readonly Token[] }
   | { kind: 'script'; text: string; dialect: Dialect }
   | { kind: 'doubt'; reason: string; about?: string; onlyUnderAllow?: boolean; onlyIn?: Dialect };
 
-/** What is known of a program, given its arguments. */
+/** What a known program does with its arguments. */
 export interface Behaviour {
   steps: Step[];
-  /** It does nothing but its steps, so an allow list need not name it. */
+  /** True if it has no effect besides its steps, so it does not need to be on an allow list. */
   transparent?: boolean;
 }
 

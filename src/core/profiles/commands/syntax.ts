@@ -8,11 +8,11 @@ import { assign } from './variables.js';
 
 export type Parser = Pick<typeof Unbash, 'parse' | 'forEachChild'>;
 
-const deepestNode = 200;
+const MAX_NODE_DEPTH = 200;
 const substitution = /\$\(|`/;
 
 interface SyntaxContext {
-  /** What the positions of nodes refer to. A script in backticks may have a text of its own. */
+  /** The text that node positions refer to. A script in backticks may have its own. */
   source: string;
   depth: number;
   inDoubleQuotes: boolean;
@@ -20,53 +20,52 @@ interface SyntaxContext {
   ignoresQuotes: boolean;
 }
 
-/** Every simple command in the text, wherever it stands, and every doubt that its syntax raises. */
+/** Finds every simple command in the text, at any depth, and all syntax that cannot be analysed. */
 export function readScript(parser: Parser, text: string, dialect: Dialect, typed: boolean): Step[] {
   const steps: Step[] = [];
   const inert: Span[] = [];
   const quoted: Span[] = [];
 
   const visit = (node: SyntaxNode, outer: SyntaxContext) => {
-    if (outer.depth > deepestNode) {
+    if (outer.depth > MAX_NODE_DEPTH) {
       steps.push(uncertain('it is nested too deeply', text));
       return;
     }
-    const workspace = enter(node, outer);
-    const about = workspace.source.slice(node.pos, node.end) || text;
-    for (const step of stepsOf(node, workspace))
-      steps.push(step.kind === 'doubt' ? { ...step, about } : step);
+    const context = enter(node, outer);
+    const about = context.source.slice(node.pos, node.end) || text;
+    for (const step of stepsOf(node, context)) steps.push(step.kind === 'doubt' ? { ...step, about } : step);
     if (readsDifferently(node, dialect))
       steps.push(uncertain(`${dialect} may read this differently from bash`, about));
-    if (workspace.source === text) {
+    if (context.source === text) {
       const span = inertSpan(node, outer.inDoubleQuotes, dialect);
       if (span) inert.push(span);
       if (node.type === 'DoubleQuoted') {
         for (const part of node.parts) if (part.type === 'Literal') quoted.push([part.pos, part.end]);
       }
     }
-    parser.forEachChild(node, (child) => visit(child, workspace));
+    parser.forEachChild(node, (child) => visit(child, context));
   };
 
   try {
     visit(parser.parse(text), { source: text, depth: 0, inDoubleQuotes: false, ignoresQuotes: false });
   } catch {
-    // The parser recurses, and a long enough chain of anything exhausts the stack.
+    // The parser is recursive, so a long enough chain overflows the stack.
     steps.push(uncertain('it could not be parsed', text));
   }
 
   const bare = withoutSpans(text, inert);
-  const doubts = [
-    dialect === 'other' && 'the rules cannot read the language of this shell',
+  const reasons = [
+    dialect === 'other' && 'the rules cannot parse the syntax of this shell',
     endsInBackslash(text) && 'it is incomplete',
     /[<>$(]\\\n/.test(bare) && 'a line break may split an operator',
     /[\0-\b\v-\x1f\x7f]/.test(text) && 'it contains a control character',
     typed && dialect !== 'fish' && expandsHistory(bare) && 'it may expand a command from the history',
-    // At zsh's prompt `#` starts no comment, and fish reads past one inside brackets.
+    // At a zsh prompt `#` does not start a comment, and neither does it inside brackets in fish.
     ((typed && dialect === 'zsh') || (dialect === 'fish' && bare.includes('['))) &&
       /(^|[\s;&|()])#/.test(withoutSpans(bare, quoted)) &&
-      `${dialect} may run what bash takes for a comment`,
+      `${dialect} may run what bash treats as a comment`,
   ];
-  return [...steps, ...doubts.filter((reason) => reason !== false).map((reason) => uncertain(reason, text))];
+  return [...steps, ...reasons.filter((reason) => reason !== false).map((reason) => uncertain(reason, text))];
 }
 
 function enter(node: SyntaxNode, outer: SyntaxContext): SyntaxContext {
@@ -87,21 +86,23 @@ function enter(node: SyntaxNode, outer: SyntaxContext): SyntaxContext {
   };
 }
 
-function stepsOf(node: SyntaxNode, workspace: SyntaxContext): Step[] {
+function stepsOf(node: SyntaxNode, context: SyntaxContext): Step[] {
   if (node.type === 'Command') return node.name ? [run([node.name, ...node.args].map(tokenOf))] : [];
   if (node.type === 'Assignment') {
-    return isOdd(node) ? [uncertain('this assignment may hide a command')] : assign(node.name, valueOf(node));
+    return mayHideCommand(node)
+      ? [uncertain('this assignment may hide a command')]
+      : assign(node.name, valueOf(node));
   }
   if (node.type === 'For' || node.type === 'Select') return assign(node.name.value);
   if (node.type === 'ParameterExpansion' && node.operation?.operator.endsWith('=')) {
     return node.prefix === '!' ? [uncertain('it can set any variable')] : assign(node.parameter);
   }
-  const reason = doubtAbout(node, workspace);
+  const reason = uncertaintyReason(node, context);
   return reason ? [uncertain(reason)] : [];
 }
 
-/** The parser does not look inside `a=(...)more`, nor for a process substitution in a subscript. */
-function isOdd({ value, index }: Assignment): boolean {
+/** The parser does not look inside `a=(...)more`, or for a process substitution in a subscript. */
+function mayHideCommand({ value, index }: Assignment): boolean {
   return (value.type === 'Word' && value.text.startsWith('(')) || /[<>]\(/.test(index?.text ?? '');
 }
 
@@ -109,7 +110,7 @@ function valueOf({ value, append }: Assignment) {
   return value.type === 'Word' && !append ? tokenOf(value) : anyWords;
 }
 
-function doubtAbout(node: SyntaxNode, workspace: SyntaxContext): string | false {
+function uncertaintyReason(node: SyntaxNode, context: SyntaxContext): string | false {
   if (node.type === 'Script')
     return node.errors?.[0] ? `it does not parse: ${node.errors[0].message}` : false;
   if (node.type === 'HereDoc') return !node.closing && 'its here-document does not end';
@@ -117,7 +118,7 @@ function doubtAbout(node: SyntaxNode, workspace: SyntaxContext): string | false 
   if (node.type === 'Word') return quotesSubscript(node) && 'a quoted subscript may run a command later';
   if (node.type === 'SingleQuoted' || node.type === 'AnsiCQuoted') {
     // In "${a:-$'...'}" the decoded text is expanded once more.
-    const expanded = workspace.ignoresQuotes || (node.type === 'AnsiCQuoted' && workspace.inDoubleQuotes);
+    const expanded = context.ignoresQuotes || (node.type === 'AnsiCQuoted' && context.inDoubleQuotes);
     return expanded && substitution.test(node.value) && 'quotes do not stop a command here';
   }
   if (expandsTwice(node)) return 'bash expands this twice, so quotes do not stop a command';
@@ -125,7 +126,7 @@ function doubtAbout(node: SyntaxNode, workspace: SyntaxContext): string | false 
   return node.type === 'Unknown' && 'it is not an expansion that bash knows';
 }
 
-/** The word without its quoting, and with a blank for each expansion. */
+/** The word without its quoting, and with `_` in place of each expansion. */
 function plainText({ value, parts }: Word): string {
   const pieces = parts?.flatMap<WordPart>((part) => (part.type === 'DoubleQuoted' ? part.parts : [part]));
   return pieces?.map((piece) => ('value' in piece ? piece.value : '_')).join('') ?? value;
@@ -133,13 +134,15 @@ function plainText({ value, parts }: Word): string {
 
 const quotesCommand = (word: Word) => substitution.test(plainText(word));
 
-/** bash runs the command in `a[$(command)]` whenever it takes that text for a number or a name. */
+/**
+ * bash runs the command in `a[$(command)]` whenever it evaluates that text as a number or a variable name.
+ */
 function quotesSubscript(word: Word): boolean {
   return plainText(word)
     .split(']')
-    .some((stretch) => {
-      const open = stretch.search(/\w\[/);
-      return open >= 0 && substitution.test(stretch.slice(open));
+    .some((segment) => {
+      const open = segment.search(/\w\[/);
+      return open >= 0 && substitution.test(segment.slice(open));
     });
 }
 

@@ -1,18 +1,18 @@
 import { posix } from 'node:path';
 import type { CommandArgument, WordPart } from 'unbash';
 
-/** One word of a command, as far as it is known before the shell expands it. */
+/** One word of a command, as far as it is known before shell expansion. */
 export interface Token {
-  /** Without its quoting. Expansions stay as they were written. */
+  /** The word with its quoting removed. Expansions are left as written. */
   text: string;
-  /** As it was written, for showing. */
+  /** The word as written, for display. */
   source: string;
   /** Absent when `text` is exactly what the program receives. */
   unknown?: Unknown;
 }
 
 interface Unknown {
-  /** One word, any number that start and end alike (a glob), or any words at all. */
+  /** What it expands to: one word, any number with the same prefix and suffix (a glob), or anything. */
   words: 'one' | 'alike' | 'any';
   start: string;
   end: string;
@@ -33,7 +33,7 @@ export function tokenOf(word: CommandArgument): Token {
     return value.unknown ? { ...token, unknown: { words: 'one', start: name, end: '' } } : token;
   }
   const token = { text: word.value, source: word.text };
-  // A lone tilde is a variable in disguise. One that starts a path still ends in a known name.
+  // A lone tilde expands like a variable. In a longer path, the last component is still known.
   if (/^~[\w+-]*$/.test(word.text)) return { ...token, unknown: { words: 'one', start: '', end: '' } };
   const unknown = unknownIn(word.parts ?? []);
   return unknown ? { ...token, unknown } : token;
@@ -47,7 +47,7 @@ function unknownIn(parts: readonly WordPart[]): Unknown | null {
   const isGap = (piece: Piece) => typeof piece !== 'string';
   const textOf = (some: Piece[]) => some.filter((piece) => typeof piece === 'string').join('');
   const start = textOf(pieces.slice(0, pieces.findIndex(isGap)));
-  // What follows a variable may be a modifier of it in zsh, or an index in fish.
+  // The text after a variable may be a modifier in zsh, or an index in fish.
   const end = gaps.includes('one') ? '' : textOf(pieces.slice(pieces.findLastIndex(isGap) + 1));
   if (gaps.includes('any')) return { words: 'any', start, end: '' };
   return { words: gaps.includes('alike') ? 'alike' : 'one', start, end };
@@ -66,7 +66,7 @@ function piecesOf(part: WordPart, quoted: boolean): Piece[] {
       return part.parts.flatMap((inner) => piecesOf(inner, true));
     case 'SimpleExpansion':
     case 'ParameterExpansion':
-      // "$@" and "${list[@]}" are many words even in quotes, and "${!name}" may lead to either.
+      // "$@" and "${list[@]}" expand to several words even in quotes, and "${!name}" may refer to either.
       return [{ gap: quoted && !/@|^\$\{!/.test(part.text) ? 'one' : 'any' }];
     case 'CommandExpansion':
       return [{ gap: quoted ? 'one' : 'any' }];
@@ -87,13 +87,13 @@ export function couldBe({ text, unknown }: Token, word: string): boolean {
 
 export const isOneWord = ({ unknown }: Token): boolean => !unknown || unknown.words === 'one';
 
-/** The part of the token that no expansion can change. */
+/** The prefix of the token that no expansion can change. */
 export const knownStart = ({ text, unknown }: Token): string => unknown?.start ?? text;
 
-/** In lower case, because macOS finds `git` when asked for `GIT`. */
+/** Lower-cased, because on macOS `GIT` also runs `git`. */
 export const programName = (path: string): string => posix.basename(path).toLowerCase();
 
-/** The name of a program that is looked up, or lies where the system keeps its own. Otherwise its path. */
+/** Strips a system directory such as /usr/bin from a program's path. Other paths are unchanged. */
 export function installedName(path: string): string {
   return path.replace(/^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/, '');
 }

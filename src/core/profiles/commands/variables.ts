@@ -1,12 +1,12 @@
 import { uncertain, script, type Step } from './steps.js';
 import { anyWords, type Token } from './tokens.js';
 
-// A shell runs these, or reads later lines by them, without being given a command.
+// Variables that a shell runs by itself, or that change how it parses later lines.
 const hooks = new Set(
   `PROMPT_COMMAND PS0 PS1 PS2 PS3 PS4 MAILPATH BASH_ENV BASH_ALIASES BASH_CMDS histchars HISTCHARS INPUTRC
    ZDOTDIR`.split(/\s+/),
 );
-// Elsewhere these are ordinary names.
+// These are special only in zsh.
 const zshHooks = new Set(
   `PROMPT RPROMPT RPS1 NULLCMD READNULLCMD aliases galiases saliases functions commands
    precmd_functions preexec_functions chpwd_functions`.split(/\s+/),
@@ -15,7 +15,7 @@ const hookFamilies = /^(BASH_FUNC_|GIT_CONFIG_(KEY_|PARAMETERS))/;
 const holdsCommand = /^((GIT_)?(PAGER|EDITOR)|VISUAL|GIT_(SSH_COMMAND|SEQUENCE_EDITOR|EXTERNAL_DIFF))$/;
 const choosesProgram = /^(PATH|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 
-/** What may come of setting a variable. */
+/** The possible effects of setting a variable. */
 export function assign(name: string, value: Token = anyWords): Step[] {
   if (hooks.has(name) || hookFamilies.test(name)) return [uncertain(`${name} can run commands later`)];
   if (zshHooks.has(name)) return [{ kind: 'doubt', reason: `${name} can run commands later`, onlyIn: 'zsh' }];

@@ -6,11 +6,11 @@ import { assign } from './variables.js';
 /** A program that runs the command in its arguments. */
 interface Wrapper {
   options?: string;
-  /** With one of these options it runs nothing. */
+  /** With any of these options, it runs no command. */
   idleWith?: string[];
-  /** How many operands of its own come before the command. */
+  /** How many of its own operands come before the command. */
   skips?: number;
-  /** It must be on an allow list itself, because it adds rights or effects. */
+  /** The wrapper itself must be on an allow list, because it adds privileges or side effects. */
   listed?: true;
   steps?: (command: readonly Token[], given: Options['given']) => Step[];
 }
@@ -66,7 +66,7 @@ const wrappers = new Map<string, Wrapper>(
       listed: true,
       steps: withInput,
     },
-    // Words that zsh and fish put before a command.
+    // Command prefixes in zsh and fish.
     '-': {},
     and: {},
     begin: {},
@@ -93,7 +93,7 @@ export function wrapperBehaviour(name: string, args: readonly Token[]): Behaviou
   if (!certain || operands.slice(0, skips).some((token) => token.unknown)) {
     steps.push(uncertain(`it is not clear what ${name} runs with these arguments`));
   }
-  // Alone, `env` prints every secret, and that is an effect of its own.
+  // Without a command, `env` prints every secret, so it is not transparent.
   return { steps, transparent: !listed && steps.some((step) => step.kind === 'run') };
 }
 
@@ -112,7 +112,7 @@ function withInput(command: readonly Token[], given: Options['given']): Step[] {
   const replace = given.findLast(({ name }) => ['-I', '-i', '--replace'].includes(name));
   if (replace?.value?.unknown) return [uncertain('what xargs replaces is not known until it runs')];
   const filled = replace ? fillIn(command, replace.value?.text ?? '{}', 'one') : command;
-  // A later -L or -n cancels the replacing, and input is appended again.
+  // A later -L or -n turns replacement off, and the input is appended again.
   const appends = !replace || given.some(({ name }) => /^(-[Lln]|--max-(args|lines))$/.test(name));
   return [run(appends ? [...filled, anyWords] : filled)];
 }
@@ -127,18 +127,18 @@ function fillIn(command: readonly Token[], placeholder: string, words: 'one' | '
 }
 
 const findActions = ['-exec', '-execdir', '-ok', '-okdir'];
-const mostFindActions = 32;
+const MAX_FIND_ACTIONS = 32;
 
 function findSteps(args: readonly Token[]): Step[] {
   const starts = args.flatMap(({ text }, index) => (findActions.includes(text) ? [index + 1] : []));
-  const steps = starts.slice(0, mostFindActions).map((start) => {
+  const steps = starts.slice(0, MAX_FIND_ACTIONS).map((start) => {
     const rest = args.slice(start);
     const end = rest.findIndex(
       ({ text }, at) => text === ';' || (text === '+' && rest[at - 1]?.text === '{}'),
     );
     return run(fillIn(end < 0 ? rest : rest.slice(0, end), '{}', rest[end]?.text === '+' ? 'alike' : 'one'));
   });
-  if (starts.length > mostFindActions) steps.push(uncertain('it has too many actions'));
+  if (starts.length > MAX_FIND_ACTIONS) steps.push(uncertain('it has too many actions'));
   if (mayHideAction(args)) steps.push(uncertain('an expansion may become an -exec'));
   return steps;
 }
@@ -148,7 +148,7 @@ function mayHideAction(args: readonly Token[]): boolean {
   return args.some((token, index) => {
     if (!token.unknown || !findActions.some((action) => couldBe(token, action))) return false;
     if (token.unknown.words === 'any' || token.source.includes(',')) return true;
-    // As one word, it would still need a command after it, and an end to that.
+    // If it expands to one word, it is an action only when a command and a terminator follow it.
     return index + 1 < lastEnd && !/^[-(!)]/.test(args[index + 1]?.text ?? '');
   });
 }

@@ -12,45 +12,47 @@ export function requireSupportedPlatform({ platform, arch }: { platform: string;
   if (platform === 'linux' && filteredArchitectures.includes(arch)) return;
   throw unavailable(
     `The sandbox needs Linux on x86-64 or arm64, and this is ${platform} on ${arch}.`,
-    'Run leasemux in a Linux virtual machine, or use a profile that does not confine.',
+    'Run leasemux in a Linux virtual machine, or use a profile that needs no sandbox.',
   );
 }
 
 export function programMissing(program: string, packageName: string): LeasemuxError {
   return unavailable(
-    `The sandbox needs ${program}, which is not installed, or not on PATH outside the folders that it may write to.`,
-    `Install the ${packageName} package, as in: sudo apt-get install ${packageName}`,
+    `The sandbox needs ${program}, which was not found on PATH. Directories that the sandbox can write to are not searched.`,
+    `Install the ${packageName} package, for example: sudo apt-get install ${packageName}`,
   );
 }
 
-export function startsOutOfReach(cwd: string): LeasemuxError {
+export function cwdInaccessible(cwd: string): LeasemuxError {
   return unavailable(
-    `The terminal would start in ${cwd}, which its sandbox cannot reach.`,
-    'Start it in another directory, or name this one under paths.show in the profile.',
+    `Cannot start the terminal in ${cwd}: its sandbox has no access to that directory.`,
+    'Start it in another directory, or add this one to paths.show in the profile.',
   );
 }
 
-function remedyFor(complaint: string): string {
-  if (/namespace|[ug]id map|RTM_NEW/.test(complaint)) {
+function hintFor(reason: string): string {
+  if (/namespace|[ug]id map|RTM_NEW/.test(reason)) {
     return (
       'User namespaces are restricted here. On Ubuntu 24.04 and later, give bwrap an AppArmor profile that ' +
       'allows "userns". Elsewhere, check the sysctls user.max_user_namespaces and ' +
-      'kernel.unprivileged_userns_clone. A container must be started with leave to create namespaces.'
+      'kernel.unprivileged_userns_clone. A container must be started with permission to create namespaces.'
     );
   }
-  return /mount proc|pivot_root|make \/ slave/.test(complaint)
+  return /mount proc|pivot_root|make \/ slave/.test(reason)
     ? 'This looks like a container that forbids mounts. Allow them, or run leasemux outside it.'
     : 'Check the paths in the profile, and that this works: bwrap --unshare-user --ro-bind / / true';
 }
 
-/** Only a real launch tells whether the sandbox works. `argv` is that of a sandbox that runs `true`. */
+/**
+ * Tests the sandbox by starting one, which is the only reliable check. The argv must run `true` in a sandbox.
+ */
 export async function probeSandbox(
   [program = '', ...args]: readonly string[],
   env: Environment,
 ): Promise<void> {
   const { status, stderr, timedOut } = await execute(program, args, { env, timeoutMs: PROBE_TIMEOUT_MS });
   if (status === 0) return;
-  const ending = timedOut ? 'it did not answer in time' : `it ended with status ${status ?? 'unknown'}`;
-  const complaint = stderr.trim().split('\n').at(-1) || ending;
-  throw unavailable(`The sandbox cannot start: ${complaint.replace(/\.$/, '')}.`, remedyFor(complaint));
+  const ending = timedOut ? 'it timed out' : `it exited with status ${status ?? 'unknown'}`;
+  const reason = stderr.trim().split('\n').at(-1) || ending;
+  throw unavailable(`The sandbox cannot start: ${reason.replace(/\.$/, '')}.`, hintFor(reason));
 }

@@ -1,7 +1,7 @@
 import { delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../../system/environment.js';
 import { findProgram, isWithin, readIfPossible, realPathOrNull } from '../../system/files.js';
-import { programMissing, requireSupportedPlatform, startsOutOfReach } from './availability.js';
+import { programMissing, requireSupportedPlatform, cwdInaccessible } from './availability.js';
 import { installCommitGuard } from './commit-guard.js';
 import { type Confinement, isConfining, summarise } from './confinement.js';
 import { mountArguments } from './mounts.js';
@@ -14,21 +14,21 @@ export { probeSandbox } from './availability.js';
 export { socketVariables } from './known-paths.js';
 
 export interface SandboxOptions extends Exceptions {
-  /** Only read, for PATH and TMUX_TMPDIR. The sandbox inherits the environment that it is started with. */
+  /** Used only to read PATH and TMUX_TMPDIR. The sandbox inherits the environment that it is started with. */
   env: Environment;
   cwd: string;
   argv: readonly string[];
-  /** Where the seccomp program is written. The commit guard goes beside it. */
+  /** Where to write the seccomp program. The commit guard is written next to it. */
   filterPath: string;
 }
 
-// bubblewrap takes its filter only from a descriptor, and tmux passes none.
+// bubblewrap reads its seccomp filter only from a file descriptor, and tmux cannot pass one.
 const OPEN_FILTER = 'exec "$@" 9<"$0"';
 
-// In bubblewrap's process group, Ctrl-C would end the sandbox, and tmux would call the program "bwrap".
-// Shells need this too, and it must be bash: that group has no number inside, and dash exits with 2 when
-// it cannot hand the terminal back. Nobody could resume a stopped job, so that is done here, by recursion
-// because a stop breaks bash's loops.
+// Runs the program as a foreground job. In bubblewrap's process group, Ctrl-C would kill the sandbox, and
+// tmux would report the command as "bwrap". Shells need this too, and the wrapper must be bash: that group
+// has no id inside the pid namespace, and dash exits with 2 when it cannot give the terminal back. The script
+// also resumes a stopped job, since nothing else could. It recurses because a stop breaks bash's loops.
 const RUN_AS_JOB = [
   '[ -t 0 ] || exec -- "$@"',
   'finish() { [ -n "$(jobs -s)" ] || exit "$1"; fg >/dev/null; finish $?; }',
@@ -37,7 +37,9 @@ const RUN_AS_JOB = [
   'finish $?',
 ].join('; ');
 
-/** Skips what an earlier sandbox could have planted, such as node_modules/.bin/bwrap. */
+/**
+ * Finds a program on PATH, skipping any that a sandbox could have written, such as node_modules/.bin/bwrap.
+ */
 function findTool(name: string, env: Environment, root: string, view: View): string | undefined {
   const isPlantable = (path: string) =>
     view.accessAt(path) === 'write' && (isWithin(root, path) || view.accessAt('/') !== 'write');
@@ -49,14 +51,16 @@ function findTool(name: string, env: Environment, root: string, view: View): str
     .find((path) => !isPlantable(path));
 }
 
-/** prlimit fails if it is asked to raise the limit. */
+/** The current hard limit. prlimit fails if it is asked to raise it. */
 function inheritedProcessLimit(): number {
   return Number(
     /^Max processes +\S+ +(\d+)/m.exec(readIfPossible('/proc/self/limits') ?? '')?.[1] ?? Infinity,
   );
 }
 
-/** The argv that runs `options.argv` under an expanded confinement. It holds for the files that exist now. */
+/**
+ * Wraps `options.argv` in a sandbox, based on the files that exist now. Patterns must already be expanded.
+ */
 export function sandboxArgv(confinement: Confinement, options: SandboxOptions): string[] {
   if (!isConfining(confinement)) return [...options.argv];
   requireSupportedPlatform(process);
@@ -66,7 +70,7 @@ export function sandboxArgv(confinement: Confinement, options: SandboxOptions): 
   writeSeccompProgram(filterPath);
   const view = buildView(confinement, { ...options, readOnly: [...options.readOnly, filterPath] }, env);
   const cwd = realPathOrNull(options.cwd) ?? options.cwd;
-  if (view.accessAt(cwd) === 'none') throw startsOutOfReach(cwd);
+  if (view.accessAt(cwd) === 'none') throw cwdInaccessible(cwd);
 
   const tool = (name: string, packageName: string) => {
     const path = findTool(name, env, confinement.root, view);
@@ -86,11 +90,11 @@ export function sandboxArgv(confinement: Confinement, options: SandboxOptions): 
       ...placeholderArguments(placeholdersFor(checkouts, [...bubblewrap([]), 'git'], env)),
       ...installCommitGuard(checkouts, join(dirname(filterPath), 'git')),
     ]),
-    // Set inside, where the kernel counts this sandbox's processes and not all of the user's.
+    // Set the limit inside the sandbox, where the kernel counts only its processes and not all of the user's.
     ...(maxProcesses === null
       ? []
       : [tool('prlimit', 'util-linux'), `--nproc=${Math.min(maxProcesses, inheritedProcessLimit())}`, '--']),
-    // -p keeps BASH_ENV and exported functions from acting on this script.
+    // -p stops BASH_ENV and exported functions from affecting this script.
     ...[tool('bash', 'bash'), '--norc', '-pc', RUN_AS_JOB, 'sandbox', ...argv],
   ];
 }

@@ -1,5 +1,5 @@
-// Placeholders do not stop `git commit PATH` or `git rm` from deleting a hidden file, so a hook refuses that
-// commit. It is configured through the sandbox's environment, and the repository stays as it is.
+// Placeholders do not stop `git commit PATH` or `git rm` from deleting a hidden file, so a git hook rejects
+// such commits. The hook is configured through the sandbox's environment, so the repository is not modified.
 import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { makeFolder } from '../../system/files.js';
@@ -8,7 +8,7 @@ import type { MaskedCheckout } from './tracked-files.js';
 
 const MOUNT_POINT = '/run/leasemux/git';
 
-// Ours take the place of the repository's hooks, so each of these must pass its call on.
+// Our hooks directory replaces the repository's, so each of these hooks must forward to the original.
 const hookNames = `
   applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg commit-msg
   post-commit pre-rebase post-checkout post-merge pre-push pre-receive update post-receive post-update
@@ -16,7 +16,7 @@ const hookNames = `
   .trim()
   .split(/\s+/);
 
-/** A mask with shown paths needs a list of its own: an exclusion would also cover the masks inside those. */
+/** A mask with shown paths needs its own list: its exclusions would also exclude the masks nested in them. */
 function pathspecLists({ checkout, masks }: MaskedCheckout): string[][] {
   const pathspec = (magic: string, path: string) => `:(top,${magic})${relative(checkout, path)}`;
   const listOf = ({ path, shown }: (typeof masks)[number]) => [
@@ -29,7 +29,7 @@ function pathspecLists({ checkout, masks }: MaskedCheckout): string[][] {
   ].filter((list) => list.length > 0);
 }
 
-// prepare-commit-msg, because --no-verify skips pre-commit.
+// Uses prepare-commit-msg, because --no-verify skips pre-commit.
 function hookScript(checkout: MaskedCheckout): string {
   const listDeleted = 'git diff --cached --name-only --no-renames --diff-filter=D --';
   return `#!/bin/sh
@@ -52,10 +52,10 @@ hook=$(unset GIT_CONFIG_PARAMETERS; git rev-parse --git-path hooks)/$name
 `;
 }
 
-/** A path as a pattern that matches only itself, in the quotes of a config section's name. */
+/** Escapes a path for an `includeIf` condition: first as a glob, then as a quoted config section name. */
 const asCondition = (path: string) => path.replace(/[\\*?[]/g, '\\$&').replace(/[\\"]/g, '\\$&');
 
-/** Writes the hooks into `folder`, and returns bubblewrap's arguments that put them into effect. */
+/** Writes the hooks into `folder`, and returns the bubblewrap arguments that enable them. */
 export function installCommitGuard(checkouts: readonly MaskedCheckout[], folder: string): string[] {
   if (checkouts.length === 0) return [];
   rmSync(folder, { recursive: true, force: true });

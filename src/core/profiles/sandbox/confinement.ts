@@ -3,7 +3,10 @@ import { isWithin } from '../../system/files.js';
 import { type Access, boundaries, confines, layerAccess, type Site } from './layer.js';
 import { credentialPaths, scratchFolders } from './known-paths.js';
 
-/** Plain JSON. Every layer applies, so adding one can only narrow. */
+/**
+ * The sandbox settings of a profile, as plain JSON. Every layer applies, so adding one can only restrict
+ * further.
+ */
 export interface Confinement {
   root: string;
   home: string;
@@ -15,7 +18,7 @@ export type Summary = Pick<Layer, 'mode' | 'network' | 'hideVariables' | 'maxPro
 const modes: readonly Mode[] = ['read-only', 'workspace-write', 'full-access'];
 const accesses: readonly Access[] = ['none', 'read', 'write'];
 
-/** Whether it needs a sandbox at all. */
+/** Whether any layer needs a sandbox. */
 export function isConfining({ layers }: Confinement): boolean {
   return layers.some(confines);
 }
@@ -34,7 +37,9 @@ function siteOf({ root, home }: Confinement): Site {
   return { root, home, credentials: credentialPaths(home), checkouts: [], gitFolders: [] };
 }
 
-/** The least that any layer gives to the host's `path`. A launch passes the `site` that it found on disk. */
+/**
+ * The lowest access that any layer grants to the host path. A launch passes the `site` that it found on disk.
+ */
 export function accessAt(confinement: Confinement, path: string, site = siteOf(confinement)): Access {
   const given = confinement.layers.map((layer) => layerAccess(layer, site, path));
   return accesses.find((access) => given.includes(access)) ?? 'write';
@@ -61,7 +66,7 @@ export function isHiddenVariable({ layers }: Confinement, name: string): boolean
 const isSubset = <T>(items: readonly T[] = [], of: readonly T[] = []) =>
   items.every((item) => of.some((other) => JSON.stringify(item) === JSON.stringify(other)));
 
-/** Whether `layer` hides all that the patterns of `other` do, whichever files they match. */
+/** Whether `layer` hides everything that the patterns of `other` hide, whatever files they match. */
 function coversPatterns(layer: Layer, other: Layer): boolean {
   const exceptions = ({ show, mounts }: Layer) => [...show, ...mounts.map(({ path }) => path)];
   return (
@@ -71,8 +76,8 @@ function coversPatterns(layer: Layer, other: Layer): boolean {
   );
 }
 
-/** The layer with all that its show patterns could match shown. */
-function atItsWidest(layer: Layer, { credentials }: Site): Layer {
+/** The most permissive reading of the layer: everything that its show patterns could match is shown. */
+function mostPermissive(layer: Layer, { credentials }: Site): Layer {
   const bases = (layer.showPatterns ?? []).map(({ base }) => base);
   const couldMatch = (path: string) => bases.some((base) => isWithin(base, path));
   return {
@@ -82,32 +87,36 @@ function atItsWidest(layer: Layer, { credentials }: Site): Layer {
   };
 }
 
-function givesNoMorePaths(terminal: Confinement, agent: Confinement): boolean {
-  // Patterns are compared without the disk, so a doubt counts against the terminal.
+function hasNoMorePathAccess(terminal: Confinement, agent: Confinement): boolean {
+  // Patterns are compared without reading the disk, so when in doubt the terminal counts as less confined.
   const isSameSite = terminal.root === agent.root && terminal.home === agent.home;
   const unshared = agent.layers.filter((layer) => !isSameSite || !isSubset([layer], terminal.layers));
-  const has = { ...terminal, layers: terminal.layers.map((layer) => atItsWidest(layer, siteOf(terminal))) };
-  const may = { ...agent, layers: unshared };
+  const actual = {
+    ...terminal,
+    layers: terminal.layers.map((layer) => mostPermissive(layer, siteOf(terminal))),
+  };
+  const allowed = { ...agent, layers: unshared };
   const rank = (confinement: Confinement, path: string) => accesses.indexOf(accessAt(confinement, path));
   return (
     unshared.every(
       (layer) => !layer.hidePatterns || terminal.layers.some((own) => coversPatterns(own, layer)),
     ) &&
-    [has, may]
+    [actual, allowed]
       .flatMap((confinement) => boundaries(confinement.layers, siteOf(confinement)))
-      .every((path) => rank(has, path) <= rank(may, path))
+      .every((path) => rank(actual, path) <= rank(allowed, path))
   );
 }
 
-/** Whether typing into `terminal` gives an agent nothing that its own confinement withholds. */
+/** Whether an agent gains no access beyond its own confinement by typing into `terminal`. */
 export function isAtLeastAsConfined(terminal: Confinement, agent: Confinement): boolean {
   if (!isConfining(agent)) return true;
-  const [has, may] = [summarise(terminal), summarise(agent)];
+  const [actual, allowed] = [summarise(terminal), summarise(agent)];
   return (
-    (may.network || !has.network) &&
-    (has.maxProcesses ?? Infinity) <= (may.maxProcesses ?? Infinity) &&
-    // A glob that matches the text of another, stars included, matches every name that the other does.
-    may.hideVariables.every((glob) => isHiddenVariable(terminal, glob)) &&
-    givesNoMorePaths(terminal, agent)
+    (allowed.network || !actual.network) &&
+    (actual.maxProcesses ?? Infinity) <= (allowed.maxProcesses ?? Infinity) &&
+    // If one glob matches the literal text of another, stars included, it matches every name that the other
+    // does.
+    allowed.hideVariables.every((glob) => isHiddenVariable(terminal, glob)) &&
+    hasNoMorePathAccess(terminal, agent)
   );
 }

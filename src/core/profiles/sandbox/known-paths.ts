@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 
-/** A sandbox gets its own, empty and writable. A project may still live in the host's. */
+/**
+ * Each sandbox gets an empty, writable copy of these. A project inside the host's copy is still reachable.
+ */
 export const scratchFolders = ['/tmp', '/dev/shm'];
 
-/** The host's sockets, processes and terminals. No profile can show them. */
+/** These hold the host's sockets, processes and terminals. No profile can show them. */
 export const sealedFolders = ['/run', '/var/run', '/proc', '/dev'];
 
-/** Ordinary storage that happens to lie in a sealed folder. */
+/** Ordinary storage inside a sealed folder. */
 export const storageInSealedFolders = ['/run/media', '/dev/shm'];
 
 const credentials = `
@@ -25,7 +27,10 @@ export function credentialPaths(home: string): string[] {
   return credentials.map((name) => join(home, name));
 }
 
-/** They name sockets, or folders of sockets, that a sandbox cannot or must not reach. */
+/**
+ * Environment variables that point to sockets, or socket directories, that a sandbox cannot or must not
+ * reach.
+ */
 export const socketVariables = `
   TMUX TMUX_PANE LEASEMUX_SOCKET STY ZELLIJ SSH_AUTH_SOCK SSH_AGENT_PID GPG_AGENT_INFO GNOME_KEYRING_CONTROL
   DBUS_SESSION_BUS_ADDRESS DBUS_SYSTEM_BUS_ADDRESS XDG_RUNTIME_DIR NOTIFY_SOCKET SESSION_MANAGER

@@ -3,20 +3,22 @@ import { scratchFolders, sealedFolders, storageInSealedFolders } from './known-p
 
 export type Access = 'none' | 'read' | 'write';
 
-/** The places that every layer is about. */
+/** The host paths against which every layer is evaluated. */
 export interface Site {
   root: string;
   home: string;
   credentials: readonly string[];
-  /** The checkout around the root: git takes a file that it cannot see for a deleted one. */
+  /**
+   * The checkout that contains the root. It must be visible, or git would treat its other files as deleted.
+   */
   checkouts: readonly string[];
-  /** As writable as the root, wherever they are. */
+  /** These are writable whenever the root is, wherever they are located. */
   gitFolders: readonly string[];
 }
 
-/** How specific the nearest of `folders` around `path` is, or -1 if there is none. */
+/** The length of the deepest of `folders` that contains `path`, or -1 if none does. */
 export function specificity(folders: readonly string[], path: string): number {
-  // Not isWithin, which is too slow for a pattern's matches. These paths are all normalised.
+  // isWithin is too slow for a pattern with many matches, and these paths are already normalised.
   const isAround = (folder: string) =>
     path.startsWith(folder) && (folder === '/' || (path[folder.length] ?? '/') === '/');
   return Math.max(-1, ...folders.filter(isAround).map(({ length }) => length));
@@ -28,7 +30,7 @@ export function confines(layer: Layer): boolean {
     !layer.network ||
     layer.maxProcesses !== null ||
     layer.hide.length > 0 ||
-    // Outside a sandbox, /proc and the tmux server would give the values back.
+    // Without a sandbox, the values could be read back from /proc or the tmux server.
     layer.hideVariables.length > 0 ||
     layer.mounts.some(({ access }) => access === 'read')
   );
@@ -38,7 +40,7 @@ function isHidden(layer: Layer, site: Site, path: string): boolean {
   const near = (folders: readonly string[]) => specificity(folders, path);
   if (near(sealedFolders) > near(storageInSealedFolders)) return true;
 
-  // Only the profile's own words lift a hide. Opening a workspace inside a hidden folder does not.
+  // Only `show` or a mount overrides `hide`. Opening a workspace inside a hidden folder does not.
   const shown = near([...layer.show, ...layer.mounts.map((mount) => mount.path)]);
   const hidden = near(layer.hide);
   if ((hidden >= 0 && hidden >= shown) || near(site.credentials) > shown) return true;
@@ -58,14 +60,14 @@ function isWritable(layer: Layer, site: Site, path: string): boolean {
   return wins(wins(writable, site.root) ? [...writable, ...site.gitFolders] : writable, path);
 }
 
-/** The nearest rule decides, and of two for the same path the stricter. */
+/** The most specific rule wins. Of two rules for the same path, the stricter wins. */
 export function layerAccess(layer: Layer, site: Site, path: string): Access {
   if (!confines(layer)) return 'write';
   if (isHidden(layer, site, path)) return 'none';
   return isWritable(layer, site, path) ? 'write' : 'read';
 }
 
-/** Every path at which access can differ from the access to its parent. */
+/** Every path whose access may differ from its parent's. */
 export function boundaries(layers: readonly Layer[], site: Site): string[] {
   return [
     ...['/', '/sys', ...scratchFolders, ...sealedFolders, ...storageInSealedFolders],

@@ -13,17 +13,21 @@ function ancestors(path: string): string[] {
   return path === '/' ? [] : [dirname(path), ...ancestors(dirname(path))];
 }
 
-/** Parents first, because a mount covers whatever was mounted beneath it. */
+/** Sorted parents first, because a mount covers anything mounted beneath it earlier. */
 function mountPoints({ boundaries, accessAt }: View): string[] {
   const changes = boundaries.filter(
     (path) => path === '/' || path in replacements || accessAt(path) !== accessAt(dirname(path)),
   );
-  // A mount moves with its renamed parent, which frees its path. A mount point cannot be renamed.
+  // Renaming a parent would move the mount and free its path. Mount the parents too, so that they cannot be
+  // renamed.
   const pins = changes.flatMap(ancestors).filter((path) => accessAt(dirname(path)) === 'write');
   return [...new Set([...changes, ...pins])].sort();
 }
 
-/** bubblewrap's arguments for a view. `additions` may still put things into its masks. */
+/**
+ * The bubblewrap arguments for a view. `additions` come before the masks become read-only, so they can add to
+ * them.
+ */
 export function mountArguments(view: View, additions: readonly string[]): string[] {
   const masks: string[] = [];
   const mounts = mountPoints(view).flatMap((path) => {
@@ -31,7 +35,7 @@ export function mountArguments(view: View, additions: readonly string[]): string
     if (access !== 'none') return [access === 'write' ? '--bind' : '--ro-bind', path, path];
     const replacement = replacements[path];
     if (replacement) return [replacement, path];
-    // Not an empty file, which git would stage as the new content.
+    // Use /dev/null: git would stage an empty regular file as the new content.
     if (!isDirectory(path)) return ['--ro-bind', '/dev/null', path];
     masks.push(path);
     return ['--tmpfs', path];

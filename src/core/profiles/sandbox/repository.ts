@@ -5,22 +5,25 @@ import { scratchFolders } from './known-paths.js';
 
 export interface Repository {
   checkout: string;
-  /** What its worktrees share. Null if `.git` leads nowhere. */
+  /** The git directory shared by all worktrees. Null if `.git` points to nothing. */
   gitFolder: string | null;
-  /** Where its own index is. */
+  /** The git directory that holds this checkout's index. */
   ownGitFolder: string | null;
-  /** Whether the git folder agrees that this checkout is one of its own. */
+  /** Whether the git directory points back to this checkout. */
   isOwner: boolean;
 }
 
-/** A file that decides what git runs on the host. */
+/** A file or directory that controls what git runs on the host, such as its config or hooks. */
 export interface GitControl {
   path: string;
-  /** Only what exists can be made read-only. To git, an empty one of these is the same as none. */
+  /**
+   * What to create if it is missing, since only existing paths can be made read-only. git ignores an empty
+   * one.
+   */
   ifMissing?: 'folder' | 'file';
 }
 
-// A pipe left in the place of a file would block us for ever.
+// Reads regular files only: a FIFO put in the file's place would block forever.
 function readPlainFile(path: string): string {
   const real = realPathOrNull(path);
   return (real && statSync(real).isFile() && readIfPossible(real)) || '';
@@ -35,8 +38,8 @@ const submoduleCheckout = (gitFolder: string) => follow(join(gitFolder, 'config'
 const isGitFolder = (path: string) =>
   ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(path, name)));
 
-// A sandbox may have written this `.git` itself, to have its target made writable at the next launch.
-// So the target must point back.
+// A sandbox could have written this `.git` file, to get its target made writable at the next launch. So the
+// target must point back to the checkout.
 function repositoryAt(checkout: string): Repository {
   const entry = join(checkout, '.git');
   if (isDirectory(entry)) {
@@ -56,7 +59,10 @@ function repositoryAt(checkout: string): Repository {
   return { checkout, gitFolder, ownGitFolder: own, isOwner: pointsBack && isGitFolder(gitFolder) };
 }
 
-/** The repository that `folder` is in. One that holds the whole home directory is not a project's. */
+/**
+ * Finds the repository that contains `folder`. Parent repositories that contain the home directory are
+ * ignored.
+ */
 export function findRepository(folder: string, home: string): Repository | null {
   if (!isDirectory(folder)) return null;
   if (lstatSync(join(folder, '.git'), { throwIfNoEntry: false })) return repositoryAt(folder);
@@ -70,7 +76,7 @@ function foldersIn(parent: string): string[] {
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(parent, name));
 }
 
-// A submodule's name may have slashes in it.
+// Recursive, because a submodule's name may contain slashes.
 function submodulesIn(parent: string): string[] {
   return foldersIn(parent).flatMap((path) => (existsSync(join(path, 'config')) ? path : submodulesIn(path)));
 }
@@ -107,6 +113,6 @@ export function createIfMissing({ path, ifMissing }: GitControl): void {
     if (ifMissing === 'folder') mkdirSync(path);
     else writeFileSync(path, '', { flag: 'wx' });
   } catch {
-    // It exists, or the repository is not ours to change, and then not the sandbox's either.
+    // Either it already exists, or we cannot write to the repository and so neither can the sandbox.
   }
 }

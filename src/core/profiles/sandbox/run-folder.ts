@@ -4,21 +4,22 @@ import { isDirectory, isWithin, realPathOrNull } from '../../system/files.js';
 
 const RESOLVER = '/etc/resolv.conf';
 
-/** Where a chain of symlinks first enters /run. */
+/** The first path under /run in a chain of symlinks. */
 function entryIntoRun(path: string): string | null {
   const folder = realPathOrNull(dirname(path)) ?? dirname(path);
   if (isWithin('/run', folder)) return join(folder, basename(path));
   return lstatSync(path).isSymbolicLink() ? entryIntoRun(resolve(folder, readlinkSync(path))) : null;
 }
 
-// The file alone: systemd-resolved keeps its sockets next to it.
+// Mount only the file, because systemd-resolved keeps its sockets in the same directory.
 function resolverArguments(): string[] {
   const file = realPathOrNull(RESOLVER);
   const entry = file && entryIntoRun(RESOLVER);
   return file && entry ? ['--ro-bind', file, entry] : [];
 }
 
-// NixOS and Guix reach every program through /run/current-system. A link shows nothing that is masked.
+// NixOS and Guix find every program through the symlink /run/current-system. A symlink cannot expose a masked
+// path.
 function linkArguments(): string[] {
   return readdirSync('/run', { withFileTypes: true })
     .filter((entry) => entry.isSymbolicLink())
@@ -27,7 +28,7 @@ function linkArguments(): string[] {
     .flatMap((link) => ['--symlink', readlinkSync(link), link]);
 }
 
-/** bubblewrap's arguments that put back what programs need from the masked /run. */
+/** The bubblewrap arguments that restore what programs need from the masked /run. */
 export function runFolderArguments(network: boolean): string[] {
   return isDirectory('/run') ? [...linkArguments(), ...(network ? resolverArguments() : [])] : [];
 }

@@ -1,5 +1,5 @@
-// git takes a tracked file that does not exist for a deleted one, but leaves alone one that it is denied.
-// The index is shared with the user's own git, so nothing here changes it.
+// git treats a missing tracked file as deleted, but skips one that it has no permission to read. So hidden
+// files get unreadable placeholders. The index is shared with the user's own git, and is never modified.
 import { dirname, join } from 'node:path';
 import { LeasemuxError } from '../../errors.js';
 import type { Environment } from '../../system/environment.js';
@@ -16,16 +16,16 @@ export interface Mask {
   shown: string[];
 }
 
-/** A checkout in which the sandbox can commit, and what it cannot see of it. */
+/** A checkout in which the sandbox can commit, with the parts that are hidden from it. */
 export interface MaskedCheckout {
   checkout: string;
   ownGitFolder: string;
   masks: Mask[];
 }
 
-/** What stands in for tracked files in a hidden directory. */
+/** Placeholders for the tracked files in a hidden directory. */
 export interface Placeholders {
-  /** They list as empty, and deny access to any name in them. */
+  /** These list as empty, and deny access to every name inside them. */
   folders: string[];
   files: string[];
 }
@@ -55,7 +55,7 @@ function trackedPaths(
     env: { HOME: env.HOME, PATH: env.PATH, XDG_CONFIG_HOME: env.XDG_CONFIG_HOME },
     timeoutMs: GIT_TIMEOUT_MS,
   });
-  // A repository that git cannot read takes no commit either.
+  // A non-zero status is fine: if git cannot read the repository, it cannot commit to it either.
   if (status !== null)
     return stdout
       .split('\0')
@@ -63,22 +63,24 @@ function trackedPaths(
       .map((name) => `${checkout}/${name}`);
   throw new LeasemuxError(
     'sandbox_unavailable',
-    `git did not list the tracked files of ${checkout}, so the hidden ones cannot be protected. ${stderr}`.trim(),
+    `Cannot protect the hidden files in ${checkout}: git ls-files did not finish. ${stderr}`.trim(),
     'Check that git ls-files works there, and launch again.',
   );
 }
 
-/** The outermost path around `file` that can be closed without closing something that is shown. */
-function outermostClosable({ path, shown }: Mask, file: string): string {
-  let closable = path;
+/** The outermost path containing `file` that can be made unreadable without blocking a shown path. */
+function outermostBlockable({ path, shown }: Mask, file: string): string {
+  let blockable = path;
   for (const name of file.slice(path.length + 1).split('/')) {
-    if (!shown.some((one) => isWithin(closable, one))) break;
-    closable = join(closable, name);
+    if (!shown.some((one) => isWithin(blockable, one))) break;
+    blockable = join(blockable, name);
   }
-  return closable;
+  return blockable;
 }
 
-/** `git` is the argv of a sandboxed git: an earlier sandbox may have written the repository's config. */
+/**
+ * `git` is the argv of a sandboxed git, because an earlier sandbox may have written the repository's config.
+ */
 export function placeholdersFor(
   checkouts: readonly MaskedCheckout[],
   git: readonly string[],
@@ -93,7 +95,7 @@ export function placeholdersFor(
         (file) => file.startsWith(`${mask.path}/`) && !mask.shown.some((one) => isWithin(one, file)),
       );
       for (const file of hidden) {
-        const path = outermostClosable(mask, file);
+        const path = outermostBlockable(mask, file);
         (path === file && !isDirectory(path) ? files : folders).add(path);
       }
     }
@@ -101,7 +103,7 @@ export function placeholdersFor(
   return { folders: [...folders], files: [...files] };
 }
 
-/** bubblewrap's arguments, to go before the masks are made read-only. */
+/** The bubblewrap arguments for the placeholders. They must come before the masks become read-only. */
 export function placeholderArguments({ folders, files }: Placeholders): string[] {
   return [
     ...folders.flatMap((path) => ['--dir', path, '--chmod', '0444', path]),

@@ -8,11 +8,11 @@ import { credentialPaths } from './known-paths.js';
 import { createIfMissing, findRepository, gitControls } from './repository.js';
 
 export interface Exceptions {
-  /** No layer can show these. One that does not exist yet cannot be masked, so make it first. */
+  /** Paths that no layer can show. Only existing paths can be masked, so create them first. */
   unreachable: readonly string[];
-  /** Those that exist can be neither changed nor replaced. */
+  /** Paths that cannot be modified or replaced, if they exist. */
   readOnly: readonly string[];
-  /** Folders inside unreachable ones that this terminal needs. */
+  /** Directories inside unreachable paths that this terminal needs. */
   shared: readonly Mount[];
 }
 
@@ -24,7 +24,7 @@ export interface View {
 }
 
 const existing = (paths: readonly string[]) => paths.flatMap((path) => realPathOrNull(path) ?? []);
-// A mount lands on the target of a symlink, and dotfile managers make many.
+// A mount applies to a symlink's target, and dotfile managers create many symlinks.
 const withTargets = (paths: readonly string[]) => [...paths, ...existing(paths)];
 
 function tmuxFolders(env: Environment): string[] {
