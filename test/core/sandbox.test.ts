@@ -1,5 +1,16 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
@@ -37,17 +48,47 @@ function sandbox(world, { layers = [{}], root = 'api', ...options } = {}) {
     });
   const run = (script) => world.start(argv(['sh', '-c', script]));
 
-  /** Runs the scripts in one sandbox: the first list must succeed, and the second fail. */
-  async function expects({ can = [], cannot = [] }) {
-    const scripts = [...can, ...cannot];
+  /** Runs the scripts in one sandbox, and expects exactly those in `succeeding` to exit with 0. */
+  async function runAll(scripts, succeeding) {
     const each = 'for script; do sh -c "$script" >/dev/null; echo $?; done';
     const { stdout, stderr } = await world.start(argv(['sh', '-c', each, 'sh', ...scripts]));
     const statuses = stdout.split('\n').filter(Boolean);
     expect(statuses, stderr).toHaveLength(scripts.length);
     const succeeded = scripts.filter((_, index) => statuses[index] === '0');
-    expect(succeeded, stderr).toEqual(can);
+    expect(succeeded, stderr).toEqual(succeeding);
   }
-  return { argv, run, expects };
+
+  /** Each `cannot` must fail in the sandbox and succeed outside it, so that only the sandbox can be the cause. */
+  async function expects({ can = [], cannot = [] }) {
+    if (can.length > 0) await runAll(can, can);
+    for (const script of cannot) {
+      const control = await onCopyOf(world, () =>
+        world.start(['sh', '-c', script], { cwd: confinement.root }),
+      );
+      expect(control.status, `unconfined: ${script}\n${control.stderr}`).toBe(0);
+    }
+    if (cannot.length > 0) await runAll(cannot, []);
+  }
+  return { argv, run, runAll, expects };
+}
+
+/** Runs `work` with a disposable copy of the world's files at the same paths, then restores the originals. */
+async function onCopyOf({ root }, work) {
+  const original = `${root}.original`;
+  // A socket cannot be copied, but a hard link to it reaches the same server.
+  const copyUnlessSocket = (from, to) => {
+    if (!lstatSync(from).isSocket()) return true;
+    linkSync(from, to);
+    return false;
+  };
+  renameSync(root, original);
+  try {
+    cpSync(original, root, { recursive: true, verbatimSymlinks: true, filter: copyUnlessSocket });
+    return await work();
+  } finally {
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    renameSync(original, root);
+  }
 }
 
 async function listen(world, ...address) {
@@ -167,7 +208,6 @@ test('a socket under /run is out of reach', async ({ world, skip }) => {
   const folder = mkdtempSync(join(parent, 'lmx-'));
   world.cleanups.push(() => rmSync(folder, { recursive: true }));
   const socket = await listen(world, join(folder, 'socket'));
-  expect((await world.start(['sh', '-c', connect(socket)])).status).toBe(0);
   await sandbox(world, { layers: [{ show: [folder] }] }).expects({ cannot: [connect(socket)] });
 });
 
@@ -312,10 +352,11 @@ describe('hidden tracked files', () => {
     const { hiding } = await checkout(world, 'main');
     world.write('api/.git/hooks/commit-msg', '#!/bin/sh\ngrep -q inside "$1"\n', 0o755);
     const other = change(`${git} commit -qam other`);
-    await hiding(['se crets']).expects({ can: [commitAll], cannot: [other] });
+    // The hook rejects a commit outside the sandbox too, so each command's control is the run that accepts it.
+    await hiding(['se crets']).runAll([commitAll, other], [commitAll]);
     world.write('api/hooks/commit-msg', '#!/bin/sh\ngrep -q other "$1"\n', 0o755);
     await world.git('api', 'config', 'core.hooksPath', 'hooks');
-    await hiding(['se crets']).expects({ can: [other], cannot: [commitAll] });
+    await hiding(['se crets']).runAll([commitAll, other], [other]);
   });
 });
 

@@ -195,15 +195,15 @@ sandboxed(
       Object.entries(world.env).map(([name, value]) => [name, passed.includes(name) ? value : '']),
     );
     const shell = await (await connectAgent(world, args.slice(1), { env })).launch();
-    await shell.run('touch by-agent');
-    expect(existsSync(world.path('api/by-agent'))).toBe(false);
+    await shell.run('touch made');
+    expect(existsSync(world.path('api/made'))).toBe(false);
     const { workspaces } = await world.lmx('ls');
     expect(workspaces[0].terminals.at(-1)).toMatchObject({
       sandboxed: true,
       profiles: ['workspace-write', 'read-only'].sort(),
     });
-    await world.lmx('run', workspaces[0].terminals[0].address, 'touch by-you');
-    expect(existsSync(world.path('api/by-you'))).toBe(true);
+    await world.lmx('run', workspaces[0].terminals[0].address, 'touch made');
+    expect(existsSync(world.path('api/made'))).toBe(true);
   },
 );
 

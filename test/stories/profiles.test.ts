@@ -20,9 +20,17 @@ async function succeeding(shell, commands) {
     .map((index) => commands[index]);
 }
 
+/** The control for commands that must fail in a sandbox: each succeeds outside one. */
+async function expectToSucceedUnconfined(world, commands, env) {
+  for (const command of commands) {
+    const { status, stderr } = await world.start(['bash', '-c', command], { cwd: world.path('api'), env });
+    expect(status, `unconfined: ${command}\n${stderr}`).toBe(0);
+  }
+}
+
 describe.for(['tmux', 'pty'])('on %s', (backend) => {
   sandboxed('a confined shell keeps each promise, seen from inside', async ({ world }) => {
-    const server = createServer((connection) => connection.end());
+    const server = createServer((connection) => connection.destroy());
     await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
     world.cleanups.push(() => server.close());
     for (const file of [
@@ -48,11 +56,13 @@ profiles:
     policy: ./policy.sh
 `,
     );
-    const agent = await connectAgent(world, ['--as', 'lead', '--backend', backend], {
-      env: { CLOUD_REGION: 'north' },
-    });
+    const env = { CLOUD_REGION: 'north' };
+    const agent = await connectAgent(world, ['--as', 'lead', '--backend', backend], { env });
     const shell = await agent.launch();
     expect(shell.launched).toMatchObject({ has_os_env: true, tmux_socket: null });
+    // The pty backend starts no tmux server.
+    await world.tmux('new-session', '-d', '-s', 'outside', 'sleep', '600');
+    const outsider = world.start(['sleep', '600'], { env }).child.pid;
 
     const allowed = [
       'touch new',
@@ -65,16 +75,22 @@ profiles:
       'touch vendor/new',
       'cat ~/.ssh/id',
       'cat secrets/key',
-      'grep -a CLOUD_REGION /proc/*/environ',
+      'printenv CLOUD_REGION',
+      `grep -a CLOUD_REGION /proc/${outsider}/environ`,
       `echo >/dev/tcp/127.0.0.1/${server.address().port}`,
       `tmux -S ${world.socket} ls`,
       `cat ${world.state}/leasemux.db`,
-      `kill -0 ${process.pid}`,
+      `kill -0 ${outsider}`,
+      // These open the file for writing but add nothing, so that the control leaves the project trusted.
       ...['.git/config', '.git/hooks/pre-commit', '.leasemux.yaml', 'policy.sh'].map(
-        (file) => `echo >>${file}`,
+        (file) => `true >>${file}`,
       ),
     ];
     expect(await succeeding(shell, [...allowed, ...forbidden])).toEqual(allowed);
+    await expectToSucceedUnconfined(world, forbidden, env);
+    // No other process in the sandbox has the variable either. Finding HOME shows that the search works.
+    const names = await shell.run(`grep -ashoE '\\b(HOME|CLOUD_REGION)=' /proc/[0-9]*/environ | sort -u`);
+    expect(names.output.trim()).toBe('HOME=');
 
     expect((await shell.run('read -p "name? " x')).reason).toBe('waiting_for_input');
     await shell('send', { text: 'me' });
@@ -161,7 +177,9 @@ sandboxed(
       'workspace-write',
     ]);
     const shell = await agent.launch('s1', 'wide', { sandbox: 'none' });
-    expect(await succeeding(shell, ['ls', 'touch new', 'cat ~/.ssh/id'])).toEqual(['ls']);
+    const forbidden = ['touch new', 'cat ~/.ssh/id'];
+    expect(await succeeding(shell, ['ls', ...forbidden])).toEqual(['ls']);
+    await expectToSucceedUnconfined(world, forbidden);
     expect((await agent.call('list')).terminals.map(({ tmux_socket }) => tmux_socket)).toEqual([null, null]);
     expect(await codeOf(agent.launch('s2', 'bash', { sandbox: 'none' }))).toBe('not_allowed');
 
