@@ -53,7 +53,7 @@ async function captureOne(tmux: Tmux, { instance, pane }: SeenPane, variants: Ca
   const headerEnd = reply.stdout.indexOf('\n');
   const [info] = headerRows.parse(reply.stdout.slice(0, headerEnd));
   return reply.outcome === 'done' && info?.instance === instance
-    ? { seen: info, text: reply.stdout.slice(headerEnd + 1) }
+    ? { info, text: reply.stdout.slice(headerEnd + 1) }
     : null;
 }
 
@@ -69,7 +69,7 @@ export async function capturePane(
 export async function viewPane(tmux: Tmux, pane: SeenPane, scrollback: number): Promise<ScreenView | null> {
   const captured = await captureOne(tmux, pane, [{ scrollback, wrapped: true }, { scrollback }]);
   if (!captured) return null;
-  const { history, historyLimit, height, x, y } = captured.seen;
+  const { history, historyLimit, height, x, y } = captured.info;
   const lines = captured.text.split('\n');
   const rowCount = Math.min(history, scrollback) + height;
   return {

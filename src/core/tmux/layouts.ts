@@ -94,7 +94,7 @@ function problemWithString(layout: string): Problem | undefined {
   const root = layout.length <= MAX_LENGTH ? parseCells(body) : null;
   // tmux corrects the outermost size itself, because old versions printed it wrongly.
   const problem = root ? problemWithCell(measured(root)) : 'is not a complete layout string';
-  if (problem) return { problem: problem, hint: COPY_HINT };
+  if (problem) return { problem, hint: COPY_HINT };
   const expected = checksumOf(body);
   if (checksum?.toLowerCase() === expected) return undefined;
   return {
