@@ -16,8 +16,8 @@ import {
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { didYouMean } from '../../format/suggest.js';
-import { launchLock } from '../../launch/launch.js';
 import { agentsTerminals, profileInUse } from '../../launch/profile.js';
+import { launchLock } from '../../launch/start.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { profileWarnings } from '../../profiles/warnings.js';
 import { withLock } from '../../store/queues.js';
