@@ -73,7 +73,12 @@ export const agents = {
     package: 'opencode-ai',
     version: '1.19.5',
     setUp: ({ url }) => ({
-      env: { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_MODELS_FETCH: '1' },
+      env: {
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        // Without a network, npm's retries delay each start by over a minute.
+        npm_config_fetch_retries: '0',
+      },
       files: {
         '.config/opencode/opencode.json': {
           model: 'mock/mock',
