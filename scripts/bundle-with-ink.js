@@ -15,7 +15,7 @@ const withoutDevtools = {
   },
 };
 
-// A function can hold no import statement. With each export spelled out, only the used ones are looked up.
+// A function body cannot contain import statements. Listing each export lets the bundler drop the unused ones.
 const builtinModule = (name) =>
   [
     `const builtin = require('${name}');`,

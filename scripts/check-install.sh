@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the committed project outside the checkout, in each way that users do, and runs the main job there.
+# Installs the committed project outside the checkout, in each way that users do, and runs a smoke test there.
 # With arguments, such as tarball:global, it tries only those.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)

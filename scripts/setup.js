@@ -1,4 +1,4 @@
-// Everything that `npm start` and `npm test` need on a fresh clone. Quick when nothing has changed.
+// Installs and builds whatever `npm start` and `npm test` need. It skips steps that are up to date.
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,7 +8,7 @@ import { installDependencies, projectRoot, runOrExit } from './npm.js';
 const isInstalled = (program) => spawnSync('/bin/sh', ['-c', 'command -v "$0"', program]).status === 0;
 const changedAt = (path) => statSync(join(projectRoot, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-async function agrees(question) {
+async function confirm(question) {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
   const lines = createInterface({ input: process.stdin, output: process.stdout });
   const answer = await lines.question(`${question} [y/N] `);
@@ -22,7 +22,7 @@ async function ensureTmux() {
   const command = commands[Object.keys(commands).find(isInstalled) ?? 'apt-get'];
   const [program, ...args] = command.split(' ').filter((word) => word !== 'sudo' || process.getuid() !== 0);
   console.error(`leasemux needs tmux 3.2a or later. Install it with:\n\n  ${[program, ...args].join(' ')}\n`);
-  if (!(await agrees('Run that now?'))) process.exit(1);
+  if (!(await confirm('Run that now?'))) process.exit(1);
   runOrExit(program, args);
 }
 

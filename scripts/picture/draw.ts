@@ -1,23 +1,23 @@
 // Writes docs/tui.svg. With SCREENS=DIR, also writes every view there, in three sizes, dark and light.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { project, test } from '../../test/support/world.js';
-import { stage } from './scene.js';
+import { setUpScene } from './scene.js';
 import { svgOf, themes } from './svg.js';
 
-/** What differs from run to run, and what stands for it. The fake agent's cue words are blanked. */
-const steady = [
+/** Text that varies between runs, with a fixed replacement. The fake agent's trigger words are blanked. */
+const replacements = [
   [/\d\d:\d\d:\d\d/g, '09:41:00'],
   [/(?<=(blocked|working) )\d+[sm] */g, '2m'],
   [/\d+m( ?\d+s)? left *(?=│)/g, '5m left'],
   [/DIALOG|HOLD/g, ''],
 ];
 
-/** The emulator's screen with those replaced in place, each in the style of the cell where it starts. */
-async function steadied({ emulator, screen }) {
+/** Applies the replacements to the emulator's screen, each in the style of its first cell. */
+async function withFixedText({ emulator, screen }) {
   const edits = screen()
     .split('\n')
     .flatMap((line, row) =>
-      steady.flatMap(([pattern, text]) =>
+      replacements.flatMap(([pattern, text]) =>
         Array.from(line.matchAll(pattern), ({ 0: found, index }) => {
           const cell = emulator.buffer.active.getLine(row).getCell(index);
           const style = [
@@ -61,9 +61,9 @@ async function writeScreens(world, directory) {
       ['log', '\x1b4', 'Outcome'],
       ['help', '?', 'half a page'],
     ];
-    for (const [name, keys, sign] of screens) {
+    for (const [name, keys, expected] of screens) {
       tui.press(...keys);
-      await tui.sees(sign);
+      await tui.sees(expected);
       for (const [shade, theme] of Object.entries(themes))
         writeFileSync(`${directory}/${name}-${columns}-${shade}.svg`, svgOf(tui.emulator, theme, name));
     }
@@ -72,12 +72,12 @@ async function writeScreens(world, directory) {
 }
 
 test('the picture of the TUI', async ({ world }) => {
-  await stage(world);
+  await setUpScene(world);
   const tui = await openOnAgent(world, 112, 20);
   // So that no later frame paints over the replacements.
   tui.kill();
   await tui.exited();
   const title = 'The leasemux TUI: three workspaces, and the screen of an agent that waits for an answer';
-  writeFileSync(`${project}/docs/tui.svg`, svgOf(await steadied(tui), themes.dark, title));
+  writeFileSync(`${project}/docs/tui.svg`, svgOf(await withFixedText(tui), themes.dark, title));
   if (process.env.SCREENS) await writeScreens(world, process.env.SCREENS);
 });

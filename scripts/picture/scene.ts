@@ -10,8 +10,8 @@ until [ -e ~/crash ]; do sleep 0.1; done
 printf 'GET /cart \033[31m500\033[0m\n\033[31mTypeError: cart.items is undefined\033[0m\n'
 exit 1`;
 
-/** Three repositories, a crashed dev server, two agents, a takeover and an approval. The agents are stand-ins. */
-export async function stage(world) {
+/** Three repositories, a crashed dev server, two agents, a takeover and an approval. The agents are fake. */
+export async function setUpScene(world) {
   symlinkSync(`${project}/test/support/fake-agent.js`, `${world.dir('lib')}/claude`);
   world.program('claude', `exec node ${world.path('lib/claude')} "$@"`);
   world.program('npm', crashingServer);

@@ -17,7 +17,7 @@ export const themes = {
   },
 };
 
-// Drawn as lines from the middle of the cell, because a font's own leave gaps between rows.
+// Drawn as lines from the middle of the cell, because a font's box characters leave gaps between rows.
 const frames = { '─': 'lr', '│': 'ud', '╭': 'rd', '╮': 'ld', '╰': 'ru', '╯': 'lu' };
 
 const round = (value) => Number(value.toFixed(1));
@@ -35,7 +35,7 @@ function colourOf(cell, theme) {
   return `rgb(${levels})`;
 }
 
-/** Neighbours of one style. Any character outside ASCII stands alone, since its font may have another width. */
+/** Groups adjacent cells of one style. A non-ASCII character is its own run, since its width depends on the font. */
 function runsOf(line, columns, theme) {
   const runs = [];
   for (let column = 0; column < columns; column++) {
