@@ -1,4 +1,4 @@
-// The stock one remembers every text for ever, so a preview of a busy terminal fills the memory.
+// Stock Ink caches every measurement forever, so previewing a busy terminal leaks memory.
 import stringWidth from 'string-width';
 
 export default function measureText(text) {

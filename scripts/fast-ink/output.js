@@ -6,7 +6,7 @@ const RESET = '\x1b[0m';
 // A transform may add a line. And stock Ink takes a style with a colon for text, so it never closes one.
 const reachesNextRow = /\n|\x1b\[[\d;]*:/;
 
-/** The last frame's rows from the stock compositor, by what they were made of. */
+/** A cache of the last frame's rows from the stock compositor, keyed by their pieces. */
 let remembered = new Map();
 
 const stockOutput = (size) => new (require('stock').default)(size);

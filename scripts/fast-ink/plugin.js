@@ -1,10 +1,10 @@
-// Puts the files of this folder in place of a few of Ink's internals. A substitute takes the common case
-// quickly, and reaches what it stands in for as `stock`. test/ui/fast-ink.test.ts compares the two.
+// Replaces a few of Ink's internals with the files in this folder. Each one has a fast path for the common
+// case, and imports the original as `stock`. test/ui/fast-ink.test.ts compares the two.
 import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** By the file in node_modules: the digest of the code that was read, and its substitute. */
+/** For each replaced file in node_modules: its expected digest, and its substitute. */
 const substitutions = {
   'ink/build/output.js': ['de9078c7fc64', 'output.js'],
   'ink/build/sanitize-ansi.js': ['6324e0b5396f', 'sanitize-ansi.js'],
@@ -53,7 +53,7 @@ export const fastInk = (packages = join(import.meta.dirname, '../../node_modules
       unused.delete(path);
       return { contents: readFileSync(substitutes.get(path)), resolveDir: import.meta.dirname };
     });
-    // As when npm has given Ink a copy of its own.
+    // For example, when npm has installed a nested copy of the package under Ink.
     bundler.onEnd(() => ({ errors: [...unused].map((path) => ({ text: `Ink no longer uses ${path}.` })) }));
   },
 });

@@ -1,4 +1,4 @@
-// The stock one styles every piece of every text again, for each measurement and each frame.
+// Stock Ink styles every piece of every text again, for each measurement and each frame.
 import squash from 'stock';
 
 const known = new WeakMap();

@@ -1,4 +1,4 @@
-// The stock one asks Intl.Segmenter about any text with a box-drawing character, which is slow to create and to run.
+// Stock string-width uses Intl.Segmenter for any text with a box-drawing character, which is slow to create and to run.
 import { simpleWidth } from './simple-text.js';
 
 export default (text, options) =>
