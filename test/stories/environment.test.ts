@@ -1,4 +1,4 @@
-// Whose variables a terminal gets.
+// Which environment variables a terminal inherits.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';

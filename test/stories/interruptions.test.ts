@@ -158,7 +158,7 @@ test('renewals share one alarm, which a shorter time still brings forward', asyn
 test('tmux alone ends a lease that was renewed past its first alarm', async ({ world }) => {
   await world.open();
   await world.as('lead')('lease', 'acquire', 'api', '--ttl', '4s');
-  // Acquiring renews, and cannot fail on a machine so slow that the lease has run out.
+  // Acquiring renews, and cannot fail on a machine so slow that the lease has expired.
   const { lease } = await world.as('lead')('lease', 'acquire', 'api', '--ttl', '8s');
   await expect.poll(() => world.ask('%0', '#{pane_input_off}')).toBe('0');
   expect(Date.now()).toBeGreaterThanOrEqual(Date.parse(lease.expiresAt));

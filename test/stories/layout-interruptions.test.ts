@@ -25,7 +25,7 @@ async function declare(world, declared = layout) {
   await world.lmx('trust', 'api');
 }
 
-/** Runs lmx, and kills the first process, be it the typist, that has had tmux run a list with `matching`. */
+/** Runs lmx, and kills the first process (lmx or its helper) that sends tmux a command list containing `matching`. */
 async function killAfter(world, matching, args = ['open', 'api']) {
   const shim = `#!/bin/sh
 '${findProgram('tmux', world.env)}' "$@"; status=$?

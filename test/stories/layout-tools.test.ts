@@ -8,7 +8,7 @@ function setUp(world, fixture, name) {
   world.write(`api/${name}`, readFileSync(`${project}/test/fixtures/layouts/${fixture}`));
   world.write('api/prepare.sh', '#!/bin/sh\necho "prepared in $PWD" >>~/prepared\n', 0o755);
   world.dir('api/web/src');
-  // The tools start login shells, whose /etc/profile may set PATH anew.
+  // The tools start login shells, whose /etc/profile may reset PATH.
   world.write('.tmux.conf', 'set -g base-index 1\nset -g pane-base-index 1\nset -g default-command bash\n');
   world.program('note', 'echo "$* in $PWD with $LEVEL" >>~/notes"$TMUX_PANE.${TMUX##*/}"');
 }

@@ -173,7 +173,7 @@ test('a main pane has its size once a client attaches', async ({ world }) => {
     windows: [{ layout: 'main-vertical', options: { 'main-pane-width': 50 }, panes: ['pane', 'pane'] }],
   });
   world.inTerminal(['tmux', '-S', world.socket, 'attach'], { columns: 150 });
-  // tmux tells of a resize only from 3.3.
+  // tmux reports a resize only from version 3.3.
   const widths = (await world.tmux('-V')).includes('3.2') ? expect.anything() : ['50', '99'];
   await expect.poll(() => panesOf(world, '#{pane_width}')).toEqual(widths);
 });

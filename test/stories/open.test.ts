@@ -162,7 +162,7 @@ test('a missing, old or mismatched tmux each get their own advice', async ({ wor
   const missing = await failureOf(world.lmx('ls', { env: { PATH: world.dir('empty') } }));
   expect(missing).toMatchObject({ code: 'tmux_unavailable', hint: expect.stringMatching(/install tmux/) });
 
-  // Two releases of tmux cannot be counted on here, so a script says what the other one would.
+  // A second tmux version may not be installed, so a script imitates its output.
   const real = findProgram('tmux', process.env);
   world.program('tmux', `[ "$1" = -V ] && echo 'tmux 3.1' || exec ${real} "$@"`);
   expect((await failureOf(world.lmx('open', '.'))).message).toMatch(/3\.1.*3\.2a or later/);

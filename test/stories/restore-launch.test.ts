@@ -1,4 +1,4 @@
-// A launch of a name that a restore has given to a shell.
+// Launching a terminal whose name is occupied by a restore's fallback shell.
 import { expect } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
 import { codeOf, isAlive, test, testWith } from '../support/world.js';

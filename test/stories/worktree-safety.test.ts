@@ -10,7 +10,7 @@ async function commitAll(world, folder) {
   await world.git(folder, 'commit', '--allow-empty', '-m', 'commit');
 }
 
-/** In this process, because these stories make many calls. */
+/** Calls lmx in this process, because these stories make many calls. */
 async function repository(world) {
   world.write('api/.leasemux.yaml', PROJECT);
   world.write('api/.gitignore', '.env\nlocal\nbuild\n');

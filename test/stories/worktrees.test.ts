@@ -70,7 +70,9 @@ test('w makes one in the TUI, which shows it under its repository with its branc
   await world.open('api');
   await world.open('api-between');
   const tui = await world.openTui({ columns: 160 });
-  tui.press('w', 'topic', 'Enter');
+  tui.press('w');
+  await tui.sees('New worktree of api');
+  tui.press('topic', 'Enter');
   await tui.sees(/▾ api ±1 {2}main[^]*❯ ▾ ↳ api-topic ±1 {2}topic[^]*▾ api-between/);
 });
 
@@ -78,7 +80,7 @@ test('a prompt without an agent is refused before anything is made', async ({ wo
   const worktree = await repository(world);
   expect(await failureOf(worktree('add', 'topic', '--prompt', 'Fix the cart'))).toMatchObject({
     code: 'bad_input',
-    message: '--prompt is for an agent.',
+    message: '--prompt requires an agent.',
   });
   expect(existsSync(world.path('api-topic'))).toBe(false);
 });
