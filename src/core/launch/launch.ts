@@ -23,8 +23,6 @@ import { type StartResult, startTerminal } from './start.js';
 import type { LeaseTerms } from './startup.js';
 import type { TerminalPlan } from './terminal-plan.js';
 
-export { launchLock } from './start.js';
-
 export interface LaunchRequest extends TerminalRequest {
   /** A coding agent to start. `program` then holds its extra arguments. */
   agent?: string;
