@@ -132,7 +132,7 @@ export async function planLaunch(
     const names = [...declarations.keys()];
     throw new LeasemuxError(
       'not_found',
-      `No terminal "${name}" is declared. Declared terminals: ${names.join(', ')}.`,
+      `No terminal "${name}" is declared. The declared ones are: ${names.join(', ')}.`,
       `${didYouMean(name, names)}Launch one of those.`,
     );
   }
