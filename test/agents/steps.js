@@ -87,7 +87,9 @@ export const steps = {
   async resume(stage) {
     const earlier = [...stage.sent];
     await stage.crashAndRestore();
-    await stage.waitFor('idle,done,blocked,error');
+    // Gemini shows its input box before it has loaded the conversation, and a prompt sent then can be lost
+    // or go without the history. leasemux cannot detect that yet, so wait for an earlier answer to show.
+    await stage.lmx('wait', stage.target, '--match', 'That is finished', '--timeout', '90s');
     await delivers('Carry on after the restore')(stage);
     const history = stage.model.histories.at(-1);
     const forgotten = earlier.filter((prompt) => !history.includes(prompt));
