@@ -13,6 +13,8 @@ const awkward = (mark) => ({
   FORMATS: `${mark} #{pid} #(false) ## $HOME %H ;`,
   LARGE: `${mark}é`.repeat(900),
   EMPTY: '',
+  // Also the name of one of tmux's formats.
+  host: mark,
   'BASH_FUNC_greet%%': `() { echo ${mark}; }`,
 });
 

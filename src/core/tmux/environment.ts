@@ -159,21 +159,14 @@ export function overridingSession(
   { sessionId, current, changes }: SessionOverride,
   commands: readonly Command[],
 ): string {
-  const prefix = `LEASEMUX_${randomHex(8)}`;
-  const steps = [...changes.keys()].map((name, index) => {
-    if (typeof current.get(name) !== 'string')
-      return { save: [], undo: [setInSession(sessionId, current.has(name) ? 'r' : 'u', name)] };
-    const backup = `${prefix}_${index}`;
-    return {
-      save: [setInSession(sessionId, 'hF', backup, `#{${name}}`)],
-      undo: [setInSession(sessionId, 'F', name, `#{${backup}}`), setInSession(sessionId, 'u', backup)],
-    };
-  });
+  // From values that we have read. In a format, tmux's own names such as `host` would win over the variable.
+  const earlier = new Map([...current].filter(([name]) => changes.has(name)));
+  const added = [...changes.keys()].filter((name) => !current.has(name));
   return [
-    script(steps.flatMap(({ save }) => save)),
     ...changingSession(sessionId, changes),
     script(commands),
-    script(steps.flatMap(({ undo }) => undo)),
+    ...changingSession(sessionId, earlier),
+    script(added.map((name) => setInSession(sessionId, 'u', name))),
     '',
   ].join('\n');
 }
