@@ -30,6 +30,9 @@ test.each([
   ['origin/main', { kind: 'local', name: 'main', warning: expect.stringContaining('origin/main') }],
   ['review', { kind: 'remote', name: 'review', remoteBranch: 'origin/review', commit: 'd' }],
   ['fork/review', { kind: 'remote', name: 'review', remoteBranch: 'fork/review', commit: 'e' }],
+  ['remotes/fork/solo', { kind: 'remote', name: 'solo', remoteBranch: 'fork/solo', commit: 'f' }],
+  ['refs/remotes/fork/solo', { kind: 'remote', name: 'solo', remoteBranch: 'fork/solo', commit: 'f' }],
+  ['refs/heads/main', { kind: 'local', name: 'main' }],
   ['solo', { kind: 'remote', name: 'solo', remoteBranch: 'fork/solo', commit: 'f' }],
 ])('worktree add %s', (given, plan) => expect(planBranch(refs, given)).toEqual(plan));
 

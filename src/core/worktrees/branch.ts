@@ -43,8 +43,15 @@ export async function readRefs(context: Context, cwd: string): Promise<Refs> {
   };
 }
 
+/** `git branch -a` prints `remotes/origin/review`, and other commands print the full name. */
+function withoutRefPrefix({ commits }: Refs, given: string): string {
+  return commits.has(`refs/heads/${given}`) ? given : given.replace(/^(refs\/heads|(refs\/)?remotes)\//, '');
+}
+
 /** Turns `origin/review` into `review`, unless a local branch has exactly that name. */
-export function localName({ commits, remotes }: Refs, given: string): string {
+export function localName(refs: Refs, spelling: string): string {
+  const { commits, remotes } = refs;
+  const given = withoutRefPrefix(refs, spelling);
   if (commits.has(`refs/heads/${given}`)) return given;
   const remote = remotes.find((name) => given.startsWith(`${name}/`));
   return remote === undefined ? given : given.slice(remote.length + 1);
@@ -72,7 +79,8 @@ function planRemoteBranch({ commits, upstreams }: Refs, remoteBranch: string, na
   );
 }
 
-export function planBranch(refs: Refs, given: string): BranchPlan {
+export function planBranch(refs: Refs, spelling: string): BranchPlan {
+  const given = withoutRefPrefix(refs, spelling);
   const name = localName(refs, given);
   if (name !== given) return planRemoteBranch(refs, given, name);
   if (refs.commits.has(`refs/heads/${name}`)) return { kind: 'local', name };
