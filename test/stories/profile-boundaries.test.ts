@@ -113,7 +113,7 @@ test('a setting that has no effect gives a warning', async ({ world }) => {
     `profiles:
   read-only: { mounts: { secrets: write } }
 ${cases.map(([settings], index) => `  p${index}: ${settings}`).join('\n')}
-  sound: { sandbox: read-only, mounts: { ~/outside: write }, paths: { hide: 's*', show: secrets/key } }
+  sound: { sandbox: read-only, mounts: { ~/outside: write }, paths: { hide: 's*/', show: secrets/key } }
 terminals:
   job: { profile: }
 `,

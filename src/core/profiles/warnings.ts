@@ -1,6 +1,7 @@
 // Finds profile settings that are valid but have no effect. They are not errors, so that existing files still
 // load.
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { ProfileDeclaration } from '../config/schema.js';
 import { isFailure } from '../errors.js';
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
@@ -54,7 +55,7 @@ async function pathWarnings({ sandbox }: ProfileLayer, all: Confinement): Promis
   const unmatched = async (patterns: typeof hidePatterns) =>
     (await Promise.all(patterns.map(async (one) => ((await isEmpty(one)) ? [patternText(one)] : [])))).flat();
   const missing = (paths: string[]) => paths.filter((path) => !existsSync(path));
-  const texts = hidePatterns.map(patternText);
+  const texts = hidePatterns.map((pattern) => resolve(patternText(pattern)));
 
   const notHidden = [
     ...missing(hide).filter((path) => !texts.includes(path)),
