@@ -72,3 +72,14 @@ test('restart starts the program too', async ({ world }) => {
   expect((await world.lmx('restart', 'api:dev')).outcome).toBe('launched');
   await hasStarted(2);
 });
+
+testWith('bwrap')('a program that takes a restored sandbox stays in one', async ({ world }) => {
+  await world.open();
+  await world.lmx('launch', 'api:dev', '--profile', 'read-only', '--', 'cat');
+  await world.killServer();
+  await world.lmx('restore');
+  expect(await world.lmx('launch', 'api:dev', '--', 'cat')).toMatchObject({
+    outcome: 'launched',
+    terminal: { sandboxed: true, profiles: ['read-only'] },
+  });
+});

@@ -6,6 +6,7 @@ import { isAgent } from '../leases/lease-state.js';
 import { limits } from '../limits.js';
 import type { Permit } from '../profiles/approvals.js';
 import { ceilingNames } from '../profiles/ceiling.js';
+import { combine } from '../profiles/profile.js';
 import { withLock } from '../store/queues.js';
 import { randomHex } from '../system/digest.js';
 import type { Environment } from '../system/environment.js';
@@ -56,17 +57,20 @@ export async function startTerminal(
   requested: TerminalPlan,
   { environment, lease }: StartOptions = {},
 ): Promise<StartResult> {
+  const named = terminalNamed(workspace, requested.name);
+  // A restored terminal keeps its restrictions when its program is launched again without naming them.
+  const restored = fallbackShellFor(requested, named)?.record?.profile;
+  const profile = restored ? combine(restored, requested.record?.profile) : requested.record?.profile;
   const plan = {
     ...requested,
     record: {
       ...recordFieldsFor(requested.program),
       ...requested.record,
+      profile,
       cwd: requested.cwd,
       ...(isAgent(call.actor) && { ceiling: ceilingNames(call), scrubbed: true }),
     },
   };
-  const { profile } = plan.record;
-  const named = terminalNamed(workspace, plan.name);
   const needsAuthorization =
     profile !== undefined && (named?.exited !== false || fallbackShellFor(plan, named) !== undefined);
   const token = randomHex(32);
