@@ -138,8 +138,11 @@ function runOrHold(state: State, key: Press): Step {
       ? !state.typing.hasTakenKey
       : next.effects.some(({ kind }) => !readOnlyEffects.includes(kind));
   if (!acts || !occursInText(key)) return next;
-  const ms = isCharacter(key) ? HOLD_MS : PASTE_GAP_MS;
-  return step(withTyping(state, { held: { key, intent: intentOf(state, next) } }), { kind: 'hold', key, ms });
+  // The `y` of "dynamic" must outlast a slow typist's next letter, because it kills or approves.
+  const mayBeInWord = isQuestion(state.mode) && followsCharacter(state.typing, key);
+  const ms = !isCharacter(key) ? PASTE_GAP_MS : mayBeInWord ? WORD_END_MS : HOLD_MS;
+  const held = { key, ms, intent: intentOf(state, next) };
+  return step(withTyping(state, { held }), { kind: 'hold', key, ms });
 }
 
 /** Runs the key if it is still being held. */
@@ -157,7 +160,7 @@ function cancelsHeld(state: State, held: Press, key: Press): boolean {
   const gap = key.at - held.at;
   if (!occursInText(key)) return false;
   if (!isCharacter(held)) return gap < PASTE_GAP_MS;
-  if (gap >= HOLD_MS) return false;
+  if (gap >= (state.typing.held?.ms ?? 0)) return false;
   if (gap < PASTE_GAP_MS) return true;
   if (key.name === 'enter') return state.mode.kind === 'answer' && !isChoiceKey(held);
   if (gap < WORD_GAP_MS || state.mode.kind === 'answer') return true;

@@ -23,8 +23,8 @@ export interface Typing {
   last: Press | null;
   /** The latest stray keys: a single key, several, or text that ended with Enter or a paste. */
   strays: { kind: keyof typeof afterStrays; at: number } | null;
-  /** The key being held, and what it would have done when it was pressed. */
-  held: { key: Press; intent: string } | null;
+  /** The key being held, for how long, and what it would have done when it was pressed. */
+  held: { key: Press; ms: number; intent: string } | null;
   /** When the current mode began, and whether it has accepted a key since. */
   openedAt: number;
   hasTakenKey: boolean;
