@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { test as base, expect } from 'vitest';
+import { test as base, expect, vi } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
 import { processes } from '../../src/core/system/processes.js';
 import { startInTerminal } from './pty.js';
@@ -189,7 +189,9 @@ export class World {
     const tree = server ? processTree([Number(server)]) : [];
     for (const { pid } of tree) sendSignal(pid, 'SIGKILL');
     await pollFor(() => !tree.some(({ pid }) => isAlive(pid)), { timeoutMs: 10_000 });
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    // A save that tmux's hook started may outlive the server, and write for a moment longer.
+    const remove = () => rmSync(this.root, { recursive: true, force: true });
+    await vi.waitFor(remove, { timeout: 10_000 });
   }
 }
 
