@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { LeasemuxError } from '../../src/core/errors.js';
-import { encode, fromCaller, fromHost } from '../../src/core/operations/remote/protocol.js';
+import { encode, parseCallerMessage, parseHostMessage } from '../../src/core/operations/remote/protocol.js';
 import { serve } from '../../src/core/operations/remote/serve.js';
 import { boundedLines } from '../../src/core/system/lines.js';
 import { test } from '../support/world.js';
@@ -36,10 +36,10 @@ test('a message is one line, and comes back after whatever an rc file has printe
       { id: 1, result: { text } },
     ];
     expect(encode(call)).toMatch(/^.*\n$/);
-    expect(fromCaller(noise + encode(call))).toEqual(call);
-    expect(fromHost(noise + encode(answer))).toEqual(answer);
+    expect(parseCallerMessage(noise + encode(call))).toEqual(call);
+    expect(parseHostMessage(noise + encode(answer))).toEqual(answer);
   });
-  await checkNoHang(['\x1elmx ', '[', '{"id":', '"', '1'], (line) => [fromHost(line), fromCaller(line)]);
+  await checkNoHang(['\x1elmx ', '[', '{"id":', '"', '1'], (line) => [parseHostMessage(line), parseCallerMessage(line)]);
 });
 
 test('what a host says is passed over, or has the shape that its reader needs', async () => {
@@ -47,7 +47,7 @@ test('what a host says is passed over, or has the shape that its reader needs', 
   await check(
     fc.oneof(lines, mutated(lines, anyText)),
     (line) => {
-      const message = fromHost(line) ?? {};
+      const message = parseHostMessage(line) ?? {};
       if ('hello' in message) expect(message.hello.protocol).toBeTypeOf('number');
       if ('progress' in message) expect(message.progress).toBeTypeOf('string');
       if ('result' in message) expect(message.result).toBeInstanceOf(Object);
@@ -71,7 +71,7 @@ test('a server answers each numbered call once, and never with a fault of its ow
       const answers = [];
       const options = { env: world.env, cwd: world.home, version: '0' };
       await serve(options, Readable.from(lines.map((line) => Buffer.from(line))), (line) =>
-        answers.push(fromHost(line)),
+        answers.push(parseHostMessage(line)),
       );
       const numbered = answers.filter(({ id }) => id);
       expect(numbered.map(({ id }) => id).sort()).toEqual(requests.map((_, index) => index + 1));
@@ -101,10 +101,10 @@ test('lines come back however they are cut into chunks, and a long one is only r
 
 test('an error code of a newer lmx is still a failure here, and a senseless answer ends its call', () => {
   const newer = { code: 'brand_new', message: 'm', hint: 'h' };
-  expect(fromHost(encode({ id: 1, error: newer })).error).toEqual({
+  expect(parseHostMessage(encode({ id: 1, error: newer })).error).toEqual({
     ...newer,
     code: 'internal',
     hostCode: 'brand_new',
   });
-  expect(fromHost(encode({ id: 1, result: null })).error.code).toBe('outcome_unknown');
+  expect(parseHostMessage(encode({ id: 1, result: null })).error.code).toBe('outcome_unknown');
 });

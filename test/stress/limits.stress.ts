@@ -3,7 +3,7 @@ import { readdirSync, truncateSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { describe, expect } from 'vitest';
 import { limits } from '../../src/core/limits.js';
-import { encode, fromHost } from '../../src/core/operations/remote/protocol.js';
+import { encode, parseHostMessage } from '../../src/core/operations/remote/protocol.js';
 import { Store } from '../../src/core/store/store.js';
 import { lmxArgv, testWith } from '../support/world.js';
 
@@ -61,7 +61,7 @@ function converse(world, args, answerIn) {
 
 function throughServe(world) {
   const { ask, flood } = converse(world, ['serve'], (line) => {
-    const { id, result, error } = fromHost(line);
+    const { id, result, error } = parseHostMessage(line);
     return [id, result ?? { error }];
   });
   const lineFor = (name, input) => (id) => encode({ id, request: { name, input, actor: 'lead' } });

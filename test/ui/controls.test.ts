@@ -25,7 +25,7 @@ test.for([
   ['S', 'must be an object'],
 ])('the keys %j are a mistake, and leave the defaults', ([keys, words]) => {
   expect(readKeymap(keys)).toMatchObject({
-    mistake: expect.stringContaining(words),
+    error: expect.stringContaining(words),
     keymap: { send: ['s'] },
   });
 });

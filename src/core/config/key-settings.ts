@@ -30,9 +30,9 @@ function parseKeyList(text: string): unknown {
 
 /** Validates only `given`, so that one invalid entry in the file does not prevent fixing another. */
 function merge(given: Keys, stored: Keys): Keys {
-  const valid = Object.entries(stored).filter(([action, keys]) => !readKeymap({ [action]: keys }).mistake);
-  const { mistake, taken } = readKeymap({ ...Object.fromEntries(valid), ...given });
-  if (mistake) throw badInput(mistake);
+  const valid = Object.entries(stored).filter(([action, keys]) => !readKeymap({ [action]: keys }).error);
+  const { error, taken } = readKeymap({ ...Object.fromEntries(valid), ...given });
+  if (error) throw badInput(error);
   const conflict = taken.find(({ by }) => Object.hasOwn(given, by));
   if (!conflict) return { ...stored, ...given };
   throw badInput(

@@ -46,14 +46,14 @@ function unknownKey(action: string, key: unknown): string {
 export interface ParsedKeymap {
   /** The default keymap if the preference is invalid. */
   keymap: Keymap;
-  mistake?: string;
+  error?: string;
   /** Default keys that the preference reassigns to another action. */
   taken: { key: string; from: ActionName; by: ActionName }[];
 }
 
 /** Never throws: an invalid preference is reported in the result. */
 export function readKeymap(preference: unknown): ParsedKeymap {
-  const invalid = (mistake: string) => ({ keymap: defaultKeymap, mistake, taken: [] });
+  const invalid = (error: string) => ({ keymap: defaultKeymap, error, taken: [] });
   if (!isObject(preference)) return invalid('keys must be an object, such as {"send": "S"}.');
 
   const owners = new Map<string, ActionName>();

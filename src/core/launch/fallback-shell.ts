@@ -14,7 +14,7 @@ import { awaitFirstPrompt, awaitStartupCommands } from '../terminals/input/readi
 import { draftAtPrompt } from '../terminals/shell/prompt.js';
 import { foregroundShell, shellState } from '../terminals/shell/state.js';
 import { PinnedTmux } from '../tmux/pinned.js';
-import { keepRemaining, renamePane } from '../tmux/spawn.js';
+import { setRemainOnExit, renamePane } from '../tmux/spawn.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { commandToRetype } from './from-record.js';
 
@@ -79,10 +79,10 @@ async function releaseName(
   terminal: TmuxTerminal,
   use: ShellUse,
 ): Promise<string | undefined> {
-  const tmux = new PinnedTmux(call.tmux, terminal.seen.instance);
+  const tmux = new PinnedTmux(call.tmux, terminal.snapshot.instance);
   const { pid, paneId } = terminal;
   await throughGate(call, [terminal], {}, async () => {
-    if (use === 'unused') await keepRemaining(tmux, paneId);
+    if (use === 'unused') await setRemainOnExit(tmux, paneId);
     return true;
   });
   const hasExited = () => terminal.refresh().then(() => terminal.exited);

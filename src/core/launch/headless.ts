@@ -2,7 +2,7 @@ import type { Context } from '../context.js';
 import { neverLeased, type LeaseGrant } from '../leases/lease-state.js';
 import { isPassedOn, without } from '../system/environment.js';
 import { helperArgv, runOnExit } from '../system/helpers.js';
-import { endHeadless, processSetOf, HEADLESS_ID } from '../system/orphans.js';
+import { killHeadless, processSetOf, HEADLESS_ID } from '../system/orphans.js';
 import { startOnPty } from '../system/pty.js';
 import { COLUMNS, createEmulator, ROWS } from '../terminals/backends/emulator.js';
 import { headlessProcesses } from '../terminals/backends/pty-processes.js';
@@ -38,7 +38,7 @@ export async function startHeadless(
   const cancelSweeper = runOnExit(helperArgv('sweeper', record, JSON.stringify(processSet)));
   const started = new HeadlessProcess(pty, emulator, async () => {
     headlessProcesses({ tmux }).delete(record);
-    await endHeadless(record, processSet);
+    await killHeadless(record, processSet);
     cancelSweeper();
   });
   started.lease = { ...neverLeased, ...reservation };

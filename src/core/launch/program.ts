@@ -25,7 +25,7 @@ export interface Program {
   /** Variables that the profile hides or sets. They are excluded from a shell's saved state. */
   unsaved?: readonly string[];
   /** Wraps the argv in a sandbox. `env` is set inside the sandbox, and `unset` is applied outside it. */
-  enclose?: (argv: string[]) => string[];
+  wrapInSandbox?: (argv: string[]) => string[];
   /** The socket from which the start script reads the `export` lines for secrets. */
   secretsSocket?: string;
 }
@@ -126,13 +126,13 @@ export function startArgv(context: Context, program: Program, token: string, fol
     env: own,
     fromCaller = [],
     unset = [],
-    enclose = (inner) => inner,
+    wrapInSandbox = (inner) => inner,
     secretsSocket,
   } = withHooks(context, program, folders);
-  const env = Object.entries({ ...(program.enclose && { TMUX: NO_TMUX }), ...own });
+  const env = Object.entries({ ...(program.wrapInSandbox && { TMUX: NO_TMUX }), ...own });
   const exported = env.filter(([name]) => fromCaller.includes(name) && /^[a-z_]\w*$/i.test(name));
   const launcherArgv = ['/usr/bin/env', ...unset.flatMap((name) => ['-u', name]), `LEASEMUX_SPAWN=${token}`];
-  const command = enclose([
+  const command = wrapInSandbox([
     // The token only needs to appear in the pane's start command, not in the program's environment.
     ...['/usr/bin/env', '-u', 'LEASEMUX_SPAWN'],
     ...env.filter((entry) => !exported.includes(entry)).map(([name, value]) => `${name}=${value}`),

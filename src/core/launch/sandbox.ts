@@ -76,6 +76,6 @@ export async function applyProfile(
       ...socketVariables,
       ...inherited.filter((name) => isHiddenVariable(confinement, name)),
     ],
-    enclose: (argv) => sandboxArgv(confinement, { ...options, argv }),
+    wrapInSandbox: (argv) => sandboxArgv(confinement, { ...options, argv }),
   };
 }

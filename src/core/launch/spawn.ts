@@ -98,7 +98,7 @@ async function spawnOnBackend(
   replaces?: TerminalHandle,
 ): Promise<string | null> {
   const tmux = pinnedTmuxOf(call, workspace);
-  if (replaces instanceof TmuxTerminal) return (await respawnPane(tmux, replaces.seen, spec)).error;
+  if (replaces instanceof TmuxTerminal) return (await respawnPane(tmux, replaces.snapshot, spec)).error;
   const fence = nextFence(call.store, neverLeased);
   const grant = reservation(call.actor, spec.record, terms, Date.now());
   if (call.backend === 'pty') {

@@ -117,7 +117,7 @@ export async function startTerminal(
     if (secrets && result.outcome === 'launched')
       await pollFor(secrets.wasTaken, { timeoutMs: STARTUP_TIMEOUT_MS });
   } catch (error) {
-    if (!mayHaveRun) permit?.giveBack();
+    if (!mayHaveRun) permit?.restore();
     throw error;
   } finally {
     secrets?.close();
@@ -125,7 +125,7 @@ export async function startTerminal(
 
   const { outcome, terminal } = result;
   if (outcome === 'already_running') {
-    permit?.giveBack();
+    permit?.restore();
     await waitUntil(call, terminal, STARTUP_TIMEOUT_MS, () => terminal.lease.grant?.state !== 'reserved');
     return result;
   }

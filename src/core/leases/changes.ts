@@ -4,7 +4,7 @@ import { appendEvent, requireJournal } from '../store/journal.js';
 import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import { nextFence, nextFenceWithoutStore } from './fences.js';
-import type { Guarded } from './guarded.js';
+import type { GuardedTerminal } from './guarded.js';
 import { tooManyAttempts, refusal } from './refusals.js';
 import {
   type Change,
@@ -17,14 +17,14 @@ import {
 export const MAX_ATTEMPTS = 50;
 const STARTING_TIMEOUT_MS = 3000;
 
-function transitionContext({ lease }: Guarded, defaultTtl = 0): TransitionContext {
+function transitionContext({ lease }: GuardedTerminal, defaultTtl = 0): TransitionContext {
   const process = lease.grant?.process;
   return { now: Date.now(), defaultTtl, processDied: process ? isProvenDead(process) : false };
 }
 
 async function commit(
   { store }: Context,
-  terminal: Guarded,
+  terminal: GuardedTerminal,
   { grant, raisesFence }: Change,
   [actor, action]: [string, string],
 ): Promise<boolean> {
@@ -35,7 +35,7 @@ async function commit(
 }
 
 /** Applies any pending expiry: a passed deadline, a dead holder, an unclaimed handoff or a respawned pane. */
-export async function applyExpiry(context: Context, terminal: Guarded): Promise<void> {
+export async function applyExpiry(context: Context, terminal: GuardedTerminal): Promise<void> {
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const { grant } = terminal.lease;
     const expiry = dueExpiry(terminal.lease, transitionContext(terminal));
@@ -62,7 +62,7 @@ export async function applyExpiry(context: Context, terminal: Guarded): Promise<
 /** Polls a terminal until `isDone` returns true or the timeout expires. */
 export async function waitUntil(
   call: Call,
-  terminal: Guarded,
+  terminal: GuardedTerminal,
   timeoutMs: number,
   isDone: () => boolean,
 ): Promise<void> {
@@ -75,12 +75,12 @@ export async function waitUntil(
   await pollFor(poll, { timeoutMs, maxPauseMs: 100, signal: call.signal });
 }
 
-export function waitUntilStarted(call: Call, terminal: Guarded): Promise<void> {
+export function waitUntilStarted(call: Call, terminal: GuardedTerminal): Promise<void> {
   return waitUntil(call, terminal, STARTING_TIMEOUT_MS, () => terminal.lease.grant?.state !== 'reserved');
 }
 
 /** Applies the action, or throws if it is refused. Afterwards `terminal.lease` holds the new state. */
-export async function changeLease(call: Call, terminal: Guarded, request: LeaseAction): Promise<void> {
+export async function changeLease(call: Call, terminal: GuardedTerminal, request: LeaseAction): Promise<void> {
   const defaultTtl = parseDuration(call.preferences().lease_ttl) ?? 0;
   if (request.kind === 'acquire') await waitUntilStarted(call, terminal);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {

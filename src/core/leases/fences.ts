@@ -1,7 +1,7 @@
 import { claimFenceBlock } from '../store/fence-blocks.js';
 import type { Store } from '../store/store.js';
 import { FENCE_BLOCK } from '../tmux/options.js';
-import type { Guarded } from './guarded.js';
+import type { GuardedTerminal } from './guarded.js';
 import type { LeaseState } from './lease-state.js';
 
 /**
@@ -31,7 +31,7 @@ export function nextFence(store: Store, { fence, unreconciled }: LeaseState): nu
  * For when the store is unavailable: the next fence in the pane's block, or a new block derived from the time
  * and the pane id.
  */
-export function nextFenceWithoutStore({ id, lease: { fence, unreconciled } }: Guarded): number {
+export function nextFenceWithoutStore({ id, lease: { fence, unreconciled } }: GuardedTerminal): number {
   if (fence > 0 && !unreconciled && fence % FENCE_BLOCK < FENCE_BLOCK - 10) return fence + 1;
   return clockFence(fence, Number(/%(\d+)$/.exec(id)?.[1] ?? 0));
 }

@@ -5,7 +5,7 @@ import { shellWord } from '../format/text.js';
 import { withLock } from '../store/queues.js';
 import { admitWrite, type WriteRequest } from './admission.js';
 import { MAX_ATTEMPTS, waitUntil, waitUntilStarted, applyExpiry } from './changes.js';
-import type { Guarded, Input } from './guarded.js';
+import type { GuardedTerminal, Input } from './guarded.js';
 import { isAgent } from './lease-state.js';
 import { tooManyAttempts, refusal, terminalExited } from './refusals.js';
 
@@ -14,7 +14,7 @@ export type WriteOptions = Omit<WriteRequest, 'actor'>;
 const BROWSING_TIMEOUT_MS = 1500;
 
 /** Throws unless the caller may act on the terminal in its last observed state. */
-async function admit(call: Call, terminal: Guarded, options: WriteOptions): Promise<void> {
+async function admit(call: Call, terminal: GuardedTerminal, options: WriteOptions): Promise<void> {
   const check = () => admitWrite(terminal.lease, { actor: call.actor, ...options }, terminal.activity);
   await applyExpiry(call, terminal);
   if (check() === 'terminal_starting') await waitUntilStarted(call, terminal);
@@ -44,7 +44,7 @@ async function admit(call: Call, terminal: Guarded, options: WriteOptions): Prom
  */
 export async function throughGate(
   call: Call,
-  terminals: readonly [Guarded, ...Guarded[]],
+  terminals: readonly [GuardedTerminal, ...GuardedTerminal[]],
   options: WriteOptions,
   act: () => Promise<boolean>,
 ): Promise<void> {
@@ -65,7 +65,7 @@ export type Write = (input: Input) => Promise<void>;
  */
 export async function asWriter<T>(
   call: Call,
-  terminal: Guarded,
+  terminal: GuardedTerminal,
   options: WriteOptions,
   steps: (write: Write) => Promise<T>,
 ): Promise<T> {

@@ -15,7 +15,7 @@ export interface Input {
  * The gate's view of a terminal. Properties hold the last observed state. Each action is a compare-and-swap:
  * it takes effect only if that state is still current, and returns whether it did.
  */
-export interface Guarded {
+export interface GuardedTerminal {
   /** The same in every process, and never reused. */
   readonly id: string;
   readonly address: string;

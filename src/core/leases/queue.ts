@@ -4,23 +4,23 @@ import { liveTickets, withTicket } from '../store/queues.js';
 import type { Store } from '../store/store.js';
 import { pollFor } from '../system/waiting.js';
 import { changeLease, applyExpiry } from './changes.js';
-import type { Guarded } from './guarded.js';
+import type { GuardedTerminal } from './guarded.js';
 import type { LeaseAction } from './transitions.js';
 
 type Acquire = Extract<LeaseAction, { kind: 'acquire' }>;
 
 const TICKET_GRACE_MS = 15_000;
 const BACK_OF_QUEUE_POLL_MS = 750;
-const queueOf = ({ id }: Guarded) => `lease ${id}`;
+const queueOf = ({ id }: GuardedTerminal) => `lease ${id}`;
 
-export function waitingFor(store: Store, terminal: Guarded): string[] {
+export function waitingFor(store: Store, terminal: GuardedTerminal): string[] {
   return liveTickets(store, queueOf(terminal)).map(({ actor }) => actor);
 }
 
 // The holder and the target of a handoff skip the queue. Everyone else is served in order of arrival.
 async function acquireInTurn(
   call: Call,
-  terminal: Guarded,
+  terminal: GuardedTerminal,
   request: Acquire,
   ticketId?: number,
 ): Promise<void> {
@@ -37,7 +37,7 @@ async function acquireInTurn(
   await changeLease(call, terminal, request);
 }
 
-export async function acquire(call: Call, terminal: Guarded, request: Acquire, waitMs = 0): Promise<void> {
+export async function acquire(call: Call, terminal: GuardedTerminal, request: Acquire, waitMs = 0): Promise<void> {
   if (waitMs === 0) return acquireInTurn(call, terminal, request);
   const ticket = { queue: queueOf(terminal), actor: call.actor, lifeMs: waitMs + TICKET_GRACE_MS };
   await withTicket(call.store, ticket, async (ticketId) => {

@@ -2,7 +2,7 @@ import { LeasemuxError } from '../errors.js';
 import { formatDuration } from '../format/duration.js';
 import { shellWord } from '../format/text.js';
 import type { Verdict } from './admission.js';
-import type { Guarded } from './guarded.js';
+import type { GuardedTerminal } from './guarded.js';
 import { isAgent, type LeaseGrant } from './lease-state.js';
 
 function describeGrant(grant: LeaseGrant | null, actor: string): string {
@@ -15,7 +15,7 @@ function describeGrant(grant: LeaseGrant | null, actor: string): string {
 }
 
 /** The error for a refused write or lease action. It says who holds the lease, for how long, and what to do next. */
-export function refusal(code: Exclude<Verdict, 'admitted'>, terminal: Guarded, actor: string): LeasemuxError {
+export function refusal(code: Exclude<Verdict, 'admitted'>, terminal: GuardedTerminal, actor: string): LeasemuxError {
   const {
     address,
     lease: { grant },
@@ -57,7 +57,7 @@ export function refusal(code: Exclude<Verdict, 'admitted'>, terminal: Guarded, a
   });
 }
 
-export function terminalExited({ address }: Guarded): LeasemuxError {
+export function terminalExited({ address }: GuardedTerminal): LeasemuxError {
   const target = shellWord(address);
   return new LeasemuxError(
     'terminal_exited',
@@ -66,7 +66,7 @@ export function terminalExited({ address }: Guarded): LeasemuxError {
   );
 }
 
-export function tooManyAttempts({ address }: Guarded, attempts: number): LeasemuxError {
+export function tooManyAttempts({ address }: GuardedTerminal, attempts: number): LeasemuxError {
   return new LeasemuxError(
     'terminal_busy',
     `${address} kept changing; gave up after ${attempts} attempts.`,

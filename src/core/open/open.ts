@@ -28,7 +28,7 @@ async function findRestorable(
 ): Promise<SavedWorkspace | undefined> {
   if (!findSaved(call, key) || includeClosed) return findSaved(call, key);
   // It may have just been closed on purpose, and tmux's hook may not have recorded that yet.
-  await saveAll(call, { forgets: true });
+  await saveAll(call, { marksClosed: true });
   return workspaceRecords(call.store).some((record) => record.key === key && !record.closed)
     ? findSaved(call, key)
     : undefined;

@@ -1,4 +1,4 @@
-import { SERVER_TTL_MS } from '../leases/server-terms.js';
+import { SERVER_TTL_MS } from '../leases/server-lease.js';
 import type { AgentAuthority } from './agent-authority.js';
 import type { Authority } from './authority.js';
 import type { OperationName, Result } from './table.js';

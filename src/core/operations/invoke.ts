@@ -59,7 +59,7 @@ export async function invoke(
     }
     const handler = await definition.load();
     if (definition.effect === 'change') requireJournal(call.store, definition.locksFirst && 'glance');
-    else if (worksWithoutStore(definition, call, input)) call.store.requireRoom();
+    else if (worksWithoutStore(definition, call, input)) call.store.requireFreeSpace();
     if (id === undefined || definition.effect === 'read') return handler(call, input);
     if (id === '')
       throw new LeasemuxError('bad_input', 'The operation id is empty.', 'Use any unique string.');

@@ -39,7 +39,7 @@ export async function expireEditedApprovals(call: Call, root: string, workspace 
 /** A one-time approval that has just been consumed. */
 export interface Permit {
   /** Restores the approval, for when the command did not run after all. */
-  giveBack(): void;
+  restore(): void;
 }
 
 const describeViolation = (violation: Violation) =>
@@ -84,7 +84,7 @@ export async function requirePermission(
   const id = hashHex(JSON.stringify([actor, workspace, cwd, command, namesOf(profile), ruleKeys]), 12);
   const answer = answers.find((one) => one.id === id);
   if (answer && removeApproval(call.store, id, 'once'))
-    return { giveBack: () => addApprovalRequest(call.store, { ...answer, state: 'once' }) };
+    return { restore: () => addApprovalRequest(call.store, { ...answer, state: 'once' }) };
   if (answer?.state === 'denied') {
     throw new LeasemuxError(
       'command_denied',

@@ -52,7 +52,7 @@ export function appendEvent(store: Store, entry: Entry): void {
  * rolls it back. `glance` only reads: it takes no lock, but detects fewer failures.
  */
 export function requireJournal(store: Store, check: 'rehearsal' | 'glance' = 'rehearsal'): void {
-  store.requireRoom();
+  store.requireFreeSpace();
   const blank = { actor: '', action: '', terminal: null, outcome: '', fence: null };
   if (check === 'glance') lastEvent(store);
   else store.dryRun(() => insertEvent(store, blank));

@@ -86,22 +86,22 @@ interface Caller {
 interface Lock {
   queue: string;
   /** How long to wait for the lock, and how long it may then be held. */
-  patienceMs: number;
-  whyNot(ahead: Ticket | undefined): string;
+  timeoutMs: number;
+  timeoutMessage(ahead: Ticket | undefined): string;
 }
 
 /** Runs `work` under a cross-process lock. If `waited` is true, state read before the call may be stale. */
 export function withQueuedLock<T>(
   { store, actor, signal }: Caller,
-  { queue, patienceMs, whyNot }: Lock,
+  { queue, timeoutMs, timeoutMessage }: Lock,
   work: (waited: boolean) => Promise<T>,
 ): Promise<T> {
-  return withTicket(store, { queue, actor, lifeMs: 2 * patienceMs }, async (id) => {
-    const { isFirst, ahead } = await awaitFront(store, { queue, id }, { timeoutMs: patienceMs, signal });
+  return withTicket(store, { queue, actor, lifeMs: 2 * timeoutMs }, async (id) => {
+    const { isFirst, ahead } = await awaitFront(store, { queue, id }, { timeoutMs: timeoutMs, signal });
     if (isFirst) return work(ahead !== undefined);
     throw new LeasemuxError(
       'terminal_busy',
-      whyNot(ahead),
+      timeoutMessage(ahead),
       'Try again. If an lmx process is suspended, resume or kill it.',
     );
   });
@@ -109,7 +109,7 @@ export function withQueuedLock<T>(
 
 /** `withQueuedLock` with the default timeout, for work that takes well under a minute. */
 export function withLock<T>(caller: Caller, name: string, work: (waited: boolean) => Promise<T>): Promise<T> {
-  const whyNot = (ahead?: Ticket) =>
+  const timeoutMessage = (ahead?: Ticket) =>
     `Timed out after ${formatDuration(LOCK_TIMEOUT_MS)} waiting for a call by ${ahead?.actor ?? 'another caller'} to finish.`;
-  return withQueuedLock(caller, { queue: `lock ${name}`, patienceMs: LOCK_TIMEOUT_MS, whyNot }, work);
+  return withQueuedLock(caller, { queue: `lock ${name}`, timeoutMs: LOCK_TIMEOUT_MS, timeoutMessage }, work);
 }

@@ -57,7 +57,7 @@ export class Store {
   /**
    * Checks for free space up front. SQLite detects a full disk only on commit, after the action has happened.
    */
-  requireRoom(): void {
+  requireFreeSpace(): void {
     if (!hasFreeSpace(dirname(this.path))) throw explainFailure(this.path, 'the disk is full');
   }
 

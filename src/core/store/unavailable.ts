@@ -17,7 +17,7 @@ export class NullStore extends Store {
   override insert = () => 0;
   override transaction = <T>(work: () => T) => work();
   override dryRun = () => undefined;
-  override requireRoom = () => undefined;
+  override requireFreeSpace = () => undefined;
 }
 
 const jsonColumns = {

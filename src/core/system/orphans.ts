@@ -41,7 +41,7 @@ function orphansOf(processSet: ProcessSet): ProcessInfo[] {
 export const HEADLESS_ID = 'LEASEMUX_HEADLESS';
 
 /** Kills every process that a headless terminal started. Returns the survivors. */
-export async function endHeadless(id: string, processSet: ProcessSet): Promise<ProcessInfo[]> {
+export async function killHeadless(id: string, processSet: ProcessSet): Promise<ProcessInfo[]> {
   const marked = () => processes.all().filter(({ pid }) => variableOf(pid, HEADLESS_ID) === id);
   const survivors = await terminate([...orphansOf(processSet), ...marked()]);
   // A daemon may have forked during the first pass.

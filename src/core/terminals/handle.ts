@@ -1,5 +1,5 @@
 import { isFailure, LeasemuxError } from '../errors.js';
-import type { Guarded } from '../leases/guarded.js';
+import type { GuardedTerminal } from '../leases/guarded.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
 import { processes } from '../system/processes.js';
 import type { CaptureOptions, ScreenView } from '../tmux/capture.js';
@@ -9,7 +9,7 @@ import type { Folders } from './folders.js';
  * The interface that each backend implements for a terminal. As in `Guarded`, properties hold the last
  * observed state.
  */
-export interface TerminalHandle extends Guarded {
+export interface TerminalHandle extends GuardedTerminal {
   readonly name: string;
   readonly paneId: string | null;
   readonly record: TerminalRecord | undefined;
@@ -35,7 +35,7 @@ export function terminalGone(address: string): LeasemuxError {
 }
 
 /** Refreshes the terminal, and returns whether it still exists. */
-export function stillExists(terminal: Guarded): Promise<boolean> {
+export function stillExists(terminal: GuardedTerminal): Promise<boolean> {
   return terminal.refresh().then(
     () => true,
     (error: unknown) => {

@@ -1,5 +1,5 @@
 import type { Tmux } from './gateway.js';
-import type { SeenPane } from './guarded-commands.js';
+import type { PaneRef } from './guarded-commands.js';
 import { option } from './options.js';
 import { field, rowKind } from './rows.js';
 import type { Command } from './syntax.js';
@@ -43,7 +43,7 @@ function capture(paneId: string, { scrollback = 0, ansi, wrapped }: CaptureOptio
   return ['capture-pane', `-p${ansi ? 'e' : ''}${wrapped ? '' : 'J'}`, '-t', paneId, '-S', start];
 }
 
-async function captureOne(tmux: Tmux, { instance, pane }: SeenPane, variants: CaptureOptions[]) {
+async function captureOne(tmux: Tmux, { instance, pane }: PaneRef, variants: CaptureOptions[]) {
   const reply = await tmux.request(
     [header(pane.id), ...variants.map((variant) => capture(pane.id, variant))],
     {
@@ -60,13 +60,13 @@ async function captureOne(tmux: Tmux, { instance, pane }: SeenPane, variants: Ca
 /** The pane's text, or null if the pane no longer exists. Capturing does not resize it. */
 export async function capturePane(
   tmux: Tmux,
-  pane: SeenPane,
+  pane: PaneRef,
   options: CaptureOptions,
 ): Promise<string | null> {
   return (await captureOne(tmux, pane, [options]))?.text ?? null;
 }
 
-export async function viewPane(tmux: Tmux, pane: SeenPane, scrollback: number): Promise<ScreenView | null> {
+export async function viewPane(tmux: Tmux, pane: PaneRef, scrollback: number): Promise<ScreenView | null> {
   const captured = await captureOne(tmux, pane, [{ scrollback, wrapped: true }, { scrollback }]);
   if (!captured) return null;
   const { history, historyLimit, height, x, y } = captured.info;

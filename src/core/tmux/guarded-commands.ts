@@ -11,7 +11,7 @@ import { onlyIn } from './pinned.js';
 import type { Pane } from './snapshot.js';
 import { both, type Command, equal, isPlain, literal, script, unchanged, when } from './syntax.js';
 
-export interface SeenPane {
+export interface PaneRef {
   instance: string;
   pane: Pane;
 }
@@ -34,7 +34,7 @@ export interface Keystrokes {
   lastInput?: string;
 }
 
-export function writeToPane(tmux: Tmux, { instance, pane }: SeenPane, strokes: Keystrokes): Promise<boolean> {
+export function writeToPane(tmux: Tmux, { instance, pane }: PaneRef, strokes: Keystrokes): Promise<boolean> {
   const { text, keys, recorder, relock, deadline, lastInput } = strokes;
   const buffer = `leasemux-${randomHex(16)}`;
   const isSamePane = unchanged(identityOf(instance, pane));
@@ -131,7 +131,7 @@ export function leaseSupport(tmux: Tmux, target: string): Command[] {
   ];
 }
 
-export function restampPane(tmux: Tmux, { instance, pane }: SeenPane, restamp: Restamp): Promise<boolean> {
+export function restampPane(tmux: Tmux, { instance, pane }: PaneRef, restamp: Restamp): Promise<boolean> {
   const guard = unchanged({
     ...identityOf(instance, pane),
     // A renewal keeps the fence, so compare the deadline too, or an earlier decision to expire would still
@@ -154,7 +154,7 @@ function killIf(tmux: Tmux, target: string, guard: string, kill: string): Promis
   return attempt(tmux, [['if', '-F', '-t', target, guard, script([[kill, '-t', target], confirm])]]);
 }
 
-export function killPane(tmux: Tmux, { instance, pane }: SeenPane): Promise<boolean> {
+export function killPane(tmux: Tmux, { instance, pane }: PaneRef): Promise<boolean> {
   return killIf(tmux, pane.id, unchanged(identityOf(instance, pane)), 'kill-pane');
 }
 
@@ -176,7 +176,7 @@ export function killSession(
 }
 
 /** Clears the pane's pending events, unless tmux has added one since the snapshot. */
-export async function clearUnjournaled(tmux: Tmux, { instance, pane }: SeenPane): Promise<void> {
+export async function clearUnjournaled(tmux: Tmux, { instance, pane }: PaneRef): Promise<void> {
   const clear = when(unchanged(identityOf(instance, pane)), [['set', '-pu', option.unjournaled]]);
   await tmux.request(uninterrupted(pane.id, [clear]), { repeatable: true });
 }

@@ -1,6 +1,6 @@
 import type { Tmux } from './gateway.js';
 import { uninterrupted } from './guard.js';
-import type { SeenPane } from './guarded-commands.js';
+import type { PaneRef } from './guarded-commands.js';
 import type { TmuxEvent } from './lease-scripts.js';
 import { option } from './options.js';
 import { unchanged, when } from './syntax.js';
@@ -8,7 +8,7 @@ import { unchanged, when } from './syntax.js';
 /** Queues an event in the pane's options to be journaled later, as the takeover key does. */
 export async function addPendingEvent(
   tmux: Tmux,
-  { instance, pane }: SeenPane,
+  { instance, pane }: PaneRef,
   event: TmuxEvent,
 ): Promise<void> {
   const text = `${event.time}/${event.actor}/${event.action}/${event.fence} `;

@@ -9,7 +9,7 @@ import {
 } from './environment.js';
 import { type Reply, Tmux } from './gateway.js';
 import { uninterrupted } from './guard.js';
-import { leaseSupport, type Restamp, type SeenPane, stampCommands } from './guarded-commands.js';
+import { leaseSupport, type Restamp, type PaneRef, stampCommands } from './guarded-commands.js';
 import { option, stampOption } from './options.js';
 import { field, rowKind } from './rows.js';
 import { claimInstance } from './snapshot.js';
@@ -150,7 +150,7 @@ export function createWindow(
 }
 
 /** Starts a program in a dead pane. tmux refuses if the pane is alive. */
-export function respawnPane(tmux: Tmux, { pane }: SeenPane, spec: PaneSpec): Promise<SpawnReply> {
+export function respawnPane(tmux: Tmux, { pane }: PaneRef, spec: PaneSpec): Promise<SpawnReply> {
   return spawn(tmux, spec, [
     ['respawn-pane', '-t', pane.id, ...startIn(spec)],
     ['set', '-pF', '-t', pane.id, stampOption.panePid, '#{pane_pid}'],
@@ -160,7 +160,7 @@ export function respawnPane(tmux: Tmux, { pane }: SeenPane, spec: PaneSpec): Pro
 }
 
 /** Keeps the pane when its program ends. */
-export async function keepRemaining(tmux: Tmux, paneId: string): Promise<void> {
+export async function setRemainOnExit(tmux: Tmux, paneId: string): Promise<void> {
   await tmux.run([['set', '-p', '-t', paneId, 'remain-on-exit', 'on']], { repeatable: true });
 }
 

@@ -96,7 +96,7 @@ export function split(window: string, pane: PaneSpec, beside?: { paneId: string;
 const PANES_THAT_FIT = 12;
 
 /** Enlarges a new window that is too small for its panes. The first client to show it resizes it again. */
-export function roomFor(window: string, panes: number): Step[] {
+export function resizeToFit(window: string, panes: number): Step[] {
   if (panes <= PANES_THAT_FIT) return [];
   const side = Math.ceil(Math.sqrt(panes));
   return [
@@ -130,7 +130,7 @@ export function selectAt(sessionId: string, { window, pane }: { window?: number;
  * Reapplies the layout on the first resize. A main pane's size is in cells, so it is right only at a client's
  * size.
  */
-export function layOutAgainOnce(windowId: string, layout: string, panes: number): Command {
+export function reapplyLayoutOnResize(windowId: string, layout: string, panes: number): Command {
   const hook = 'window-resized';
   const body = [
     ['set-hook', '-wu', '-t', windowId, hook],

@@ -126,7 +126,7 @@ async function reconcile(context: Context, workspaces: WorkspaceHandle[]): Promi
     if (hasLease !== window[0].pane.borderShown) await syncBorder(context.tmux, window[0].pane);
   }
   for (const terminal of panes.filter(({ pane }) => pane.unjournaled || pane.holder)) {
-    await terminal.journalWhatTmuxDid();
+    await terminal.journalPendingEvents();
     await applyExpiry(context, terminal).catch((error: unknown) => {
       if (!isFailure(error, 'not_found')) throw error;
     });

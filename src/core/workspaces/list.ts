@@ -15,7 +15,7 @@ export async function loadWithCleanup(call: Call, claim: boolean): Promise<Inven
   await terminals
     .filter((terminal) => terminal instanceof TmuxTerminal)
     .find(({ pane }) => pane.locked)
-    ?.offerTakeoverKey();
+    ?.bindTakeoverKey();
   if (!terminals.some(({ record, lease }) => record?.agent && !lease.grant)) return inventory;
   const { closeAbandoned } = await import('./abandoned.js');
   return (await closeAbandoned(call, inventory.workspaces)) ? loadInventory(call, { claim }) : inventory;

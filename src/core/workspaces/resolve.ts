@@ -23,7 +23,7 @@ export interface TargetRef {
 }
 
 export interface ResolvedTarget {
-  survey: Inventory;
+  inventory: Inventory;
   workspace: WorkspaceHandle;
   /** Undefined if the target is the whole workspace. */
   terminal?: TerminalHandle;
@@ -124,19 +124,19 @@ async function locate(context: Call, ref: TargetRef, lookupScope: LookupScope): 
   if (target.kind === 'pane') {
     for (const workspace of inventory.workspaces) {
       const terminal = terminalNamed(workspace, target.paneId);
-      if (terminal) return { survey: inventory, workspace, terminal };
+      if (terminal) return { inventory: inventory, workspace, terminal };
     }
     throw new LeasemuxError('not_found', `There is no pane ${ref.target}.`, 'Run: lmx ls');
   }
   const workspace = findWorkspace(context, inventory, target.workspace);
-  if (target.kind === 'workspace') return { survey: inventory, workspace };
+  if (target.kind === 'workspace') return { inventory: inventory, workspace };
   requireRunning(workspace);
   const { session } = ref;
   const terminal = terminalNamed(
     workspace,
     session === undefined ? target.terminal : agentTerminalName(context.actor, target.terminal, session),
   );
-  if (terminal) return { survey: inventory, workspace, terminal };
+  if (terminal) return { inventory: inventory, workspace, terminal };
   const wanted = `"${target.terminal}"${session === undefined ? '' : ` with the session "${session}"`}`;
   const others = `${didYouMean(`${workspace.name}:${target.terminal}`, addresses(workspace))}Its terminals: ${shortList(addresses(workspace))}`;
   throw new LeasemuxError(

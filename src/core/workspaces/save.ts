@@ -67,11 +67,11 @@ export function markClosed({ store }: Call, key: string): void {
 
 export interface SaveOptions {
   /** Mark workspaces as closed if their sessions were closed on purpose. */
-  forgets?: boolean;
+  marksClosed?: boolean;
   /** The tmux server instance whose last session has just closed, without an explicit shutdown. */
   lastClosedIn?: string;
   /** Save even if that overwrites the state of an interrupted restore. */
-  overrules?: boolean;
+  overwritesRestore?: boolean;
 }
 
 /**
@@ -79,7 +79,7 @@ export interface SaveOptions {
  */
 export function saveAll(
   call: Call,
-  { lastClosedIn, forgets, overrules }: SaveOptions = {},
+  { lastClosedIn, marksClosed, overwritesRestore }: SaveOptions = {},
 ): Promise<WorkspaceHandle[]> {
   return withLock(call, `save ${call.store.server}`, async () => {
     // Read before the inventory. Otherwise a workspace opened in between would appear to have closed.
@@ -90,7 +90,7 @@ export function saveAll(
 
     for (const workspace of running) {
       const isBeingRestored = earlier.some(({ key, restoring }) => key === workspace.key && restoring);
-      if (overrules || !isBeingRestored) saveWindows(call, workspace);
+      if (overwritesRestore || !isBeingRestored) saveWindows(call, workspace);
     }
 
     const missingFrom = (instance?: string) =>
@@ -105,7 +105,7 @@ export function saveAll(
     // their server, it was a shutdown.
     const closedLast = missingFrom(lastClosedIn);
     const closed = [
-      ...(forgets && snapshot.instance ? missingFrom(snapshot.instance) : []),
+      ...(marksClosed && snapshot.instance ? missingFrom(snapshot.instance) : []),
       ...(closedLast.length === 1 ? closedLast : []),
     ];
     // The saved state is kept, in case this was a slow shutdown.

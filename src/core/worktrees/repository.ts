@@ -89,11 +89,11 @@ export async function readRepository(context: Context, cwd: string): Promise<Rep
 
 /** `name` is a repository's git folder or a worktree's path. To take both locks, take the repository's first. */
 export function withWorktreeLock<T>(call: Call, name: string, work: () => Promise<T>): Promise<T> {
-  const whyNot = () =>
+  const timeoutMessage = () =>
     `Another worktree command has been running in ${name} for ${formatDuration(limits.gitCommandMs)}.`;
   return withQueuedLock(
     call,
-    { queue: `lock worktrees ${name}`, patienceMs: limits.gitCommandMs, whyNot },
+    { queue: `lock worktrees ${name}`, timeoutMs: limits.gitCommandMs, timeoutMessage },
     work,
   );
 }

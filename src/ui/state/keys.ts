@@ -13,7 +13,7 @@ export const keyFor = ({ keymap }: Bindings, action: ActionName): string =>
 
 /** Reads the `keys` preference. The notice reports an invalid preference, or an action left without a key. */
 export function readBindings(preference: unknown): Bindings & { notice: Notice | null } {
-  const { keymap, mistake, taken } = readKeymap(preference);
+  const { keymap, error: mistake, taken } = readKeymap(preference);
   if (mistake)
     return {
       keymap,

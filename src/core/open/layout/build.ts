@@ -138,7 +138,7 @@ export class LayoutBuilder {
           ...(firstWindowId && position === 0
             ? move
             : [windows.newWindow(target, plan.name, this.prepare(head))]),
-          ...windows.roomFor(target, plan.panes.length),
+          ...windows.resizeToFit(target, plan.panes.length),
           // Tile after each split, so that there is room for the next.
           ...rest.map((pane) => [
             ...windows.split(target, this.prepare(pane)),
@@ -179,7 +179,7 @@ export class LayoutBuilder {
     return [
       ...settings,
       windows.selectLayout(id, layout),
-      ...(layout.startsWith('main-') ? [windows.layOutAgainOnce(id, layout, panes.length)] : []),
+      ...(layout.startsWith('main-') ? [windows.reapplyLayoutOnResize(id, layout, panes.length)] : []),
       ...(active ? [windows.selectPane(active.paneId)] : []),
     ];
   }

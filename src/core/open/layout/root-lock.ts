@@ -11,6 +11,6 @@ const LOCK_TIMEOUT_MS = limits.startScriptMs + 60_000;
  */
 export function withRootLock<T>(call: Call, root: string, work: () => Promise<T>): Promise<T> {
   const queue = `build ${call.store.server} ${workspaceKey(root)}`;
-  const whyNot = () => `Another call is still opening ${root}.`;
-  return withQueuedLock(call, { queue, patienceMs: LOCK_TIMEOUT_MS, whyNot }, work);
+  const timeoutMessage = () => `Another call is still opening ${root}.`;
+  return withQueuedLock(call, { queue, timeoutMs: LOCK_TIMEOUT_MS, timeoutMessage }, work);
 }

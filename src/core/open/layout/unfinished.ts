@@ -7,7 +7,7 @@ export function hasOrphanedStartupCommands({ record, folders }: TerminalHandle):
   if (!record?.typist && !record?.unfinished) return false;
   if (record.typist && !isProvenDead(record.typist)) return false;
   const progress = typingProgress(folders);
-  return progress !== null && (!progress.lastClaim || isProvenDead(progress.lastClaim.typist));
+  return progress !== null && (!progress.lastClaim || isProvenDead(progress.lastClaim.writer));
 }
 
 /** While the root's lock is held, true means that the call that created the terminal was interrupted. */

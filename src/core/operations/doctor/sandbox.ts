@@ -20,7 +20,7 @@ async function tryWriting(call: Call, scratch: string): Promise<Finding> {
   const withoutUserFile = { ...call, userFile: () => Promise.resolve({}) };
   const profile = (await profileCatalogue(withoutUserFile, root)).resolve(['workspace-write']);
   const folders = foldersAt(makeFolder(join(scratch, 'terminal')));
-  const { enclose } = await applyProfile(withoutUserFile, { argv: [] }, profile, {
+  const { wrapInSandbox } = await applyProfile(withoutUserFile, { argv: [] }, profile, {
     cwd: root,
     folders,
     inherited: [],
@@ -28,7 +28,7 @@ async function tryWriting(call: Call, scratch: string): Promise<Finding> {
 
   const [inside, outside] = [join(root, 'written'), join(scratch, 'written')];
   const [program = '', ...args] =
-    enclose?.(['/bin/sh', '-c', 'echo >"$0"; echo >"$1"', inside, outside]) ?? [];
+    wrapInSandbox?.(['/bin/sh', '-c', 'echo >"$0"; echo >"$1"', inside, outside]) ?? [];
   const { stderr } = await execute(program, args, { env: call.tmux.env, timeoutMs: 10_000 });
   const remedy = 'Check that bwrap on your PATH is bubblewrap, and reinstall it if not.';
   if (existsSync(outside)) return problem('A sandboxed shell could write outside its project.', remedy);

@@ -9,8 +9,8 @@ export async function save(
   { fromHook, lastClosedIn }: { fromHook?: boolean; lastClosedIn?: string },
 ): Promise<{ workspaces: Workspace[] }> {
   const workspaces = await (fromHook
-    ? saveAll(call, { lastClosedIn, forgets: true })
-    : saveAndInstallHooks(call, { overrules: true }));
+    ? saveAll(call, { lastClosedIn, marksClosed: true })
+    : saveAndInstallHooks(call, { overwritesRestore: true }));
   if (fromHook && workspaces.length > 0) await installSaveHooks(call);
   return { workspaces: (await describeWorkspaces(call, workspaces)).workspaces };
 }

@@ -10,7 +10,8 @@ import { ownedByAnotherProcess } from '../../terminals/backends/foreign-pty.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { parseKeys } from '../../terminals/input/keys.js';
 import { awaitStartupCommands } from '../../terminals/input/readiness.js';
-import { checkText, send as sendMessage, type SendOutcome } from '../../terminals/input/send.js';
+import type { SendOutcome } from '../../terminals/input/message.js';
+import { checkText, send as sendMessage } from '../../terminals/input/send.js';
 import { read as readScreen } from '../../terminals/read.js';
 import { boundsFor, type Page, readPage } from '../../terminals/run/paging.js';
 import { describeTerminal, markViewed, statusOf } from '../../terminals/status/status.js';
@@ -85,7 +86,7 @@ export async function attach(call: Call, ref: TargetRef): Promise<{ outcome: 'sw
   await awaitStartupCommands(call, terminal);
   markViewed(call, terminal);
   if (enclosingSocket(call.env) === call.tmux.socket.path) {
-    await switchClient(call.tmux, found.survey.snapshot, terminal.pane, call.env);
+    await switchClient(call.tmux, found.inventory.snapshot, terminal.pane, call.env);
     return { outcome: 'switched' };
   }
   requireTerminalToAttach();

@@ -7,7 +7,7 @@ import type { CallOptions } from '../definition.js';
 import {
   HEARTBEAT_MS,
   encode,
-  fromHost,
+  parseHostMessage,
   type HostMessage,
   messageTooLarge,
   PROTOCOL,
@@ -41,7 +41,7 @@ export class Channel {
   ) {
     this.ready = new Promise((resolve, reject) => this.pending.set(0, { resolve, reject }));
     this.transport = spawnLineProcess(argv, env, {
-      onLine: (line) => this.onMessage(fromHost(line)),
+      onLine: (line) => this.onMessage(parseHostMessage(line)),
       onData: (unfinishedBytes) => this.onPartialLine(unfinishedBytes),
       onEnd: (status, stderr) =>
         this.fail(

@@ -79,7 +79,7 @@ function isRequest(value: unknown): value is Request {
 }
 
 /** Null for a line that is not a protocol message, or is a message type from a newer lmx. */
-export function fromCaller(line: string): CallerMessage | null {
+export function parseCallerMessage(line: string): CallerMessage | null {
   const { id, request, cancel } = decode(line);
   if (typeof cancel === 'number') return { cancel };
   return typeof id === 'number' ? { id, request: isRequest(request) ? request : null } : null;
@@ -99,7 +99,7 @@ function errorFrom(error: unknown): ErrorJson {
     : { ...details, code: 'internal', hostCode: code, message, hint };
 }
 
-export function fromHost(line: string): HostMessage | null {
+export function parseHostMessage(line: string): HostMessage | null {
   const { hello, beat, id, progress, result, error } = decode(line);
   if (isObject(hello) && typeof hello.protocol === 'number')
     return {

@@ -13,7 +13,7 @@ import { operationNamed } from '../table.js';
 import {
   HEARTBEAT_MS,
   encode,
-  fromCaller,
+  parseCallerMessage,
   type CallerMessage,
   type HostMessage,
   idAtStart,
@@ -82,7 +82,7 @@ export async function serve(
   const heartbeat = setInterval(() => send({ beat: true }), HEARTBEAT_MS);
   for await (const line of boundedLines(input, limits.messageBytes)) {
     if (typeof line === 'string') {
-      onMessage(fromCaller(line));
+      onMessage(parseCallerMessage(line));
     } else {
       const id = idAtStart(line.start);
       if (id !== undefined) send({ id, error: messageTooLarge().toJSON() });

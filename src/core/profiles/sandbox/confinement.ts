@@ -1,6 +1,6 @@
 import type { Layer, Mode } from '../../store/profile-format.js';
 import { isWithin } from '../../system/files.js';
-import { type Access, boundaries, confines, layerAccess, type Site } from './layer.js';
+import { type Access, boundaries, confines, layerAccess, type HostPaths } from './layer.js';
 import { credentialPaths, scratchFolders } from './known-paths.js';
 
 /**
@@ -33,7 +33,7 @@ export function summarise({ layers }: Confinement): Summary {
   };
 }
 
-function siteOf({ root, home }: Confinement): Site {
+function siteOf({ root, home }: Confinement): HostPaths {
   return { root, home, credentials: credentialPaths(home), checkouts: [], gitFolders: [] };
 }
 
@@ -77,7 +77,7 @@ function coversPatterns(layer: Layer, other: Layer): boolean {
 }
 
 /** The most permissive reading of the layer: everything that its show patterns could match is shown. */
-function mostPermissive(layer: Layer, { credentials }: Site): Layer {
+function mostPermissive(layer: Layer, { credentials }: HostPaths): Layer {
   const bases = (layer.showPatterns ?? []).map(({ base }) => base);
   const couldMatch = (path: string) => bases.some((base) => isWithin(base, path));
   return {

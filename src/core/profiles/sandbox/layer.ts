@@ -4,7 +4,7 @@ import { scratchFolders, sealedFolders, storageInSealedFolders } from './known-p
 export type Access = 'none' | 'read' | 'write';
 
 /** The host paths against which every layer is evaluated. */
-export interface Site {
+export interface HostPaths {
   root: string;
   home: string;
   credentials: readonly string[];
@@ -36,7 +36,7 @@ export function confines(layer: Layer): boolean {
   );
 }
 
-function isHidden(layer: Layer, site: Site, path: string): boolean {
+function isHidden(layer: Layer, site: HostPaths, path: string): boolean {
   const near = (folders: readonly string[]) => specificity(folders, path);
   if (near(sealedFolders) > near(storageInSealedFolders)) return true;
 
@@ -50,7 +50,7 @@ function isHidden(layer: Layer, site: Site, path: string): boolean {
   return scratch > asked && scratch >= near([site.home, ...site.checkouts, ...site.gitFolders]);
 }
 
-function isWritable(layer: Layer, site: Site, path: string): boolean {
+function isWritable(layer: Layer, site: HostPaths, path: string): boolean {
   const mounted = (access: Access) =>
     layer.mounts.filter((mount) => mount.access === access).map((mount) => mount.path);
   const base = { 'read-only': [], 'workspace-write': [site.root], 'full-access': ['/'] }[layer.mode];
@@ -61,14 +61,14 @@ function isWritable(layer: Layer, site: Site, path: string): boolean {
 }
 
 /** The most specific rule wins. Of two rules for the same path, the stricter wins. */
-export function layerAccess(layer: Layer, site: Site, path: string): Access {
+export function layerAccess(layer: Layer, site: HostPaths, path: string): Access {
   if (!confines(layer)) return 'write';
   if (isHidden(layer, site, path)) return 'none';
   return isWritable(layer, site, path) ? 'write' : 'read';
 }
 
 /** Every path whose access may differ from its parent's. */
-export function boundaries(layers: readonly Layer[], site: Site): string[] {
+export function boundaries(layers: readonly Layer[], site: HostPaths): string[] {
   return [
     ...['/', '/sys', ...scratchFolders, ...sealedFolders, ...storageInSealedFolders],
     ...[site.root, site.home, ...site.credentials, ...site.checkouts, ...site.gitFolders],

@@ -3,7 +3,7 @@ import type { Mount } from '../../store/profile-format.js';
 import type { Environment } from '../../system/environment.js';
 import { isWithin, realPathOrNull } from '../../system/files.js';
 import { accessAt, type Confinement } from './confinement.js';
-import { type Access, boundaries, specificity, type Site } from './layer.js';
+import { type Access, boundaries, specificity, type HostPaths } from './layer.js';
 import { credentialPaths } from './known-paths.js';
 import { createIfMissing, findRepository, gitControls } from './repository.js';
 
@@ -31,7 +31,7 @@ function tmuxFolders(env: Environment): string[] {
   return ['/tmp', env.TMUX_TMPDIR || '/tmp'].map((base) => join(base, `tmux-${process.getuid?.() ?? 0}`));
 }
 
-function findSite({ root, home }: Confinement): Site {
+function findSite({ root, home }: Confinement): HostPaths {
   const repository = findRepository(root, home);
   return {
     root,

@@ -22,7 +22,7 @@ import {
   clearUnjournaled,
   killPane,
   restampPane,
-  type SeenPane,
+  type PaneRef,
   writeToPane,
 } from '../../tmux/guarded-commands.js';
 import { parseUnjournaled } from '../../tmux/lease-scripts.js';
@@ -39,7 +39,7 @@ import { stopRecorder } from '../run/runs.js';
 const TYPING_SECONDS = 3;
 const RECORDER_EXIT_TIMEOUT_MS = 1000;
 
-export interface PaneSnapshot extends SeenPane {
+export interface PaneSnapshot extends PaneRef {
   clients: readonly Client[];
 }
 
@@ -48,15 +48,15 @@ export class TmuxTerminal implements TerminalHandle {
   constructor(
     private readonly context: Context,
     readonly address: string,
-    public seen: PaneSnapshot,
+    public snapshot: PaneSnapshot,
     public record: TerminalRecord | undefined,
   ) {}
 
   get pane(): Pane {
-    return this.seen.pane;
+    return this.snapshot.pane;
   }
   get id(): string {
-    return `${this.seen.instance}${this.pane.id}`;
+    return `${this.snapshot.instance}${this.pane.id}`;
   }
   get name(): string {
     return this.pane.name || this.pane.windowName;
@@ -112,13 +112,13 @@ export class TmuxTerminal implements TerminalHandle {
 
   get activity(): UserActivity {
     const { id, windowId, inMode } = this.pane;
-    const focusedClients = this.seen.clients.filter(
+    const focusedClients = this.snapshot.clients.filter(
       ({ flags }) => flags.includes('focused') && !flags.includes('read-only'),
     );
     const since = Math.floor(Date.now() / 1000) - TYPING_SECONDS;
     return {
       typing: focusedClients.some((client) => client.paneId === id && client.activeAtSeconds >= since),
-      browsing: inMode && this.seen.clients.some((client) => client.windowId === windowId),
+      browsing: inMode && this.snapshot.clients.some((client) => client.windowId === windowId),
       viewing: focusedClients.some((client) => client.paneId === id),
     };
   }
@@ -130,13 +130,13 @@ export class TmuxTerminal implements TerminalHandle {
   async refresh(): Promise<void> {
     const { instance, panes, clients } = await takeSnapshot(this.context.tmux, { paneId: this.pane.id });
     const pane = panes.find(({ sessionId }) => sessionId === this.pane.sessionId) ?? panes[0];
-    if (!pane || instance !== this.seen.instance) throw terminalGone(this.address);
-    this.seen = { instance, pane, clients };
-    await this.journalWhatTmuxDid();
+    if (!pane || instance !== this.snapshot.instance) throw terminalGone(this.address);
+    this.snapshot = { instance, pane, clients };
+    await this.journalPendingEvents();
   }
 
   /** Journals the key takeovers and expiries that tmux has queued in a pane option. */
-  async journalWhatTmuxDid(): Promise<void> {
+  async journalPendingEvents(): Promise<void> {
     if (!this.pane.unjournaled || this.context.store.outage) return;
     for (const event of parseUnjournaled(this.pane.unjournaled)) {
       const origin = `${this.id}/${event.fence}/${event.action}`;
@@ -151,11 +151,11 @@ export class TmuxTerminal implements TerminalHandle {
       this.markTaken();
       this.adopt();
     }
-    await clearUnjournaled(this.context.tmux, this.seen);
+    await clearUnjournaled(this.context.tmux, this.snapshot);
   }
 
   journalLater(actor: string, action: string): Promise<void> {
-    return addPendingEvent(this.context.tmux, this.seen, {
+    return addPendingEvent(this.context.tmux, this.snapshot, {
       time: Date.now(),
       actor,
       action,
@@ -166,9 +166,9 @@ export class TmuxTerminal implements TerminalHandle {
   async restamp(fence: number, grant: LeaseGrant | null): Promise<boolean> {
     const stamp = toStamp(fence, grant);
     const forcesInputOn = this.lease.unreconciled || (grant?.holder === PERSON && grant.state === 'live');
-    if (grant && grant.state !== 'reserved') await this.offerTakeoverKey();
+    if (grant && grant.state !== 'reserved') await this.bindTakeoverKey();
     if (
-      !(await restampPane(this.context.tmux, this.seen, {
+      !(await restampPane(this.context.tmux, this.snapshot, {
         stamp,
         locks: locksKeyboard(grant),
         forcesInputOn,
@@ -192,10 +192,10 @@ export class TmuxTerminal implements TerminalHandle {
   async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
     const relock = locksKeyboard(this.lease.grant);
     // The user may have bound the key to something else since the lease began.
-    if (relock) await this.offerTakeoverKey();
+    if (relock) await this.bindTakeoverKey();
     const recorder = record && recorderArgv(record, this.pid);
     const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
-    const written = await writeToPane(this.context.tmux, this.seen, strokes);
+    const written = await writeToPane(this.context.tmux, this.snapshot, strokes);
     if (written)
       this.updateCachedPane({
         ...(deadline && { deadline: String(deadline) }),
@@ -205,13 +205,13 @@ export class TmuxTerminal implements TerminalHandle {
   }
 
   async capture(options: CaptureOptions = {}): Promise<string> {
-    const text = await capturePane(this.context.tmux, this.seen, options);
+    const text = await capturePane(this.context.tmux, this.snapshot, options);
     if (text === null) throw terminalGone(this.address);
     return text;
   }
 
   async view(scrollback = 0): Promise<ScreenView> {
-    const view = await viewPane(this.context.tmux, this.seen, scrollback);
+    const view = await viewPane(this.context.tmux, this.snapshot, scrollback);
     if (!view) throw terminalGone(this.address);
     return view;
   }
@@ -225,18 +225,18 @@ export class TmuxTerminal implements TerminalHandle {
   }
 
   remove(): Promise<boolean> {
-    return killPane(this.context.tmux, this.seen);
+    return killPane(this.context.tmux, this.snapshot);
   }
 
   private updateCachedPane(changes: Partial<Pane>): void {
-    this.seen = { ...this.seen, pane: { ...this.pane, ...changes } };
+    this.snapshot = { ...this.snapshot, pane: { ...this.pane, ...changes } };
   }
 
   private markTaken(): void {
     if (this.record?.agent) updateTerminalRecord(this.context.store, this.record.id, { taken: true });
   }
 
-  offerTakeoverKey(): Promise<void> {
+  bindTakeoverKey(): Promise<void> {
     const key = this.context.preferences().takeover_key;
     return ensureTakeoverKey(this.context.tmux, key === 'none' ? null : key);
   }

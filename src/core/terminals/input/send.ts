@@ -13,8 +13,6 @@ import type { Message, SendOutcome } from './message.js';
 import { pasteThenPress, rawModeProgram } from './paste.js';
 import { awaitFirstPrompt } from './readiness.js';
 
-export type { SendOutcome };
-
 /**
  * Rejects oversized text and control characters: ESC could end a bracketed paste, and ^C would send a signal.
  */

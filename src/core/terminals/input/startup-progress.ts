@@ -9,7 +9,7 @@ import type { Folders } from '../folders.js';
 
 export interface Claim {
   position: number;
-  typist: ProcessIdentity;
+  writer: ProcessIdentity;
   time: number;
 }
 
@@ -43,8 +43,8 @@ export function typingProgress(folders: Folders): { lastClaim?: Claim } | null {
   try {
     const position = readdirSync(folderOf(folders)).length - 1;
     if (position < 0) return {};
-    const [typist = '', time] = readlinkSync(`${folderOf(folders)}/${position}`).split(' ');
-    return { lastClaim: { position, typist, time: Number(time) } };
+    const [writer = '', time] = readlinkSync(`${folderOf(folders)}/${position}`).split(' ');
+    return { lastClaim: { position, writer, time: Number(time) } };
   } catch (error) {
     if (systemCodeOf(error) === 'ENOENT') return null;
     throw error;

@@ -39,7 +39,7 @@ export async function framesOf(
   const frames = new Map<TerminalHandle, Frame>();
   for (const terminal of terminals) {
     const captured = screens.get(terminal.paneId ?? '');
-    if (captured && terminal instanceof TmuxTerminal && captured.instance === terminal.seen.instance) {
+    if (captured && terminal instanceof TmuxTerminal && captured.instance === terminal.snapshot.instance) {
       frames.set(terminal, {
         screen: captured.screen,
         title: terminal.pane.title,
