@@ -39,7 +39,10 @@ test('a message is one line, and comes back after whatever an rc file has printe
     expect(parseCallerMessage(noise + encode(call))).toEqual(call);
     expect(parseHostMessage(noise + encode(answer))).toEqual(answer);
   });
-  await checkNoHang(['\x1elmx ', '[', '{"id":', '"', '1'], (line) => [parseHostMessage(line), parseCallerMessage(line)]);
+  await checkNoHang(['\x1elmx ', '[', '{"id":', '"', '1'], (line) => [
+    parseHostMessage(line),
+    parseCallerMessage(line),
+  ]);
 });
 
 test('what a host says is passed over, or has the shape that its reader needs', async () => {

@@ -80,7 +80,11 @@ export function waitUntilStarted(call: Call, terminal: GuardedTerminal): Promise
 }
 
 /** Applies the action, or throws if it is refused. Afterwards `terminal.lease` holds the new state. */
-export async function changeLease(call: Call, terminal: GuardedTerminal, request: LeaseAction): Promise<void> {
+export async function changeLease(
+  call: Call,
+  terminal: GuardedTerminal,
+  request: LeaseAction,
+): Promise<void> {
   const defaultTtl = parseDuration(call.preferences().lease_ttl) ?? 0;
   if (request.kind === 'acquire') await waitUntilStarted(call, terminal);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {

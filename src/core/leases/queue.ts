@@ -37,7 +37,12 @@ async function acquireInTurn(
   await changeLease(call, terminal, request);
 }
 
-export async function acquire(call: Call, terminal: GuardedTerminal, request: Acquire, waitMs = 0): Promise<void> {
+export async function acquire(
+  call: Call,
+  terminal: GuardedTerminal,
+  request: Acquire,
+  waitMs = 0,
+): Promise<void> {
   if (waitMs === 0) return acquireInTurn(call, terminal, request);
   const ticket = { queue: queueOf(terminal), actor: call.actor, lifeMs: waitMs + TICKET_GRACE_MS };
   await withTicket(call.store, ticket, async (ticketId) => {

@@ -15,7 +15,11 @@ function describeGrant(grant: LeaseGrant | null, actor: string): string {
 }
 
 /** The error for a refused write or lease action. It says who holds the lease, for how long, and what to do next. */
-export function refusal(code: Exclude<Verdict, 'admitted'>, terminal: GuardedTerminal, actor: string): LeasemuxError {
+export function refusal(
+  code: Exclude<Verdict, 'admitted'>,
+  terminal: GuardedTerminal,
+  actor: string,
+): LeasemuxError {
   const {
     address,
     lease: { grant },
