@@ -3,7 +3,7 @@ import { readLayoutFile } from '../../src/core/config/layout/file.js';
 import { commandsToTrust } from '../../src/core/config/layout/layout.js';
 import { failureOf, test } from '../support/world.js';
 
-const read = async (world, name, text) => (await readLayoutFile(world.write(name, text))).layout;
+const read = async (world, name, text) => (await readLayoutFile(world.write(name, text), {})).layout;
 
 test('each key that is not acted on is named', async ({ world }) => {
   const tmuxp = await read(

@@ -6,7 +6,7 @@ import { shellLine, shellWord } from '../format/text.js';
 import type { Store } from '../store/store.js';
 import { recordTrust, type TrustRecord, trustRecords } from '../store/trust-records.js';
 import { hashHex } from '../system/digest.js';
-import { expandHome, type Paths } from '../system/environment.js';
+import { type Environment, expandHome, type Paths } from '../system/environment.js';
 import { isFile } from '../system/files.js';
 import { PERSON } from '../types.js';
 import { projectFileNames } from './file-names.js';
@@ -24,6 +24,7 @@ export interface Project extends TrustRecord {
 
 interface Caller {
   actor: string;
+  env: Environment;
   paths: Paths;
   store: Store;
 }
@@ -132,8 +133,8 @@ export async function trustedProject(call: Caller, root: string): Promise<Projec
 }
 
 /** A tmuxp or tmuxinator file is used only if the project file declares no windows. */
-function externalLayout(project: Project | null, root: string): Promise<LayoutFile | null> {
-  return project?.file.windows?.windows.length ? Promise.resolve(null) : projectLayoutFile(root);
+function externalLayout({ env }: Caller, project: Project | null, root: string): Promise<LayoutFile | null> {
+  return project?.file.windows?.windows.length ? Promise.resolve(null) : projectLayoutFile(root, env);
 }
 
 /** The layout that this caller may build, and the file that declares it. */
@@ -145,9 +146,9 @@ export async function trustedLayout(
     if (!isFailure(error, 'config_untrusted')) throw error;
     // Cover both files, so that the user is prompted only once.
     const current = await readProject(call, root);
-    throw current ? untrustedError(call, current, root, await externalLayout(current, root)) : error;
+    throw current ? untrustedError(call, current, root, await externalLayout(call, current, root)) : error;
   });
-  const external = await externalLayout(project, root);
+  const external = await externalLayout(call, project, root);
   if (external && !isLayoutTrusted(call.store, root, external))
     throw untrustedError(call, null, root, external);
   return external ?? (project?.file.windows ? { path: project.path, layout: project.file.windows } : null);
@@ -164,7 +165,7 @@ export async function trustProject(
 ): Promise<{ file: string | null; commands: string[] }> {
   const repository = repositoryOf(root);
   const found = await readProject(call, root);
-  const external = await externalLayout(found, root).catch((error: unknown) => {
+  const external = await externalLayout(call, found, root).catch((error: unknown) => {
     // An unreadable layout file must not prevent trusting the project file.
     if (found && isFailure(error)) return null;
     throw error;

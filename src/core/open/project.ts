@@ -1,7 +1,9 @@
 // The `open` operation: from a directory and flags to a project's root and layout, and then to its workspace.
+import { resolve } from 'node:path';
 import type { LayoutFile } from '../config/layout/file.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { expandHome } from '../system/environment.js';
 import type { Workspace } from '../types.js';
 import { loadInventory } from '../workspaces/inventory.js';
 import { rootFor } from '../workspaces/root.js';
@@ -34,7 +36,10 @@ export async function resolveOpenRequest(call: Call, options: OpenOptions): Prom
       'Remove one of the two flags.',
     );
   }
-  const layoutFile = layout === undefined ? undefined : await namedLayoutFile(call, layout);
+  const layoutFile =
+    layout === undefined
+      ? undefined
+      : await namedLayoutFile(call, resolve(call.cwd, expandHome(layout, call.paths.home)));
   // A file in ~/.tmuxinator or ~/.tmuxp can be used from any directory, because it names its project's root.
   const dir = options.dir ?? (layoutFile && declaredRoot(call, layoutFile));
   return { root: rootFor(call, { dir, exact }), layoutFile, plain, repair };

@@ -1,16 +1,18 @@
 // Finds tmuxp and tmuxinator files, detects their format, and records which are trusted.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { LeasemuxError } from '../../errors.js';
 import type { Store } from '../../store/store.js';
 import { recordTrust, trustRecords } from '../../store/trust-records.js';
 import { hashHex } from '../../system/digest.js';
+import type { Environment } from '../../system/environment.js';
 import { realPathOrNull } from '../../system/files.js';
 import { layoutFileNames } from '../file-names.js';
 import { repositoryOf } from '../repository.js';
 import { readUserText } from '../user-text.js';
 import { readYaml } from '../yaml-reader.js';
+import { parseTemplate } from './erb.js';
 import type { Layout } from './layout.js';
+import type { Tool } from './named-projects.js';
 import { tmuxinatorFile } from './tmuxinator.js';
 import { tmuxpFile } from './tmuxp.js';
 
@@ -28,32 +30,26 @@ function isTmuxinator(path: string, content: string): boolean {
   return /^(name|project_name|root|project_root|tabs)\s*:|<%/m.test(content) || path.includes('tmuxinator');
 }
 
-function rejectEmbeddedRuby(path: string, content: string): void {
-  // `<%= %>` inside a YAML comment has no effect, so it is allowed.
-  const line =
-    content.split('\n').findIndex((text) => (/^\s*#/.test(text) ? /<%(?!=)/ : /<%/).test(text)) + 1;
-  if (line === 0) return;
-  throw new LeasemuxError(
-    'config_invalid',
-    `${path}:${line}: leasemux does not run embedded Ruby (ERB, <% %>).`,
-    'Replace it with a literal value or a $VARIABLE. To open without the file, use --plain.',
-    { file: path, line },
-  );
-}
-
-/** Returns null if the file does not exist. */
-export async function readLayoutFile(path: string): Promise<LayoutFile | null> {
+/** Returns null if the file does not exist. Without `tool`, the format is detected. */
+export async function readLayoutFile(
+  path: string,
+  env: Environment,
+  tool?: Tool,
+): Promise<LayoutFile | null> {
   const content = readUserText(path);
   if (content === null) return null;
-  const reader = isTmuxinator(path, content) ? tmuxinatorFile : tmuxpFile;
-  if (reader === tmuxinatorFile) rejectEmbeddedRuby(path, content);
-  const layout = await readYaml(path, content, reader);
-  return { path, content, layout, digest: hashHex(JSON.stringify([layout.format, content]), 64) };
+  const usesErb = tool ? tool === 'tmuxinator' : isTmuxinator(path, content);
+  const template = usesErb ? parseTemplate(path, content) : undefined;
+  const layout = template
+    ? await readYaml(path, template.yaml, (parsed, at) => tmuxinatorFile(template.fill(parsed, env), at))
+    : await readYaml(path, content, tmuxpFile);
+  const digest = hashHex(JSON.stringify([layout.format, content]), 64);
+  return { path, content, layout, digest };
 }
 
-export async function projectLayoutFile(root: string): Promise<LayoutFile | null> {
+export async function projectLayoutFile(root: string, env: Environment): Promise<LayoutFile | null> {
   const path = layoutFileNames.map((name) => join(root, name)).find(existsSync);
-  const file = path ? await readLayoutFile(path) : null;
+  const file = path ? await readLayoutFile(path, env) : null;
   return file?.layout.windows.length ? file : null;
 }
 

@@ -2,6 +2,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { isLayoutTrusted, type LayoutFile, readLayoutFile } from '../../config/layout/file.js';
 import { type DeclaredPane, type Layout, paneName, commandsToTrust } from '../../config/layout/layout.js';
+import { namedProjects, type Tool } from '../../config/layout/named-projects.js';
 import { trustedLayout } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
@@ -10,6 +11,7 @@ import { type Environment, expandHome } from '../../system/environment.js';
 import { isDirectory, isFile } from '../../system/files.js';
 import { userShell } from '../../terminals/shell/names.js';
 import { PERSON } from '../../types.js';
+import { isProjectWorkspace, projectKey, type WorkspaceIdentity } from '../../workspaces/identity.js';
 import { FIRST_TERMINAL, type Script, type SessionPlan } from './plan.js';
 
 type Source = Pick<LayoutFile, 'path' | 'layout'>;
@@ -143,9 +145,23 @@ export async function declaredPlan(call: Call, root: string): Promise<SessionPla
   return source?.layout.windows.length ? planOf(call, root, source) : null;
 }
 
-export async function namedLayoutFile({ cwd, paths }: Call, given: string): Promise<LayoutFile> {
-  const path = resolve(cwd, expandHome(given, paths.home));
-  const file = await readLayoutFile(path);
+/** The layout that a workspace was declared with: that of its named project, or else that of its root. */
+export async function workspacePlan(
+  call: Call,
+  { key, root }: WorkspaceIdentity,
+): Promise<SessionPlan | null> {
+  if (!isProjectWorkspace({ key, root })) return declaredPlan(call, root);
+  const project = namedProjects(call).find((one) => projectKey(root, one) === key);
+  if (project) return namedPlan(call, root, await namedLayoutFile(call, project.path, project.tool));
+  throw new LeasemuxError(
+    'not_found',
+    `The project that was opened in ${root} is no longer in tmuxinator's or tmuxp's folders.`,
+    'Put its file back, or set TMUXINATOR_CONFIG or TMUXP_CONFIGDIR as when you opened it.',
+  );
+}
+
+export async function namedLayoutFile({ env }: Call, path: string, tool?: Tool): Promise<LayoutFile> {
+  const file = await readLayoutFile(path, env, tool);
   if (!file)
     throw new LeasemuxError(
       'not_found',
