@@ -55,8 +55,12 @@ function loadBundle(name) {
   return script.runInThisContext();
 }
 
+// tmux runs these by itself, so they must not recreate a folder that was deleted.
+const isRunByTmux = command === 'statusline' || (command === 'save' && second === '--from-hook');
+
 function saveCodeCaches() {
-  for (const entry of uncached.splice(0)) require('./write-code-cache.js').writeCodeCache(entry, stampOf);
+  for (const entry of uncached.splice(0))
+    require('./write-code-cache.js').writeCodeCache(entry, stampOf, { createsFolders: !isRunByTmux });
 }
 
 // The commonest commands have bundles of their own, whose short names would spoil a stack trace.

@@ -10,12 +10,13 @@ function removeUnused(folder) {
 }
 
 /** Keeps what V8 has compiled of a script so far. Without a cache lmx is only slower, so this never fails. */
-exports.writeCodeCache = ({ script, file, stampFile }, stampOf) => {
+exports.writeCodeCache = ({ script, file, stampFile }, stampOf, { createsFolders }) => {
   const folders = [file, stampFile].map((path) => dirname(path));
   const draft = `${file}.${process.pid}`;
   let descriptor;
   try {
-    for (const folder of folders) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (createsFolders) for (const folder of folders) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    else if (!folders.every(fs.existsSync)) return;
     descriptor = fs.openSync(draft, 'wx', 0o600);
     fs.writeFileSync(descriptor, script.createCachedData());
     fs.fsyncSync(descriptor);

@@ -39,7 +39,7 @@ test.for([
   ['bb62,', /not a complete/],
   [signed('159x48,0,0{79x48,0,0,79x48,80,0'), /not a complete/],
   [signed('159x48,0,0{79x48,0,0,79x48,80,0]'), /not a complete/],
-  [signed('80x24,0,0,0<9x9,1,1,1>'), /not a complete/],
+  [signed('80x24,0,0,0<9x9,1,1,1>'), /floating panes/],
   [signed('1x1,0,0{'.repeat(9999)), /not a complete/],
   [signed('11x0,0,0{5x0,0,0,5x0,6,0}'), /size 11x0/],
   [signed('11x99999999,0,0{5x99999999,0,0,5x99999999,6,0}'), /from 1 to 10000/],

@@ -1,8 +1,10 @@
 import { LeasemuxError } from '../errors.js';
 import { type Environment, hasTruecolour } from '../system/environment.js';
+import { MISMATCH_HINT } from './availability.js';
 import type { Tmux } from './gateway.js';
 import type { Client, Pane, Snapshot } from './snapshot.js';
 import type { Command } from './syntax.js';
+import { versionDifference } from './windows.js';
 
 function reveal({ sessionId, windowId, id }: Pane): Command[] {
   return [
@@ -75,10 +77,11 @@ export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal)
     signal,
   );
   if (status !== 0 && stderr) {
+    const difference = await versionDifference(tmux);
     throw new LeasemuxError(
       'tmux_unavailable',
       `tmux could not attach: ${stderr.trim()}.`,
-      'Check TERM, and try again.',
+      difference ? `${difference}. ${MISMATCH_HINT}` : 'Check TERM, and try again.',
     );
   }
 }

@@ -33,10 +33,13 @@ export function requireSupported(version: string, side: 'program' | 'server', en
   );
 }
 
+export const MISMATCH_HINT =
+  'Put the tmux that started the server first on PATH, or restart the server when you can end its sessions.';
+
 export function serverMismatch(program: string, version: string, socket: string): LeasemuxError {
   return new LeasemuxError(
     'tmux_unavailable',
     `${program} (${version}) cannot talk to the server at ${socket}, which probably runs another version of tmux.`,
-    'Your sessions are untouched. Put the tmux that started the server first on PATH, or restart the server when you can end its sessions.',
+    `Your sessions are untouched. ${MISMATCH_HINT}`,
   );
 }

@@ -48,7 +48,7 @@ export function writeToPane(tmux: Tmux, { instance, pane }: PaneRef, strokes: Ke
     ...(types ? [['copy-mode', '-q'], unlock] : []),
     // Paste first, because it fails if we died before tmux received the text. The recorder misses nothing: no
     // output is processed until the list ends.
-    ...(text ? [['paste-buffer', '-dpr', '-b', buffer]] : []),
+    ...(text ? [['paste-buffer', pane.escapesPastes ? '-dprS' : '-dpr', '-b', buffer]] : []),
     ...(recorder ? [pipeTo(recorder)] : []),
     ...(keys.length > 0 ? [toThisPaneOnly(['send-keys', '--', ...keys])] : []),
     ...(deadline === null ? [] : [['set', '-p', stampOption.deadline, String(deadline)]]),
@@ -129,6 +129,17 @@ export function leaseSupport(tmux: Tmux, target: string): Command[] {
     ['set', '-p', '-t', target, option.alarm, alarmScript(tmux.program, tmux.socket.path)],
     ['set-hook', '-g', BORDER_HOOK, script([hideBorder])],
   ];
+}
+
+/** Replaces the pane's alarm. A timer that is already running keeps its old script, so this starts another. */
+export async function reinstallAlarm(tmux: Tmux, { instance, pane }: PaneRef): Promise<void> {
+  const { deadline } = pane;
+  const reinstall = [
+    ...leaseSupport(tmux, pane.id),
+    ...(/^\d+$/.test(deadline) ? [setAlarm(Number(deadline) - Date.now())] : []),
+  ];
+  const body = [when(unchanged(identityOf(instance, pane)), reinstall)];
+  await tmux.request(uninterrupted(pane.id, body), { repeatable: true });
 }
 
 export function restampPane(tmux: Tmux, { instance, pane }: PaneRef, restamp: Restamp): Promise<boolean> {

@@ -37,6 +37,10 @@ export function checksumOf(body: string): string {
 interface Cell {
   width: number;
   height: number;
+  x: number;
+  y: number;
+  /** The number in its pane's id. */
+  pane?: string;
   /** The dimension that is divided among its children. */
   divides?: 'width' | 'height';
   children: Cell[];
@@ -51,9 +55,10 @@ function parseCells(body: string): Cell | null {
     return match;
   };
   function parseCell(): Cell | null {
-    const size = take(/^(\d+)x(\d+),\d+,\d+(?:,\d+(?![\dx]))?/);
+    const size = take(/^(\d+)x(\d+),(-?\d+),(-?\d+)(?:,(\d+)(?![\dx]))?/);
     if (!size) return null;
-    const cell: Cell = { width: Number(size[1]), height: Number(size[2]), children: [] };
+    const [width = 0, height = 0, x = 0, y = 0] = size.slice(1, 5).map(Number);
+    const cell: Cell = { width, height, x, y, pane: size[5], children: [] };
     const opening = take(/^[{[]/)?.[0];
     if (!opening) return cell;
     do {
@@ -81,6 +86,7 @@ function problemWithCell(cell: Cell): string | undefined {
   const { width, height, divides, children } = cell;
   if ([width, height].some((side) => side < 1 || side > MAX_SIDE))
     return `has the size ${width}x${height}, and a side must be from 1 to ${MAX_SIDE}`;
+  if (cell.x < 0 || cell.y < 0) return 'has a part outside the window';
   if (!divides) return undefined;
   if (children.length < 2) return 'has a split with only one part';
   const shared = divides === 'width' ? 'height' : 'width';
@@ -89,7 +95,54 @@ function problemWithCell(cell: Cell): string | undefined {
   return children.map(problemWithCell).find(Boolean);
 }
 
+function printCell({ width, height, x, y, pane, divides, children }: Cell): string {
+  const head = `${width}x${height},${x},${y}`;
+  if (!divides) return pane === undefined ? head : `${head},${pane}`;
+  const parts = children.map(printCell).join(',');
+  return divides === 'width' ? `${head}{${parts}}` : `${head}[${parts}]`;
+}
+
+const panesIn = ({ pane, children }: Cell): string[] =>
+  pane === undefined ? children.flatMap(panesIn) : [`%${pane}`];
+
+/** Keeps the children that span the cell and follow one another. A floating pane does neither. */
+function tiledPart(cell: Cell): Cell {
+  const { divides } = cell;
+  if (!divides) return cell;
+  const [along, across, shared] =
+    divides === 'width' ? (['x', 'y', 'height'] as const) : (['y', 'x', 'width'] as const);
+  const children: Cell[] = [];
+  let next = cell[along];
+  for (const child of cell.children) {
+    if (child[along] !== next || child[across] !== cell[across] || child[shared] !== cell[shared]) continue;
+    children.push(tiledPart(child));
+    next += child[divides] + 1;
+  }
+  const [first, second] = children;
+  return first && !second ? first : { ...cell, children };
+}
+
+/** Where tmux 3.7 repeats the floating panes, at the end of a layout string. */
+const floatingList = /<.*>$/;
+
+/**
+ * Separates a window's layout into one that tmux can apply, and the ids of its floating panes. They are found
+ * by their position, because tmux does not mark them while the window is zoomed.
+ */
+export function splitFloating(layout: string): { tiled: string; floating: string[] } {
+  const root = parseCells(layout.slice(layout.indexOf(',') + 1).replace(floatingList, ''));
+  const tiled = root && tiledPart(root);
+  if (!root || !tiled || tiled.width !== root.width || tiled.height !== root.height || problemWithCell(tiled))
+    return { tiled: 'tiled', floating: [] };
+  const body = printCell(tiled);
+  const tiledPanes = panesIn(tiled);
+  const floating = panesIn(root).filter((pane) => !tiledPanes.includes(pane));
+  return { tiled: `${checksumOf(body)},${body}`, floating };
+}
+
 function problemWithString(layout: string): Problem | undefined {
+  if (floatingList.test(layout))
+    return { problem: 'has floating panes, which tmux cannot apply', hint: `Close them. ${COPY_HINT}` };
   const [, checksum, body = ''] = /^(?:([0-9a-f]{4}),)?(.*)$/is.exec(layout) ?? [];
   const root = layout.length <= MAX_LENGTH ? parseCells(body) : null;
   // tmux corrects the outermost size itself, because old versions printed it wrongly.

@@ -43,6 +43,12 @@ export const field = {
     parse: (raw) => raw.replaceAll('\\', ''),
   }),
   text: (variable: string): Field<string> => ({ format: quoted(variable), parse: decode }),
+  /** The text before the first `word` that has a space on each side. `word` is a regular expression. */
+  textBefore: (variable: string, word: string): Field<string> => ({
+    // The substitution sees quoted text, in which each space follows a backslash. It is slow, so skip it if unset.
+    format: `#{?${variable},#{q;s/. ${word}. .*//:${variable}},}`,
+    parse: decode,
+  }),
   flag: (variable: string): Field<boolean> => ({
     format: `#{?${variable},1,0}`,
     parse: (raw) => raw === '1',

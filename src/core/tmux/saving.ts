@@ -17,37 +17,44 @@ const changeHooks = [
   'session-window-changed',
   'window-pane-changed',
 ].map((hook) => `${hook}[7702]`);
-const CLOSE_HOOK = 'session-closed[7702]';
+export const CLOSE_HOOK = 'session-closed[7702]';
 
 export const savingHooks = [...changeHooks, CLOSE_HOOK];
 
-export function setSavingHooks(tmux: Tmux, saveArgv: readonly string[], storePath: string): Command[] {
-  const client = literal(shellLine([tmux.program, '-S', tmux.socket.path]));
-  // A delayed save must not recreate a state directory that was deleted.
-  const save = literal(`${shellLine(['test', '-e', storePath])} && ${shellLine(saveArgv)}`);
-  // Any output or failure would be shown in a pane.
-  const quietly = (line: string) => `{ ${line}; } >/dev/null 2>&1; true`;
+export interface SaveProgram {
+  argv: readonly string[];
+  storePath: string;
+}
 
+const clientLine = (tmux: Tmux) => literal(shellLine([tmux.program, '-S', tmux.socket.path]));
+
+// A delayed save must not recreate a state directory that was deleted.
+const saveLine = ({ argv, storePath }: SaveProgram) =>
+  literal(`${shellLine(['test', '-e', storePath])} && ${shellLine(argv)}`);
+
+// Any output or failure would be shown in a pane.
+const quietly = (line: string) => `{ ${line}; } >/dev/null 2>&1; true`;
+
+export function scheduleSave(tmux: Tmux, program: SaveProgram): Command[] {
+  const save = quietly(`${clientLine(tmux)} set -su ${option.savePending} && ${saveLine(program)}`);
+  return [
+    ['set', '-s', option.savePending, '1'],
+    ['run-shell', '-b', '-d', String(SETTLE_SECONDS), save],
+  ];
+}
+
+export function setSavingHooks(tmux: Tmux, program: SaveProgram): Command[] {
   // A hook for a shared window may run in any of its sessions, and only our session has the workspace key.
   const mayBeOurs = `#{||:${isSet(option.workspaceKey)},#{||:#{session_grouped},#{window_linked}}}`;
-  const saveSoon = when(both(mayBeOurs, equal(`#{${option.savePending}}`, '')), [
-    ['set', '-s', option.savePending, '1'],
-    [
-      'run-shell',
-      '-b',
-      '-d',
-      String(SETTLE_SECONDS),
-      quietly(`${client} set -su ${option.savePending} && ${save}`),
-    ],
-  ]);
+  const saveSoon = when(both(mayBeOurs, equal(`#{${option.savePending}}`, '')), scheduleSave(tmux, program));
   // A server that was told to exit refuses new clients. One that only lost its last session stays up until
   // `if -b` finishes, so it still replies. The save runs in the background, because it must outlive the
   // server.
-  const later = `trap '' HUP; sleep ${SETTLE_SECONDS}; ${save} #{?#{S:1},,--last-closed-in #{${option.instance}}}`;
+  const later = `trap '' HUP; sleep ${SETTLE_SECONDS}; ${saveLine(program)} #{?#{S:1},,--last-closed-in #{${option.instance}}}`;
   const onClose: Command = [
     'if',
     '-b',
-    quietly(`${client} display -p '' && { (${later}) </dev/null & }`),
+    quietly(`${clientLine(tmux)} display -p '' && { (${later}) </dev/null & }`),
     '',
   ];
 

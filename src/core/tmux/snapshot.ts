@@ -3,7 +3,8 @@ import { requireSupported } from './availability.js';
 import type { Tmux } from './gateway.js';
 import { option, type Stamp, stampFields, stampOption } from './options.js';
 import { type Field, field, rowKind } from './rows.js';
-import { type Command, unchanged } from './syntax.js';
+import { CLOSE_HOOK } from './saving.js';
+import { type Command, isSet, unchanged } from './syntax.js';
 
 const stampColumns = Object.fromEntries(stampFields.map((name) => [name, field.text(stampOption[name])]));
 
@@ -36,6 +37,10 @@ const paneRows = rowKind('pane', {
   locked: field.flag(option.locked),
   unjournaled: field.text(option.unjournaled),
   lastInput: field.text(option.lastInput),
+  // This variable is new in tmux 3.7, as is escaping. It also identifies builds that have no version number.
+  escapesPastes: field.flag(isSet('bracket_paste_flag')),
+  // The start of the alarm script, which is too long to list in full.
+  alarmProgram: field.textBefore(option.alarm, '-S'),
   piped: field.flag('pane_pipe'),
   title: field.text('pane_title'),
   outputAtSeconds: field.number('window_activity'),
@@ -54,6 +59,7 @@ const clientRows = rowKind('client', {
 const serverRows = rowKind('server', {
   version: field.word('version'),
   instance: field.word(option.instance),
+  savingHook: field.text(CLOSE_HOOK),
 });
 
 export type Pane = ReturnType<typeof paneRows.parse>[number];
@@ -64,6 +70,8 @@ export interface Snapshot {
   instance: string;
   panes: Pane[];
   clients: Client[];
+  /** The text of one of our saving hooks, if they are installed. */
+  savingHook?: string;
 }
 
 export function claimInstance(): Command {
@@ -115,5 +123,10 @@ export async function takeSnapshot(tmux: Tmux, options: SnapshotOptions = {}): P
     await tmux.request([claimInstance()], { repeatable: true });
     return takeSnapshot(tmux, { ...options, claim: false });
   }
-  return { instance: server?.instance ?? '', panes, clients: clientRows.parse(reply.stdout) };
+  return {
+    instance: server?.instance ?? '',
+    panes,
+    clients: clientRows.parse(reply.stdout),
+    savingHook: server?.savingHook,
+  };
 }

@@ -1,3 +1,4 @@
+import { listBindings, prefixBinding } from './bindings.js';
 import { BORDER_HOOK } from './border.js';
 import type { Tmux } from './gateway.js';
 import { uninterrupted } from './guard.js';
@@ -18,16 +19,14 @@ interface KeyStatus {
 
 export async function inspectKey(tmux: Tmux, key: string | null): Promise<KeyStatus> {
   const { stdout, stderr } = await tmux.request(
-    [
-      ['display', '-p', `#{${option.takeoverKey}}\n#{prefix}#{prefix2}`],
-      ...(key ? [['list-keys', '-T', 'prefix', '--', key]] : []),
-    ],
+    [['display', '-p', `#{${option.takeoverKey}}\n#{prefix}#{prefix2}`], ...(key ? listBindings(key) : [])],
     { repeatable: true },
   );
-  const [announced = '', prefixes, binding = ''] = stdout.split('\n');
+  const [announced = '', prefixes] = stdout.split('\n', 2);
+  const binding = prefixBinding(stdout);
   const status = { announced, isBound: binding !== '' };
   if (prefixes === 'NoneNone') return { ...status, obstacle: 'no prefix' };
-  if (stderr.includes('invalid key')) return { ...status, obstacle: 'unknown' };
+  if (stderr.includes('unknown key')) return { ...status, obstacle: 'unknown' };
   return { ...status, obstacle: binding && !isOurs(binding) ? 'taken' : null };
 }
 
@@ -43,8 +42,8 @@ export async function ensureTakeoverKey(tmux: Tmux, key: string | null): Promise
 
 async function unbindIfOurs(tmux: Tmux, key: string): Promise<Command[]> {
   if (!key) return [];
-  const { stdout } = await tmux.request([['list-keys', '-T', 'prefix', '--', key]], { repeatable: true });
-  return isOurs(stdout) ? [['unbind', '-T', 'prefix', '--', key]] : [];
+  const { stdout } = await tmux.request(listBindings(key), { repeatable: true });
+  return isOurs(prefixBinding(stdout)) ? [['unbind', '-T', 'prefix', '--', key]] : [];
 }
 
 async function bind(tmux: Tmux, key: string, previous: string): Promise<void> {

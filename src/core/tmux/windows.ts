@@ -71,6 +71,14 @@ export async function serverVersion(tmux: Tmux): Promise<string> {
   return stdout.trim() || (await tmux.checkedVersion()).replace('tmux ', '');
 }
 
+/** Describes the difference if the server runs another version than the installed tmux, as after an upgrade. */
+export async function versionDifference(tmux: Tmux): Promise<string | null> {
+  const [server, program] = await Promise.all([serverVersion(tmux), tmux.checkedVersion()]);
+  return program === `tmux ${server}`
+    ? null
+    : `The server runs tmux ${server}, but ${tmux.program} is ${program}`;
+}
+
 /** Targets a window by index, because its id is not known within the list that creates it. */
 export const windowAt = (sessionId: string, index: number) => `${sessionId}:${index}`;
 

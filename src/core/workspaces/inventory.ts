@@ -11,6 +11,8 @@ import { type Pane, type Snapshot, type SnapshotOptions, takeSnapshot } from '..
 import { decodeRoot } from '../tmux/spawn.js';
 import type { Workspace } from '../types.js';
 import { headlessTerminal, liveHeadlessRecords } from './headless-inventory.js';
+import { repairHooks } from './hooks.js';
+import { workspaceName } from './target.js';
 
 /** A workspace, with handles on its terminals. */
 export interface WorkspaceHandle extends Omit<Workspace, 'terminals' | 'git'> {
@@ -38,14 +40,19 @@ function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string
 function terminalsOf(
   context: Context,
   { instance, clients }: Snapshot,
-  panes: Pane[],
+  workspace: string,
+  listed: Pane[],
   terminalRecordsById: Map<string, TerminalRecord>,
 ) {
+  // tmux lists a pane twice if its window is linked twice into the session.
+  const panes = [...groupBy(listed, ({ id }) => id).values()].map(
+    (links) => links.find(({ inActiveWindow }) => inActiveWindow) ?? links[0],
+  );
   const byName = groupBy(panes, ({ name }) => name);
   return panes.map((pane) => {
     // Moving panes between sessions can leave two with the same name.
     const isNamed = pane.name !== '' && byName.get(pane.name)?.length === 1;
-    const address = `${pane.sessionName}:${isNamed ? pane.name : pane.id}`;
+    const address = `${workspace}:${isNamed ? pane.name : pane.id}`;
     return new TmuxTerminal(
       context,
       address,
@@ -61,20 +68,23 @@ function runningWorkspaces(
   records: WorkspaceRecord[],
   terminalRecordsById: Map<string, TerminalRecord>,
 ): WorkspaceHandle[] {
-  return [...groupBy(snapshot.panes, ({ sessionId }) => sessionId).values()].map((panes) => {
+  const sessions = [...groupBy(snapshot.panes, ({ sessionId }) => sessionId).values()];
+  const sessionNames = sessions.map(([{ sessionName }]) => sessionName);
+  return sessions.map((panes) => {
     const [{ sessionId, sessionName, workspaceKey, workspaceRoot }] = panes;
     const managed = /^[0-9a-f]{32}$/.test(workspaceKey);
     const record = records.find(({ key }) => key === workspaceKey);
+    const name = workspaceName(sessionName, sessionId, sessionNames);
     return {
-      name: sessionName,
+      name,
       key: managed ? workspaceKey : null,
       root: managed ? (record?.root ?? decodeRoot(workspaceRoot)) : null,
       managed,
       running: true,
       instance: snapshot.instance || null,
       sessionId,
-      recordedName: record?.name ?? null,
-      terminals: terminalsOf(context, snapshot, panes, terminalRecordsById),
+      recordedName: record?.name ?? (name === sessionName ? null : sessionName),
+      terminals: terminalsOf(context, snapshot, name, panes, terminalRecordsById),
     };
   });
 }
@@ -116,8 +126,12 @@ function withHeadless(
   return workspaces;
 }
 
-/** There is no daemon, so every lookup also updates borders, journals pending events and expires leases. */
-async function reconcile(context: Context, workspaces: WorkspaceHandle[]): Promise<void> {
+/**
+ * There is no daemon, so every lookup also repairs hooks, updates borders, journals pending events and expires
+ * leases.
+ */
+async function reconcile(context: Context, snapshot: Snapshot, workspaces: WorkspaceHandle[]): Promise<void> {
+  await repairHooks(context, snapshot);
   const panes = workspaces
     .flatMap(({ terminals }) => terminals)
     .filter((terminal) => terminal instanceof TmuxTerminal);
@@ -169,6 +183,6 @@ export async function loadInventory(
 
   const rank = ({ running, managed }: WorkspaceHandle) => (!running ? 2 : managed ? 0 : 1);
   const workspaces = [...running, ...stopped].sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
-  if (!context.store.outage) await reconcile(context, workspaces);
+  if (!context.store.outage) await reconcile(context, snapshot, workspaces);
   return { snapshot, records, workspaces };
 }

@@ -1,52 +1,61 @@
-import { dirname } from 'node:path';
 import type { Call } from '../context.js';
 import { withLock } from '../store/queues.js';
 import {
   removeSavedWorkspace,
+  type SavedPane,
   type SavedWindow,
   savedWorkspaces,
   saveWorkspace,
 } from '../store/saved-workspaces.js';
 import { recordClosed } from '../store/workspace-records.js';
-import { ownArgv } from '../system/helpers.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
-import { setSavingHooks } from '../tmux/saving.js';
-import type { Command } from '../tmux/syntax.js';
+import { splitFloating } from '../tmux/layouts.js';
+import { savingHooksFor } from './hooks.js';
 import { type WorkspaceHandle, loadInventory } from './inventory.js';
+
+export { savingHooksFor };
 
 /** Exited terminals and agents' MCP shells are not restored. */
 const isRestorable = ({ exited, record }: TmuxTerminal) =>
   record?.standsFor !== undefined || (!exited && record?.session === undefined);
 
+function savedPanes(terminals: TmuxTerminal[]): SavedPane[] {
+  return terminals.filter(isRestorable).map(({ pane, cwd, record }) => ({
+    name: pane.name,
+    cwd,
+    record,
+    ...record?.standsFor,
+    focus: pane.active,
+  }));
+}
+
 function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
   const terminals = workspace.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
-  // A window that is linked twice into the session is saved once, or a restore would start its programs twice.
-  const activePanes = terminals
-    .map(({ pane }) => pane)
-    .filter(({ active }) => active)
-    .filter(({ id }, position, all) => all.findIndex((pane) => pane.id === id) === position);
-  return activePanes.flatMap(({ windowIndex: index, windowName, inActiveWindow, layout, namedByProgram }) => {
+  const activePanes = terminals.map(({ pane }) => pane).filter(({ active }) => active);
+  const windows: SavedWindow[] = [];
+  const floatingPanes: SavedPane[] = [];
+  for (const { windowIndex: index, windowName, inActiveWindow, layout, namedByProgram } of activePanes) {
+    const { tiled, floating } = splitFloating(layout);
     const all = terminals.filter(({ pane }) => pane.windowIndex === index);
-    const panes = all.filter(isRestorable).map(({ pane, cwd, record }) => ({
-      name: pane.name,
-      cwd,
-      record,
-      ...record?.standsFor,
-      focus: pane.active,
-    }));
-    if (panes.length === 0) return [];
+    floatingPanes.push(...savedPanes(all.filter(({ paneId }) => floating.includes(paneId))));
+    const panes = savedPanes(all.filter(({ paneId }) => !floating.includes(paneId)));
+    if (panes.length === 0) continue;
     // A layout string is valid only for its original number of panes.
-    const validLayout = panes.length === layout.match(/\d+x\d+,\d+,\d+,\d+/g)?.length ? layout : 'tiled';
-    return [
-      {
-        name: namedByProgram ? null : windowName,
-        index,
-        layout: validLayout,
-        focus: inActiveWindow,
-        panes,
-      },
-    ];
-  });
+    const validLayout = panes.length === tiled.match(/\d+x\d+,\d+,\d+,\d+/g)?.length ? tiled : 'tiled';
+    const name = namedByProgram ? null : windowName;
+    windows.push({ name, index, layout: validLayout, focus: inActiveWindow, panes });
+  }
+  // tmux cannot apply a layout that has floating panes, so each is restored as a window after the others.
+  const nextIndex = Math.max(...activePanes.map(({ windowIndex }) => windowIndex)) + 1;
+  return windows.concat(
+    floatingPanes.map((pane, position) => ({
+      name: pane.name || null,
+      index: nextIndex + position,
+      layout: 'tiled',
+      focus: false,
+      panes: [pane],
+    })),
+  );
 }
 
 export function saveWindows({ store }: Call, workspace: WorkspaceHandle): void {
@@ -123,22 +132,4 @@ export async function saveAndInstallHooks(call: Call, options?: SaveOptions): Pr
 /** Called repeatedly, because reloading a tmux config that sets one of these hooks removes ours. */
 export async function installSaveHooks(call: Call): Promise<void> {
   await call.tmux.request(savingHooksFor(call), { repeatable: true });
-}
-
-export function savingHooksFor(call: Call): Command[] {
-  const { config, state } = call.paths;
-  const variables = [`XDG_CONFIG_HOME=${dirname(config)}`, `XDG_STATE_HOME=${dirname(state)}`];
-  const save = [
-    '/usr/bin/env',
-    '-u',
-    'TMUX_PANE',
-    `PATH=${dirname(call.tmux.program)}:/usr/bin:/bin`,
-    ...variables,
-    ...ownArgv(),
-    'save',
-    '--from-hook',
-    '--socket',
-    call.tmux.socket.path,
-  ];
-  return setSavingHooks(call.tmux, save, call.store.path);
 }

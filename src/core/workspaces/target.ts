@@ -1,4 +1,6 @@
 import { LeasemuxError } from '../errors.js';
+import { printable } from '../format/text.js';
+import { safeName } from './identity.js';
 
 export type Target =
   | { kind: 'pane'; paneId: string }
@@ -7,6 +9,22 @@ export type Target =
   | { kind: 'terminal'; workspace: string | null; terminal: string };
 
 export const isPaneId = (text: string) => /^%\d+$/.test(text);
+
+/** Any other name would be read as a different target or as a flag, or would not be printed as it is. */
+const isAddressable = (name: string) =>
+  /^[^:-][^:]*$/.test(name) && !isPaneId(name) && printable(name) === name;
+
+/** The name of a session's workspace. It is the session's own, unless that cannot be used in a target. */
+export function workspaceName(
+  sessionName: string,
+  sessionId: string,
+  sessionNames: readonly string[],
+): string {
+  if (isAddressable(sessionName)) return sessionName;
+  let name = `${safeName(sessionName, 'session')}@${sessionId.slice(1)}`;
+  while (sessionNames.includes(name)) name += '@';
+  return name;
+}
 
 export function parseTarget(text: string): Target {
   if (isPaneId(text)) return { kind: 'pane', paneId: text };

@@ -8,7 +8,7 @@ import { checkConfig, checkStore } from './files.js';
 import { type Finding, ok, problem } from './finding.js';
 import { checkAgents, checkShells } from './programs.js';
 import { checkSandbox } from './sandbox.js';
-import { checkProgram, checkServer, checkTakeoverKey } from './tmux.js';
+import { checkHooks, checkProgram, checkServer, checkTakeoverKey } from './tmux.js';
 
 /** A check may also throw. The error's message and hint then become the finding's detail and remedy. */
 type Check = [name: string, run: (call: Call) => Finding | Promise<Finding>];
@@ -16,6 +16,7 @@ type Check = [name: string, run: (call: Call) => Finding | Promise<Finding>];
 const localChecks: Check[] = [
   ['tmux', checkProgram],
   ['server', checkServer],
+  ['tmux hooks', checkHooks],
   ['takeover key', checkTakeoverKey],
   ['store', checkStore],
   ['config', checkConfig],

@@ -1,5 +1,6 @@
 import type { Call } from '../../context.js';
 import { restoreWorkspaces } from '../../open/restore/restore.js';
+import { isFile } from '../../system/files.js';
 import type { Workspace } from '../../types.js';
 import { describeWorkspaces } from '../../workspaces/describe.js';
 import { installSaveHooks, saveAll, saveAndInstallHooks } from '../../workspaces/save.js';
@@ -8,6 +9,8 @@ export async function save(
   call: Call,
   { fromHook, lastClosedIn }: { fromHook?: boolean; lastClosedIn?: string },
 ): Promise<{ workspaces: Workspace[] }> {
+  // The hook has checked this too, but the store may have been deleted while we started.
+  if (fromHook && !isFile(call.store.path)) return { workspaces: [] };
   const workspaces = await (fromHook
     ? saveAll(call, { lastClosedIn, marksClosed: true })
     : saveAndInstallHooks(call, { overwritesRestore: true }));
