@@ -82,7 +82,7 @@ function spawnReplyOf({ outcome, stdout, stderr }: Reply): SpawnReply {
   return { created, error, instance: serverRows.parse(stdout)[0]?.instance };
 }
 
-const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
+export const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
 export const decodeRoot = (encoded: string) => Buffer.from(encoded, 'base64url').toString();
 
 export interface SessionEnvironment {
@@ -101,6 +101,8 @@ export interface SessionSpec {
   root: string;
   windowName?: string;
   environment: SessionEnvironment;
+  /** Runs once the server has loaded its config. If one of them fails, no session is created. */
+  preconditions?: readonly Command[];
 }
 
 /**
@@ -129,7 +131,8 @@ export async function createSession(tmux: Tmux, session: SessionSpec, pane: Pane
   ];
   const client = new Tmux(tmux.socket, variables, tmux.blocks);
   const input = copyingFromClient(changed, commands);
-  return spawnReplyOf(await client.request([['start-server'], sourceInput], { input, repeatable: true }));
+  const list = [['start-server'], ...(session.preconditions ?? []), sourceInput];
+  return spawnReplyOf(await client.request(list, { input, repeatable: true }));
 }
 
 /** Appends a window, and reserves its pane before any other client can learn the pane's id. */
