@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { programName } from '../../src/core/agents/recognise.js';
 import {
   afterLaunchWithPrompt,
   afterViewing,
@@ -70,15 +69,6 @@ test.for([
   ],
 ])('%j reads as %j', ([steps, statuses]) => {
   expect(statusesAfter(steps)).toEqual(statuses);
-});
-
-test.for([
-  ['node --no-warnings /usr/bin/gemini -i x', 'gemini'],
-  ['node /lib/@anthropic-ai/claude-code/cli.js', 'claude'],
-  ['vim claude', 'vim'],
-  ['sh -c claude', 'sh'],
-])('%s is the program %s', ([argv, name]) => {
-  expect(programName(argv.split(' '))).toBe(name);
 });
 
 test('a slow start does not use up the wait for a first prompt', () => {

@@ -1,5 +1,5 @@
-import { builtInAgents } from '../../src/core/agents/built-in/table.js';
+import { builtInAgent, builtInAgents } from '../../src/core/agents/built-in/table.js';
 
 export const builtInRules = Object.fromEntries(
-  await Promise.all([...builtInAgents].map(async ([name, { load }]) => [name, (await load()).agent.rules])),
+  await Promise.all([...builtInAgents.keys()].map(async (name) => [name, await builtInAgent(name)])),
 );

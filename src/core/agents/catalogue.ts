@@ -1,37 +1,79 @@
+// Combines the built-in agent definitions with the user's.
+import type { AgentDefinition } from '../config/agent-schema.js';
 import type { Context } from '../context.js';
 import { asFailure, isFailure } from '../errors.js';
-import { builtInAgent, builtInAgents } from './built-in/table.js';
-import type { AgentRules } from './rules.js';
+import { builtInAgent, builtInAgents, type Recognition } from './built-in/table.js';
 
-const builtInEntries = () => [...builtInAgents.keys()].map((agent): [string, string] => [agent, agent]);
+export interface Agent extends AgentDefinition {
+  name: string;
+  command: string;
+}
+
+async function userDefinitions(context: Context): Promise<ReadonlyMap<string, AgentDefinition>> {
+  return (await context.userFile('agents')).agents ?? new Map();
+}
+
+const joined = <T>(first: readonly T[] = [], second: readonly T[] = []) => [...first, ...second];
+
+function extendRecognition(base: Recognition, custom: Recognition): Recognition {
+  return {
+    process: joined(base.process, custom.process),
+    node_only: custom.node_only ?? base.node_only,
+    script: joined(base.script, custom.script),
+    markers: joined(base.markers, custom.markers),
+  };
+}
+
+function extend(base: AgentDefinition, custom: AgentDefinition): AgentDefinition {
+  return {
+    ...base,
+    ...custom,
+    ...extendRecognition(base, custom),
+    status: joined(custom.status, base.status),
+    login_env: joined(base.login_env, custom.login_env),
+    launch: { ...base.launch, ...custom.launch },
+  };
+}
+
+/** The built-in definition that an agent starts from. */
+async function baseOf(name: string, custom: AgentDefinition): Promise<AgentDefinition> {
+  const baseName = custom.extends ?? name;
+  const base = await builtInAgent(baseName);
+  if (!base) return {};
+  return { command: baseName, ...base, ...(baseName !== name && { title: name, registration: undefined }) };
+}
+
+export async function agentNames(context: Context): Promise<string[]> {
+  return [...new Set([...builtInAgents.keys(), ...(await userDefinitions(context)).keys()])];
+}
+
+/** The whole definition of one of `agentNames`. */
+export async function agentNamed(context: Context, name: string): Promise<Agent> {
+  const custom = (await userDefinitions(context)).get(name) ?? {};
+  return { name, command: name, ...extend(await baseOf(name, custom), custom) };
+}
+
+export async function allAgents(context: Context): Promise<Agent[]> {
+  return Promise.all((await agentNames(context)).map((name) => agentNamed(context, name)));
+}
 
 /** Maps each agent that can be launched to its command. */
 export async function agentCommands(context: Context): Promise<Map<string, string>> {
-  const { agents = [] } = await context.userFile('agents');
-  return new Map([
-    ...builtInEntries(),
-    ...[...agents].map(([agent, { command }]): [string, string] => [agent, command ?? agent]),
-  ]);
+  return new Map((await allAgents(context)).map(({ name, command }) => [name, command]));
 }
 
-/** Maps program names to agent names. */
-export async function agentPrograms(context: Context): Promise<Map<string, string>> {
-  const { agents = [] } = await context.userFile('agents');
-  const declared = [...agents].flatMap(([agent, { process = [] }]) =>
-    [agent, ...process].map((program): [string, string] => [program, agent]),
-  );
-  return new Map([...builtInEntries(), ...declared]);
-}
-
-/** The user's status rules are tried before the built-in ones. Their other rules replace the built-in ones. */
-export async function rulesFor(context: Context, agent: string): Promise<AgentRules> {
-  const builtIn = (await builtInAgent(agent))?.rules;
-  const custom = (await context.userFile('agents')).agents?.get(agent);
-  return {
-    status: [...(custom?.status ?? []), ...(builtIn?.status ?? [])],
-    inputBox: custom?.input_box ?? builtIn?.inputBox,
-    queued: custom?.queued ?? builtIn?.queued,
-  };
+/**
+ * How to recognise each agent, without loading any built-in definition. The user's agents come first, so
+ * that they can claim a built-in agent's program.
+ */
+export async function agentPrograms(context: Context): Promise<Map<string, Recognition>> {
+  const agents = new Map<string, Recognition>();
+  for (const [name, custom] of [...(await userDefinitions(context))].reverse()) {
+    const base = (custom.extends ?? name) === name ? builtInAgents.get(name) : undefined;
+    agents.set(name, extendRecognition(base ?? {}, custom));
+  }
+  for (const [name, builtIn] of builtInAgents) if (!agents.has(name)) agents.set(name, builtIn);
+  return agents;
 }
 
 /** Reading and interrupting must work even if the user's file is invalid. `lmx status` reports the error. */

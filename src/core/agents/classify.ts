@@ -17,11 +17,11 @@ export interface Classification {
 
 export function classify(rules: AgentRules, frame: Frame): Classification {
   const regions = regionsOf(rules, frame);
-  for (const rule of rules.status) {
+  for (const rule of rules.status ?? []) {
     const found = findMatch(rule, regions);
     if (found === null || (rule.unless && findMatch(rule.unless, regions) !== null)) continue;
     const text = found.replace(/\s+/g, ' ').trim();
-    const { name, status, region, needsTurn } = rule;
+    const { name, status, region, needs_turn: needsTurn } = rule;
     return { status, evidence: [{ rule: name, region, text }], needsTurn };
   }
   return { status: 'unknown', evidence: [] };

@@ -1,63 +1,106 @@
-// Builds an agent's command line: its first prompt, our MCP server, and a way to report its conversation id.
-// All of it applies to one launch only. The agent's config files and permission checks are never changed.
+// Builds an agent's command line from its definition. All of it applies to one launch only: the agent's
+// config files and permission checks are never changed.
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { AgentDefinition, LaunchOption } from '../config/agent-schema.js';
+import { fillTemplate, placeholdersIn, type TemplateValues } from '../config/agent-templates.js';
+import { shellWord } from '../format/text.js';
 import type { Environment } from '../system/environment.js';
 import { readIfPossible } from '../system/files.js';
-import type { AgentRules } from './rules.js';
 
 export interface AgentLaunch {
   prompt: string | undefined;
   /** The user's own arguments for the agent. */
   args: readonly string[];
   mcp: { argv: readonly string[]; env: Record<string, string> };
-  /** The terminal's own folder. The conversation id must be written to `CONVERSATION_FILE` in it. */
+  /** The terminal's own folder. */
   folder: string;
-  conversationId: string;
+  /** The conversation to resume, or an unused id for a new one. */
+  conversation: { id: string; resume: boolean };
   env: Environment;
   home: string;
 }
 
 export interface AgentStart {
   args: string[];
-  env?: Record<string, string>;
+  env: Record<string, string>;
   /** Files to create in the terminal's folder. */
-  files?: Record<string, string>;
+  files: Record<string, string>;
 }
 
-/** The definition of a built-in coding agent. What is needed to recognise it is in built-in/table.ts. */
-export interface BuiltInAgent {
-  title: string;
-  rules: AgentRules;
-  /** The instructions that `lmx setup` prints to register `lmx ARGS` as its MCP server. */
-  registration(args: readonly string[]): string;
-  /** The argument that precedes the id of a conversation to resume. */
-  resumeArgument: string;
-  start(launch: AgentLaunch): AgentStart;
-}
+const CONVERSATION_FILE = 'conversation';
 
-export const CONVERSATION_FILE = 'conversation';
-
-export const conversationFile = (id: string) => ({ [CONVERSATION_FILE]: JSON.stringify({ session_id: id }) });
-
-export const positional = (prompt: string | undefined) => (prompt === undefined ? [] : ['--', prompt]);
-
-export function flagged(flag: string, prompt: string | undefined): string[] {
+function promptArgs(flag: string | undefined, prompt: string | undefined): string[] {
   if (prompt === undefined) return [];
-  return prompt.startsWith('-') ? [`${flag}=${prompt}`] : [flag, prompt];
+  if (flag === undefined) return [prompt];
+  return prompt.startsWith('-') && flag !== '--' ? [`${flag}=${prompt}`] : [flag, prompt];
 }
 
-/** Assigns a new conversation id, unless the user's arguments already select a conversation. */
-export function assignConversationId({
-  args,
-  conversationId,
-}: AgentLaunch): Required<Pick<AgentStart, 'args' | 'files'>> {
-  if (args.some((arg) => /^(-[rc]|--(resume|continue|session-id))(=|$)/.test(arg)))
-    return { args: [], files: {} };
+/** Expands a leading ~ or $VARIABLE. Returns undefined if the variable is not set. */
+function expandPath(path: string, { env, home }: AgentLaunch): string | undefined {
+  const [start, variable] = /^(?:~|\$(\w+))(?=\/|$)/.exec(path) ?? [];
+  if (start === undefined) return path;
+  const folder = variable === undefined ? home : env[variable];
+  return folder ? folder + path.slice(start.length) : undefined;
+}
+
+function isSkipped({ unless: { arg, env, file } = {} }: LaunchOption, launch: AgentLaunch): boolean {
+  const matches = (pattern: string, text: string) => new RegExp(pattern, 'mu').test(text);
+  if (arg !== undefined && launch.args.some((given) => matches(arg, given))) return true;
+  if (env !== undefined && launch.env[env]) return true;
+  const path = file?.path.map((one) => expandPath(one, launch)).find(Boolean);
+  const content = path === undefined ? null : readIfPossible(path);
+  return file !== undefined && content !== null && matches(file.match, content);
+}
+
+function assignsId({ args = [], env = {}, file }: LaunchOption): boolean {
+  return [...args, ...Object.values(env), file?.text ?? ''].flatMap(placeholdersIn).includes('id');
+}
+
+const mcpValues = (argv: readonly string[]): TemplateValues<'registration'> => ({
+  mcp_command: argv[0] ?? '',
+  mcp_args: argv.slice(1),
+  mcp_argv: argv,
+});
+
+function valuesFor(
+  option: LaunchOption,
+  { mcp, folder, conversation }: AgentLaunch,
+): TemplateValues<'launch'> {
+  const [file, idFile] = [join(folder, option.file?.name ?? ''), join(folder, CONVERSATION_FILE)];
   return {
-    args: ['--session-id', conversationId],
-    files: conversationFile(conversationId),
+    ...mcpValues(mcp.argv),
+    mcp_env: mcp.env,
+    id: conversation.id,
+    id_file: idFile,
+    save_id: `cat >${shellWord(idFile)}`,
+    file,
+    file_url: pathToFileURL(file).href,
   };
 }
+
+export function agentStart(agent: AgentDefinition, launch: AgentLaunch): AgentStart {
+  const { id, resume } = launch.conversation;
+  const options = Object.values(agent.launch ?? {}).filter(
+    (option) => !isSkipped(option, launch) && !(resume && assignsId(option)),
+  );
+  const resumeArgs = resume ? (agent.resume ?? []).map((arg) => fillTemplate(arg, { id })) : [];
+  const start: AgentStart = { args: [], env: {}, files: {} };
+  const [before, after]: [string[], string[]] = [[], []];
+  for (const option of options) {
+    const fill = (template: string) => fillTemplate(template, valuesFor(option, launch));
+    (option.first ? before : after).push(...(option.args ?? []).map(fill));
+    for (const [name, value] of Object.entries(option.env ?? {})) start.env[name] = fill(value);
+    if (option.file) start.files[option.file.name] = fill(option.file.text);
+  }
+  if (resume || options.some(assignsId)) start.files[CONVERSATION_FILE] = JSON.stringify({ session_id: id });
+  const prompt = promptArgs(agent.prompt_flag, launch.prompt);
+  return { ...start, args: [...before, ...launch.args, ...resumeArgs, ...after, ...prompt] };
+}
+
+/** The instructions for registering this command as an agent's MCP server. */
+export const registrationText = (template: string, argv: readonly string[]) =>
+  fillTemplate(template, mcpValues(argv));
 
 export function conversationIdIn(text: string | null): string | null {
   return /"(?:session_id|thread-id)": ?"([\w-]+)"/.exec(text ?? '')?.[1] ?? null;

@@ -12,7 +12,7 @@ function linesMatching(pattern: string, screen: string): number[] {
 function findBox(rules: InputBoxRules, lines: Line[], cursor: Frame['cursor']) {
   const screen = textOf(lines);
   const top = linesMatching(rules.top, screen).at(-1);
-  if (top === undefined || (rules.needsCursor && (!cursor.visible || cursor.y < top))) return null;
+  if (top === undefined || (rules.needs_cursor && (!cursor.visible || cursor.y < top))) return null;
   const bottom = linesMatching(rules.bottom, screen).find((line) => line > top);
   return bottom === undefined ? null : { top, bottom };
 }
@@ -34,7 +34,7 @@ function draftIn(rules: InputBoxRules, box: Line[]): string {
   return isPlaceholder(rules, box, draft) ? '' : draft;
 }
 
-export function regionsOf({ inputBox }: AgentRules, frame: Frame): Regions {
+export function regionsOf({ input_box: inputBox }: AgentRules, frame: Frame): Regions {
   const screen = parseLines(frame.screen);
   const title = parseLines(frame.title);
   const borders = inputBox && findBox(inputBox, screen, frame.cursor);

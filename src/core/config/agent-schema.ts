@@ -1,112 +1,110 @@
-// The `agents` section of the user's `leasemux.yaml`. It is read into the types in agents/rules.ts.
+// The format of an agent definition, for both the built-in agents and `agents` in the user's `leasemux.yaml`.
+import { inputBox, matcher, pattern, statusRule } from './agent-screen-schema.js';
+import { placeholders, placeholdersIn, templateProblem } from './agent-templates.js';
+import { toggle, variableName, word } from './layout/readers.js';
 import * as validators from './validators.js';
-import { about, fields, list, refined, requiredKey, scalar } from './yaml-reader.js';
+import {
+  about,
+  fields,
+  list,
+  named,
+  type Reader,
+  refined,
+  requiredKey,
+  scalar,
+  ValidationError,
+} from './yaml-reader.js';
 
-export const regionNames = ['title', 'screen', 'dialog', 'above', 'box', 'draft', 'below'] as const;
-export const ruleStatuses = ['starting', 'working', 'blocked', 'idle', 'error'] as const;
-
-function isPattern(source: string): boolean {
-  try {
-    new RegExp(source, 'mu');
-    return source !== '';
-  } catch {
-    return false;
-  }
-}
+const builtInNames = ['claude', 'codex', 'gemini', 'opencode'] as const;
+const transcriptReaders = ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'qwen', 'pi'] as const;
 
 const name = scalar(validators.name);
-const pattern = scalar(validators.textThat('a JavaScript regular expression', isPattern));
+const variable = scalar(variableName);
+const version = scalar(validators.textThat('a version such as 1.2.3', (text) => /^\d+(\.\d+)*$/.test(text)));
+const fileName = scalar(
+  validators.textThat('a file name with an extension', (text) => /^\w[\w.-]*\.\w+$/.test(text)),
+);
 
-const matcherFields = {
-  region: about(
-    'Where to search, ignoring blank lines. `title` and `screen` (the default) always exist. `above`, `box`, `draft` and `below` exist only while the input box is visible, and `dialog` (the whole screen) only while it is not.',
-    scalar(validators.oneOf(...regionNames)),
-  ),
-  from: about(
-    'Search only from the last line that matches this regular expression. If no line does, there is no match.',
-    pattern,
-  ),
-  lines: about('Search only this many lines at the end of the region.', scalar(validators.count)),
-  styled: about(
-    'Keep the ANSI colour codes in the text that `match` is tested on.',
-    scalar(validators.toggle),
-  ),
-  match: about(
-    'Required. A JavaScript regular expression, with the flags `m` and `u`. Lines have no trailing spaces.',
-    pattern,
-  ),
-};
+const record = <T>(reader: Reader<Map<string, T>>) => refined(reader, (map) => Object.fromEntries(map));
 
-const matcher = refined(fields(matcherFields), (given, path) => ({
-  ...given,
-  region: given.region ?? 'screen',
-  match: requiredKey(given.match, path, 'match'),
-}));
+const template = (key: keyof typeof placeholders) =>
+  refined(word, (text, path) => {
+    const problem = templateProblem(text, placeholders[key]);
+    if (problem) throw new ValidationError(path, problem);
+    return text;
+  });
 
-const statusRule = refined(
+const generatedFile = refined(
   fields({
-    ...matcherFields,
-    name: about(
-      "The rule's name, which `lmx status` shows as evidence. Defaults to its position in the file.",
-      name,
-    ),
-    status: about(
-      "Required. The agent's status when the rule matches.",
-      scalar(validators.oneOf(...ruleStatuses)),
-    ),
-    unless: about('Skip the rule if this matches too.', matcher),
+    name: about("Required. The file's name.", fileName),
+    text: about("Required. The file's content.", template('launch')),
   }),
   (given, path) => ({
-    ...given,
-    name: given.name ?? path.join('.'),
-    status: requiredKey(given.status, path, 'status'),
-    region: given.region ?? 'screen',
+    name: requiredKey(given.name, path, 'name'),
+    text: requiredKey(given.text, path, 'text'),
+  }),
+);
+
+const fileCondition = refined(
+  fields({
+    path: about(
+      'Required. The file, which may start with `~` or `$VARIABLE`. In a list, the first path whose variable is set is used.',
+      list(name),
+    ),
+    match: about('Required. A regular expression for its content.', pattern),
+  }),
+  (given, path) => ({
+    path: requiredKey(given.path, path, 'path'),
     match: requiredKey(given.match, path, 'match'),
   }),
 );
 
-const inputBox = refined(
+const launchOption = refined(
   fields({
-    top: about(
-      'Required. A regular expression that starts matching on the line above the input text. The last match on the screen is used.',
-      pattern,
-    ),
-    bottom: about(
-      'Required. A regular expression that starts matching on the line below the input text. The first match after `top` is used.',
-      pattern,
-    ),
-    margin: about(
-      'A regular expression for what to remove from each line to leave the draft, such as prompt marks and borders.',
-      pattern,
-    ),
-    placeholder: about(
-      'A regular expression for the whole text of an empty box, with single spaces. Faint text always counts as a placeholder.',
-      pattern,
-    ),
-    needs_cursor: about(
-      'Set to true if the box stays drawn under dialogs. It then counts only while the cursor is visible and not above it.',
-      scalar(validators.toggle),
+    args: about('Arguments to add after your own.', list(template('launch'))),
+    first: about('Set to true to put `args` before your own arguments.', toggle),
+    env: about('Environment variables to set.', record(named(template('launch'), variableName))),
+    file: about("A file to create in the terminal's state folder. `{{file}}` is its path.", generatedFile),
+    unless: about(
+      'Skip this option if any of these holds, so that it never replaces a setting of yours.',
+      fields({
+        arg: about('One of your arguments matches this regular expression.', pattern),
+        env: about('This environment variable is set.', variable),
+        file: about('A file has this content.', fileCondition),
+      }),
     ),
   }),
-  ({ top, bottom, needs_cursor: needsCursor, ...rest }, path) => ({
-    ...rest,
-    top: requiredKey(top, path, 'top'),
-    bottom: requiredKey(bottom, path, 'bottom'),
-    needsCursor,
-  }),
+  (option, path) => {
+    const used = [...(option.args ?? []), ...Object.values(option.env ?? {})].flatMap(placeholdersIn);
+    if (used.includes('file') || used.includes('file_url')) requiredKey(option.file, path, 'file');
+    return option;
+  },
 );
 
 export const agent = fields({
+  extends: about(
+    'The built-in agent to start from, or `none`. Defaults to the built-in agent with the same name.',
+    scalar(validators.oneOf(...builtInNames, 'none')),
+  ),
+  title: about("The agent's full name, which `lmx setup` shows.", name),
+
   process: about(
     "Other program names that identify this agent, in addition to the agent's name.",
     list(name),
   ),
-  command: about("The program that `lmx launch --agent` starts. Defaults to the agent's name.", name),
-  args: about('Arguments to pass to the program at every launch.', list(scalar(validators.word))),
-  prompt_flag: about(
-    'The flag that passes the first prompt. Without it, the prompt is the last argument.',
-    name,
+  node_only: about(
+    'Set to true if other programs have the same name. A name then counts only for a command that Node.js runs.',
+    toggle,
   ),
+  script: about(
+    'Endings of script paths that identify this agent, for a script with a common name such as `cli.js`.',
+    list(name),
+  ),
+  markers: about(
+    'Environment variables that the agent sets for the commands that it runs. They identify a caller as this agent.',
+    list(variable),
+  ),
+
   status: about(
     'Rules that detect the status from the screen. The first match wins, and your rules are tried before the built-in ones.',
     list(statusRule),
@@ -116,4 +114,34 @@ export const agent = fields({
     'What the screen shows while a prompt is queued behind the running turn. Replaces the built-in definition.',
     matcher,
   ),
+  transcript: about(
+    "The built-in reader that understands the agent's transcripts.",
+    scalar(validators.oneOf(...transcriptReaders)),
+  ),
+
+  command: about("The program that `lmx launch --agent` starts. Defaults to the agent's name.", name),
+  args: about('Arguments to pass to the program at every launch.', list(word)),
+  min_version: about('The oldest version known to accept the arguments in this definition.', version),
+  login_env: about(
+    'The environment variables that the agent needs to log in and reach its model.',
+    list(variable),
+  ),
+  accepts_prompt: about('Set to false if the agent cannot take a first prompt as an argument.', toggle),
+  prompt_flag: about(
+    'The flag that passes the first prompt, or `--`. Without it, the prompt is the last argument.',
+    name,
+  ),
+  launch: about(
+    'What to add to each launch, such as the MCP server or a conversation id, under names of your choice. An option replaces the built-in one with the same name, and `{}` removes it.',
+    record(named(launchOption)),
+  ),
+  resume: about('The arguments that resume the conversation `{{id}}`.', list(template('resume'))),
+  registration: about(
+    'The instructions that `lmx setup` prints for registering the MCP server permanently.',
+    template('registration'),
+  ),
 });
+
+export type AgentDefinition = ReturnType<typeof agent>;
+export type BuiltInName = (typeof builtInNames)[number];
+export type LaunchOption = ReturnType<typeof launchOption>;

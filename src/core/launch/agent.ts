@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtInAgent } from '../agents/built-in/table.js';
-import { agentCommands } from '../agents/catalogue.js';
-import { conversationFile, flagged } from '../agents/launching.js';
+import { agentNamed, agentNames } from '../agents/catalogue.js';
+import { agentStart } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
@@ -37,18 +36,16 @@ export async function planAgent(
   call: Call,
   { agent, prompt, resume, args, actor }: AgentRequest,
 ): Promise<(folders: Folders) => Program> {
-  const declared = (await call.userFile('agents')).agents?.get(agent);
-  const builtIn = await builtInAgent(agent);
-  const commands = await agentCommands(call);
-  const command = commands.get(agent);
-  if (command === undefined) {
-    const names = [...commands.keys()];
+  const names = await agentNames(call);
+  if (!names.includes(agent)) {
     throw new LeasemuxError(
       'bad_input',
       `There is no agent "${agent}".`,
       `${didYouMean(agent, names)}Available agents: ${names.join(', ')}`,
     );
   }
+  const definition = await agentNamed(call, agent);
+  const { command } = definition;
   if (!findProgram(command, call.env)) {
     throw new LeasemuxError(
       'launch_failed',
@@ -56,14 +53,12 @@ export async function planAgent(
       'Install it, or set its `command` under `agents` in your leasemux.yaml.',
     );
   }
-  const allArgs = [...(declared?.args ?? []), ...args];
-  if (!builtIn) {
-    const promptArgs = declared?.prompt_flag
-      ? flagged(declared.prompt_flag, prompt)
-      : prompt === undefined
-        ? []
-        : [prompt];
-    return () => ({ argv: [command, ...allArgs, ...promptArgs] });
+  if (prompt !== undefined && definition.accepts_prompt === false) {
+    throw new LeasemuxError(
+      'bad_input',
+      `${agent} cannot take a prompt at launch.`,
+      'Launch it without a prompt, then send the prompt with lmx send.',
+    );
   }
 
   // Passed as arguments and explicit variables, because some agents give MCP servers a minimal environment.
@@ -72,31 +67,20 @@ export async function planAgent(
     env: { XDG_CONFIG_HOME: join(call.paths.config, '..'), XDG_STATE_HOME: join(call.paths.state, '..') },
   };
   return ({ root: folder }) => {
-    const launch = {
-      prompt,
-      args: allArgs,
-      mcp,
-      folder,
-      conversationId: randomUuid(),
-      env: call.env,
-      home: call.paths.home,
-    };
-    const fresh = builtIn.start(launch);
+    const allArgs = [...(definition.args ?? []), ...args];
+    const launch = { prompt, args: allArgs, mcp, folder, env: call.env, home: call.paths.home };
+    const fresh = agentStart(definition, { ...launch, conversation: { id: randomUuid(), resume: false } });
     const resumed =
-      resume === undefined
-        ? undefined
-        : builtIn.start({ ...launch, args: [...allArgs, builtIn.resumeArgument, resume] });
-    const files = {
-      ...fresh.files,
-      ...(resume !== undefined && conversationFile(resume)),
-    };
+      resume !== undefined && definition.resume?.length
+        ? agentStart(definition, { ...launch, conversation: { id: resume, resume: true } })
+        : undefined;
     makeFolder(folder);
-    for (const [name, text] of Object.entries(files))
+    for (const [name, text] of Object.entries({ ...fresh.files, ...resumed?.files }))
       writeFileSync(join(folder, name), text, { mode: 0o600 });
     const freshArgv = [command, ...fresh.args];
     return {
       argv: resumed ? resumeOrStartFresh([command, ...resumed.args], freshArgv) : freshArgv,
-      env: fresh.env,
+      env: (resumed ?? fresh).env,
     };
   };
 }

@@ -34,6 +34,14 @@ export async function callingPane({ env, tmux }: Context): Promise<Pane | undefi
   return panes.find(({ workspaceKey }) => workspaceKey) ?? panes[0];
 }
 
+/** A pane may have inherited a user-defined marker from the tmux server, so there only its process counts. */
+async function agentAround(context: Context, pane: Pane | undefined): Promise<string | null> {
+  const agents = await agentPrograms(ignoringConfigErrors(context));
+  if (!pane) return agentByMarker(context.env, agents);
+  const foreground = foregroundOf(pane.pid);
+  return foreground && agentIn(foreground, agents);
+}
+
 /** Detects who is calling, when no actor was given. */
 export async function detectActor(context: Context): Promise<string> {
   const pane = await callingPane(context);
@@ -41,10 +49,7 @@ export async function detectActor(context: Context): Promise<string> {
   // After a takeover, the user types in a shell whose environment still has the agent's name.
   if (inherited && pane?.holder !== PERSON) return checkAgentName(inherited);
 
-  const foreground = pane && foregroundOf(pane.pid);
-  const agent =
-    agentByMarker(context.env) ??
-    (foreground && agentIn(foreground, await agentPrograms(ignoringConfigErrors(context))));
+  const agent = agentByMarker(context.env) ?? (await agentAround(context, pane));
   if (!agent) return PERSON;
   return pane ? actorNamedAfter(pane) : agent;
 }

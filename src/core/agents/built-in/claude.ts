@@ -1,14 +1,12 @@
-import { join } from 'node:path';
-import { shellLine, shellWord } from '../../format/text.js';
-import { assignConversationId, type BuiltInAgent, CONVERSATION_FILE, positional } from '../launching.js';
-import type { AgentRules } from '../rules.js';
-import { blankScreen, draftShows, inputBoxShows } from './common.js';
+import type { AgentDefinition } from '../../config/agent-schema.js';
+import { blankScreen, draftShows, inputBoxShows, assignedId } from './common.js';
 
 // Only Claude's own markers appear in the first column. Quoted text is indented by at least two spaces.
 const newestEntry = { region: 'above', from: '^\\S' } as const;
 
-const rules: AgentRules = {
-  inputBox: {
+export const agent: AgentDefinition = {
+  title: 'Claude Code',
+  input_box: {
     // A draft that has scrolled shows no prompt mark.
     top: '^─{3}(?: ↑ \\d+ more|.*\\n[❯!])',
     bottom: '^─{3}',
@@ -47,34 +45,28 @@ const rules: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
-};
-
-export const agent: BuiltInAgent = {
-  title: 'Claude Code',
-  rules,
-  registration: (args) => `claude mcp add --scope user leasemux -- lmx ${shellLine(args)}`,
-  resumeArgument: '--resume',
-  start(launch) {
-    const { mcp, folder, args, prompt } = launch;
-    const [command, ...serverArgs] = mcp.argv;
-    const servers = {
-      mcpServers: { leasemux: { command, args: serverArgs, env: mcp.env, alwaysLoad: true } },
-    };
-    // /clear starts a conversation with a new id, which this hook records.
-    const hook = { type: 'command', command: `cat >${shellWord(join(folder, CONVERSATION_FILE))}` };
-    const settings = args.some((arg) => arg.startsWith('--settings'))
-      ? []
-      : ['--settings', JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } })];
-    const id = assignConversationId(launch);
-    return {
+  transcript: 'claude',
+  login_env: [
+    ...['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS'],
+    ...['CLAUDE_CODE_OAUTH_TOKEN', 'CLAUDE_CONFIG_DIR'],
+  ],
+  prompt_flag: '--',
+  launch: {
+    id: assignedId,
+    mcp: {
       args: [
-        ...args,
-        ...id.args,
-        `--mcp-config=${JSON.stringify(servers)}`,
-        ...settings,
-        ...positional(prompt),
+        '--mcp-config={"mcpServers":{"leasemux":{"command":{{mcp_command|json}},"args":{{mcp_args|json}},"env":{{mcp_env|json}},"alwaysLoad":true}}}',
       ],
-      files: id.files,
-    };
+    },
+    // /clear starts a conversation with a new id, which this hook records.
+    id_hook: {
+      args: [
+        '--settings',
+        '{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":{{save_id|json}}}]}]}}',
+      ],
+      unless: { arg: '^--settings' },
+    },
   },
+  resume: ['--resume', '{{id}}'],
+  registration: 'claude mcp add --scope user leasemux -- {{mcp_argv|shell}}',
 };

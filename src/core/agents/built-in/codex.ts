@@ -1,14 +1,21 @@
-import { join } from 'node:path';
-import { readIfPossible } from '../../system/files.js';
-import { type BuiltInAgent, CONVERSATION_FILE, positional } from '../launching.js';
-import type { AgentRules } from '../rules.js';
+import type { AgentDefinition } from '../../config/agent-schema.js';
 import { blankScreen, draftShows, inputBoxShows } from './common.js';
+
+/** The environment variables that our MCP server needs to find the config, state, tmux server and its actor. */
+const serverVariables = JSON.stringify([
+  ...['XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LEASEMUX_SOCKET', 'LEASEMUX_ACTOR'],
+  ...['TMUX', 'TMUX_PANE', 'TMUX_TMPDIR'],
+]);
+
+/** The notification also holds the prompt and the answer, which must not be stored. */
+const saveThreadId = JSON.stringify('printf %s "$1" | grep -o \'"thread-id":"[^"]*"\' >"$0"');
 
 const newestEntry = { region: 'above', from: '^[›•◦■▸✔]' } as const;
 
 // Codex names a conversation after its first prompt, and shows that name in the title and under the box.
-const rules: AgentRules = {
-  inputBox: {
+export const agent: AgentDefinition = {
+  title: 'Codex',
+  input_box: {
     top: '^─{3}.*\\n[›!]',
     bottom: '^─{3}',
     // Shell mode's `!` is kept so that it counts as a draft: a prompt sent in that mode would run as a command.
@@ -39,7 +46,7 @@ const rules: AgentRules = {
       unless: { region: 'title', match: '^(?![⠁-⣿] ).* \\| ' },
     },
     // The title also spins while Codex connects to its MCP servers.
-    { name: 'title-spinner', status: 'working', region: 'title', match: '^[⠁-⣿] ', needsTurn: true },
+    { name: 'title-spinner', status: 'working', region: 'title', match: '^[⠁-⣿] ', needs_turn: true },
     {
       name: 'error-entry',
       status: 'error',
@@ -50,50 +57,36 @@ const rules: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
-};
-
-const toml = (value: string | readonly string[]) => JSON.stringify(value);
-
-/** The environment variables that our MCP server needs to find the config, state, tmux server and its actor. */
-const serverVariables = [
-  ...['XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'LEASEMUX_SOCKET', 'LEASEMUX_ACTOR'],
-  ...['TMUX', 'TMUX_PANE', 'TMUX_TMPDIR'],
-];
-
-export const agent: BuiltInAgent = {
-  title: 'Codex',
-  rules,
-  registration: (args) =>
-    [
-      '# In ~/.codex/config.toml. Codex passes on only the environment variables listed here.',
-      '[mcp_servers.leasemux]',
-      'command = "lmx"',
-      `args = ${toml(args)}`,
-      `env_vars = ${toml(serverVariables)}`,
-    ].join('\n'),
-  resumeArgument: 'resume',
-  start({ mcp, folder, args, prompt, env: inherited, home }) {
-    const config = readIfPossible(join(inherited.CODEX_HOME ?? join(home, '.codex'), 'config.toml'));
-    const hasOwnNotifier = /^\s*notify\s*=/m.test(config ?? '');
-    const [command = '', ...serverArgs] = mcp.argv;
-    const env = Object.entries(mcp.env).map(([name, value]) => `${name}=${toml(value)}`);
-    const server = `mcp_servers.leasemux={command=${toml(command)},args=${toml(serverArgs)},env={${env.join(',')}},env_vars=${toml(serverVariables)}}`;
-    const notify = [
-      '/bin/sh',
-      '-c',
-      'printf %s "$1" | grep -o \'"thread-id":"[^"]*"\' >"$0"',
-      join(folder, CONVERSATION_FILE),
-    ];
+  transcript: 'codex',
+  // The first with --no-daemon.
+  min_version: '0.156.0',
+  login_env: ['OPENAI_API_KEY', 'OPENAI_BASE_URL', 'CODEX_API_KEY', 'CODEX_HOME'],
+  prompt_flag: '--',
+  // These come first because the user's arguments may hold a subcommand.
+  launch: {
     // Codex's shared daemon reports the wrong pane, and keeps a turn running after its pane is killed.
-    return {
+    no_daemon: { first: true, args: ['--no-daemon'] },
+    mcp: {
+      first: true,
       args: [
-        '--no-daemon',
         '-c',
-        server,
-        ...(hasOwnNotifier ? [] : ['-c', `notify=${toml(notify)}`]),
-        ...args,
-        ...positional(prompt),
+        `mcp_servers.leasemux={command={{mcp_command|toml}},args={{mcp_args|toml}},env={{mcp_env|toml}},env_vars=${serverVariables}}`,
       ],
-    };
+    },
+    id_hook: {
+      first: true,
+      args: ['-c', `notify=["/bin/sh","-c",${saveThreadId},{{id_file|toml}}]`],
+      unless: {
+        file: { path: ['$CODEX_HOME/config.toml', '~/.codex/config.toml'], match: '^\\s*notify\\s*=' },
+      },
+    },
   },
+  resume: ['resume', '{{id}}'],
+  registration: [
+    '# In ~/.codex/config.toml. Codex passes on only the environment variables listed here.',
+    '[mcp_servers.leasemux]',
+    'command = {{mcp_command|toml}}',
+    'args = {{mcp_args|toml}}',
+    `env_vars = ${serverVariables}`,
+  ].join('\n'),
 };

@@ -1,3 +1,4 @@
+import type { LaunchOption } from '../../config/agent-schema.js';
 import type { Matcher, StatusRule } from '../rules.js';
 
 export const blankScreen: StatusRule = {
@@ -12,3 +13,12 @@ export const inputBoxShows: StatusRule = { name: 'input-box', status: 'idle', re
 
 /** An error no longer counts once someone has started typing the next prompt. */
 export const draftShows: Matcher = { region: 'draft', match: '.' };
+
+/** Assigns a new conversation id, unless the user's arguments already select a conversation. */
+export const assignedId: LaunchOption = {
+  args: ['--session-id', '{{id}}'],
+  unless: { arg: '^(-[rc]|--(resume|continue|session-id))(=|$)' },
+};
+
+/** The keys of the common model providers, for agents that work with any of them. */
+export const providerKeys = ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'GEMINI_API_KEY', 'OPENROUTER_API_KEY'];

@@ -1,12 +1,11 @@
-import { shellLine } from '../../format/text.js';
-import { assignConversationId, type BuiltInAgent, flagged } from '../launching.js';
-import type { AgentRules } from '../rules.js';
-import { blankScreen, draftShows, inputBoxShows } from './common.js';
+import type { AgentDefinition } from '../../config/agent-schema.js';
+import { blankScreen, draftShows, inputBoxShows, assignedId } from './common.js';
 
 const newestEntry = { region: 'above', from: '^[✦✕▀╭>]' } as const;
 
-const rules: AgentRules = {
-  inputBox: {
+export const agent: AgentDefinition = {
+  title: 'Gemini CLI',
+  input_box: {
     // Without colours the borders are thin lines.
     top: '^[▄─]{3}.*\\n [>*!]',
     // Earlier prompts are drawn like the box, but an answer or a dialog follows them.
@@ -33,16 +32,14 @@ const rules: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
-};
-
-export const agent: BuiltInAgent = {
-  title: 'Gemini CLI',
-  rules,
-  registration: (args) => `gemini mcp add --scope user leasemux lmx ${shellLine(args)}`,
-  resumeArgument: '--resume',
+  transcript: 'gemini',
+  login_env: [
+    ...['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_GEMINI_BASE_URL', 'GEMINI_CLI_HOME'],
+    ...['GOOGLE_GENAI_USE_VERTEXAI', 'GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_LOCATION'],
+  ],
+  prompt_flag: '-i',
   // Gemini reads MCP servers only from its settings files, so ours cannot be passed at launch.
-  start(launch) {
-    const id = assignConversationId(launch);
-    return { args: [...launch.args, ...id.args, ...flagged('-i', launch.prompt)], files: id.files };
-  },
+  launch: { id: assignedId },
+  resume: ['--resume', '{{id}}'],
+  registration: 'gemini mcp add --scope user leasemux {{mcp_argv|shell}}',
 };

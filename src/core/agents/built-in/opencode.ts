@@ -1,21 +1,38 @@
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { type BuiltInAgent, CONVERSATION_FILE, flagged } from '../launching.js';
-import type { AgentRules } from '../rules.js';
-import { blankScreen, draftShows, inputBoxShows } from './common.js';
+import type { AgentDefinition, LaunchOption } from '../../config/agent-schema.js';
+import { blankScreen, draftShows, inputBoxShows, providerKeys } from './common.js';
+
+const plugin = `import { writeFileSync } from 'node:fs';
+export const Leasemux = async () => ({
+  event: async ({ event }) => {
+    const info = event.type === 'session.created' || event.type === 'session.updated' ? event.properties.info : null;
+    if (info && !info.parentID) writeFileSync({{id_file|json}}, JSON.stringify({ session_id: info.id }));
+  },
+});
+`;
+
+/** Adds the MCP server, and a plugin that records the conversation id. */
+export const inlineConfig = (variable: string): LaunchOption => ({
+  env: {
+    [variable]:
+      '{"mcp":{"leasemux":{"type":"local","command":{{mcp_argv|json}},"environment":{{mcp_env|json}}}},"plugin":[{{file_url|json}}]}',
+  },
+  file: { name: 'plugin.mjs', text: plugin },
+  unless: { env: variable },
+});
 
 // Prompts, tool output, dialogs and the box all have a bar at their left. Completions have one space after it.
 const barredLine = '^ *┃(?:  .*)?';
 
-const rules: AgentRules = {
-  inputBox: {
+export const agent: AgentDefinition = {
+  title: 'opencode',
+  input_box: {
     top: `(?<!${barredLine}\\n)${barredLine}$`,
     // The line that names the model. Shell mode is not an input box, as a prompt would run as a command.
     bottom: '^ *┃  (?!Shell(?:$|  )).*\\n *╹',
     // Past 120 columns a sidebar shares the lines.
     margin: '^ *┃ {0,2}|(?<=┃.{70,}) {6}.*',
     placeholder: 'Ask anything… ".*"',
-    needsCursor: true,
+    needs_cursor: true,
   },
   queued: { region: 'above', match: '^ *┃   QUEUED(?:$|  )' },
   status: [
@@ -48,34 +65,11 @@ const rules: AgentRules = {
     inputBoxShows,
     blankScreen,
   ],
-};
-
-export const agent: BuiltInAgent = {
-  title: 'opencode',
-  rules,
-  registration: (args) =>
-    `// In ~/.config/opencode/opencode.json\n{ "mcp": { "leasemux": { "type": "local", "command": ${JSON.stringify(['lmx', ...args])} } } }`,
-  resumeArgument: '--session',
-  start({ mcp, folder, args, prompt, env }) {
-    const start = { args: [...args, ...flagged('--prompt', prompt)] };
-    // Do not overwrite the user's own inline config.
-    if (env.OPENCODE_CONFIG_CONTENT) return start;
-    const plugin = `import { writeFileSync } from 'node:fs';
-export const Leasemux = async () => ({
-  event: async ({ event }) => {
-    const info = event.type === 'session.created' || event.type === 'session.updated' ? event.properties.info : null;
-    if (info && !info.parentID) writeFileSync(${JSON.stringify(join(folder, CONVERSATION_FILE))}, JSON.stringify({ session_id: info.id }));
-  },
-});
-`;
-    const config = {
-      mcp: { leasemux: { type: 'local', command: mcp.argv, environment: mcp.env } },
-      plugin: [pathToFileURL(join(folder, 'plugin.mjs')).href],
-    };
-    return {
-      ...start,
-      env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
-      files: { 'plugin.mjs': plugin },
-    };
-  },
+  transcript: 'opencode',
+  login_env: ['OPENCODE_API_KEY', ...providerKeys],
+  prompt_flag: '--prompt',
+  launch: { config: inlineConfig('OPENCODE_CONFIG_CONTENT') },
+  resume: ['--session', '{{id}}'],
+  registration:
+    '// In ~/.config/opencode/opencode.json\n{ "mcp": { "leasemux": { "type": "local", "command": {{mcp_argv|json}} } } }',
 };

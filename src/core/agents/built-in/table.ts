@@ -1,26 +1,28 @@
-import type { BuiltInAgent } from '../launching.js';
+import type { AgentDefinition, BuiltInName } from '../../config/agent-schema.js';
 
-interface AgentEntry {
-  /** The environment variables that it sets for the commands that it runs. */
-  markers: readonly string[];
-  /** The path suffix of its script, if an interpreter runs it from a file with another name. */
-  script?: string;
-  load(): Promise<{ agent: BuiltInAgent }>;
+/** The keys of a definition that identify an agent's process and the commands that it runs. */
+export type Recognition = Pick<AgentDefinition, 'process' | 'node_only' | 'script' | 'markers'>;
+
+interface AgentEntry extends Recognition {
+  load(): Promise<{ agent: AgentDefinition }>;
 }
 
-/** The agents by program name. Every call needs the markers but few need the rest, so that is loaded lazily. */
+/** Every call needs to recognise agents, but few need the rest of a definition, so that is loaded lazily. */
 export const builtInAgents: ReadonlyMap<string, AgentEntry> = new Map(
   Object.entries({
-    claude: { markers: ['CLAUDECODE'], script: '/claude-code/cli.js', load: () => import('./claude.js') },
+    claude: { markers: ['CLAUDECODE'], script: ['/claude-code/cli.js'], load: () => import('./claude.js') },
     codex: {
       markers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_CI'],
       load: () => import('./codex.js'),
     },
     gemini: { markers: ['GEMINI_CLI'], load: () => import('./gemini.js') },
     opencode: { markers: ['OPENCODE'], load: () => import('./opencode.js') },
-  }),
+  } satisfies Record<BuiltInName, AgentEntry>),
 );
 
-export async function builtInAgent(name: string): Promise<BuiltInAgent | undefined> {
-  return (await builtInAgents.get(name)?.load())?.agent;
+export async function builtInAgent(name: string): Promise<AgentDefinition | undefined> {
+  const entry = builtInAgents.get(name);
+  if (!entry) return undefined;
+  const { process, node_only, script, markers } = entry;
+  return { process, node_only, script, markers, ...(await entry.load()).agent };
 }

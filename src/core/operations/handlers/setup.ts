@@ -1,5 +1,5 @@
-import { builtInAgents } from '../../agents/built-in/table.js';
-import { agentCommands } from '../../agents/catalogue.js';
+import { agentNames, allAgents, ignoringConfigErrors } from '../../agents/catalogue.js';
+import { registrationText } from '../../agents/launching.js';
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
 import { shellWord } from '../../format/text.js';
@@ -20,7 +20,7 @@ const tmuxLines = [
 ];
 
 export async function agents(call: Call): Promise<{ agents: string[] }> {
-  return { agents: [...(await agentCommands(call)).keys()] };
+  return { agents: await agentNames(call) };
 }
 
 interface Sandboxing {
@@ -78,13 +78,15 @@ export async function setup(
     await removeServerAdditions(call.tmux);
     return { removed: true, tmux: [], mcp: [] };
   }
-  const known = await Promise.all([...builtInAgents.values()].map(({ load }) => load()));
+  const known = await allAgents(ignoringConfigErrors(call));
   const sandbox = await chooseSandbox(call);
-  const args = ['mcp', ...(sandbox.profile === null ? [] : ['--profile', sandbox.profile])];
+  const argv = ['lmx', 'mcp', ...(sandbox.profile === null ? [] : ['--profile', sandbox.profile])];
   return {
     removed: false,
     tmux: tmuxLines,
-    mcp: known.map(({ agent }) => ({ agent: agent.title, how: agent.registration(args) })),
+    mcp: known.flatMap(({ name, title = name, registration }) =>
+      registration === undefined ? [] : { agent: title, how: registrationText(registration, argv) },
+    ),
     sandbox,
   };
 }

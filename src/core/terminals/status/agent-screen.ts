@@ -1,4 +1,4 @@
-import { agentPrograms, rulesFor } from '../../agents/catalogue.js';
+import { agentNamed, agentPrograms } from '../../agents/catalogue.js';
 import type { Frame } from '../../agents/frame.js';
 import { agentIn } from '../../agents/recognise.js';
 import type { AgentRules } from '../../agents/rules.js';
@@ -24,7 +24,7 @@ export async function runningAgent(
 ): Promise<RunningAgent | null> {
   if (terminal.exited || !foreground || interactiveShell(foreground.argv)) return null;
   const name = agentIn(foreground, await agentPrograms(context));
-  return name === null ? null : { name, pid: foreground.pid, rules: await rulesFor(context, name) };
+  return name === null ? null : { name, pid: foreground.pid, rules: await agentNamed(context, name) };
 }
 
 /** Captures many screens in one tmux call. Terminals that have closed are omitted. */
