@@ -8,6 +8,8 @@ import type { Tmux } from './tmux/gateway.js';
 /** What an agent that is served over MCP may access. */
 export interface Scope {
   root: string;
+  /** The agent's workspace, since several can share a root. Defaults to the root's own. */
+  key?: string;
   reach: 'own' | 'workspace';
   profile?: string;
 }

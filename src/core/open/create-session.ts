@@ -9,7 +9,7 @@ import { recordOpened } from '../store/workspace-records.js';
 import { isDirectory } from '../system/files.js';
 import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
 import { type Created, createSession } from '../tmux/spawn.js';
-import { candidateNames, workspaceKey, safeName } from '../workspaces/identity.js';
+import { candidateNames, safeName, type WorkspaceIdentity } from '../workspaces/identity.js';
 import { type WorkspaceHandle, loadInventory, type Inventory } from '../workspaces/inventory.js';
 import { LayoutBuilder } from './layout/build.js';
 import { checkDirectories, checkSize, plainPlan, type SessionPlan } from './layout/plan.js';
@@ -27,15 +27,15 @@ export interface EnsuredSession {
 const runningWorkspace = ({ workspaces }: Inventory, key: string) =>
   workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
 
-/** Finds the session for `root`, or creates it. `loadPlan` is called only to create it; null means one plain shell. */
+/** Finds the workspace's session, or creates it. `loadPlan` is called only to create it; null means one plain shell. */
 export async function ensureSession(
   call: Call,
-  root: string,
+  identity: WorkspaceIdentity,
   loadPlan: () => Promise<SessionPlan | null>,
 ): Promise<EnsuredSession> {
-  const key = workspaceKey(root);
+  const { key, root } = identity;
   const builder = new LayoutBuilder(call);
-  return withRootLock(call, root, async (): Promise<EnsuredSession> => {
+  return withRootLock(call, identity, async (): Promise<EnsuredSession> => {
     const before = await loadInventory(call);
     const running = runningWorkspace(before, key);
     if (running) {
@@ -45,11 +45,11 @@ export async function ensureSession(
     const loaded = await loadPlan();
     const plan = loaded?.windows.length ? loaded : { ...loaded, ...plainPlan(root) };
     checkSize(plan);
-    const warnings = [...(plan.warnings ?? []), ...(await runScript(call, root, plan.script))];
+    const warnings = [...(plan.warnings ?? []), ...(await runScript(call, identity, plan.script))];
     // Checked after the script, which may create the directories.
     checkDirectories(plan.windows);
     removeClosedTerminalData(call, before);
-    const result = await buildSession(call, { key, root }, plan, builder, plan.script ? undefined : before);
+    const result = await buildSession(call, identity, plan, builder, plan.script ? undefined : before);
     // Do this under the lock, or the next `open` would mistake this build for an interrupted one.
     const commandWarnings =
       result.outcome === 'created' ? sendStartupCommands(call, result.workspace, builder) : [];
@@ -79,16 +79,15 @@ export function freeNames(
     ...workspaces
       .filter((workspace) => workspace.running && workspace.key !== key)
       .flatMap(({ name, recordedName }) => [name, recordedName]),
-    ...records.filter((record) => record.key !== key && isDirectory(record.root)).map(({ name }) => name),
+    ...records
+      .filter((record) => record.key !== key && isDirectory(record.root))
+      // A project can take the name of a closed workspace in its own root.
+      .filter((record) => !record.closed || record.root !== root)
+      .map(({ name }) => name),
   ]);
   const previous = records.filter((record) => record.key === key).map(({ name }) => name);
   const candidates = candidateNames(safeName(wanted ?? '', root), key);
   return [...new Set([...previous, ...candidates])].filter((name) => !taken.has(name));
-}
-
-interface WorkspaceIdentity {
-  key: string;
-  root: string;
 }
 
 interface NewSession {

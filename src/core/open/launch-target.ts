@@ -1,6 +1,6 @@
 // Finds the workspace to launch a terminal in. An agent's workspace is opened on first use.
 import { trustedProject } from '../config/project.js';
-import type { Call } from '../context.js';
+import type { Call, Scope } from '../context.js';
 import { appendEvent } from '../store/journal.js';
 import { workspaceKey } from '../workspaces/identity.js';
 import { loadInventory, stoppedWorkspace, type WorkspaceHandle } from '../workspaces/inventory.js';
@@ -8,8 +8,10 @@ import { checkInstance, findWorkspace, requireRunning, type TargetRef } from '..
 import { freeNames } from './create-session.js';
 import { openWorkspace } from './open.js';
 
-async function workspaceForAgent(call: Call, root: string): Promise<WorkspaceHandle> {
-  const key = workspaceKey(root);
+async function workspaceForAgent(
+  call: Call,
+  { root, key = workspaceKey(root) }: Scope,
+): Promise<WorkspaceHandle> {
   const inventory = await loadInventory(call);
   const isHeadless = call.backend === 'pty';
   const found = inventory.workspaces.find((one) => one.key === key && (one.sessionId || isHeadless));
@@ -17,7 +19,7 @@ async function workspaceForAgent(call: Call, root: string): Promise<WorkspaceHan
   // The headless backend has no session to open.
   if (isHeadless) return stoppedWorkspace({ key, root, name: freeNames(inventory, root, key)[0] ?? key });
   // Skip the layout: its commands would run outside the agent's sandbox, on files that the agent can change.
-  const { workspace, outcome } = await openWorkspace(call, root, () =>
+  const { workspace, outcome } = await openWorkspace(call, { key, root }, () =>
     trustedProject(call, root).then(() => null),
   );
   appendEvent(call.store, {
@@ -36,7 +38,7 @@ export async function workspaceToLaunchIn(
   ref: TargetRef,
   name: string | null,
 ): Promise<WorkspaceHandle> {
-  if (call.scope) return workspaceForAgent(call, call.scope.root);
+  if (call.scope) return workspaceForAgent(call, call.scope);
   const inventory = await loadInventory(call);
   checkInstance(inventory, ref);
   const workspace = findWorkspace(call, inventory, name);

@@ -2,7 +2,7 @@ import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { type SavedWorkspace, savedWorkspaces, saveWorkspace } from '../store/saved-workspaces.js';
 import { workspaceRecords } from '../store/workspace-records.js';
-import { workspaceKey } from '../workspaces/identity.js';
+import type { WorkspaceIdentity } from '../workspaces/identity.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { saveAndInstallHooks, saveAll, saveWindows } from '../workspaces/save.js';
 import { ensureSession } from './create-session.js';
@@ -61,11 +61,11 @@ async function planToRestore(call: Call, root: string, saved: SavedWorkspace): P
  */
 export async function openWorkspace(
   call: Call,
-  root: string,
+  identity: WorkspaceIdentity,
   loadPlan: () => Promise<SessionPlan | null>,
   { includeClosed = false } = {},
 ): Promise<OpenedWorkspace> {
-  const key = workspaceKey(root);
+  const { key, root } = identity;
   let restored: SavedWorkspace | undefined;
   const planFrom = async (saved: SavedWorkspace | undefined): Promise<SessionPlan | null> => {
     restored = saved?.windows.length ? saved : undefined;
@@ -81,18 +81,18 @@ export async function openWorkspace(
 
   let opened: OpenedWorkspace;
   try {
-    opened = await ensureSession(call, root, async () =>
+    opened = await ensureSession(call, identity, async () =>
       planFrom(await findRestorable(call, key, includeClosed)),
     );
   } catch (error) {
-    removeOwnRun(call, root);
+    removeOwnRun(call, key);
     throw error;
   }
-  removeRun(call, root);
+  removeRun(call, key);
   const wasInterrupted = opened.outcome === 'reopened' && opened.workspace.terminals.some(isUnfinished);
   if (wasInterrupted) {
     const { finishInterrupted } = await import('./layout/finish.js');
-    opened = { outcome: 'reopened', ...(await finishInterrupted(call, root, planToFinish)) };
+    opened = { outcome: 'reopened', ...(await finishInterrupted(call, identity, planToFinish)) };
   }
 
   const hasPlaceholders = opened.workspace.terminals.some(({ record }) => record?.standsFor);

@@ -5,6 +5,7 @@ import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { expandHome } from '../system/environment.js';
 import type { Workspace } from '../types.js';
+import { workspaceKey } from '../workspaces/identity.js';
 import { loadInventory } from '../workspaces/inventory.js';
 import { rootFor } from '../workspaces/root.js';
 import { declaredPlan, declaredRoot, namedLayoutFile, namedPlan } from './layout/declared.js';
@@ -52,10 +53,11 @@ export async function openProject(
   const loadPlan = async () =>
     layoutFile ? namedPlan(call, root, layoutFile) : plain ? null : declaredPlan(call, root);
 
-  const opened = await openWorkspace(call, root, loadPlan);
+  const opened = await openWorkspace(call, { key: workspaceKey(root), root }, loadPlan);
   const { outcome } = opened;
   const existed = outcome !== 'created';
-  const { workspace, warnings } = existed && repair ? await repairWorkspace(call, root, loadPlan) : opened;
+  const { workspace, warnings } =
+    existed && repair ? await repairWorkspace(call, { key: workspaceKey(root), root }, loadPlan) : opened;
   if (existed && layoutFile && !repair && !opened.finished)
     warnings.push(
       `${workspace.name} was ${outcome}, so ${layoutFile.path} was not used. Use --repair to add its panes.`,

@@ -8,20 +8,23 @@ import { type StartResult, startTerminal } from '../launch/start.js';
 import type { TerminalPlan } from '../launch/terminal-plan.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
 import type { TerminalHandle } from '../terminals/handle.js';
+import { isProjectWorkspace } from '../workspaces/identity.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { activeTerminal, resolveTarget, type TargetRef } from '../workspaces/resolve.js';
 import { saveBestEffort } from '../workspaces/save-best-effort.js';
 import { saveAndInstallHooks } from '../workspaces/save.js';
-import { declaredPlan } from './layout/declared.js';
+import { workspacePlan } from './layout/declared.js';
 
 /** A pane with startup commands does not qualify, because only a layout build types them. */
 async function restartableLayoutPane(
   call: Call,
-  { root }: WorkspaceHandle,
-  key: string,
+  { key, root }: WorkspaceHandle,
+  paneKey: string,
 ): Promise<TerminalPlan | undefined> {
-  const panes = (root ? await declaredPlan(call, root) : null)?.windows.flatMap((window) => window.panes);
-  return panes?.find(({ record, commands }) => record?.declaredPane === key && commands.length === 0);
+  const panes = (key && root ? await workspacePlan(call, { key, root }) : null)?.windows.flatMap(
+    (window) => window.panes,
+  );
+  return panes?.find(({ record, commands }) => record?.declaredPane === paneKey && commands.length === 0);
 }
 
 /** Undefined unless exactly the same program can be started again. */
@@ -42,12 +45,12 @@ async function planRestart(
   return isFallbackPlan(plan) ? undefined : plan;
 }
 
-function cannotRestart({ address, record }: TerminalHandle): LeasemuxError {
+function cannotRestart(workspace: WorkspaceHandle, { address, record }: TerminalHandle): LeasemuxError {
   return record?.declaredPane
     ? new LeasemuxError(
         'launch_failed',
         `Cannot restart ${address}: it can only be rebuilt from its layout.`,
-        'Kill it, then run: lmx open --repair',
+        `Kill it, then run: lmx open --repair${isProjectWorkspace(workspace) ? ` --workspace ${shellWord(workspace.name)}` : ''}`,
       )
     : new LeasemuxError(
         'launch_failed',
@@ -67,7 +70,7 @@ export async function restartTerminal(
   if (!terminal.exited && !isFallbackShell(terminal.record)) return { outcome: 'already_running', terminal };
 
   const plan = await planRestart(call, workspace, terminal);
-  if (!plan) throw cannotRestart(terminal);
+  if (!plan) throw cannotRestart(workspace, terminal);
   const result = await startTerminal(call, workspace, plan);
   const saveWarnings = workspace.managed ? await saveBestEffort(saveAndInstallHooks(call)) : [];
   return { ...result, warnings: [...result.warnings, ...saveWarnings] };

@@ -3,7 +3,7 @@ import type { Call } from '../../context.js';
 import { shellWord } from '../../format/text.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { terminalGone } from '../../terminals/handle.js';
-import { workspaceKey } from '../../workspaces/identity.js';
+import type { WorkspaceIdentity } from '../../workspaces/identity.js';
 import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
 import { installSaveHooks } from '../../workspaces/save.js';
 import { LayoutBuilder } from './build.js';
@@ -53,12 +53,13 @@ async function completeBuild(
 
 export function finishInterrupted(
   call: Call,
-  root: string,
+  identity: WorkspaceIdentity,
   loadPlan: (isRestore: boolean) => Promise<SessionPlan | null>,
 ): Promise<Finished> {
-  return withRootLock(call, root, async () => {
+  const { root } = identity;
+  return withRootLock(call, identity, async () => {
     const before = (await loadInventory(call)).workspaces.find(
-      ({ key, sessionId }) => sessionId && key === workspaceKey(root),
+      ({ key, sessionId }) => sessionId && key === identity.key,
     );
     if (!before?.sessionId) throw terminalGone(root);
     const terminals = before.terminals.filter((terminal) => terminal instanceof TmuxTerminal);

@@ -5,7 +5,7 @@ import { terminalGone } from '../../terminals/handle.js';
 import type { Pane } from '../../tmux/snapshot.js';
 import type { Command } from '../../tmux/syntax.js';
 import { selectLayout, selectPane, split } from '../../tmux/windows.js';
-import { workspaceKey } from '../../workspaces/identity.js';
+import type { WorkspaceIdentity } from '../../workspaces/identity.js';
 import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
 import { LayoutBuilder } from './build.js';
 import { checkedPlan } from './check.js';
@@ -149,14 +149,15 @@ export async function addMissingPanes(
 /** Recreates the declared panes that a running workspace has lost. Other panes and the focus are unchanged. */
 export async function repairWorkspace(
   call: Call,
-  root: string,
+  identity: WorkspaceIdentity,
   loadPlan: () => Promise<SessionPlan | null>,
 ): Promise<Repaired> {
   const builder = new LayoutBuilder(call, 'repair');
-  return withRootLock(call, root, async () => {
+  const { root } = identity;
+  return withRootLock(call, identity, async () => {
     const plan = await loadPlan().then((loaded) => loaded && checkedPlan(call, loaded));
     const before = (await loadInventory(call)).workspaces.find(
-      ({ key, sessionId }) => sessionId && key === workspaceKey(root),
+      ({ key, sessionId }) => sessionId && key === identity.key,
     );
     if (!before?.sessionId) throw terminalGone(root);
     if (!plan)

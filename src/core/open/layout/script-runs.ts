@@ -4,7 +4,6 @@ import { uptime } from 'node:os';
 import type { Call } from '../../context.js';
 import { makeFolder, readIfPossible } from '../../system/files.js';
 import { isProvenDead, ownIdentity, type ProcessIdentity } from '../../system/identity.js';
-import { workspaceKey } from '../../workspaces/identity.js';
 
 /** After this long, another `open` no longer counts as a retry. */
 const RETRY_WINDOW_MS = 3_600_000;
@@ -16,40 +15,39 @@ export interface ScriptRun {
   process: ProcessIdentity;
 }
 
-const folderOf = ({ paths, store }: Call, root: string) =>
-  `${paths.state}/scripts/${store.serverKey}-${workspaceKey(root)}`;
+const folderOf = ({ paths, store }: Call, key: string) => `${paths.state}/scripts/${store.serverKey}-${key}`;
 
 /** The file to which the script's exit status is written. */
-export const statusPath = (call: Call, root: string) => `${folderOf(call, root)}/status`;
+export const statusPath = (call: Call, key: string) => `${folderOf(call, key)}/status`;
 
-function recordedRun(call: Call, root: string): ScriptRun | null {
-  return JSON.parse(readIfPossible(`${folderOf(call, root)}/run`) || 'null') as ScriptRun | null;
+function recordedRun(call: Call, key: string): ScriptRun | null {
+  return JSON.parse(readIfPossible(`${folderOf(call, key)}/run`) || 'null') as ScriptRun | null;
 }
 
-export function recordRun(call: Call, root: string, run: Omit<ScriptRun, 'opener'>): void {
-  const path = `${makeFolder(folderOf(call, root))}/run`;
+export function recordRun(call: Call, key: string, run: Omit<ScriptRun, 'opener'>): void {
+  const path = `${makeFolder(folderOf(call, key))}/run`;
   writeFileSync(`${path}.new`, JSON.stringify({ ...run, opener: ownIdentity() }));
   renameSync(`${path}.new`, path);
 }
 
-export function interruptedRun(call: Call, root: string): ScriptRun | null {
-  const run = recordedRun(call, root);
+export function interruptedRun(call: Call, key: string): ScriptRun | null {
+  const run = recordedRun(call, key);
   return run && isProvenDead(run.opener) ? run : null;
 }
 
 /** Null if the script was killed too, or ended so long ago that what it started may no longer be running. */
-export function recentStatus(call: Call, root: string): number | null {
-  const path = statusPath(call, root);
+export function recentStatus(call: Call, key: string): number | null {
+  const path = statusPath(call, key);
   const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
   const text = readIfPossible(path);
   return text && age < Math.min(RETRY_WINDOW_MS, uptime() * 1000) ? Number(text) : null;
 }
 
-export function removeRun(call: Call, root: string): void {
-  rmSync(folderOf(call, root), { recursive: true, force: true });
+export function removeRun(call: Call, key: string): void {
+  rmSync(folderOf(call, key), { recursive: true, force: true });
 }
 
 /** Cleans up after a failed `open`, unless another `open` has already recorded its own run. */
-export function removeOwnRun(call: Call, root: string): void {
-  if (recordedRun(call, root)?.opener === ownIdentity()) removeRun(call, root);
+export function removeOwnRun(call: Call, key: string): void {
+  if (recordedRun(call, key)?.opener === ownIdentity()) removeRun(call, key);
 }

@@ -6,6 +6,7 @@ import { runInBackground } from '../../system/background.js';
 import { hashHex } from '../../system/digest.js';
 import { identify, isProvenDead } from '../../system/identity.js';
 import { pollFor, throwIfCancelled } from '../../system/waiting.js';
+import type { WorkspaceIdentity } from '../../workspaces/identity.js';
 import { checkDirectory, type Script } from './plan.js';
 import { removeRun, interruptedRun, recentStatus, recordRun, statusPath } from './script-runs.js';
 
@@ -15,42 +16,46 @@ interface ScriptResult {
 }
 
 /** The result of the script that an interrupted `open` started. Null if the script must be run. */
-async function interruptedRunResult(call: Call, root: string, digest: string): Promise<ScriptResult | null> {
-  const run = interruptedRun(call, root);
+async function interruptedRunResult(call: Call, key: string, digest: string): Promise<ScriptResult | null> {
+  const run = interruptedRun(call, key);
   if (!run) return null;
   if (!isProvenDead(run.process)) call.onProgress?.('Waiting for the start script of an interrupted open');
   const pollOptions = { timeoutMs: limits.startScriptMs, maxPauseMs: 200, signal: call.signal };
   const hasEnded = await pollFor(() => isProvenDead(run.process), pollOptions);
   if (run.digest !== digest) return null;
-  recordRun(call, root, run);
-  const status = recentStatus(call, root);
+  recordRun(call, key, run);
+  const status = recentStatus(call, key);
   return hasEnded && status === null ? null : { status, output: '' };
 }
 
-async function runOnce(call: Call, root: string, { line, shell, cwd, env }: Script): Promise<ScriptResult> {
+async function runOnce(call: Call, key: string, { line, shell, cwd, env }: Script): Promise<ScriptResult> {
   const digest = hashHex(JSON.stringify([line, cwd]), 32);
-  const earlier = await interruptedRunResult(call, root, digest);
+  const earlier = await interruptedRunResult(call, key, digest);
   if (earlier) return earlier;
-  removeRun(call, root);
+  removeRun(call, key);
   return runInBackground([shell, '-c', line], {
     cwd,
     env: { ...call.tmux.env, ...env },
     timeoutMs: limits.startScriptMs,
     signal: call.signal,
-    statusPath: statusPath(call, root),
+    statusPath: statusPath(call, key),
     beforeStart(pid) {
       const process = identify(pid);
-      if (process) recordRun(call, root, { digest, process });
+      if (process) recordRun(call, key, { digest, process });
     },
   });
 }
 
 /** Runs a layout's start script, unless an interrupted `open` already did. Returns warnings. */
-export async function runScript(call: Call, root: string, script: Script | undefined): Promise<string[]> {
+export async function runScript(
+  call: Call,
+  { key, root }: WorkspaceIdentity,
+  script: Script | undefined,
+): Promise<string[]> {
   if (!script) return [];
   throwIfCancelled(call.signal);
   checkDirectory(script.cwd);
-  const { status, output } = await runOnce(call, root, script);
+  const { status, output } = await runOnce(call, key, script);
   throwIfCancelled(call.signal);
   if (status === 0) return [];
   const reason =

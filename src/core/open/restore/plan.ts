@@ -9,7 +9,7 @@ import { isEnterable } from '../../system/files.js';
 import { foldersOf } from '../../terminals/folders.js';
 import { hasUnreadableSnapshot } from '../../terminals/shell/snapshots.js';
 import { PERSON } from '../../types.js';
-import { declaredPlan } from '../layout/declared.js';
+import { workspacePlan } from '../layout/declared.js';
 import type { LayoutPane, SessionPlan, WindowPlan } from '../layout/plan.js';
 
 /** If an agent triggers the restore, declared commands do not run: they would run outside its sandbox. */
@@ -59,7 +59,7 @@ const isOriginOf =
 
 export async function planRestore(call: Call, root: string, saved: SavedWorkspace): Promise<SessionPlan> {
   const warnings: string[] = [];
-  const layout = await declaredPlan(call, root).catch((error: unknown) => {
+  const layout = await workspacePlan(call, { key: saved.key, root }).catch((error: unknown) => {
     if (!isFailure(error)) throw error;
     warnings.push(`No declared command was run. ${error.message}`);
     return null;

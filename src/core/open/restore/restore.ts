@@ -11,7 +11,7 @@ import {
   stoppedWorkspace,
   type WorkspaceHandle,
 } from '../../workspaces/inventory.js';
-import { declaredPlan } from '../layout/declared.js';
+import { workspacePlan } from '../layout/declared.js';
 import { interruptedRestoreWarning, openWorkspace } from '../open.js';
 
 export interface RestoreOptions {
@@ -57,7 +57,7 @@ export async function restoreWorkspaces(
     try {
       const opened = dryRun
         ? { workspace: stoppedWorkspace(record), warnings: [] }
-        : await openWorkspace(call, root, () => declaredPlan(call, root), { includeClosed });
+        : await openWorkspace(call, record, () => workspacePlan(call, record), { includeClosed });
       workspaces.push(opened.workspace);
       warnings.push(...opened.warnings);
     } catch (error) {
