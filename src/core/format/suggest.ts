@@ -1,4 +1,4 @@
-import { distance as editDistance } from 'fastest-levenshtein';
+import editDistance from 'leven';
 
 /** Returns `Did you mean X? ` for the closest candidate, or an empty string if none is close. */
 export function didYouMean(given: string, candidates: readonly string[]): string {
