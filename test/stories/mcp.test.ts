@@ -181,6 +181,10 @@ test('errors name tools and their arguments, never CLI commands or flags', async
     }
   }
 
+  await expect(agent.call('nope')).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining('sys_terminal_run'),
+  });
   await expectError(shell('wait'), 'bad_input', 'quiet_ms');
   await expectError(shell('wait', { match: '(' }), 'bad_input', 'match');
   await expectError(shell('wait', { match: 'never', timeout_ms: 1 }), 'timeout');

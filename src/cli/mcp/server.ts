@@ -1,8 +1,8 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../../package.json' with { type: 'json' };
-import { asFailure, LeasemuxError } from '../../core/errors.js';
+import { asFailure } from '../../core/errors.js';
 import { limits } from '../../core/limits.js';
 import type { AgentAuthority } from '../../core/operations/agent-authority.js';
 import { tooManyOperations } from '../../core/operations/authority.js';
@@ -17,14 +17,17 @@ import { tools } from './tools.js';
 
 const RENEW_MS = 5000;
 const PROGRESS_MS = 1000;
+const MAX_QUOTED_NAME = 128;
 
 const instructions =
   'Persistent terminals that the user shares with you. Launch one (terminal "bash", any session key), then use sys_terminal_run. ' +
   'The user can take a terminal at any time; every error carries a hint with the next step.';
 
-function unknownTool(name: string): LeasemuxError {
+// The SDK sends an error's `code`. Its own McpError would add a prefix to the message, which clients add again.
+function unknownTool(name: string): Error {
   const names = tools.map((tool) => tool.name);
-  return new LeasemuxError('bad_input', `There is no tool "${name}".`, `The tools are: ${names.join(', ')}`);
+  const message = `There is no tool "${name.slice(0, MAX_QUOTED_NAME)}". The tools are: ${names.join(', ')}`;
+  return Object.assign(new Error(message), { code: ErrorCode.InvalidParams });
 }
 
 interface ServerOptions {
@@ -57,7 +60,7 @@ function createServer({ authority, leases, stopping, maxReplyFor }: ServerOption
     const { name, arguments: args = {}, _meta: { progressToken } = {} } = params;
     const maxReply = maxReplyFor(server.getClientVersion()?.name);
     const tool = tools.find((candidate) => candidate.name === name);
-    if (!tool) return failureReply(unknownTool(name), maxReply);
+    if (!tool) throw unknownTool(name);
 
     const startedAt = Date.now();
     const reportProgress = () => {
