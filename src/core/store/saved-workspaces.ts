@@ -16,6 +16,8 @@ export interface SavedWorkspace {
   key: string;
   /** The tmux server instance in which it was last seen. */
   instance: string;
+  /** The name of its session at that time, which the user may have changed. */
+  sessionName?: string;
   /** A restore is unfinished, so the running session must not be saved over this record yet. */
   restoring: boolean;
   windows: SavedWindow[];
