@@ -4,9 +4,11 @@ import { userFileReader } from '../config/user-file.js';
 import type { Context } from '../context.js';
 import { asFailure, LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';
+import { storeFolder } from '../store/location.js';
 import { Store } from '../store/store.js';
 import { currentDirectory, type Environment, pathsFrom, without } from '../system/environment.js';
 import { Tmux } from '../tmux/gateway.js';
+import { isInstanceRunning } from '../tmux/instance.js';
 import { chooseSocket } from '../tmux/socket.js';
 import { PERSON } from '../types.js';
 import { checkAgentName, detectActor } from './actor.js';
@@ -62,12 +64,13 @@ export function createContext({
     without(env, (name) => isWithheld(name, env)),
     blocking,
   );
+  const folder = storeFolder(paths.state, (server, instance) => isInstanceRunning(tmux, server, instance));
   return {
     env,
     cwd,
     paths,
     tmux,
-    store: new Store(paths.state, tmux.socket.path),
+    store: new Store(folder, tmux.socket.path),
     backend: 'tmux',
     preferences: () => readPreferences(paths),
     userFile: userFileReader(paths),

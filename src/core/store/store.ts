@@ -2,10 +2,13 @@ import { closeSync, mkdirSync, openSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isFailure, LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
 import { quickHash } from '../system/digest.js';
+import { fileSystemOf } from '../system/file-system.js';
 import { pauseBlocking } from '../system/waiting.js';
 import { explainFailure, hasFreeSpace } from './diagnosis.js';
 import { migrations } from './migrations.js';
 import { connect, type Connection, isWalSafe, type SqlValue, type Statement } from './sqlite.js';
+
+export const STORE_FILE = 'leasemux.db';
 
 const BUSY_TIMEOUT_MS = 15_000;
 
@@ -24,10 +27,11 @@ export class Store {
   private readonly statements = new Map<string, Statement>();
 
   constructor(
-    stateDirectory: string,
+    /** Also holds the files that belong to this machine's records. */
+    readonly folder: string,
     readonly server: string,
   ) {
-    this.path = join(stateDirectory, 'leasemux.db');
+    this.path = join(folder, STORE_FILE);
     this.serverKey = quickHash(server);
   }
 
@@ -58,12 +62,16 @@ export class Store {
    * Checks for free space up front. SQLite detects a full disk only on commit, after the action has happened.
    */
   requireFreeSpace(): void {
-    if (!hasFreeSpace(dirname(this.path))) throw explainFailure(this.path, 'the disk is full');
+    if (!hasFreeSpace(this.folder)) throw explainFailure(this.path, 'the disk is full');
   }
 
   /** Reads every page, which is slow, so only `doctor` uses it. */
   isDamaged(): boolean {
     return this.all<{ quick_check: string }>('PRAGMA quick_check(1)')[0]?.quick_check !== 'ok';
+  }
+
+  usesWriteAheadLog(): boolean {
+    return this.all<{ journal_mode: string }>('PRAGMA journal_mode')[0]?.journal_mode === 'wal';
   }
 
   /**
@@ -124,7 +132,7 @@ function open(path: string): Connection {
   try {
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     const format = formatOf(connection, path);
-    setJournalMode(connection);
+    setJournalMode(connection, path);
     if (format < migrations.length) migrate(connection, path);
     return connection;
   } catch (error) {
@@ -159,8 +167,12 @@ function formatOf(connection: Connection, path: string): number {
   );
 }
 
-function setJournalMode(connection: Connection): void {
-  const wal = isWalSafe(String(scalar(connection, 'SELECT sqlite_version()')));
+const isLocked = (error: unknown) => /locked|busy/i.test(messageOf(error));
+
+function setJournalMode(connection: Connection, path: string): void {
+  const canShareWal = isWalSafe(String(scalar(connection, 'SELECT sqlite_version()')));
+  // A write-ahead log needs shared memory, which only a local file system is known to provide.
+  const wal = canShareWal && fileSystemOf(path).kind === 'local';
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {
@@ -169,8 +181,10 @@ function setJournalMode(connection: Connection): void {
       );
       return;
     } catch (error) {
+      if (!isLocked(error) || Date.now() > deadline) throw error;
+      // An older leasemux may keep the log open for days. Share it, and switch when that process has exited.
+      if (canShareWal && !wal) return;
       // Changing the journal mode ignores the busy timeout, so retry here.
-      if (!/locked|busy/i.test(messageOf(error)) || Date.now() > deadline) throw error;
       pauseBlocking(10);
     }
   }

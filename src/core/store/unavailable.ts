@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import { isFailure, type LeasemuxError } from '../errors.js';
 import { explainFailure } from './diagnosis.js';
 import { Store } from './store.js';
@@ -6,10 +5,10 @@ import { Store } from './store.js';
 /** Replaces a store that cannot be used: reads return nothing, and writes are discarded. */
 export class NullStore extends Store {
   constructor(
-    { path, server }: Store,
+    { folder, server }: Store,
     override readonly outage: LeasemuxError,
   ) {
-    super(dirname(path), server);
+    super(folder, server);
   }
 
   override all = () => [];

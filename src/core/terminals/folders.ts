@@ -12,8 +12,8 @@ export interface Folders {
 
 const ORPHAN_AGE_MS = 3_600_000;
 
-function parentFolder({ paths, store }: Context, isHeadless: boolean): string {
-  return `${paths.state}/terminals/${isHeadless ? 'headless' : store.serverKey}`;
+function parentFolder({ store }: Context, isHeadless: boolean): string {
+  return `${store.folder}/terminals/${isHeadless ? 'headless' : store.serverKey}`;
 }
 
 // Avoids `path.join`, which would account for a tenth of a listing's time.

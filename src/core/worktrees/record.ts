@@ -36,8 +36,8 @@ export interface WorktreeRecord {
   pending: PendingSteps;
 }
 
-const fileFor = ({ paths }: Context, path: string) =>
-  join(paths.state, 'worktrees', `${workspaceKey(path)}.json`);
+const fileFor = ({ store }: Context, path: string) =>
+  join(store.folder, 'worktrees', `${workspaceKey(path)}.json`);
 
 /** Undefined for a worktree created by git or an older leasemux, and for a corrupt record. */
 export function readRecord(context: Context, path: string): WorktreeRecord | undefined {

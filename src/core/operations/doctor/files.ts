@@ -6,13 +6,28 @@ import { profileCatalogue } from '../../profiles/catalogue.js';
 import { reviewProfiles } from '../../profiles/review.js';
 import { explainFailure } from '../../store/diagnosis.js';
 import { requireJournal } from '../../store/journal.js';
+import { fileSystemOf } from '../../system/file-system.js';
 import { rootFor } from '../../workspaces/root.js';
 import { type Finding, ok, warning } from './finding.js';
 
 export function checkStore({ store }: Call): Finding {
   requireJournal(store);
   if (store.isDamaged()) throw explainFailure(store.path, 'its pages are malformed');
-  return ok(store.path);
+  const { kind, type = 'type unknown' } = fileSystemOf(store.path);
+  if (kind === 'local') return ok(store.path);
+  const found =
+    kind === 'network'
+      ? `${store.path} is on a network file system (${type}), so each machine has its own store`
+      : `${store.path} is on a file system that may not be local (${type})`;
+  if (store.usesWriteAheadLog()) {
+    return warning(
+      `${found}. Another process keeps its write-ahead log open, which is unsafe there.`,
+      'Restart the TUIs and MCP servers that an older leasemux started.',
+    );
+  }
+  const advice =
+    kind === 'unknown' ? ' If machines share it, set XDG_STATE_HOME to a local disk on each.' : '';
+  return ok(`${found}. It uses a rollback journal.${advice}`);
 }
 
 /** Checks the user's configuration files and those of the current project. */
