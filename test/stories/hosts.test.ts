@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { splitWords } from '../../src/core/config/hosts.js';
+import { startInTerminal } from '../support/pty.js';
 import { SSHD, startSshd } from '../support/sshd.js';
-import { failureOf, test, testWith } from '../support/world.js';
+import { failureOf, lmxArgv, test, testWith } from '../support/world.js';
 
 const overSsh = testWith(SSHD);
 
@@ -80,16 +81,39 @@ overSsh('a connection that is cut during a send never types twice', async ({ wor
   await sink.gets('one\rtwo\rx');
 });
 
+overSsh('calls and attach ignore a RemoteCommand, and a missing tmux gets advice', async ({ world }) => {
+  const box = await (await startSshd(world))('box');
+  world.write('ssh/config', `${world.readFile('ssh/config')}RequestTTY force\nRemoteCommand exit 9\n`);
+  await box.open();
+  await world.lmx('host', 'add', 'via', '--via', 'ssh box', '--lmx', box.starter);
+  expect((await world.lmx('ls', '--host', 'via')).workspaces).toHaveLength(1);
+  const attached = startInTerminal([...lmxArgv, 'attach', 'api', '--host', 'box'], {
+    env: world.env,
+    cwd: world.home,
+  });
+  world.cleanups.push(() => attached.kill());
+  await expect.poll(() => box.tmux('list-clients')).toContain('api');
+
+  await world.lmx('host', 'add', 'box', '--lmx', `env PATH=/nowhere ${lmxArgv.join(' ')}`);
+  expect(await failureOf(world.lmx('ls', '--host', 'box', '--socket', box.socket))).toMatchObject({
+    code: 'tmux_unavailable',
+    message: expect.stringContaining('on the host box'),
+    hint: expect.stringContaining(`--lmx 'env PATH=FOLDERS:/usr/bin:/bin ${lmxArgv[0]}`),
+  });
+});
+
 overSsh('each reason for not getting through has its next step', async ({ world }) => {
   const addHost = await startSshd(world);
   const newer = world.program(
     'newer',
     String.raw`printf '\036lmx {"hello":{"protocol":99,"version":"9.0.0"}}\n'; cat`,
   );
+  const noNode = world.program('no-node', 'PATH=/nowhere exec /usr/bin/env node');
   const troubles = [
     ['unknown', { alias: 'unknown' }, /host key is unknown.*fingerprint/],
     ['locked', { key: 'stranger' }, /cannot ask for a password.*ssh-copy-id/],
     ['bare', { lmx: 'no-such-lmx' }, /not found there.*--lmx/],
+    ['nodeless', { lmx: noNode }, /node is not on PATH.*--lmx 'env PATH=/],
     ['newer', { lmx: newer }, /version 9\.0\.0.*Upgrade/],
   ];
   for (const [name, options, advice] of troubles) {

@@ -13,7 +13,7 @@ import {
   PROTOCOL,
   type Request,
 } from './protocol.js';
-import { replyTooLarge, explainFailure, unreachable, versionMismatch } from './ssh.js';
+import { replyTooLarge, explainFailure, explainHostError, unreachable, versionMismatch } from './ssh.js';
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
 const IDLE_TIMEOUT_MS = 5 * HEARTBEAT_MS;
@@ -94,7 +94,9 @@ export class Channel {
     } else if ('result' in message) {
       this.takePending(message.id)?.resolve(message.result);
     } else if ('error' in message) {
-      this.takePending(message.id)?.reject(LeasemuxError.fromJSON(message.error));
+      this.takePending(message.id)?.reject(
+        explainHostError(this.host, LeasemuxError.fromJSON(message.error)),
+      );
     }
   }
 

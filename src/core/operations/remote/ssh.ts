@@ -13,16 +13,19 @@ const CONTROL_PATH_BYTES = 86;
 
 const sshOptions = (...lines: string[]) => lines.flatMap((line) => ['-o', line]);
 
+// ssh refuses to run a command if the user's config sets one too.
+const noRemoteCommand = sshOptions('RemoteCommand=none');
+
 /**
  * Enables connection sharing, unless the user's ssh config sets a ControlPath. Host key checking is
  * unaffected.
  */
-async function multiplexOptions({ env, paths }: Context, { destination }: Host): Promise<string[]> {
+async function multiplexOptions({ env, store }: Context, { destination }: Host): Promise<string[]> {
   const ssh = findProgram('ssh', env);
   const config = ssh ? (await execute(ssh, ['-G', '--', destination], { env, timeoutMs: 5000 })).stdout : '';
   // The socket is named after the resolved config, so that an edited config does not reuse the old
   // connection.
-  const path = join(paths.state, 'ssh', hashHex(config, 10));
+  const path = join(store.folder, 'ssh', hashHex(config, 10));
   if (
     !config ||
     /^controlpath (?!none$)/m.test(config) ||
@@ -30,7 +33,7 @@ async function multiplexOptions({ env, paths }: Context, { destination }: Host):
     /["%$\\]/.test(path)
   )
     return [];
-  makeFolder(join(paths.state, 'ssh'));
+  makeFolder(join(store.folder, 'ssh'));
   return sshOptions('ControlMaster=auto', `ControlPath="${path}"`, 'ControlPersist=30');
 }
 
@@ -54,6 +57,7 @@ export async function commandOn(
     return [
       'ssh',
       tty,
+      ...noRemoteCommand,
       ...batchMode,
       ...keepAlive,
       ...(await multiplexOptions(context, host)),
@@ -63,7 +67,7 @@ export async function commandOn(
     ];
   }
   const [program = '', ...args] = host.via;
-  if (basename(program) === 'ssh') return [program, tty, ...args, line];
+  if (basename(program) === 'ssh') return [program, tty, ...noRemoteCommand, ...args, line];
   // docker exec and kubectl exec need -t for a terminal.
   return [
     program,
@@ -87,6 +91,27 @@ export const replyTooLarge = (host: Host) =>
     `it sent a line over the limit of ${formatBytes(limits.hostAnswerBytes)}`,
     'Check what its lmx and its shell startup files print.',
   );
+
+/** Homebrew and nvm usually extend PATH in a file that only an interactive or login shell reads. */
+function pathHint({ name, lmx = ['lmx'] }: Host, program: string): string {
+  const command = lmx.slice(lmx[0] === 'env' && lmx[1]?.startsWith('PATH=') ? 2 : 0);
+  const withPath = shellWord(`env PATH=FOLDERS:/usr/bin:/bin ${shellLine(command)}`);
+  return (
+    `If ${program} is installed there, only your login shell may have it on PATH. With the folders of lmx, node ` +
+    `and tmux as FOLDERS, run: lmx host add ${name} --lmx ${withPath}`
+  );
+}
+
+/** The host's own error only suggests installing tmux, which it often has already. */
+export function explainHostError(host: Host, error: LeasemuxError): LeasemuxError {
+  if (error.code !== 'tmux_unavailable' || !error.message.includes('not on PATH')) return error;
+  return new LeasemuxError(
+    error.code,
+    `tmux is not installed on the host ${host.name}, or not on PATH there.`,
+    `${error.hint}. ${pathHint(host, 'tmux')}`,
+    error.details,
+  );
+}
 
 /** Explains why a connection ended before the handshake. */
 export function explainFailure(host: Host, status: number | null, stderr: string): LeasemuxError {
@@ -112,10 +137,12 @@ export function explainFailure(host: Host, status: number | null, stderr: string
       `Set up a key with ssh-copy-id and ssh-add, so that this works without a prompt: ${manualCommand}`,
     );
   }
+  if (status === 127 && /\bnode\W*: (No such file|(command )?not found)/.test(stderr))
+    return unreachable(host, 'lmx is installed there, but node is not on PATH', pathHint(host, 'Node'));
   if (status === 127) {
     return unreachable(
       host,
-      'lmx or Node was not found there',
+      'lmx was not found there',
       `Install leasemux there, or set the command that starts it. Run: lmx host add ${host.name} --lmx PATH`,
     );
   }
