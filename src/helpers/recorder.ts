@@ -1,9 +1,10 @@
 // Records the output of one run. Started by tmux's pipe-pane as: recorder DIRECTORY NONCE PID SECRET_NAME...
 // It keeps running after the lmx that started the run exits.
 import { existsSync, openSync, readSync, unlinkSync } from 'node:fs';
-import { processes, valuesOf } from '../core/system/processes.js';
+import { readIfPossible } from '../core/system/files.js';
+import { hasExited, processSource, processThrottle, valuesOf } from '../core/system/processes.js';
 import { pollFor } from '../core/system/waiting.js';
-import { earlyOutputPath, killRecorder, recorderPids } from '../core/terminals/run/recorder.js';
+import { ddSummaryPath, earlyOutputPath, killRecorder, recorderPids } from '../core/terminals/run/recorder.js';
 import { Recording } from '../core/terminals/run/recording.js';
 
 const STDIN = 0;
@@ -26,9 +27,10 @@ async function followEarlyOutput(): Promise<boolean> {
   const file = openSync(path, 'r');
   unlinkSync(path);
   const [, dd = 0] = recorderPids(directory);
+  // Only a dd that was killed leaves no summary, so its process is rarely worth checking.
+  const isDue = processThrottle(10 * processSource.pollIntervalMs);
   const readMore = () => {
-    const copier = processes.inspect(dd);
-    const isCopying = copier?.parent === process.pid && !copier.zombie;
+    const isCopying = !readIfPossible(ddSummaryPath(directory)) && !(isDue() && hasExited(dd));
     return drain(file) ? 'ended' : !isCopying && 'copied';
   };
   return (await pollFor(readMore, { timeoutMs: Infinity, maxPauseMs: 30 })) === 'ended';

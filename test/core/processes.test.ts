@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { identify, isProvenDead, ownIdentity } from '../../src/core/system/identity.js';
-import { parseStat, procSource, psSource } from '../../src/core/system/processes.js';
+import { linuxProcesses, parseStat } from '../../src/core/system/linux-processes.js';
+import { macosProcesses } from '../../src/core/system/macos-processes.js';
 import { test, testWith } from '../support/world.js';
 
 test('a pid alone proves nothing', async ({ world }) => {
@@ -28,7 +29,7 @@ test("a process's name cannot shift its other fields", () => {
 
 testWith('ps')('ps tells what /proc does', ({ world }) => {
   const { pid } = world.start(['sleep', '600']).child;
-  const { name, parent, zombie, foregroundGroup } = procSource.inspect(pid);
-  expect(psSource.inspect(pid)).toMatchObject({ pid, name, parent, zombie, foregroundGroup });
-  expect(psSource.argv(pid)).toEqual(['sleep', '600']);
+  const { name, parent, zombie, foregroundGroup } = linuxProcesses.inspect(pid);
+  expect(macosProcesses.inspect(pid)).toMatchObject({ pid, name, parent, zombie, foregroundGroup });
+  expect(macosProcesses.argv(pid)).toEqual(['sleep', '600']);
 });

@@ -3,7 +3,7 @@ import type { Call } from '../context.js';
 import { isAgent } from '../leases/lease-state.js';
 import { secretNamesOf } from '../profiles/profile.js';
 import { type Environment, isPassedOn, variablesOf, type Variables, without } from '../system/environment.js';
-import { environmentOf } from '../system/process-environment.js';
+import { environmentOf } from '../system/processes.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { readServerEnvironment, type TmuxEnvironment, type TmuxVariables } from '../tmux/environment.js';
 import type { SessionEnvironment } from '../tmux/spawn.js';

@@ -3,6 +3,7 @@ import { neverLeased, type LeaseGrant } from '../leases/lease-state.js';
 import { isPassedOn, without } from '../system/environment.js';
 import { helperArgv, runOnExit } from '../system/helpers.js';
 import { killHeadless, processSetOf, HEADLESS_ID } from '../system/orphans.js';
+import { orUnknown, UNKNOWN } from '../system/processes.js';
 import { startOnPty } from '../system/pty.js';
 import { COLUMNS, createEmulator, ROWS } from '../terminals/backends/emulator.js';
 import { headlessProcesses } from '../terminals/backends/pty-processes.js';
@@ -34,7 +35,9 @@ export async function startHeadless(
       if (!started.isClosed) started.stopRecording();
     },
   });
-  const processSet = processSetOf(pty.pid);
+  const found = orUnknown(() => processSetOf(pty.pid));
+  // Without a list, the terminal's processes are still found by their environment variable.
+  const processSet = found === UNKNOWN ? { leader: pty.pid, members: [] } : found;
   const cancelSweeper = runOnExit(helperArgv('sweeper', record, JSON.stringify(processSet)));
   const started = new HeadlessProcess(pty, emulator, async () => {
     headlessProcesses({ tmux }).delete(record);

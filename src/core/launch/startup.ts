@@ -4,6 +4,7 @@ import { lastBytes, shellWord } from '../format/text.js';
 import { changeLease } from '../leases/changes.js';
 import { updateTerminalRecord } from '../store/terminal-records.js';
 import { identify, type ProcessIdentity } from '../system/identity.js';
+import { hasExited } from '../system/processes.js';
 import { pollFor } from '../system/waiting.js';
 import { finalStatus, stillExists, type TerminalHandle } from '../terminals/handle.js';
 import { isListening, STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
@@ -53,7 +54,7 @@ export async function waitForStartup(
       signal: call.signal,
     });
     // A busy tmux can be slow to notice the exit, or to get its status.
-    if (terminal.exited || !identify(pid))
+    if (terminal.exited || hasExited(pid))
       await pollFor(hasSettled, { timeoutMs: EXIT_STATUS_TIMEOUT_MS, signal: call.signal });
   } finally {
     // This also runs after a cancellation, so that others need not wait for the reservation to expire.

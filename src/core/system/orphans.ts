@@ -1,12 +1,12 @@
 // Kills the processes that a closed terminal leaves running, such as `nohup` children.
-import { inspectAgain, processes, type ProcessInfo, variableOf } from './processes.js';
+import { inspectAgain, processes, type ProcessInfo, processSource, orUnknown, requireKnown } from './processes.js';
 import { processTree, terminate } from './terminate.js';
 import { pollFor } from './waiting.js';
 
 export interface ProcessSet {
   /** The terminal's own process, which is a session leader. */
   leader: number;
-  /** The leader, and the descendants that have left its session. */
+  /** The leader, and the processes that its session will not lead to once the terminal has closed. */
   members: Pick<ProcessInfo, 'pid' | 'startTime'>[];
 }
 
@@ -18,7 +18,8 @@ const CLOSE_TIMEOUT_MS = 10_000;
  * traced to it.
  */
 export function processSetOf(leader: number): ProcessSet {
-  const isFoundBySession = ({ pid, session }: ProcessInfo) => pid !== leader && session === leader;
+  const isFoundBySession = ({ pid, session }: ProcessInfo) =>
+    processSource.tracksSessions && pid !== leader && session === leader;
   const members = processTree([leader]).filter((member) => !isFoundBySession(member));
   return { leader, members: members.map(({ pid, startTime }) => ({ pid, startTime })) };
 }
@@ -42,7 +43,7 @@ export const HEADLESS_ID = 'LEASEMUX_HEADLESS';
 
 /** Kills every process that a headless terminal started. Returns the survivors. */
 export async function killHeadless(id: string, processSet: ProcessSet): Promise<ProcessInfo[]> {
-  const marked = () => processes.all().filter(({ pid }) => variableOf(pid, HEADLESS_ID) === id);
+  const marked = () => requireKnown(processSource.withVariable(HEADLESS_ID, id));
   const survivors = await terminate([...orphansOf(processSet), ...marked()]);
   // A daemon may have forked during the first pass.
   return terminate([...survivors, ...marked()]);
@@ -58,7 +59,8 @@ export function killOrphans(processSets: readonly ProcessSet[]): Promise<Process
  * terminal closed.
  */
 export async function killOrphansIfClosed(processSet: ProcessSet): Promise<void> {
-  const hasClosed = () =>
-    !living(processSet).some((one) => one.pid === processSet.leader && one.foregroundGroup > 0);
+  const isOpen = () =>
+    living(processSet).some((one) => one.pid === processSet.leader && one.foregroundGroup > 0);
+  const hasClosed = () => orUnknown(isOpen) === false;
   if (await pollFor(hasClosed, { timeoutMs: CLOSE_TIMEOUT_MS })) await killOrphans([processSet]);
 }

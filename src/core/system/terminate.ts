@@ -1,4 +1,4 @@
-import { inspectAgain, processes, type ProcessInfo } from './processes.js';
+import { inspectAgain, orUnknown, processes, type ProcessInfo } from './processes.js';
 import { pollFor } from './waiting.js';
 
 const GRACE_MS = 1500;
@@ -27,7 +27,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): boolean {
   }
 }
 
-/** Sends SIGTERM, then SIGKILL after a grace period. Returns the survivors. */
+/** Sends SIGTERM, then SIGKILL after a grace period. Returns the survivors, or throws if it cannot tell. */
 export async function terminate(tree: readonly ProcessInfo[]): Promise<ProcessInfo[]> {
   let remaining = [...tree];
   for (const signals of [['SIGTERM', 'SIGCONT'], ['SIGKILL']] as const) {
@@ -35,7 +35,7 @@ export async function terminate(tree: readonly ProcessInfo[]): Promise<ProcessIn
     for (const signal of signals) {
       for (const member of remaining) if (isRunning(member)) sendSignal(member.pid, signal);
     }
-    await pollFor(() => !remaining.some(isRunning), { timeoutMs: GRACE_MS });
+    await pollFor(() => orUnknown(() => remaining.some(isRunning)) === false, { timeoutMs: GRACE_MS });
   }
   return remaining.filter(isRunning);
 }

@@ -39,6 +39,7 @@ export async function ttySize(tty: string): Promise<{ columns: number; rows: num
 
 /**
  * Linux allows one tty reader at a time, so a zero-length non-blocking read fails only if another is blocked.
+ * False proves nothing: other systems have no such test.
  */
 export function hasBlockedReader(tty: string): boolean {
   if (!isLinux) return false;

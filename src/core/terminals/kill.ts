@@ -1,10 +1,11 @@
 import type { Call } from '../context.js';
+import { LeasemuxError } from '../errors.js';
 import { throughGate } from '../leases/gate.js';
 import { removeApprovalRequests } from '../store/approval-records.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { helperArgv, runOnExit } from '../system/helpers.js';
 import { killOrphans, type ProcessSet, processSetOf } from '../system/orphans.js';
-import { processes } from '../system/processes.js';
+import { processes, UNKNOWN, unknownIfUnavailable } from '../system/processes.js';
 import { removeFolders } from './folders.js';
 import { stillExists, type TerminalHandle } from './handle.js';
 
@@ -37,6 +38,15 @@ function killOrphansOnExit(processSets: readonly ProcessSet[]): () => void {
   return runOnExit(helperArgv('sweeper', '--if-closed', ...truncated.map((set) => JSON.stringify(set))));
 }
 
+function survivorsUnknown(processSets: readonly ProcessSet[]): LeasemuxError {
+  const pids = processSets.flatMap(({ members }) => members.map(({ pid }) => pid));
+  return new LeasemuxError(
+    'outcome_unknown',
+    'The terminal was closed, but its processes could not be listed, so some may still be running.',
+    `Check them yourself. Run: ps -p ${pids.slice(0, MAX_PIDS_IN_ARGV).join(',')}`,
+  );
+}
+
 /**
  * Closes terminals through the gate with `remove`, then kills the processes left behind, such as `nohup`
  * children.
@@ -64,8 +74,9 @@ export async function kill(
     for (const terminal of terminals) if (!(await stillExists(terminal))) closed.push(terminal);
     const survivors = await killOrphans(
       closed.flatMap((terminal) => processSets[terminals.indexOf(terminal)] ?? []),
-    );
+    ).catch(unknownIfUnavailable);
     for (const terminal of closed) removeTerminalData(call, terminal);
+    if (survivors === UNKNOWN) throw survivorsUnknown(processSets);
     return survivors.map(({ pid, name }) => ({ pid, name }));
   } finally {
     cancelSweep?.();

@@ -2,7 +2,7 @@
 import type { Call } from '../../context.js';
 import type { Write } from '../../leases/gate.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
-import { processes } from '../../system/processes.js';
+import { processes, UNKNOWN } from '../../system/processes.js';
 import { processTree } from '../../system/terminate.js';
 import type { TerminalHandle } from '../handle.js';
 import type { TerminalPolicy } from '../policy.js';
@@ -39,6 +39,13 @@ function submittedLines(
   return { lines: [...pasted, ...lines].filter((candidate) => candidate.trim() !== '') };
 }
 
+/**
+ * Where the system cannot tell whether a program is reading, the line may reach the shell instead. These
+ * answers name no standard command, unlike `yes`.
+ */
+const isShortAnswer = (text: string, keys: readonly string[]) =>
+  /^(y|n|no|q|\d*)$/i.test(text) && keys.every((key) => submitKeys.includes(key));
+
 export async function checkSubmittedCommand(
   call: Call,
   terminal: TerminalHandle,
@@ -55,10 +62,12 @@ export async function checkSubmittedCommand(
   if (!shell || (text === '' && keys.every((key) => key === 'C-c'))) return;
 
   const draft = await draftAtPrompt(call, terminal, write);
-  const answersProgram =
+  const isWaiting =
     !draft &&
     (!inForeground || inForeground.state?.phase === 'busy') &&
     (await isWaitingForInput(terminal.pid, terminal.tty));
+  const startsLine = !lastInputOf(terminal)?.unfinished;
+  const answersProgram = isWaiting === UNKNOWN ? startsLine && isShortAnswer(text, keys) : isWaiting;
   // A program that is waiting for input reads the first line. It may then exit, leaving the rest to the
   // shell.
   const enterAt = /[\r\n]/.test(text) ? -1 : keys.findIndex((key) => submitKeys.includes(key));

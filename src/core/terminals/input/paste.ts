@@ -37,7 +37,7 @@ export async function pasteThenPress(
   const readBefore = bytesReadBy(pid);
   const isInForeground = () => foregroundOf(terminal.pid)?.pid === pid;
   const hasRead = async () => {
-    const read = bytesReadBy(pid) - readBefore;
+    const read = readBefore === null ? 0 : (bytesReadBy(pid) ?? readBefore) - readBefore;
     // Some reads cannot be measured (a nested tmux reads through its server), so fall back to watching the
     // screen.
     return read > 0 ? read >= Buffer.byteLength(text) : (await terminal.capture()) !== screen;

@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import type { Failure } from '../../run-failures.js';
+import { orUnknown } from '../../system/processes.js';
 import { hasSuspendedJob, originOf } from './origin.js';
 
 export interface RunEnd {
@@ -28,6 +29,11 @@ export const isFinal = (end: RunEnd) =>
 export function unlessSuspended(directory: string, end: RunEnd): RunEnd {
   const origin = originOf(directory);
   if (!origin?.shell || origin.jobs === 'none' || end.exitCode === null || end.shellExited) return end;
-  if (!hasSuspendedJob(origin.shell.pid, origin.jobs === 'any' ? 0 : origin.time)) return end;
+  const { shell, jobs, time, stoppedBefore } = origin;
+  const isSuspended = orUnknown(() =>
+    jobs === 'any' ? hasSuspendedJob(shell.pid, 0) : hasSuspendedJob(shell.pid, time, stoppedBefore),
+  );
+  // If the jobs cannot be listed, the shell's report is all that was observed.
+  if (isSuspended !== true) return end;
   return { ...end, ...suspended(), ...(end.exitCode > 128 && { exitCode: end.exitCode }) };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isFailure } from '../../errors.js';
-import { ageOf } from '../../system/processes.js';
+import { ageOf, processThrottle, UNKNOWN, unknownIfUnavailable } from '../../system/processes.js';
 import { pollFor } from '../../system/waiting.js';
 import { stillExists, type TerminalHandle } from '../handle.js';
 import { foregroundShell, shellState } from '../shell/state.js';
@@ -77,14 +77,28 @@ function endAtPrompt(terminal: TerminalHandle, run: Run): RunEnd | null {
     : failed('status_lost');
 }
 
-/** How the run ended, or null if it is still running. Queries the backend, so it is slower than `endOf`. */
+const throttles = new WeakMap<Run, () => boolean>();
+
+function mayInspectProcesses(run: Run): boolean {
+  const isDue = throttles.get(run) ?? processThrottle();
+  throttles.set(run, isDue);
+  return isDue();
+}
+
+/** How the run ended, or null if it is not known to have. Queries the backend, so it is slower than `endOf`. */
 export async function detectEnd(terminal: TerminalHandle, run: Run): Promise<RunEnd | null> {
+  const end = await inspectRun(terminal, run).catch(unknownIfUnavailable);
+  return end === UNKNOWN ? null : end;
+}
+
+async function inspectRun(terminal: TerminalHandle, run: Run): Promise<RunEnd | null> {
   const exists = await stillExists(terminal);
   const origin = (run.origin ??= originOf(run.directory) ?? assumedOrigin(terminal, run));
   const isSameTerminal = exists && terminal.pid === origin.terminalPid;
   if (isSameTerminal && !run.exact && !endOf(run)) await copyFromScreen(terminal, run);
   const recorded = endOf(run);
   if (recorded && isFinal(recorded)) return recorded;
+  if (isSameTerminal && !terminal.exited && !mayInspectProcesses(run)) return null;
 
   const loss = await detectLoss(terminal, origin, exists, async () => {
     await awaitRecorder(terminal, run, exists);

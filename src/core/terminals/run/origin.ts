@@ -4,9 +4,11 @@ import { hashHex } from '../../system/digest.js';
 import {
   ageOf,
   childrenOf,
-  isStopped,
+  inspectAgain,
   pidInOwnNamespace,
   processes,
+  processSource,
+  UNKNOWN,
   variableOf,
 } from '../../system/processes.js';
 import { readRecord } from './records.js';
@@ -20,6 +22,8 @@ export interface WatchedShell {
   ownPid: number;
   /** Changes when the process calls exec. */
   image: string | null;
+  /** Like `image`, but from the arguments alone. Earlier releases did not record it. */
+  command?: string | null;
 }
 
 export interface Origin {
@@ -37,30 +41,32 @@ export interface RunOrigin extends Origin {
    * count.
    */
   jobs: 'new' | 'any' | 'none';
+  /** The jobs that were already stopped. Start times can be too coarse to tell them from new ones. */
+  stoppedBefore?: number[];
 }
 
 /** Null for a run started by an earlier release. */
 export const originOf = (directory: string) => readRecord<RunOrigin>(directory, 'origin');
 
-/**
- * A hash that changes on exec, which exposes the variable that the hooks export. Null for a process that is
- * exiting.
- */
-function imageOf(pid: number): string | null {
+/** Hashes that change on exec, which exposes the variable that the hooks export. Null where that is unknown. */
+function fingerprintsOf(pid: number): Pick<WatchedShell, 'image' | 'command'> {
   const hooks = variableOf(pid, '_LMX_HOOKS');
   const argv = processes.argv(pid);
-  return argv.length === 0 ? null : hashHex(JSON.stringify([argv, hooks]), 16);
+  if (argv.length === 0) return { image: null, command: null };
+  const hash = (value: unknown) => hashHex(JSON.stringify(value), 16);
+  return { image: hooks === UNKNOWN ? null : hash([argv, hooks]), command: hash(argv) };
 }
 
 export function watchShell(name: string, pid: number): WatchedShell {
   const startTime = processes.inspect(pid)?.startTime ?? '';
-  return { name, pid, startTime, ownPid: pidInOwnNamespace(pid), image: imageOf(pid) };
+  return { name, pid, startTime, ownPid: pidInOwnNamespace(pid), ...fingerprintsOf(pid) };
 }
 
-export function stateOfShell({ pid, startTime, image }: WatchedShell): 'running' | 'replaced' | 'ended' {
-  const info = processes.inspect(pid);
-  if (!info || info.zombie || info.startTime !== startTime) return 'ended';
-  return [image, null].includes(imageOf(pid)) ? 'running' : 'replaced';
+export function stateOfShell(shell: WatchedShell): 'running' | 'replaced' | 'ended' {
+  if (!inspectAgain(shell)) return 'ended';
+  const now = fingerprintsOf(shell.pid);
+  const hasChanged = (key: keyof typeof now) => shell[key] && now[key] && shell[key] !== now[key];
+  return hasChanged('image') || hasChanged('command') ? 'replaced' : 'running';
 }
 
 export function jobsToWatch(command: string): RunOrigin['jobs'] {
@@ -68,15 +74,18 @@ export function jobsToWatch(command: string): RunOrigin['jobs'] {
   return /^\s*fg\b/.test(command) ? 'any' : 'new';
 }
 
-/** The resolution of process start times. */
-const TICK_MS = 10;
+export const stoppedJobsOf = (shellPid: number) =>
+  childrenOf(shellPid).filter((pid) => processes.inspect(pid)?.stopped);
 
 /**
  * Needed because a shell continues with the rest of the line when a job is suspended, and fish reports
  * success.
  */
-export function hasSuspendedJob(shellPid: number, startedAfter: number): boolean {
-  return childrenOf(shellPid).some(
-    (pid) => isStopped(pid) && Date.now() - ageOf(pid) >= startedAfter - 2 * TICK_MS,
-  );
+export function hasSuspendedJob(
+  shellPid: number,
+  startedAfter: number,
+  ignored: readonly number[] = [],
+): boolean {
+  const earliest = startedAfter - 2 * processSource.startTimeResolutionMs;
+  return stoppedJobsOf(shellPid).some((pid) => !ignored.includes(pid) && Date.now() - ageOf(pid) >= earliest);
 }

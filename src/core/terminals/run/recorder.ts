@@ -3,7 +3,7 @@
 // over.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { readIfPossible } from '../../system/files.js';
-import { processes } from '../../system/processes.js';
+import { hasExited, orUnknown, processes, UNKNOWN } from '../../system/processes.js';
 import { sendSignal } from '../../system/terminate.js';
 import { endMarkOf } from './filters.js';
 import { removeFrame } from './frame.js';
@@ -16,6 +16,9 @@ export interface RunLocation {
 
 export const earlyOutputPath = (directory: string) => `${directory}/early`;
 
+/** dd writes its statistics to this file when it finishes. */
+export const ddSummaryPath = (directory: string) => `${directory}/early-summary`;
+
 /** The recorder's pid, then that of its dd. */
 export function recorderPids(directory: string): number[] {
   return (readIfPossible(`${directory}/recorder`)?.match(/\d+/g) ?? []).map(Number);
@@ -24,20 +27,23 @@ export function recorderPids(directory: string): number[] {
 /** Also false if the recorder has not started yet. */
 export function recorderHasGone({ directory }: RunLocation): boolean {
   const [recorder] = recorderPids(directory);
-  return recorder !== undefined && processes.inspect(recorder)?.zombie !== false;
+  return recorder !== undefined && hasExited(recorder);
 }
 
-/** Returns whether the recorder was running. */
-export function killRecorder({ directory, nonce }: RunLocation): boolean {
+/** The recorder's dd and the recorder, if they are running. */
+function runningRecorder({ directory, nonce }: RunLocation): number[] {
   const [recorder, ...children] = recorderPids(directory);
   // Check the nonce too, since the pid may have been reused.
-  const isRunning = recorder !== undefined && processes.argv(recorder).includes(nonce);
-  if (isRunning) {
-    const own = children.filter((pid) => processes.inspect(pid)?.parent === recorder);
-    for (const pid of [...own, recorder]) sendSignal(pid, 'SIGKILL');
-  }
-  rmSync(earlyOutputPath(directory), { force: true });
-  return isRunning;
+  if (recorder === undefined || !processes.argv(recorder).includes(nonce)) return [];
+  return [...children.filter((pid) => processes.inspect(pid)?.parent === recorder), recorder];
+}
+
+/** Returns whether the recorder may have been running. */
+export function killRecorder(run: RunLocation): boolean {
+  const pids = orUnknown(() => runningRecorder(run));
+  if (pids !== UNKNOWN) for (const pid of pids) sendSignal(pid, 'SIGKILL');
+  rmSync(earlyOutputPath(run.directory), { force: true });
+  return pids === UNKNOWN || pids.length > 0;
 }
 
 /** Null before dd has started, and after Node has taken over. */

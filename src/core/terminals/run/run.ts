@@ -6,6 +6,7 @@ import { secretNamesOf } from '../../profiles/profile.js';
 import { redactionStrings } from '../../redact.js';
 import { type Failure, failures } from '../../run-failures.js';
 import { isWaitingForInput } from '../../system/input-wait.js';
+import { orUnknown, UNKNOWN } from '../../system/processes.js';
 import { ttySize } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
@@ -18,7 +19,7 @@ import { foregroundShell, shellState } from '../shell/state.js';
 import { signalForeground } from '../signal.js';
 import { isFinal, type RunEnd } from './ending.js';
 import { detectEnd } from './follow.js';
-import { jobsToWatch, type RunOrigin, watchShell } from './origin.js';
+import { jobsToWatch, type RunOrigin, stoppedJobsOf, watchShell } from './origin.js';
 import { Output } from './output.js';
 import { type Bounds, boundsFor, summarise } from './paging.js';
 import { recordEarlyOutput } from './recorder.js';
@@ -75,6 +76,7 @@ async function originFor(terminal: TerminalHandle, command: string): Promise<Run
     size,
     prompts: shell?.state?.prompts ?? 0,
     jobs: jobsToWatch(command),
+    stoppedBefore: shell ? stoppedJobsOf(shell.pid) : [],
   };
 }
 
@@ -124,8 +126,8 @@ async function follow(
       !detected &&
       hasStarted(run) &&
       size === lastSize &&
-      !hasReturnedToPrompt(terminal) &&
-      (await isWaitingForInput(terminal.pid, terminal.tty));
+      (await isWaitingForInput(terminal.pid, terminal.tty)) === true &&
+      !hasReturnedToPrompt(terminal);
     [lastSize, waitingPolls] = [size, waits ? waitingPolls + 1 : 0];
     return detected ?? (waitingPolls >= WAITING_POLLS && !endOf(run) ? 'waiting_for_input' : undefined);
   };
@@ -139,7 +141,8 @@ async function follow(
 
 // fish runs the rest of the line after `exit`, so only its next prompt shows that it is still running.
 async function isFishExiting(terminal: TerminalHandle): Promise<boolean> {
-  if ((foregroundShell(terminal)?.name ?? 'fish') !== 'fish') return false;
+  const shell = orUnknown(() => foregroundShell(terminal));
+  if (shell && shell !== UNKNOWN && shell.name !== 'fish') return false;
   const settledPhase = () => {
     const phase = shellState(terminal, terminal.pid)?.phase ?? 'busy';
     return phase !== 'ending' && phase;
