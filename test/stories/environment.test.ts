@@ -2,8 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { environmentOf } from '../../src/core/system/process-environment.js';
-import { processes } from '../../src/core/system/processes.js';
+import { environmentOf, processes } from '../../src/core/system/processes.js';
 import { findProgram } from '../../src/core/system/files.js';
 import { test } from '../support/world.js';
 

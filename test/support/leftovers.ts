@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
-import { processes, valuesOf } from '../../src/core/system/processes.js';
+import { processes, processSource, requireKnown } from '../../src/core/system/processes.js';
 import { processTree, sendSignal } from '../../src/core/system/terminate.js';
 import { pollFor } from '../../src/core/system/waiting.js';
 
 const processesOf = (world) =>
-  processes.all().filter(({ pid, zombie }) => !zombie && valuesOf(pid, ['HOME'])[0] === world.home);
+  requireKnown(processSource.withVariable('HOME', world.home)).filter(({ zombie }) => !zombie);
 
 /** The world's processes that are neither its tmux server nor part of a pane. */
 export async function strayProcesses(world) {

@@ -15,7 +15,7 @@ import { changesForTerminal } from './environment.js';
 import { forAgent, isShell, startArgv } from './program.js';
 import type { TerminalPlan } from './terminal-plan.js';
 
-export type ServedSecrets = SecretSocket & { fingerprint: string };
+export type ServedSecrets = SecretSocket & { fingerprint: string; values: string[] };
 
 /** A shell without arguments needs no permission: each line is checked when it is sent. */
 export async function authorizeProgram(
@@ -45,7 +45,11 @@ export async function serveSecrets(call: Call, profile: Profile): Promise<Served
   const secrets = await fetchSecrets(call, profile);
   call.secrets.push(...secrets.values());
   const exports = [...secrets].map(([variable, value]) => `export ${variable}=${shellWord(value)}\n`);
-  return { ...(await openSecretSocket(exports.join(''))), fingerprint: secretsFingerprint(secrets) };
+  return {
+    ...(await openSecretSocket(exports.join(''))),
+    fingerprint: secretsFingerprint(secrets),
+    values: [...secrets.values()],
+  };
 }
 
 export type StartCommand = Pick<PaneSpec, 'argv' | 'environment'>;

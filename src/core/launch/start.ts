@@ -10,6 +10,7 @@ import { combine } from '../profiles/profile.js';
 import { withLock } from '../store/queues.js';
 import { randomHex } from '../system/digest.js';
 import type { Environment } from '../system/environment.js';
+import { keepSecrets } from '../system/secret-keeper.js';
 import { pollFor } from '../system/waiting.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
 import { terminalGone, type TerminalHandle } from '../terminals/handle.js';
@@ -114,8 +115,10 @@ export async function startTerminal(
       });
       return { outcome: 'launched', terminal, warnings: warning ? [warning] : [] };
     });
-    if (secrets && result.outcome === 'launched')
+    if (secrets && result.outcome === 'launched') {
+      await keepSecrets({ pid: result.terminal.pid, folder: result.terminal.folders.root }, secrets.values);
       await pollFor(secrets.wasTaken, { timeoutMs: STARTUP_TIMEOUT_MS });
+    }
   } catch (error) {
     if (!mayHaveRun) permit?.restore();
     throw error;

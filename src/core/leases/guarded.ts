@@ -8,7 +8,15 @@ export interface Input {
   /** The position of this input in the terminal's output. See terminals/input/mark.ts. */
   mark?: string;
   /** Starts recording atomically with the write, so that no output is missed. */
-  record?: { directory: string; nonce: string; secretNames: readonly string[] };
+  record?: {
+    directory: string;
+    nonce: string;
+    /** A recorder in another process looks up the values to mask by these names, in `terminalFolder`. */
+    secretNames: readonly string[];
+    terminalFolder: string;
+    /** The values, for a recorder in this process. */
+    secrets: readonly string[];
+  };
 }
 
 /**

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { dirname, join } from 'node:path';
 
 /** Small bundled programs that run as separate processes. Their sources are in src/helpers. */
-export type Helper = 'recorder' | 'sweeper' | 'secrets' | 'startup-commands';
+export type Helper = 'recorder' | 'sweeper' | 'secrets' | 'secret-keeper' | 'startup-commands';
 
 export function helperArgv(helper: Helper, ...args: string[]): string[] {
   // These variables would slow down a helper's startup, or load the user's code into it.

@@ -1,5 +1,12 @@
 // Kills the processes that a closed terminal leaves running, such as `nohup` children.
-import { inspectAgain, processes, type ProcessInfo, processSource, orUnknown, requireKnown } from './processes.js';
+import {
+  inspectAgain,
+  processes,
+  type ProcessInfo,
+  processSource,
+  orUnknown,
+  requireKnown,
+} from './processes.js';
 import { processTree, terminate } from './terminate.js';
 import { pollFor } from './waiting.js';
 

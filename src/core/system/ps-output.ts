@@ -18,19 +18,21 @@ export function parsePs(output: string): PsRow[] {
   for (const [, pid, , , , state = '', tty = ''] of matches)
     if (state.includes('s') && !tty.startsWith('?')) leaders.set(tty, Number(pid));
 
-  return matches.map(([, pid, parent, group, foreground, state = '', tty = '', name = '', date, args = '']) => ({
-    pid: Number(pid),
-    name,
-    parent: Number(parent),
-    group: Number(group),
-    session: leaders.get(tty) ?? null,
-    foregroundGroup: Number(foreground),
-    startTime: String(Date.parse(`${date} UTC`)),
-    zombie: state.startsWith('Z'),
-    stopped: state.startsWith('T'),
-    waitStatus: null,
-    commandLine: /^Z|E/.test(state) || args === `[${name}]` ? '' : args.trimEnd(),
-  }));
+  return matches.map(
+    ([, pid, parent, group, foreground, state = '', tty = '', name = '', date, args = '']) => ({
+      pid: Number(pid),
+      name,
+      parent: Number(parent),
+      group: Number(group),
+      session: leaders.get(tty) ?? null,
+      foregroundGroup: Number(foreground),
+      startTime: String(Date.parse(`${date} UTC`)),
+      zombie: state.startsWith('Z'),
+      stopped: state.startsWith('T'),
+      waitStatus: null,
+      commandLine: /^Z|E/.test(state) || args === `[${name}]` ? '' : args.trimEnd(),
+    }),
+  );
 }
 
 const shellOptionWithText = /^--(init-command|rcfile)$/;

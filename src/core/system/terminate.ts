@@ -19,7 +19,7 @@ export function processTree(leaders: readonly number[]): ProcessInfo[] {
 const isRunning = (earlier: ProcessInfo) => inspectAgain(earlier) !== null;
 
 /** Signals a process, or a process group if `pid` is negative. False if it is gone or we lack permission. */
-export function sendSignal(pid: number, signal: NodeJS.Signals): boolean {
+export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, signal);
   } catch {

@@ -9,7 +9,7 @@ import { combine, confinementOf, confines, limitsOf, secretNamesOf } from '../pr
 import { isAtLeastAsConfined } from '../profiles/sandbox/confinement.js';
 import type { Submission } from '../profiles/verdict.js';
 import type { Profile } from '../store/profile-format.js';
-import { valuesOf } from '../system/processes.js';
+import { keepSecrets, secretsOf } from '../system/secret-keeper.js';
 import type { TerminalHandle } from './handle.js';
 import type { Bounds } from './run/paging.js';
 import { enforcedProfile } from './sandboxed.js';
@@ -24,10 +24,7 @@ export interface TerminalPolicy {
   checkCommand?(action: PolicyRequest['action'], command: string, submission: Submission): Promise<void>;
 }
 
-/**
- * Adds the terminal's secrets to the call, for redaction. They are read from its process, so that we never
- * store them.
- */
+/** Adds the terminal's secrets to the call, for redaction. They are fetched again only if they are lost. */
 async function collectSecrets(
   call: Call,
   terminal: TerminalHandle,
@@ -35,7 +32,8 @@ async function collectSecrets(
   intent: Intent,
 ): Promise<void> {
   const names = secretNamesOf(profile);
-  const values = terminal.exited ? [] : valuesOf(terminal.pid, names);
+  const owner = { pid: terminal.pid, folder: terminal.folders.root };
+  const values = terminal.exited ? [] : await secretsOf(owner, names);
   call.secrets.push(...values);
   if (
     values.length === names.length ||
@@ -47,8 +45,11 @@ async function collectSecrets(
 
   const { secretsFingerprint, fetchSecrets } = await import('../profiles/secrets.js');
   const fetched = await fetchSecrets(call, profile).catch(() => undefined);
-  if (fetched && secretsFingerprint(fetched) === terminal.record?.secretsCheck)
-    return void call.secrets.push(...fetched.values());
+  if (fetched && secretsFingerprint(fetched) === terminal.record?.secretsCheck) {
+    call.secrets.push(...fetched.values());
+    if (!terminal.exited) await keepSecrets(owner, [...fetched.values()]);
+    return;
+  }
   throw new LeasemuxError(
     'not_allowed',
     `The output of ${terminal.address} may contain a secret that can no longer be masked.`,

@@ -1,5 +1,6 @@
 // Operations on the tmux client that displays the TUI.
 import type { Call } from '../../context.js';
+import { copyToClipboard } from '../../system/clipboard.js';
 import { fillBuffer, latestClient } from '../../tmux/attach.js';
 import { enclosingSocket } from '../../tmux/socket.js';
 
@@ -13,5 +14,6 @@ export async function copy(
 ): Promise<{ buffer: boolean; clipboard: boolean }> {
   const { client } = await identify(call);
   const buffer = await fillBuffer(call.tmux, text, client);
-  return { buffer, clipboard: buffer && client !== null };
+  const copied = await copyToClipboard(text, call.env);
+  return { buffer, clipboard: copied || (buffer && client !== null) };
 }

@@ -3,7 +3,7 @@ import { LeasemuxError } from '../../errors.js';
 import type { Input } from '../../leases/guarded.js';
 import { type LeaseState, neverLeased, type LeaseGrant } from '../../leases/lease-state.js';
 import type { TerminalRecord } from '../../store/terminal-records.js';
-import { cwdOf, foregroundOf, processes, valuesOf } from '../../system/processes.js';
+import { cwdOf, foregroundOf, processes } from '../../system/processes.js';
 import type { Pty } from '../../system/pty.js';
 import type { CaptureOptions, ScreenView } from '../../tmux/capture.js';
 import type { Folders } from '../folders.js';
@@ -125,12 +125,7 @@ export class PtyTerminal implements TerminalHandle {
     const { grant } = process.lease;
     if (deadline && grant) this.lease = process.lease = { ...this.lease, grant: { ...grant, deadline } };
     if (mark) process.lastInput = mark;
-    if (record)
-      process.recording = new Recording(
-        record.directory,
-        record.nonce,
-        valuesOf(this.pid, record.secretNames),
-      );
+    if (record) process.recording = new Recording(record.directory, record.nonce, record.secrets);
 
     const pasted = text && modes.bracketedPasteMode ? `\x1b[200~${text}\x1b[201~` : text;
     const bytes = Buffer.from(

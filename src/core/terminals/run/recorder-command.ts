@@ -10,9 +10,9 @@ const startAtOnce = 'echo $$ >"$0/recorder"; exec "$@"';
 
 /** Skips the dd stage if there are secrets, so that unmasked output is never written to disk. */
 export function recorderArgv(
-  { directory, nonce, secretNames }: NonNullable<Input['record']>,
+  { directory, nonce, secretNames, terminalFolder }: NonNullable<Input['record']>,
   shellPid: number,
 ): string[] {
-  const helper = helperArgv('recorder', directory, nonce, String(shellPid), ...secretNames);
+  const helper = helperArgv('recorder', directory, nonce, String(shellPid), terminalFolder, ...secretNames);
   return ['/bin/sh', '-c', secretNames.length > 0 ? startAtOnce : startEarly, directory, ...helper];
 }

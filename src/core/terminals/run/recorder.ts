@@ -33,6 +33,7 @@ export function recorderHasGone({ directory }: RunLocation): boolean {
 /** The recorder's dd and the recorder, if they are running. */
 function runningRecorder({ directory, nonce }: RunLocation): number[] {
   const [recorder, ...children] = recorderPids(directory);
+  if (recorder === process.pid) return [...children, recorder];
   // Check the nonce too, since the pid may have been reused.
   if (recorder === undefined || !processes.argv(recorder).includes(nonce)) return [];
   return [...children.filter((pid) => processes.inspect(pid)?.parent === recorder), recorder];

@@ -96,7 +96,9 @@ async function begin(
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
     try {
       const mark = await createMark(terminal, text, ['Enter'], { run: run.nonce });
-      await write({ text, keys: ['Enter'], mark, record: run.exact ? { ...run, secretNames } : undefined });
+      const secrets = secretNames.length > 0 ? call.secrets : [];
+      const record = { ...run, secretNames, secrets, terminalFolder: terminal.folders.root };
+      await write({ text, keys: ['Enter'], mark, record: run.exact ? record : undefined });
       return run;
     } catch (error) {
       if (!isFailure(error, 'outcome_unknown')) discardRun(run);
