@@ -46,7 +46,7 @@ async function record(): Promise<void> {
     const secrets = await secretsOf({ pid: Number(pid), folder }, secretNames);
     const recording = new Recording(directory, nonce, secrets);
     // Without its keeper, a secret could not be masked, so nothing is recorded.
-    const canMask = processSource.exposesEnvironments || secrets.length >= secretNames.length;
+    const canMask = processSource.exposesEnvironments || secrets.length >= new Set(secretNames).size;
     if (!canMask || (!(await followEarlyOutput(recording)) && !drain(recording, STDIN))) recording.stop();
   } finally {
     // This also kills dd, which would keep the pane's pipe open.

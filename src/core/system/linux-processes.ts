@@ -127,7 +127,8 @@ export const linuxProcesses: ProcessSource = {
     return table === UNKNOWN ? UNKNOWN : table.filter(({ pid }) => variable(pid, name) === value);
   },
   foregroundSleeps(pid, tty) {
-    const [leader, table] = [inspect(pid), all()];
+    const leader = inspect(pid);
+    const table = all();
     if (leader === UNKNOWN || table === UNKNOWN) return UNKNOWN;
     return table.filter(({ group }) => group === leader?.foregroundGroup).map((one) => sleepOf(one.pid, tty));
   },

@@ -31,7 +31,7 @@ async function collectSecrets(
   profile: Profile,
   intent: Intent,
 ): Promise<void> {
-  const names = secretNamesOf(profile);
+  const names = [...new Set(secretNamesOf(profile))];
   const owner = { pid: terminal.pid, folder: terminal.folders.root };
   const values = terminal.exited ? [] : await secretsOf(owner, names);
   call.secrets.push(...values);
