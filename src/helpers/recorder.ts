@@ -3,7 +3,7 @@
 import { existsSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { readIfPossible } from '../core/system/files.js';
 import { hasExited, processSource, processThrottle } from '../core/system/processes.js';
-import { secretsOf } from '../core/system/secret-keeper.js';
+import { secretsOf } from '../core/system/terminal-secrets.js';
 import { pollFor } from '../core/system/waiting.js';
 import {
   ddSummaryPath,

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { readIfPossible } from '../core/system/files.js';
-import { keeperAddressPath } from '../core/system/secret-keeper.js';
+import { keeperAddressPath } from '../core/system/terminal-secrets.js';
 import { sendSignal } from '../core/system/terminate.js';
 
 const CHECK_INTERVAL_MS = 1000;

@@ -115,6 +115,13 @@ export const linuxProcesses: ProcessSource = {
     const uptime = readIfPossible('/proc/uptime');
     return uptime === null ? UNKNOWN : parseFloat(uptime) * 1000 - Number(startTime) * TICK_MS;
   },
+  executable(pid) {
+    try {
+      return readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, '');
+    } catch {
+      return UNKNOWN;
+    }
+  },
   cwd: (pid) => realPathOrNull(`/proc/${pid}/cwd`) ?? UNKNOWN,
   environment(pid) {
     const entries = read(pid, 'environ');

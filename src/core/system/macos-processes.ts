@@ -82,6 +82,10 @@ export const macosProcesses: ProcessSource = {
     return row === UNKNOWN ? UNKNOWN : splitCommandLine(row?.commandLine ?? '', isFile);
   },
   age: ({ startTime }) => Date.now() - Number(startTime),
+  executable(pid) {
+    const row = rowOf(pid);
+    return row && row !== UNKNOWN ? row.name : UNKNOWN;
+  },
   cwd(pid) {
     if (isGone(pid)) return UNKNOWN;
     const { status, stdout } = run('lsof', ['-a', '-p', String(pid), '-d', 'cwd', '-Fn']);

@@ -43,6 +43,8 @@ export interface ProcessSource {
   argv(pid: number): string[] | Unknown;
   /** Milliseconds since the process started. */
   age(info: ProcessInfo): number | Unknown;
+  /** The path of the program that it runs. On macOS, only the file's name. */
+  executable(pid: number): string | Unknown;
   cwd(pid: number): string | Unknown;
   /** The environment variables that the process started with. */
   environment(pid: number): Variables | Unknown;

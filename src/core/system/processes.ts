@@ -86,6 +86,11 @@ const orNull = <T>(answer: T | Unknown) => (answer === UNKNOWN ? null : answer);
 /** Null if the system cannot tell. */
 export const cwdOf = (pid: number) => orNull(processSource.cwd(pid));
 
+/** The path of the process's program, or on macOS its name. Null if the process has exited or is not ours. */
+export function executableOf(pid: number): string | null {
+  return processes.inspect(pid) && orNull(processSource.executable(pid));
+}
+
 /** The environment variables that the process started with. Null if the system cannot tell. */
 export const environmentOf = (pid: number) => orNull(processSource.environment(pid));
 

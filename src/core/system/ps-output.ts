@@ -2,7 +2,7 @@
 import type { ProcessInfo } from './process-source.js';
 
 /** The date separates the two columns that can contain spaces. A name is too short to imitate it. */
-export const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'tpgid', 'state', 'tty', 'ucomm', 'lstart', 'args'];
+export const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'tpgid', 'stat', 'tty', 'ucomm', 'lstart', 'args'];
 const row =
   /^ *(\d+) +(\d+) +(\d+) +(-?\d+) +(\S+) +(\S+) +([^]{0,64}?) +(\w{3} \w{3} [ \d]\d [\d:]{8} \d{4}) *([^\n]*)/gm;
 

@@ -9,7 +9,7 @@ import { combine, confinementOf, confines, limitsOf, secretNamesOf } from '../pr
 import { isAtLeastAsConfined } from '../profiles/sandbox/confinement.js';
 import type { Submission } from '../profiles/verdict.js';
 import type { Profile } from '../store/profile-format.js';
-import { keepSecrets, secretsOf } from '../system/secret-keeper.js';
+import { secretsOf } from '../system/terminal-secrets.js';
 import type { TerminalHandle } from './handle.js';
 import type { Bounds } from './run/paging.js';
 import { enforcedProfile } from './sandboxed.js';
@@ -47,6 +47,7 @@ async function collectSecrets(
   const fetched = await fetchSecrets(call, profile).catch(() => undefined);
   if (fetched && secretsFingerprint(fetched) === terminal.record?.secretsCheck) {
     call.secrets.push(...fetched.values());
+    const { keepSecrets } = await import('../system/secret-keeper.js');
     if (!terminal.exited) await keepSecrets(owner, [...fetched.values()]);
     return;
   }
