@@ -8,7 +8,9 @@ import { removeRecordsExcept } from '../store/terminal-records.js';
 import { recordOpened } from '../store/workspace-records.js';
 import { isDirectory } from '../system/files.js';
 import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
+import { isRestorePending, stopKeepingAlive, unlessRestorePending } from '../tmux/resurrect.js';
 import { type Created, createSession } from '../tmux/spawn.js';
+import type { Command } from '../tmux/syntax.js';
 import { candidateNames, safeName, type WorkspaceIdentity } from '../workspaces/identity.js';
 import { type WorkspaceHandle, loadInventory, type Inventory } from '../workspaces/inventory.js';
 import { LayoutBuilder } from './layout/build.js';
@@ -17,6 +19,7 @@ import { creationFailed, rollBack } from './layout/roll-back.js';
 import { withRootLock } from './layout/root-lock.js';
 import { runScript } from './layout/scripts.js';
 import { sendStartupCommands } from './layout/startup-commands.js';
+import { waitForResurrect } from './resurrect/wait.js';
 
 export interface EnsuredSession {
   outcome: 'created' | 'reopened';
@@ -34,7 +37,6 @@ export async function ensureSession(
   loadPlan: () => Promise<SessionPlan | null>,
 ): Promise<EnsuredSession> {
   const { key, root } = identity;
-  const builder = new LayoutBuilder(call);
   return withRootLock(call, identity, async (): Promise<EnsuredSession> => {
     const before = await loadInventory(call);
     const running = runningWorkspace(before, key);
@@ -49,12 +51,42 @@ export async function ensureSession(
     // Checked after the script, which may create the directories.
     checkDirectories(plan.windows);
     removeClosedTerminalData(call, before);
-    const result = await buildSession(call, identity, plan, builder, plan.script ? undefined : before);
-    // Do this under the lock, or the next `open` would mistake this build for an interrupted one.
-    const commandWarnings =
-      result.outcome === 'created' ? sendStartupCommands(call, result.workspace, builder) : [];
-    return { ...result, warnings: [...warnings, ...result.warnings, ...commandWarnings] };
+    const result = await adoptOrBuild(call, identity, plan, plan.script ? undefined : before);
+    return { ...result, warnings: [...warnings, ...result.warnings] };
   });
+}
+
+/** The new server is about to restore sessions with tmux-continuum, so no session was created. */
+class RestorePending extends Error {}
+
+/** Reuses the copy of the session that tmux-resurrect has restored, or is about to. Otherwise builds the session. */
+async function adoptOrBuild(
+  call: Call,
+  identity: WorkspaceIdentity,
+  plan: SessionPlan,
+  recent: Inventory | undefined,
+): Promise<EnsuredSession> {
+  let server = await waitForResurrect(call);
+  let isKeptAlive = server?.keptAlive;
+  try {
+    if (!server?.sessions.length) {
+      try {
+        return await buildSession(call, identity, plan, recent, unlessRestorePending);
+      } catch (error) {
+        if (!(error instanceof RestorePending)) throw error;
+      }
+      isKeptAlive = true;
+      server = await waitForResurrect(call);
+    }
+    if (server && plan.restores) {
+      const { adoptCopy } = await import('./resurrect/adopt.js');
+      const adopted = await adoptCopy(call, server, plan, plan.restores);
+      if (adopted) return { outcome: 'created', ...adopted };
+    }
+    return await buildSession(call, identity, plan, recent);
+  } finally {
+    if (isKeptAlive) await stopKeepingAlive(call.tmux);
+  }
 }
 
 function removeClosedTerminalData(call: Call, { workspaces }: Inventory): void {
@@ -103,6 +135,7 @@ async function createWithFirstPane(
   plan: SessionPlan,
   builder: LayoutBuilder,
   recent: Inventory | undefined,
+  preconditions: readonly Command[],
 ): Promise<NewSession | WorkspaceHandle> {
   const [window] = plan.windows;
   const [pane] = window?.panes ?? [];
@@ -114,7 +147,7 @@ async function createWithFirstPane(
   for (const name of freeNames(inventory, root, key, plan.name)) {
     // An `open` that uses another state directory does not share our lock.
     if (runningWorkspace(inventory, key)) break;
-    const session = { name, key, root, environment, windowName: window.name };
+    const session = { name, key, root, environment, windowName: window.name, preconditions };
     const { created, error, instance } = await createSession(call.tmux, session, spec);
     if (created) {
       if (instance) builder.pinTo(instance);
@@ -123,7 +156,7 @@ async function createWithFirstPane(
     }
     if (!error?.includes('duplicate session')) {
       builder.discard();
-      throw creationFailed(root, String(error));
+      throw isRestorePending(error) ? new RestorePending() : creationFailed(root, String(error));
     }
     inventory = await loadInventory(call);
   }
@@ -137,20 +170,33 @@ async function createWithFirstPane(
   );
 }
 
-/** Creates the session, builds its layout, verifies it and records it. Rolls back on failure. */
 async function buildSession(
   call: Call,
   identity: WorkspaceIdentity,
   plan: SessionPlan,
-  builder: LayoutBuilder,
   recent: Inventory | undefined,
+  preconditions: readonly Command[] = [],
 ): Promise<EnsuredSession> {
+  const builder = new LayoutBuilder(call);
   // One lock for all roots, because two roots may want the same name. Nothing slow happens under it.
   const session = await withLock(call, `open ${call.store.server}`, (waited) =>
-    createWithFirstPane(call, identity, plan, builder, waited ? undefined : recent),
+    createWithFirstPane(call, identity, plan, builder, waited ? undefined : recent, preconditions),
   );
   if (!('first' in session)) return { outcome: 'reopened', workspace: session, warnings: [] };
-  const { name, first, error } = session;
+  const { workspace, warnings } = await completeSession(call, identity, plan, builder, session);
+  // Do this under the root's lock, or the next `open` would mistake this build for an interrupted one.
+  const commandWarnings = sendStartupCommands(call, workspace, builder);
+  return { outcome: 'created', workspace, warnings: [...warnings, ...commandWarnings] };
+}
+
+/** Builds the session's layout, verifies it and records it. Rolls back on failure. */
+async function completeSession(
+  call: Call,
+  identity: WorkspaceIdentity,
+  plan: SessionPlan,
+  builder: LayoutBuilder,
+  { name, first, error }: NewSession,
+): Promise<Omit<EnsuredSession, 'outcome'>> {
   try {
     if (error) throw new Error(error);
     const warnings = await builder.completeSession(first, plan);
@@ -158,7 +204,7 @@ async function buildSession(
     if (!workspace) throw new Error('its shell exited immediately');
     if (workspace.key !== identity.key) throw new Error('its session lost the workspace key');
     recordOpened(call.store, { ...identity, name });
-    return { outcome: 'created', workspace, warnings };
+    return { workspace, warnings };
   } catch (cause) {
     // The server has exited, so there is no session to roll back.
     if (isFailure(cause, 'instance_mismatch')) throw cause;

@@ -35,6 +35,7 @@ async function completeBuild(
 ): Promise<string[]> {
   const started = [...located].filter(([, { record }]) => record?.unfinished);
   if (started.length === 0) return [];
+  builder.onBuilt = plan.onBuilt;
   for (const [pane, { pane: existing }] of started)
     builder.created.set(pane, { sessionId, windowId: existing.windowId, paneId: existing.id });
   if (!started.some(([, { record }]) => record?.unfinished?.by === 'open'))

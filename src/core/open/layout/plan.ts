@@ -2,6 +2,7 @@
 import { type DeclaredCommand, MAX_PANES, type WindowPaths } from '../../config/layout/layout.js';
 import { LeasemuxError } from '../../errors.js';
 import type { TerminalPlan } from '../../launch/terminal-plan.js';
+import type { SavedWorkspace } from '../../store/saved-workspaces.js';
 import { isEnterable } from '../../system/files.js';
 
 /** A terminal, with its role in a layout. A layout build applies no profile: see restore/placeholders.ts. */
@@ -39,6 +40,8 @@ export interface Script {
 export interface SessionPlan {
   /** The file that declares it. A restore's plan has none. */
   file?: string;
+  /** For a restore: the saved workspace, whose windows and panes are in the same order. */
+  restores?: SavedWorkspace;
   /** The preferred session name. Defaults to the root's name. */
   name?: string;
   windows: readonly WindowPlan[];

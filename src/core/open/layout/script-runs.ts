@@ -15,7 +15,7 @@ export interface ScriptRun {
   process: ProcessIdentity;
 }
 
-const folderOf = ({ paths, store }: Call, key: string) => `${paths.state}/scripts/${store.serverKey}-${key}`;
+const folderOf = ({ store }: Call, key: string) => `${store.folder}/scripts/${store.serverKey}-${key}`;
 
 /** The file to which the script's exit status is written. */
 export const statusPath = (call: Call, key: string) => `${folderOf(call, key)}/status`;

@@ -3,6 +3,7 @@
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
 import { commandToRetype, planFromRecord } from '../../launch/from-record.js';
+import { pinnedTmuxOf } from '../../launch/spawn.js';
 import { startTerminal } from '../../launch/start.js';
 import type { SavedPane } from '../../store/saved-workspaces.js';
 import { clearPlaceholder } from '../../store/terminal-records.js';
@@ -10,8 +11,11 @@ import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
 import { send } from '../../terminals/input/send.js';
 import { policyFor } from '../../terminals/policy.js';
+import { renamePane } from '../../tmux/spawn.js';
 import { PERSON } from '../../types.js';
 import type { WorkspaceHandle } from '../../workspaces/inventory.js';
+import { terminalNamed } from '../../workspaces/resolve.js';
+import { isStandIn, standInWarnings } from '../resurrect/stand-ins.js';
 import { rerunOnRestore } from './plan.js';
 
 async function replacePlaceholder(
@@ -45,10 +49,19 @@ async function replacePlaceholder(
 
 /** Returns warnings. A terminal that fails to start keeps its placeholder for the next restore. */
 export async function replacePlaceholders(call: Call, workspace: WorkspaceHandle): Promise<string[]> {
-  const warnings: string[] = [];
+  const warnings = standInWarnings(workspace);
   for (const terminal of workspace.terminals) {
     const saved = terminal.record?.standsFor;
     if (!saved) continue;
+    if (isStandIn(terminal)) {
+      if (terminalNamed(workspace, saved.name)) {
+        // The user has launched it again since.
+        clearPlaceholder(call.store, terminal.pane.record);
+        continue;
+      }
+      if (!terminal.exited) continue;
+      await renamePane(pinnedTmuxOf(call, workspace), terminal.paneId, saved.name);
+    }
     await replacePlaceholder(call, workspace, terminal, saved).catch((error: unknown) => {
       if (!isFailure(error) || error.code === 'cancelled') throw error;
       warnings.push(`${terminal.address} was not restored: ${error.message} ${error.hint}`);

@@ -57,7 +57,26 @@ const isOriginOf =
     pane.record?.declaredPane === record.declaredPane &&
     pane.record.layoutFile === record.layoutFile;
 
-export async function planRestore(call: Call, root: string, saved: SavedWorkspace): Promise<SessionPlan> {
+/**
+ * A terminal can be launched while an earlier one of that name is still waiting to be restored. The later one keeps
+ * the name, and the other's pane becomes an ordinary shell.
+ */
+function withoutSuperseded(saved: SavedWorkspace): SavedWorkspace {
+  const all = saved.windows.flatMap(({ panes }) => panes);
+  const isSuperseded = (pane: SavedPane) =>
+    needsPlaceholder(pane) &&
+    all.some(
+      ({ name, record }) => name === pane.name && (record?.createdAt ?? 0) > (pane.record?.createdAt ?? 0),
+    );
+  const windows = saved.windows.map((window) => ({
+    ...window,
+    panes: window.panes.map((pane) => (isSuperseded(pane) ? { ...pane, name: '', record: undefined } : pane)),
+  }));
+  return { ...saved, windows };
+}
+
+export async function planRestore(call: Call, root: string, stored: SavedWorkspace): Promise<SessionPlan> {
+  const saved = withoutSuperseded(stored);
   const warnings: string[] = [];
   const layout = await workspacePlan(call, { key: saved.key, root }).catch((error: unknown) => {
     if (!isFailure(error)) throw error;
@@ -94,5 +113,5 @@ export async function planRestore(call: Call, root: string, saved: SavedWorkspac
       panes: planned.map(inExistingDirectory),
     });
   }
-  return { windows, options: layout?.options, variables: layout?.variables, warnings };
+  return { restores: saved, windows, options: layout?.options, variables: layout?.variables, warnings };
 }

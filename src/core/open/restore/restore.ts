@@ -13,6 +13,7 @@ import {
 } from '../../workspaces/inventory.js';
 import { workspacePlan } from '../layout/declared.js';
 import { interruptedRestoreWarning, openWorkspace } from '../open.js';
+import { isLiveStandIn, standInWarnings } from '../resurrect/stand-ins.js';
 
 export interface RestoreOptions {
   dryRun?: boolean;
@@ -29,7 +30,10 @@ function needsRestore(
   const running = workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
   // A running workspace qualifies only if an earlier restore of it is incomplete.
   if (running)
-    return running.terminals.some(({ record }) => record?.standsFor ?? record?.unfinished?.position);
+    return running.terminals.some(
+      (terminal) =>
+        terminal.record?.unfinished?.position ?? (terminal.record?.standsFor && !isLiveStandIn(terminal)),
+    );
   if (includeClosed && saved.some((one) => one.key === key)) return true;
   return !closed && !saved.some((one) => one.key === key && one.instance === snapshot.instance);
 }
@@ -45,7 +49,10 @@ export async function restoreWorkspaces(
     .filter((record) => needsRestore(record, inventory, saved, includeClosed));
 
   const workspaces: WorkspaceHandle[] = [];
-  const warnings = inventory.workspaces.flatMap((workspace) => interruptedRestoreWarning(call, workspace));
+  const warnings = inventory.workspaces.flatMap((workspace) => [
+    ...interruptedRestoreWarning(call, workspace),
+    ...(pending.some(({ key }) => key === workspace.key) ? [] : standInWarnings(workspace)),
+  ]);
   for (const [index, record] of pending.entries()) {
     const { key, name, root } = record;
     if (!isDirectory(root)) {
