@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
-    setupFiles: ['test/support/seed.ts'],
+    setupFiles: ['test/support/seed.ts', 'test/support/macos/linux-only.ts'],
     // Stories mostly wait for tmux and shells, so they run in more workers than there are cores.
     maxWorkers: 3,
     testTimeout: 90_000,

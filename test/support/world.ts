@@ -13,12 +13,14 @@ import { dirname, join, resolve } from 'node:path';
 import { test as base, expect, vi } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
 import { processes } from '../../src/core/system/processes.js';
+import { forcedBuild, isMacos } from './macos/platform.js';
 import { startInTerminal } from './pty.js';
 import { processTree, sendSignal } from '../../src/core/system/terminate.js';
 import { pollFor } from '../../src/core/system/waiting.js';
 
 export const project = resolve(import.meta.dirname, '../..');
-export const lmxArgv = [process.execPath, process.env.LEASEMUX_TEST_BIN ?? join(project, 'bin/lmx.js')];
+const build = forcedBuild ?? project;
+export const lmxArgv = [process.execPath, process.env.LEASEMUX_TEST_BIN ?? join(build, 'bin/lmx.js')];
 
 export const isAlive = (pid) => processes.inspect(Number(pid))?.zombie === false;
 
@@ -34,7 +36,7 @@ export class World {
     PATH: `${this.root}/bin:${dirname(process.execPath)}:${process.env.PATH}`,
     SHELL: findProgram('bash', process.env),
     TERM: 'xterm-256color',
-    LANG: 'C.UTF-8',
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     LEASEMUX_SOCKET: this.socket,
     // Even a call that names no socket cannot reach the user's server.
     TMUX_TMPDIR: this.root,
@@ -93,7 +95,7 @@ export class World {
 
   /** The built library, in this process. */
   async authority(options) {
-    const { createAuthority } = await import(join(project, 'dist/index.js'));
+    const { createAuthority } = await import(join(build, 'dist/index.js'));
     const authority = createAuthority({ env: this.env, cwd: this.home, ...options });
     this.cleanups.push(() => authority.close());
     return authority;
@@ -204,8 +206,15 @@ export const test = base.extend({
   },
 });
 
-/** Skipped by name where the program is missing. In CI it runs regardless, and so fails. */
-export const testWith = (program) => test.skipIf(!process.env.CI && !findProgram(program, process.env));
+export const testOnLinux = test.skipIf(isMacos);
+
+const linuxPrograms = ['bwrap', 'prlimit'];
+
+/** Skipped by name where the program is missing. In CI it runs regardless, and so fails, if the system can have it. */
+export const testWith = (program) =>
+  test.skipIf(
+    (isMacos && linuxPrograms.includes(program)) || (!process.env.CI && !findProgram(program, process.env)),
+  );
 
 /** The error of a call that must fail. */
 export const failureOf = (call) =>

@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+import base from '../../../vitest.config.js';
+
+export default defineConfig({
+  test: {
+    ...base.test,
+    include: ['test/stories/**/*.test.ts'],
+    globalSetup: ['test/support/macos/build.js'],
+  },
+});
