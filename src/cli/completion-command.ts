@@ -6,7 +6,7 @@ export function addCompletionCommands(program: Command): void {
     .command('completion')
     .description('Print a shell completion script for commands, flags and targets')
     .addArgument(new Argument('<shell>', 'bash, zsh or fish').choices(['bash', 'zsh', 'fish']))
-    .addHelpText('after', '\nExample:\n  source <(lmx completion bash)')
+    .addHelpText('after', '\nExample:\n  eval "$(lmx completion bash)"')
     .action(async (shell: 'bash' | 'zsh' | 'fish') => {
       const script = (await import('./completion/complete.js')).scripts[shell];
       if (program.opts().json) printJson({ shell, script });

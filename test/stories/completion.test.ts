@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { test, testWith } from '../support/world.js';
 
 const shells = {
-  bash: ['.bashrc', "PS1='ready> '; source <(lmx completion bash)"],
+  bash: ['.bashrc', `PS1='ready> '; eval "$(lmx completion bash)"`],
   zsh: ['.zshrc', "PS1='ready> '; source <(lmx completion zsh)"],
   fish: [
     '.config/fish/config.fish',

@@ -1,4 +1,4 @@
-# Completion for lmx. In ~/.bashrc: source <(lmx completion bash)
+# Completion for lmx. In ~/.bashrc: eval "$(lmx completion bash)"
 _leasemux_complete() {
   local line=${COMP_LINE:0:COMP_POINT} words candidate
   # COMP_WORDS is not used, because it splits a target at its colon.
@@ -17,4 +17,9 @@ _leasemux_complete() {
     esac
   done < <(command lmx complete -- "${words[@]:1}" 2>/dev/null)
 }
-complete -F _leasemux_complete lmx leasemux
+if type compopt >/dev/null 2>&1; then
+  complete -F _leasemux_complete lmx leasemux
+else
+  # bash 3.2 cannot turn file names on for one completion, so it offers them whenever nothing else matches.
+  complete -o default -F _leasemux_complete lmx leasemux
+fi
