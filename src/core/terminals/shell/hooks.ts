@@ -2,9 +2,11 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { hashHex, randomHex } from '../../system/digest.js';
 import type { Environment, Paths } from '../../system/environment.js';
+import execHelper from './exec.bash?raw';
 import bashHooks from './hooks.bash?raw';
 import fishHooks from './hooks.fish?raw';
 import zshHooks from './hooks.zsh?raw';
+import bashLogin from './login.bash?raw';
 import { type HookedShell, quoteFor } from './quoting.js';
 import bashSaving from './saving.bash?raw';
 import fishSaving from './saving.fish?raw';
@@ -14,6 +16,8 @@ import fishStart from './start.fish?raw';
 import zshStart from './start.zsh?raw';
 
 const files = {
+  'exec.sh': execHelper,
+  'login.bash': bashLogin,
   'hooks.bash': bashHooks,
   'hooks.zsh': zshHooks,
   'hooks.fish': fishHooks,
@@ -57,18 +61,23 @@ export function startWithHooks(
   hooks: string,
   stateDirectory: string,
   env: Environment,
+  login = false,
 ): { args: string[]; env: Record<string, string> } {
+  const flags = login ? ['-l'] : [];
   switch (shell) {
     case 'bash':
-      return { args: ['--rcfile', join(hooks, 'start.bash')], env: { LEASEMUX_SHELL_STATE: stateDirectory } };
+      return {
+        args: login ? [join(hooks, 'login.bash')] : ['--rcfile', join(hooks, 'start.bash')],
+        env: { LEASEMUX_SHELL_STATE: stateDirectory },
+      };
     case 'zsh':
       return {
-        args: [],
+        args: flags,
         env: { LEASEMUX_SHELL_STATE: stateDirectory, ZDOTDIR: hooks, LEASEMUX_ZDOTDIR: env.ZDOTDIR ?? '' },
       };
     case 'fish': {
       const start = `source ${quoteFor(shell, join(hooks, 'start.fish'))}`;
-      return { args: ['-C', `${loadingLine(shell, hooks, stateDirectory)}; ${start}`], env: {} };
+      return { args: [...flags, '-C', `${loadingLine(shell, hooks, stateDirectory)}; ${start}`], env: {} };
     }
   }
 }

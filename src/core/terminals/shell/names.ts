@@ -35,7 +35,7 @@ export function interactiveShell([program = '', ...args]: readonly string[]): st
  * instead.
  */
 export const namesOurHooks = (argv: readonly string[]) =>
-  argv.some((word) => /\/(start\.bash|hooks\.fish)/.test(word));
+  argv.some((word) => /\/(start\.bash|login\.bash|hooks\.fish)/.test(word));
 
 export function userShell(env: Environment): string {
   return (env.SHELL && findProgram(env.SHELL, env)) || findProgram('bash', env) || '/bin/sh';

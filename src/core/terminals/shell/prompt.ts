@@ -15,8 +15,15 @@ import { lastInputOf } from '../input/mark.js';
 import { STARTUP_TIMEOUT_MS } from '../input/readiness.js';
 import { installedHooks, loadingLine } from './hooks.js';
 import { interactiveShell } from './names.js';
+import { hooksUnavailable, shellOnSecondTerminal } from './obstacles.js';
 import { asHookedShell, type HookedShell } from './quoting.js';
-import { type ForegroundShell, foregroundShell, readShellFile } from './state.js';
+import {
+  type ForegroundShell,
+  foregroundShell,
+  hookObstacle,
+  readShellFile,
+  type ShellState,
+} from './state.js';
 
 /** A command that was sent just before may still be finishing. */
 const BUSY_GRACE_MS = 600;
@@ -49,10 +56,11 @@ async function isEditingALine(terminal: TerminalHandle, { name, state }: Foregro
   if (state && (state.phase !== 'prompt' || enterIsUnread)) return false;
   const mode = await ttyMode(terminal.tty);
   if (mode?.canonical !== false) return false;
-  if (state) return true;
-  // bash's `read -n` also uses raw mode, but unlike readline it leaves CR-to-LF translation on. fish enters
-  // raw mode before it reads its config.
-  return name === 'bash' ? !mode.translatesEnter : (await terminal.capture()).trim() !== '';
+  // bash's `read -n` also uses raw mode, but unlike readline it leaves CR-to-LF translation on. Without PS0,
+  // the hooks do not report that a typed command has started.
+  if (name === 'bash') return !mode.translatesEnter;
+  // fish enters raw mode before it reads its config.
+  return state !== null || (await terminal.capture()).trim() !== '';
 }
 
 async function isPromptPending(terminal: TerminalHandle, shell: ForegroundShell | null): Promise<boolean> {
@@ -78,8 +86,16 @@ async function awaitPrompt(call: Call, terminal: TerminalHandle): Promise<Foregr
         'Use lmx send instead, or start one of those shells in the terminal.',
       );
     }
-    if (shell && (await isEditingALine(terminal, shell))) return shell;
-    return Date.now() > graceEnds && !(await isPromptPending(terminal, shell)) && 'busy';
+    if (shell && (await isEditingALine(terminal, shell))) {
+      const refusal = hooksUnavailable(terminal, shell);
+      if (refusal) throw refusal;
+      // The first prompt may have appeared since the state was read.
+      return (shell.state !== null || !foregroundShell(terminal)?.state) && shell;
+    }
+    if (Date.now() <= graceEnds) return false;
+    const refusal = shell?.state ? null : shellOnSecondTerminal(terminal);
+    if (refusal) throw refusal;
+    return !(await isPromptPending(terminal, shell)) && 'busy';
   };
   const found = await pollFor(poll, { timeoutMs: STARTUP_TIMEOUT_MS, signal: call.signal });
   if (typeof found === 'object') return found;
@@ -120,24 +136,42 @@ async function loadHooks(
     text: loadingLine(shell, installedHooks(call.paths), makeFolder(terminal.folders.shell)),
     keys: ['Enter'],
   });
-  if (
-    !(await pollFor(() => foregroundShell(terminal)?.state, {
-      timeoutMs: HOOK_TIMEOUT_MS,
-      signal: call.signal,
-    }))
-  )
+  const hasAnswered = () => {
+    const found = foregroundShell(terminal);
+    return found && (found.state ?? hookObstacle(terminal, found.pid));
+  };
+  if (!(await pollFor(hasAnswered, { timeoutMs: HOOK_TIMEOUT_MS, signal: call.signal })))
     throw terminalBusy(terminal);
   return awaitPrompt(call, terminal);
 }
 
 export interface Draft {
   text: string;
-  /** The draft continues earlier lines, or is too long to read in full. */
+  /** The draft continues earlier lines, or cannot be read in full. */
   isContinued: boolean;
   inViCommandMode: boolean;
 }
 
+/** For bash 3.2, which cannot report its line. Any text counts as a draft that cannot be read. */
+async function detectDraft(
+  call: Call,
+  terminal: TerminalHandle,
+  write: Write,
+  state: ShellState,
+): Promise<Draft> {
+  // Text that was just sent may not have moved the cursor yet.
+  const input = lastInputOf(terminal);
+  let isContinued = state.draft === 'continued' || (input?.prompts === state.prompts && input.unfinished > 0);
+  if (!isContinued) {
+    await write({ keys: [DRAFT_KEY] });
+    isContinued = await cursorCanMove(call, terminal, write);
+  }
+  return { text: '', isContinued, inViCommandMode: false };
+}
+
 async function queryDraft(call: Call, terminal: TerminalHandle, write: Write): Promise<Draft> {
+  const state = foregroundShell(terminal)?.state;
+  if (state?.draft) return detectDraft(call, terminal, write, state);
   const path = join(terminal.folders.shell, 'draft');
   rmSync(path, { force: true, recursive: true });
   await write({ keys: [DRAFT_KEY] });

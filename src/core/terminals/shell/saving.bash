@@ -3,6 +3,8 @@
 # Our data is kept in arrays, which `set -a` cannot export. Locals are prefixed so that they shadow nothing.
 # $1 is BASHOPTS as the rc files left it.
 declare -A _lmx_old_settings=() _lmx_old_functions=()
+# For what prompt hooks have changed: its definition before they first did so, and as they left it.
+declare -A _lmx_unhooked=() _lmx_hooked=()
 declare -A _lmx_saved=([serial]=0 [script]='' [all_functions]='' [functions]='' [set]=$SHELLOPTS [shopt]=$1)
 _lmx_saver=$$
 
@@ -44,12 +46,13 @@ _lmx_list_functions() {
   done
 }
 
-# Fills the caller's _lmx_now from the list of settings or functions ($1). For subshells only.
+# Fills the caller's _lmx_now from the list of settings or functions ($1), or from the earlier list $2.
+# For subshells only.
 _lmx_survey() {
   builtin set +aeuvxET -f
   builtin shopt -u nocasematch
-  local _lmx_all _lmx_piece _lmx_key
-  _lmx_all=$("_lmx_list_$1") || builtin exit
+  local _lmx_all=${2-} _lmx_piece _lmx_key
+  [[ $_lmx_all ]] || _lmx_all=$("_lmx_list_$1") || builtin exit
   LC_ALL=C IFS=$'\036'
   for _lmx_piece in ${_lmx_all#?}; do
     if [[ ${_lmx_piece:0:4} == 'lmx ' && ${_lmx_piece: -1} != $'\n' ]]; then
@@ -77,6 +80,42 @@ _lmx_print_baseline() {
   done
 }
 
+# Prints the commands that keep the effects of prompt hooks, such as direnv or a theme, out of the saved state.
+# $1 and $2 are the lists of settings from before and after the hooks.
+_lmx_print_hook_changes() {
+  local -A _lmx_now=() _lmx_then=()
+  local _lmx_key _lmx_from _lmx_to
+  _lmx_survey settings "$1"
+  for _lmx_key in "${!_lmx_now[@]}"; do _lmx_then[$_lmx_key]=${_lmx_now[$_lmx_key]}; done
+  _lmx_now=()
+  _lmx_survey settings "$2"
+  for _lmx_key in "${!_lmx_then[@]}" "${!_lmx_now[@]}"; do
+    _lmx_from=${_lmx_then[$_lmx_key]} _lmx_to=${_lmx_now[$_lmx_key]}
+    [[ $_lmx_from != "$_lmx_to" ]] || continue
+    _lmx_has_password "$_lmx_from" && _lmx_from=withheld
+    _lmx_has_password "$_lmx_to" && _lmx_to=withheld
+    _lmx_from=${_lmx_unhooked[$_lmx_key]-$_lmx_from}
+    if [[ $_lmx_from == "$_lmx_to" && $_lmx_to != withheld ]]; then
+      builtin printf 'builtin unset %q %q\n' "_lmx_unhooked[$_lmx_key]" "_lmx_hooked[$_lmx_key]"
+    else
+      builtin printf '_lmx_unhooked[%q]=%q _lmx_hooked[%q]=%q\n' "$_lmx_key" "$_lmx_from" "$_lmx_key" "$_lmx_to"
+    fi
+  done
+}
+
+# Prints the commands that add what prompt hooks did to functions to the baseline. $1 names the
+# functions that the user has changed.
+_lmx_print_hook_functions() {
+  local -A _lmx_now=()
+  local _lmx_key
+  _lmx_survey functions
+  for _lmx_key in "${!_lmx_now[@]}" "${!_lmx_old_functions[@]}"; do
+    [[ ${_lmx_now[$_lmx_key]} != "${_lmx_old_functions[$_lmx_key]}" && $1 != *$'\n'"$_lmx_key"$'\n'* ]] || continue
+    _lmx_has_password "${_lmx_now[$_lmx_key]}" && _lmx_now[$_lmx_key]=withheld
+    builtin printf '_lmx_old_functions[%q]=%q\n' "$_lmx_key" "${_lmx_now[$_lmx_key]}"
+  done
+}
+
 # Appends to _lmx_script the command that defines "KIND NAME" ($1) as $2, or removes it if $2 is empty.
 _lmx_redo() {
   local _lmx_kind=${1%% *} _lmx_name=${1#* } _lmx_line _lmx_value=${2%$'\n'}
@@ -92,7 +131,23 @@ _lmx_redo() {
     shopt,) _lmx_line="builtin shopt -u $_lmx_name" ;;
     shopt,*) _lmx_line="builtin shopt -s $_lmx_name" ;;
   esac
-  _lmx_script[$_lmx_kind]+=$_lmx_line$'\n'
+  _lmx_script[${3-$_lmx_kind}]+=$_lmx_line$'\n'
+  _lmx_script[names]+=$1$'\n'
+}
+
+# Takes the changes of prompt hooks out of the caller's _lmx_now. The new shell's hooks make them again, so a
+# variable that the user has changed since is set after those have run.
+_lmx_undo_hook_changes() {
+  local _lmx_key _lmx_value
+  for _lmx_key in "${!_lmx_hooked[@]}"; do
+    _lmx_value=${_lmx_now[$_lmx_key]}
+    if [[ $_lmx_value != "${_lmx_hooked[$_lmx_key]}" ]]; then
+      [[ $_lmx_key == variable* ]] || continue
+      _lmx_has_password "$_lmx_value" || _lmx_redo "$_lmx_key" "${_lmx_value/#declare/declare -g}" overrides
+    fi
+    _lmx_now[$_lmx_key]=${_lmx_unhooked[$_lmx_key]}
+    [[ ${_lmx_now[$_lmx_key]} != withheld ]] || _lmx_now[$_lmx_key]=${_lmx_old_settings[$_lmx_key]}
+  done
 }
 
 # Fills the caller's _lmx_script with what has changed in the settings or functions ($1).
@@ -100,9 +155,10 @@ _lmx_compare() {
   local -A _lmx_now=()
   local -n _lmx_old=_lmx_old_$1
   local _lmx_key
-  _lmx_survey "$1"
+  _lmx_survey "$@"
+  [[ $1 == functions ]] || _lmx_undo_hook_changes
   for _lmx_key in "${!_lmx_old[@]}"; do
-    [[ ${_lmx_now[$_lmx_key]+present} ]] || _lmx_redo "$_lmx_key" ''
+    [[ ${_lmx_now[$_lmx_key]+present} || ! ${_lmx_old[$_lmx_key]} ]] || _lmx_redo "$_lmx_key" ''
   done
   for _lmx_key in "${!_lmx_now[@]}"; do
     builtin test "${_lmx_now[$_lmx_key]}" = "${_lmx_old[$_lmx_key]}" ||
@@ -110,10 +166,11 @@ _lmx_compare() {
   done
 }
 
+# Prints the names of the changed functions, a separator, and the script that changes them.
 _lmx_print_functions() {
   local -A _lmx_script=()
   _lmx_compare functions
-  builtin printf %s "${_lmx_script[function]}"
+  builtin printf '\n%s\035%s' "${_lmx_script[names]}" "${_lmx_script[function]}"
 }
 
 # Completions define hundreds of functions. Comparing them all at once is five times faster than one by one.
@@ -123,13 +180,42 @@ _lmx_functions_are_same() (
   builtin test "$(builtin declare -f)" = "${_lmx_saved[all_functions]}"
 )
 
+# Prints the functions that the user has changed, a separator, and the list of settings.
+_lmx_print_before_hooks() {
+  local -A _lmx_script=()
+  _lmx_saved[set]=$SHELLOPTS _lmx_saved[shopt]=$BASHOPTS
+  builtin set +aeuvxET -f
+  builtin shopt -u nocasematch
+  if _lmx_functions_are_same; then
+    builtin printf same
+  else
+    (_lmx_compare functions && builtin printf '\n%s' "${_lmx_script[names]}")
+  fi
+  builtin printf '\035'
+  _lmx_list_settings
+}
+
+# $1 is what _lmx_print_before_hooks printed. Leaves the current list of settings in the caller's _lmx_settings.
+_lmx_exclude_hook_changes() {
+  local _lmx_changed=${1%%$'\035'*}
+  local _lmx_earlier=${1:${#_lmx_changed}+1}
+  _lmx_settings=$(builtin set +aeuvxET -f; builtin shopt -u nocasematch; _lmx_list_settings) || return
+  builtin test "$_lmx_earlier" = "$_lmx_settings" ||
+    builtin eval "$(_lmx_print_hook_changes "$_lmx_earlier" "$_lmx_settings")"
+  if [[ $_lmx_changed == same ]]; then
+    ! _lmx_functions_are_same || return 0
+    _lmx_changed=${_lmx_saved[function_names]-}
+  fi
+  builtin eval "$(_lmx_print_hook_functions "$_lmx_changed")"
+}
+
 _lmx_print_script() {
   local -A _lmx_script=()
-  _lmx_compare settings
+  _lmx_compare settings "$2"
   # The rc files' `set -e` would end the loading shell, and their `set -a` would export everything.
   # Functions are printed with their aliases expanded, and may need extglob to be read.
   builtin printf '%s\n' '_lmx_flags=${-//[^ae]}; builtin set +ae' \
-    "builtin cd -- ${PWD@Q}" "_lmx_loaded_status=$1" \
+    "builtin cd -- ${PWD@Q}" "_lmx_loaded_status=$1" "_lmx_overrides=(${_lmx_script[overrides]@Q})" \
     '_lmx_shopt=$(builtin shopt -p extglob expand_aliases)' \
     'builtin shopt -s extglob; builtin shopt -u expand_aliases' \
     "${_lmx_script[variable]}${_lmx_saved[functions]}" "${_lmx_script[alias]}" \
@@ -137,16 +223,26 @@ _lmx_print_script() {
     "{ ${_lmx_script[shopt]}${_lmx_script[set]} builtin :; }"
 }
 
-# $1 is the last exit code. snapshots.ts reads the files.
+# $1 is the last exit code, and $2 is what _lmx_print_before_hooks printed, if the user has prompt hooks.
+# snapshots.ts reads the files.
 _lmx_save() {
+  local _lmx_settings=''
+  _lmx_saved[set]=$SHELLOPTS _lmx_saved[shopt]=$BASHOPTS
+  [[ ! $2 ]] || _lmx_exclude_hook_changes "$2" || return
+  if [[ ${_lmx_overrides[0]-} ]]; then
+    builtin eval "${_lmx_overrides[0]}"
+    _lmx_overrides=() _lmx_settings=''
+  fi
   if ! _lmx_functions_are_same; then
     _lmx_saved[next]=$(_lmx_print_functions) || return
-    _lmx_saved[functions]=${_lmx_saved[next]} _lmx_saved[all_functions]=$(builtin declare -f)
+    _lmx_saved[function_names]=${_lmx_saved[next]%%$'\035'*}
+    _lmx_saved[functions]=${_lmx_saved[next]:${#_lmx_saved[function_names]}+1}
+    _lmx_saved[all_functions]=$(builtin declare -f)
   fi
-  _lmx_saved[set]=$SHELLOPTS _lmx_saved[shopt]=$BASHOPTS
-  _lmx_saved[next]=$(_lmx_print_script "$1") || return
+  _lmx_saved[next]=$(_lmx_print_script "$1" "$_lmx_settings") || return
   builtin test "${_lmx_saved[next]}" != "${_lmx_saved[script]}" || return 0
-  local _lmx_serial=$((_lmx_saved[serial] + 1))
+  # A subshell cannot remember the serial.
+  local _lmx_serial=$((${_lmx_in_subshell:-0} ? _lmx_prompts : _lmx_saved[serial] + 1))
   builtin printf '%s\0' "$_lmx_serial" bash "${PWD-}" "${_lmx_saved[next]}" "$_lmx_serial" \
     >|"$_lmx_dir/saved.$((_lmx_serial % 2))" || return
   _lmx_saved[serial]=$_lmx_serial _lmx_saved[script]=${_lmx_saved[next]}

@@ -1,23 +1,70 @@
-# Read by a bash that leasemux launches, in place of ~/.bashrc.
-_lmx_dir=$LEASEMUX_SHELL_STATE
-unset LEASEMUX_SHELL_STATE
-for _lmx_file in ~/.bashrc ~/.bash_profile ~/.profile ''; do
+# Read by a bash that leasemux launches, in place of its startup files.
+_lmx_start=("${BASH_SOURCE[0]%/*}" "$LEASEMUX_SHELL_STATE" "${LEASEMUX_LOGIN-}")
+
+if shopt -q login_shell; then
+  # Undo what login.bash needed. Leaving POSIX mode does not reset inherit_errexit.
+  set +o posix
+  shopt -u inherit_errexit 2>/dev/null
+  if [ -n "${LEASEMUX_ENV+set}" ]; then ENV=$LEASEMUX_ENV; else unset ENV; fi
+  [ -z "${LEASEMUX_HISTFILE-}" ] || export -n HISTFILE
+elif [ -n "${LEASEMUX_LOGIN-}" ]; then
+  logout() { exit "$@"; }
+fi
+unset LEASEMUX_SHELL_STATE LEASEMUX_LOGIN LEASEMUX_ENV LEASEMUX_HISTFILE
+
+# Passes our hooks on to a shell that an rc file starts with exec. A function named exec would undo the
+# redirection of `exec 3>file`, so it is defined just before the command that needs it.
+_lmx_before_command() {
+  local pattern='^([[:alnum:]_]+=[^ ]* )*exec [^0-9<>&{]'
+  [[ $BASH_COMMAND == *'exec '* && $BASH_COMMAND =~ $pattern ]] || return 0
+  function exec {
+    unset -f exec
+    . "${_lmx_start[0]}/exec.sh"
+    _lmx_exec "${_lmx_start[0]}" "${_lmx_start[1]}" "$@"
+  }
+}
+# Plugins can see a DEBUG trap, so it is set only if it may be needed.
+if command grep -Eqs '^([^#]*[^#[:alnum:]_-])?exec +[^0-9<>&{].*(sh|SHELL)' \
+  ~/.bashrc ~/.bash_profile ~/.bash_login ~/.profile ~/.bashrc.d/* </dev/null; then
+  set -T
+  trap '_lmx_before_command "$_"' DEBUG
+  _lmx_start[3]=traced
+fi
+
+if [ -n "${_lmx_start[2]}" ]; then
+  [ ! -r /etc/profile ] || . /etc/profile
+  _lmx_files=(~/.bash_profile ~/.bash_login ~/.profile)
+else
+  _lmx_files=(~/.bashrc ~/.bash_profile ~/.profile)
+fi
+for _lmx_file in "${_lmx_files[@]}" ''; do
   [ ! -r "$_lmx_file" ] || break
 done
 [ -z "$_lmx_file" ] || . "$_lmx_file"
-unset _lmx_file
+unset _lmx_file _lmx_files
+
+if [ -n "${_lmx_start[3]-}" ]; then
+  [[ $(trap -p DEBUG) != "trap -- '_lmx_before_command "* ]] || trap - DEBUG
+  set +T
+fi
+
 [ -z "${LEASEMUX_PROMPT-}" ] || PS1=$LEASEMUX_PROMPT
-. "${BASH_SOURCE[0]%/*}/hooks.bash" "$_lmx_dir"
+. "${_lmx_start[0]}/hooks.bash" "${_lmx_start[1]}"
+
+if [ -n "${_lmx_start[2]}" ] && ! shopt -q login_shell && [[ $(trap -p EXIT) == *_lmx_exit* ]]; then
+  trap '_lmx_exit; [ ! -r ~/.bash_logout ] || . ~/.bash_logout' EXIT
+fi
 
 _lmx_return() { return "$1"; }
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
-  if [ -f "$_lmx_dir/unsaved.bash" ]; then
+  if [ -f "$_lmx_dir/unsaved.bash" ] && [ -z "$_lmx_obstacle" ]; then
     # The user's aliases must not be expanded in our functions.
     _lmx_shopts=$BASHOPTS
     shopt -u expand_aliases
-    . "${BASH_SOURCE[0]%/*}/saving.bash" "$_lmx_shopts" || :
+    . "${_lmx_start[0]}/saving.bash" "$_lmx_shopts" || :
     [[ $_lmx_shopts != *expand_aliases* ]] || shopt -s expand_aliases
     unset _lmx_shopts
+    _lmx_attach
   fi
   if [ -s "$_lmx_dir/handed.bash" ]; then
     # Sourced at the top level, because in a function its variables would be local.

@@ -11,8 +11,10 @@ export interface ShellState {
   /** How many prompts it has shown. */
   prompts: number;
   utf8: boolean;
-  /** `off` or `failed` if it did not save its variables and functions at this prompt. */
+  /** `off`, `failed` or `unsupported` if it did not save its variables and functions at this prompt. */
   saving?: string;
+  /** Set by bash 3.2, which cannot report the text at its prompt. `continued` means an unfinished command. */
+  draft?: string;
   changedAt: number;
 }
 
@@ -45,8 +47,19 @@ export function readShellFile(path: string, maxBytes = 128): { text: string; cha
   }
 }
 
-export function shellState({ folders, record }: ShellTerminal, pid: number): ShellState | null {
-  const file = readShellFile(`${folders.shell}/state.${record?.profile ? pidInOwnNamespace(pid) : pid}`);
+function readStateFile({ folders, record }: ShellTerminal, pid: number) {
+  return readShellFile(`${folders.shell}/state.${record?.profile ? pidInOwnNamespace(pid) : pid}`);
+}
+
+/** What prevents our hooks from working in this shell, if it has tried to load them. */
+export function hookObstacle(terminal: ShellTerminal, pid: number): 'ble.sh' | 'read-only' | null {
+  const [, hooksId, obstacle] =
+    /^lost \d+ \d+ (\S+) \d\n(ble\.sh|read-only)\n/.exec(readStateFile(terminal, pid)?.text ?? '') ?? [];
+  return obstacle && variableOf(pid, '_LMX_HOOKS') !== hooksId ? (obstacle as 'ble.sh' | 'read-only') : null;
+}
+
+export function shellState(terminal: ShellTerminal, pid: number): ShellState | null {
+  const file = readStateFile(terminal, pid);
   if (!file) return null;
   const { text, changedAt } = file;
   // The file was read between its truncation and its rewrite.
@@ -61,6 +74,7 @@ export function shellState({ folders, record }: ShellTerminal, pid: number): She
     prompts: Number(prompts),
     utf8: accentLength === '1',
     saving: text.split('\n')[1],
+    draft: text.split('\n')[2] || undefined,
     changedAt,
   };
 }
