@@ -30,6 +30,8 @@ export interface WindowPlan {
 export interface Script {
   /** A shell command line. */
   line: string;
+  /** What messages show instead of the line. */
+  label?: string;
   shell: string;
   cwd: string;
   env: Readonly<Record<string, string>>;

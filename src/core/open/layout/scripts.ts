@@ -63,7 +63,7 @@ export async function runScript(
       ? `was stopped, or timed out after ${formatDuration(limits.startScriptMs)}`
       : `exited with status ${status}`;
   const lastLines = output.trim().split('\n').slice(-10).join('\n');
-  const problem = `\`${script.line}\` ${reason}${lastLines ? `:\n${lastLines}` : '.'}`;
+  const problem = `\`${script.label ?? script.line}\` ${reason}${lastLines ? `:\n${lastLines}` : '.'}`;
   if (!script.required) return [problem];
   throw new LeasemuxError(
     'workspace_creation_failed',
