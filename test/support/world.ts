@@ -33,7 +33,8 @@ export class World {
   cleanups = [];
   env = {
     HOME: this.home,
-    PATH: `${this.root}/bin:${dirname(process.execPath)}:${process.env.PATH}`,
+    // Node's folder comes last, because it may also have a tmux other than the one under test.
+    PATH: `${this.root}/bin:${process.env.PATH}:${dirname(process.execPath)}`,
     SHELL: findProgram('bash', process.env),
     TERM: 'xterm-256color',
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',

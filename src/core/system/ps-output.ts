@@ -35,7 +35,7 @@ export function parsePs(output: string): PsRow[] {
   );
 }
 
-const shellOptionWithText = /^--(init-command|rcfile)$/;
+const shellOptionWithText = /(fish (-C|--init-command)|bash --rcfile)$/;
 /** Only the program and its script are needed exactly. */
 const PATHS_CHECKED = 4;
 const MAX_WORDS_IN_PATH = 8;
@@ -48,7 +48,7 @@ export function splitCommandLine(line: string, isFile: (path: string) => boolean
   const words = line.split(' ').filter(Boolean);
   const argv: string[] = [];
   const wordsInNextArgument = () => {
-    if (shellOptionWithText.test(argv.at(-1) ?? '')) {
+    if (shellOptionWithText.test(`${argv[0]} ${argv.at(-1)}`)) {
       const nextOption = words.findIndex((word, index) => index > 0 && /^-\w$|^--\w/.test(word));
       return nextOption === -1 ? words.length : nextOption;
     }

@@ -4,7 +4,15 @@ import { beforeEach } from 'vitest';
 import { isMacos } from './platform.js';
 
 /** For each reason, the start of each test's name. */
-const linuxOnly = {};
+const linuxOnly = {
+  'detecting a wait for input': ['a question or a REPL waits for input'],
+  'the test reads /proc': [
+    "the death of the holder's process frees the lease",
+    'any folder name opens',
+    'a secret reaches the shell, and nothing else',
+  ],
+  'the test runs setsid': ['a daemon ends when its headless', 'a kill that closes its own terminal'],
+};
 
 beforeEach(({ task, skip }) => {
   if (!isMacos) return;
