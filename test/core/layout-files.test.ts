@@ -59,7 +59,7 @@ test('enter and sleeps hold for the commands after them', async ({ world }) => {
 });
 
 test.for([
-  ['.tmuxinator.yml', 'name: a\nroot: <%= ENV["A"] %>', /:2: .*embedded Ruby/],
+  ['.tmuxinator.yml', 'name: a\nroot: <%= Dir.pwd %>', /:2: .*embedded Ruby/],
   ['.tmuxinator.yml', 'windows:\n  - vim', /:2: windows.0 must be `name: command`/],
   ['.tmuxp.yaml', 'windows:\n  - window_index: 1\n  - window_index: 1', /:3: .*repeats 1/],
   ['.tmuxp.yaml', 'windows:\n  - panes: [{ name: a }, { name: a }]', /name repeats a/],

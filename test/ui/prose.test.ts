@@ -42,7 +42,7 @@ const places = viewNames.flatMap((view) =>
 const dialogShows = ({ state }) =>
   state.mode.kind === 'answer'
     ? { kind: 'dialog-read', subject: state.mode.subject, screen: 'Proceed?' }
-    : { kind: 'directories', directories: [] };
+    : { kind: 'directories', directories: [], projects: [] };
 dialogShows.gap = 0;
 
 /** Whatever is not known to be harmless counts, so a new kind of effect does too. */

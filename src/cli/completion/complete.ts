@@ -6,15 +6,11 @@ import bash from './lmx.bash?raw';
 import fish from './lmx.fish?raw';
 import zsh from './lmx.zsh?raw';
 import { type Position, positionAfter } from './position.js';
-import { type Candidate, type Paths, valueSources } from './values.js';
+import { type Candidate, type Values, valueSources } from './values.js';
 
 export const scripts = { bash, zsh, fish };
 
-async function valuesFor(
-  placeholder: string,
-  { values }: Position,
-  word: string,
-): Promise<Candidate[] | Paths> {
+async function valuesFor(placeholder: string, { values }: Position, word: string): Promise<Values> {
   // Completion should not wait for the network, so a host is contacted only if --host already names it.
   const host = placeholder === 'host' ? undefined : values.get('--host');
   const authority = createAuthority({ socket: values.get('--socket'), host });
@@ -25,7 +21,7 @@ async function valuesFor(
   }
 }
 
-async function candidatesAt(at: Position, word: string): Promise<Candidate[] | Paths> {
+async function candidatesAt(at: Position, word: string): Promise<Values> {
   const { command, options, pending, given } = at;
   if (!pending && options.length > 0 && word.startsWith('-'))
     return [...options.map(({ long = '', description }): Candidate => [long, description]), ['--help']];
@@ -49,7 +45,11 @@ export async function complete(program: Command, words: readonly string[]): Prom
   const candidates = await candidatesAt(positionAfter(program, words.slice(0, -1)), word);
   if (typeof candidates === 'string') return `/${candidates}`;
   return candidates
-    .filter(([candidate]) => candidate.startsWith(word) && printable(candidate) === candidate)
-    .map(([candidate, about = '']) => `${candidate}\t${printable(about)}`)
+    .flatMap((one) => {
+      if (typeof one === 'string') return `/${one}`;
+      const [candidate, about = ''] = one;
+      const isOffered = candidate.startsWith(word) && printable(candidate) === candidate;
+      return isOffered ? `${candidate}\t${printable(about)}` : [];
+    })
     .join('\n');
 }

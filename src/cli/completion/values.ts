@@ -1,16 +1,20 @@
+import { basename } from 'node:path';
 import { actionNames } from '../../core/config/key-table.js';
 import { preferenceNames } from '../../core/config/preferences.js';
 import { stateLabel, workspaceLabel } from '../../core/format/labels.js';
 import type { Authority } from '../../core/operations/authority.js';
 import { isWithin } from '../../core/system/files.js';
 import { statuses, type Terminal } from '../../core/types.js';
+import { isProjectWorkspace } from '../../core/workspaces/identity.js';
 
 export type Candidate = readonly [word: string, about?: string];
 
 /** Paths are completed by the shell itself. */
 export type Paths = 'files' | 'directories';
 
-type Source = (authority: Authority, word: string) => Candidate[] | Paths | Promise<Candidate[]>;
+export type Values = (Candidate | Paths)[] | Paths;
+
+type Source = (authority: Authority, word: string) => Values | Promise<Values>;
 
 const fixed = (words: readonly string[]) => () => words.map((word): Candidate => [word]);
 
@@ -27,9 +31,13 @@ const targets: Source = async (authority, word) => {
       ...workspace.terminals.map((one) => described(one.address, one)),
     ]);
   }
-  const [here] = workspaces
+  const nearestFirst = workspaces
     .filter(({ root }) => root && isWithin(root, process.cwd()))
     .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
+  const inRoot = nearestFirst.filter(({ root }) => root === nearestFirst[0]?.root);
+  const here =
+    inRoot.find(({ terminals }) => terminals.some(({ paneId }) => paneId === process.env.TMUX_PANE)) ??
+    inRoot.find((workspace) => inRoot.length === 1 || !isProjectWorkspace(workspace));
   return (here?.terminals ?? []).map((one) => described(one.address.slice(one.address.indexOf(':')), one));
 };
 
@@ -37,6 +45,20 @@ const approvals: Source = async (authority) => {
   const { approvals: open, answered } = await authority.call('approvals', {});
   return [...open, ...answered].map(({ id, command }) => [id, command]);
 };
+
+const projectsAnd =
+  (paths: Paths): Source =>
+  async (authority) => {
+    // Paths are completed even if the projects cannot be listed, as on a host with an older leasemux.
+    const { projects } = await authority.call('projects', {}).catch(() => ({ projects: [] }));
+    const tools = new Map(
+      projects.flatMap(({ name, tool }) => [
+        [name, tool],
+        [basename(name), tool],
+      ]),
+    );
+    return tools.size > 0 ? [...tools, paths] : paths;
+  };
 
 /** The candidates for an argument or a flag's value, keyed by its placeholder in the usage. */
 export const valueSources: Record<string, Source | undefined> = {
@@ -51,6 +73,12 @@ export const valueSources: Record<string, Source | undefined> = {
     fixed(word.startsWith('keys.') ? actionNames.map((name) => `keys.${name}`) : preferenceNames)(),
   statuses: fixed(statuses),
   signal: fixed(['INT', 'TERM', 'HUP', 'QUIT', 'KILL', 'STOP', 'CONT', 'USR1', 'USR2']),
+  project: projectsAnd('directories'),
+  layout: projectsAnd('files'),
+  workspace: async (authority) =>
+    (await authority.call('ls', {})).workspaces.flatMap(({ name, root }): Candidate[] =>
+      root ? [[name, root]] : [],
+    ),
   dir: () => 'directories',
   file: () => 'files',
   path: () => 'files',

@@ -1,7 +1,19 @@
-import type { Context } from '../context.js';
+import {
+  isSameFile,
+  type NamedProject,
+  namedProjects,
+  projectsNamed,
+} from '../config/layout/named-projects.js';
+import type { Call, Context } from '../context.js';
+import { isFailure } from '../errors.js';
+import { shellWord } from '../format/text.js';
 import { workspaceRecords } from '../store/workspace-records.js';
 import { execute } from '../system/execute.js';
 import { findProgram, isDirectory } from '../system/files.js';
+import { projectKey } from '../workspaces/identity.js';
+import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { rootFor } from '../workspaces/root.js';
+import { declaredRoot, namedLayoutFile } from './layout/declared.js';
 
 /** Directories that the user may want to open: recent workspace roots, and zoxide's list if it is installed. */
 export async function suggestDirectories({
@@ -15,4 +27,34 @@ export async function suggestDirectories({
     recent: recent.filter(isDirectory),
     frequent: listing.split('\n').filter((line) => line.startsWith('/')),
   };
+}
+
+/** Undefined if the project declares no root, or cannot be read. Opening it reports why. */
+async function rootOfProject(call: Call, { path, tool }: NamedProject): Promise<string | undefined> {
+  try {
+    const dir = declaredRoot(call, await namedLayoutFile(call, path, tool));
+    return dir && rootFor(call, { dir });
+  } catch (error) {
+    if (isFailure(error)) return undefined;
+    throw error;
+  }
+}
+
+/** A note for each project that starts in the workspace's root, and is not open. */
+export async function suggestProjects(call: Call, { root, terminals }: WorkspaceHandle): Promise<string[]> {
+  const projects = namedProjects(call);
+  const openKeys = workspaceRecords(call.store).flatMap(({ key, closed }) => (closed ? [] : key));
+  const isOpen = (project: NamedProject) =>
+    openKeys.includes(projectKey(root ?? '', project)) ||
+    terminals.some(({ record }) => record?.layoutFile && isSameFile(record.layoutFile, project.path));
+  const notes: string[] = [];
+  for (const project of projects) {
+    if ((await rootOfProject(call, project)) !== root || isOpen(project)) continue;
+    const { tool, name, path } = project;
+    const layout = projectsNamed(projects, name).length === 1 ? name : path;
+    notes.push(
+      `Your ${tool} project ${name} also starts here. To open it, run: lmx open --layout ${shellWord(layout)}`,
+    );
+  }
+  return notes;
 }

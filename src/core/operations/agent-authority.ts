@@ -5,12 +5,14 @@ import { isFailure, LeasemuxError } from '../errors.js';
 import { ceilingOf } from '../profiles/ceiling.js';
 import { confines } from '../profiles/profile.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
+import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
 import { randomHex } from '../system/digest.js';
 import { foregroundOf } from '../system/processes.js';
 import { processTree, terminate } from '../system/terminate.js';
 import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
 import { actorNamedAfter } from '../workspaces/actor-name.js';
+import { defaultKey } from '../workspaces/identity.js';
 import { rootFor } from '../workspaces/root.js';
 import { agentTerminalName } from '../workspaces/scope.js';
 import { callingPane, checkAgentName } from './actor.js';
@@ -48,6 +50,19 @@ async function chooseActorName(context: Context, given: string | undefined): Pro
   return pane ? actorNamedAfter(pane) : `agent-${randomHex(6)}`;
 }
 
+/** Of the workspaces in `root`, an agent gets the one that it runs in, or else the one that `lmx open` would. */
+async function workspaceKeyFor(context: Context, root: string): Promise<string | undefined> {
+  let records: WorkspaceRecord[];
+  try {
+    records = workspaceRecords(context.store).filter((record) => record.root === root);
+  } catch {
+    // The server must still start. Each call then reports what is wrong with the store.
+    return undefined;
+  }
+  const pane = records.length > 1 ? await hostingPane(context) : undefined;
+  return records.find(({ key }) => key === pane?.workspaceKey)?.key ?? defaultKey(root, records);
+}
+
 async function closeHeadless(context: Context): Promise<void> {
   const running = [...headlessProcesses(context)];
   const tree = processTree(running.map(([, { pty }]) => pty.pid));
@@ -70,7 +85,12 @@ export async function createAgentAuthority(
     );
   const unscoped = createContext(options);
   const root = rootFor(unscoped);
-  const scope = { root, reach: options.scope, profile: options.profile };
+  const scope = {
+    root,
+    key: await workspaceKeyFor(unscoped, root),
+    reach: options.scope,
+    profile: options.profile,
+  };
   const context: Context = { ...unscoped, cwd: root, scope, backend: options.backend };
   const actor = await chooseActorName(context, options.actor);
   const authority = authorityFromContext(context, () => Promise.resolve(actor));

@@ -30,9 +30,13 @@ function byRepository(workspaces: Workspace[]): Workspace[] {
   const mainOf = ({ root, git }: Workspace) =>
     git && git.repository !== root && roots.has(git.repository) ? git.repository : undefined;
   const linked = workspaces.filter(mainOf);
-  return workspaces
-    .filter((workspace) => !mainOf(workspace))
-    .flatMap((main) => [main, ...linked.filter((workspace) => mainOf(workspace) === main.root)]);
+  const mains = workspaces.filter((workspace) => !mainOf(workspace));
+  // Several workspaces can share a main checkout, and its worktrees are listed once.
+  const lastIn = new Map(mains.map((main) => [main.root, main]));
+  return mains.flatMap((main) => [
+    main,
+    ...linked.filter((workspace) => mainOf(workspace) === main.root && lastIn.get(main.root) === main),
+  ]);
 }
 
 export async function describeWorkspaces(

@@ -9,9 +9,11 @@ import { TmuxTerminal } from '../terminals/backends/tmux.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { awaitStartupCommands } from '../terminals/input/readiness.js';
 import { type Intent, policyFor, type TerminalPolicy } from '../terminals/policy.js';
+import { enclosingSocket } from '../tmux/socket.js';
+import { isProjectWorkspace } from './identity.js';
 import { type WorkspaceHandle, type Inventory, loadInventory } from './inventory.js';
 import { findProject, realDirectory } from './root.js';
-import { agentTerminalName, requireInScope } from './scope.js';
+import { agentTerminalName, keyInScope, requireInScope } from './scope.js';
 import { parseTarget } from './target.js';
 
 export interface TargetRef {
@@ -37,7 +39,29 @@ const LAUNCH_HINT = 'Launch it first, or list your terminals.';
 const addresses = ({ terminals }: WorkspaceHandle) => terminals.map(({ address }) => address);
 const shortList = (names: string[]) => names.slice(0, 8).join(', ') + (names.length > 8 ? ', …' : '');
 
-function currentWorkspace({ cwd, paths, scope }: Context, workspaces: WorkspaceHandle[]): WorkspaceHandle {
+/** The workspace of the pane in which this process runs. */
+export function callersWorkspace(
+  { env, tmux }: Context,
+  workspaces: WorkspaceHandle[],
+): WorkspaceHandle | undefined {
+  if (enclosingSocket(env) !== tmux.socket.path) return undefined;
+  return workspaces.find(({ terminals }) => terminals.some(({ paneId }) => paneId === env.TMUX_PANE));
+}
+
+/** Of the workspaces in one root: the caller's, or else the root's own. Between projects we do not guess. */
+function chooseInRoot(context: Context, candidates: WorkspaceHandle[]): WorkspaceHandle | undefined {
+  if (candidates.length <= 1) return candidates[0];
+  const chosen = callersWorkspace(context, candidates) ?? candidates.find((one) => !isProjectWorkspace(one));
+  if (chosen) return chosen;
+  throw new LeasemuxError(
+    'ambiguous_target',
+    `This directory has ${candidates.length} workspaces.`,
+    `Name one in the target: ${shortList(candidates.map(({ name }) => name))}`,
+  );
+}
+
+function currentWorkspace(context: Context, workspaces: WorkspaceHandle[]): WorkspaceHandle {
+  const { cwd, paths, scope } = context;
   const directory = realDirectory('.', { cwd, home: paths.home });
   const project = findProject(directory, paths.home);
   // A subdirectory of the project counts, since it may be open with --exact. A workspace above the project
@@ -45,9 +69,13 @@ function currentWorkspace({ cwd, paths, scope }: Context, workspaces: WorkspaceH
   const coversDirectory = (root: string) =>
     isWithin(root, directory) &&
     (project ? isWithin(project, root) : root === directory || !isWithin(root, paths.home));
-  const [nearest] = workspaces
-    .filter(({ root }) => root !== null && (scope ? root === scope.root : coversDirectory(root)))
+  const nearestFirst = workspaces
+    .filter(({ key, root }) => root !== null && (scope ? key === keyInScope(scope) : coversDirectory(root)))
     .sort((a, b) => (b.root?.length ?? 0) - (a.root?.length ?? 0));
+  const nearest = chooseInRoot(
+    context,
+    nearestFirst.filter(({ root }) => root === nearestFirst[0]?.root),
+  );
   if (nearest) return nearest;
   throw new LeasemuxError(
     'not_found',
@@ -83,12 +111,13 @@ export function findWorkspace(
   );
 }
 
-export function requireRunning({ running, name, root }: WorkspaceHandle): void {
+export function requireRunning({ running, name, key, root }: WorkspaceHandle): void {
   if (running) return;
+  const which = isProjectWorkspace({ key, root }) ? `--workspace ${shellWord(name)}` : shellWord(root ?? '');
   throw new LeasemuxError(
     'not_found',
     `${name} has stopped.`,
-    `Reopen it, or use lmx restore to reopen all stopped workspaces. Run: lmx open ${shellWord(root ?? '')}`,
+    `Reopen it, or use lmx restore to reopen all stopped workspaces. Run: lmx open ${which}`,
   );
 }
 

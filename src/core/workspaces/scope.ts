@@ -1,8 +1,8 @@
-import type { Call } from '../context.js';
+import type { Call, Scope } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { hashHex } from '../system/digest.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { safeName } from './identity.js';
+import { safeName, workspaceKey } from './identity.js';
 import type { WorkspaceHandle } from './inventory.js';
 
 /** The name of an agent's own terminal. It includes the actor, so that two agents never share one. */
@@ -16,6 +16,8 @@ export function agentTerminalName(actor: string, terminal: string, session: stri
   return [...safeParts, ...suffix].join('.');
 }
 
+export const keyInScope = ({ key, root }: Scope) => key ?? workspaceKey(root);
+
 export function isInScope(
   { scope, actor }: Call,
   workspace: WorkspaceHandle,
@@ -24,7 +26,7 @@ export function isInScope(
   if (!scope) return true;
   const wasHandedOver = [grant?.holder, grant?.successor, grant?.displaced].includes(actor);
   if (wasHandedOver) return true;
-  if (workspace.root !== scope.root) return false;
+  if (workspace.key !== keyInScope(scope)) return false;
   return (
     scope.reach === 'workspace' ||
     record?.shared === true ||

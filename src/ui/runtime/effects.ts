@@ -139,11 +139,12 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
       return runtime.dispatch({ kind: 'noticed', notice });
     }
     case 'list-directories': {
-      const { recent, frequent } = await runtime
-        .feedOf(undefined)
-        .authority.call('directories', {})
-        .catch(() => ({ recent: [], frequent: [] }));
-      return runtime.dispatch({ kind: 'directories', directories: [...recent, ...frequent] });
+      const { authority } = runtime.feedOf(undefined);
+      const [{ recent, frequent }, { projects }] = await Promise.all([
+        authority.call('directories', {}).catch(() => ({ recent: [], frequent: [] })),
+        authority.call('projects', {}).catch(() => ({ projects: [] })),
+      ]);
+      return runtime.dispatch({ kind: 'directories', directories: [...recent, ...frequent], projects });
     }
     case 'complete-path':
       return runtime.dispatch({ kind: 'completed', ...completePath(effect.text, runtime.state()) });

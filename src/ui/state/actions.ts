@@ -5,6 +5,7 @@ import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';
 import { targetOf, keyOf } from './listings.js';
+import { type Choice, inputToReopen } from './picker.js';
 import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
 import { copyPreview, following, previewHeight, scrollPreview } from './preview.js';
 import {
@@ -69,18 +70,17 @@ const fold = (isFolded: boolean) =>
     return step(isFolded ? focusOn({ ...state, folded }, key) : { ...state, folded });
   });
 
-export function openDirectory(state: State, dir: string, exact?: boolean, host?: string): Step {
-  return callAndWait(state, `Opening ${dir}`, {
-    request: { name: 'open', input: { dir, exact }, host },
-    subject: dir,
-  });
+export function openChoice(state: State, { input, label, host }: Omit<Choice, 'note'>): Step {
+  const subject = input.dir ?? label;
+  return callAndWait(state, `Opening ${subject}`, { request: { name: 'open', input, host }, subject });
 }
 
 const enter: Action = (state) => {
   const subject = selected(state);
-  if (!subject) return openDirectory(state, state.cwd);
-  const { running, root, host } = subject.workspace;
-  if (!running && root) return openDirectory(state, root, true, host);
+  if (!subject) return openChoice(state, { input: { dir: state.cwd }, label: state.cwd });
+  const { running, root, host, name } = subject.workspace;
+  if (!running && root)
+    return openChoice(state, { input: inputToReopen(subject.workspace), label: name, host });
   return step(state, { kind: 'attach', input: targetOf(subject), host });
 };
 

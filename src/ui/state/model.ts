@@ -1,3 +1,4 @@
+import type { NamedProject } from '../../core/config/layout/named-projects.js';
 import { viewKeys } from '../../core/config/key-table.js';
 import { defaultKeymap, type Keymap } from '../../core/config/keymap.js';
 import type { Input, OperationName } from '../../core/operations/table.js';
@@ -99,6 +100,7 @@ export interface State {
   /** Set while the preview is scrolled back. `text` is a frozen capture, null until it arrives. */
   history: { key: string; text: string | null; back: number } | null;
   directories: string[];
+  projects: NamedProject[];
   /** The number of uncommitted changes, by workspace row key. */
   changes: ReadonlyMap<string, number | null>;
   /** Why the listing is stale. */
@@ -156,7 +158,7 @@ export type Message =
     }
   | ({ kind: 'outage'; host?: string } & HostError)
   | { kind: 'previewed'; key: string; text: string }
-  | { kind: 'directories'; directories: string[] }
+  | { kind: 'directories'; directories: string[]; projects: NamedProject[] }
   | { kind: 'counted'; key: string; changes: number | null }
   | { kind: 'completed'; text: string; candidates: string[] }
   | {
@@ -228,6 +230,7 @@ export function initialState(
     preview: null,
     history: null,
     directories: [],
+    projects: [],
     changes: new Map(),
     outage: null,
     view: 'terminals',

@@ -1,61 +1,79 @@
 import fuzzysort from 'fuzzysort';
+import type { Input } from '../../core/operations/table.js';
 import { abbreviateHome } from '../../core/system/environment.js';
+import type { Workspace } from '../../core/types.js';
+import { isProjectWorkspace } from '../../core/workspaces/identity.js';
 import type { State } from './model.js';
 
 export interface Choice {
-  dir: string;
+  input: Input<'open'>;
   label: string;
   note: string;
-  /** Open exactly this directory. Set for known workspace roots, even if a project file has appeared above it. */
-  exact: boolean;
   host?: string;
 }
 
 const looksLikePath = (text: string) => /^(\/|~(\/|$)|\.\.?(\/|$))/.test(text);
 
-/** The directories that the Open prompt offers for the query, best match first. */
-export function choicesFor({ workspaces, directories, hosts, cwd, home }: State, query: string): Choice[] {
-  const known = new Map<string, Choice>();
-  const offer = (dir: string, note: string, exact: boolean) => {
-    if (!known.has(dir)) known.set(dir, { dir, label: abbreviateHome(dir, home), note, exact });
-  };
-  const roots = (workspaces ?? []).flatMap(({ root, running, host }) =>
-    root && host === undefined ? [{ root, running }] : [],
-  );
-  offer(
-    cwd,
-    'here',
-    roots.some(({ root }) => root === cwd),
-  );
-  for (const { root, running } of roots) offer(root, running ? 'running' : 'stopped', true);
-  for (const dir of directories) offer(dir, '', false);
+/** `exact` keeps the root even if a project file has appeared above it. */
+export function inputToReopen(workspace: Workspace): Input<'open'> {
+  const { name, root } = workspace;
+  return isProjectWorkspace(workspace) ? { workspace: name } : { dir: root ?? undefined, exact: true };
+}
 
-  const remote = (workspaces ?? []).flatMap(({ root, running, host }): Choice[] =>
-    root && host !== undefined
-      ? [{ dir: root, label: `${host}:${root}`, note: running ? 'running' : 'stopped', exact: true, host }]
-      : [],
-  );
+function workspaceChoice(workspace: Workspace & { host?: string }, home: string): Choice {
+  const { name, root, running, host } = workspace;
+  const input = inputToReopen(workspace);
+  const place = host === undefined ? abbreviateHome(root ?? '', home) : `${host}:${root}`;
+  return {
+    input,
+    label: input.dir ? place : `${place} (${name})`,
+    note: running ? 'running' : 'stopped',
+    host,
+  };
+}
+
+/** Your current directory, then workspaces, named projects, and other directories. */
+function localChoices({ workspaces, projects, directories, cwd, home }: State): Choice[] {
+  const local = (workspaces ?? []).filter(({ root, host }) => root && host === undefined);
+  const directory = (dir: string, note: string, exact: boolean): Choice => ({
+    input: { dir, exact },
+    label: abbreviateHome(dir, home),
+    note,
+  });
+  const choices = [
+    directory(
+      cwd,
+      'here',
+      local.some(({ root }) => root === cwd),
+    ),
+    ...local.map((workspace) => workspaceChoice(workspace, home)),
+    ...projects.map(({ tool, name, path }) => ({ input: { layout: path }, label: name, note: tool })),
+    ...directories.map((dir) => directory(dir, '', false)),
+  ] satisfies Choice[];
+  const seen = new Set<string>();
+  return choices.filter(({ input }: Choice) => !input.dir || (!seen.has(input.dir) && seen.add(input.dir)));
+}
+
+/** What the Open prompt offers for the query, best match first. */
+export function choicesFor(state: State, query: string): Choice[] {
+  const { workspaces, hosts, home } = state;
+  const remote = (workspaces ?? [])
+    .filter(({ root, host }) => root && host !== undefined)
+    .map((workspace) => workspaceChoice(workspace, home));
   // HOST:PATH, as in scp. An empty path means the home directory on that host.
   const host = [...hosts.keys()].find((name) => query.startsWith(`${name}:`));
-  if (host !== undefined) {
-    const typedRemote = {
-      dir: query.slice(host.length + 1) || '~',
-      label: query,
-      note: 'path',
-      exact: false,
-      host,
-    };
-    return [typedRemote, ...remote.filter(({ label }) => label.startsWith(query) && label !== query)];
-  }
+  const dir = host === undefined ? query : query.slice(host.length + 1) || '~';
+  const typed: Choice = { input: { dir, exact: false }, label: query, note: 'path', host };
+  if (host !== undefined)
+    return [typed, ...remote.filter(({ label }) => label.startsWith(query) && label !== query)];
 
-  const all = [...known.values(), ...remote];
+  const all = [...localChoices(state), ...remote];
   if (query === '') return all;
-  const typed: Choice = { dir: query, label: query, note: 'path', exact: false };
   if (looksLikePath(query)) {
     return [
       typed,
-      ...all.filter(({ dir, label }) =>
-        [dir, label].some((path) => path.startsWith(query) && path !== query),
+      ...all.filter(({ input, label }) =>
+        [input.dir ?? '', label].some((path) => path.startsWith(query) && path !== query),
       ),
     ];
   }

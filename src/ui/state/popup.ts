@@ -4,6 +4,7 @@ import { errorOfHost } from './hosts.js';
 import type { Key } from './key.js';
 import { targetOf } from './listings.js';
 import { callAndWait, type Message, type State, type Step, step } from './model.js';
+import { inputToReopen } from './picker.js';
 import { selected, selectedHost } from './rows.js';
 
 export const openSwitcher = (state: State): State => ({
@@ -22,7 +23,7 @@ function switchToSelection(state: State): Step {
   const { running, root, host, name } = subject.workspace;
   if (!running && root) {
     return callAndWait(state, `Opening ${name}`, {
-      request: { name: 'open', input: { dir: root, exact: true }, host },
+      request: { name: 'open', input: inputToReopen(subject.workspace), host },
       subject: name,
     });
   }

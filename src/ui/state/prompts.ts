@@ -1,5 +1,5 @@
 // What a key does while a prompt, a question or the help is open.
-import { openDirectory } from './actions.js';
+import { openChoice } from './actions.js';
 import { pressInAnswer } from './answer.js';
 import { edit, textOf } from './editor.js';
 import type { Press } from './key.js';
@@ -69,7 +69,7 @@ const open: Handler<'open'> = (state, mode, key) => {
   const query = textOf(mode.editor);
   const choices = choicesFor(state, query);
   const chosen = choices[clamp(mode.choice, choices.length - 1)];
-  if (key.name === 'enter' && chosen) return openDirectory(state, chosen.dir, chosen.exact, chosen.host);
+  if (key.name === 'enter' && chosen) return openChoice(state, chosen);
   if (key.name === 'tab') return step(state, { kind: 'complete-path', text: chosen?.label ?? query });
   const delta = verticalSteps[key.name];
   if (delta)

@@ -88,7 +88,7 @@ function receive(state: State, message: Message): Step {
     case 'counted':
       return step({ ...state, changes: new Map(state.changes).set(message.key, message.changes) });
     case 'directories':
-      return step({ ...state, directories: message.directories });
+      return step({ ...state, directories: message.directories, projects: message.projects });
     case 'completed': {
       if (state.mode.kind !== 'open') return step(state);
       const notice =

@@ -11,10 +11,13 @@ export function Picker({
   ...area
 }: { state: State; query: string; choice: number } & Area) {
   // Long paths are truncated at the start, because the end is more informative.
-  const pathWidth = Math.max(8, inside(area).width - 13);
+  const pathWidth = Math.max(8, inside(area).width - 14);
   const columns: Column<Choice>[] = [
-    { title: 'Open a directory', cell: ({ label }) => [span(endOf(label, pathWidth))] },
-    { title: 'From', width: 10, cell: ({ note }) => [dim(note)] },
+    {
+      title: state.projects.length > 0 ? 'Open a directory or project' : 'Open a directory',
+      cell: ({ label }) => [span(endOf(label, pathWidth))],
+    },
+    { title: 'From', width: 11, cell: ({ note }) => [dim(note)] },
   ];
   return <Table {...area} columns={columns} items={choicesFor(state, query)} cursor={choice} empty="" />;
 }

@@ -8,6 +8,7 @@ interface VariableTag {
   /** The value if the variable is not set. Undefined if it must be set. */
   fallback?: string;
   line: number;
+  source: string;
 }
 
 export interface Template {
@@ -15,7 +16,11 @@ export interface Template {
   yaml: string;
   /** Replaces those words throughout the parsed YAML. */
   fill(parsed: unknown, env: Environment): unknown;
+  /** Puts the tags back instead, for text that may be stored or shown to an agent. */
+  restore(parsed: unknown): unknown;
 }
+
+const outputTag = /<%=((?:(?!<%|%>).)*)%>/g;
 
 // Strings with escapes or interpolation are not matched, because only Ruby can evaluate them.
 const literal = String.raw`(?<literal>"(?:[^"\\#]|#(?![{$@]))*"|'[^'\\]*'|-?(?:0|[1-9]\d*))`;
@@ -27,7 +32,7 @@ const forms = [
   String.raw`ENV\.fetch ${variable}(?: , ${literal})?`,
 ].map((form) => new RegExp(`^${form.replaceAll(' ', String.raw`\s*`)}$`));
 
-function parseExpression(code: string): Omit<VariableTag, 'line'> | undefined {
+function parseExpression(code: string): Pick<VariableTag, 'name' | 'fallback'> | undefined {
   const { name, literal } = forms.map((form) => form.exec(code)).find(Boolean)?.groups ?? {};
   if (name === undefined) return undefined;
   const fallback = literal?.replace(/^["']|["']$/g, '') ?? (code.startsWith('ENV[') ? '' : undefined);
@@ -55,6 +60,9 @@ function mapText(value: unknown, change: (text: string) => string): unknown {
   return new Map([...value].map(([key, item]) => [mapText(key, change), mapText(item, change)]));
 }
 
+/** The file as valid YAML with the same lines, for finding the line of a value. */
+export const withoutErb = (content: string) => content.replace(outputTag, 'erb');
+
 /** Throws if the file has any other Ruby. */
 export function parseTemplate(file: string, content: string): Template {
   // A file cannot contain its own hash.
@@ -62,9 +70,9 @@ export function parseTemplate(file: string, content: string): Template {
   const tags: VariableTag[] = [];
   const lines = content.split('\n').map((text, index) => {
     const line = index + 1;
-    const replaced = text.replace(/<%=((?:(?!<%|%>).)*)%>/g, (whole, code: string) => {
+    const replaced = text.replace(outputTag, (whole, code: string) => {
       const tag = parseExpression(code.trim());
-      return tag ? `${marker}_${tags.push({ ...tag, line }) - 1}_` : whole;
+      return tag ? `${marker}_${tags.push({ ...tag, line, source: whole }) - 1}_` : whole;
     });
     // `<%= %>` inside a YAML comment has no effect, so it is allowed.
     if (!(/^\s*#/.test(replaced) ? /<%(?!=)/ : /<%/).test(replaced)) return replaced;
@@ -76,14 +84,16 @@ export function parseTemplate(file: string, content: string): Template {
     );
   });
   const words = new RegExp(`${marker}_(\\d+)_`, 'g');
+  const substitute = (parsed: unknown, textOf: (tag: VariableTag) => string) =>
+    mapText(parsed, (text) =>
+      text.replace(words, (whole, index: string) => {
+        const tag = tags[Number(index)];
+        return tag ? textOf(tag) : whole;
+      }),
+    );
   return {
     yaml: lines.join('\n'),
-    fill: (parsed, env) =>
-      mapText(parsed, (text) =>
-        text.replace(words, (whole, index: string) => {
-          const tag = tags[Number(index)];
-          return tag ? valueOf(file, tag, env) : whole;
-        }),
-      ),
+    fill: (parsed, env) => substitute(parsed, (tag) => valueOf(file, tag, env)),
+    restore: (parsed) => substitute(parsed, ({ source }) => source),
   };
 }

@@ -30,6 +30,18 @@ function isTmuxinator(path: string, content: string): boolean {
   return /^(name|project_name|root|project_root|tabs)\s*:|<%/m.test(content) || path.includes('tmuxinator');
 }
 
+function readTmuxinator(path: string, content: string, env: Environment): Promise<Layout> {
+  const template = parseTemplate(path, content);
+  return readYaml(path, template.yaml, (parsed, at) => {
+    const layout = tmuxinatorFile(template.fill(parsed, env), at);
+    if (template.yaml === content) return layout;
+    const withTags = template.restore(parsed);
+    // The only key that must be a number, which a tag is not.
+    if (withTags instanceof Map) withTags.delete('startup_pane');
+    return { ...layout, asWritten: tmuxinatorFile(withTags, at) };
+  });
+}
+
 /** Returns null if the file does not exist. Without `tool`, the format is detected. */
 export async function readLayoutFile(
   path: string,
@@ -39,10 +51,7 @@ export async function readLayoutFile(
   const content = readUserText(path);
   if (content === null) return null;
   const usesErb = tool ? tool === 'tmuxinator' : isTmuxinator(path, content);
-  const template = usesErb ? parseTemplate(path, content) : undefined;
-  const layout = template
-    ? await readYaml(path, template.yaml, (parsed, at) => tmuxinatorFile(template.fill(parsed, env), at))
-    : await readYaml(path, content, tmuxpFile);
+  const layout = await (usesErb ? readTmuxinator(path, content, env) : readYaml(path, content, tmuxpFile));
   const digest = hashHex(JSON.stringify([layout.format, content]), 64);
   return { path, content, layout, digest };
 }

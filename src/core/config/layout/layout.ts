@@ -55,6 +55,8 @@ export interface Layout {
   startAt?: { window?: number; pane?: number };
   windows: DeclaredWindow[];
   warnings: string[];
+  /** The layout with its ERB tags in place of their values, which may be secrets. Messages quote this one. */
+  asWritten?: Layout;
 }
 
 export function checkPaneCount(count: number): void {
@@ -87,7 +89,8 @@ export function paneBudget(): (pane: DeclaredPane) => DeclaredPane {
 }
 
 /** What the user reviews before trusting. Variables and options are included because they can run commands too. */
-export function commandsToTrust({ script, env, options, windows }: Layout): string[] {
+export function commandsToTrust(layout: Layout): string[] {
+  const { script, env, options, windows } = layout.asWritten ?? layout;
   const assignments = (values: Values) => [...values].map(([name, value]) => `${name}=${shellWord(value)}`);
   const settings = (values: Values) =>
     [...values].map(([name, value]) => `option ${name} ${shellWord(value)}`);

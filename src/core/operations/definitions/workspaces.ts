@@ -13,15 +13,24 @@ const restoring = () => import('../handlers/restore.js');
 
 export const workspaceOperations = {
   open: operation({
-    summary: 'Open a directory as a workspace',
+    summary: 'Open a directory or a named project as a workspace',
     example: '~/code/api',
     effect: 'change',
     callers: 'anyone',
     parameters: {
-      dir: optional('[dir]', name, 'any directory in the project (default: the current directory)'),
+      dir: optional(
+        '[project]',
+        name,
+        'any directory in the project, or the name of a tmuxinator or tmuxp project (default: the current directory)',
+      ),
       exact: optional('--exact', toggle, 'use this directory instead of searching for the project root'),
       plain,
-      layout: optional('--layout <file>', name, 'create the windows from this tmuxp or tmuxinator file'),
+      layout: optional(
+        '--layout <layout>',
+        name,
+        'create the windows from this tmuxp or tmuxinator file or project',
+      ),
+      workspace: optional('--workspace <workspace>', name, 'reopen or repair the workspace of this name'),
       repair: optional(
         '--repair',
         toggle,
@@ -64,6 +73,14 @@ export const workspaceOperations = {
     callers: 'user',
     parameters: {},
     load: async () => (await workspaces()).directories,
+  }),
+  projects: operation({
+    summary: "List the projects in tmuxinator's and tmuxp's folders",
+    example: null,
+    effect: 'read',
+    callers: 'user',
+    parameters: {},
+    load: async () => (await workspaces()).projects,
   }),
   save: operation({
     summary: 'Save the running workspaces now (also automatic after each change)',
