@@ -1,6 +1,6 @@
 # Completion for lmx. In ~/.bashrc: eval "$(lmx completion bash)"
 _leasemux_complete() {
-  local line=${COMP_LINE:0:COMP_POINT} words candidate
+  local line=${COMP_LINE:0:COMP_POINT} words candidate paths='' index
   # COMP_WORDS is not used, because it splits a target at its colon.
   read -a words <<<"$line"
   [[ $line != *[^\\]' ' ]] || words+=('')
@@ -12,10 +12,16 @@ _leasemux_complete() {
   while IFS=$'\t' read -r candidate _; do
     case $candidate in
       '/files') compopt -o default 2>/dev/null ;;
-      '/directories') compopt -o dirnames 2>/dev/null ;;
-      *) printf -v candidate %q "${candidate#"$kept"}" && COMPREPLY+=("$candidate") ;;
+      '/directories') compopt -o plusdirs -o filenames 2>/dev/null && paths=1 ;;
+      *) COMPREPLY+=("${candidate#"$kept"}") ;;
     esac
   done < <(command lmx complete -- "${words[@]:1}" 2>/dev/null)
+  # Readline quotes file names itself.
+  [[ -z $paths ]] || return 0
+  for index in "${!COMPREPLY[@]}"; do
+    printf -v candidate %q "${COMPREPLY[index]}"
+    COMPREPLY[index]=$candidate
+  done
 }
 if type compopt >/dev/null 2>&1; then
   complete -F _leasemux_complete lmx leasemux

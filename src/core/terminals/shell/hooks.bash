@@ -56,7 +56,7 @@ _lmx_prompt() {
   _lmx_attach
   _lmx_prompts=$((_lmx_prompts + 1))
   _lmx_open=0
-  [[ $_lmx_locked != *PS2* ]] || _lmx_history=$(HISTTIMEFORMAT='' history 1 | cksum)
+  [[ $_lmx_locked != *PS2* ]] || _lmx_last_entry >|"$_lmx_dir/history.$$" || :
   if [ -z "$_lmx_obstacle" ]; then
     # Save before reporting the prompt, so that a reader that sees the prompt also finds the saved state.
     [ "${_lmx_saver-}" != $$ ] || { _lmx_save "$_lmx_status" "${_lmx_earlier#* }" && _lmx_saving=done; } ||
@@ -86,12 +86,17 @@ _lmx_exit() {
   ((!running)) || command sleep 0.1 || :
 } 2>/dev/null
 
+# A checksum, because a command line may contain a secret.
+_lmx_last_entry() {
+  history 1 | command cksum
+}
+
 # The last argument is $_, which a key binding would otherwise change.
 _lmx_draft() {
   local open=${_lmx_open:-0}
   # Without our part of PS2, the sign of an unfinished command is its first line in the history.
-  if [[ $_lmx_locked == *PS2* && -n ${_lmx_history-} ]]; then
-    [ "$_lmx_history" = "$(HISTTIMEFORMAT='' history 1 | cksum)" ] || open=1
+  if [[ $_lmx_locked == *PS2* ]]; then
+    [ "$(<"$_lmx_dir/history.$$")" = "$(_lmx_last_entry)" ] || open=1
   fi
   printf '%s\n%s\0' "$((${#READLINE_LINE} + open)) $1" "$READLINE_LINE" >|"$_lmx_dir/draft" || :
 } 2>/dev/null

@@ -46,6 +46,8 @@ unset _lmx_file _lmx_files
 if [ -n "${_lmx_start[3]-}" ]; then
   [[ $(trap -p DEBUG) != "trap -- '_lmx_before_command "* ]] || trap - DEBUG
   set +T
+  # A plugin may have copied the trap into its own.
+  _lmx_before_command() { :; }
 fi
 
 [ -z "${LEASEMUX_PROMPT-}" ] || PS1=$LEASEMUX_PROMPT
