@@ -47,7 +47,7 @@ async function expectEachOnce(world, expected) {
 test.for([
   ['list-windows -t', []],
   ['split-window -P', ['--repair']],
-  ['session-closed', []],
+  ['after-split-window', []],
 ])('an open that is killed after %s is finished by the retry', async ([matching, flags], { world }) => {
   await declare(world);
   await killAfter(world, matching);
@@ -89,7 +89,7 @@ test('an open that failed is not an interrupted one: its script runs again', asy
 
 test('the retry types nothing into a pane that has been used, and says so', async ({ world }) => {
   await declare(world);
-  await killAfter(world, 'session-closed');
+  await killAfter(world, 'after-split-window');
   expect((await world.lmx('open', 'api', '--plain')).warnings).toEqual([
     expect.stringContaining('interrupted'),
   ]);
