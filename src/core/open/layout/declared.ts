@@ -96,7 +96,13 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
   const scriptOf = (line: string): Script => {
     const common = { cwd: start, env: variables };
     if (layout.format === 'tmuxinator')
-      return { ...common, line, shell: userShell(call.env), required: false };
+      return {
+        ...common,
+        line,
+        label: layout.asWritten?.script,
+        shell: userShell(call.env),
+        required: false,
+      };
     const from = startsWithDot(line) ? `${shellWord(dirname(path))}/` : '';
     return { ...common, line: from + line, shell: '/bin/sh', required: true };
   };
