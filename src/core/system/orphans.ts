@@ -57,7 +57,7 @@ export async function killHeadless(id: string, processSet: ProcessSet): Promise<
 }
 
 /** Returns the survivors. */
-export function killOrphans(processSets: readonly ProcessSet[]): Promise<ProcessInfo[]> {
+export async function killOrphans(processSets: readonly ProcessSet[]): Promise<ProcessInfo[]> {
   return terminate(processSets.flatMap(orphansOf));
 }
 

@@ -5,9 +5,10 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 const project = resolve(import.meta.dirname, '../../..');
+export const macosTools = join(import.meta.dirname, 'bin');
 
 /** Copies the build into `directory`. `tools` is searched first for ps and stty. */
-export function buildAsMacos(directory, tools = join(import.meta.dirname, 'bin')) {
+export function buildAsMacos(directory, tools = macosTools) {
   for (const name of ['bin', 'dist', 'package.json', 'schema.json'])
     cpSync(join(project, name), join(directory, name), { recursive: true });
   symlinkSync(join(project, 'node_modules'), join(directory, 'node_modules'));
