@@ -64,7 +64,8 @@ _lmx_prompt() {
     ((_lmx_version >= 404)) || _lmx_saving=unsupported
     _lmx_state prompt "$_lmx_status" "$_lmx_saving"
   fi
-  [[ $- == *e* ]] || return "$_lmx_status"
+  # The rest of PS1 may use $?. Elsewhere bash restores it, and a failure would run the user's ERR trap.
+  [ -z "${_lmx_in_subshell-}" ] || return "$_lmx_status"
 } 2>/dev/null
 
 _lmx_busy() {
@@ -111,7 +112,7 @@ _lmx_can_set() {
 
 # Unlike a command in front of the user's hooks, a `case` around them leaves them $?, $_ and PIPESTATUS.
 # bash-preexec recognises prompt hooks by comparing whole lines.
-_lmx_head=$'case ${_lmx_hook[0]+${_lmx_before[0]:=$(_lmx_before_hooks)}} in\n*)\n'
+_lmx_head=$'case ${_lmx_hook[0]+${_lmx_before[0]:=$(_lmx_before_hooks && :)}} in\n*)\n'
 _lmx_tail=$'\n;; esac'
 
 _lmx_attach_to_prompt_command() {
@@ -139,7 +140,7 @@ _lmx_attach_to_ps1() {
   [[ ${PS1-} != *_lmx_hook* ]] || return 0
   shopt -q promptvars && _lmx_can_set PS1 || return
   _lmx_in_subshell=1
-  PS1='${_lmx_dir:+$(${_lmx_hook[0]})${_lmx_none[_lmx_running=0,_lmx_open=0,++_lmx_prompts]-}}'${PS1-}
+  PS1='${_lmx_dir:+$(${_lmx_hook[0]} && :)${_lmx_none[_lmx_running=0,_lmx_open=0,++_lmx_prompts]-}}'${PS1-}
   # The first prompt replaces this, unless PROMPT_COMMAND overwrites PS1.
   _lmx_state lost 0 read-only
 }

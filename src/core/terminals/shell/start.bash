@@ -50,7 +50,7 @@ if [ -n "${_lmx_start[3]-}" ]; then
   _lmx_before_command() { :; }
 fi
 
-[ -z "${LEASEMUX_PROMPT-}" ] || PS1=$LEASEMUX_PROMPT
+[ -z "${LEASEMUX_PROMPT-}" ] || ! (unset PS1) 2>/dev/null || PS1=$LEASEMUX_PROMPT
 . "${_lmx_start[0]}/hooks.bash" "${_lmx_start[1]}"
 
 if [ -n "${_lmx_start[2]}" ] && ! shopt -q login_shell && [[ $(trap -p EXIT) == *_lmx_exit* ]]; then
