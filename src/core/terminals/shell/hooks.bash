@@ -64,6 +64,8 @@ _lmx_prompt() {
     ((_lmx_version >= 404)) || _lmx_saving=unsupported
     _lmx_state prompt "$_lmx_status" "$_lmx_saving"
   fi
+  # bash-preexec skips the next command unless this is the last thing that ran before the prompt.
+  ! declare -F __bp_interactive_mode >/dev/null || __bp_interactive_mode
   # The rest of PS1 may use $?. Elsewhere bash restores it, and a failure would run the user's ERR trap.
   [ -z "${_lmx_in_subshell-}" ] || return "$_lmx_status"
 } 2>/dev/null
