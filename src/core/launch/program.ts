@@ -6,7 +6,7 @@ import { shellLine, shellWord } from '../format/text.js';
 import { formatBytes, limits } from '../limits.js';
 import { isSecretName, maskedLine, maskSecrets } from '../redact.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
-import { makeFolder } from '../system/files.js';
+import { findProgram, makeFolder } from '../system/files.js';
 import { helperArgv } from '../system/helpers.js';
 import type { Folders } from '../terminals/folders.js';
 import { installedHooks, startWithHooks } from '../terminals/shell/hooks.js';
@@ -88,16 +88,55 @@ export function forAgent(
 }
 
 /** A shell that is started without arguments gets our hooks. */
-function withHooks({ env, paths, preferences }: Context, program: Program, folders: Folders): Program {
+function withHooks(context: Context, program: Program, folders: Folders): Program {
+  const { env, paths, preferences } = context;
   const [command = userShell(env), ...args] = program.argv;
-  const shell = args.length === 0 ? asHookedShell(interactiveShell([command])) : undefined;
-  if (!shell) return { ...program, argv: [command, ...args] };
-  if (preferences().shell_state) enableSaving(folders, shell, program.unsaved ?? []);
-  const start = startWithHooks(shell, installedHooks(paths), makeFolder(folders.shell), {
-    ...env,
-    ...program.env,
-  });
-  return { ...program, argv: [command, ...start.args], env: { ...program.env, ...start.env } };
+  const name = args.length === 0 ? interactiveShell([command]) : null;
+  if (!name) return { ...program, argv: [command, ...args] };
+  const shell = asHookedShell(name);
+  if (shell && preferences().shell_state) enableSaving(folders, shell, program.unsaved ?? []);
+  const start = (login: boolean) =>
+    shell
+      ? startWithHooks(
+          shell,
+          installedHooks(paths),
+          makeFolder(folders.shell),
+          { ...env, ...program.env },
+          login,
+        )
+      : { args: login ? ['-l'] : [], env: {} };
+  const plain = start(false);
+  const argv = [command, ...plain.args];
+  return {
+    ...program,
+    argv: mayLogIn(context, program)
+      ? loginUnlessConfigured(context.tmux, [command, ...start(true).args], argv)
+      : argv,
+    env: { ...program.env, ...plain.env },
+  };
+}
+
+/**
+ * Whether this is a shell that tmux could have started by itself. One that is sandboxed or has variables removed
+ * is not, and a login profile could set those variables again.
+ */
+const mayLogIn = ({ backend }: Context, { argv, wrapInSandbox, unset }: Program) =>
+  backend === 'tmux' && argv.length === 0 && !wrapInSandbox && !unset;
+
+/**
+ * tmux starts login shells unless `default-command` is set. The pane asks for the option itself, because a server
+ * that starts with this pane has not read its config yet.
+ */
+function loginUnlessConfigured(
+  { program, env }: Context['tmux'],
+  login: string[],
+  plain: string[],
+): string[] {
+  const query = shellLine([program, 'show', '-Av', 'default-command']);
+  const script = `[ -n "$(${query} </dev/null 2>/dev/null)" ] || exec ${shellLine(login)}; exec ${shellLine(plain)}`;
+  // dash drops variables whose names are not identifiers. With -p, bash reads no BASH_ENV.
+  const bash = Object.keys(env).some((name) => /\W/.test(name)) && findProgram('bash', env);
+  return [...(bash ? [bash, '-p'] : ['/bin/sh']), '-c', script];
 }
 
 /**
