@@ -8,7 +8,7 @@ import type { TerminalRecord } from '../store/terminal-records.js';
 import { isDirectory, isEnterable } from '../system/files.js';
 import { foldersOf } from '../terminals/folders.js';
 import { interactiveShell, userShell } from '../terminals/shell/names.js';
-import { copyState, savedState } from '../terminals/shell/saved-state.js';
+import { copyState, launchedShell, savedState } from '../terminals/shell/saved-state.js';
 import { planAgent } from './agent.js';
 import { planLaunch, type WorkspaceLocation } from './plan.js';
 import { isShell, type Program } from './program.js';
@@ -103,9 +103,10 @@ function planShell(
   const shell: Program =
     layoutPane && isShell(layoutPane.program) ? layoutPane.program : (record?.shell ?? { argv: [] });
   // Saved state only loads in the kind of shell that wrote it, and $SHELL may have changed since.
+  const launched = oldFolders && state && (launchedShell(oldFolders) ?? state.shell);
   const hasShellChanged =
-    state && shell.argv.length === 0 && interactiveShell([userShell(call.env)]) !== state.shell;
-  const program = hasShellChanged ? { ...shell, argv: [state.shell] } : shell;
+    launched && shell.argv.length === 0 && interactiveShell([userShell(call.env)]) !== launched;
+  const program = hasShellChanged ? { ...shell, argv: [launched] } : shell;
   const { shared, declared, declaredPane, layoutFile, command } = record ?? {};
   return {
     name,

@@ -1,23 +1,50 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Call } from '../../context.js';
 import { updateTerminalRecord } from '../../store/terminal-records.js';
 import { isProvenDead, ownIdentity } from '../../system/identity.js';
-import { processes } from '../../system/processes.js';
+import { hasExited, processes, UNKNOWN, variableOf } from '../../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
-import { namesOurHooks } from '../shell/names.js';
-import { foregroundShell, shellState } from '../shell/state.js';
+import { interactiveShell, namesOurHooks } from '../shell/names.js';
+import { foregroundShell, hookObstacle, shellState } from '../shell/state.js';
 
 /** How long a shell's rc files may take before we stop waiting for its prompt. */
 export const STARTUP_TIMEOUT_MS = 15_000;
 const STARTUP_COMMANDS_TIMEOUT_MS = 3000;
 
+type StartingTerminal = Pick<TerminalHandle, 'pid' | 'folders' | 'record'>;
+
+function zshGetsHooks(terminal: StartingTerminal, pid: number): boolean {
+  if (!existsSync(join(terminal.folders.shell, 'started.zsh'))) return false;
+  // Tells the zsh that we started from a nested one.
+  const marker = variableOf(pid, 'LEASEMUX_ZDOTDIR');
+  return marker === UNKNOWN ? pid === terminal.pid : marker !== undefined;
+}
+
+/** The foreground shell, or else the terminal's own shell, whose rc file may be running a foreground command. */
+export function startingShell(terminal: StartingTerminal) {
+  const foreground = foregroundShell(terminal);
+  const pid = foreground?.pid ?? terminal.pid;
+  const argv = processes.argv(pid);
+  const name = interactiveShell(argv);
+  if (!name) return null;
+  const getsHooks =
+    name === 'zsh' ? zshGetsHooks(terminal, pid) : namesOurHooks(argv) && !hookObstacle(terminal, pid);
+  return { name, getsHooks, isInForeground: foreground !== null, state: shellState(terminal, pid) };
+}
+
 /** Whether a process is reading from the terminal now, so that input would not be lost. */
 export async function isListening(terminal: TerminalHandle): Promise<boolean> {
   if (hasBlockedReader(terminal.tty)) return true;
-  const shell = foregroundShell(terminal);
-  const awaitsHooks = shell && !shell.state && namesOurHooks(shell.argv);
-  return !awaitsHooks && (await ttyMode(terminal.tty))?.canonical === false;
+  const mode = await ttyMode(terminal.tty);
+  if (mode?.canonical !== false) return false;
+  const shell = startingShell(terminal);
+  if (!shell?.getsHooks || shell.state) return true;
+  // An instant prompt makes the terminal raw while the rc file still runs. Unlike an interactive program that the
+  // rc file has started, it leaves CR-to-LF translation on.
+  return !shell.isInForeground && !mode.translatesEnter;
 }
 
 /**
@@ -29,9 +56,8 @@ export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Pr
   if (!record?.awaitsPrompt) return;
   const timeoutMs = record.createdAt + STARTUP_TIMEOUT_MS - Date.now();
   if (timeoutMs <= 0) return;
-  const hasEnded = () => processes.inspect(terminal.pid)?.zombie ?? true;
   const isInUse = () => shellState(terminal, terminal.pid)?.phase === 'busy';
-  const isDone = async () => hasEnded() || isInUse() || isListening(terminal);
+  const isDone = async () => hasExited(terminal.pid) || isInUse() || isListening(terminal);
   await pollFor(isDone, { timeoutMs, signal: call.signal });
   updateTerminalRecord(call.store, record.id, { awaitsPrompt: false });
 }

@@ -2,13 +2,13 @@
 import type { DeclaredCommand } from '../../config/layout/layout.js';
 import { isFailure } from '../../errors.js';
 import { isProvenDead, type ProcessIdentity } from '../../system/identity.js';
-import { processes, variableOf } from '../../system/processes.js';
+import { orUnknown, UNKNOWN, unknownIfUnavailable } from '../../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../../system/tty.js';
 import { pause, pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
-import { interactiveShell, namesOurHooks } from '../shell/names.js';
 import { asHookedShell } from '../shell/quoting.js';
-import { foregroundShell, shellState } from '../shell/state.js';
+import { foregroundShell } from '../shell/state.js';
+import { startingShell } from './readiness.js';
 import { claimCommand, endTyping } from './startup-progress.js';
 
 export interface PaneCommands extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
@@ -39,29 +39,24 @@ async function isReading({ tty }: PaneCommands): Promise<boolean> {
   return hasBlockedReader(tty) || (await ttyMode(tty))?.canonical === false;
 }
 
-/** The foreground shell, or else the pane's own shell, whose rc file may be running a foreground command. */
-function shellOf(job: PaneCommands) {
-  const pid = foregroundShell(job)?.pid ?? job.pid;
-  const argv = processes.argv(pid);
-  const name = interactiveShell(argv);
-  if (!name) return null;
-  const getsHooks =
-    namesOurHooks(argv) ||
-    (name === 'zsh' && pid === job.pid && variableOf(pid, 'LEASEMUX_ZDOTDIR') !== undefined);
-  return { name, getsHooks, state: shellState(job, pid) };
+/** Null without hooks, or if the processes cannot be listed. */
+function stateOf(job: PaneCommands) {
+  const shell = orUnknown(() => foregroundShell(job));
+  return shell === UNKNOWN ? null : shell?.state;
 }
 
 /** A process reading the terminal does not imply a prompt: an rc file may be asking a question. */
 async function hasStarted(job: PaneCommands, since: number): Promise<boolean> {
-  const shell = shellOf(job);
+  // Read first: once an instant prompt has changed the mode, it is known whether the shell gets hooks.
+  const mode = await ttyMode(job.tty);
+  const shell = startingShell(job);
   if (!shell) {
     const isDue = Date.now() - since > 5 * TYPE_AHEAD_MS || (await isReading(job));
     // The process may have exec'd a shell during the check.
-    return isDue && !shellOf(job);
+    return isDue && !startingShell(job);
   }
   if (shell.getsHooks && shell.state?.phase !== 'prompt') return false;
   if (!asHookedShell(shell.name)) return isReading(job);
-  const mode = await ttyMode(job.tty);
   // bash's `read -n` also uses raw mode, but unlike readline it leaves CR-to-LF translation on.
   const isEditing = mode?.canonical === false && (shell.name !== 'bash' || !mode.translatesEnter);
   // bash stays in canonical mode if line editing is disabled or TERM is dumb.
@@ -73,7 +68,7 @@ async function hasStarted(job: PaneCommands, since: number): Promise<boolean> {
  */
 async function awaitCommandStart(job: PaneCommands, promptsBefore: number | undefined): Promise<void> {
   const hasAcceptedLine = () => {
-    const state = foregroundShell(job)?.state;
+    const state = stateOf(job);
     return state?.phase !== 'prompt' || state.prompts !== promptsBefore;
   };
   if (promptsBefore === undefined) await pause(UNHOOKED_GAP_MS);
@@ -114,11 +109,13 @@ export async function sendPaneCommands(job: PaneCommands, send: Send): Promise<v
 
 async function typeInOrder(job: PaneCommands, send: Send): Promise<'ended' | 'taken over'> {
   const since = Date.now();
-  await pollFor(() => requireAlive(job) && hasStarted(job, since), { timeoutMs: Infinity, maxPauseMs: 200 });
+  const isReady = async () =>
+    requireAlive(job) && (await hasStarted(job, since).catch(unknownIfUnavailable)) === true;
+  await pollFor(isReady, { timeoutMs: Infinity, maxPauseMs: 200 });
   for (const [position, command] of [...job.commands.entries()].slice(job.from)) {
     await sleep(job, command.sleepBeforeMs);
     if (!claimCommand(job.folders, position)) return 'taken over';
-    const prompts = foregroundShell(job)?.state?.prompts;
+    const prompts = stateOf(job)?.prompts;
     await sendWithRetries(job, command, send);
     if (position === job.commands.length - 1) break;
     await sleep(job, command.sleepAfterMs);

@@ -35,12 +35,14 @@ end
 function _lmx_busy --on-event fish_preexec
     set -g _lmx_running
     _lmx_state busy 0
+    set -q _lmx_serial; and _lmx_begin $argv
 end
 
 function _lmx_done --on-event fish_postexec
     set -g _lmx_status $status
     set -e _lmx_running
     _lmx_end $_lmx_status end
+    set -q _lmx_serial; and _lmx_note_changes
 end
 
 function _lmx_prompt --on-event fish_prompt
@@ -64,15 +66,16 @@ function _lmx_exit --on-event fish_exit
 end
 
 function _lmx_draft
+    test -d $_lmx_dir; or return
     set -l line (commandline | string collect)
     printf '%s \n%s\0' (string length -- "$line") "$line" >$_lmx_dir/draft
 end
 
-for mode in default insert visual
+for _lmx_mode in default insert visual
     # fish 4 binds keys by name, and ignores escape sequences that it has no name for.
     if string match -q '3.*' $version
-        bind -M $mode \e'[24;8~' _lmx_draft
+        bind -M $_lmx_mode \e'[24;8~' _lmx_draft
     else
-        bind -M $mode ctrl-alt-shift-f12 _lmx_draft
+        bind -M $_lmx_mode ctrl-alt-shift-f12 _lmx_draft
     end
 end

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { randomHex } from '../../system/digest.js';
 import { makeFolder } from '../../system/files.js';
 import type { Folders } from '../folders.js';
-import { type HookedShell, hookedShells } from './quoting.js';
+import { asHookedShell, type HookedShell, hookedShells } from './quoting.js';
 import { encodeSnapshot, latestSnapshot, snapshotFiles } from './snapshots.js';
+import { readShellFile } from './state.js';
 import { unsavedNames } from './unsaved-names.js';
 
 /** Replaces whatever an earlier shell left at that path, without following symlinks. */
@@ -26,13 +27,21 @@ function remove(folders: Folders, name: string): void {
  * wildcards.
  */
 export function enableSaving(folders: Folders, shell: HookedShell, hiddenVariables: readonly string[]): void {
-  replaceFile(folders, `unsaved.${shell}`, `${unsavedNames(shell, hiddenVariables)}\n`);
+  // Its rc file may exec a shell of another kind.
+  for (const kind of hookedShells)
+    replaceFile(folders, `unsaved.${kind}`, `${unsavedNames(kind, hiddenVariables)}\n`);
+  replaceFile(folders, 'launched', shell);
 }
 
 /** The last saved state. `cwd` is the shell's logical path, and is not verified. */
 export function savedState(folders: Folders): { shell: HookedShell; cwd: string } | null {
   const snapshot = latestSnapshot(folders.shell);
   return snapshot && { shell: snapshot.shell, cwd: snapshot.cwd };
+}
+
+/** The kind of shell that was launched, if recorded. Another kind saves the state if the rc file ran `exec`. */
+export function launchedShell(folders: Folders): HookedShell | undefined {
+  return asHookedShell(readShellFile(join(folders.shell, 'launched'))?.text ?? null);
 }
 
 /**

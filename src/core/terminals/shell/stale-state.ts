@@ -12,5 +12,7 @@ export function whyStateIsStale(terminal: TerminalHandle): string | null {
     return `its latest state is over ${formatBytes(limits.shellStateBytes)}, or is truncated`;
   if (terminal.exited) return null;
   if (!shell || state?.phase === 'busy') return 'a command is running, and state is saved only at a prompt';
-  return !state || state.saving === 'off' ? 'the current shell does not save its state' : null;
+  return !state || state.saving === 'off' || state.saving === 'unsupported'
+    ? 'the current shell does not save its state'
+    : null;
 }

@@ -6,7 +6,7 @@ const managed = [
   'LEASEMUX_* _LMX_* TMUX* SSH_* GPG_TTY COLUMNS LINES PWD SHLVL _',
   // Private variables of ours, of completions and of plugins, which hold file descriptors and the last
   // command line.
-  '_[abcdefghijklmnopqrstuvwxyz_]* _ZSH_* _P9K_* P9K_* _GITSTATUS_* GITSTATUS_*',
+  '_[abcdefghijklmnopqrstuvwxyz_]* _ZSH_* _P9K_* P9K_* _POWERLEVEL9K_* _GITSTATUS_* GITSTATUS_*',
   // direnv keeps an encoded copy of the environment, including its secrets.
   'DIRENV_*',
 ];
