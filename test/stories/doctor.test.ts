@@ -76,6 +76,6 @@ test('without tmux it says how to install it', async ({ world }) => {
 test('what setup prints can be appended to .tmux.conf, and read twice', async ({ world }) => {
   const file = world.write('lines.conf', (await world.cli(['setup'])).stdout);
   await world.tmux('new-session', '-d', 'cat', ';', 'source', file, ';', 'source', file);
-  expect(await world.tmux('list-keys', '-T', 'prefix', 'g')).toContain('lmx --popup');
+  expect(await world.tmux('list-keys', '-T', 'prefix')).toMatch(/ g .*lmx --popup/);
   expect((await world.tmux('show', '-gv', 'status-right')).match(/#\(lmx statusline\)/g)).toHaveLength(1);
 });

@@ -81,7 +81,7 @@ test('a key that is taken is left alone, and then no pane is locked', async ({ w
   await lead('lease', 'acquire', 'api:sink');
   await lead('send', 'api:sink', 'a');
   await person.sees('lmx lease take takes it');
-  expect(await world.tmux('list-keys', '-T', 'prefix', 'G')).toContain('mine');
+  expect(await world.tmux('list-keys', '-T', 'prefix')).toMatch(/ G .*mine/);
   expect(await world.ask(sink.paneId, '#{pane_input_off}')).toBe('0');
 
   await world.lmx('config', 'set', 'takeover_key', 'T');

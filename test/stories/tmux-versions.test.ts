@@ -12,9 +12,9 @@ test("your own binding is kept in any spelling, without tmux's listing of one ke
   // Like tmux 3.7, this one prints nothing when asked for one key.
   world.program('tmux', `case "$*" in *'list-keys -T prefix '?*) exit; esac; exec ${tmuxProgram} "$@"`);
   await world.open();
-  await world.tmux('unbind', '-a', ';', 'bind', 'PPage', 'clock-mode');
+  await world.tmux('unbind', '-a', ';', 'bind', 'C-S-F5', 'clock-mode');
   const before = await world.tmux('list-keys');
-  await world.lmx('config', 'set', 'takeover_key', 'PageUp');
+  await world.lmx('config', 'set', 'takeover_key', 'S-C-F5');
   await world.as('bot')('lease', 'acquire', 'api:shell');
   expect(await world.tmux('list-keys')).toBe(before);
 });
