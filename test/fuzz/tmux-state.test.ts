@@ -7,7 +7,8 @@ import { conversationIdIn } from '../../src/core/agents/launching.js';
 import { programName } from '../../src/core/agents/recognise.js';
 import { describeLease, parseStamp, toStamp } from '../../src/core/leases/lease-state.js';
 import { findProgram } from '../../src/core/system/files.js';
-import { parseStat, procSource, psSource } from '../../src/core/system/processes.js';
+import { linuxProcesses, parseStat } from '../../src/core/system/linux-processes.js';
+import { macosProcesses } from '../../src/core/system/macos-processes.js';
 import { encodeMark, lastInputOf, outputSince, positionIn } from '../../src/core/terminals/input/mark.js';
 import { readPage } from '../../src/core/terminals/run/paging.js';
 import { beginRun, endRun } from '../../src/core/terminals/run/runs.js';
@@ -18,7 +19,7 @@ import { shellState } from '../../src/core/terminals/shell/state.js';
 import { parseUnjournaled } from '../../src/core/tmux/lease-scripts.js';
 import { stampFields } from '../../src/core/tmux/options.js';
 import { decode, field, rowKind } from '../../src/core/tmux/rows.js';
-import { test, testWith } from '../support/world.js';
+import { test, testOnLinux } from '../support/world.js';
 import { answerOf, anyText, check, checkNoHang, jsonWith, mutated, soup } from './inputs.js';
 
 const withoutNul = anyText.map((text) => text.toWellFormed().replaceAll('\0', ''));
@@ -190,7 +191,7 @@ test('no name of a process shifts the other fields of its line in /proc', async 
   });
 });
 
-testWith('ps')('ps and /proc agree about a process, whatever its name is', async ({ world }) => {
+testOnLinux('ps and /proc agree about a process, whatever its name is', async ({ world }) => {
   const names = soup([' ', ')', 'Z', '1', '\n1 1 1 1 Z'], 4).map(
     (text) => `x${text.toWellFormed().replaceAll('\0', '')}`,
   );
@@ -201,8 +202,8 @@ testWith('ps')('ps and /proc agree about a process, whatever its name is', async
       const child = spawn(world.path(name), { argv0: 'cat' });
       try {
         await once(child, 'spawn');
-        const { pid, parent, group, zombie } = procSource.inspect(child.pid);
-        expect(psSource.inspect(child.pid)).toMatchObject({
+        const { pid, parent, group, zombie } = linuxProcesses.inspect(child.pid);
+        expect(macosProcesses.inspect(child.pid)).toMatchObject({
           pid,
           parent,
           group,

@@ -62,6 +62,7 @@ export function saveWindows({ store }: Call, workspace: WorkspaceHandle): void {
   saveWorkspace(store, {
     key: workspace.key ?? '',
     instance: workspace.instance ?? '',
+    sessionName: workspace.name,
     restoring: false,
     windows: windowsOf(workspace),
   });

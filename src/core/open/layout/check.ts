@@ -1,4 +1,5 @@
 // Removes the values that could crash tmux from a session plan.
+import { withoutErb } from '../../config/layout/erb.js';
 import { readUserText } from '../../config/user-text.js';
 import { ValidationError, type Path, readYaml } from '../../config/yaml-reader.js';
 import type { Call } from '../../context.js';
@@ -56,7 +57,7 @@ export async function checkedPlan(call: Call, plan: SessionPlan): Promise<Sessio
   const [first] = bad;
   if (first && plan.file) {
     // Only the YAML reader can map a path to a line number.
-    return readYaml(plan.file, readUserText(plan.file) ?? '', () => {
+    return readYaml(plan.file, withoutErb(readUserText(plan.file) ?? ''), () => {
       throw new ValidationError(first.path, first.problem, first.hint);
     });
   }
