@@ -65,7 +65,7 @@ _lmx_prompt() {
     _lmx_state prompt "$_lmx_status" "$_lmx_saving"
   fi
   # bash-preexec skips the next command unless this is the last thing that ran before the prompt.
-  ! declare -F __bp_interactive_mode >/dev/null || __bp_interactive_mode
+  ! declare -F __bp_interactive_mode >/dev/null || __bp_interactive_mode force
   # The rest of PS1 may use $?. Elsewhere bash restores it, and a failure would run the user's ERR trap.
   [ -z "${_lmx_in_subshell-}" ] || return "$_lmx_status"
 } 2>/dev/null
@@ -117,24 +117,36 @@ _lmx_can_set() {
 _lmx_head=$'case ${_lmx_hook[0]+${_lmx_before[0]:=$(_lmx_before_hooks && :)}} in\n*)\n'
 _lmx_tail=$'\n;; esac'
 
+_lmx_precmd() {
+  : "${_lmx_before[0]:=$(_lmx_before_hooks && :)}"
+}
+
+# Whether PROMPT_COMMAND needs the `case`. $1 is what follows the user's hooks in its first element.
+_lmx_needs_wrapping() {
+  if declare -F __bp_precmd_invoke_cmd >/dev/null; then
+    # bash-preexec puts itself first in PROMPT_COMMAND at the first prompt, and keeps itself there.
+    [[ ${precmd_functions[*]-} == *_lmx_precmd* ]] ||
+      precmd_functions=(_lmx_precmd ${precmd_functions[@]+"${precmd_functions[@]}"})
+    [[ -n ${_lmx_saver-} && $_lmx_prompts == 0 && ${PROMPT_COMMAND-} != *"$_lmx_head"* ]]
+  elif [ -n "$1" ]; then
+    [[ $PROMPT_COMMAND != "$_lmx_head"*"$1" ]]
+  else
+    [[ -n ${_lmx_saver-} && -n ${PROMPT_COMMAND-} && $PROMPT_COMMAND != "$_lmx_head"* ]]
+  fi
+}
+
 _lmx_attach_to_prompt_command() {
   local own=${PROMPT_COMMAND-} hook='${_lmx_hook[0]-}' last=''
   # A separate array element survives a later PROMPT_COMMAND= assignment. But an array cannot be exported.
-  if ((_lmx_version < 501)) || [[ -n ${own:+set} && ${PROMPT_COMMAND@a} == x ]]; then
-    last=$'\n'$hook
-    [[ $own != "$_lmx_head"*"$last" ]] || return 0
-  elif [[ ${PROMPT_COMMAND[*]-} != *"$hook"* ]]; then
+  if ((_lmx_version < 501)) || [[ -n $own && ${PROMPT_COMMAND@a} == x ]]; then last=$'\n'$hook; fi
+  if [[ ${PROMPT_COMMAND[*]-} != *"$hook"* ]]; then
     _lmx_can_set PROMPT_COMMAND || return
-    PROMPT_COMMAND[77]=$hook
+    if [ -n "$last" ]; then PROMPT_COMMAND=$own$last; else PROMPT_COMMAND[77]=$hook; fi
   fi
-  if [ -z "$last" ]; then
-    [[ -n ${_lmx_saver-} && $own != "$_lmx_head"* && ${PROMPT_COMMAND[*]} != "$hook" ]] || return 0
-  fi
-  if _lmx_can_set PROMPT_COMMAND; then
-    own=${own//"$_lmx_head"/} own=${own//"$_lmx_tail"/} own=${own//$'\n'"$hook"/}
-    PROMPT_COMMAND=$_lmx_head${own#;}$_lmx_tail$last
-  fi
-  [[ ${PROMPT_COMMAND[*]-} == *"$hook"* ]]
+  _lmx_needs_wrapping "$last" && _lmx_can_set PROMPT_COMMAND || return 0
+  own=${own//"$_lmx_head"/} own=${own//"$_lmx_tail"/}
+  [ -z "$last" ] || own=${own//"$last"/}
+  PROMPT_COMMAND=$_lmx_head${own#;}$_lmx_tail$last
 }
 
 # For a read-only PROMPT_COMMAND. The hook runs in a subshell here, so the arithmetic repeats its assignments.
