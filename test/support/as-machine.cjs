@@ -1,5 +1,5 @@
 // Preloaded into lmx, to give it another machine id and mount table. TEST_MACHINE is `ID_DIGIT:TYPE`.
-const fs = require('node:fs');
+const fs = process.getBuiltinModule('node:fs');
 
 const [digit, type] = process.env.TEST_MACHINE.split(':');
 const files = { '/etc/machine-id': digit.repeat(32), '/proc/self/mounts': `files:/ / ${type} rw 0 0\n` };

@@ -1,28 +1,26 @@
-import { readlinkSync } from 'node:fs';
-import { readIfPossible } from './files.js';
-import { hasProc, processes } from './processes.js';
+import { UNKNOWN } from './process-source.js';
+import { orUnknown, processes, processSource } from './processes.js';
 
 /** `PID.START.BOOT.NAMESPACE`. Unlike a pid, it is never reused for another process. */
 export type ProcessIdentity = string;
 
 export const identityPattern = /^\d+\.\d+\.[0-9a-f]*\.\d*$/;
 
-function bootId(): string {
-  return (readIfPossible('/proc/sys/kernel/random/boot_id') ?? '').replace(/[^0-9a-f]/g, '');
-}
-
-function pidNamespace(): string {
-  return hasProc ? readlinkSync('/proc/self/ns/pid').replace(/\D/g, '') : '';
-}
-
 /** Null if no such process is running. */
 export function identify(pid: number): ProcessIdentity | null {
   const info = processes.inspect(pid);
-  return info && !info.zombie ? [pid, info.startTime, bootId(), pidNamespace()].join('.') : null;
+  return info && !info.zombie
+    ? [pid, info.startTime, processSource.bootId(), processSource.pidNamespace()].join('.')
+    : null;
 }
 
+let own: ProcessIdentity | undefined;
+
+/** Cached, because it costs a `ps` on macOS. The fallback matches no namespace, so it is never proven dead. */
 export function ownIdentity(): ProcessIdentity {
-  return identify(process.pid) ?? `${process.pid}.0..0`;
+  if (own) return own;
+  const found = orUnknown(() => identify(process.pid));
+  return (own = found === UNKNOWN || found === null ? `${process.pid}.0..0` : found);
 }
 
 export function pidOf(identity: ProcessIdentity): number {
@@ -32,6 +30,8 @@ export function pidOf(identity: ProcessIdentity): number {
 /** A process in another pid namespace is not visible from here, so it is never proven dead. */
 export function isProvenDead(identity: ProcessIdentity): boolean {
   const [, , boot, namespace] = identity.split('.');
-  if (boot && boot !== bootId()) return true;
-  return namespace === pidNamespace() && identify(pidOf(identity)) !== identity;
+  if (boot && boot !== processSource.bootId()) return true;
+  if (namespace !== processSource.pidNamespace()) return false;
+  const now = orUnknown(() => identify(pidOf(identity)));
+  return now !== UNKNOWN && now !== identity;
 }
