@@ -33,13 +33,24 @@ export function processSetOf(leader: number): ProcessSet {
 
 const living = ({ members }: ProcessSet) => members.flatMap((member) => inspectAgain(member) ?? []);
 
+/** Stands in for the session where that is lost with the terminal: a child inherits its parent's group too. */
+function inGroupsOf({ leader, members }: ProcessSet, known: readonly ProcessInfo[]): ProcessInfo[] {
+  if (processSource.tracksSessions) return [];
+  const running = processes.all().filter(({ pid, zombie }) => !zombie && pid !== process.pid);
+  const isReused = (pid: number) =>
+    running.some((one) => one.pid === pid) && !known.some((one) => one.pid === pid);
+  const groups = [leader, ...members.map(({ pid }) => pid)].filter((pid) => !isReused(pid));
+  return running.filter(({ group }) => groups.includes(group));
+}
+
 /** Searches the session again, to include any child that was forked while the terminal was closing. */
 function orphansOf(processSet: ProcessSet): ProcessInfo[] {
   const known = living(processSet);
   const isPidReused =
     processes.inspect(processSet.leader)?.zombie === false &&
     !known.some(({ pid }) => pid === processSet.leader);
-  return isPidReused ? known : [...known, ...processTree([processSet.leader])];
+  if (isPidReused) return known;
+  return [...known, ...processTree([processSet.leader]), ...inGroupsOf(processSet, known)];
 }
 
 /**
