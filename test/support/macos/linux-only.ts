@@ -6,6 +6,10 @@ import { isMacos } from './platform.js';
 /** For each reason, the start of each test's name. */
 const linuxOnly = {
   'detecting a wait for input': ['a question or a REPL waits for input'],
+  'a second Enter, which needs the bytes read': [
+    'an agent with the habits "swallow"',
+    'an agent with the habits "stall swallow"',
+  ],
   'the test reads /proc': [
     "the death of the holder's process frees the lease",
     'any folder name opens',
