@@ -14,7 +14,7 @@ import { foregroundShell, hookObstacle, shellState } from '../shell/state.js';
 export const STARTUP_TIMEOUT_MS = 15_000;
 const STARTUP_COMMANDS_TIMEOUT_MS = 3000;
 
-type StartingTerminal = Pick<TerminalHandle, 'pid' | 'folders' | 'record'>;
+type StartingTerminal = Pick<TerminalHandle, 'pid' | 'folders'> & Partial<Pick<TerminalHandle, 'record'>>;
 
 function zshGetsHooks(terminal: StartingTerminal, pid: number): boolean {
   if (!existsSync(join(terminal.folders.shell, 'started.zsh'))) return false;
