@@ -57,4 +57,6 @@ const rows = names.map((name) => {
   return [name, agents[name].version, ...Object.keys(steps).map((step) => results[step] ?? 'not run')];
 });
 printTable([['agent', 'version', ...Object.keys(steps)], ...rows]);
-process.exitCode = rows.every((row) => row.slice(2).every((result) => result === 'pass')) ? 0 : 1;
+process.exitCode = rows.every((row) => row.slice(2).every((result) => ['pass', 'n/a'].includes(result)))
+  ? 0
+  : 1;

@@ -2,6 +2,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { agents } from './agents.js';
 
 const lmxProgram = resolve(import.meta.dirname, '../../bin/lmx.js');
@@ -28,8 +29,13 @@ export class Stage {
     this.target = `shop:${agent}`;
 
     const mcpServer = { command: process.execPath, args: [lmxProgram, '--socket', socket, 'mcp'] };
-    const { env, files, args } = agents[agent].setUp({ url: model.url, project: this.project, mcpServer });
+    const { env, files, login, args } = agents[agent].setUp({
+      url: model.url,
+      project: this.project,
+      mcpServer,
+    });
     this.agentArgs = args;
+    this.login = login;
     this.env = {
       HOME: home,
       PATH: process.env.PATH,
@@ -48,6 +54,13 @@ export class Stage {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
     }
+  }
+
+  lacks = (feature) => agents[this.agent].lacks?.includes(feature) ?? false;
+
+  async open() {
+    if (this.login) await promisify(execFile)(this.agent, this.login, { env: this.env, cwd: this.project });
+    await this.lmx('open', this.project, '--exact');
   }
 
   /** Runs the built CLI and returns its JSON. A failure rejects with its `code`. */
@@ -71,6 +84,8 @@ export class Stage {
   }
 
   press = (keys) => this.lmx('send', this.target, '--keys', keys);
+
+  approve = () => this.press(agents[this.agent].approveKey ?? 'Enter');
 
   /** Saves, kills this stage's tmux server as a crash would, and restores once its programs have exited. */
   async crashAndRestore() {

@@ -27,11 +27,18 @@ async function staysIdle(stage, target) {
 /** The steps run in this order, in one conversation. */
 export const steps = {
   async launch(stage) {
-    const { agent, agentArgs, project, target } = stage;
+    const { agent, agentArgs, target } = stage;
     const prompt = 'Say hello';
-    await stage.lmx('open', project, '--exact');
-    await stage.lmx('launch', target, '--agent', agent, '--prompt', prompt, '--', ...agentArgs);
-    stage.sent.push(prompt);
+    const launch = (...flags) => stage.lmx('launch', target, '--agent', agent, ...flags, '--', ...agentArgs);
+    await stage.open();
+    if (stage.lacks('first prompt')) {
+      await assert.rejects(launch('--prompt', prompt), { code: 'bad_input' });
+      await launch();
+      assert.equal(await stage.send(prompt), 'submitted');
+    } else {
+      await launch('--prompt', prompt);
+      stage.sent.push(prompt);
+    }
     await finishes(stage);
     assert.equal((await stage.lmx('status', target)).agent, agent);
   },
@@ -56,11 +63,20 @@ export const steps = {
 
   async working(stage) {
     assert.equal(await stage.send(`Take your time ${cues.hold}`), 'submitted');
-    await stage.lmx('wait', stage.target, '--match', 'Looking into it', '--timeout', '90s');
+    await stage.model.holding();
+    // Continue shows no text until the answer is complete.
+    if (stage.agent !== 'continue')
+      await stage.lmx('wait', stage.target, '--match', 'Looking into it', '--timeout', '90s');
     assert.equal((await stage.lmx('status', stage.target)).status, 'working');
-    // Codex drops the running answer and starts on the new prompt.
-    assert.equal(await stage.send('And then this'), stage.agent === 'codex' ? 'submitted' : 'queued');
+    assert.equal(await stage.send('And then this'), stage.lacks('queued') ? 'submitted' : 'queued');
     stage.model.release();
+    await finishes(stage);
+  },
+
+  async 'long answer'(stage) {
+    assert.equal(await stage.send(`Review it all ${cues.long}`), 'submitted');
+    assert.equal(await stage.waitFor('done,blocked'), 'done');
+    assert.equal(stage.model.streaming(), 0, 'The agent was done before the answer had ended');
     await finishes(stage);
   },
 
@@ -71,15 +87,15 @@ export const steps = {
     await assert.rejects(stage.send('This must not approve it'), { code: 'agent_blocked' });
     assert.equal((await stage.lmx('status', stage.target)).status, 'blocked');
     assert.ok(!hasRun(), 'The command ran before it was approved');
-    await stage.press('Enter');
+    await stage.approve();
     await finishes(stage);
     assert.ok(hasRun(), 'The approved command did not run');
   },
 
   async mcp(stage) {
     assert.equal(await stage.send(`List the terminals ${cues.mcp}`), 'submitted');
-    // All but opencode ask before they call a tool.
-    if ((await stage.waitFor('done,blocked')) === 'blocked') await stage.press('Enter');
+    // Most agents ask before they call a tool.
+    if ((await stage.waitFor('done,blocked')) === 'blocked') await stage.approve();
     await finishes(stage);
     assert.match(stage.model.toolResults.at(-1), /\bterminals\\*":/);
   },
@@ -87,9 +103,6 @@ export const steps = {
   async resume(stage) {
     const earlier = [...stage.sent];
     await stage.crashAndRestore();
-    // Gemini shows its input box before it has loaded the conversation, and a prompt sent then can be lost
-    // or go without the history. leasemux cannot detect that yet, so wait for an earlier answer to show.
-    await stage.lmx('wait', stage.target, '--match', 'That is finished', '--timeout', '90s');
     await delivers('Carry on after the restore')(stage);
     const history = stage.model.histories.at(-1);
     const forgotten = earlier.filter((prompt) => !history.includes(prompt));

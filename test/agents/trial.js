@@ -15,6 +15,10 @@ const stage = new Stage(agent, root, model);
 const results = {};
 
 for (const [name, step] of Object.entries(steps)) {
+  if (stage.lacks(name)) {
+    results[name] = 'n/a';
+    continue;
+  }
   try {
     await step(stage);
     results[name] = 'pass';

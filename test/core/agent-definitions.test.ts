@@ -110,6 +110,17 @@ test.for([
   ['node /lib/@anthropic-ai/claude-code/cli.js', 'claude'],
   ['vim claude', null],
   ['sh -c claude', null],
-])('%s is the agent %s', async ([argv, name]) => {
-  expect(agentRunBy(argv.split(' '), await agentPrograms(contextWith()))).toBe(name);
+  ['node /usr/bin/cn', 'continue'],
+  ['node /store/@continuedev/cli/dist/cn.js', 'continue'],
+  ['node /usr/bin/kilocode', 'kilo'],
+  ['pi', 'pi', '/usr/bin/node'],
+  ['pi', 'pi', '/usr/bin/node (deleted)'],
+  ['pi', null, '/usr/bin/pi'],
+  ['pi', null, null],
+  ['node pi.js', null],
+  ['python3 pi.py', null],
+  ['sh /usr/bin/cn', null],
+  ['kilo notes.txt', null, '/usr/bin/kilo'],
+])('%s is the agent %s', async ([argv, name, executable]) => {
+  expect(agentRunBy(argv.split(' '), await agentPrograms(contextWith()), () => executable)).toBe(name);
 });

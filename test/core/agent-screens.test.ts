@@ -8,6 +8,8 @@ import { builtInRules } from '../support/agent-rules.js';
 
 const folder = join(import.meta.dirname, '../fixtures/agent-screens');
 const agents = Object.keys(builtInRules);
+/** The agents that have recordings of every kind of draft, in a narrow terminal. */
+const narrowAgents = ['claude', 'codex', 'gemini', 'opencode'];
 const names = readdirSync(folder).flatMap((file) => file.match(/^.*(?=\.json$)/) ?? []);
 const namesLike = (pattern) => names.filter((name) => pattern.test(name));
 
@@ -22,7 +24,8 @@ function recording(name) {
 function reading(read, name, { replace = '', by = '', ...changes } = {}) {
   const { rules, frame } = recording(name);
   expect(frame.screen).toMatch(replace);
-  return read(rules, { ...frame, screen: frame.screen.replace(replace, by), ...changes });
+  const startupArgs = /-(starting|resum\w+)-/.test(name) ? ['--resume'] : [];
+  return read(rules, { ...frame, screen: frame.screen.replace(replace, by), ...changes }, startupArgs);
 }
 
 const statusOf = (name, changes) => reading(classify, name, changes).status;
@@ -30,14 +33,27 @@ const draftOf = (name, changes) => reading(readInputBox, name, changes);
 const frameOf = (screen, title = '') => ({ screen, title, cursor: { x: 0, y: 0, visible: true } });
 
 describe('status', () => {
-  // These read as idle: an agent that draws its box before it listens, and opencode's error without colours.
-  const knownFailures = namesLike(/^claude-starting-80|^codex-starting-first-frame|^opencode-api-error-120/);
+  // These read as idle: an agent that draws its box before it listens, and errors recorded without colours.
+  const knownFailures = namesLike(
+    /^claude-starting-80|^codex-starting-first-frame|^(opencode|kilo)-api-error-120/,
+  );
 
   const connecting = namesLike(/-connecting-/);
+  const unsettled = namesLike(/^cline-working-long-/);
 
-  test.each(names.filter((name) => ![...knownFailures, ...connecting].includes(name)))('%s', (name) => {
-    const { status, needsTurn } = reading(classify, name);
-    expect([status, needsTurn]).toEqual([recording(name).status, undefined]);
+  test.each(names.filter((name) => ![...knownFailures, ...connecting, ...unsettled].includes(name)))(
+    '%s',
+    (name) => {
+      const { status, needsTurn } = reading(classify, name);
+      expect([status, needsTurn]).toEqual([recording(name).status, undefined]);
+    },
+  );
+
+  test.each(unsettled)('%s is idle only once it stops changing', (name) => {
+    expect(reading(classify, name)).toMatchObject({
+      status: 'idle',
+      mustSettle: expect.stringContaining('Finding 80'),
+    });
   });
 
   test.each(connecting)('%s starts no turn', (name) => {
@@ -49,7 +65,7 @@ describe('status', () => {
     expect(statusOf(name)).toBe(recording(name).status);
   });
 
-  test.each(namesLike(/^(codex|gemini)-(permission|question|working|api-retry)/))(
+  test.each(namesLike(/^(codex|gemini|qwen)-(permission|question|working|api-retry)/))(
     '%s needs no title',
     (name) => expect(statusOf(name, { title: '' })).toBe(recording(name).status),
   );
@@ -68,7 +84,41 @@ describe('status', () => {
   });
 });
 
+describe('Gemini, whose title says Ready throughout', () => {
+  const queue = ['  Queued (press ↑ to edit):', '    Carry on'];
+  const resuming = '⠋ Resuming session...';
+  const modeLine = ['─'.repeat(80), ' Shift+Tab to accept edits'];
+  const box = ['▄'.repeat(80), ' >   Type your message or @path/to/file', '▀'.repeat(80)];
+  const banner = ' ▝▜▄     Gemini CLI v0.72.0';
+
+  test.for([
+    ['new', ['--session-id'], [banner, ...modeLine, ...box], 'idle'],
+    ['about to load a conversation', ['--resume'], [banner, ...modeLine, ...box], 'starting'],
+    ['loading a conversation', [], [resuming, ...modeLine], 'starting'],
+    ['initialising with a prompt in the queue', [], [...queue, ...modeLine, ...box], 'working'],
+    ['resumed', ['--resume'], [banner, '✦ That is finished.', ...modeLine, ...box], 'idle'],
+  ])('%s', ([, args, lines, status]) => {
+    expect(classify(builtInRules.gemini, frameOf(lines.join('\n'), '◇  Ready (shop)'), args).status).toBe(
+      status,
+    );
+  });
+});
+
 describe('quoting', () => {
+  const answerIndents = {
+    claude: 2,
+    codex: 2,
+    gemini: 2,
+    opencode: 5,
+    copilot: 3,
+    qwen: 4,
+    pi: 1,
+    cline: 3,
+    continue: 2,
+    kilo: 5,
+    crush: 3,
+  };
+
   /** The end of every screen on which the agent is blocked or working, as an answer would show it. */
   const quotations = (agent, indent) =>
     namesLike(new RegExp(`^${agent}-(permission|question|trust|working|api-retry).*-120x40`)).map((name) =>
@@ -76,7 +126,7 @@ describe('quoting', () => {
     );
 
   test.each(agents)('an answer of %s that quotes its own screens changes nothing', (agent) => {
-    const indent = agent === 'opencode' ? '     ' : '  ';
+    const indent = ' '.repeat(answerIndents[agent]);
     for (const quotation of quotations(agent, indent)) {
       const by = `Look:\n${indent}${quotation}`;
       const changes = {
@@ -111,20 +161,30 @@ describe('the input box', () => {
   )('%s is empty', (name) => expect(draftOf(name)).toBe(''));
 
   test.each(names.filter((name) => recording(name).status === 'blocked'))('%s has none', (name) => {
-    expect(draftOf(name)).toBeNull();
+    // pi draws a dialog inside the borders of its box.
+    if (name.startsWith('pi-')) expect(draftOf(name)).toBeTruthy();
+    else expect(draftOf(name)).toBeNull();
   });
 
   test.each(namesLike(/-draft-(cursor-home|200x30|80x24)/))('%s holds a draft', (name) => {
     expect(draftOf(name)).toBe('Fix the cart');
   });
 
-  describe.each(agents)('of %s', (agent) => {
-    test('gives every line of a draft', () => {
-      expect(draftOf(`${agent}-draft-multi-line-60x30`)).toMatch(
-        /^Fix the cart and then look through every other\sfile\sof\sthe shop for the same mistake\nsecond line$/,
-      );
-    });
+  test.each(namesLike(/-draft-multi-line-/))('%s gives every line', (name) => {
+    expect(draftOf(name).replace(/\n(?!second)/g, ' ')).toBe(
+      'Fix the cart and then look through every other file of the shop for the same mistake\nsecond line',
+    );
+  });
 
+  test.each(namesLike(/-draft-long-/))('%s gives the end of the draft, or its summary', (name) => {
+    expect(draftOf(name)).toMatch(/row 39$|^\[.*paste.*\]$/i);
+  });
+
+  test.each(namesLike(/-shell-mode-/))('%s is not empty, as a prompt would run as a command', (name) => {
+    expect(draftOf(name)).not.toBe('');
+  });
+
+  describe.each(narrowAgents)('of %s', (agent) => {
     test('counts a collapsed paste as text', () => {
       expect(draftOf(`${agent}-draft-collapsed-60x30`)).toMatch(/^\[Pasted .*\]$/);
     });
@@ -135,10 +195,6 @@ describe('the input box', () => {
 
     test('leaves completions out', () => {
       expect(draftOf(`${agent}-draft-completion-60x30`)).toBe('look at @not');
-    });
-
-    test('is never empty in shell mode, where a prompt would run as a command', () => {
-      expect(draftOf(`${agent}-shell-mode-60x24`)).not.toBe('');
     });
   });
 
@@ -155,7 +211,9 @@ describe('the input box', () => {
 });
 
 test('only the recordings of a queued prompt show one', () => {
-  expect(names.filter((name) => reading(showsQueued, name))).toEqual(namesLike(/-queued-/));
+  expect(names.filter((name) => reading(showsQueued, name))).toEqual(
+    namesLike(/-queued-/).filter((name) => recording(name).rules.queued),
+  );
 });
 
 describe('rules as data', () => {

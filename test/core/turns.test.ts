@@ -78,3 +78,12 @@ test('a slow start does not use up the wait for a first prompt', () => {
     [firstRest, atRest(firstRest, 61_000), atRest(firstRest, 70_000)].map(({ status }) => status),
   ).toEqual(['working', 'working', 'done']);
 });
+
+test('an answer that may be growing is done only once it has stopped changing', () => {
+  let turn = afterPrompt(undefined, { pid: 1, now: 0, graceMs: 0 });
+  const statusAt = (now, unsettled) =>
+    (turn = afterSample(turn, { pid: 1, status: 'idle', unsettled, viewed: false, now })).status;
+  const statuses = [statusAt(0, 'a'), statusAt(9000, 'b'), statusAt(10_000, 'b'), statusAt(15_000, 'b')];
+  expect(statuses).toEqual(['working', 'working', 'working', 'done']);
+  expect(statusAt(16_000, 'c')).toBe('done');
+});

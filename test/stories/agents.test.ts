@@ -187,6 +187,23 @@ test('users can add an agent, and put their rules before ours', async ({ world }
   }
 });
 
+test('a custom agent gets its launch options, and one that takes no prompt is refused', async ({ world }) => {
+  install(world, 'helper');
+  world.write(
+    '.config/leasemux/leasemux.yaml',
+    `agents:
+  pal: { command: helper, launch: { id: { args: ['--chat={{id}}'] } } }
+  mute: { command: helper, accepts_prompt: false }`,
+  );
+  await agentIn(world);
+  expect(await codeOf(world.lmx('launch', 'api:mute', '--agent', 'mute', '--prompt', 'Hi'))).toBe(
+    'bad_input',
+  );
+  await world.lmx('launch', 'api:pal', '--agent', 'pal');
+  const { conversationId } = await world.lmx('status', 'api:pal');
+  await expect.poll(() => entries(world)).toContainEqual({ argv: [`--chat=${conversationId}`] });
+});
+
 test('each change notifies once among several watchers, and not for the pane in view', async ({ world }) => {
   const agent = await agentIn(world);
   await world.lmx('config', 'set', 'notify_command', 'cat >>notified');

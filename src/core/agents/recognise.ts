@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Environment } from '../system/environment.js';
-import { childrenOf, type Foreground, processes } from '../system/processes.js';
+import { childrenOf, executableOf, type Foreground, processes } from '../system/processes.js';
 import { builtInAgents, type Recognition } from './built-in/table.js';
 
 export const markerVariables = [...builtInAgents.values()].flatMap(({ markers = [] }) => markers);
@@ -13,8 +13,10 @@ export function agentByMarker(env: Environment, agents: Agents = builtInAgents):
 
 const interpreter = /^(node(js)?|bun|python[\d.]*|ruby|perl|(ba|da|z)?sh)$/;
 const launcher = /^(npm|npx|pnpm|yarn|bunx|uvx?|mise|node|(ba|da|z)?sh)\b/;
-const node = /^(node(js)?|bun)$/;
 const MAX_LAUNCHERS = 3;
+
+// Linux adds " (deleted)" to the path of a program that was upgraded while it ran.
+const isNode = (path: string) => /^(node(js)?(-?\d+)?|bun)( \(deleted\))?$/.test(basename(path));
 
 /** The script that an interpreter runs. */
 function scriptOf([program = '', ...args]: readonly string[]): string | undefined {
@@ -29,27 +31,39 @@ export function programName(argv: readonly string[]): string {
   return name.replace(/\.([cm]?js|py|exe)$/, '');
 }
 
-/** The agent that a command line runs. */
-export function agentRunBy(argv: readonly string[], agents: Agents): string | null {
+/** The agent that a command line runs. `executable` gives the real program of a process that renamed itself. */
+export function agentRunBy(
+  argv: readonly string[],
+  agents: Agents,
+  executable: () => string | null,
+): string | null {
   const [program, script] = [programName(argv), scriptOf(argv)];
   // An installed command has no extension, unlike a project's own pi.js.
-  const isNodeCommand = node.test(basename(argv[0] ?? '')) && basename(script ?? '') === program;
+  const isNodeCommand = () =>
+    script === undefined ? isNode(executable() ?? '') : isNode(argv[0] ?? '') && basename(script) === program;
   for (const [name, agent] of agents) {
     if (agent.script?.some((ending) => script?.endsWith(ending))) return name;
     const hasName = name === program || agent.process?.includes(program);
-    if (hasName && (!agent.node_only || isNodeCommand)) return name;
+    if (hasName && (!agent.node_only || isNodeCommand())) return name;
   }
   return null;
 }
 
-/** The agent in a foreground job, also behind a launcher such as npx. */
-export function agentIn({ pid, argv }: Foreground, agents: Agents, depth = 0): string | null {
-  const agent = agentRunBy(argv, agents);
-  if (agent || depth === MAX_LAUNCHERS || !launcher.test(basename(argv[0] ?? ''))) return agent;
+/** The agent's own process in a foreground job, also behind a launcher such as npx. */
+export function agentProcessIn(
+  { pid, argv }: Foreground,
+  agents: Agents,
+  depth = 0,
+): (Foreground & { name: string }) | null {
+  const name = agentRunBy(argv, agents, () => executableOf(pid));
+  if (name !== null) return { name, pid, argv };
+  if (depth === MAX_LAUNCHERS || !launcher.test(basename(argv[0] ?? ''))) return null;
   const group = processes.inspect(pid)?.group;
   for (const child of childrenOf(pid).filter((one) => processes.inspect(one)?.group === group)) {
-    const found = agentIn({ pid: child, argv: processes.argv(child) }, agents, depth + 1);
+    const found = agentProcessIn({ pid: child, argv: processes.argv(child) }, agents, depth + 1);
     if (found) return found;
   }
   return null;
 }
+
+export const agentIn = (job: Foreground, agents: Agents) => agentProcessIn(job, agents)?.name ?? null;

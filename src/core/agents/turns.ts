@@ -16,17 +16,23 @@ export interface Turn {
   queued: boolean;
   /** The prompt was passed in argv. Until this time, the first idle screen may only mean that startup has ended. */
   startingUntil?: number;
+  /** The last `StatusSample.unsettled`. */
+  unsettled?: string;
 }
 
 export const PROMPT_GRACE_MS = 2000;
 /** An agent shows its empty input box for a moment before it starts on the prompt in its argv. */
 const FIRST_PROMPT_GRACE_MS = 5000;
+/** How long an answer must stay unchanged, where nothing else shows that it is complete. */
+const SETTLE_MS = 5000;
 const STARTUP_TIMEOUT_MS = 120_000;
 
 export interface StatusSample {
   pid: number;
   status: Classification['status'];
   needsTurn?: boolean;
+  /** A digest of text that may still be growing. */
+  unsettled?: string;
   /** The user has the pane on screen. */
   viewed: boolean;
   now: number;
@@ -43,7 +49,7 @@ const initialTurn: Turn = {
 
 function nextStatus(
   turn: Turn,
-  { status, needsTurn, viewed, now }: StatusSample,
+  { status, needsTurn, unsettled, viewed, now }: StatusSample,
 ): Partial<Turn> & { status: Status } {
   if (needsTurn && turn.phase === 'open') return { status };
   if (status === 'working' && !needsTurn)
@@ -51,6 +57,8 @@ function nextStatus(
   if (status === 'blocked') return { status, graceUntil: null };
   if (status === 'unknown' || status === 'starting') return { status };
 
+  if (turn.phase === 'open' && unsettled !== undefined && unsettled !== turn.unsettled)
+    return { status: 'working', unsettled, graceUntil: now + SETTLE_MS, startingUntil: undefined };
   if (now < (turn.startingUntil ?? 0))
     return { status: 'working', startingUntil: undefined, graceUntil: now + FIRST_PROMPT_GRACE_MS };
   if (turn.queued) return { status: 'working', queued: false, graceUntil: now + PROMPT_GRACE_MS };

@@ -15,7 +15,19 @@ import {
   ValidationError,
 } from './yaml-reader.js';
 
-const builtInNames = ['claude', 'codex', 'gemini', 'opencode'] as const;
+const builtInNames = [
+  'claude',
+  'codex',
+  'gemini',
+  'opencode',
+  'copilot',
+  'qwen',
+  'pi',
+  'cline',
+  'continue',
+  'kilo',
+  'crush',
+] as const;
 const transcriptReaders = ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'qwen', 'pi'] as const;
 
 const name = scalar(validators.name);

@@ -55,6 +55,14 @@ export const statusRule = refined(
       scalar(validators.oneOf(...ruleStatuses)),
     ),
     unless: about('Skip the rule if this matches too.', matcher),
+    needs_quiet: about(
+      'For an `idle` rule: set to true if a running turn can look the same. The turn then ends only once the region has stopped changing.',
+      scalar(validators.toggle),
+    ),
+    startup_arg: about(
+      'Apply the rule only in the first minute of an agent that has an argument matching this regular expression.',
+      pattern,
+    ),
     needs_turn: about(
       'Set to true if the agent also shows this between turns. It then counts only once a turn has begun.',
       scalar(validators.toggle),

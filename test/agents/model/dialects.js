@@ -98,6 +98,7 @@ const openAiChat = {
     }
     for await (const content of pieces) yield chunk({ content });
     yield chunk({}, call ? 'tool_calls' : 'stop');
+    yield { ...chunk({}), choices: [], usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 } };
     yield '[DONE]';
   },
 };

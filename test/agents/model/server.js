@@ -1,32 +1,45 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
 import { dialects } from './dialects.js';
 
 /** Words in a prompt that choose what the model does. Any other prompt gets a short answer. */
-export const cues = { command: 'CUE_COMMAND', mcp: 'CUE_MCP', hold: 'CUE_HOLD', fail: 'CUE_FAIL' };
+export const cues = {
+  command: 'CUE_COMMAND',
+  mcp: 'CUE_MCP',
+  hold: 'CUE_HOLD',
+  long: 'CUE_LONG',
+  fail: 'CUE_FAIL',
+};
 
 /** The command that the model requests writes its environment to this file in the project. */
 export const commandOutput = 'command-env.txt';
 
-const command = `env > ${commandOutput}`;
+const command = `touch ${commandOutput} && env > ${commandOutput}`;
 const description = 'Save the environment';
 const shellTools = {
   Bash: { command, description },
   bash: { command, description },
   run_shell_command: { command, description },
+  run_commands: { commands: [command] },
   // Codex asks for permission only when a command wants out of its sandbox.
   exec_command: { cmd: command, sandbox_permissions: 'require_escalated', justification: description },
 };
 
-// Claude puts a long paste in tags. Any other text in tags is context that an agent added.
-const withoutPasteTags = (text) => text.replace(/<\/?pasted_content\b[^>]*>/g, '');
+// Claude puts a long paste in tags, and Cline every prompt. Any other text in tags is context that an agent added.
+const withoutPasteTags = (text) => text.replace(/<\/?(?:pasted_content|user_input)\b[^>]*>/g, '');
+// Copilot adds its context to the prompt's own text.
+const withoutInlineContext = (text) => text.replace(/<(current_datetime|system_reminder)>[^]*?<\/\1>/g, '');
 const isContext = (text) => /^\s*<[\w-]+[ >]/.test(text);
 
 /** The latest prompt or tool result in a conversation. */
 function newest(messages) {
   for (const { said, toolResults } of messages.toReversed()) {
-    const prompt = said.map(withoutPasteTags).findLast((text) => !isContext(text));
+    const prompt = said
+      .map(withoutPasteTags)
+      .map(withoutInlineContext)
+      .findLast((text) => text.trim() !== '' && !isContext(text));
     if (prompt !== undefined) return { prompt };
     if (toolResults.length > 0) return { toolResult: JSON.stringify(toolResults) };
   }
@@ -54,12 +67,18 @@ export async function startModel() {
   const histories = [];
   const held = [];
   let replies = 0;
+  let streaming = 0;
 
   async function* answer(prompt) {
     if (prompt.includes(cues.hold)) {
       const released = new Promise((release) => held.push(release));
       yield 'Looking into it.\n\n';
       await released;
+    }
+    // Taller than the screen, and slow enough to be sampled.
+    for (let line = 1; prompt.includes(cues.long) && line <= 80; line++) {
+      yield `Finding ${line}.\n\n`;
+      await delay(100);
     }
     yield 'That is finished.';
   }
@@ -85,10 +104,12 @@ export async function startModel() {
     const reply = replyTo(body, dialect.read(body));
     if (!reply) return refuse(response, 400, 'The model was told to fail');
     response.writeHead(200, { 'content-type': 'text/event-stream' });
+    streaming++;
     for await (const event of dialect.stream({ id: `reply_${++replies}`, ...reply })) {
       if (event.type) response.write(`event: ${event.type}\n`);
       response.write(`data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`);
     }
+    streaming--;
     response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -99,6 +120,13 @@ export async function startModel() {
     toolResults,
     /** All the user's text in each request, including the earlier turns. */
     histories,
+    /** How many replies are still being sent. */
+    streaming: () => streaming,
+    /** Resolves once `cues.hold` keeps an answer open. */
+    async holding() {
+      for (const deadline = Date.now() + 90_000; held.length === 0; await delay(50))
+        if (Date.now() > deadline) throw new Error('The prompt never reached the model');
+    },
     /** Finishes the answers that `cues.hold` keeps open. */
     release: () => held.splice(0).forEach((release) => release()),
     close: () => server.close().closeAllConnections(),

@@ -1,6 +1,9 @@
 import type { LaunchOption } from '../../config/agent-schema.js';
 import type { Matcher, StatusRule } from '../rules.js';
 
+/** An error no longer counts once someone has started typing the next prompt. */
+export const draftShows: Matcher = { region: 'draft', match: '.' };
+
 export const blankScreen: StatusRule = {
   name: 'blank-screen',
   status: 'starting',
@@ -8,11 +11,27 @@ export const blankScreen: StatusRule = {
   match: '^$',
 };
 
+/** For an agent that draws other things before its input box. */
+export const noInputBoxYet: StatusRule = {
+  name: 'no-input-box-yet',
+  status: 'starting',
+  startup_arg: '^',
+  region: 'dialog',
+  match: '^',
+};
+
+/** For an agent that draws its input box before it has loaded. */
+export const onlyInputBoxYet: StatusRule = {
+  name: 'only-input-box-yet',
+  status: 'starting',
+  startup_arg: '^',
+  region: 'above',
+  match: '^$',
+  unless: draftShows,
+};
+
 /** The box stays on screen during work, so this must come after every rule for `working`. */
 export const inputBoxShows: StatusRule = { name: 'input-box', status: 'idle', region: 'box', match: '^' };
-
-/** An error no longer counts once someone has started typing the next prompt. */
-export const draftShows: Matcher = { region: 'draft', match: '.' };
 
 /** Assigns a new conversation id, unless the user's arguments already select a conversation. */
 export const assignedId: LaunchOption = {

@@ -3,6 +3,12 @@ import { blankScreen, draftShows, inputBoxShows, assignedId } from './common.js'
 
 const newestEntry = { region: 'above', from: '^[✦✕▀╭>]' } as const;
 
+const queuedPrompt = {
+  region: 'above',
+  lines: 12,
+  match: '^  Queued \\(press ↑ to edit\\):\\n {4}',
+} as const;
+
 export const agent: AgentDefinition = {
   title: 'Gemini CLI',
   input_box: {
@@ -14,7 +20,7 @@ export const agent: AgentDefinition = {
     margin: '^ [>* ] ?',
     placeholder: 'Type your message or @path/to/file',
   },
-  queued: { ...newestEntry, match: '^  Queued \\(press ↑ to edit\\):\\n {4}' },
+  queued: queuedPrompt,
   status: [
     { name: 'title-action-required', status: 'blocked', region: 'title', match: '^✋' },
     { name: 'dialog-choice', status: 'blocked', region: 'dialog', from: '^ ?╭', match: '^ ?│ ● +\\d+\\. ' },
@@ -28,6 +34,18 @@ export const agent: AgentDefinition = {
       lines: 6,
       match: '^ [⠁-⣿] [^]*\\(esc\\s+to\\s+cancel',
     },
+    // Gemini shows its input box before it loads a resumed conversation, and hides it again while loading.
+    {
+      name: 'history-missing',
+      status: 'starting',
+      startup_arg: '^(-r|--resume)(=|$)',
+      region: 'above',
+      match: 'Gemini CLI v',
+      unless: { region: 'above', match: '^(?:✦| >) ' },
+    },
+    { name: 'resuming', status: 'starting', region: 'dialog', match: '^ ?[⠁-⣿] Resuming session' },
+    // A prompt that is sent before Gemini has initialised waits in the queue, with no spinner.
+    { name: 'prompt-queued', status: 'working', needs_turn: true, ...queuedPrompt },
     { name: 'api-error', status: 'error', ...newestEntry, match: '^✕ \\[API Error', unless: draftShows },
     inputBoxShows,
     blankScreen,

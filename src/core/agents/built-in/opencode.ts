@@ -31,7 +31,7 @@ export const agent: AgentDefinition = {
     bottom: '^ *┃  (?!Shell(?:$|  )).*\\n *╹',
     // Past 120 columns a sidebar shares the lines.
     margin: '^ *┃ {0,2}|(?<=┃.{70,}) {6}.*',
-    placeholder: 'Ask anything… ".*"',
+    placeholder: 'Ask anything(?:…|\\.{3}) ".*"',
     needs_cursor: true,
   },
   queued: { region: 'above', match: '^ *┃   QUEUED(?:$|  )' },

@@ -17,6 +17,27 @@ export const builtInAgents: ReadonlyMap<string, AgentEntry> = new Map(
     },
     gemini: { markers: ['GEMINI_CLI'], load: () => import('./gemini.js') },
     opencode: { markers: ['OPENCODE'], load: () => import('./opencode.js') },
+    copilot: {
+      markers: ['COPILOT_CLI'],
+      script: ['/@github/copilot/npm-loader.js'],
+      load: () => import('./copilot.js'),
+    },
+    qwen: { markers: ['QWEN_CODE'], script: ['/qwen-code/cli-entry.js'], load: () => import('./qwen.js') },
+    pi: {
+      markers: ['PI_CODING_AGENT'],
+      node_only: true,
+      script: ['/pi-coding-agent/dist/bundle/cli.js'],
+      load: () => import('./pi.js'),
+    },
+    cline: { markers: ['CLINE_WRAPPER_PATH'], load: () => import('./cline.js') },
+    continue: {
+      process: ['cn'],
+      node_only: true,
+      script: ['/@continuedev/cli/dist/cn.js'],
+      load: () => import('./continue.js'),
+    },
+    kilo: { process: ['kilocode'], node_only: true, load: () => import('./kilo.js') },
+    crush: { load: () => import('./crush.js') },
   } satisfies Record<BuiltInName, AgentEntry>),
 );
 

@@ -116,7 +116,7 @@ export class AgentDelivery {
     const box = readInputBox(agent.rules, frame);
     const draft = box === null ? null : stripFormatting(box);
     return {
-      status: classify(agent.rules, frame).status,
+      status: classify(agent.rules, frame, agent.startupArgs).status,
       draft,
       screen: frame.screen,
       above: (regionsOf(agent.rules, frame).above ?? parseLines(frame.screen)).map(({ text }) => text),
@@ -201,7 +201,8 @@ export class AgentDelivery {
       mayQueue &&
       (await this.waitForScreen(REDRAW_TIMEOUT_MS, (state) => state.queued || state.status !== 'working'))
         ?.queued === true;
-    this.startTurn(graceAfter(ready, after), ready.status === 'working');
+    // An agent that is still initialising queues the prompt too, and can look idle just before it starts on it.
+    this.startTurn(graceAfter(ready, after), ready.status === 'working' || after.queued);
     return queued ? 'queued' : 'submitted';
   }
 

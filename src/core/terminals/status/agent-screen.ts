@@ -1,9 +1,9 @@
 import { agentNamed, agentPrograms } from '../../agents/catalogue.js';
 import type { Frame } from '../../agents/frame.js';
-import { agentIn } from '../../agents/recognise.js';
+import { agentProcessIn } from '../../agents/recognise.js';
 import type { AgentRules } from '../../agents/rules.js';
 import type { Context } from '../../context.js';
-import { foregroundOf } from '../../system/processes.js';
+import { ageOf, foregroundOf } from '../../system/processes.js';
 import { captureScreens } from '../../tmux/capture.js';
 import { headlessProcesses } from '../backends/pty-processes.js';
 import { TmuxTerminal } from '../backends/tmux.js';
@@ -14,7 +14,11 @@ export interface RunningAgent {
   name: string;
   pid: number;
   rules: AgentRules;
+  /** Its arguments while it is new enough for `startup_arg` rules, and otherwise none. */
+  startupArgs: string[];
 }
+
+const STARTUP_RULES_MS = 60_000;
 
 /** Identifies the agent by the foreground process, never by the screen's content. */
 export async function runningAgent(
@@ -23,8 +27,11 @@ export async function runningAgent(
   foreground = foregroundOf(terminal.pid),
 ): Promise<RunningAgent | null> {
   if (terminal.exited || !foreground || interactiveShell(foreground.argv)) return null;
-  const name = agentIn(foreground, await agentPrograms(context));
-  return name === null ? null : { name, pid: foreground.pid, rules: await agentNamed(context, name) };
+  const found = agentProcessIn(foreground, await agentPrograms(context));
+  if (!found) return null;
+  const rules = await agentNamed(context, found.name);
+  const isNew = rules.status?.some((rule) => rule.startup_arg) && ageOf(found.pid) < STARTUP_RULES_MS;
+  return { name: found.name, pid: foreground.pid, rules, startupArgs: isNew ? found.argv : [] };
 }
 
 /** Captures many screens in one tmux call. Terminals that have closed are omitted. */

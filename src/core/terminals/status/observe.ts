@@ -2,7 +2,7 @@
 import { ignoringConfigErrors } from '../../agents/catalogue.js';
 import type { Classification, Evidence } from '../../agents/classify.js';
 import type { Context } from '../../context.js';
-import { type Foreground, foregroundOf } from '../../system/processes.js';
+import { type Foreground, foregroundOf, UNKNOWN, unknownIfUnavailable } from '../../system/processes.js';
 import type { Status } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
 import { interactiveShell } from '../shell/names.js';
@@ -47,6 +47,19 @@ export function statusFromProcess(
     : detected('idle', 'shell-in-foreground', state?.changedAt);
 }
 
+async function inspectProcesses(context: Context, terminal: TerminalHandle) {
+  const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
+  const agent = await runningAgent(context, terminal, foreground);
+  return { agent, fromProcess: statusFromProcess(terminal, foreground, agent?.name ?? null) };
+}
+
+const processesUnavailable = ({ command }: TerminalHandle): DetectedStatus => ({
+  status: 'unknown',
+  agent: null,
+  since: null,
+  evidence: [{ rule: 'processes-unavailable', region: 'process', text: command }],
+});
+
 export async function observe(
   context: Context,
   terminals: readonly TerminalHandle[],
@@ -56,18 +69,17 @@ export async function observe(
   const observations = new Map<TerminalHandle, Observation>();
   const agents = new Map<TerminalHandle, RunningAgent>();
   for (const terminal of terminals) {
-    const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
-    const agent = await runningAgent(lenient, terminal, foreground);
-    observations.set(terminal, {
-      asOf,
-      fromProcess: statusFromProcess(terminal, foreground, agent?.name ?? null),
-    });
+    const found = await inspectProcesses(lenient, terminal).catch(unknownIfUnavailable);
+    const { fromProcess, agent } =
+      found === UNKNOWN ? { fromProcess: processesUnavailable(terminal), agent: null } : found;
+    observations.set(terminal, { asOf, fromProcess });
     if (agent && terminal.lease.grant?.state !== 'reserved') agents.set(terminal, agent);
   }
   for (const [terminal, frame] of await framesOf(context, [...agents.keys()])) {
     const { classify } = await import('../../agents/classify.js');
     const [agent, observation] = [agents.get(terminal), observations.get(terminal)];
-    if (agent && observation) observation.fromScreen = { ...classify(agent.rules, frame), pid: agent.pid };
+    if (agent && observation)
+      observation.fromScreen = { ...classify(agent.rules, frame, agent.startupArgs), pid: agent.pid };
   }
   return observations;
 }

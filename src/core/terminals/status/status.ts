@@ -4,6 +4,7 @@ import { describeLease } from '../../leases/lease-state.js';
 import { waitingFor } from '../../leases/queue.js';
 import { namesOf } from '../../profiles/profile.js';
 import { isNewerThan, readNote, updateNote } from '../../store/terminal-notes.js';
+import { quickHash } from '../../system/digest.js';
 import type { Lease, Status, Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
 import { isSandboxed } from '../sandboxed.js';
@@ -16,7 +17,7 @@ export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | n
 
 const historyEvidence: Partial<Record<Status, string>> = {
   done: 'a turn has ended and has not been viewed',
-  working: 'a prompt was just submitted',
+  working: 'a prompt was just submitted, or the answer has just changed',
 };
 
 /** Combines an observation with the agent's turn history. */
@@ -26,8 +27,9 @@ function withHistory(
   { asOf, fromProcess: ofProcess, fromScreen: ofScreen }: Observation,
 ): DetectedStatus {
   if (!ofScreen) return ofProcess;
-  const { pid, status, evidence, needsTurn } = ofScreen;
-  const sample = { pid, status, needsTurn, viewed: terminal.activity.viewing, now: Date.now() };
+  const { pid, status, evidence, needsTurn, mustSettle } = ofScreen;
+  const unsettled = mustSettle === undefined ? undefined : quickHash(mustSettle);
+  const sample = { pid, status, needsTurn, unsettled, viewed: terminal.activity.viewing, now: Date.now() };
   // A screen captured before the last update, such as the start of a turn, must not undo that update.
   const { value: turn } = updateNote<Turn>(store, terminal.id, 'turn', (note) =>
     note && isNewerThan(note, asOf) ? note.value : afterSample(note?.value, sample),
