@@ -57,11 +57,6 @@ export async function allAgents(context: Context): Promise<Agent[]> {
   return Promise.all((await agentNames(context)).map((name) => agentNamed(context, name)));
 }
 
-/** Maps each agent that can be launched to its command. */
-export async function agentCommands(context: Context): Promise<Map<string, string>> {
-  return new Map((await allAgents(context)).map(({ name, command }) => [name, command]));
-}
-
 /**
  * How to recognise each agent, without loading any built-in definition. The user's agents come first, so
  * that they can claim a built-in agent's program.
