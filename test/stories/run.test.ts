@@ -46,6 +46,7 @@ describe.for(Object.keys(rcFiles))('%s', (shell) => {
     async (way, { world }) => {
       world.env.SHELL = findProgram(shell, process.env);
       world.write(...rcFiles[shell]);
+      world.write('.bash_profile', '. ~/.bashrc');
       await ways[way](world);
       const run = (command, ...flags) => world.lmx('run', 'api', command, ...flags);
 
