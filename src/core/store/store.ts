@@ -5,12 +5,18 @@ import { quickHash } from '../system/digest.js';
 import { fileSystemOf } from '../system/file-system.js';
 import { pauseBlocking } from '../system/waiting.js';
 import { explainFailure, hasFreeSpace } from './diagnosis.js';
-import { migrations } from './migrations.js';
+import { migrations as mainMigrations } from './migrations.js';
 import { connect, type Connection, isWalSafe, type SqlValue, type Statement } from './sqlite.js';
 
 export const STORE_FILE = 'leasemux.db';
 
 const BUSY_TIMEOUT_MS = 15_000;
+
+/** A database file, by its path within the store's folder, and the migrations of its format. */
+export interface Schema {
+  file: string;
+  migrations: readonly string[];
+}
 
 type Ending = 'COMMIT' | 'ROLLBACK';
 
@@ -25,14 +31,24 @@ export class Store {
   private inode: number | undefined;
   private isInTransaction = false;
   private readonly statements = new Map<string, Statement>();
+  private readonly siblings = new Map<string, Store>();
 
   constructor(
     /** Also holds the files that belong to this machine's records. */
     readonly folder: string,
     readonly server: string,
+    private readonly schema: Schema = { file: STORE_FILE, migrations: mainMigrations },
   ) {
-    this.path = join(folder, STORE_FILE);
+    this.path = join(folder, schema.file);
     this.serverKey = quickHash(server);
+  }
+
+  /** Another database in the same folder, for the same server. It is opened on first use, and closed with this one. */
+  sibling(schema: Schema): Store {
+    if (this.outage) return this;
+    const store = this.siblings.get(schema.file) ?? new Store(this.folder, this.server, schema);
+    this.siblings.set(schema.file, store);
+    return store;
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
@@ -78,10 +94,12 @@ export class Store {
    * Closes the connection if the file was moved or migrated by a newer release. For long-running processes.
    */
   dropIfStale(): void {
+    for (const sibling of this.siblings.values()) sibling.dropIfStale();
     if (!this.connection) return;
     try {
       const [row] = this.all<{ user_version: number }>('PRAGMA user_version');
-      if (row?.user_version === migrations.length && statSync(this.path).ino === this.inode) return;
+      if (row?.user_version === this.schema.migrations.length && statSync(this.path).ino === this.inode)
+        return;
     } catch {
       // The next query reports the error.
     }
@@ -89,6 +107,7 @@ export class Store {
   }
 
   close(): void {
+    for (const sibling of this.siblings.values()) sibling.close();
     this.statements.clear();
     this.connection?.close();
     this.connection = undefined;
@@ -97,7 +116,7 @@ export class Store {
   private connected(): Connection {
     if (this.connection) return this.connection;
     this.inode = (statSync(this.path, { throwIfNoEntry: false }) ?? createPrivately(this.path)).ino;
-    return (this.connection = open(this.path));
+    return (this.connection = open(this.path, this.schema));
   }
 
   private inTransaction<T>(work: () => T, ending: Ending): T {
@@ -127,13 +146,13 @@ export class Store {
   }
 }
 
-function open(path: string): Connection {
+function open(path: string, schema: Schema): Connection {
   const connection = connect(path);
   try {
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    const format = formatOf(connection, path);
+    const format = formatOf(connection, path, schema);
     setJournalMode(connection, path);
-    if (format < migrations.length) migrate(connection, path);
+    if (format < schema.migrations.length) migrate(connection, path, schema);
     return connection;
   } catch (error) {
     connection.close();
@@ -156,7 +175,7 @@ function scalar(connection: Connection, sql: string): unknown {
   return Object.values(connection.prepare(sql).all()[0] as object)[0];
 }
 
-function formatOf(connection: Connection, path: string): number {
+function formatOf(connection: Connection, path: string, { migrations }: Schema): number {
   const format = Number(scalar(connection, 'PRAGMA user_version'));
   if (format < 0) throw new Error('its format number is malformed');
   if (format <= migrations.length) return format;
@@ -190,10 +209,11 @@ function setJournalMode(connection: Connection, path: string): void {
   }
 }
 
-function migrate(connection: Connection, path: string): void {
+function migrate(connection: Connection, path: string, schema: Schema): void {
+  const { migrations } = schema;
   inTransaction(connection, () => {
     // Read again under the lock: another process may have migrated it meanwhile.
-    for (const migration of migrations.slice(formatOf(connection, path))) connection.exec(migration);
+    for (const migration of migrations.slice(formatOf(connection, path, schema))) connection.exec(migration);
     connection.exec(`PRAGMA user_version = ${migrations.length}`);
   });
 }
