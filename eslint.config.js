@@ -12,6 +12,7 @@ const layers = [
   ['workspaces'],
   ['terminals'],
   ['leases', 'profiles', 'agents'],
+  ['events'],
   ['context'],
   ['config', 'tmux', 'store'],
   ['system'],

@@ -50,6 +50,8 @@ export const limits = {
   terminalsPerAgent: 64,
   /** Events kept in the journal. */
   journalEvents: 100_000,
+  /** Status changes, exits and lease changes kept for each tmux server. */
+  terminalEvents: 10_000,
 } as const;
 
 /** Formats a limit for a message, such as `8 MiB`. */

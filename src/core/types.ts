@@ -92,6 +92,26 @@ export interface JournalEvent {
   detail?: string;
 }
 
+/** A change in a terminal's status or lease. */
+export interface TerminalEvent {
+  id: number;
+  /** When the change was observed. */
+  time: string;
+  type: 'status' | 'exit' | 'lease';
+  terminal: string;
+  /** The new status. Null for a lease change. */
+  status: Status | null;
+  /** The status before it. Null if the terminal had not been seen before. */
+  previous?: Status | null;
+  agent?: string | null;
+  /** For an exit. Null if the terminal closed before its exit status was seen. */
+  exitCode?: number | null;
+  /** For a lease change: what happened, such as `acquire`, `take`, `release` or `expire`. */
+  action?: string;
+  actor?: string;
+  fence?: number;
+}
+
 /** A request for the user to approve an agent's command, pending or answered. */
 export interface Approval {
   id: string;

@@ -40,6 +40,16 @@ export const preferenceTable = {
     'Save the directory, variables and functions of launched shells, for fork and restore.',
   ),
   bell: preference(toggle, true, 'Ring the terminal bell when something needs your attention.'),
+  desktop_notifications: preference(
+    toggle,
+    true,
+    'Show notifications on the desktop, with notify-send, terminal-notifier or osascript.',
+  ),
+  watcher: preference(
+    toggle,
+    true,
+    'While there are agents, run a background process that records events, notifies and delivers queued prompts.',
+  ),
   mouse: preference(toggle, true, 'Select and scroll with the mouse in the TUI.'),
   keys: preference(
     unvalidated,
