@@ -3,9 +3,9 @@ import { actionNames } from '../../core/config/key-table.js';
 import { preferenceNames } from '../../core/config/preferences.js';
 import { stateLabel, workspaceLabel } from '../../core/format/labels.js';
 import type { Authority } from '../../core/operations/authority.js';
+import { isProjectWorkspace } from '../../core/operations/listed-workspace.js';
 import { isWithin } from '../../core/system/files.js';
 import { statuses, type Terminal } from '../../core/types.js';
-import { isProjectWorkspace } from '../../core/workspaces/identity.js';
 
 export type Candidate = readonly [word: string, about?: string];
 

@@ -1,3 +1,4 @@
+import { inputToReopen } from '../../core/operations/listed-workspace.js';
 import { attentionKinds, attentionFor } from '../../core/format/attention.js';
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON } from '../../core/types.js';
@@ -5,7 +6,7 @@ import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';
 import { targetOf, keyOf } from './listings.js';
-import { type Choice, inputToReopen } from './picker.js';
+import type { Choice } from './picker.js';
 import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
 import { copyPreview, following, previewHeight, scrollPreview } from './preview.js';
 import {

@@ -1,8 +1,8 @@
 import fuzzysort from 'fuzzysort';
+import { inputToReopen } from '../../core/operations/listed-workspace.js';
 import type { Input } from '../../core/operations/table.js';
 import { abbreviateHome } from '../../core/system/environment.js';
 import type { Workspace } from '../../core/types.js';
-import { isProjectWorkspace } from '../../core/workspaces/identity.js';
 import type { State } from './model.js';
 
 export interface Choice {
@@ -13,12 +13,6 @@ export interface Choice {
 }
 
 const looksLikePath = (text: string) => /^(\/|~(\/|$)|\.\.?(\/|$))/.test(text);
-
-/** `exact` keeps the root even if a project file has appeared above it. */
-export function inputToReopen(workspace: Workspace): Input<'open'> {
-  const { name, root } = workspace;
-  return isProjectWorkspace(workspace) ? { workspace: name } : { dir: root ?? undefined, exact: true };
-}
 
 function workspaceChoice(workspace: Workspace & { host?: string }, home: string): Choice {
   const { name, root, running, host } = workspace;

@@ -1,10 +1,10 @@
 // The popup switcher: the Terminals view with its filter always open. Enter switches to the match and exits.
+import { inputToReopen } from '../../core/operations/listed-workspace.js';
 import { editorWith, textOf } from './editor.js';
 import { errorOfHost } from './hosts.js';
 import type { Key } from './key.js';
 import { targetOf } from './listings.js';
 import { callAndWait, type Message, type State, type Step, step } from './model.js';
-import { inputToReopen } from './picker.js';
 import { selected, selectedHost } from './rows.js';
 
 export const openSwitcher = (state: State): State => ({
