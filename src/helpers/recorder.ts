@@ -1,12 +1,11 @@
 // Records the output of one run. Started by tmux's pipe-pane as: recorder DIRECTORY NONCE PID FOLDER SECRET_NAME...
 // It keeps running after the lmx that started the run exits.
 import { existsSync, openSync, readSync, unlinkSync } from 'node:fs';
-import { readIfPossible } from '../core/system/files.js';
 import { hasExited, processSource, processThrottle } from '../core/system/processes.js';
 import { secretsOf } from '../core/system/terminal-secrets.js';
 import { pollFor } from '../core/system/waiting.js';
 import {
-  ddSummaryPath,
+  ddHasFinished,
   earlyOutputPath,
   killRecorder,
   recorderPids,
@@ -35,7 +34,7 @@ async function followEarlyOutput(recording: Recording): Promise<boolean> {
   // Only a dd that was killed leaves no summary, so its process is rarely worth checking.
   const isDue = processThrottle(10 * processSource.pollIntervalMs);
   const readMore = () => {
-    const isCopying = !readIfPossible(ddSummaryPath(directory)) && !(isDue() && hasExited(dd));
+    const isCopying = !ddHasFinished(directory) && !(isDue() && hasExited(dd));
     return drain(recording, file) ? 'ended' : !isCopying && 'copied';
   };
   return (await pollFor(readMore, { timeoutMs: Infinity, maxPauseMs: 30 })) === 'ended';

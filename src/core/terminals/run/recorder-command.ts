@@ -4,7 +4,7 @@ import { helperArgv } from '../../system/helpers.js';
 
 // dd writes each block as soon as it reads it, so it buffers nothing. It stops after at most 1 MiB.
 const startEarly = `umask 077; PATH=/usr/bin:/bin:$PATH; exec 3<&0; : >"$0/early"
-dd bs=16384 count=64 <&3 >>"$0/early" 2>"$0/early-summary" & echo $$ $! >"$0/recorder"
+LC_ALL=C dd bs=16384 count=64 <&3 >>"$0/early" 2>"$0/early-summary" & echo $$ $! >"$0/recorder"
 sleep 0.1 <&- 3<&-; exec "$@" 3<&-`;
 const startAtOnce = 'echo $$ >"$0/recorder"; exec "$@"';
 

@@ -16,8 +16,9 @@ export interface RunLocation {
 
 export const earlyOutputPath = (directory: string) => `${directory}/early`;
 
-/** dd writes its statistics to this file when it finishes. */
-export const ddSummaryPath = (directory: string) => `${directory}/early-summary`;
+/** dd prints its statistics when it finishes. GNU's prints a warning about short reads before that. */
+export const ddHasFinished = (directory: string) =>
+  readIfPossible(`${directory}/early-summary`)?.includes('records out') ?? false;
 
 /** The recorder's pid, then that of its dd. */
 export function recorderPids(directory: string): number[] {
