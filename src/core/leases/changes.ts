@@ -1,10 +1,12 @@
 import type { Call, Context } from '../context.js';
+import { recordLeaseChange } from '../events/record.js';
 import { parseDuration } from '../format/duration.js';
 import { appendEvent, requireJournal } from '../store/journal.js';
 import { isProvenDead } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
 import { nextFence, nextFenceWithoutStore } from './fences.js';
 import type { GuardedTerminal } from './guarded.js';
+import type { LeaseGrant } from './lease-state.js';
 import { tooManyAttempts, refusal } from './refusals.js';
 import {
   type Change,
@@ -22,16 +24,27 @@ function transitionContext({ lease }: GuardedTerminal, defaultTtl = 0): Transiti
   return { now: Date.now(), defaultTtl, processDied: process ? isProvenDead(process) : false };
 }
 
+/** A renewal is not an event. Nor is the end of the reservation that every launch makes, if it leaves no lease. */
+function isLeaseEvent(before: LeaseGrant | null, { grant, raisesFence }: Change): boolean {
+  if (before?.state === 'reserved' && !grant) return false;
+  return raisesFence || before?.holder !== grant?.holder || before?.state !== grant?.state;
+}
+
 async function commit(
-  { store }: Context,
+  context: Context,
   terminal: GuardedTerminal,
   { grant, raisesFence }: Change,
   [actor, action]: [string, string],
 ): Promise<boolean> {
+  const { store } = context;
+  const before = terminal.lease.grant;
   const next = () => (store.outage ? nextFenceWithoutStore(terminal) : nextFence(store, terminal.lease));
   const isApplied = await terminal.restamp(raisesFence ? next() : terminal.lease.fence, grant);
-  if (isApplied && store.outage) await terminal.journalLater?.(actor, action);
-  return isApplied;
+  if (!isApplied) return false;
+  if (store.outage) await terminal.journalLater?.(actor, action);
+  else if (isLeaseEvent(before, { grant, raisesFence }))
+    recordLeaseChange(context, terminal, { actor, action, fence: terminal.lease.fence });
+  return true;
 }
 
 /** Applies any pending expiry: a passed deadline, a dead holder, an unclaimed handoff or a respawned pane. */

@@ -1,5 +1,6 @@
 import type { Call, Context } from '../context.js';
 import { asFailure, isFailure, LeasemuxError } from '../errors.js';
+import { reviveWatcher } from '../events/ensure-watcher.js';
 import { isAgent } from '../leases/lease-state.js';
 import { redact } from '../redact.js';
 import { appendEvent, type Entry, requireJournal } from '../store/journal.js';
@@ -103,6 +104,7 @@ export async function invoke(
         ? LeasemuxError.fromJSON(redact(failure.toJSON(), call.secrets))
         : failure;
     });
+  if (name !== 'watcher') reviveWatcher(call);
   const { outcome, reason } = handled as { outcome?: string; reason?: string };
   const journalError = journal(outcome ?? reason ?? 'ok');
   const result = journalError ? withWarning(handled, journalError) : handled;

@@ -1,18 +1,27 @@
 import type { Call } from '../context.js';
 import { messageOf } from '../errors.js';
+import { ignoringOutage } from '../events/record.js';
 import { attentionFor } from '../format/attention.js';
 import { approvalLabel } from '../format/labels.js';
 import { printable } from '../format/text.js';
+import { addNotification, type RaisedNotification, takeNotifications } from '../store/event-log.js';
 import { isNewerThan, readNote, updateNote } from '../store/terminal-notes.js';
+import { desktopNotification, mentionsNotifier } from '../system/desktop-notification.js';
+import type { Environment } from '../system/environment.js';
 import { execute } from '../system/execute.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { showMessage } from '../tmux/attach.js';
+import { readServerEnvironment } from '../tmux/environment.js';
 import type { Client } from '../tmux/snapshot.js';
 import type { Approval, Notification, Terminal } from '../types.js';
+import type { Round } from './round.js';
 
 const COMMAND_TIMEOUT_MS = 10_000;
+const MAX_TEXT = 300;
+/** Longer than the time between two polls. */
+const RECENT_MS = 5000;
 
-/** Only the first watcher to record a change gets a notification, so that each change is announced once. */
+/** Only the first process to record a change gets a notification, so that each change is announced once. */
 function claimNotification(
   { store }: Call,
   handle: TerminalHandle,
@@ -24,7 +33,7 @@ function claimNotification(
   const eventKey = attention
     ? [attention.text, attention.kind === 'waiting' ? null : terminal.since, handle.pid].join('/')
     : '';
-  // A slower watcher must not overwrite a newer note with stale state.
+  // A slower process must not overwrite a newer note with stale state.
   const { changed } = updateNote<string>(store, handle.id, 'notice', (note) =>
     note && isNewerThan(note, seenAt) ? note.value : eventKey,
   );
@@ -55,34 +64,67 @@ function claimApproval({ store }: Call, approval: Approval): Notification | null
   };
 }
 
-async function runCommand({ env, paths }: Call, command: string, notification: Notification): Promise<void> {
-  const options = {
-    env,
-    cwd: paths.home,
-    timeoutMs: COMMAND_TIMEOUT_MS,
-    input: `${JSON.stringify(notification)}\n`,
-  };
-  // The event goes to stdin. It is never interpolated into the user's command.
-  await execute('/bin/sh', ['-c', command], options).catch(messageOf);
+/** The watcher has almost no environment of its own, so programs get the tmux server's, as in `run-shell`. */
+async function alertEnvironment({ tmux, env }: Call): Promise<Environment> {
+  const server = await readServerEnvironment(tmux).catch(() => null);
+  const variables = [...(server?.global ?? [])].map(([name, value]) => [name, value ?? undefined] as const);
+  return { ...Object.fromEntries(variables), ...env };
 }
 
-export async function notify(
-  call: Call,
-  described: ReadonlyMap<TerminalHandle, Terminal>,
-  approvals: readonly Approval[],
-  { clients, seenAt }: { clients: readonly Client[]; seenAt: number },
-): Promise<Notification[]> {
-  const notifications = [
-    ...[...described].flatMap(
-      ([handle, terminal]) => claimNotification(call, handle, terminal, seenAt) ?? [],
+const textOf = ({ terminal, message }: Notification) =>
+  printable(`${terminal}: ${message}`).slice(0, MAX_TEXT);
+
+async function alert(call: Call, notifications: Notification[], clients: readonly Client[]): Promise<void> {
+  const { notify_command: command, desktop_notifications: usesDesktop } = call.preferences();
+  const env = await alertEnvironment(call);
+  // Not awaited, so that a slow program does not delay the listing.
+  const start = (program: string, args: string[], input?: string) =>
+    void execute(program, args, { env, cwd: call.paths.home, timeoutMs: COMMAND_TIMEOUT_MS, input }).catch(
+      messageOf,
+    );
+  for (const notification of notifications) {
+    // The notification goes to stdin. It is never interpolated into the user's command.
+    if (command) start('/bin/sh', ['-c', command], `${JSON.stringify(notification)}\n`);
+    const desktop =
+      usesDesktop && !mentionsNotifier(command) && desktopNotification(textOf(notification), env);
+    if (desktop) start(desktop.program, desktop.args, desktop.input);
+  }
+  await showMessage(call.tmux, clients, notifications.map(textOf).join(' · ').slice(0, MAX_TEXT));
+}
+
+/** Alerts the user to what has newly come to need attention, and records it for the TUI and `lmx watch`. */
+export async function notify(call: Call, round: Round, approvals: readonly Approval[]): Promise<void> {
+  // Without the store, there is no record of which notifications were already sent.
+  if (call.store.outage) return;
+  const { described, seenAt, inventory } = round;
+  const claims = [
+    ...[...described].map(
+      ([handle, one]) => [handle.id, claimNotification(call, handle, one, seenAt)] as const,
     ),
-    ...approvals.flatMap((approval) => claimApproval(call, approval) ?? []),
+    ...approvals.map((approval) => [approval.id, claimApproval(call, approval)] as const),
   ];
-  if (notifications.length === 0) return [];
-  const { notify_command: command } = call.preferences();
-  // Not awaited, so that a slow notification command does not delay the listing.
-  if (command) for (const notification of notifications) void runCommand(call, command, notification);
-  const text = notifications.map(({ terminal, message }) => `${terminal}: ${message}`).join(' · ');
-  await showMessage(call.tmux, clients, printable(text).slice(0, 300));
-  return notifications;
+  const raised = claims.flatMap(([subject, notification]) =>
+    notification ? { subject, time: Date.now(), notification } : [],
+  );
+  if (raised.length === 0) return;
+  ignoringOutage(() => raised.forEach((one) => addNotification(call.store, one)));
+  await alert(
+    call,
+    raised.map(({ notification }) => notification),
+    inventory.snapshot.clients,
+  );
+}
+
+/** Takes the notifications that any process has raised, apart from old ones that no longer apply. */
+export function notificationsToShow(
+  { store }: Call,
+  { described }: Round,
+  approvals: readonly Approval[],
+): Notification[] {
+  const stillApplies = ({ subject, notification }: RaisedNotification) =>
+    approvals.some(({ id }) => id === subject) ||
+    [...described].some(([{ id }, one]) => id === subject && attentionFor(one)?.kind === notification.kind);
+  return (ignoringOutage(() => takeNotifications(store)) ?? [])
+    .filter((raised) => Date.now() - raised.time < RECENT_MS || stillApplies(raised))
+    .map(({ notification }) => notification);
 }

@@ -1,0 +1,122 @@
+// Turns observations into events. Any lmx process may observe a change, and the first to do so records it.
+import type { Context } from '../context.js';
+import { isFailure } from '../errors.js';
+import { addEvent } from '../store/event-log.js';
+import {
+  openTerminalIds,
+  readRecorded,
+  type Recorded,
+  type Sighting,
+  writeRecorded,
+} from '../store/recorded-statuses.js';
+import { isNewerThan, type Note } from '../store/terminal-notes.js';
+
+/** Whether a sighting, which was accurate at `asOf`, is a change that has not been recorded. */
+export function isNewChange(note: Note<Recorded> | undefined, seen: Sighting, asOf: number): boolean {
+  if (!note) return true;
+  const last = note.value;
+  if (last.openOn === null || isNewerThan(note, asOf)) return false;
+  if (last.pid !== seen.pid) return true;
+  // A process neither outlives its exit nor starts twice, so such a sighting comes from an old listing.
+  if (last.status === 'exited' || seen.status === 'starting') return false;
+  return last.status !== seen.status || last.agent !== seen.agent;
+}
+
+/** An unusable event log must not fail the call that observed the change. `lmx events` reports the failure. */
+export function ignoringOutage<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch (error) {
+    if (!isFailure(error, 'store_unavailable')) throw error;
+    return undefined;
+  }
+}
+
+/**
+ * The event and the note are in different databases. The event is written first, under a key that the next
+ * observer would also use, so a crash between the two neither loses nor repeats it.
+ */
+function addChange({ store }: Context, terminalId: string, last: Recorded | undefined, next: Recorded): void {
+  const { address, pid, status, agent, exitCode, count } = next;
+  const isExit = status === 'exited';
+  addEvent(store, {
+    terminalId,
+    origin: isExit ? `${terminalId}/exit/${pid}` : `${terminalId}/${count}/${status}`,
+    type: isExit ? 'exit' : 'status',
+    terminal: address,
+    status,
+    previous: last?.status ?? null,
+    agent: isExit ? (last?.agent ?? null) : agent,
+    ...(isExit && { exitCode }),
+  });
+}
+
+/** Replaces a terminal's note with what `decide` returns, and records the change. */
+function recordChange(
+  context: Context,
+  terminalId: string,
+  decide: (note: Note<Recorded> | undefined) => Recorded | undefined,
+): void {
+  const { store } = context;
+  if (store.outage || !decide(readRecorded(store, terminalId))) return;
+  ignoringOutage(() =>
+    store.transaction(() => {
+      // Decide again under the lock: another process may have recorded it meanwhile.
+      const note = readRecorded(store, terminalId);
+      const next = decide(note);
+      if (!next) return;
+      if (next.count !== note?.value.count) addChange(context, terminalId, note?.value, next);
+      writeRecorded(store, terminalId, next);
+    }),
+  );
+}
+
+/** `isReliable` is asked only about a change, so it may be expensive. */
+export function recordSighting(
+  context: Context,
+  terminalId: string,
+  seen: Sighting,
+  { asOf, isReliable }: { asOf: number; isReliable: () => boolean },
+): void {
+  recordChange(context, terminalId, (note) =>
+    isNewChange(note, seen, asOf) && isReliable()
+      ? { ...seen, count: (note?.value.count ?? 0) + 1, openOn: context.store.serverKey }
+      : undefined,
+  );
+}
+
+/** Records an exit for each terminal that was missing from the server's full listing at `listedAt`. */
+export function recordClosures(context: Context, listedIds: ReadonlySet<string>, listedAt: number): void {
+  const { store } = context;
+  for (const id of openTerminalIds(store)) {
+    if (listedIds.has(id)) continue;
+    recordChange(context, id, (note) => {
+      if (!note?.value.openOn || isNewerThan(note, listedAt)) return undefined;
+      const { status, count } = note.value;
+      return {
+        ...note.value,
+        status: 'exited',
+        count: status === 'exited' ? count : count + 1,
+        openOn: null,
+      };
+    });
+  }
+}
+
+export interface LeaseChange {
+  actor: string;
+  action: string;
+  fence: number;
+  time?: number;
+  origin?: string;
+}
+
+export function recordLeaseChange(
+  { store }: Context,
+  { id, address }: { id: string; address: string },
+  change: LeaseChange,
+): void {
+  ignoringOutage(() =>
+    addEvent(store, { terminalId: id, type: 'lease', terminal: address, status: null, ...change }),
+  );
+}

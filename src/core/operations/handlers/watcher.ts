@@ -1,0 +1,105 @@
+// The watcher: one process for each tmux server, which polls it for as long as there is work.
+import type { Call } from '../../context.js';
+import { LeasemuxError } from '../../errors.js';
+import { claimant, claimIfFree, releaseClaim, renewClaim } from '../../events/watcher-claim.js';
+import { listApprovals } from '../../profiles/approval-list.js';
+import { isFile } from '../../system/files.js';
+import { ownIdentity } from '../../system/identity.js';
+import { pause, throwIfCancelled } from '../../system/waiting.js';
+import { hasAgent } from '../../terminals/record-status.js';
+import { notify } from '../../workspaces/notify.js';
+import { hasRecentOutput, type Round, runRound } from '../../workspaces/round.js';
+
+const PAUSE_MS = { active: 1000, resting: 2000 };
+/** After this many failed rounds in a row it exits, and the next lmx starts another. */
+const MAX_FAILURES = 30;
+
+type Load = 'active' | 'resting' | 'none';
+type Ending = 'no_work' | 'turned_off' | 'tmux_ended' | 'state_deleted' | 'replaced';
+
+function loadOf({ described }: Round): Load {
+  const agents = [...described].filter(([handle, { agent }]) => hasAgent(handle, agent));
+  if (agents.length === 0) return 'none';
+  const isChanging = agents.some(([handle, { status }]) => status === 'working' || hasRecentOutput(handle));
+  return isChanging ? 'active' : 'resting';
+}
+
+/** Records events and notifies. */
+async function work(call: Call, round: Round): Promise<Load> {
+  await notify(call, round, listApprovals(call).approvals);
+  return loadOf(round);
+}
+
+class Watcher {
+  private readonly identity = ownIdentity();
+  private instance: string | undefined;
+
+  constructor(private readonly call: Call) {}
+
+  claim(): boolean {
+    claimIfFree(this.call.store, () => this.identity);
+    return claimant(this.call.store) === this.identity;
+  }
+
+  async run(): Promise<Ending> {
+    for (let failures = 0; ;) {
+      throwIfCancelled(this.call.signal);
+      try {
+        const next = await this.step();
+        if (next !== 'active' && next !== 'resting') return next;
+        failures = 0;
+        await pause(PAUSE_MS[next]);
+      } catch (error) {
+        if (++failures >= MAX_FAILURES) throw error;
+        await pause(PAUSE_MS.resting);
+      }
+    }
+  }
+
+  release(): void {
+    releaseClaim(this.call.store, this.identity);
+  }
+
+  private async step(): Promise<Exclude<Load, 'none'> | Ending> {
+    const { store } = this.call;
+    // Using a deleted store would create it again.
+    if (!isFile(store.path)) return 'state_deleted';
+    if (claimant(store) !== this.identity) return 'replaced';
+    renewClaim(store);
+    if (!this.call.preferences().watcher) return 'turned_off';
+    store.dropIfStale();
+
+    const load = await this.poll();
+    if (load === 'active' || load === 'resting') return load;
+    // A caller that added work during that round saw a running watcher. Release first, then look again.
+    this.release();
+    const again = isFile(store.path) ? await this.poll() : 'none';
+    if (again === 'none') return 'no_work';
+    if (again === 'tmux_ended') return again;
+    return this.claim() ? again : 'replaced';
+  }
+
+  private async poll(): Promise<Load | 'tmux_ended'> {
+    // A new list for each round, so that no secret is kept.
+    const call = { ...this.call, secrets: [] };
+    // Claim only once, so as not to undo `lmx setup --remove`.
+    const round = await runRound(call, { claim: this.instance === undefined });
+    this.instance = round.inventory.snapshot.instance;
+    const load = await work(call, round);
+    return this.instance ? load : 'tmux_ended';
+  }
+}
+
+export async function runWatcher(call: Call): Promise<{ reason: Ending }> {
+  if (!isFile(call.store.path)) return { reason: 'state_deleted' };
+  const watcher = new Watcher(call);
+  if (!watcher.claim())
+    throw new LeasemuxError(
+      'not_allowed',
+      'This tmux server already has a watcher.',
+      'To see what it records, run: lmx events --follow',
+    );
+  const reason = await watcher.run();
+  watcher.release();
+  return { reason };
+}

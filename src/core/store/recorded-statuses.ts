@@ -1,0 +1,44 @@
+// The last status that was recorded as an event, for each terminal. It is a terminal note in the main store, so
+// that a call which finds no change does not open the event log.
+import type { Status } from '../types.js';
+import type { Store } from './store.js';
+import type { Note } from './terminal-notes.js';
+
+export interface Sighting {
+  address: string;
+  /** The terminal's first process. It changes when the pane is respawned. */
+  pid: number;
+  status: Status;
+  agent: string | null;
+  exitCode: number | null;
+}
+
+export interface Recorded extends Sighting {
+  /** How many changes have been recorded. */
+  count: number;
+  /** The key of the tmux server on which the terminal exists. Null after it has closed. */
+  openOn: string | null;
+}
+
+export function readRecorded(store: Store, terminalId: string): Note<Recorded> | undefined {
+  const [row] = store.all<Note<string>>(
+    "SELECT value, written_at AS writtenAt FROM terminal_notes WHERE terminal = ? AND topic = 'recorded'",
+    terminalId,
+  );
+  return row && { ...row, value: JSON.parse(row.value) as Recorded };
+}
+
+export function writeRecorded(store: Store, terminalId: string, recorded: Recorded): void {
+  const sql = "INSERT OR REPLACE INTO terminal_notes VALUES (?, 'recorded', ?, ?)";
+  store.run(sql, terminalId, JSON.stringify(recorded), Date.now());
+}
+
+/** The ids of this server's terminals that have not been recorded as closed. */
+export function openTerminalIds(store: Store): string[] {
+  return store
+    .all<{ terminal: string }>(
+      "SELECT terminal FROM terminal_notes WHERE topic = 'recorded' AND json_extract(value, '$.openOn') = ?",
+      store.serverKey,
+    )
+    .map(({ terminal }) => terminal);
+}
