@@ -112,7 +112,7 @@ export class Stage {
     const ask = (command) => this.lmx(command, this.target).catch(({ message }) => ({ text: message }));
     return [
       `Status: ${JSON.stringify(await ask('status'))}`,
-      `The model received: ${JSON.stringify(this.model.prompts)}`,
+      `The model received: ${JSON.stringify(this.model.prompts.map((prompt) => prompt.slice(0, 80)))}`,
       (await ask('read')).text,
     ].join('\n');
   }

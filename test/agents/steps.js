@@ -6,8 +6,8 @@ import { commandOutput, cues } from './model/server.js';
 /** The turn ends, and the model has received each prompt so far exactly once and unchanged. */
 async function finishes(stage) {
   assert.equal(await stage.waitFor('done,blocked'), 'done');
-  // leasemux may add a space at either end, so that the agent does not read a command or a completion.
-  const received = stage.model.prompts.map((prompt) => prompt.trim());
+  // leasemux may add a space or a backslash, so that the agent does not read a command or a completion.
+  const received = stage.model.prompts.map((prompt) => prompt.trim().replace(/^\\!/, '!'));
   assert.deepEqual(received, stage.sent);
 }
 

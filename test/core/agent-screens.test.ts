@@ -39,15 +39,19 @@ describe('status', () => {
   );
 
   const connecting = namesLike(/-connecting-/);
+  const waiting = namesLike(/^gemini-resumed-queued-/);
   const unsettled = namesLike(/^cline-working-long-/);
 
-  test.each(names.filter((name) => ![...knownFailures, ...connecting, ...unsettled].includes(name)))(
-    '%s',
-    (name) => {
-      const { status, needsTurn } = reading(classify, name);
-      expect([status, needsTurn]).toEqual([recording(name).status, undefined]);
-    },
-  );
+  test.each(
+    names.filter((name) => ![...knownFailures, ...connecting, ...waiting, ...unsettled].includes(name)),
+  )('%s', (name) => {
+    const { status, needsTurn } = reading(classify, name);
+    expect([status, needsTurn]).toEqual([recording(name).status, undefined]);
+  });
+
+  test.each(waiting)('%s keeps a turn open', (name) => {
+    expect(reading(classify, name)).toMatchObject({ status: 'working', needsTurn: true });
+  });
 
   test.each(unsettled)('%s is idle only once it stops changing', (name) => {
     expect(reading(classify, name)).toMatchObject({

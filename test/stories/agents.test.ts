@@ -195,7 +195,8 @@ test('a custom agent gets its launch options, and one that takes no prompt is re
   pal: { command: helper, launch: { id: { args: ['--chat={{id}}'] } } }
   mute: { command: helper, accepts_prompt: false }`,
   );
-  await agentIn(world);
+  world.write('habits', '');
+  await world.open();
   expect(await codeOf(world.lmx('launch', 'api:mute', '--agent', 'mute', '--prompt', 'Hi'))).toBe(
     'bad_input',
   );

@@ -98,6 +98,14 @@ export function agentStart(agent: AgentDefinition, launch: AgentLaunch): AgentSt
   return { ...start, args: [...before, ...launch.args, ...resumeArgs, ...after, ...prompt] };
 }
 
+/** A shell command that records the id that this start assigns, if any. */
+export function recordIdCommand({ files }: AgentStart, folder: string): string {
+  const text = files[CONVERSATION_FILE];
+  return text === undefined
+    ? ':'
+    : `printf %s ${shellWord(text)} >${shellWord(join(folder, CONVERSATION_FILE))}`;
+}
+
 /** The instructions for registering this command as an agent's MCP server. */
 export const registrationText = (template: string, argv: readonly string[]) =>
   fillTemplate(template, mcpValues(argv));

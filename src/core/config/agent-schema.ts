@@ -28,7 +28,7 @@ const builtInNames = [
   'kilo',
   'crush',
 ] as const;
-const transcriptReaders = ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'qwen', 'pi'] as const;
+const transcriptReaders = ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'qwen', 'pi', 'kilo'] as const;
 
 const name = scalar(validators.name);
 const variable = scalar(variableName);
@@ -125,6 +125,10 @@ export const agent = fields({
   queued: about(
     'What the screen shows while a prompt is queued behind the running turn. Replaces the built-in definition.',
     matcher,
+  ),
+  shell_escape: about(
+    'What to put before a prompt that starts with `!`, so that it does not run as a shell command. Defaults to a space.',
+    word,
   ),
   transcript: about(
     "The built-in reader that understands the agent's transcripts.",

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentNamed, agentNames } from '../agents/catalogue.js';
-import { agentStart } from '../agents/launching.js';
+import { type AgentStart, agentStart, recordIdCommand } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
@@ -22,13 +22,30 @@ export interface AgentRequest {
   actor: string;
 }
 
+/** How long an agent may take to find that it cannot resume. Gemini needs over 15 s on a busy machine. */
+const STARTUP_FAILURE_SECONDS = 45;
+
 /**
- * Runs `resume`, and then `fresh` if that fails within 15 seconds. A conversation that never had a prompt cannot be
- * resumed, and the agent then exits immediately.
+ * Resumes, and starts afresh if that fails at startup, as it does for a conversation that never had a prompt.
+ * If both fail, the agent itself is broken, so the old conversation's id is kept for the next try.
  */
-function resumeOrStartFresh(resume: readonly string[], fresh: readonly string[]): string[] {
-  const script = `trap : INT; began=$(date +%s); ${shellLine(resume)} && exit; status=$?; [ $(($(date +%s) - began)) -le 15 ] || exit $status; exec "$@"`;
-  return ['/bin/sh', '-c', script, 'sh', ...fresh];
+function resumeOrStartFresh(
+  command: string,
+  resumed: AgentStart,
+  fresh: AgentStart,
+  folder: string,
+): string[] {
+  const attempt = (line: string) =>
+    `began=$(date +%s); ${line} && exit; status=$?; [ $(($(date +%s) - began)) -le ${STARTUP_FAILURE_SECONDS} ] || exit $status`;
+  const script = [
+    'trap : INT',
+    attempt(shellLine([command, ...resumed.args])),
+    recordIdCommand(fresh, folder),
+    attempt('"$@"'),
+    recordIdCommand(resumed, folder),
+    'exit $status',
+  ];
+  return ['/bin/sh', '-c', script.join('; '), 'sh', command, ...fresh.args];
 }
 
 /** Validates the request, and returns the `setUp` function for the terminal's plan. */
@@ -77,9 +94,8 @@ export async function planAgent(
     makeFolder(folder);
     for (const [name, text] of Object.entries({ ...fresh.files, ...resumed?.files }))
       writeFileSync(join(folder, name), text, { mode: 0o600 });
-    const freshArgv = [command, ...fresh.args];
     return {
-      argv: resumed ? resumeOrStartFresh([command, ...resumed.args], freshArgv) : freshArgv,
+      argv: resumed ? resumeOrStartFresh(command, resumed, fresh, folder) : [command, ...fresh.args],
       env: (resumed ?? fresh).env,
     };
   };

@@ -27,10 +27,11 @@ const shellTools = {
   exec_command: { cmd: command, sandbox_permissions: 'require_escalated', justification: description },
 };
 
-// Claude puts a long paste in tags, and Cline every prompt. Any other text in tags is context that an agent added.
-const withoutPasteTags = (text) => text.replace(/<\/?(?:pasted_content|user_input)\b[^>]*>/g, '');
-// Copilot adds its context to the prompt's own text.
-const withoutInlineContext = (text) => text.replace(/<(current_datetime|system_reminder)>[^]*?<\/\1>/g, '');
+// Claude and Crush put a long paste in tags, and Cline every prompt. Any other text in tags is context that an agent added.
+const withoutPasteTags = (text) => text.replace(/<\/?(?:pasted_content|user_input|file)\b[^>]*>/g, '');
+// Copilot and Crush add their context to the prompt's own text.
+const withoutInlineContext = (text) =>
+  text.replace(/<(current_datetime|system_reminder|system_info)>[^]*?<\/\1>/g, '');
 const isContext = (text) => /^\s*<[\w-]+[ >]/.test(text);
 
 /** The latest prompt or tool result in a conversation. */

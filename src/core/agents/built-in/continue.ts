@@ -26,6 +26,7 @@ export const agent: AgentDefinition = {
     blankScreen,
     noInputBoxYet,
   ],
+  shell_escape: '\\',
   command: 'cn',
   login_env: ['CONTINUE_API_KEY', 'CONTINUE_GLOBAL_DIR', 'ANTHROPIC_API_KEY'],
   prompt_flag: '--',

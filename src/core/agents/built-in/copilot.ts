@@ -33,6 +33,7 @@ export const agent: AgentDefinition = {
     blankScreen,
     noInputBoxYet,
   ],
+  shell_escape: '\\',
   transcript: 'copilot',
   login_env: [
     ...['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN', 'GH_HOST', 'COPILOT_HOME', 'COPILOT_MODEL'],

@@ -5,7 +5,8 @@ export const agent: AgentDefinition = {
   title: 'Crush',
   input_box: {
     // The box has no borders. Each of its lines but the first starts with dots.
-    top: '^\\n(?:.+\\n)? :::',
+    // A long paste becomes an attachment, on a line above these, which is part of the draft.
+    top: '^\\n(?:.+\\n){0,2} :::',
     bottom: '^$',
     margin: '^ (?::::| +[>!]) *',
     // It is chosen at random.

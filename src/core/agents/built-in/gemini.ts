@@ -40,7 +40,8 @@ export const agent: AgentDefinition = {
       status: 'starting',
       startup_arg: '^(-r|--resume)(=|$)',
       region: 'above',
-      match: 'Gemini CLI v',
+      // At first only the hints are above the box, and then the banner or the tips.
+      match: '(?<![^])(?: {20}.*\\n)?─{3}.*\\n.*(?![^])|Gemini CLI v|^Tips for getting started',
       unless: { region: 'above', match: '^(?:✦| >) ' },
     },
     { name: 'resuming', status: 'starting', region: 'dialog', match: '^ ?[⠁-⣿] Resuming session' },

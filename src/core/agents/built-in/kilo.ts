@@ -8,6 +8,7 @@ export const agent: AgentDefinition = {
   input_box: opencode.input_box,
   queued: opencode.queued,
   status: opencode.status,
+  transcript: 'kilo',
   login_env: ['KILO_API_KEY', 'KILO_ORG_ID', ...providerKeys],
   prompt_flag: '--prompt',
   launch: { config: inlineConfig('KILO_CONFIG_CONTENT') },

@@ -58,6 +58,7 @@ export const agent: AgentDefinition = {
     blankScreen,
     noInputBoxYet,
   ],
+  shell_escape: '\\',
   transcript: 'pi',
   login_env: ['PI_CODING_AGENT_DIR', ...providerKeys],
   prompt_flag: '--',

@@ -4,6 +4,7 @@ import { classify, type Classification } from '../../agents/classify.js';
 import { parseLines } from '../../agents/frame.js';
 import { readInputBox, showsQueued } from '../../agents/input-box.js';
 import { regionsOf } from '../../agents/regions.js';
+import type { AgentRules } from '../../agents/rules.js';
 import { afterPrompt, PROMPT_GRACE_MS, type Turn } from '../../agents/turns.js';
 import type { Call } from '../../context.js';
 import { isFailure, LeasemuxError } from '../../errors.js';
@@ -40,8 +41,10 @@ interface AgentScreen {
 }
 
 /** A leading ! would run as a shell command, and Enter after @name would accept a completion. */
-function asPlainPrompt(text: string): string {
-  return `${text.startsWith('!') ? ' ' : ''}${text}${/(^|\s)@\S*$/.test(text) ? ' ' : ''}`;
+function asPlainPrompt(text: string, { shell_escape: escape = ' ' }: AgentRules): string {
+  // An agent that needs more than a space trims the prompt before it looks for the mark.
+  const isCommand = (escape.trim() === '' ? text : text.trimStart()).startsWith('!');
+  return `${isCommand ? escape : ''}${text}${/(^|\s)@\S*$/.test(text) ? ' ' : ''}`;
 }
 
 const stripFormatting = (text: string) => stripVTControlCharacters(text).replace(/\s+/g, '');
@@ -81,7 +84,7 @@ export class AgentDelivery {
     if (text !== '' && before.draft && !force) throw this.draftPresent();
 
     if (text !== '') {
-      const prompt = asPlainPrompt(text);
+      const prompt = asPlainPrompt(text, this.agent.rules);
       await this.write({
         text: prompt,
         mark: await createMark(this.terminal, prompt, keys, { redraws: true }),
