@@ -4,6 +4,7 @@ import { plural, printable, shellLine, shellWord } from '../core/format/text.js'
 import { type OperationName, operations, type Result } from '../core/operations/table.js';
 import { type Lease } from '../core/types.js';
 import type { CommandSpec } from './command-spec.js';
+import { eventCommands } from './event-commands.js';
 import {
   confirmAndKill,
   confirmAndRemove,
@@ -140,6 +141,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     run: confirmAndRemove,
     text: ({ outcome }, { branch }) => printable(`${branch}: ${outcome.replace('_', ' ')}`),
   },
+  ...eventCommands,
   watch: { run: watchNotifications, text: () => '' },
   statusline: {
     text: (counts) =>

@@ -2,10 +2,20 @@
 export const helpGroups: Record<string, string[]> = {
   'Everyday commands:': ['open', 'ls', 'attach', 'launch', 'send', 'read', 'run', 'kill', 'worktree'],
   'Terminals:': ['wait', 'signal', 'restart', 'fork'],
-  'Monitoring:': ['status', 'watch', 'statusline', 'log'],
+  'Monitoring:': ['status', 'watch', 'statusline', 'events', 'log'],
   'Save and restore:': ['save', 'restore'],
   'Leases and permissions:': ['lease', 'approvals', 'approve', 'deny', 'revoke', 'profile', 'trust'],
-  'Setup and servers:': ['doctor', 'setup', 'config', 'host', 'mcp', 'completion', 'serve', 'help'],
+  'Setup and servers:': [
+    'doctor',
+    'setup',
+    'config',
+    'host',
+    'mcp',
+    'completion',
+    'serve',
+    'watcher',
+    'help',
+  ],
 };
 
 export function helpGroupOf(command: string): string {

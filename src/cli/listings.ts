@@ -54,7 +54,7 @@ export async function leaseListing(leases: Lease[]): Promise<string> {
   return formatTable(['TERMINAL', 'HOLDER', 'STATE', 'FENCE', 'LEFT', 'WAITING'], rows);
 }
 
-function dayAndTime(iso: string): string {
+export function dayAndTime(iso: string): string {
   const date = new Date(iso);
   const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) =>
     String(part).padStart(2, '0'),
