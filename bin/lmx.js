@@ -55,12 +55,13 @@ function loadBundle(name) {
   return script.runInThisContext();
 }
 
-// tmux runs these by itself, so they must not recreate a folder that was deleted.
-const isRunByTmux = command === 'statusline' || (command === 'save' && second === '--from-hook');
+// These run in the background, so they must not recreate a folder that was deleted.
+const isBackground =
+  ['statusline', 'watcher'].includes(command) || (command === 'save' && second === '--from-hook');
 
 function saveCodeCaches() {
   for (const entry of uncached.splice(0))
-    require('./write-code-cache.js').writeCodeCache(entry, stampOf, { createsFolders: !isRunByTmux });
+    require('./write-code-cache.js').writeCodeCache(entry, stampOf, { createsFolders: !isBackground });
 }
 
 // The commonest commands have bundles of their own, whose short names would spoil a stack trace.

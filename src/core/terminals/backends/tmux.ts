@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Context } from '../../context.js';
+import { recordLeaseChange } from '../../events/record.js';
 import type { UserActivity } from '../../leases/admission.js';
 import type { Input } from '../../leases/guarded.js';
 import {
@@ -147,6 +148,7 @@ export class TmuxTerminal implements TerminalHandle {
         detail: 'in tmux',
         origin,
       });
+      recordLeaseChange(this.context, this, { ...event, origin });
       if (event.actor !== PERSON) continue;
       this.markTaken();
       this.adopt();
