@@ -14,7 +14,8 @@ const awkward = (mark) => ({
   EMPTY: '',
   // Also the name of one of tmux's formats.
   host: mark,
-  'BASH_FUNC_greet%%': `() { echo ${mark}; }`,
+  // As bash itself formats it.
+  'BASH_FUNC_greet%%': `() {  echo ${mark}\n}`,
 });
 
 /** The environment that the pane's own program was started with. */

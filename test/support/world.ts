@@ -15,6 +15,7 @@ import { findProgram } from '../../src/core/system/files.js';
 import { processes } from '../../src/core/system/processes.js';
 import { forcedBuild, isMacos } from './macos/platform.js';
 import { startInTerminal } from './pty.js';
+import { endWatchers } from './watchers.js';
 import { processTree, sendSignal } from '../../src/core/system/terminate.js';
 import { pollFor } from '../../src/core/system/waiting.js';
 
@@ -45,6 +46,9 @@ export class World {
 
   constructor() {
     this.write('.bashrc', "PS1='$ '\n");
+    // Default shells are login shells, and /etc/profile may replace PATH.
+    const keepPrograms = `case $PATH in *${this.root}/bin*) ;; *) PATH=${this.root}/bin:$PATH ;; esac`;
+    this.write('.profile', `${keepPrograms}\n[ -z "$BASH_VERSION" ] || . ~/.bashrc\n`);
     this.program('lmx', `exec ${lmxArgv.map((word) => `'${word}'`).join(' ')} "$@"`);
   }
 
@@ -192,6 +196,7 @@ export class World {
     const tree = server ? processTree([Number(server)]) : [];
     for (const { pid } of tree) sendSignal(pid, 'SIGKILL');
     await pollFor(() => !tree.some(({ pid }) => isAlive(pid)), { timeoutMs: 10_000 });
+    await endWatchers(this);
     // A save that tmux's hook started may outlive the server, and write for a moment longer.
     const remove = () => rmSync(this.root, { recursive: true, force: true });
     await vi.waitFor(remove, { timeout: 10_000 });

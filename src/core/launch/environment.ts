@@ -85,5 +85,12 @@ export function environmentOfShell({ pid, record, exited }: TerminalHandle): Env
   const secrets = record?.profile ? secretNamesOf(record.profile) : [];
   // Our zsh hooks override ZDOTDIR, and keep the user's value in LEASEMUX_ZDOTDIR.
   const { ZDOTDIR, LEASEMUX_ZDOTDIR = ZDOTDIR } = initial;
-  return without({ ...initial, ZDOTDIR: LEASEMUX_ZDOTDIR || undefined }, (name) => secrets.includes(name));
+  // login.bash does the same with ENV, and may export HISTFILE.
+  const restored = {
+    ...initial,
+    ZDOTDIR: LEASEMUX_ZDOTDIR || undefined,
+    ...(initial.ENV === '$LEASEMUX_LOGIN' && { ENV: initial.LEASEMUX_ENV }),
+    ...(initial.LEASEMUX_HISTFILE && { HISTFILE: undefined }),
+  };
+  return without(restored, (name) => secrets.includes(name));
 }
