@@ -135,6 +135,13 @@ test('doctor names an old bash and an old agent', async ({ world }) => {
   expect((await examine('1.0.0')).agents).toMatch(/^ok/);
 });
 
+test("a login bash keeps its opener's PATH, and reads .bashrc if there is no profile", async ({ world }) => {
+  world.write('.bashrc', 'FROM_RC=yes');
+  await world.open();
+  const { output } = await world.lmx('run', 'api:shell', 'shopt -q login_shell && echo "$FROM_RC $PATH"');
+  expect(output).toContain(`yes ${world.env.PATH}`);
+});
+
 test('a login bash reads the same files, and has the same settings, as one without hooks', async ({
   world,
 }) => {
@@ -143,7 +150,7 @@ test('a login bash reads the same files, and has the same settings, as one witho
   world.write('.bash_login', 'READ+=login');
   world.write('.bash_logout', 'echo "logout $READ" >>~/$NAME');
   const { args, env } = startWithHooks('bash', installedHooks(world), world.dir('shell'), world.env, true);
-  const question = `echo $HISTFILE $SHLVL $- $SHELLOPTS $BASHOPTS $ENV $PATH $(printenv HISTFILE) >~/$NAME; logout`;
+  const question = `echo $HISTFILE $SHLVL $- $SHELLOPTS $BASHOPTS $ENV $(printenv HISTFILE) >~/$NAME; logout`;
   for (const [name, argv] of Object.entries({
     plain: ['bash', '-l'],
     hooked: [...Object.entries(env).map((pair) => pair.join('=')), 'bash', ...args],

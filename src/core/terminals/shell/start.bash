@@ -31,9 +31,24 @@ if command grep -Eqs '^([^#]*[^#[:alnum:]_-])?exec +[^0-9<>&{].*(sh|SHELL)' \
   _lmx_start[3]=traced
 fi
 
+# Debian's /etc/profile replaces PATH, which would lose the caller's virtual environment or version manager.
+# $1 is the inherited PATH. It comes first again, followed by the entries that the profile added.
+_lmx_restore_path() {
+  local entry rest=$PATH: merged=$1
+  [[ -n $1 && :$PATH: != *":$1:"* ]] || return 0
+  while [ -n "$rest" ]; do
+    entry=${rest%%:*} rest=${rest#*:}
+    [[ :$merged: == *":$entry:"* ]] || merged+=:$entry
+  done
+  PATH=$merged
+}
+
 if [ -n "${_lmx_start[2]}" ]; then
+  _lmx_start[4]=$PATH
   [ ! -r /etc/profile ] || . /etc/profile
-  _lmx_files=(~/.bash_profile ~/.bash_login ~/.profile)
+  _lmx_restore_path "${_lmx_start[4]}"
+  # Without a profile, bash itself would read none of the user's files.
+  _lmx_files=(~/.bash_profile ~/.bash_login ~/.profile ~/.bashrc)
 else
   _lmx_files=(~/.bashrc ~/.bash_profile ~/.profile)
 fi
@@ -42,6 +57,7 @@ for _lmx_file in "${_lmx_files[@]}" ''; do
 done
 [ -z "$_lmx_file" ] || . "$_lmx_file"
 unset _lmx_file _lmx_files
+unset -f _lmx_restore_path
 
 if [ -n "${_lmx_start[3]-}" ]; then
   [[ $(trap -p DEBUG) != "trap -- '_lmx_before_command "* ]] || trap - DEBUG
