@@ -12,11 +12,12 @@ import { shellWord } from '../../format/text.js';
 import type { Write } from '../../leases/gate.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { terminalExited } from '../../leases/refusals.js';
-import { readNote, updateNote } from '../../store/terminal-notes.js';
+import { readNote } from '../../store/terminal-notes.js';
 import { bytesReadBy, foregroundOf } from '../../system/processes.js';
 import { pause, pollFor } from '../../system/waiting.js';
 import { terminalGone, type TerminalHandle } from '../handle.js';
 import { framesOf, type RunningAgent } from '../status/agent-screen.js';
+import { updateTurn } from '../record-status.js';
 import { createMark } from './create-mark.js';
 import type { Message, SendOutcome } from './message.js';
 import { AFTER_PASTE_MS } from './paste.js';
@@ -254,7 +255,7 @@ export class AgentDelivery {
 
   private startTurn(graceMs: number, queued: boolean): void {
     const prompt = { pid: this.agent.pid, now: Date.now(), graceMs, queued };
-    updateNote<Turn>(this.call.store, this.terminal.id, 'turn', (note) => afterPrompt(note?.value, prompt));
+    updateTurn(this.call, this.terminal, (turn) => afterPrompt(turn, prompt), this.agent.name);
   }
 
   private resumeTurn(): void {

@@ -7,6 +7,7 @@ import { isNewerThan, readNote, updateNote } from '../../store/terminal-notes.js
 import { quickHash } from '../../system/digest.js';
 import type { Lease, Status, Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
+import { recordStatuses, updateTurn } from '../record-status.js';
 import { isSandboxed } from '../sandboxed.js';
 import { type Observation, observe, type DetectedStatus, statusFromProcess } from './observe.js';
 
@@ -52,13 +53,16 @@ export async function statusesOf(
   terminals: readonly TerminalHandle[],
   observeTerminals = observe,
 ): Promise<Map<TerminalHandle, DetectedStatus>> {
+  const asOf = Date.now();
   const observations = await observeTerminals(context, terminals);
-  return new Map(
+  const statuses = new Map(
     [...observations].map(([terminal, observation]) => [
       terminal,
       withHistory(context, terminal, observation),
     ]),
   );
+  recordStatuses(context, statuses, asOf);
+  return statuses;
 }
 
 export async function statusOf(context: Context, terminal: TerminalHandle): Promise<DetectedStatus> {
@@ -66,9 +70,9 @@ export async function statusOf(context: Context, terminal: TerminalHandle): Prom
 }
 
 /** Records that the user has viewed the terminal, which clears a `done` status. */
-export function markViewed({ store }: Context, { id }: TerminalHandle): void {
-  const known = readNote<Turn>(store, id, 'turn');
-  if (known) updateNote<Turn>(store, id, 'turn', (note = known) => afterViewing(note.value, Date.now()));
+export function markViewed(context: Context, terminal: TerminalHandle): void {
+  const known = readNote<Turn>(context.store, terminal.id, 'turn');
+  if (known) updateTurn(context, terminal, (turn = known.value) => afterViewing(turn, Date.now()));
 }
 
 export async function describeTerminal(
