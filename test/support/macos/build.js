@@ -21,7 +21,8 @@ export function buildAsMacos(directory, tools = macosTools) {
   const unused = new Set(replacements);
   for (const name of readdirSync(join(directory, 'dist')).filter((file) => /\.c?js$/.test(file))) {
     const path = join(directory, 'dist', name);
-    let code = readFileSync(path, 'utf8');
+    // The bundler wraps long lines with a backslash, even in the middle of a path.
+    let code = readFileSync(path, 'utf8').replace(/(?<!\\)((?:\\\\)*)\\\n/g, '$1');
     for (const replacement of replacements) {
       const before = code;
       code = code.replace(...replacement);
