@@ -24,13 +24,13 @@ export function isWalSafe(version: string): boolean {
   return major * 1e6 + minor * 1e3 + patch >= 3_051_003;
 }
 
-function openBuiltIn(path: string): Connection | undefined {
+function openBuiltIn(path: string, readOnly: boolean): Connection | undefined {
   // Suppress the warning that some Node releases print because the module is experimental.
   const emitWarning = process.emitWarning.bind(process);
   process.emitWarning = () => undefined;
   try {
     const sqlite = process.getBuiltinModule('node:sqlite') as { DatabaseSync: Driver } | undefined;
-    return sqlite && new sqlite.DatabaseSync(path);
+    return sqlite && new sqlite.DatabaseSync(path, { readOnly });
   } finally {
     process.emitWarning = emitWarning;
   }
@@ -46,7 +46,7 @@ function findAddon(directory = dirname(import.meta.filename)): string | undefine
 // Cached, because a native addon can be loaded only once.
 let addon: object | undefined;
 
-function openWithAddon(path: string): Connection | undefined {
+function openWithAddon(path: string, readonly: boolean): Connection | undefined {
   if (!addon) {
     const addonPath = findAddon();
     if (!addonPath) return undefined;
@@ -57,12 +57,12 @@ function openWithAddon(path: string): Connection | undefined {
   // The package's JavaScript is bundled, which halves its load time, so its version must be pinned.
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- optional, and loaded synchronously
   const Database = require('better-sqlite3/lib/database.js') as Driver;
-  return new Database(path, { nativeBinding: addon });
+  return new Database(path, { nativeBinding: addon, readonly });
 }
 
-export function connect(path: string): Connection {
-  const preferred = isWalSafe(process.versions.sqlite ?? '') ? openBuiltIn(path) : undefined;
-  const connection = preferred ?? openWithAddon(path) ?? openBuiltIn(path);
+export function connect(path: string, { readOnly = false } = {}): Connection {
+  const preferred = isWalSafe(process.versions.sqlite ?? '') ? openBuiltIn(path, readOnly) : undefined;
+  const connection = preferred ?? openWithAddon(path, readOnly) ?? openBuiltIn(path, readOnly);
   if (connection) return connection;
   throw new LeasemuxError(
     'store_unavailable',

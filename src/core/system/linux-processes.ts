@@ -74,6 +74,14 @@ function bytesRead(pid: number): number | Unknown {
   return counts.reduce((sum, count) => sum + count, Number(own));
 }
 
+function openFiles(pid: number): string[] | Unknown {
+  try {
+    return readdirSync(`/proc/${pid}/fd`).flatMap((name) => realPathOrNull(`/proc/${pid}/fd/${name}`) ?? []);
+  } catch {
+    return UNKNOWN;
+  }
+}
+
 function hasTerminalInEpoll(pid: number, tty: string): boolean {
   const descriptors = `/proc/${pid}/fd`;
   try {
@@ -107,6 +115,7 @@ export const linuxProcesses: ProcessSource = {
   children,
   variable,
   bytesRead,
+  openFiles,
   argv(pid) {
     const line = read(pid, 'cmdline');
     return line === UNKNOWN ? UNKNOWN : line.split('\0').filter(Boolean);

@@ -91,6 +91,10 @@ export const macosProcesses: ProcessSource = {
     const { status, stdout } = run('lsof', ['-a', '-p', String(pid), '-d', 'cwd', '-Fn']);
     return (status === 0 && /^n(\/.*)$/m.exec(stdout)?.[1]) || UNKNOWN;
   },
+  openFiles(pid) {
+    const { status, stdout } = run('lsof', ['-p', String(pid), '-Fn']);
+    return status === 0 ? (stdout.match(/(?<=^n)\/.*$/gm) ?? []) : UNKNOWN;
+  },
   // ps joins the variables with spaces, so their values cannot be recovered.
   environment: () => UNKNOWN,
   variable(pid, name) {

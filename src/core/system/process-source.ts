@@ -46,6 +46,8 @@ export interface ProcessSource {
   /** The path of the program that it runs. On macOS, only the file's name. */
   executable(pid: number): string | Unknown;
   cwd(pid: number): string | Unknown;
+  /** The paths of the files that it has open. */
+  openFiles(pid: number): string[] | Unknown;
   /** The environment variables that the process started with. */
   environment(pid: number): Variables | Unknown;
   /** One of those variables. On macOS, the value ends at its first space. */

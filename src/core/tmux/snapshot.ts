@@ -33,6 +33,7 @@ const paneRows = rowKind('pane', {
   deadStatus: field.numberOrNull('pane_dead_status'),
   deadSignal: field.numberOrNull('pane_dead_signal'),
   inMode: field.flag('pane_in_mode'),
+  onAlternateScreen: field.flag('alternate_on'),
   inputOff: field.flag('pane_input_off'),
   locked: field.flag(option.locked),
   unjournaled: field.text(option.unjournaled),

@@ -28,6 +28,8 @@ import {
 } from '../../workspaces/resolve.js';
 
 const EXCERPT_CHARACTERS = 80;
+const ALTERNATE_SCREEN_NOTE =
+  "This program uses the alternate screen, so text that has scrolled off it cannot be read. For a coding agent's whole answer, use lmx answer or sys_agent_answer.";
 
 interface SendInput extends TargetRef {
   text?: string;
@@ -70,13 +72,14 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
 export async function read(
   call: Call,
   input: TargetRef & CaptureOptions & { cursor?: string; glance?: boolean; maxJsonBytes?: number },
-): Promise<Page> {
+): Promise<Page & { note?: string }> {
   const { terminal, policy } = await terminalToView(call, input, 'read');
   const bounds = boundsFor(call, policy.bounds, input.maxJsonBytes);
   if (!input.glance && !isAgent(call.actor)) markViewed(call, terminal);
-  return input.cursor === undefined
-    ? readScreen(terminal, input, bounds)
-    : readPage(terminal, input.cursor, bounds);
+  if (input.cursor !== undefined) return readPage(terminal, input.cursor, bounds);
+  const page = await readScreen(terminal, input, bounds);
+  const hidesText = terminal instanceof TmuxTerminal && terminal.pane.onAlternateScreen;
+  return hidesText ? { ...page, note: ALTERNATE_SCREEN_NOTE } : page;
 }
 
 export async function attach(call: Call, ref: TargetRef): Promise<{ outcome: 'switched' | 'detached' }> {
@@ -96,8 +99,10 @@ export async function attach(call: Call, ref: TargetRef): Promise<{ outcome: 'sw
 
 export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since' | 'exitCode'> {
   evidence: Evidence[];
-  /** Null unless leasemux launched the agent and its conversation id is known. */
+  /** Null unless the agent's conversation is known. */
   conversationId: string | null;
+  /** The title that the agent gave its conversation. */
+  title: string | null;
 }
 
 export async function status(call: Call, ref: TargetRef): Promise<StatusResult> {
@@ -105,6 +110,18 @@ export async function status(call: Call, ref: TargetRef): Promise<StatusResult> 
   await call.userFile('agents');
   const detected = await statusOf(call, terminal);
   const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, detected);
-  const conversationId = conversationIdAt(terminal.folders.root);
-  return { status: current, agent, since, exitCode, evidence: detected.evidence, conversationId };
+  const conversation =
+    agent || terminal.record?.codingAgent
+      ? await (await import('../../terminals/answer/conversation.js')).conversationOf(call, terminal)
+      : null;
+  const conversationId = conversation?.id ?? conversationIdAt(terminal.folders.root);
+  return {
+    status: current,
+    agent,
+    since,
+    exitCode,
+    evidence: detected.evidence,
+    conversationId,
+    title: conversation?.title ?? null,
+  };
 }
