@@ -48,6 +48,10 @@ export const limits = {
   pendingOperations: 128,
   /** Terminals launched by one agent. */
   terminalsPerAgent: 64,
+  /** Running agents that one agent has launched, including those that they have launched. */
+  delegatedAgents: 8,
+  /** Levels of agents below one that no agent launched. */
+  delegationDepth: 2,
   /** Events kept in the journal. */
   journalEvents: 100_000,
   /** Status changes, exits and lease changes kept for each tmux server. */

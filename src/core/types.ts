@@ -59,6 +59,8 @@ export interface Terminal {
   profiles: string[];
   /** The key under which an agent launched it over MCP. */
   own: { actor: string; terminal: string; session: string } | null;
+  /** For an agent that another agent launched: that agent's name, which is its address by default. */
+  lead?: string;
 }
 
 export interface Lease {
