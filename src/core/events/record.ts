@@ -10,6 +10,7 @@ import {
   writeRecorded,
 } from '../store/recorded-statuses.js';
 import { isNewerThan, type Note } from '../store/terminal-notes.js';
+import { processSource, UNKNOWN, type Unknown } from '../system/processes.js';
 
 /** Whether a sighting, which was accurate at `asOf`, is a change that has not been recorded. */
 export function isNewChange(note: Note<Recorded> | undefined, seen: Sighting, asOf: number): boolean {
@@ -36,12 +37,18 @@ export function ignoringOutage<T>(use: () => T): T | undefined {
  * The event and the note are in different databases. The event is written first, under a key that the next
  * observer would also use, so a crash between the two neither loses nor repeats it.
  */
-function addChange({ store }: Context, terminalId: string, last: Recorded | undefined, next: Recorded): void {
+function addChange(
+  { store }: Context,
+  terminalId: string,
+  note: Note<Recorded> | undefined,
+  next: Recorded,
+): void {
+  const last = note?.value;
   const { address, pid, status, agent, exitCode, count } = next;
   const isExit = status === 'exited';
   addEvent(store, {
     terminalId,
-    origin: isExit ? `${terminalId}/exit/${pid}` : `${terminalId}/${count}/${status}`,
+    origin: isExit ? `${terminalId}/exit/${pid}` : `${terminalId}/${note?.writtenAt}/${count}/${status}`,
     type: isExit ? 'exit' : 'status',
     terminal: address,
     status,
@@ -65,7 +72,7 @@ function recordChange(
       const note = readRecorded(store, terminalId);
       const next = decide(note);
       if (!next) return;
-      if (next.count !== note?.value.count) addChange(context, terminalId, note?.value, next);
+      if (next.count !== note?.value.count) addChange(context, terminalId, note, next);
       writeRecorded(store, terminalId, next);
     }),
   );
@@ -76,7 +83,7 @@ export function recordSighting(
   context: Context,
   terminalId: string,
   seen: Sighting,
-  { asOf, isReliable }: { asOf: number; isReliable: () => boolean },
+  { asOf, isReliable = () => true }: { asOf: number; isReliable?: () => boolean },
 ): void {
   recordChange(context, terminalId, (note) =>
     isNewChange(note, seen, asOf) && isReliable()
@@ -85,14 +92,25 @@ export function recordSighting(
   );
 }
 
-/** Records an exit for each terminal that was missing from the server's full listing at `listedAt`. */
-export function recordClosures(context: Context, listedIds: ReadonlySet<string>, listedAt: number): void {
+export function isRunning(pid: number): boolean | Unknown {
+  const info = processSource.inspect(pid);
+  return info === UNKNOWN ? UNKNOWN : info?.zombie === false;
+}
+
+/** Records an exit for each terminal that is missing from the server's full listing. */
+export function recordClosures(
+  context: Context,
+  listedIds: ReadonlySet<string>,
+  { listedAt, hasServer }: { listedAt: number; hasServer: boolean },
+): void {
   const { store } = context;
   for (const id of openTerminalIds(store)) {
     if (listedIds.has(id)) continue;
     recordChange(context, id, (note) => {
       if (!note?.value.openOn || isNewerThan(note, listedAt)) return undefined;
-      const { status, count } = note.value;
+      const { status, count, pid } = note.value;
+      // A server whose socket was deleted cannot be reached, but its terminals still run.
+      if (!hasServer && isRunning(pid) !== false) return undefined;
       return {
         ...note.value,
         status: 'exited',

@@ -1,34 +1,61 @@
 import type { Turn } from '../agents/turns.js';
 import type { Context } from '../context.js';
+import { isFailure } from '../errors.js';
 import { ensureWatcher } from '../events/ensure-watcher.js';
-import { recordSighting } from '../events/record.js';
+import { isRunning, recordSighting } from '../events/record.js';
 import { readRecorded } from '../store/recorded-statuses.js';
 import { updateNote } from '../store/terminal-notes.js';
-import { processSource, UNKNOWN } from '../system/processes.js';
 import type { Status } from '../types.js';
-import type { TerminalHandle } from './handle.js';
+import { finalStatus, type TerminalHandle } from './handle.js';
 
 const AGENT_STARTUP_MS = 30_000;
 
 type Statuses = ReadonlyMap<TerminalHandle, { status: Status; agent: string | null }>;
 
-/** tmux and the process table disagree for a moment while a program exits. */
-function isSettled({ pid, exited, exitCode }: TerminalHandle): boolean {
-  if (exitCode !== null) return true;
-  const info = processSource.inspect(pid);
-  return info !== UNKNOWN && exited === (!info || info.zombie);
-}
+/** Until the server has an instance id, a pane's id could be one from an earlier server. */
+const hasUniqueId = ({ id, paneId }: TerminalHandle) => id !== paneId;
 
 /** Records the changes among statuses that were accurate at `asOf`, and starts the watcher if there is an agent. */
 export function recordStatuses(context: Context, statuses: Statuses, asOf: number): void {
   for (const [terminal, { status, agent }] of statuses) {
-    const { id, paneId, address, pid, exitCode } = terminal;
-    // Until the server has an instance id, a pane's id could be one from an earlier server.
-    if (id === paneId) continue;
-    const isReliable = () => isSettled(terminal);
-    recordSighting(context, id, { address, pid, status, agent, exitCode }, { asOf, isReliable });
+    if (status === 'exited' || !hasUniqueId(terminal)) continue;
+    const { id, address, pid } = terminal;
+    // A program that has just exited looks like an unknown one, until tmux notices.
+    const isReliable = () => isRunning(pid) === true;
+    recordSighting(context, id, { address, pid, status, agent, exitCode: null }, { asOf, isReliable });
   }
   if ([...statuses].some(([terminal, { agent }]) => hasAgent(terminal, agent))) ensureWatcher(context);
+}
+
+/** tmux marks a pane as dead before it has the exit status. Undefined if the status may still come. */
+async function settledExitCode(terminal: TerminalHandle): Promise<number | null | undefined> {
+  const { exitCode, pid } = terminal;
+  if (exitCode !== null) return exitCode;
+  if (isRunning(pid) !== false) return undefined;
+  try {
+    await terminal.refresh();
+    return terminal.pid === pid ? await finalStatus(terminal) : undefined;
+  } catch (error) {
+    if (isFailure(error, 'not_found')) return undefined;
+    throw error;
+  }
+}
+
+export async function recordExits(context: Context, terminals: readonly TerminalHandle[]): Promise<void> {
+  if (context.store.outage) return;
+  for (const terminal of terminals.filter((one) => one.exited && hasUniqueId(one))) {
+    const { id, address, pid } = terminal;
+    const last = readRecorded(context.store, id)?.value;
+    if (last?.status === 'exited' && last.pid === pid) continue;
+    const exitCode = await settledExitCode(terminal);
+    if (exitCode !== undefined)
+      recordSighting(
+        context,
+        id,
+        { address, pid, status: 'exited', agent: null, exitCode },
+        { asOf: Date.now() },
+      );
+  }
 }
 
 /** A launched agent counts from the start, before its process can be recognised. */

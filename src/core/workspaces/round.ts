@@ -35,7 +35,9 @@ export async function runRound(call: Call, { claim = true } = {}): Promise<Round
   );
   // Panes cannot be matched with their records while the server has no instance id.
   const { instance, panes } = inventory.snapshot;
-  if (instance || panes.length === 0)
-    recordClosures(call, new Set([...described.keys()].map(({ id }) => id)), seenAt);
+  if (instance || panes.length === 0) {
+    const ids = new Set([...described.keys()].map(({ id }) => id));
+    recordClosures(call, ids, { listedAt: seenAt, hasServer: instance !== '' });
+  }
   return { seenAt, inventory, workspaces, described };
 }

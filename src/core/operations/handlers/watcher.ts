@@ -10,7 +10,7 @@ import { hasAgent } from '../../terminals/record-status.js';
 import { notify } from '../../workspaces/notify.js';
 import { hasRecentOutput, type Round, runRound } from '../../workspaces/round.js';
 
-const PAUSE_MS = { active: 1000, resting: 2000 };
+const PAUSE_MS = { active: 1000, resting: 3000 };
 /** After this many failed rounds in a row it exits, and the next lmx starts another. */
 const MAX_FAILURES = 30;
 

@@ -7,7 +7,7 @@ import { isNewerThan, readNote, updateNote } from '../../store/terminal-notes.js
 import { quickHash } from '../../system/digest.js';
 import type { Lease, Status, Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
-import { recordStatuses, updateTurn } from '../record-status.js';
+import { recordExits, recordStatuses, updateTurn } from '../record-status.js';
 import { isSandboxed } from '../sandboxed.js';
 import { type Observation, observe, type DetectedStatus, statusFromProcess } from './observe.js';
 
@@ -53,7 +53,6 @@ export async function statusesOf(
   terminals: readonly TerminalHandle[],
   observeTerminals = observe,
 ): Promise<Map<TerminalHandle, DetectedStatus>> {
-  const asOf = Date.now();
   const observations = await observeTerminals(context, terminals);
   const statuses = new Map(
     [...observations].map(([terminal, observation]) => [
@@ -61,7 +60,8 @@ export async function statusesOf(
       withHistory(context, terminal, observation),
     ]),
   );
-  recordStatuses(context, statuses, asOf);
+  recordStatuses(context, statuses, Math.min(...[...observations.values()].map(({ asOf }) => asOf)));
+  await recordExits(context, terminals);
   return statuses;
 }
 
