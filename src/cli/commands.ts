@@ -3,6 +3,7 @@ import { leaseLabel, stateLabel } from '../core/format/labels.js';
 import { plural, printable, shellLine, shellWord } from '../core/format/text.js';
 import { type OperationName, operations, type Result } from '../core/operations/table.js';
 import { type Lease } from '../core/types.js';
+import { answerCommand } from './answer-command.js';
 import type { CommandSpec } from './command-spec.js';
 import { eventCommands } from './event-commands.js';
 import {
@@ -84,12 +85,14 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: ({ outcome }) => outcome,
   },
   read: {
-    text({ text, truncated, cursor }, input) {
+    text({ text, truncated, cursor, note }, input) {
+      if (note) warn(`lmx: ${note}`);
       if (truncated)
         warn(`lmx: The output was truncated. Run: lmx read ${shellWord(input.target)} --cursor ${cursor}`);
       return text.replace(/\n$/, '');
     },
   },
+  answer: answerCommand,
   status: {
     text: (result) =>
       [

@@ -22,6 +22,8 @@ export const limits = {
   replyBytes: 256 * KiB,
   /** The JSON of one MCP reply to a coding agent, whose client truncates or drops longer replies. */
   agentReplyBytes: 10_000,
+  /** How much of the end of an agent's transcript file is read. */
+  transcriptBytes: 64 * MiB,
   /** The saved state of one shell. */
   shellStateBytes: 8 * MiB,
   /** A configuration or layout file. */

@@ -43,7 +43,7 @@ function translateSentence(sentence: string, calledTool: Tool): string[] {
     return owner ? `${owner.name}${action ? ` with action "${action}" on` : ''}` : text;
   });
   if (unsupported.length > 0) return [];
-  return [translated.replace(/^Run:? (?=sys_terminal_)/, 'Call ')];
+  return [translated.replace(/^Run:? (?=sys_)/, 'Call ')];
 }
 
 /** Translates a hint or a warning. A command that has no tool is kept, for the user to run. */

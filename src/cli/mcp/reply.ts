@@ -13,7 +13,7 @@ export const isCodingAgent = (clientName = '') => codingAgents.test(clientName);
 export const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
 /** Never truncated here: the operation has already sized them, and the cursor would skip any text removed. */
-const pagedFields = ['output', 'screen', 'cursor'];
+const pagedFields = ['output', 'screen', 'answer', 'cursor'];
 const CUT_MARK = '[... cut]';
 const MIN_FIELD_BYTES = 64;
 

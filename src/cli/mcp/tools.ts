@@ -4,6 +4,7 @@ import { LeasemuxError } from '../../core/errors.js';
 import { operations } from '../../core/operations/table.js';
 import { noExitCode } from '../../core/run-failures.js';
 import { statuses, type Terminal } from '../../core/types.js';
+import { answerTool } from './answer-tool.js';
 import { argument, mandatory, toolArgument, type Values } from './arguments.js';
 import { firstItems } from './reply.js';
 import { defineTool, type Tool } from './tool.js';
@@ -298,4 +299,5 @@ export const tools: Tool[] = [
       return call('lease.release', input);
     },
   }),
+  answerTool,
 ];

@@ -1,6 +1,7 @@
 // The table of all operations. The CLI, the TUI, the MCP tools, the library and the reference are
 // built on it.
 import type { InputOf, Operation, ResultOf } from './definition.js';
+import { answerOperations } from './definitions/answers.js';
 import { eventOperations } from './definitions/events.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
@@ -11,6 +12,7 @@ import { workspaceOperations } from './definitions/workspaces.js';
 export const operations = {
   ...workspaceOperations,
   ...terminalOperations,
+  ...answerOperations,
   ...leaseOperations,
   ...eventOperations,
   ...permissionOperations,
