@@ -74,6 +74,14 @@ describe('status', () => {
     (name) => expect(statusOf(name, { title: '' })).toBe(recording(name).status),
   );
 
+  test.each(['opencode', 'kilo'])('%s is starting until it has worked on its first prompt', (agent) => {
+    const withPrompt = (rules, frame) => classify(rules, frame, ['--prompt', 'Hi']).status;
+    const statuses = ['idle', 'working', 'finished'].map((scene) =>
+      reading(withPrompt, `${agent}-${scene}-120x40`),
+    );
+    expect(statuses).toEqual(['starting', 'working', 'idle']);
+  });
+
   test('the evidence is the rule and the line that it matched', () => {
     expect(reading(classify, 'claude-permission-120x40').evidence).toEqual([
       { rule: 'dialog-keys', region: 'dialog', text: 'tab to amend · esc to cancel' },

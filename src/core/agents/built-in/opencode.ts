@@ -62,6 +62,15 @@ export const agent: AgentDefinition = {
       match: '\\[38;(?:5;168|2;224;108;117)m(?:\\x1b\\[[\\d;]*m)*┃',
       unless: draftShows,
     },
+    {
+      // The empty box can show for many seconds before work begins. A finished turn ends with its duration.
+      name: 'first-prompt-pending',
+      status: 'starting',
+      startup_arg: '^--prompt(=|$)',
+      region: 'box',
+      match: '^',
+      unless: { region: 'above', match: '^ +▣ .* · .* · ' },
+    },
     inputBoxShows,
     blankScreen,
   ],
