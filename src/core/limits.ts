@@ -4,6 +4,8 @@ const MINUTE = 60_000;
 
 // The reference lists each limit with its comment.
 export const limits = {
+  /** A question, or its command, in the Inbox. A longer one is cut, and ends with an ellipsis. */
+  questionCharacters: 500,
   /** The text of one `send`. */
   sendBytes: 8 * MiB,
   /** Keys in one `send`. */

@@ -61,6 +61,19 @@ export interface Terminal {
   own: { actor: string; terminal: string; session: string } | null;
   /** For an agent that another agent launched: that agent's name, which is its address by default. */
   lead?: string;
+  /** While it is `blocked`: what the dialog asks, with its command. */
+  question?: string;
+  /** Set while an agent's command waits for input. */
+  inputRequest?: InputRequest;
+}
+
+export interface InputRequest {
+  /** The agent that started the command. */
+  actor: string;
+  /** The line that asks for the input. */
+  prompt: string;
+  /** Whether it asks for a password or another secret. */
+  secret: boolean;
 }
 
 export interface Lease {
