@@ -35,6 +35,7 @@ const endings: Record<Result<'watcher'>['reason'], string> = {
   no_work: 'No agent or queued prompt is left.',
   turned_off: 'The watcher is turned off. Run: lmx config set watcher true',
   tmux_ended: 'The tmux server is not running.',
+  setup_removed: 'leasemux was removed from the tmux server.',
   state_deleted: 'There is no store.',
   replaced: 'Another watcher has taken over.',
 };

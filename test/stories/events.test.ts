@@ -85,6 +85,10 @@ testOnLinux("the watcher keeps nothing of its caller's", async ({ world }) => {
 const endings = {
   'its last agent closes': (_, user) => user.call('kill', { target: 'api:bot' }),
   'it is turned off': (_, user) => user.call('config.set', { name: 'watcher', value: 'false' }),
+  'setup is removed': async (world, user) => {
+    await expect.poll(() => world.ask('api:bot', '#{@lmx_save_pending}')).toBe('');
+    await user.call('setup', { remove: true });
+  },
   'tmux ends': (world) => world.tmux('kill-server'),
   'the state is deleted': (world) => vi.waitFor(() => rmSync(world.state, { recursive: true })),
 };
@@ -98,6 +102,6 @@ test.concurrent.for(Object.keys(endings))('the watcher exits when %s', async (en
   expect(isAlive(pid)).toBe(true);
   await endings[ending](world, user);
   await expect.poll(() => isAlive(pid)).toBe(false);
-  if (ending !== 'the state is deleted') await user.call('ls', {});
+  if (ending === 'it is turned off') await user.call('ls', {});
   expect(watchersOf(world)).toEqual([]);
 });

@@ -101,7 +101,7 @@ export function isRunning(pid: number): boolean | Unknown {
 export function recordClosures(
   context: Context,
   listedIds: ReadonlySet<string>,
-  { listedAt, hasServer }: { listedAt: number; hasServer: boolean },
+  { listedAt, instance }: { listedAt: number; instance: string },
 ): void {
   const { store } = context;
   for (const id of openTerminalIds(store)) {
@@ -109,8 +109,9 @@ export function recordClosures(
     recordChange(context, id, (note) => {
       if (!note?.value.openOn || isNewerThan(note, listedAt)) return undefined;
       const { status, count, pid } = note.value;
-      // A server whose socket was deleted cannot be reached, but its terminals still run.
-      if (!hasServer && isRunning(pid) !== false) return undefined;
+      // Terminals go on running when their server loses its socket or its instance id.
+      const isOfThisServer = instance !== '' && id.startsWith(instance);
+      if (!isOfThisServer && isRunning(pid) !== false) return undefined;
       return {
         ...note.value,
         status: 'exited',

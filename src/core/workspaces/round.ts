@@ -33,11 +33,7 @@ export async function runRound(call: Call, { claim = true } = {}): Promise<Round
     inventory.workspaces,
     (context, terminals) => cache.observe(context, terminals, seenAt),
   );
-  // Panes cannot be matched with their records while the server has no instance id.
-  const { instance, panes } = inventory.snapshot;
-  if (instance || panes.length === 0) {
-    const ids = new Set([...described.keys()].map(({ id }) => id));
-    recordClosures(call, ids, { listedAt: seenAt, hasServer: instance !== '' });
-  }
+  const ids = new Set([...described.keys()].map(({ id }) => id));
+  recordClosures(call, ids, { listedAt: seenAt, instance: inventory.snapshot.instance });
   return { seenAt, inventory, workspaces, described };
 }

@@ -15,7 +15,7 @@ const PAUSE_MS = { active: 1000, resting: 3000 };
 const MAX_FAILURES = 30;
 
 type Load = 'active' | 'resting' | 'none';
-type Ending = 'no_work' | 'turned_off' | 'tmux_ended' | 'state_deleted' | 'replaced';
+type Ending = 'no_work' | 'turned_off' | 'tmux_ended' | 'setup_removed' | 'state_deleted' | 'replaced';
 
 function loadOf({ described }: Round): Load {
   const agents = [...described].filter(([handle, { agent }]) => hasAgent(handle, agent));
@@ -32,7 +32,7 @@ async function work(call: Call, round: Round): Promise<Load> {
 
 class Watcher {
   private readonly identity = ownIdentity();
-  private instance: string | undefined;
+  private hasPolled = false;
 
   constructor(private readonly call: Call) {}
 
@@ -70,23 +70,25 @@ class Watcher {
     store.dropIfStale();
 
     const load = await this.poll();
-    if (load === 'active' || load === 'resting') return load;
+    if (load !== 'none' && load !== 'tmux_ended') return load;
     // A caller that added work during that round saw a running watcher. Release first, then look again.
     this.release();
     const again = isFile(store.path) ? await this.poll() : 'none';
     if (again === 'none') return 'no_work';
-    if (again === 'tmux_ended') return again;
+    if (again === 'tmux_ended' || again === 'setup_removed') return again;
     return this.claim() ? again : 'replaced';
   }
 
-  private async poll(): Promise<Load | 'tmux_ended'> {
+  private async poll(): Promise<Load | 'tmux_ended' | 'setup_removed'> {
     // A new list for each round, so that no secret is kept.
     const call = { ...this.call, secrets: [] };
-    // Claim only once, so as not to undo `lmx setup --remove`.
-    const round = await runRound(call, { claim: this.instance === undefined });
-    this.instance = round.inventory.snapshot.instance;
+    // Give the server an instance id only at first, so as not to undo `lmx setup --remove`.
+    const round = await runRound(call, { claim: !this.hasPolled });
+    this.hasPolled = true;
+    const { instance, panes } = round.inventory.snapshot;
+    if (!instance && panes.length > 0) return 'setup_removed';
     const load = await work(call, round);
-    return this.instance ? load : 'tmux_ended';
+    return instance ? load : 'tmux_ended';
   }
 }
 
