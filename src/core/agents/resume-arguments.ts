@@ -1,11 +1,28 @@
 // Reads and rewrites the command line of an agent that the user started.
 import type { AgentDefinition } from '../config/agent-schema.js';
 import { fillTemplate } from '../config/agent-templates.js';
+import { programName } from './recognise.js';
 
 /** A whole id, as opposed to a search term, an index or `latest`. */
 const conversationId = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|ses_\w+)$/;
 const selectsConversation = /^(resume|-r|--resume|--session|--session-id)$/;
 const choosesOtherwise = /^--(continue|last|fork|fork-session)$/;
+
+/** The common options that have no value, so that a word after one is a prompt. */
+const takesNoValue = /^(-y|--(yolo|auto|full-auto|verbose|search|(allow-all|no-|.*dangerously-).*))$/;
+/** An agent that is run with one of these may answer one prompt and exit. */
+const runsOnce = /^(-p|--print|exec|run)$/;
+
+/** The arguments that follow the agent's program, or its script. */
+export function argumentsOf(argv: readonly string[]): string[] {
+  const program = programName(argv);
+  return argv.slice(
+    Math.max(
+      0,
+      argv.findIndex((arg) => programName([arg]) === program),
+    ) + 1,
+  );
+}
 
 /** The conversation that the arguments name. */
 export function conversationIdInArgs(args: readonly string[]): string | undefined {
@@ -28,7 +45,13 @@ export function optionsIn({ prompt_flag: promptFlag }: AgentDefinition, args: re
     const [flag = ''] = arg.split('=');
     const next = args[index + 1];
     const value =
-      flag === arg && next !== undefined && next !== 'resume' && !next.startsWith('-') ? [next] : [];
+      flag === arg &&
+      !takesNoValue.test(flag) &&
+      next !== undefined &&
+      next !== 'resume' &&
+      !next.startsWith('-')
+        ? [next]
+        : [];
     // -c continues the last conversation, except in Codex, where it has a value.
     const isDropped =
       [promptFlag, '--prompt', '--prompt-interactive'].includes(flag) ||
@@ -38,7 +61,8 @@ export function optionsIn({ prompt_flag: promptFlag }: AgentDefinition, args: re
       conversationId.test(value[0] ?? '');
     if (!isDropped) options.push(arg, ...value);
   }
-  return { options, isCertain: options.every((word) => word.startsWith('-') || !/\s/.test(word)) };
+  const mayHavePrompt = options.some((word) => !word.startsWith('-') && /\s/.test(word));
+  return { options, isCertain: !mayHavePrompt && !args.some((arg) => runsOnce.test(arg)) };
 }
 
 export const resumeArgs = ({ resume = [] }: AgentDefinition, id: string) =>

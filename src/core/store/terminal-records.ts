@@ -1,4 +1,5 @@
 import type { ProcessIdentity } from '../system/identity.js';
+import type { Delegation } from './delegation-format.js';
 import type { Profile } from './profile-format.js';
 import type { Store } from './store.js';
 
@@ -31,7 +32,7 @@ export interface TerminalRecord {
   session?: string;
   /** How to restart it: as this shell, as this coding agent, or by typing this command (secrets masked). */
   shell?: { argv: readonly string[]; env: Record<string, string> };
-  codingAgent?: { agent: string; args: readonly string[]; actor: string };
+  codingAgent?: { agent: string; args: readonly string[]; actor: string; delegation?: Delegation };
   command?: string;
   /** The directory in which `launch` started it. */
   cwd?: string;
@@ -39,6 +40,8 @@ export interface TerminalRecord {
   scrubbed?: boolean;
   /** For a dead placeholder pane during a restore: the saved pane that will replace it. */
   standsFor?: SavedPane;
+  /** It was restored with an agent's result that the user had not viewed. */
+  unread?: boolean;
   shared?: boolean;
   /** The key of its pane in the layout. */
   declaredPane?: string;
@@ -50,12 +53,23 @@ export interface TerminalRecord {
   headless?: { workspace: { name: string; key: string; root: string }; name: string; host: ProcessIdentity };
 }
 
+/** An agent that was started by typing in a shell. */
+export interface SavedAgent {
+  /** The command line that starts it again, with secrets masked. */
+  command: string;
+  /** The command resumes its conversation, and is safe to submit. */
+  resumes: boolean;
+}
+
 export interface SavedPane {
   name: string;
   cwd: string;
   focus: boolean;
   /** Absent for a pane that the user created in tmux. */
   record?: TerminalRecord;
+  /** The id under which its agent's turn is noted. */
+  terminalId?: string;
+  agent?: SavedAgent;
 }
 
 /** A headless terminal belongs to no tmux server, and is listed for every server. */

@@ -7,8 +7,11 @@ import {
   savedWorkspaces,
   saveWorkspace,
 } from '../store/saved-workspaces.js';
+import type { SavedAgent } from '../store/terminal-records.js';
 import { recordClosed } from '../store/workspace-records.js';
+import { UNKNOWN, unknownIfUnavailable } from '../system/processes.js';
 import { TmuxTerminal } from '../terminals/backends/tmux.js';
+import { interactiveShell } from '../terminals/shell/names.js';
 import { splitFloating } from '../tmux/layouts.js';
 import { savingHooksFor } from './hooks.js';
 import { type WorkspaceHandle, loadInventory } from './inventory.js';
@@ -19,17 +22,33 @@ export { savingHooksFor };
 const isRestorable = ({ exited, record }: TmuxTerminal) =>
   record?.standsFor !== undefined || (!exited && record?.session === undefined);
 
-function savedPanes(terminals: TmuxTerminal[]): SavedPane[] {
-  return terminals.filter(isRestorable).map(({ pane, cwd, record }) => ({
+type SavedAgents = ReadonlyMap<string, SavedAgent>;
+
+/** The agents that were started by typing in a shell, by terminal id. */
+async function typedAgentsIn(call: Call, { terminals }: WorkspaceHandle): Promise<SavedAgents> {
+  const agents = new Map<string, SavedAgent>();
+  for (const terminal of terminals) {
+    if (terminal.exited || terminal.record?.codingAgent || interactiveShell([terminal.command])) continue;
+    const { savedAgentOf } = await import('./saved-agents.js');
+    const agent = await savedAgentOf(call, terminal).catch(unknownIfUnavailable);
+    if (agent && agent !== UNKNOWN) agents.set(terminal.id, agent);
+  }
+  return agents;
+}
+
+function savedPanes(terminals: TmuxTerminal[], agents: SavedAgents): SavedPane[] {
+  return terminals.filter(isRestorable).map(({ id, pane, cwd, record }) => ({
     name: pane.name,
     cwd,
     record,
+    terminalId: id,
+    agent: agents.get(id),
     ...record?.standsFor,
     focus: pane.active,
   }));
 }
 
-function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
+function windowsOf(workspace: WorkspaceHandle, agents: SavedAgents): SavedWindow[] {
   const terminals = workspace.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
   const activePanes = terminals.map(({ pane }) => pane).filter(({ active }) => active);
   const windows: SavedWindow[] = [];
@@ -37,8 +56,16 @@ function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
   for (const { windowIndex: index, windowName, inActiveWindow, layout, namedByProgram } of activePanes) {
     const { tiled, floating } = splitFloating(layout);
     const all = terminals.filter(({ pane }) => pane.windowIndex === index);
-    floatingPanes.push(...savedPanes(all.filter(({ paneId }) => floating.includes(paneId))));
-    const panes = savedPanes(all.filter(({ paneId }) => !floating.includes(paneId)));
+    floatingPanes.push(
+      ...savedPanes(
+        all.filter(({ paneId }) => floating.includes(paneId)),
+        agents,
+      ),
+    );
+    const panes = savedPanes(
+      all.filter(({ paneId }) => !floating.includes(paneId)),
+      agents,
+    );
     if (panes.length === 0) continue;
     // A layout string is valid only for its original number of panes.
     const validLayout = panes.length === tiled.match(/\d+x\d+,\d+,\d+,\d+/g)?.length ? tiled : 'tiled';
@@ -58,13 +85,17 @@ function windowsOf(workspace: WorkspaceHandle): SavedWindow[] {
   );
 }
 
-export function saveWindows({ store }: Call, workspace: WorkspaceHandle): void {
+export function saveWindows(
+  { store }: Call,
+  workspace: WorkspaceHandle,
+  agents: SavedAgents = new Map(),
+): void {
   saveWorkspace(store, {
     key: workspace.key ?? '',
     instance: workspace.instance ?? '',
     sessionName: workspace.name,
     restoring: false,
-    windows: windowsOf(workspace),
+    windows: windowsOf(workspace, agents),
   });
 }
 
@@ -100,7 +131,8 @@ export function saveAll(
 
     for (const workspace of running) {
       const isBeingRestored = earlier.some(({ key, restoring }) => key === workspace.key && restoring);
-      if (overwritesRestore || !isBeingRestored) saveWindows(call, workspace);
+      if (overwritesRestore || !isBeingRestored)
+        saveWindows(call, workspace, await typedAgentsIn(call, workspace));
     }
 
     const missingFrom = (instance?: string) =>

@@ -16,6 +16,7 @@ import { PERSON } from '../../types.js';
 import type { WorkspaceHandle } from '../../workspaces/inventory.js';
 import { terminalNamed } from '../../workspaces/resolve.js';
 import { isStandIn, standInWarnings } from '../resurrect/stand-ins.js';
+import { agentCommand, unreadMark } from './agents.js';
 import { rerunOnRestore } from './plan.js';
 
 async function replacePlaceholder(
@@ -32,17 +33,18 @@ async function replacePlaceholder(
   // The new record also carries the saved pane until the start succeeds, so that a failure loses nothing.
   const { outcome, terminal } = await startTerminal(asUser, workspace, {
     ...plan,
-    record: { ...plan.record, standsFor: saved },
+    record: { ...plan.record, ...unreadMark(call, saved), standsFor: saved },
   });
   if (outcome !== 'launched' || !terminal.record) return;
   clearPlaceholder(call.store, terminal.record.id);
 
-  const text = commandToRetype(saved.record);
+  const agent = agentCommand(call, saved);
+  const text = agent?.text ?? commandToRetype(saved.record);
   if (text === undefined || plan.record?.codingAgent || !terminal.record.shell) return;
   await send(
     asUser,
     terminal,
-    { text, keys: [] },
+    { text, keys: agent?.enter ? ['Enter'] : [] },
     await policyFor(asUser, terminal, workspace.root, 'change'),
   );
 }

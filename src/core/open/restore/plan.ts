@@ -11,6 +11,7 @@ import { hasUnreadableSnapshot } from '../../terminals/shell/snapshots.js';
 import { PERSON } from '../../types.js';
 import { workspacePlan } from '../layout/declared.js';
 import type { LayoutPane, SessionPlan, WindowPlan } from '../layout/plan.js';
+import { agentCommand, unreadMark, withAgentResumed } from './agents.js';
 
 /** If an agent triggers the restore, declared commands do not run: they would run outside its sandbox. */
 export const rerunOnRestore = ({ actor }: Call) => (actor === PERSON ? 'declared' : 'none');
@@ -37,16 +38,19 @@ async function planPane(
   // `shared` comes from a declaration, and this terminal no longer has one.
   const record = saved.record && { ...saved.record, shared: undefined };
   const rerun = rerunOnRestore(call);
-  const plan = await planFromRecord(
+  const rebuilt = await planFromRecord(
     call,
     { root, terminals: [] },
     { name, cwd, record },
     { rerun, layoutPane },
   );
+  const plan = { ...rebuilt, record: { ...rebuilt.record, ...unreadMark(call, saved) } };
+  const agent = agentCommand(call, saved);
   const startsAsDeclared = layoutPane && (layoutPane.commands.length > 0 || !isShell(plan.program));
-  if (!startsAsDeclared) return { ...plan, cwd, focus, commands: unsubmitted(commandToRetype(record)) };
+  if (!startsAsDeclared)
+    return { ...plan, cwd, focus, commands: agent ? [agent] : unsubmitted(commandToRetype(record)) };
   // Declared commands start in their declared directory, without the state in which they last left the shell.
-  const commands = rerun === 'none' ? [] : layoutPane.commands;
+  const commands = rerun === 'none' ? [] : withAgentResumed(layoutPane.commands, agent);
   return { ...plan, setUp: undefined, cwd: layoutPane.cwd, focus, commands };
 }
 

@@ -114,6 +114,11 @@ export async function status(call: Call, ref: TargetRef): Promise<StatusResult> 
     agent || terminal.record?.codingAgent
       ? await (await import('../../terminals/answer/conversation.js')).conversationOf(call, terminal)
       : null;
+  // A title can quote a prompt, so it needs the same masking as output.
+  const canRead =
+    !conversation?.title ||
+    !isAgent(call.actor) ||
+    (await terminalToView(call, ref, 'read').then(Boolean, () => false));
   const conversationId = conversation?.id ?? conversationIdAt(terminal.folders.root);
   return {
     status: current,
@@ -122,6 +127,6 @@ export async function status(call: Call, ref: TargetRef): Promise<StatusResult> 
     exitCode,
     evidence: detected.evidence,
     conversationId,
-    title: conversation?.title ?? null,
+    title: canRead ? (conversation?.title ?? null) : null,
   };
 }

@@ -78,8 +78,13 @@ export async function observe(
   for (const [terminal, frame] of await framesOf(context, [...agents.keys()])) {
     const { classify } = await import('../../agents/classify.js');
     const [agent, observation] = [agents.get(terminal), observations.get(terminal)];
-    if (agent && observation)
-      observation.fromScreen = { ...classify(agent.rules, frame, agent.startupArgs), pid: agent.pid };
+    if (!agent || !observation) continue;
+    const screen = classify(agent.rules, frame, agent.startupArgs);
+    const classification =
+      agent.rules.transcript === 'claude'
+        ? (await import('./published.js')).addPublishedStatus(context, terminal, agent.pid, screen)
+        : screen;
+    observation.fromScreen = { ...classification, pid: agent.pid };
   }
   return observations;
 }
