@@ -1,7 +1,9 @@
 import type { Call } from '../../context.js';
+import { isWatcherRunning } from '../../events/watcher-claim.js';
 import { listApprovals } from '../../profiles/approval-list.js';
 import type { Approval, Notification, Workspace } from '../../types.js';
 import { notificationsToShow, notify } from '../../workspaces/notify.js';
+import { hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
 import { hasRecentOutput, runRound } from '../../workspaces/round.js';
 
 export interface WatchResult {
@@ -20,6 +22,9 @@ export async function watch(call: Call): Promise<WatchResult> {
   const { approvals } = listApprovals(call);
   await notify(call, round, approvals);
   const notifications = notificationsToShow(call, round, approvals);
+  // A delivery delays the listing, so leave it to the watcher if there is one.
+  if (!call.store.outage && hasWaitingPrompts(call.store) && !isWatcherRunning(call.store))
+    await (await import('../../workspaces/queue/deliver.js')).deliverDuePrompts(call, round);
   return {
     workspaces: round.workspaces,
     approvals,

@@ -8,6 +8,8 @@ import { ownIdentity } from '../../system/identity.js';
 import { pause, throwIfCancelled } from '../../system/waiting.js';
 import { hasAgent } from '../../terminals/record-status.js';
 import { notify } from '../../workspaces/notify.js';
+import { deliverDuePrompts } from '../../workspaces/queue/deliver.js';
+import { hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
 import { hasRecentOutput, type Round, runRound } from '../../workspaces/round.js';
 
 const PAUSE_MS = { active: 1000, resting: 3000 };
@@ -24,10 +26,11 @@ function loadOf({ described }: Round): Load {
   return isChanging ? 'active' : 'resting';
 }
 
-/** Records events and notifies. */
 async function work(call: Call, round: Round): Promise<Load> {
   await notify(call, round, listApprovals(call).approvals);
-  return loadOf(round);
+  if (!hasWaitingPrompts(call.store)) return loadOf(round);
+  await deliverDuePrompts(call, round);
+  return 'active';
 }
 
 class Watcher {
