@@ -7,6 +7,7 @@ import {
   workspaceLabel,
   writerLabel,
 } from '../core/format/labels.js';
+import { underLeads } from '../core/format/leads.js';
 import { printable } from '../core/format/text.js';
 import type { Result } from '../core/operations/table.js';
 import { abbreviateHome, homeFrom } from '../core/system/environment.js';
@@ -18,8 +19,26 @@ export const shortPath = (path: string) => abbreviateHome(path, homeFrom(process
 
 const isOnTerminal = () => terminalWidth() < Infinity;
 
+/** An agent is listed under its lead, even if it runs in another workspace. */
+function terminalsByWorkspace(workspaces: Workspace[]) {
+  const listed = new Map(workspaces.map((workspace) => [workspace, [] as typeof ordered]));
+  const rowsFor = new Map(
+    workspaces.flatMap((workspace) =>
+      workspace.terminals.map((terminal) => [terminal, listed.get(workspace)]),
+    ),
+  );
+  const ordered = underLeads(workspaces.flatMap(({ terminals }) => terminals));
+  let rows: typeof ordered | undefined;
+  for (const row of ordered) {
+    if (row.depth === 0) rows = rowsFor.get(row.terminal);
+    rows?.push(row);
+  }
+  return listed;
+}
+
 export async function workspaceListing(workspaces: Workspace[]): Promise<string> {
   if (workspaces.length === 0) return 'No workspaces yet. Run: lmx open DIR';
+  const listed = terminalsByWorkspace(workspaces);
   const rows = workspaces.flatMap((workspace) => [
     [
       workspace.name,
@@ -28,11 +47,13 @@ export async function workspaceListing(workspaces: Workspace[]): Promise<string>
       '',
       shortPath(workspace.root ?? '') + (workspace.git ? ` (${workspace.git.branch})` : ''),
     ],
-    ...workspace.terminals.map((terminal) => [
-      `  ${terminal.address}`,
+    ...(listed.get(workspace) ?? []).map(({ terminal, depth }) => [
+      '  '.repeat(depth + 1) + terminal.address,
       stateLabel(terminal, Date.now()),
       writerLabel(terminal.lease),
-      `${terminal.agent ?? terminal.command}${terminal.headless ? ' (headless)' : ''}`,
+      (terminal.agent ?? terminal.command) +
+        (terminal.headless ? ' (headless)' : '') +
+        (terminal.lead && depth === 0 ? ` (for ${terminal.lead})` : ''),
       terminal.cwd === workspace.root ? '' : shortPath(terminal.cwd),
     ]),
   ]);

@@ -4,12 +4,14 @@ import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { shellLine } from '../format/text.js';
 import { changeLease } from '../leases/changes.js';
+import { isAgent } from '../leases/lease-state.js';
 import { serverLeaseTerms } from '../leases/server-lease.js';
 import { retryAfterApproval } from '../profiles/approval-retry.js';
 import { confines } from '../profiles/profile.js';
 import { maskedLine } from '../redact.js';
 import { updateNote } from '../store/terminal-notes.js';
 import { updateTerminalRecord } from '../store/terminal-records.js';
+import type { Environment } from '../system/environment.js';
 import { ownIdentity } from '../system/identity.js';
 import type { TerminalHandle } from '../terminals/handle.js';
 import { actorNamedAfter } from '../workspaces/actor-name.js';
@@ -18,6 +20,7 @@ import { saveBestEffort } from '../workspaces/save-best-effort.js';
 import { saveAndInstallHooks } from '../workspaces/save.js';
 import { requireInScope } from '../workspaces/scope.js';
 import { planAgent } from './agent.js';
+import { environmentWithLogin, loginNamesOf, planDelegation, withOnlySecrets } from './delegation.js';
 import { planLaunch, type TerminalRequest } from './plan.js';
 import { type StartResult, startTerminal } from './start.js';
 import type { LeaseTerms } from './startup.js';
@@ -48,8 +51,17 @@ async function planRequest(
 ): Promise<TerminalPlan> {
   checkPromptHasAgent(request);
   const { agent, prompt, program: args = [] } = request;
-  if (agent === undefined) return planLaunch(call, workspace, request);
+  if (agent === undefined) {
+    if (call.scope?.reach !== 'own' || request.session !== undefined)
+      return planLaunch(call, workspace, request);
+    throw new LeasemuxError(
+      'not_allowed',
+      "A terminal without a session key would be outside this agent's scope.",
+      'Launch it with the MCP tool sys_terminal_launch.',
+    );
+  }
 
+  const delegation = isAgent(call.actor) ? await planDelegation(call, workspace) : undefined;
   const plan = await planLaunch(call, workspace, { ...request, program: [agent, ...args] });
   if (confines(plan.record?.profile)) {
     throw new LeasemuxError(
@@ -61,11 +73,11 @@ async function planRequest(
   const actor = actorNamedAfter({ sessionName: workspace.name, name: plan.name, id: plan.name });
   // If an argument looks like a secret, none are stored, so a restored agent starts without them.
   const storedArgs = maskedLine(args) === shellLine(args) ? args : [];
-  return {
-    ...plan,
-    setUp: await planAgent(call, { agent, prompt, args, actor }),
-    record: { ...plan.record, codingAgent: { agent, actor, args: storedArgs } },
-  };
+  const setUp = await planAgent(call, { agent, prompt, args, actor });
+  let { profile } = plan.record ?? {};
+  if (profile && delegation) profile = withOnlySecrets(profile, await loginNamesOf(call, agent));
+  const codingAgent = { agent, actor, args: storedArgs, delegation };
+  return { ...plan, setUp, record: { ...plan.record, profile, codingAgent } };
 }
 
 /** Ties a terminal to the long-lived agent process, such as an MCP server, that asked for it. */
@@ -87,10 +99,12 @@ async function bindToThisProcess(
   });
 }
 
+/** `environment` replaces the caller's as the one that the terminal inherits. */
 export async function launchTerminal(
   call: Call,
   workspace: WorkspaceHandle,
   request: LaunchRequest,
+  environment?: Environment,
 ): Promise<LaunchResult> {
   const { prompt, session, wait } = request;
   const plan = await planRequest(call, workspace, request);
@@ -105,9 +119,16 @@ export async function launchTerminal(
   const profileWarnings = profile
     ? await (await import('../profiles/warnings.js')).profileWarnings(profile)
     : [];
+  const { codingAgent } = plan.record ?? {};
+  if (codingAgent?.delegation)
+    environment ??= await environmentWithLogin(
+      call,
+      workspace.sessionId,
+      await loginNamesOf(call, codingAgent.agent),
+    );
   const lease = session === undefined ? undefined : serverLeaseTerms();
   const { outcome, terminal, warnings } = await retryAfterApproval(call, wait, () =>
-    startTerminal(call, workspace, plan, { lease }),
+    startTerminal(call, workspace, plan, { lease, environment }),
   );
   requireInScope(call, workspace, terminal);
 

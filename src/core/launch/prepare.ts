@@ -5,14 +5,16 @@ import { isAgent } from '../leases/lease-state.js';
 import type { Permit } from '../profiles/approvals.js';
 import { secretNamesOf } from '../profiles/profile.js';
 import type { Profile } from '../store/profile-format.js';
+import type { TerminalRecord } from '../store/terminal-records.js';
 import type { Environment } from '../system/environment.js';
 import type { SecretSocket } from '../system/secret-socket.js';
 import { foldersOf } from '../terminals/folders.js';
 import { readSessionEnvironment } from '../tmux/environment.js';
 import type { PaneSpec } from '../tmux/spawn.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { loginNamesOf } from './delegation.js';
 import { changesForTerminal } from './environment.js';
-import { forAgent, isShell, startArgv } from './program.js';
+import { forAgent, isShell, type Program, startArgv } from './program.js';
 import type { TerminalPlan } from './terminal-plan.js';
 
 export type ServedSecrets = SecretSocket & { fingerprint: string; values: string[] };
@@ -52,6 +54,20 @@ export async function serveSecrets(call: Call, profile: Profile): Promise<Served
   };
 }
 
+/** A coding agent keeps its own login variables, and acts under its own name instead of its launcher's. */
+async function forCodingAgent(
+  call: Call,
+  program: Program,
+  { agent, actor, delegation }: NonNullable<TerminalRecord['codingAgent']>,
+  address: string,
+  inherited: readonly string[],
+): Promise<Program> {
+  const login = await loginNamesOf(call, agent);
+  const env = { ...program.env, ...(delegation && { LEASEMUX_LEAD: delegation.leads.at(-1) }) };
+  const others = inherited.filter((variable) => !login.includes(variable));
+  return forAgent({ ...program, env }, actor, address, others);
+}
+
 export type StartCommand = Pick<PaneSpec, 'argv' | 'environment'>;
 
 export async function buildStartCommand(
@@ -73,14 +89,10 @@ export async function buildStartCommand(
         ...(tmuxEnvironment ? [...tmuxEnvironment.global.keys(), ...tmuxEnvironment.session.keys()] : []),
       ]),
     ];
-    // A coding agent acts under its own name, so it does not inherit its launcher's.
-    if (scrubbed)
-      program = forAgent(
-        program,
-        codingAgent || !isAgent(call.actor) ? '' : call.actor,
-        `${name}:${plan.name}`,
-        inherited,
-      );
+    const address = `${name}:${plan.name}`;
+    if (scrubbed && codingAgent)
+      program = await forCodingAgent(call, program, codingAgent, address, inherited);
+    else if (scrubbed) program = forAgent(program, isAgent(call.actor) ? call.actor : '', address, inherited);
     if (profile)
       program = await (
         await import('./sandbox.js')

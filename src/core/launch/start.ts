@@ -19,6 +19,7 @@ import { kill } from '../terminals/kill.js';
 import { clearRemainOnExit } from '../tmux/spawn.js';
 import { type Inventory, loadInventory, type WorkspaceHandle } from '../workspaces/inventory.js';
 import { terminalNamed } from '../workspaces/resolve.js';
+import { checkAgentCapacity } from './delegation.js';
 import { authorizeProgram, buildStartCommand, serveSecrets, type ServedSecrets } from './prepare.js';
 import { checkProfileUnchanged } from './profile.js';
 import { isFallbackShell, isShell, recordFieldsFor } from './program.js';
@@ -98,6 +99,8 @@ export async function startTerminal(
       // It was running when we skipped the authorization, and has ended since.
       if (profile && !needsAuthorization) throw terminalGone(`${workspace.name}:${plan.name}`);
       if (!existing) checkCapacity(call, inventory);
+      const leads = plan.record.codingAgent?.delegation?.leads;
+      if (leads && isAgent(call.actor)) checkAgentCapacity(leads, inventory.workspaces);
 
       const withSecrets = {
         ...plan,

@@ -26,6 +26,8 @@ export function isInScope(
   if (!scope) return true;
   const wasHandedOver = [grant?.holder, grant?.successor, grant?.displaced].includes(actor);
   if (wasHandedOver) return true;
+  // An agent that the caller launched may be in a worktree, which is another workspace.
+  if (record?.codingAgent?.delegation?.leads.at(-1) === actor) return true;
   if (workspace.key !== keyInScope(scope)) return false;
   return (
     scope.reach === 'workspace' ||

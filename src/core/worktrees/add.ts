@@ -3,6 +3,7 @@ import { trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
 import { isFailure } from '../errors.js';
 import { planAgent } from '../launch/agent.js';
+import { authorizeLead, checkAgentCapacity } from '../launch/delegation.js';
 import { checkPromptHasAgent } from '../launch/launch.js';
 import { checkTerminalName } from '../launch/plan.js';
 import { checkArgumentSize } from '../launch/program.js';
@@ -31,10 +32,12 @@ async function checkAgent(call: Call, { agent, prompt }: AddRequest): Promise<vo
   await planAgent(call, { agent, prompt, args: [], actor: call.actor });
   checkTerminalName(agent);
   checkArgumentSize(prompt ?? '', 'The prompt');
+  if (call.actor !== PERSON)
+    checkAgentCapacity(await authorizeLead(call, call.cwd), (await loadInventory(call)).workspaces);
 }
 
 /** The checkout that `cwd` is in. For a bare repository, that of its default branch if there is one. */
-async function sourceCheckout(call: Call, cwd: string): Promise<string> {
+export async function sourceCheckout(call: Call, cwd: string): Promise<string> {
   const toplevel = await gitValue(call, cwd, ['rev-parse', '--show-toplevel']);
   if (toplevel) return toplevel;
   const { main, linked } = await readRepository(call, cwd);

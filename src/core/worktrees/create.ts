@@ -42,6 +42,8 @@ export interface WorktreeRequest {
   agent?: { name: string; prompt?: string };
   /** Do not read the branch's project file. */
   plain: boolean;
+  /** The lead that wants it for an agent. The branch must then be new, or in a worktree that this lead created. */
+  lead?: string;
 }
 
 export interface EnsuredWorktree extends BranchStart {
@@ -135,7 +137,7 @@ async function create(
   start: BranchStart,
   path: string,
 ): Promise<void> {
-  const { cwd, source, copy, setup, agent } = request;
+  const { cwd, source, copy, setup, agent, lead } = request;
   // The record is written first, so that a retry always knows which steps remain.
   writeRecord(call, path, {
     branch: plan.name,
@@ -143,6 +145,7 @@ async function create(
     source,
     declared: copy,
     copied: [],
+    lead,
     pending: { checkout: {}, copy: true, agent, ...(setup.length > 0 && { setup: { commands: setup } }) },
   });
   const onSpawn = (pid: number) =>
@@ -180,6 +183,15 @@ export async function ensureWorktree(call: Call, request: WorktreeRequest): Prom
     const warnings = plan.kind === 'local' && plan.warning ? [plan.warning] : [];
     const repository = await readRepository(call, cwd);
     const existing = findWorktree(call, repository, branch);
+    // Another branch may hold someone's work, or files that the setup must not run.
+    const isTaken =
+      plan.kind !== 'new' && !(existing && readRecord(call, existing.path)?.lead === request.lead);
+    if (request.lead !== undefined && isTaken)
+      throw new LeasemuxError(
+        'not_allowed',
+        `The branch ${branch} already exists.`,
+        'Choose a new branch name.',
+      );
     if (existing && isDirectory(existing.path))
       return {
         ...unreportedStart(call, existing.path),

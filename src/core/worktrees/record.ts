@@ -34,6 +34,8 @@ export interface WorktreeRecord {
   /** Each copied file's path in the worktree, and its fingerprint at the time. */
   copied: [string, string][];
   pending: PendingSteps;
+  /** The lead that created it for its agents. */
+  lead?: string;
 }
 
 const fileFor = ({ store }: Context, path: string) =>
