@@ -6,6 +6,7 @@ import { noExitCode } from '../../core/run-failures.js';
 import { statuses, type Terminal } from '../../core/types.js';
 import { answerTool } from './answer-tool.js';
 import { argument, mandatory, toolArgument, type Values } from './arguments.js';
+import { launchAgentTool } from './launch-agent-tool.js';
 import { firstItems } from './reply.js';
 import { defineTool, type Tool } from './tool.js';
 
@@ -299,5 +300,6 @@ export const tools: Tool[] = [
       return call('lease.release', input);
     },
   }),
+  launchAgentTool,
   answerTool,
 ];

@@ -13,6 +13,7 @@ import { chooseSocket } from '../tmux/socket.js';
 import { PERSON } from '../types.js';
 import { checkAgentName, detectActor } from './actor.js';
 import type { CallOptions } from './definition.js';
+import { withInheritedRestrictions } from './inherited-restrictions.js';
 import { invoke, requireOperation } from './invoke.js';
 import type { HostClient } from './remote/client.js';
 import type { Input, OperationName, Result } from './table.js';
@@ -92,8 +93,10 @@ export function authorityFromContext(
 ): Authority {
   let pending = 0;
   let client: Promise<HostClient> | undefined;
-  const clientFor = (name: string) =>
-    (client ??= import('./remote/client.js').then(({ HostClient }) => new HostClient(context, name, socket)));
+  const clientFor = (name: string, restricted: Context) =>
+    (client ??= import('./remote/client.js').then(
+      ({ HostClient }) => new HostClient(restricted, name, socket),
+    ));
   return {
     actor,
     async call<Name extends OperationName>(name: Name, input: Input<Name>, options: CallOptions = {}) {
@@ -103,12 +106,18 @@ export function authorityFromContext(
       pending += slots;
       try {
         const caller = await actor();
+        const definition = requireOperation(name);
+        const restricted = withInheritedRestrictions(context, caller, {
+          name,
+          definition,
+          isRemote: host !== undefined,
+        });
         const result =
           host === undefined
-            ? invoke(context, caller, name, input, options)
-            : (await clientFor(host)).call(
+            ? invoke(restricted, caller, name, input, options)
+            : (await clientFor(host, restricted)).call(
                 caller,
-                { name, effect: requireOperation(name).effect },
+                { name, effect: definition.effect },
                 input,
                 options,
               );

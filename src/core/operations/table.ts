@@ -2,6 +2,7 @@
 // built on it.
 import type { InputOf, Operation, ResultOf } from './definition.js';
 import { answerOperations } from './definitions/answers.js';
+import { delegationOperations } from './definitions/delegation.js';
 import { eventOperations } from './definitions/events.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
@@ -13,6 +14,7 @@ export const operations = {
   ...workspaceOperations,
   ...terminalOperations,
   ...answerOperations,
+  ...delegationOperations,
   ...leaseOperations,
   ...eventOperations,
   ...permissionOperations,
