@@ -127,7 +127,7 @@ function withHeadless(
 }
 
 /**
- * There is no daemon, so every lookup also repairs hooks, updates borders, journals pending events and expires
+ * No watcher may be running, so every lookup also repairs hooks, updates borders, journals pending events and expires
  * leases.
  */
 async function reconcile(context: Context, snapshot: Snapshot, workspaces: WorkspaceHandle[]): Promise<void> {
