@@ -1,6 +1,7 @@
 // Read-only access to an agent's folder. The cost depends on how much is asked for, never on a file's size.
 import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import { limits } from '../../limits.js';
 import { parseJson } from './json.js';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -59,7 +60,7 @@ function* linesFromEnd(path: string, maxBytes: number): Generator<string> {
 }
 
 /** The records of a JSON Lines file, newest first. Lines that are not JSON are skipped. */
-export function* recordsFromEnd(path: string, maxBytes = 64 * 1024 * 1024): Generator {
+export function* recordsFromEnd(path: string, maxBytes: number = limits.transcriptBytes): Generator {
   for (const line of linesFromEnd(path, maxBytes)) {
     const record = line.startsWith('{') ? parseJson(line) : undefined;
     if (record !== undefined) yield record;

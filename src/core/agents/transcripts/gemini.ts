@@ -13,6 +13,12 @@ import {
   replyEntries,
 } from './reader.js';
 
+const isCancellation = (message: unknown) =>
+  stringAt(message, 'type') === 'info' && textAt(message, 'content').startsWith('Request cancelled');
+
+const endsUnansweredTurn = (message: unknown) =>
+  isCancellation(message) || ['user', 'error'].includes(stringAt(message, 'type') ?? '');
+
 /**
  * The file is a log of changes to a list of messages, which this applies from the end. Gemini also removes a
  * prompt that failed or was cancelled. That one is kept, or the turn before it would appear to be the last.
@@ -36,7 +42,7 @@ function* messagesFromEnd(records: Iterable<unknown>): Generator {
       const [id, type] = [stringAt(message, 'id'), stringAt(message, 'type')];
       if (id === undefined || seen.has(id)) continue;
       seen.add(id);
-      if (rewind && (rewind.hasBegun || type === 'gemini')) {
+      if (rewind && (rewind.hasBegun || !endsUnansweredTurn(message))) {
         rewind = id === rewind.to ? undefined : { ...rewind, hasBegun: true };
         continue;
       }
@@ -73,7 +79,7 @@ function parse(message: unknown): Entry[] {
     case 'error':
       return text.includes('API Error') ? endEntry('error', time, text) : [];
     case 'info':
-      return text.startsWith('Request cancelled') ? endEntry('interrupted', time) : [];
+      return isCancellation(message) ? endEntry('interrupted', time) : [];
     default:
       return [];
   }

@@ -18,6 +18,9 @@ export interface Message {
   text: string;
 }
 
+/** One interruption can be recorded twice: on the partial answer, and as a notice. */
+const isInterruption = (entry: Entry) => entry.kind === 'end' && entry.ending === 'interrupted';
+
 function totalUsage(entries: readonly Entry[]): Usage | null {
   const counts = entries.filter((entry) => entry.kind === 'usage');
   const requests = new Map(counts.toReversed().map(({ request, usage }, index) => [request ?? index, usage]));
@@ -40,7 +43,7 @@ export function lastTurn(newestFirst: Iterable<Entry>): LastTurn {
   for (const step of steps) {
     // An agent can start a turn without a prompt, so an earlier end also closes the answer.
     if (step.kind === 'reply') replies.unshift(step.text);
-    else if (step !== end) break;
+    else if (step !== end && !(isInterruption(step) && replies.length === 0)) break;
   }
   return {
     prompt: prompt?.kind === 'prompt' ? prompt.text : null,
