@@ -11,6 +11,7 @@ import { notify } from '../../workspaces/notify.js';
 import { deliverDuePrompts } from '../../workspaces/queue/deliver.js';
 import { hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
 import { hasRecentOutput, type Round, runRound } from '../../workspaces/round.js';
+import { saveChangedAgents } from '../../workspaces/save-agents.js';
 
 const PAUSE_MS = { active: 1000, resting: 3000 };
 /** After this many failed rounds in a row it exits, and the next lmx starts another. */
@@ -28,6 +29,7 @@ function loadOf({ described }: Round): Load {
 
 async function work(call: Call, round: Round): Promise<Load> {
   await notify(call, round, listApprovals(call).approvals);
+  await saveChangedAgents(call, round);
   if (!hasWaitingPrompts(call.store)) return loadOf(round);
   await deliverDuePrompts(call, round);
   return 'active';
