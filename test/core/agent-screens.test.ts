@@ -82,6 +82,12 @@ describe('status', () => {
     expect(statuses).toEqual(['starting', 'working', 'idle']);
   });
 
+  test('Copilot is not done in the moment before it draws an error', () => {
+    expect(reading(classify, 'copilot-api-error-120x40', { replace: /✗.*/ }).mustSettle).toContain(
+      'Check the prices',
+    );
+  });
+
   test('the evidence is the rule and the line that it matched', () => {
     expect(reading(classify, 'claude-permission-120x40').evidence).toEqual([
       { rule: 'dialog-keys', region: 'dialog', text: 'tab to amend · esc to cancel' },

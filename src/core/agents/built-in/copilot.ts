@@ -1,6 +1,8 @@
 import type { AgentDefinition } from '../../config/agent-schema.js';
 import { assignedId, blankScreen, draftShows, inputBoxShows, noInputBoxYet } from './common.js';
 
+const newestEntry = { region: 'above', from: '^ [❯●✗$] ' } as const;
+
 export const agent: AgentDefinition = {
   title: 'Copilot CLI',
   input_box: {
@@ -24,11 +26,12 @@ export const agent: AgentDefinition = {
     {
       name: 'api-error',
       status: 'error',
-      region: 'above',
-      from: '^ [❯●✗$] ',
+      ...newestEntry,
       match: '^ ✗ ',
       unless: draftShows,
     },
+    // The footer stops saying Working just before an error is drawn.
+    { name: 'no-answer-yet', status: 'idle', needs_quiet: true, ...newestEntry, match: '^ ❯ ' },
     inputBoxShows,
     blankScreen,
     noInputBoxYet,
