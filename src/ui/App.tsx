@@ -78,6 +78,11 @@ function Body({ state, store, width, height }: PartProps) {
     ];
     return <Question title="Approval" paragraphs={paragraphs} scroll={mode.scroll} {...area} />;
   }
+  if (mode.kind === 'undelivered') {
+    const { actor, terminal, reason, text } = mode.prompt;
+    const paragraphs = [`Queued by ${actor} for ${terminal}. ${reason ?? ''}`, '', text];
+    return <Question title="Undelivered prompt" paragraphs={paragraphs} scroll={mode.scroll} {...area} />;
+  }
   const { list, preview, lease } = layoutOf(state, { left: 0, top: 0, ...area });
   if (list && preview && preview.left > 0)
     return <SideBySide store={store} {...area} listWidth={list.width} leaseHeight={lease?.height ?? 0} />;

@@ -1,20 +1,34 @@
 // Decides what needs the user's attention, for the Inbox, the Tab key, the header, the status line and
 // notifications.
 import { waiters } from './labels.js';
-import type { Approval, Terminal, Workspace } from '../types.js';
+import type { Approval, InputRequest, Terminal, Workspace } from '../types.js';
 
 /** Ordered from most to least urgent. */
-export const attentionKinds = ['blocked', 'repair', 'error', 'failed', 'waiting', 'done'] as const;
+export const attentionKinds = [
+  'blocked',
+  'needs_input',
+  'repair',
+  'error',
+  'failed',
+  'waiting',
+  'done',
+] as const;
 
 export interface Attention {
   kind: (typeof attentionKinds)[number];
   text: string;
 }
 
-export function attentionFor({ status, agent, exitCode, lease }: Terminal): Attention | null {
+function inputLabel({ actor, prompt, secret }: InputRequest): string {
+  return `${actor}'s command waits for ${secret ? 'a password' : 'input'}${prompt && `: ${prompt}`}`;
+}
+
+export function attentionFor(terminal: Terminal): Attention | null {
+  const { status, agent, exitCode, lease, question, inputRequest } = terminal;
   const queue = lease ? waiters(lease) : [];
   const who = `${queue.join(', ')} ${queue.length === 1 ? 'waits' : 'wait'}`;
-  if (status === 'blocked') return { kind: 'blocked', text: `${agent} waits for an answer` };
+  if (status === 'blocked') return { kind: 'blocked', text: question ?? `${agent} waits for an answer` };
+  if (inputRequest) return { kind: 'needs_input', text: inputLabel(inputRequest) };
   if (lease?.state === 'unreconciled')
     return { kind: 'repair', text: 'its lease needs repair: take it, or give it back' };
   if (status === 'error') return { kind: 'error', text: `${agent} shows an error` };
@@ -31,7 +45,7 @@ const countSymbols = { blocked: '!', failed: '✗', done: '✓', working: '●' 
 
 export type Counts = Record<keyof typeof countSymbols, number>;
 
-/** Counts terminals by status. Each pending approval also counts as a blocked agent. */
+/** Counts terminals by status. A pending approval, or a command that waits for input, counts as blocked. */
 export function countsOf(workspaces: readonly Workspace[], approvals: readonly Approval[]): Counts {
   // A window that is linked into several sessions counts once.
   const keyed = workspaces.flatMap(({ instance, terminals: all }) =>
@@ -40,7 +54,9 @@ export function countsOf(workspaces: readonly Workspace[], approvals: readonly A
   const terminals = [...new Map(keyed).values()];
   const count = (predicate: (terminal: Terminal) => boolean) => terminals.filter(predicate).length;
   return {
-    blocked: count(({ status }) => status === 'blocked') + approvals.length,
+    blocked:
+      count(({ status, inputRequest }) => status === 'blocked' || inputRequest !== undefined) +
+      approvals.length,
     failed: count(({ status, exitCode }) => status === 'error' || (status === 'exited' && Boolean(exitCode))),
     done: count(({ status }) => status === 'done'),
     working: count(({ status }) => status === 'working'),

@@ -41,6 +41,8 @@ export interface Handler<Input, Result> {
   (call: Call, input: Input): Result | Promise<Result>;
   /** The value that must match when an operation id is reused. Defaults to the input. */
   identity?(call: Call, input: Input): unknown;
+  /** For an input whose `text` and `keys` may be a secret: whether no hash of them may be stored. */
+  isPrivate?(call: Call, input: Input): Promise<boolean>;
   /** Converts the first result into the result of a retry. */
   replay?(call: Call, first: Result): Promise<Result>;
 }

@@ -24,13 +24,8 @@ export async function runOnce<Input>(
   call: Call,
   { id, name, handler, input }: Attempt<Input>,
 ): Promise<object> {
-  const identity = handler.identity?.(call, input) ?? defaultIdentity(call, input);
-  const claim = await claimOrAwaitAnswer(
-    call,
-    id,
-    hashHex(JSON.stringify([name, call.actor, identity]), 64),
-    retryTimeoutFor(input),
-  );
+  const fingerprints = await fingerprintsOf(call, { id, name, handler, input });
+  const claim = await claimOrAwaitAnswer(call, id, fingerprints, retryTimeoutFor(input));
   if (claim !== 'first') {
     call.note({ outcome: 'replayed' });
     if ('error' in claim) throw LeasemuxError.fromJSON(claim.error).with({ replayed: true });
@@ -46,6 +41,22 @@ export async function runOnce<Input>(
     else saveAnswer(call.store, id, redact({ error: failure.toJSON() }, call.secrets));
     throw failure;
   }
+}
+
+/** The fingerprint to store, then any other that an earlier attempt with this input may have stored. */
+async function fingerprintsOf<Input>(
+  call: Call,
+  { name, handler, input }: Attempt<Input>,
+): Promise<[string, ...string[]]> {
+  const hashOf = (given: Input) =>
+    hashHex(
+      JSON.stringify([name, call.actor, handler.identity?.(call, given) ?? defaultIdentity(call, given)]),
+      64,
+    );
+  if (!handler.isPrivate) return [hashOf(input)];
+  // A password prompt has usually gone by the time of a retry.
+  const withoutText = hashOf({ ...input, text: null, keys: null });
+  return (await handler.isPrivate(call, input)) ? [withoutText, hashOf(input)] : [hashOf(input), withoutText];
 }
 
 // A target such as `:shell` depends on the current directory.
@@ -69,9 +80,10 @@ function isRefusal({ code, details }: LeasemuxError, operation: string): boolean
 async function claimOrAwaitAnswer(
   call: Call,
   id: string,
-  fingerprint: string,
+  fingerprints: [string, ...string[]],
   timeoutMs: number,
 ): Promise<Answer | 'first'> {
+  const [fingerprint] = fingerprints;
   const unknown = (why: string, hint: string) =>
     new LeasemuxError('outcome_unknown', `The first attempt of operation "${id}" ${why}.`, hint, {
       operationId: id,
@@ -79,7 +91,7 @@ async function claimOrAwaitAnswer(
   const tryClaim = () => {
     const earlier = claimOperationId(call.store, id, fingerprint);
     if (!earlier) return 'first';
-    if (earlier.fingerprint !== fingerprint) {
+    if (!fingerprints.includes(earlier.fingerprint)) {
       throw new LeasemuxError(
         'operation_conflict',
         `The operation id "${id}" was already used with different arguments.`,

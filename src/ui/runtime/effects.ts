@@ -38,6 +38,8 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
   launch: reportLaunch,
   restart: reportLaunch,
   send: ({ outcome }, subject) => `${subject}: ${outcome}`,
+  reply: ({ outcome }, subject) => `${subject}: ${outcome}`,
+  'queue.rm': (_, subject) => `${subject}: the prompt has left the inbox.`,
   kill: ({ outcome, survivors = [], warnings = [] }, subject) =>
     [
       `${subject}: ${outcome.replace('_', ' ')}`,

@@ -5,7 +5,7 @@ import { PERSON } from '../../core/types.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';
-import { targetOf, keyOf } from './listings.js';
+import { inboxRows, type Row, targetOf, keyOf } from './listings.js';
 import type { Choice } from './picker.js';
 import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
 import { copyPreview, following, previewHeight, scrollPreview } from './preview.js';
@@ -17,6 +17,7 @@ import {
   selected,
   selectedApproval,
   selectedHost,
+  selectedUndelivered,
   shownTerminal,
 } from './rows.js';
 
@@ -105,20 +106,19 @@ const mark = on(selected, (state, { workspace, terminal }) => {
   });
 });
 
-/** Cycles through the approvals and terminals that need attention, most urgent first. */
+/** Cycles through the Inbox's items, most urgent first. */
 const visitNext: Action = (state) => {
-  const approvalKeys = state.approvals.map(({ id }) => id);
+  const rows = inboxRows({ ...state, filter: '' });
+  const keysOf = (kind: Row['kind']) => rows.filter((row) => row.kind === kind).map(({ key }) => key);
   const terminalKeys = attentionKinds
     .flatMap((kind) => allTerminals(state).filter(({ terminal }) => attentionFor(terminal)?.kind === kind))
     .map(keyOf);
-  const keys = [...approvalKeys, ...terminalKeys];
+  const keys = [...keysOf('approval'), ...terminalKeys, ...keysOf('undelivered')];
   const next = keys[(keys.indexOf(state.cursors[state.view].key ?? '') + 1) % keys.length];
   if (next === undefined) return step({ ...state, notice: { tone: 'info', text: 'Nothing needs you.' } });
-  if (state.view !== 'inbox' && !approvalKeys.includes(next)) return step(focusOn(state, next));
+  if (state.view !== 'inbox' && terminalKeys.includes(next)) return step(focusOn(state, next));
   return step(
-    moveCursor({ ...state, view: 'inbox', filter: '' }, (_, rows) =>
-      rows.findIndex(({ key }) => key === next),
-    ),
+    moveCursor({ ...state, view: 'inbox', filter: '' }, () => rows.findIndex(({ key }) => key === next)),
   );
 };
 
@@ -168,6 +168,8 @@ export const actions = {
   answer(state) {
     const approval = selectedApproval(state);
     if (approval) return step({ ...state, mode: { kind: 'approve', approval, scroll: 0 } });
+    const prompt = selectedUndelivered(state);
+    if (prompt) return step({ ...state, mode: { kind: 'undelivered', prompt, scroll: 0 } });
     const subject = targetTerminal(state);
     return subject ? startAnswering(following(state), subject) : step(state);
   },

@@ -4,7 +4,15 @@ import { PERSON, type Terminal } from '../../core/types.js';
 import { errorOfHost } from './hosts.js';
 import { keyFor } from './keys.js';
 import type { State } from './model.js';
-import { targetTerminal, rowsOf, selected, selectedApproval, selectedHost, shownTerminal } from './rows.js';
+import {
+  targetTerminal,
+  rowsOf,
+  selected,
+  selectedApproval,
+  selectedHost,
+  selectedUndelivered,
+  shownTerminal,
+} from './rows.js';
 
 type Reason = (state: State) => string | null;
 
@@ -41,7 +49,7 @@ export function whyUnwritable({ status, lease }: Terminal): 'exited' | 'held' | 
 }
 
 const cannotAnswer: Reason = (state) => {
-  if (selectedApproval(state)) return null;
+  if (selectedApproval(state) ?? selectedUndelivered(state)) return null;
   const terminal = targetTerminal(state)?.terminal;
   if (!terminal || hostUnavailable(state)) return noSingleTerminal(state);
   const { address, lease, status } = terminal;
@@ -68,7 +76,10 @@ const nothingToEnter: Reason = (state) =>
 
 const rules: Partial<Record<ActionName, ActionRules>> = {
   attach: { unavailable: nothingToEnter },
-  answer: { unavailable: cannotAnswer },
+  answer: {
+    label: (state) => (selectedUndelivered(state) ? 'resend or remove' : 'answer'),
+    unavailable: cannotAnswer,
+  },
   take: { label: (state) => (isHeldByUser(state) ? 'give back' : 'take'), unavailable: noSingleTerminal },
   handoff: { label: 'hand off', unavailable: notHeldByUser },
   kill: { unavailable: nothingSelected },

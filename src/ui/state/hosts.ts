@@ -1,16 +1,14 @@
 // All machines share one list. A remote row is named `host/address`, and stays while its host is unreachable.
-import type { Approval, Workspace } from '../../core/types.js';
-import { browsing, dropKeys, type HostError, type OnHost, type State } from './model.js';
+import type { Workspace } from '../../core/types.js';
+import { browsing, dropKeys, type HostError, type Message, type OnHost, type State } from './model.js';
 
 export const onHost = (host: string | undefined, name: string) =>
   host === undefined ? name : `${host}/${name}`;
 
-/** Replaces one machine's workspaces and approvals with its latest listing. */
+/** Replaces one machine's workspaces, approvals and undelivered prompts with its latest listing. */
 export function withListing(
   state: State,
-  host: string | undefined,
-  workspaces: Workspace[],
-  approvals: Approval[],
+  { host, workspaces, approvals = [], undelivered = [] }: Extract<Message, { kind: 'listed' }>,
 ): State {
   const rank = (one: OnHost<object>) => [...state.hosts.keys()].indexOf(one.host ?? '');
   const merged = <T extends OnHost<object>>(all: readonly T[], fresh: T[]) =>
@@ -29,6 +27,10 @@ export function withListing(
     approvals: merged(
       state.approvals,
       approvals.map((approval) => ({ ...approval, host, terminal: onHost(host, approval.terminal) })),
+    ),
+    undelivered: merged(
+      state.undelivered,
+      undelivered.map((prompt) => ({ ...prompt, host })),
     ),
     ...(host === undefined ? { outage: null } : { hosts: new Map(state.hosts).set(host, null) }),
   };

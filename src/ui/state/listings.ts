@@ -1,6 +1,6 @@
 // Builds the rows of each view.
 import fuzzysort from 'fuzzysort';
-import { attentionFor } from '../../core/format/attention.js';
+import { inboxEntries, type InboxEntry, type UndeliveredPrompt } from '../../core/format/inbox.js';
 import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/types.js';
 import { memoised } from './memoised.js';
 import type { OnHost, State, Subject } from './model.js';
@@ -9,7 +9,8 @@ export type Row = { key: string } & (
   | { kind: 'workspace'; workspace: OnHost<Workspace>; folded: boolean }
   | { kind: 'terminal'; workspace: OnHost<Workspace>; terminal: Terminal; reason?: string }
   | { kind: 'event'; event: JournalEvent }
-  | { kind: 'approval'; approval: OnHost<Approval> }
+  | { kind: 'approval'; approval: OnHost<Approval>; reason: string }
+  | { kind: 'undelivered'; prompt: OnHost<UndeliveredPrompt>; reason: string }
   | { kind: 'host'; host: string }
 );
 
@@ -93,13 +94,24 @@ export function eventRows({ events, filter }: Pick<State, 'events' | 'filter'>):
     .map((event) => ({ kind: 'event', key: String(event.id), event }));
 }
 
-export const inboxRows = (state: Listing & Pick<State, 'approvals'>): Row[] => [
-  ...state.approvals.map((approval): Row => ({ kind: 'approval', key: approval.id, approval })),
-  ...flatRows(state, (terminal) => attentionFor(terminal)?.text ?? null),
-];
+function inboxRow({ item, ...entry }: InboxEntry): Row {
+  const reason = item.message;
+  if (entry.kind === 'terminal') return terminalRow(entry.workspace, entry.terminal, reason);
+  return {
+    ...entry,
+    key: entry.kind === 'approval' ? entry.approval.id : `queue ${entry.prompt.id}`,
+    reason,
+  };
+}
+
+export function inboxRows(state: Listing & Pick<State, 'approvals' | 'undelivered'>): Row[] {
+  return inboxEntries({ ...state, workspaces: state.workspaces ?? [] })
+    .filter((entry) => entry.kind !== 'terminal' || terminalMatches(state.filter, entry.terminal))
+    .map(inboxRow);
+}
 
 /** The number of inbox rows, ignoring the filter. */
 export const inboxSize = memoised(
-  ['workspaces', 'approvals'],
+  ['workspaces', 'approvals', 'undelivered'],
   (state) => inboxRows({ ...state, filter: '' }).length,
 );

@@ -1,6 +1,7 @@
 import type { NamedProject } from '../../core/config/layout/named-projects.js';
 import { viewKeys } from '../../core/config/key-table.js';
 import { defaultKeymap, type Keymap } from '../../core/config/keymap.js';
+import type { UndeliveredPrompt } from '../../core/format/inbox.js';
 import type { Input, OperationName } from '../../core/operations/table.js';
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/types.js';
 import type { Editor } from './editor.js';
@@ -41,6 +42,7 @@ export type Mode =
   | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
   | { kind: 'kill'; subject: Subject }
   | { kind: 'approve'; approval: OnHost<Approval>; scroll: number }
+  | { kind: 'undelivered'; prompt: OnHost<UndeliveredPrompt>; scroll: number }
   /** Keys are forwarded to the terminal, to answer its dialog. */
   | {
       kind: 'answer';
@@ -96,6 +98,7 @@ export interface State {
   hosts: ReadonlyMap<string, HostError | null>;
   events: JournalEvent[];
   approvals: OnHost<Approval>[];
+  undelivered: OnHost<UndeliveredPrompt>[];
   preview: { key: string; text: string } | null;
   /** Set while the preview is scrolled back. `text` is a frozen capture, null until it arrives. */
   history: { key: string; text: string | null; back: number } | null;
@@ -154,6 +157,7 @@ export type Message =
       workspaces: Workspace[];
       events?: JournalEvent[];
       approvals?: Approval[];
+      undelivered?: UndeliveredPrompt[];
       now: number;
     }
   | ({ kind: 'outage'; host?: string } & HostError)
@@ -227,6 +231,7 @@ export function initialState(
     hosts: new Map(hostNames.map((name) => [name, { label: 'connecting', text: `Connecting to ${name}.` }])),
     events: [],
     approvals: [],
+    undelivered: [],
     preview: null,
     history: null,
     directories: [],

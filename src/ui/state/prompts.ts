@@ -19,7 +19,7 @@ import {
 import { choicesFor } from './picker.js';
 import { previewHeight, scrollDialog } from './preview.js';
 import { moveCursor } from './rows.js';
-import { pressInSend } from './sending.js';
+import { pressInSend, remember } from './sending.js';
 import { typeInto } from './text-box.js';
 import { isCharacter, occursInText, withStray } from './typing.js';
 import { unusedName } from './unused-name.js';
@@ -177,6 +177,20 @@ const approve: Handler<'approve'> = (state, mode, key) => {
     : (scroll(state, mode, name) ?? dismiss(state, key, 'Not answered. The request is still in the inbox.'));
 };
 
+const undelivered: Handler<'undelivered'> = (state, mode, key) => {
+  const { id, terminal, text, host } = mode.prompt;
+  if (key.name !== 'y' && key.name !== 'x')
+    return scroll(state, mode, key.name) ?? dismiss(state, key, 'The prompt is still in the inbox.');
+  // The old prompt is removed only after the new one is accepted, and the send box can still recall its text.
+  const resend: Request = { name: 'send', input: { target: terminal, text, whenIdle: true }, host };
+  return step(browsing(remember(state, text)), {
+    kind: 'call',
+    first: key.name === 'y' ? resend : undefined,
+    request: { name: 'queue.rm', input: { id }, host },
+    subject: terminal,
+  });
+};
+
 const help: Handler<'help'> = (state, mode, key) => {
   const action = actionOf(state, key.name);
   const isStray = isCharacter(key) && action !== 'help' && action !== 'quit';
@@ -201,6 +215,7 @@ const handlers = {
   kill,
   answer,
   approve,
+  undelivered,
   trust,
   help,
   busy,

@@ -15,11 +15,9 @@ const pressAll = (state: State, keys: readonly Press[]): Step =>
   keys.reduce((previous, key) => andThen(previous, (next) => press(next, key)), step(state));
 
 /** Applies a listing, and pins the cursor to its row so that later changes do not change the selection. */
-function applyListing(
-  earlier: State,
-  { host, workspaces, events = earlier.events, approvals = [], now }: Extract<Message, { kind: 'listed' }>,
-): Step {
-  const state = { ...withListing(earlier, host, workspaces, approvals), events, now };
+function applyListing(earlier: State, listing: Extract<Message, { kind: 'listed' }>): Step {
+  const { events = earlier.events, now } = listing;
+  const state = { ...withListing(earlier, listing), events, now };
   const { key } = state.cursors[state.view];
   const hasGone = !rowsOf(state).some((row) => row.key === key);
   // If the selected terminal has closed, select its workspace and never a row of another workspace.

@@ -1,5 +1,7 @@
 // The cursor and the selection.
+import type { UndeliveredPrompt } from '../../core/format/inbox.js';
 import type { Approval } from '../../core/types.js';
+import { onHost } from './hosts.js';
 import { keyOf, type Row } from './listings.js';
 import { memoised } from './memoised.js';
 import type { OnHost, State, Subject, TerminalSubject } from './model.js';
@@ -32,8 +34,9 @@ const rowAtCursor = (state: State): Row | undefined => rowsOf(state)[cursorIndex
 export function selected(state: State): Subject | undefined {
   const row = rowAtCursor(state);
   if (!row || row.kind === 'event' || row.kind === 'host') return undefined;
-  if (row.kind === 'approval')
-    return allTerminals(state).find(({ terminal }) => terminal.address === row.approval.terminal);
+  const at = (address: string) => allTerminals(state).find(({ terminal }) => terminal.address === address);
+  if (row.kind === 'approval') return at(row.approval.terminal);
+  if (row.kind === 'undelivered') return at(onHost(row.prompt.host, row.prompt.terminal));
   return row.kind === 'terminal'
     ? { workspace: row.workspace, terminal: row.terminal }
     : { workspace: row.workspace };
@@ -65,6 +68,11 @@ export const markedTerminals = memoised(['workspaces', 'marked'], (state) =>
 export function selectedApproval(state: State): OnHost<Approval> | undefined {
   const row = rowAtCursor(state);
   return row?.kind === 'approval' ? row.approval : undefined;
+}
+
+export function selectedUndelivered(state: State): OnHost<UndeliveredPrompt> | undefined {
+  const row = rowAtCursor(state);
+  return row?.kind === 'undelivered' ? row.prompt : undefined;
 }
 
 /** The host of the selected row, or undefined for the local machine. */

@@ -29,6 +29,12 @@ function listedSubjects(state: State, { subjects }: Sending) {
   return allTerminals(state).filter((subject) => keys.has(keyOf(subject)));
 }
 
+/** What the box's terminals were asking for when it opened, or have asked for since. */
+const requestsOf = (state: State, mode: Sending) =>
+  [...mode.subjects, ...listedSubjects(state, mode)].flatMap(({ terminal }) => terminal.inputRequest ?? []);
+
+export const isSecret = (state: State, mode: Sending) => requestsOf(state, mode).some(({ secret }) => secret);
+
 const heldSubjects = (state: State, mode: Sending) =>
   listedSubjects(state, mode).filter(({ terminal }) => whyUnwritable(terminal) === 'held');
 
@@ -51,20 +57,41 @@ export function sendObstacle(state: State, mode: Sending): string | null {
   return null;
 }
 
-function remember(state: State, text: string): State {
+export function remember(state: State, text: string): State {
   if (!text) return state;
   const others = state.sentHistory.filter((old) => old !== text);
   return { ...state, sentHistory: [text, ...others].slice(0, HISTORY_SIZE) };
 }
 
-const callsFor = (subjects: Sending['subjects'], name: 'send' | 'lease.take', more?: { text: string }) =>
+const callsFor = (
+  subjects: Sending['subjects'],
+  name: 'send' | 'reply' | 'lease.take',
+  more?: { text: string; secret?: boolean },
+) =>
   subjects.map((subject): CallEffect => ({
     kind: 'call',
-    request: { name, input: { ...targetOf(subject), ...more }, host: subject.workspace.host },
+    request: { name, input: { ...targetOf(subject), ...more }, host: subject.workspace.host } as Request,
     subject: subject.terminal.address,
   }));
 
-export function pressInSend(state: State, mode: Sending, key: Key): Step {
+/** An answer to a command's prompt never enters the history. Returns undefined for keys that work as usual. */
+function pressInReply(state: State, mode: Sending, key: Key): Step | undefined {
+  if (key.name === 'esc') return step(browsing(state));
+  if (recallSteps[key.name]) return step(state);
+  if (key.name !== 'enter') return undefined;
+  if (heldSubjects(state, mode).length > 0)
+    return step(withNotice(state, sendObstacle(state, mode) ?? '', 'error'));
+  const input = { text: textOf(mode.editor), secret: isSecret(state, mode) };
+  return step({ ...browsing(state), marked: new Set() }, ...callsFor(mode.subjects, 'reply', input));
+}
+
+export function pressInSend(state: State, earlier: Sending, key: Key): Step {
+  // A request is kept once it has been seen, so that a password stays hidden after its prompt has gone.
+  const asking = listedSubjects(state, earlier).filter(({ terminal }) => terminal.inputRequest?.secret);
+  const subjects = earlier.subjects.map((one) => asking.find((other) => keyOf(other) === keyOf(one)) ?? one);
+  const mode = { ...earlier, subjects };
+  const replied = requestsOf(state, mode).length > 0 && pressInReply(state, mode, key);
+  if (replied) return replied;
   const text = textOf(mode.editor);
   if (key.name === 'esc') {
     const closed = browsing(remember(state, text));

@@ -33,7 +33,7 @@ export const views: Record<View, ViewDefinition> = {
   inbox: {
     title: 'Inbox',
     count: inboxSize,
-    rows: memoised(['workspaces', 'filter', 'approvals'], inboxRows),
+    rows: memoised(['workspaces', 'filter', 'approvals', 'undelivered'], inboxRows),
     detail: 'preview',
   },
   log: {

@@ -1,14 +1,14 @@
 // How each view is drawn. Its rows and panels are defined in state/view-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
-import { approvalLabel, clockTime, eventDetail, timeLeft, waiters } from '../../core/format/labels.js';
+import { clockTime, eventDetail, timeLeft, waiters } from '../../core/format/labels.js';
 import { abbreviateHome } from '../../core/system/environment.js';
 import { dim, span } from '../components/spans.js';
 import type { Column } from '../components/Table.js';
 import { keyFor } from '../state/keys.js';
 import type { Row } from '../state/listings.js';
 import type { State, View } from '../state/model.js';
-import { ofEvent, ofLease, ofTerminal, symbolOf, treeName, treeState } from './cells.js';
-import { outcomeSpan, statusMarks, writerSpan } from './marks.js';
+import { inboxReason, inboxSubject, ofEvent, ofLease, ofTerminal, treeName, treeState } from './cells.js';
+import { outcomeSpan, writerSpan } from './marks.js';
 
 interface Appearance {
   columns(state: State): Column<Row>[];
@@ -68,23 +68,9 @@ export const appearances: Record<View, Appearance> = {
       {
         title: 'Terminal',
         width: 26,
-        cell: (row) =>
-          row.kind === 'approval'
-            ? [span('? ', statusMarks.blocked.style), span(row.approval.terminal)]
-            : ofTerminal((terminal) => [symbolOf(terminal), span(terminal.address)])(row),
+        cell: inboxSubject,
       },
-      {
-        title: 'Why',
-        cell: (row) => [
-          span(
-            row.kind === 'approval'
-              ? approvalLabel(row.approval)
-              : row.kind === 'terminal'
-                ? (row.reason ?? '')
-                : '',
-          ),
-        ],
-      },
+      { title: 'Why', cell: inboxReason },
     ],
     empty: () => 'Nothing needs you.',
     footer: ['attach', 'send', 'answer', 'take', 'kill', 'next', 'watch', 'filter', 'quit'],

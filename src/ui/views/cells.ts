@@ -1,13 +1,14 @@
 // What the views' columns show for a row.
 import { stateLabel, workspaceLabel } from '../../core/format/labels.js';
+import { shortened } from '../../core/format/shortened.js';
 import { plural } from '../../core/format/text.js';
 import type { JournalEvent, Lease, Terminal } from '../../core/types.js';
 import { ACCENT, WARNING } from '../components/palette.js';
 import { bold, dim, type Span, span } from '../components/spans.js';
-import { errorOfHost } from '../state/hosts.js';
+import { errorOfHost, onHost } from '../state/hosts.js';
 import type { Row } from '../state/listings.js';
 import type { State } from '../state/model.js';
-import { markOf } from './marks.js';
+import { markOf, statusMarks } from './marks.js';
 
 export const ofTerminal = (cell: (terminal: Terminal) => Span[]) => (row: Row) =>
   row.kind === 'terminal' ? cell(row.terminal) : [];
@@ -16,7 +17,7 @@ export const ofLease = (cell: (lease: Lease) => Span) =>
 export const ofEvent = (cell: (event: JournalEvent) => Span) => (row: Row) =>
   row.kind === 'event' ? [cell(row.event)] : [];
 
-export const symbolOf = (terminal: Terminal) => span(`${markOf(terminal).symbol} `, markOf(terminal).style);
+const symbolOf = (terminal: Terminal) => span(`${markOf(terminal).symbol} `, markOf(terminal).style);
 
 export function treeName(row: Row, { marked, changes }: State): Span[] {
   if (row.kind === 'host') return [span(`@ ${row.host}`, { color: ACCENT, bold: true })];
@@ -55,3 +56,16 @@ export function treeState(row: Row, state: State): Span[] {
     ),
   ];
 }
+
+export function inboxSubject(row: Row): Span[] {
+  if (row.kind === 'approval') return [span('? ', statusMarks.blocked.style), span(row.approval.terminal)];
+  if (row.kind === 'undelivered')
+    return [span('✗ ', statusMarks.error.style), span(onHost(row.prompt.host, row.prompt.terminal))];
+  return ofTerminal((terminal) => [symbolOf(terminal), span(terminal.address)])(row);
+}
+
+/** More than any screen is wide. An undelivered prompt can be far too long to measure on every frame. */
+const REASON_CHARACTERS = 2000;
+
+export const inboxReason = (row: Row): Span[] =>
+  'reason' in row ? [span(shortened(row.reason ?? '', REASON_CHARACTERS))] : [];

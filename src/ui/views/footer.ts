@@ -3,11 +3,12 @@ import { plural } from '../../core/format/text.js';
 import { ACCENT, WARNING } from '../components/palette.js';
 import { clip, dim, endOf, type Span, span, widthOf } from '../components/spans.js';
 import { labelOf, whyUnavailable } from '../state/bindings.js';
-import { type Editor, firstCharacter } from '../state/editor.js';
+import { type Editor, editorWith, firstCharacter } from '../state/editor.js';
 import { keyFor } from '../state/keys.js';
 import { messageLines } from '../state/message-lines.js';
 import type { State } from '../state/model.js';
-import { targetTerminal, selectedApproval } from '../state/rows.js';
+import { targetTerminal, selectedApproval, selectedUndelivered } from '../state/rows.js';
+import { isSecret } from '../state/sending.js';
 import { unusedName } from '../state/unused-name.js';
 import { appearances } from './appearance.js';
 
@@ -28,7 +29,10 @@ function keyHints(state: State): Span[] {
     : state.watching
       ? whileWatching
       : appearances[state.view].footer;
-  const needsAnswer = selectedApproval(state) ?? targetTerminal(state)?.terminal.status === 'blocked';
+  const needsAnswer =
+    selectedApproval(state) ??
+    selectedUndelivered(state) ??
+    targetTerminal(state)?.terminal.status === 'blocked';
   const hasExited = targetTerminal(state)?.terminal.status === 'exited';
   const urgent: ActionName[] = needsAnswer ? ['answer'] : hasExited ? ['restart'] : [];
   const hints = [...new Set<ActionName>([...urgent, ...offered, 'help'])]
@@ -78,6 +82,13 @@ function lastLine(state: State): Span[] {
         mode.subjects.length === 1
           ? mode.subjects[0]?.terminal.address
           : plural(mode.subjects.length, 'terminal');
+      if (isSecret(state, mode))
+        return promptLine(
+          `Password for ${to}:`,
+          editorWith(''),
+          'not shown · enter sends, esc cancels',
+          size.columns,
+        );
       return promptLine(
         mode.subjects.length > 0 ? `Send to ${to}:` : 'Send:',
         mode.editor,
@@ -117,6 +128,11 @@ function lastLine(state: State): Span[] {
       return [
         span(' y once · A always · n deny ', { color: WARNING, bold: true }),
         dim(' esc leaves it open · j k scroll'),
+      ];
+    case 'undelivered':
+      return [
+        span(' y resend · x remove ', { color: WARNING, bold: true }),
+        dim(' esc keeps it · j k scroll'),
       ];
     case 'trust':
       return [

@@ -17,7 +17,8 @@ export const statusMarks: Record<Status, { symbol: string; style: Style }> = {
   unknown: { symbol: '?', style: { dimColor: true } },
 };
 
-export function markOf({ status, exitCode }: Terminal): { symbol: string; style: Style } {
+export function markOf({ status, exitCode, inputRequest }: Terminal): { symbol: string; style: Style } {
+  if (inputRequest) return statusMarks.blocked;
   return statusMarks[status === 'exited' && exitCode ? 'error' : status];
 }
 

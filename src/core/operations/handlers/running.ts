@@ -1,6 +1,7 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { formatDuration } from '../../format/duration.js';
+import { isAgent } from '../../leases/lease-state.js';
 import { formatBytes, limits } from '../../limits.js';
 import { retryAfterApproval } from '../../profiles/approval-retry.js';
 import { maskSecrets, redactionStrings } from '../../redact.js';
@@ -19,6 +20,10 @@ import { type TargetRef, terminalToChange, terminalToView } from '../../workspac
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const JOURNALED_CHARACTERS = 2000;
+const WAIT_FOR_USER =
+  "The prompt is in the user's Inbox. If it asks for a password, or anything else that only the user knows, " +
+  'wait for the user to type it there, and do not ask for it in the chat. ' +
+  'Get the exit code with lmx wait --exit, or sys_terminal_wait with exit.';
 
 export async function run(
   call: Call,
@@ -29,7 +34,7 @@ export async function run(
     wait?: number;
     maxJsonBytes?: number;
   },
-): Promise<RunResult> {
+): Promise<RunResult & { /** What an agent should do about `waiting_for_input`. */ hint?: string }> {
   const { command, timeout: timeoutMs = DEFAULT_TIMEOUT_MS, fence, maxJsonBytes } = input;
   if (Buffer.byteLength(command) > limits.commandBytes) {
     throw new LeasemuxError(
@@ -44,7 +49,10 @@ export async function run(
   });
   const result = await retryAfterApproval(call, input.wait, async () => {
     const { terminal, policy } = await terminalToChange(call, input);
-    return runCommand(call, terminal, { command, timeoutMs, fence, policy, maxJsonBytes });
+    const ran = await runCommand(call, terminal, { command, timeoutMs, fence, policy, maxJsonBytes });
+    // The user cannot type into a headless terminal.
+    const userCanAnswer = ran.reason === 'waiting_for_input' && !ran.failure && terminal.paneId !== null;
+    return userCanAnswer && isAgent(call.actor) ? { ...ran, hint: WAIT_FOR_USER } : ran;
   });
   if (result.failure) call.note({ detail: result.failure });
   else if (result.exitCode !== null) call.note({ detail: `exit ${result.exitCode}` });

@@ -31,6 +31,8 @@ export interface InputMark {
   /** The run that this input started or answered. */
   run?: string;
   startsRun?: boolean;
+  /** The agent that sent this input, or that started the command that it answers. */
+  agent?: string;
 }
 
 export const CONTEXT_ROWS = 4;
