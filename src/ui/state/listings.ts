@@ -1,13 +1,14 @@
 // Builds the rows of each view.
 import fuzzysort from 'fuzzysort';
 import { inboxEntries, type InboxEntry, type UndeliveredPrompt } from '../../core/format/inbox.js';
+import { underLeads } from '../../core/format/leads.js';
 import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/types.js';
 import { memoised } from './memoised.js';
 import type { OnHost, State, Subject } from './model.js';
 
 export type Row = { key: string } & (
   | { kind: 'workspace'; workspace: OnHost<Workspace>; folded: boolean }
-  | { kind: 'terminal'; workspace: OnHost<Workspace>; terminal: Terminal; reason?: string }
+  | { kind: 'terminal'; workspace: OnHost<Workspace>; terminal: Terminal; reason?: string; depth?: number }
   | { kind: 'event'; event: JournalEvent }
   | { kind: 'approval'; approval: OnHost<Approval>; reason: string }
   | { kind: 'undelivered'; prompt: OnHost<UndeliveredPrompt>; reason: string }
@@ -68,7 +69,12 @@ function workspaceRows(
       if (terminals.length === 0 && !matches(filter, workspace.name)) return [];
       const key = keyOf({ workspace });
       const isFolded = !filter && folded.has(key);
-      const children = isFolded ? [] : terminals.map((terminal) => terminalRow(workspace, terminal));
+      const children = isFolded
+        ? []
+        : underLeads(terminals).map(({ terminal, depth }) => ({
+            ...terminalRow(workspace, terminal),
+            depth,
+          }));
       return [{ kind: 'workspace', key, workspace, folded: isFolded }, ...children];
     });
 }

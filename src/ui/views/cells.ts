@@ -32,12 +32,15 @@ export function treeName(row: Row, { marked, changes }: State): Span[] {
       dim(git ? `  ${git.branch}` : ''),
     ];
   }
+  const depth = (row.kind === 'terminal' && row.depth) || 0;
   return ofTerminal((terminal) => {
     const isNamed = !terminal.paneId || !terminal.address.endsWith(terminal.paneId);
     return [
       span(marked.has(row.key) ? '* ' : '  ', { color: WARNING }),
+      span('  '.repeat(depth)),
       symbolOf(terminal),
       span(terminal.name),
+      dim(terminal.lead && depth === 0 ? ` for ${terminal.lead}` : ''),
       dim(terminal.headless ? ' headless' : isNamed ? '' : ` ${terminal.paneId}`),
     ];
   })(row);
