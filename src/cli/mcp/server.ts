@@ -13,6 +13,7 @@ import { boundedInput } from './bounded-input.js';
 import { translateError, translateWarnings } from './hints.js';
 import { pinPaneIds } from './pane-ids.js';
 import { failureReply, isCodingAgent, reply } from './reply.js';
+import { signalToolsListed } from './startup-signal.js';
 import { tools } from './tools.js';
 
 const RENEW_MS = 5000;
@@ -46,15 +47,18 @@ function createServer({ authority, leases, stopping, maxReplyFor }: ServerOption
   const order = new CallOrder();
   const call = pinPaneIds(authority.call);
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: tools.map(({ name, title, description, properties, required, annotations }) => ({
-      name,
-      title,
-      description,
-      annotations,
-      inputSchema: { type: 'object' as const, properties, required, additionalProperties: false },
-    })),
-  }));
+  server.setRequestHandler(ListToolsRequestSchema, () => {
+    signalToolsListed(server);
+    return {
+      tools: tools.map(({ name, title, description, properties, required, annotations }) => ({
+        name,
+        title,
+        description,
+        annotations,
+        inputSchema: { type: 'object' as const, properties, required, additionalProperties: false },
+      })),
+    };
+  });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
     const { name, arguments: args = {}, _meta: { progressToken } = {} } = params;
