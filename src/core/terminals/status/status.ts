@@ -101,5 +101,6 @@ export async function describeTerminal(
       record?.session === undefined
         ? null
         : { actor: record.owner, terminal: record.declared ?? name, session: record.session },
+    ...(record?.codingAgent?.delegation && { lead: record.codingAgent.delegation.leads.at(-1) }),
   };
 }
