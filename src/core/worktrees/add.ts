@@ -71,7 +71,8 @@ export async function addWorktree(
   // Fail before creating anything if tmux is missing or unresponsive.
   await loadInventory(call);
 
-  const agent = input.agent === undefined ? undefined : { name: input.agent, prompt: input.prompt };
+  const lead = call.actor === PERSON ? undefined : call.actor;
+  const agent = input.agent === undefined ? undefined : { name: input.agent, prompt: input.prompt, lead };
   const request = { branch: input.branch, cwd, source, copy, setup, agent, plain };
   const { path, warnings, ...branch } = await ensureWorktree(call, request);
   call.note({ detail: branch.branch });

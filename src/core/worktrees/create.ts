@@ -16,6 +16,7 @@ import { git, gitValue, uncommitted } from './git.js';
 import {
   type BranchStart,
   pendingSteps,
+  type PendingSteps,
   readRecord,
   removeRecord,
   updatePending,
@@ -39,7 +40,7 @@ export interface WorktreeRequest {
   source: string;
   copy: string[];
   setup: string[];
-  agent?: { name: string; prompt?: string };
+  agent?: PendingSteps['agent'];
   /** Do not read the branch's project file. */
   plain: boolean;
   /** The lead that wants it for an agent. The branch must then be new, or in a worktree that this lead created. */

@@ -85,8 +85,13 @@ async function startAgent(call: Call, worktree: OpenWorktree, requested?: AgentS
     if (pending) done();
     return [];
   }
-  const { name, prompt } = agent;
-  updatePending(call, worktree.path, { agent: { name, prompt, terminal: name } });
+  const { name, prompt, lead } = agent;
+  // Started by anyone else, it would not have its lead's restrictions.
+  if (lead !== undefined && lead !== call.actor) {
+    done();
+    return [`${name} was not started, because the agent ${lead} asked for it. Use lmx launch --agent.`];
+  }
+  updatePending(call, worktree.path, { agent: { name, prompt, lead, terminal: name } });
   const { terminal, promptDelivered } = await launchIn(call, worktree, { name, agent: name, prompt }).catch(
     (error: unknown) => {
       // This is a failure, not an interruption, so the next request is a new attempt.

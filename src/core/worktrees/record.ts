@@ -21,7 +21,8 @@ export interface PendingSteps {
   copy?: boolean;
   /** `terminal` is set just before the launch. If that terminal exists later, the launch happened. */
   setup?: { commands: string[]; terminal?: string };
-  agent?: { name: string; prompt?: string; terminal?: string };
+  /** `lead` is set if an agent asked for it. */
+  agent?: { name: string; prompt?: string; terminal?: string; lead?: string };
 }
 
 export interface WorktreeRecord {
