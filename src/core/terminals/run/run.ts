@@ -5,7 +5,6 @@ import { isAgent } from '../../leases/lease-state.js';
 import { secretNamesOf } from '../../profiles/profile.js';
 import { redactionStrings } from '../../redact.js';
 import { type Failure, failures } from '../../run-failures.js';
-import { isWaitingForInput } from '../../system/input-wait.js';
 import { orUnknown, UNKNOWN } from '../../system/processes.js';
 import { ttySize } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
@@ -17,6 +16,7 @@ import { reachEmptyPrompt } from '../shell/prompt.js';
 import { quoteFor } from '../shell/quoting.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 import { signalForeground } from '../signal.js';
+import { awaitsInput } from '../status/input-request.js';
 import { isFinal, type RunEnd } from './ending.js';
 import { detectEnd } from './follow.js';
 import { jobsToWatch, type RunOrigin, stoppedJobsOf, watchShell } from './origin.js';
@@ -95,7 +95,7 @@ async function begin(
     writeRecord(run.directory, 'origin', origin);
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
     try {
-      const mark = await createMark(terminal, text, ['Enter'], { run: run.nonce });
+      const mark = await createMark(terminal, text, ['Enter'], { run: run.nonce, actor: call.actor });
       const secrets = secretNames.length > 0 ? call.secrets : [];
       const record = { ...run, secretNames, secrets, terminalFolder: terminal.folders.root };
       await write({ text, keys: ['Enter'], mark, record: run.exact ? record : undefined });
@@ -128,7 +128,7 @@ async function follow(
       !detected &&
       hasStarted(run) &&
       size === lastSize &&
-      (await isWaitingForInput(terminal.pid, terminal.tty)) === true &&
+      (await awaitsInput(terminal)) &&
       !hasReturnedToPrompt(terminal);
     [lastSize, waitingPolls] = [size, waits ? waitingPolls + 1 : 0];
     return detected ?? (waitingPolls >= WAITING_POLLS && !endOf(run) ? 'waiting_for_input' : undefined);
