@@ -112,6 +112,7 @@ describe('Gemini, whose title says Ready throughout', () => {
   test.for([
     ['new', ['--session-id'], [banner, ...modeLine, ...box], 'idle'],
     ['about to load a conversation', ['--resume'], [banner, ...modeLine, ...box], 'starting'],
+    ['about to start on a first prompt', ['-i'], [...modeLine, ...box], 'starting'],
     ['loading a conversation', [], [resuming, ...modeLine], 'starting'],
     ['initialising with a prompt in the queue', [], [...queue, ...modeLine, ...box], 'working'],
     ['resumed', ['--resume'], [banner, '✦ That is finished.', ...modeLine, ...box], 'idle'],

@@ -34,11 +34,11 @@ export const agent: AgentDefinition = {
       lines: 6,
       match: '^ [⠁-⣿] [^]*\\(esc\\s+to\\s+cancel',
     },
-    // Gemini shows its input box before it loads a resumed conversation, and hides it again while loading.
+    // Gemini shows its input box long before it starts on a first prompt or loads a resumed conversation.
     {
       name: 'history-missing',
       status: 'starting',
-      startup_arg: '^(-r|--resume)(=|$)',
+      startup_arg: '^(-[ri]|--resume|--prompt-interactive)(=|$)',
       region: 'above',
       // At first only the hints are above the box, and then the banner or the tips.
       match: '(?<![^])(?: {20}.*\\n)?─{3}.*\\n.*(?![^])|Gemini CLI v|^Tips for getting started',
