@@ -5,7 +5,7 @@ import type { OperationName, Result } from './table.js';
 
 /** After this long without a renewal, a lease may expire before a write that starts now completes. */
 const RENEWAL_OVERDUE_MS = SERVER_TTL_MS * 0.75;
-const writes: OperationName[] = ['run', 'send', 'signal'];
+const writes: OperationName[] = ['run', 'send', 'prompt', 'signal'];
 
 interface HeldLease {
   /** Every name that a call may use for the terminal. */

@@ -104,13 +104,17 @@ export function queueEntries(store: Store, agent?: ProcessIdentity): QueueEntry[
     .sort((a, b) => a.position - b.position);
 }
 
+// A remote sender's profiles contain maps, which JSON would write as empty objects.
+const fromMap = (_: string, value: unknown) => (value instanceof Map ? { $map: [...value] } : value);
+const toMap = (_: string, value: unknown) =>
+  value instanceof Object && '$map' in value ? new Map(value.$map as [unknown, unknown][]) : value;
+
 export function readContent<Content>(store: Store, entry: QueueEntry): Content | undefined {
-  return unlessMissing(() => JSON.parse(readFileSync(pathOf(store, entry), 'utf8')) as Content);
+  return unlessMissing(() => JSON.parse(readFileSync(pathOf(store, entry), 'utf8'), toMap) as Content);
 }
 
 type Addition = { agent: ProcessIdentity; actor: string } & (
-  | { content: object; capacity: number }
-  | { reservedUntil: number }
+  { content: object; capacity: number } | { reservedUntil: number }
 );
 
 /** Adds an entry at the end of an agent's queue. Returns undefined if the queue is full. */
@@ -127,14 +131,19 @@ export function addEntry(store: Store, addition: Addition): QueueEntry | undefin
   };
   makeFolder(folderOf(store));
   try {
-    const content = JSON.stringify('content' in addition ? addition.content : null);
+    const content = JSON.stringify('content' in addition ? addition.content : null, fromMap);
     writeFileSync(pathOf(store, partial), content, { mode: 0o600, flag: 'wx', flush: true });
     // The transaction only serves as a lock, so that positions are distinct and the capacity is exact.
     return store.transaction(() => {
       const others = queueEntries(store, agent);
       const position = Math.max(Date.now(), (others.at(-1)?.position ?? 0) + 1);
       if ('reservedUntil' in addition)
-        return move(store, partial, { ...partial, position, state: 'reserved', time: addition.reservedUntil });
+        return move(store, partial, {
+          ...partial,
+          position,
+          state: 'reserved',
+          time: addition.reservedUntil,
+        });
       const isFull = others.filter(({ state }) => state !== 'reserved').length >= addition.capacity;
       return isFull ? undefined : move(store, partial, { ...partial, position, state: 'waiting' });
     });

@@ -106,6 +106,7 @@ export const terminalOperations = {
       text: freeText(optional('[text]', text, 'literal text; put -- before it if it starts with a dash')),
       keys: optional('--keys <names>', text, "keys to press after the text, such as 'C-c Up'"),
       enter: optional('--no-enter', toggle, 'do not press Enter after the text'),
+      whenIdle: optional('--when-idle', toggle, 'queue the text as a prompt until the coding agent is free'),
       fence,
       wait,
       force: optional(

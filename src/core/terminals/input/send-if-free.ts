@@ -148,7 +148,11 @@ function claimingFirst(write: Write, prompt: PromptToSend): Write {
 }
 
 /** If it returns an obstacle, nothing was typed. */
-export async function sendIfFree(call: Call, terminal: TerminalHandle, prompt: PromptToSend): Promise<Attempt> {
+export async function sendIfFree(
+  call: Call,
+  terminal: TerminalHandle,
+  prompt: PromptToSend,
+): Promise<Attempt> {
   // The first check keeps a caller that polls from taking the lock each time.
   const early = await obstacleTo(call, terminal, prompt);
   if (early) return { obstacle: early };

@@ -2,7 +2,13 @@
 import type { Call } from '../../context.js';
 import { asFailure, type ErrorCode } from '../../errors.js';
 import { appendEvent, type Entry } from '../../store/journal.js';
-import { type QueueEntry, queueEntries, readContent, removeEntry, setState } from '../../store/prompt-queue.js';
+import {
+  type QueueEntry,
+  queueEntries,
+  readContent,
+  removeEntry,
+  setState,
+} from '../../store/prompt-queue.js';
 import type { ProcessIdentity } from '../../system/identity.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
 import { isFree, sendIfFree, wasSubmitted } from '../../terminals/input/send-if-free.js';
@@ -32,7 +38,20 @@ export function isNext(call: Call, terminal: TerminalHandle, { agent, id }: Queu
 /** Nothing of the delivering caller's identity carries over, and cancelling it does not cut a delivery off. */
 function callOfSender(call: Call, { actor, restrictions }: StoredPrompt, note: Call['note']): Call {
   const { env, cwd, paths, tmux, store, backend, preferences, userFile } = call;
-  return { env, cwd, paths, tmux, store, backend, preferences, userFile, ...restrictions, actor, secrets: [], note };
+  return {
+    env,
+    cwd,
+    paths,
+    tmux,
+    store,
+    backend,
+    preferences,
+    userFile,
+    ...restrictions,
+    actor,
+    secrets: [],
+    note,
+  };
 }
 
 async function deliver(call: Call, waiting: QueueEntry, stored: StoredPrompt): Promise<void> {
@@ -74,7 +93,11 @@ async function deliver(call: Call, waiting: QueueEntry, stored: StoredPrompt): P
 }
 
 /** Delivers the next queued prompt of the agent in a terminal, if that agent is free. */
-export async function deliverNext(call: Call, terminal: TerminalHandle, agent: ProcessIdentity): Promise<void> {
+export async function deliverNext(
+  call: Call,
+  terminal: TerminalHandle,
+  agent: ProcessIdentity,
+): Promise<void> {
   const next = nextFor(call, terminal, agent);
   if (typeof next !== 'object' || next.state !== 'waiting') return;
   const stored = readContent<StoredPrompt>(call.store, next);

@@ -68,7 +68,8 @@ export function describePrompt(
     text,
     queuedAt,
     state: state === 'failed' || state === 'sending' ? state : 'waiting',
-    reason: state === 'failed' ? (reasons[detail] ?? `It was not sent, because of the error ${detail}.`) : null,
+    reason:
+      state === 'failed' ? (reasons[detail] ?? `It was not sent, because of the error ${detail}.`) : null,
   };
 }
 
