@@ -246,14 +246,17 @@ test('rules judge an agent that runs, launches or sends, also in pieces, and nev
   expect(await codeOf(lead('send', 'api:job', '--', '--force'))).toBe('command_denied');
   await lead('send', 'api:job', '--keys', 'C-c');
 
-  await lead('run', 'api:job', 'read -p "name? " x');
-  await lead('send', 'api:job', 'touch of class');
-  expect((await world.lmx('run', 'api:job', 'touch mine; echo $x; ls')).output).toBe(
-    'touch of class\nmine\n',
-  );
+  expect((await world.lmx('run', 'api:job', 'touch mine; ls')).output).toBe('mine\n');
   expect(
     await world.lmx('profile', 'explain', 'p', 'git -C x push --force', { cwd: world.path('api') }),
   ).toMatchObject({ verdict: 'deny', rule: 'git push --force' });
+});
+
+test('the answer to a waiting program is not checked as a command', async ({ world }) => {
+  const lead = await ruledShell(world);
+  await lead('run', 'api:job', 'read -p "name? " x');
+  await lead('send', 'api:job', 'touch of class');
+  expect((await world.lmx('run', 'api:job', 'echo $x; ls')).output).toBe('touch of class\n');
 });
 
 test('once is used by exactly one run, and always lasts until it is revoked or its rule is edited', async ({

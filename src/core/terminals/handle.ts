@@ -2,6 +2,7 @@ import { isFailure, LeasemuxError } from '../errors.js';
 import type { GuardedTerminal } from '../leases/guarded.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
 import { processes } from '../system/processes.js';
+import { sendSignal } from '../system/terminate.js';
 import type { CaptureOptions, ScreenView } from '../tmux/capture.js';
 import type { Folders } from './folders.js';
 
@@ -48,7 +49,10 @@ export function stillExists(terminal: GuardedTerminal): Promise<boolean> {
 /** The exit status of an exited terminal: undefined if it is not available yet, null if it never will be. */
 export async function finalStatus(terminal: TerminalHandle): Promise<number | null | undefined> {
   if (terminal.exitCode !== null) return terminal.exitCode;
-  if (processes.inspect(terminal.pid)) return undefined;
+  const process = processes.inspect(terminal.pid);
+  // tmux can miss a SIGCHLD, and without /proc only tmux can read a zombie's status.
+  if (process?.zombie) sendSignal(process.parent, 'SIGCHLD');
+  if (process) return undefined;
   // tmux 3.2a reports a fatal signal only on the screen.
   const [, kind, number] =
     [...(await terminal.capture()).matchAll(/Pane is dead \((status|signal) (\d+)/g)].at(-1) ?? [];

@@ -5,7 +5,7 @@ import { isMacos } from './platform.js';
 
 /** For each reason, the start of each test's name. */
 const linuxOnly = {
-  'detecting a wait for input': ['a question or a REPL waits for input'],
+  'detecting a wait for input': ['a question or a REPL waits for input', 'the answer to a waiting program'],
   'a second Enter, which needs the bytes read': [
     'an agent with the habits "swallow"',
     'an agent with the habits "stall swallow"',
