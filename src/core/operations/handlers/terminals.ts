@@ -4,7 +4,6 @@ import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { isAgent } from '../../leases/lease-state.js';
 import { retryAfterApproval } from '../../profiles/approval-retry.js';
-import { maskSecrets } from '../../redact.js';
 import { requireTerminalToAttach } from '../../system/tty.js';
 import { ownedByAnotherProcess } from '../../terminals/backends/foreign-pty.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
@@ -26,8 +25,8 @@ import {
   terminalToChange,
   terminalToView,
 } from '../../workspaces/resolve.js';
+import { isPrivateSend, noteText } from './send-notes.js';
 
-const EXCERPT_CHARACTERS = 80;
 const ALTERNATE_SCREEN_NOTE =
   "This program uses the alternate screen, so text that has scrolled off it cannot be read. For a coding agent's whole answer, use lmx answer or sys_agent_answer.";
 
@@ -52,22 +51,16 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
       'Give the text as an argument, or use --stdin or --keys. Use --keys Enter to press only Enter.',
     );
   }
-  call.note({ length: Buffer.byteLength(text) });
   checkText(text);
-  if (text && call.preferences().journal_excerpts) {
-    // Mask before truncating, because a truncated secret may no longer be recognised.
-    call.note({
-      excerpt: Array.from(maskSecrets(text.slice(0, 4096)))
-        .slice(0, EXCERPT_CHARACTERS)
-        .join(''),
-    });
-  }
   const message = { text, keys, fence, force, answers: input.keys !== undefined };
   return retryAfterApproval(call, input.wait, async () => {
     const { terminal, policy } = await terminalToChange(call, input);
+    await noteText(call, terminal, text);
     return { outcome: await sendMessage(call, terminal, message, policy) };
   });
 }
+
+send.isPrivate = isPrivateSend;
 
 export async function read(
   call: Call,
@@ -103,6 +96,8 @@ export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since
   conversationId: string | null;
   /** The title that the agent gave its conversation. */
   title: string | null;
+  /** What its dialog asks, or the prompt at which an agent's command waits. */
+  question: string | null;
 }
 
 export async function status(call: Call, ref: TargetRef): Promise<StatusResult> {
@@ -114,9 +109,10 @@ export async function status(call: Call, ref: TargetRef): Promise<StatusResult> 
     agent || terminal.record?.codingAgent
       ? await (await import('../../terminals/answer/conversation.js')).conversationOf(call, terminal)
       : null;
+  const question = detected.asks?.question ?? detected.asks?.inputRequest?.prompt ?? null;
   // A title can quote a prompt, so it needs the same masking as output.
   const canRead =
-    !conversation?.title ||
+    !(conversation?.title || question) ||
     !isAgent(call.actor) ||
     (await terminalToView(call, ref, 'read').then(Boolean, () => false));
   const conversationId = conversation?.id ?? conversationIdAt(terminal.folders.root);
@@ -128,5 +124,6 @@ export async function status(call: Call, ref: TargetRef): Promise<StatusResult> 
     evidence: detected.evidence,
     conversationId,
     title: canRead ? (conversation?.title ?? null) : null,
+    question: canRead ? question : null,
   };
 }

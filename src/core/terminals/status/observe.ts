@@ -3,8 +3,9 @@ import { ignoringConfigErrors } from '../../agents/catalogue.js';
 import type { Classification, Evidence } from '../../agents/classify.js';
 import type { Context } from '../../context.js';
 import { type Foreground, foregroundOf, UNKNOWN, unknownIfUnavailable } from '../../system/processes.js';
-import type { Status } from '../../types.js';
+import type { Status, Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
+import { agentOfCommand } from '../input/agent-command.js';
 import { interactiveShell } from '../shell/names.js';
 import { shellState } from '../shell/state.js';
 import { framesOf, runningAgent, type RunningAgent } from './agent-screen.js';
@@ -17,6 +18,8 @@ export interface DetectedStatus {
   evidence: Evidence[];
   /** The agent's last turn has ended, whether or not the user has viewed it. */
   turnIsOver?: boolean;
+  /** Text from the screen, so only for callers that may read it. */
+  asks?: Pick<Terminal, 'question' | 'inputRequest'>;
 }
 
 export interface Observation {
@@ -50,7 +53,10 @@ export function statusFromProcess(
 async function inspectProcesses(context: Context, terminal: TerminalHandle) {
   const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
   const agent = await runningAgent(context, terminal, foreground);
-  return { agent, fromProcess: statusFromProcess(terminal, foreground, agent?.name ?? null) };
+  const fromProcess = statusFromProcess(terminal, foreground, agent?.name ?? null);
+  if (fromProcess.status === 'running' && agentOfCommand(terminal))
+    fromProcess.asks = { inputRequest: await (await import('./input-request.js')).inputRequestOf(terminal) };
+  return { agent, fromProcess };
 }
 
 const processesUnavailable = ({ command }: TerminalHandle): DetectedStatus => ({
@@ -85,6 +91,9 @@ export async function observe(
         ? (await import('./published.js')).addPublishedStatus(context, terminal, agent.pid, screen)
         : screen;
     observation.fromScreen = { ...classification, pid: agent.pid };
+    if (classification.status !== 'blocked') continue;
+    const { questionOn } = await import('./question.js');
+    observation.fromProcess.asks = { question: questionOn(frame.screen) ?? undefined };
   }
   return observations;
 }
