@@ -13,7 +13,11 @@ const listing = {
       [
         terminal('api:shell', '%1'),
         terminal('api:held', '%2', { active: false, lease: lease('lead') }),
-        terminal('api:mine', '%3', { active: false, lease: lease('you') }),
+        terminal('api:mine', '%3', {
+          active: false,
+          lease: lease('you'),
+          inputRequest: { actor: 'lead', prompt: 'Password:', secret: true },
+        }),
         terminal('api:claude', '%4', { active: false, agent: 'claude', status: 'blocked' }),
         terminal('api:dev', '%5', { active: false, status: 'exited', exitCode: 1 }),
       ],
@@ -25,6 +29,7 @@ const listing = {
   approvals: [
     { id: 'a1', actor: 'lead', terminal: 'api:held', command: 'rm -rf src', cwd: '/', rule: 'ask' },
   ],
+  undelivered: [{ id: 'q1', terminal: 'api:claude', actor: 'lead', text: 'Fix it', reason: null }],
   events: [{ id: 1, time: '', actor: 'you', action: 'open', terminal: null, outcome: 'ok' }],
 };
 
