@@ -30,6 +30,7 @@ import {
   workspaceListing,
 } from './listings.js';
 import { warn } from './output.js';
+import { promptCommands, sendOutcomeText } from './prompt-commands.js';
 import { formatTable } from './table.js';
 import { commandList } from './trust.js';
 
@@ -82,8 +83,9 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
   send: {
     flags: { '--stdin': 'read the text from stdin' },
     run: sendText,
-    text: ({ outcome }) => outcome,
+    text: sendOutcomeText,
   },
+  ...promptCommands,
   read: {
     text({ text, truncated, cursor, note }, input) {
       if (note) warn(`lmx: ${note}`);
@@ -232,6 +234,7 @@ type ParentOf<Name> = Name extends `${infer Parent}.${string}` ? Parent : never;
 /** Commands that have subcommands. Without a subcommand, each runs its `ls`, if it has one. */
 export const parentSummaries: Record<string, string> = {
   lease: 'Control who may write to a terminal',
+  queue: 'List or remove the prompts that wait for an agent',
   host: 'Manage remote hosts',
   worktree: 'Open a branch in its own git worktree, or remove one',
   profile: 'Show what a terminal may access and run',

@@ -1,7 +1,7 @@
 /** The sections of `lmx --help`, in order, with their commands. */
 export const helpGroups: Record<string, string[]> = {
   'Everyday commands:': ['open', 'ls', 'attach', 'launch', 'send', 'read', 'run', 'kill', 'worktree'],
-  'Terminals:': ['answer', 'wait', 'signal', 'restart', 'fork'],
+  'Terminals:': ['prompt', 'answer', 'queue', 'wait', 'signal', 'restart', 'fork'],
   'Monitoring:': ['status', 'watch', 'statusline', 'events', 'log'],
   'Save and restore:': ['save', 'restore'],
   'Leases and permissions:': ['lease', 'approvals', 'approve', 'deny', 'revoke', 'profile', 'trust'],

@@ -56,6 +56,8 @@ export const limits = {
   delegatedAgents: 8,
   /** Levels of agents below one that no agent launched. */
   delegationDepth: 2,
+  /** Prompts queued for one terminal, including those that could not be delivered. */
+  queuedPrompts: 100,
   /** Events kept in the journal. */
   journalEvents: 100_000,
   /** Status changes, exits and lease changes kept for each tmux server. */

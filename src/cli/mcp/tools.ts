@@ -7,6 +7,7 @@ import { statuses, type Terminal } from '../../core/types.js';
 import { answerTool } from './answer-tool.js';
 import { argument, mandatory, toolArgument, type Values } from './arguments.js';
 import { launchAgentTool } from './launch-agent-tool.js';
+import { promptTool } from './prompt-tool.js';
 import { firstItems } from './reply.js';
 import { defineTool, type Tool } from './tool.js';
 
@@ -301,5 +302,6 @@ export const tools: Tool[] = [
     },
   }),
   launchAgentTool,
+  promptTool,
   answerTool,
 ];

@@ -6,6 +6,7 @@ import { delegationOperations } from './definitions/delegation.js';
 import { eventOperations } from './definitions/events.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
+import { promptOperations } from './definitions/prompts.js';
 import { settingOperations } from './definitions/settings.js';
 import { terminalOperations } from './definitions/terminals.js';
 import { workspaceOperations } from './definitions/workspaces.js';
@@ -15,6 +16,7 @@ export const operations = {
   ...terminalOperations,
   ...answerOperations,
   ...delegationOperations,
+  ...promptOperations,
   ...leaseOperations,
   ...eventOperations,
   ...permissionOperations,
