@@ -117,7 +117,7 @@ export async function runCommand({ input, json, call, print }: Invocation<'run'>
     if (result.stoppedByLimit)
       warn("lmx: The command reached its profile's time limit, and was interrupted.");
     else if (result.message) warn(`lmx: ${result.message}`);
-    else if (reason !== 'exited') warn(`lmx: ${runNotes(shellWord(input.target))[reason]}`);
+    else if (reason !== 'exited') warn(`lmx: ${result.hint ?? runNotes(shellWord(input.target))[reason]}`);
   }
   return exitCode ?? (reason === 'terminal_exited' || result.failure ? RUN_FAILED : RUN_UNFINISHED);
 }

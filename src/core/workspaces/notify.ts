@@ -3,6 +3,7 @@ import { messageOf } from '../errors.js';
 import { ignoringOutage } from '../events/record.js';
 import { attentionFor } from '../format/attention.js';
 import { approvalLabel } from '../format/labels.js';
+import { shortened } from '../format/shortened.js';
 import { printable } from '../format/text.js';
 import { addNotification, type RaisedNotification, takeNotifications } from '../store/event-log.js';
 import { isNewerThan, readNote, updateNote } from '../store/terminal-notes.js';
@@ -30,14 +31,21 @@ function claimNotification(
 ): Notification | null {
   const attention = attentionFor(terminal);
   if (!attention && !readNote(store, handle.id, 'notice')) return null;
+  // A prompt's line grows as the user types the answer, which must not be stored.
+  const isInput = attention?.kind === 'needs_input';
+  const isAnswering = isInput && (terminal.lease?.kind === 'person' || handle.activity.typing);
   const eventKey = attention
-    ? [attention.text, attention.kind === 'waiting' ? null : terminal.since, handle.pid].join('/')
+    ? [
+        isInput ? attention.kind : attention.text,
+        attention.kind === 'waiting' ? null : terminal.since,
+        handle.pid,
+      ].join('/')
     : '';
   // A slower process must not overwrite a newer note with stale state.
   const { changed } = updateNote<string>(store, handle.id, 'notice', (note) =>
     note && isNewerThan(note, seenAt) ? note.value : eventKey,
   );
-  if (!attention || !changed || handle.activity.viewing) return null;
+  if (!attention || !changed || handle.activity.viewing || isAnswering) return null;
   const { address, status, agent, exitCode } = terminal;
   return {
     time: new Date().toISOString(),
@@ -72,7 +80,7 @@ async function alertEnvironment({ tmux, env }: Call): Promise<Environment> {
 }
 
 const textOf = ({ terminal, message }: Notification) =>
-  printable(`${terminal}: ${message}`).slice(0, MAX_TEXT);
+  shortened(printable(`${terminal}: ${message}`), MAX_TEXT);
 
 async function alert(call: Call, notifications: Notification[], clients: readonly Client[]): Promise<void> {
   const { notify_command: command, desktop_notifications: usesDesktop } = call.preferences();
@@ -89,7 +97,7 @@ async function alert(call: Call, notifications: Notification[], clients: readonl
       usesDesktop && !mentionsNotifier(command) && desktopNotification(textOf(notification), env);
     if (desktop) start(desktop.program, desktop.args, desktop.input);
   }
-  await showMessage(call.tmux, clients, notifications.map(textOf).join(' · ').slice(0, MAX_TEXT));
+  await showMessage(call.tmux, clients, shortened(notifications.map(textOf).join(' · '), MAX_TEXT));
 }
 
 /** Alerts the user to what has newly come to need attention, and records it for the TUI and `lmx watch`. */

@@ -96,6 +96,7 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
         host,
         workspaces,
         approvals,
+        undelivered: watched.undelivered,
         events: host ? undefined : await recentEvents(),
         now: Date.now(),
       });

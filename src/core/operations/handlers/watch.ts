@@ -1,14 +1,16 @@
 import type { Call } from '../../context.js';
 import { isWatcherRunning } from '../../events/watcher-claim.js';
+import type { UndeliveredPrompt } from '../../format/inbox.js';
 import { listApprovals } from '../../profiles/approval-list.js';
 import type { Approval, Notification, Workspace } from '../../types.js';
 import { notificationsToShow, notify } from '../../workspaces/notify.js';
-import { hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
+import { failedPrompts, hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
 import { hasRecentOutput, runRound } from '../../workspaces/round.js';
 
 export interface WatchResult {
   workspaces: Workspace[];
   approvals: Approval[];
+  undelivered: UndeliveredPrompt[];
   notifications: Notification[];
   bell: boolean;
   /** The addresses of the terminals that may have printed output in the last few seconds. */
@@ -28,6 +30,7 @@ export async function watch(call: Call): Promise<WatchResult> {
   return {
     workspaces: round.workspaces,
     approvals,
+    undelivered: failedPrompts(call.store),
     notifications,
     bell: notifications.length > 0 && call.preferences().bell,
     stirring: [...round.described.keys()].filter(hasRecentOutput).map(({ address }) => address),
