@@ -6,7 +6,7 @@ import { updateTerminalRecord } from '../store/terminal-records.js';
 import { identify, type ProcessIdentity } from '../system/identity.js';
 import { hasExited } from '../system/processes.js';
 import { pollFor } from '../system/waiting.js';
-import { finalStatus, stillExists, type TerminalHandle } from '../terminals/handle.js';
+import { finalStatus, remindToReap, stillExists, type TerminalHandle } from '../terminals/handle.js';
 import { isListening, STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
 import { trimScreen } from '../terminals/read.js';
 
@@ -46,6 +46,7 @@ export async function waitForStartup(
         'Launch it again.',
       );
     }
+    if (terminal.exited && terminal.exitCode === null) remindToReap(pid);
     return terminal.exited ? terminal.exitCode !== null : isShell && isListening(terminal);
   };
   try {

@@ -49,12 +49,19 @@ export function stillExists(terminal: GuardedTerminal): Promise<boolean> {
 /** The exit status of an exited terminal: undefined if it is not available yet, null if it never will be. */
 export async function finalStatus(terminal: TerminalHandle): Promise<number | null | undefined> {
   if (terminal.exitCode !== null) return terminal.exitCode;
-  const process = processes.inspect(terminal.pid);
-  // tmux can miss a SIGCHLD, and without /proc only tmux can read a zombie's status.
-  if (process?.zombie) sendSignal(process.parent, 'SIGCHLD');
-  if (process) return undefined;
+  if (remindToReap(terminal.pid)) return undefined;
   // tmux 3.2a reports a fatal signal only on the screen.
   const [, kind, number] =
     [...(await terminal.capture()).matchAll(/Pane is dead \((status|signal) (\d+)/g)].at(-1) ?? [];
   return kind ? Number(number) + (kind === 'signal' ? 128 : 0) : null;
+}
+
+/**
+ * tmux can miss a SIGCHLD, and without /proc only tmux can read a zombie's status, so this sends it another.
+ * Returns whether the process still exists.
+ */
+export function remindToReap(pid: number): boolean {
+  const process = processes.inspect(pid);
+  if (process?.zombie) sendSignal(process.parent, 'SIGCHLD');
+  return Boolean(process);
 }
