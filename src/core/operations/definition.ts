@@ -43,6 +43,8 @@ export interface Handler<Input, Result> {
   identity?(call: Call, input: Input): unknown;
   /** For an input whose `text` and `keys` may be a secret: whether no hash of them may be stored. */
   isPrivate?(call: Call, input: Input): Promise<boolean>;
+  /** What is stored for a retry, if the result has text that must stay out of the store. */
+  toStore?(result: Result): Result;
   /** Converts the first result into the result of a retry. */
   replay?(call: Call, first: Result): Promise<Result>;
 }

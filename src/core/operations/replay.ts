@@ -33,7 +33,7 @@ export async function runOnce<Input>(
   }
   try {
     const result = await handler(call, input);
-    saveAnswer(call.store, id, redact({ result }, call.secrets));
+    saveAnswer(call.store, id, redact({ result: handler.toStore?.(result) ?? result }, call.secrets));
     return result;
   } catch (error) {
     const failure = asFailure(error);
