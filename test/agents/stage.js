@@ -78,7 +78,11 @@ export class Stage {
   }
 
   async send(prompt) {
-    const { outcome } = await this.lmx('send', this.target, prompt);
+    const attempt = () => this.lmx('send', this.target, prompt);
+    // On a busy machine, an agent can take longer to start than one send waits.
+    const retryIfStarting = (error) =>
+      error.code === 'terminal_starting' ? attempt() : Promise.reject(error);
+    const { outcome } = await attempt().catch(retryIfStarting).catch(retryIfStarting);
     this.sent.push(prompt);
     return outcome;
   }
