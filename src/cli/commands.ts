@@ -6,6 +6,7 @@ import { type Lease } from '../core/types.js';
 import { answerCommand } from './answer-command.js';
 import type { CommandSpec } from './command-spec.js';
 import { eventCommands } from './event-commands.js';
+import { inboxCommands } from './inbox-commands.js';
 import {
   confirmAndKill,
   confirmAndRemove,
@@ -99,6 +100,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: (result) =>
       [
         `${stateLabel(result, Date.now())}${result.agent ? ` (${result.agent})` : ''}`,
+        ...(result.question ? [`  asks: ${result.question}`] : []),
         ...result.evidence.map(({ rule, region, text }) => `  ${rule}, in ${region}: ${text}`),
         ...(result.evidence.length === 0 ? ['  No rule matches the screen.'] : []),
       ]
@@ -147,6 +149,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: ({ outcome }, { branch }) => printable(`${branch}: ${outcome.replace('_', ' ')}`),
   },
   ...eventCommands,
+  ...inboxCommands,
   watch: { run: watchNotifications, text: () => '' },
   statusline: {
     text: (counts) =>

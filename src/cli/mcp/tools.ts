@@ -127,7 +127,7 @@ export const tools: Tool[] = [
     title: 'Run a command',
     description:
       'Run a shell command and get its output and exit code. Prefer this to send. cd, variables and functions persist. Check reason: ' +
-      '"waiting_for_input" needs an answer through send; after "timeout" the command is still running, so use wait with exit, or signal. ' +
+      '"waiting_for_input" needs an answer through send, or from the user if it is a password; after "timeout" the command is still running, so use wait with exit, or signal. ' +
       'If truncated, pass cursor to read for the rest.',
     operations: ['run'],
     arguments: {

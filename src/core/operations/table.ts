@@ -4,6 +4,7 @@ import type { InputOf, Operation, ResultOf } from './definition.js';
 import { answerOperations } from './definitions/answers.js';
 import { delegationOperations } from './definitions/delegation.js';
 import { eventOperations } from './definitions/events.js';
+import { inboxOperations } from './definitions/inbox.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
 import { promptOperations } from './definitions/prompts.js';
@@ -19,6 +20,7 @@ export const operations = {
   ...promptOperations,
   ...leaseOperations,
   ...eventOperations,
+  ...inboxOperations,
   ...permissionOperations,
   ...settingOperations,
 };
