@@ -5,7 +5,7 @@ import { waitingFor } from '../../leases/queue.js';
 import { namesOf } from '../../profiles/profile.js';
 import { isNewerThan, readNote, updateNote } from '../../store/terminal-notes.js';
 import { quickHash } from '../../system/digest.js';
-import type { Lease, Status, Terminal } from '../../types.js';
+import { type Lease, PERSON, type Status, type Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
 import { recordExits, recordStatuses, updateTurn } from '../record-status.js';
 import { isSandboxed } from '../sandboxed.js';
@@ -21,6 +21,16 @@ const historyEvidence: Partial<Record<Status, string>> = {
   working: 'a prompt was just submitted, or the answer has just changed',
 };
 
+/** An agent that was restored with an unviewed result is `done` again once it has started. */
+const unreadTurn: Turn = {
+  pid: null,
+  status: 'starting',
+  since: null,
+  phase: 'open',
+  graceUntil: null,
+  queued: false,
+};
+
 /** Combines an observation with the agent's turn history. */
 function withHistory(
   { store }: Context,
@@ -33,7 +43,9 @@ function withHistory(
   const sample = { pid, status, needsTurn, unsettled, viewed: terminal.activity.viewing, now: Date.now() };
   // A screen captured before the last update, such as the start of a turn, must not undo that update.
   const { value: turn } = updateNote<Turn>(store, terminal.id, 'turn', (note) =>
-    note && isNewerThan(note, asOf) ? note.value : afterSample(note?.value, sample),
+    note && isNewerThan(note, asOf)
+      ? note.value
+      : afterSample(note?.value ?? (terminal.record?.unread ? unreadTurn : undefined), sample),
   );
   const fromHistory = historyEvidence[turn.status] ?? 'no turn has begun';
   return {
@@ -44,6 +56,7 @@ function withHistory(
       turn.status === status
         ? evidence
         : [...evidence, { rule: 'turn', region: 'history', text: fromHistory }],
+    asks: turn.status === 'blocked' ? ofProcess.asks : undefined,
     turnIsOver: turn.phase === 'over' && (turn.status === 'done' || turn.status === 'idle'),
   };
 }
@@ -81,7 +94,7 @@ export async function describeTerminal(
   known?: DetectedStatus,
 ): Promise<Terminal> {
   const { address, name, paneId, active, command, cwd, exitCode, record } = terminal;
-  const { status, agent, since } = known ?? (await statusOf(context, terminal));
+  const { status, agent, since, asks } = known ?? (await statusOf(context, terminal));
   return {
     address,
     name,
@@ -93,6 +106,8 @@ export async function describeTerminal(
     since: since === null ? null : new Date(since).toISOString(),
     agent,
     exitCode,
+    // An agent may be allowed to list a terminal but not to read it.
+    ...('actor' in context && context.actor === PERSON && asks),
     lease: leaseOf(context, terminal),
     headless: paneId === null,
     sandboxed: isSandboxed(context.store, terminal),
