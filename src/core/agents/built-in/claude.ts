@@ -4,6 +4,16 @@ import { blankScreen, draftShows, inputBoxShows, assignedId } from './common.js'
 // Only Claude's own markers appear in the first column. Quoted text is indented by at least two spaces.
 const newestEntry = { region: 'above', from: '^\\S' } as const;
 
+// Claude's first prompt waits for its SessionStart hooks, but not for MCP servers. Ours removes this file once
+// Claude has read the tools. The last pause lets Claude register them.
+const waitForTools = [
+  '[ -e "$LEASEMUX_MCP_PENDING" ] || exit 0',
+  'n=0',
+  'while [ -e "$LEASEMUX_MCP_PENDING" ] && [ $((n += 1)) -le 300 ]; do sleep 0.1; done',
+  'rm -f "$LEASEMUX_MCP_PENDING"',
+  'sleep 0.3',
+].join('; ');
+
 export const agent: AgentDefinition = {
   title: 'Claude Code',
   input_box: {
@@ -57,12 +67,14 @@ export const agent: AgentDefinition = {
       args: [
         '--mcp-config={"mcpServers":{"leasemux":{"command":{{mcp_command|json}},"args":{{mcp_args|json}},"env":{{mcp_env|json}},"alwaysLoad":true}}}',
       ],
+      file: { name: 'mcp.pending', text: 'pending' },
+      env: { LEASEMUX_MCP_PENDING: '{{file}}' },
     },
-    // /clear starts a conversation with a new id, which this hook records.
+    // /clear starts a conversation with a new id, which the first hook records.
     id_hook: {
       args: [
         '--settings',
-        '{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":{{save_id|json}}}]}]}}',
+        `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":{{save_id|json}}},{"type":"command","command":${JSON.stringify(waitForTools)}}]}]}}`,
       ],
       unless: { arg: '^--settings' },
     },
