@@ -97,7 +97,7 @@ test('a lead with a sandbox or command rules is refused before anything is creat
   ]) {
     await user.call('config.set', { name: 'agent_profile', value: profile });
     for (const call of [
-      () => lead.call('agent.launch', { agent: 'helper', session: 'a', branch: 'fix' }),
+      () => lead.call('delegate', { agent: 'helper', session: 'a', branch: 'fix' }),
       () => lead.call('launch', { target: 'api:a', agent: 'helper' }),
     ])
       expect((await failureOf(call())).message).toContain(reason);

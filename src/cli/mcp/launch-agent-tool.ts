@@ -3,7 +3,7 @@ import { delegationOperations } from '../../core/operations/definitions/delegati
 import { argument } from './arguments.js';
 import { defineTool } from './tool.js';
 
-const { agent, session, prompt, branch } = delegationOperations['agent.launch'].parameters;
+const { agent, session, prompt, branch } = delegationOperations.delegate.parameters;
 
 export const launchAgentTool = defineTool({
   name: 'sys_agent_launch',
@@ -11,7 +11,7 @@ export const launchAgentTool = defineTool({
   description:
     'Start another coding agent that works for you. Use its address with sys_agent_prompt, sys_agent_answer and the terminal tools. ' +
     `Launching one that is already running is harmless. At most ${limits.delegatedAgents} run at once, so close it when it has finished.`,
-  operations: ['agent.launch'],
+  operations: ['delegate'],
   arguments: {
     agent: argument(agent, 'Such as claude, codex, gemini or opencode.'),
     session: argument(session, 'Any key that you choose, such as "review". Each key is a separate agent.'),
@@ -29,7 +29,7 @@ export const launchAgentTool = defineTool({
   concurrency: 'serial',
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
   async run({ call }, values) {
-    const { outcome, terminal, promptDelivered, warnings = [] } = await call('agent.launch', values);
+    const { outcome, terminal, promptDelivered, warnings = [] } = await call('delegate', values);
     if (promptDelivered === false)
       warnings.push('It was already running, so the prompt was not delivered. Use sys_agent_prompt.');
     return { address: terminal.address, status: outcome, ...(warnings.length > 0 && { warnings }) };

@@ -2,7 +2,7 @@ import { name } from '../../config/validators.js';
 import { freeText, operation, optional, required } from '../definition.js';
 
 export const delegationOperations = {
-  'agent.launch': operation({
+  delegate: operation({
     summary: 'Start a coding agent that works for the calling agent',
     example: null,
     effect: 'change',
