@@ -153,6 +153,8 @@ test.for([
   ['two candidates', [a, b], {}, undefined],
   ["the other is another terminal's", [a, b], { otherIds: () => ['b'] }, 'a'],
   ['begun before this process', [old], { screen: () => 'Fix old' }, undefined],
+  ['restored, with its arguments erased', [old], { restoredId: 'old', screen: () => 'Fix old' }, 'old'],
+  ['restored, then replaced', [old, b], { restoredId: 'old', screen: () => 'Fix old' }, undefined],
   ['launched, and written last', [a, b], { knownId: 'b', screen: () => '' }, 'b'],
   ['launched, then perhaps cleared', [a, b], { knownId: 'a', screen: () => 'Fix b' }, undefined],
   ['launched, and still on the screen', [a, b], { knownId: 'a' }, 'a'],

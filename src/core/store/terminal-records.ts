@@ -42,6 +42,8 @@ export interface TerminalRecord {
   standsFor?: SavedPane;
   /** It was restored with an agent's result that the user had not viewed. */
   unread?: boolean;
+  /** The conversation that a restore resumed in its shell. */
+  resumedConversation?: string;
   shared?: boolean;
   /** The key of its pane in the layout. */
   declaredPane?: string;
@@ -59,6 +61,7 @@ export interface SavedAgent {
   command: string;
   /** The command resumes its conversation, and is safe to submit. */
   resumes: boolean;
+  conversationId?: string;
 }
 
 export interface SavedPane {

@@ -34,5 +34,5 @@ export async function savedAgentOf(
   if (id === undefined) return { command: maskedLine([definition.command, ...args]), resumes: false };
   const { options, isCertain } = optionsIn(definition, args);
   const command = maskedLine([definition.command, ...resumeArgs(definition, id), ...options]);
-  return { command, resumes: isCertain && !isMasked(command) };
+  return { command, resumes: isCertain && !isMasked(command), conversationId: id };
 }

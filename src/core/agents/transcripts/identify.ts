@@ -5,6 +5,8 @@ import type { AgentProcess, Reader, Transcript } from './reader.js';
 export interface PaneFacts {
   /** The conversation that the agent was started in, or that its launch hook last recorded. */
   knownId: string | undefined;
+  /** The conversation that a restore resumed here. The user may have started another agent since. */
+  restoredId: string | undefined;
   /** The conversations that other terminals are known to be in. */
   otherIds(): string[];
   /** Whether another process of this agent may be running in the same directory. */
@@ -50,6 +52,10 @@ export async function identify(
   // The rest is circumstantial, so the screen must confirm it.
   const [only, ...others] = candidates;
   const isSole = only && others.length === 0 && only.startedAt >= agent.startedAt && !pane.sharesDirectory();
-  const inferred = isSole ? only : reader.ofTitle?.(agent);
+  const { restoredId } = pane;
+  const isRestored = restoredId !== undefined && candidates.every(({ id }) => id === restoredId);
+  const inferred = isSole
+    ? only
+    : (reader.ofTitle?.(agent) ?? (isRestored ? reader.withId(agent, restoredId) : undefined));
   return inferred && isOnScreen(inferred, await pane.screen()) ? inferred : undefined;
 }

@@ -23,10 +23,16 @@ export function withAgentResumed(declared: readonly DeclaredCommand[], resume: D
   return startsAgent ? declared.with(-1, { ...last, text: resume.text, enter: true }) : declared;
 }
 
-/** The record field that marks a restored agent as `done`. The turn is read now, as it can end after a save. */
-export function unreadMark({ store }: Call, { terminalId, record, agent }: SavedPane): { unread?: true } {
-  if (terminalId === undefined || !(record?.codingAgent ?? agent?.resumes)) return {};
+/** The turn is read now, because it can end after the last save. */
+function wasUnread({ store }: Call, { terminalId, record, agent }: SavedPane): boolean {
+  if (terminalId === undefined || !(record?.codingAgent ?? agent?.resumes)) return false;
   const turn = readNote<Turn>(store, terminalId, 'turn')?.value;
   const isStillStarting = !turn || (turn.phase === 'open' && turn.status === 'starting');
-  return turn?.status === 'done' || (record?.unread && isStillStarting) ? { unread: true } : {};
+  return turn?.status === 'done' || (record?.unread === true && isStillStarting);
 }
+
+/** What a restored terminal's record keeps about its agent. */
+export const agentRecordFields = (call: Call, saved: SavedPane) => ({
+  unread: wasUnread(call, saved) || undefined,
+  resumedConversation: saved.agent?.conversationId,
+});

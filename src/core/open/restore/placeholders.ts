@@ -16,7 +16,7 @@ import { PERSON } from '../../types.js';
 import type { WorkspaceHandle } from '../../workspaces/inventory.js';
 import { terminalNamed } from '../../workspaces/resolve.js';
 import { isStandIn, standInWarnings } from '../resurrect/stand-ins.js';
-import { agentCommand, unreadMark } from './agents.js';
+import { agentCommand, agentRecordFields } from './agents.js';
 import { rerunOnRestore } from './plan.js';
 
 async function replacePlaceholder(
@@ -33,7 +33,7 @@ async function replacePlaceholder(
   // The new record also carries the saved pane until the start succeeds, so that a failure loses nothing.
   const { outcome, terminal } = await startTerminal(asUser, workspace, {
     ...plan,
-    record: { ...plan.record, ...unreadMark(call, saved), standsFor: saved },
+    record: { ...plan.record, ...agentRecordFields(call, saved), standsFor: saved },
   });
   if (outcome !== 'launched' || !terminal.record) return;
   clearPlaceholder(call.store, terminal.record.id);

@@ -11,7 +11,7 @@ import { hasUnreadableSnapshot } from '../../terminals/shell/snapshots.js';
 import { PERSON } from '../../types.js';
 import { workspacePlan } from '../layout/declared.js';
 import type { LayoutPane, SessionPlan, WindowPlan } from '../layout/plan.js';
-import { agentCommand, unreadMark, withAgentResumed } from './agents.js';
+import { agentCommand, agentRecordFields, withAgentResumed } from './agents.js';
 
 /** If an agent triggers the restore, declared commands do not run: they would run outside its sandbox. */
 export const rerunOnRestore = ({ actor }: Call) => (actor === PERSON ? 'declared' : 'none');
@@ -44,7 +44,7 @@ async function planPane(
     { name, cwd, record },
     { rerun, layoutPane },
   );
-  const plan = { ...rebuilt, record: { ...rebuilt.record, ...unreadMark(call, saved) } };
+  const plan = { ...rebuilt, record: { ...rebuilt.record, ...agentRecordFields(call, saved) } };
   const agent = agentCommand(call, saved);
   const startsAsDeclared = layoutPane && (layoutPane.commands.length > 0 || !isShell(plan.program));
   if (!startsAsDeclared)

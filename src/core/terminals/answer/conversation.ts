@@ -60,6 +60,7 @@ export async function transcriptOf(
   const recordedId = isLaunched ? conversationIdAt(terminal.folders.root) : null;
   return identify(await readerNamed(definition.transcript), agent, {
     knownId: recordedId ?? (pid === undefined ? undefined : conversationIdInArgs(processes.argv(pid))),
+    restoredId: terminal.record?.resumedConversation,
     otherIds: () =>
       [...terminalRecords(context.store).values()]
         .filter(({ id, codingAgent }) => codingAgent && id !== terminal.record?.id)
