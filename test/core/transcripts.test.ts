@@ -19,7 +19,6 @@ import { identify } from '../../src/core/agents/transcripts/identify.js';
 import { lastTurn, messagesOf } from '../../src/core/agents/transcripts/last-turn.js';
 import { readerNamed } from '../../src/core/agents/transcripts/table.js';
 import { connect } from '../../src/core/store/sqlite.js';
-import { followsPrompt } from '../../src/core/terminals/answer/answer.js';
 import { pageOf } from '../../src/core/terminals/answer/paging.js';
 
 const root = mkdtempSync(join(tmpdir(), 'lmx-transcripts-'));
@@ -200,16 +199,6 @@ test('only a whole id in the arguments names a conversation', () => {
     [ID],
   ];
   expect(lines.map(conversationIdInArgs)).toEqual([ID, ID, undefined, undefined, undefined]);
-});
-
-test('an answer follows a prompt only if it was recorded after it was sent', () => {
-  const answer = { prompt: ' !a\nb ', promptedAt: new Date(100).toISOString() };
-  const sent = [
-    { text: '!a b', sentAt: 100 },
-    { text: '!a b', sentAt: 101 },
-    { text: 'c', sentAt: 0 },
-  ];
-  expect(sent.map((one) => followsPrompt(answer, one))).toEqual([true, false, false]);
 });
 
 test('pages join up to the answer, and a cursor does not continue another answer', () => {

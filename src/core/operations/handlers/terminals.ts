@@ -9,7 +9,6 @@ import { ownedByAnotherProcess } from '../../terminals/backends/foreign-pty.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { parseKeys } from '../../terminals/input/keys.js';
 import { awaitStartupCommands } from '../../terminals/input/readiness.js';
-import type { SendOutcome } from '../../terminals/input/message.js';
 import { checkText, send as sendMessage } from '../../terminals/input/send.js';
 import { read as readScreen } from '../../terminals/read.js';
 import { boundsFor, type Page, readPage } from '../../terminals/run/paging.js';
@@ -18,6 +17,7 @@ import { attachClient, switchClient } from '../../tmux/attach.js';
 import type { CaptureOptions } from '../../tmux/capture.js';
 import { enclosingSocket } from '../../tmux/socket.js';
 import type { Terminal } from '../../types.js';
+import type { SendResult } from '../../workspaces/queue/add.js';
 import {
   activeTerminal,
   type TargetRef,
@@ -37,9 +37,10 @@ interface SendInput extends TargetRef {
   fence?: number;
   force?: boolean;
   wait?: number;
+  whenIdle?: boolean;
 }
 
-export async function send(call: Call, input: SendInput): Promise<{ outcome: SendOutcome }> {
+export async function send(call: Call, input: SendInput): Promise<SendResult> {
   const { text = '', enter = true, fence, force } = input;
   if (force && isAgent(call.actor))
     throw new LeasemuxError('not_allowed', 'Only the user may use --force.', 'Send without it.');
@@ -52,6 +53,7 @@ export async function send(call: Call, input: SendInput): Promise<{ outcome: Sen
     );
   }
   checkText(text);
+  if (input.whenIdle) return (await import('../../workspaces/queue/add.js')).sendWhenIdle(call, input);
   const message = { text, keys, fence, force, answers: input.keys !== undefined };
   return retryAfterApproval(call, input.wait, async () => {
     const { terminal, policy } = await terminalToChange(call, input);

@@ -135,17 +135,3 @@ export async function answerOf(
   if (typeof found !== 'string') return found;
   return { ...(await fromScreen(terminal, status, found)), ...(all && { messages: [] }) };
 }
-
-const withoutSpace = (text: string) => text.replace(/\s+/g, '');
-
-/**
- * Whether the answer belongs to a prompt whose delivery began at `sentAt`. An agent may add to a prompt or change
- * its white space. An answer from the screen cannot be matched to a prompt.
- */
-export function followsPrompt(
-  { prompt, promptedAt }: Answer,
-  sent: { text: string; sentAt: number },
-): boolean {
-  if (prompt === null || (promptedAt !== null && Date.parse(promptedAt) < sent.sentAt)) return false;
-  return withoutSpace(prompt).includes(withoutSpace(sent.text));
-}
