@@ -159,7 +159,7 @@ export const agents = {
     // npm leaves no link to it in .bin.
     programs: 'node_modules/cline/bin',
     approveKey: 'y',
-    lacks: ['resume'],
+    lacks: ['resume', 'transcript'],
     setUp: ({ url, mcpServer }) => ({
       env: { CLINE_DISABLE_CLINE_PASS_NOTICE: '1' },
       files: { '.cline/data/settings/cline_mcp_settings.json': { mcpServers: { leasemux: mcpServer } } },
@@ -173,7 +173,7 @@ export const agents = {
     version: '1.5.47',
     program: 'cn',
     // A queued prompt has no mark on the screen.
-    lacks: ['queued', 'resume'],
+    lacks: ['queued', 'resume', 'transcript'],
     setUp: ({ url, project, mcpServer }) => ({
       files: {
         [`${project}/config.yaml`]: {
@@ -199,7 +199,7 @@ export const agents = {
     // The npm package holds no program.
     from: 'conda-forge',
     programs: 'bin',
-    lacks: ['first prompt', 'queued', 'resume'],
+    lacks: ['first prompt', 'queued', 'resume', 'transcript'],
     setUp: ({ url, project, mcpServer }) => ({
       env: { CRUSH_DISABLE_PROVIDER_AUTO_UPDATE: '1', CRUSH_DISABLE_METRICS: '1' },
       files: {

@@ -48,8 +48,11 @@ export class Stage {
       TMUX_TMPDIR: root,
       ...env,
     };
+    // What the agent delegates to: another of its kind, set up in the same way.
+    const assistant = { extends: agent, args, login_env: ['MOCK_KEY'] };
+    const ownFiles = { '.config/leasemux/leasemux.yaml': { agents: { assistant } }, 'shop/notes.md': '' };
     // notes.md is there for the agent to offer as a completion.
-    for (const [name, content] of Object.entries({ ...files, 'shop/notes.md': '' })) {
+    for (const [name, content] of Object.entries({ ...files, ...ownFiles })) {
       const path = resolve(home, name);
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));

@@ -1,7 +1,13 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { commandOutput, cues } from './model/server.js';
+
+async function until(condition, failure) {
+  for (const deadline = Date.now() + 90_000; !condition(); await delay(50))
+    assert.ok(Date.now() < deadline, failure);
+}
 
 /** The turn ends, and the model has received each prompt so far exactly once and unchanged. */
 async function finishes(stage) {
@@ -15,6 +21,20 @@ const delivers = (prompt) => async (stage) => {
   assert.equal(await stage.send(prompt), 'submitted');
   await finishes(stage);
 };
+
+/** Has the agent call one of our MCP tools, and returns the result. `causes` are the prompts that the call sends. */
+async function callsTool(stage, name, input, causes = []) {
+  const { model } = stage;
+  const earlier = model.toolResults.length;
+  model.willCall(name, input);
+  assert.equal(await stage.send(`Call ${name} ${cues.mcp}`), 'submitted');
+  stage.sent.push(...causes);
+  // Most agents ask before they call a tool.
+  if ((await stage.waitFor('done,blocked')) === 'blocked') await stage.approve();
+  await finishes(stage);
+  assert.equal(model.toolResults.length, earlier + 1, `${name} was not called`);
+  return model.toolResults.at(-1);
+}
 
 /** The agent starts, becomes idle and stays so: with no prompt there is no turn that could be `done`. */
 async function staysIdle(stage, target) {
@@ -63,7 +83,7 @@ export const steps = {
 
   async working(stage) {
     assert.equal(await stage.send(`Take your time ${cues.hold}`), 'submitted');
-    await stage.model.holding();
+    await until(stage.model.isHolding, 'The prompt did not reach the model');
     // Continue shows no text until the answer is complete.
     if (stage.agent !== 'continue')
       await stage.lmx('wait', stage.target, '--match', 'Looking into it', '--timeout', '90s');
@@ -78,6 +98,22 @@ export const steps = {
     assert.equal(await stage.waitFor('done,blocked'), 'done');
     assert.equal(stage.model.streaming(), 0, 'The agent was done before the answer had ended');
     await finishes(stage);
+    const { answer, source } = await stage.lmx('answer', stage.target);
+    assert.equal(source, stage.lacks('transcript') ? 'screen' : 'transcript');
+    if (source === 'transcript') assert.equal(answer.match(/^Finding \d+\.$/gm).length, 80);
+  },
+
+  async 'queued prompt'(stage) {
+    const { model, sent, target } = stage;
+    assert.equal(await stage.send(`Think it over ${cues.hold}`), 'submitted');
+    await until(model.isHolding, 'The prompt did not reach the model');
+    assert.equal((await stage.lmx('send', target, 'When you are free', '--when-idle')).outcome, 'scheduled');
+    assert.equal(model.prompts.length, sent.length);
+    sent.push('When you are free');
+    model.release();
+    await until(() => model.prompts.length === sent.length, 'The queued prompt was not delivered');
+    await finishes(stage);
+    assert.deepEqual((await stage.lmx('queue', 'ls')).prompts, []);
   },
 
   async dialog(stage) {
@@ -93,11 +129,7 @@ export const steps = {
   },
 
   async mcp(stage) {
-    assert.equal(await stage.send(`List the terminals ${cues.mcp}`), 'submitted');
-    // Most agents ask before they call a tool.
-    if ((await stage.waitFor('done,blocked')) === 'blocked') await stage.approve();
-    await finishes(stage);
-    assert.match(stage.model.toolResults.at(-1), /\bterminals\\*":/);
+    assert.match(await callsTool(stage, 'sys_terminal_list', {}), /\bterminals\\*":/);
   },
 
   async resume(stage) {
@@ -117,6 +149,14 @@ export const steps = {
     await stage.crashAndRestore();
     await Promise.all([stage.target, unprompted].map((target) => staysIdle(stage, target)));
     assert.equal(stage.model.prompts.length, stage.sent.length);
+  },
+
+  async delegation(stage) {
+    const launched = await callsTool(stage, 'sys_agent_launch', { agent: 'assistant', session: 'review' });
+    const [, address] = /address\\*": ?\\*"([^"\\]+)/.exec(launched) ?? assert.fail(launched);
+    assert.equal(await stage.waitFor('idle,blocked,error', address), 'idle');
+    const text = 'Check my work';
+    assert.match(await callsTool(stage, 'sys_agent_prompt', { address, text }, [text]), /That is finished/);
   },
 
   async error(stage) {

@@ -47,13 +47,13 @@ function newest(messages) {
   return {};
 }
 
-function callFor(prompt, tools) {
+function callFor(prompt, tools, mcpCall) {
   const tool = tools.find(({ name = '' }) =>
     prompt.includes(cues.mcp)
-      ? name.endsWith('sys_terminal_list')
+      ? name.endsWith(mcpCall.name)
       : prompt.includes(cues.command) && Object.hasOwn(shellTools, name),
   );
-  return tool && { ...tool, input: shellTools[tool.name] ?? {} };
+  return tool && { ...tool, input: shellTools[tool.name] ?? mcpCall.input };
 }
 
 function refuse(response, code, message) {
@@ -67,6 +67,7 @@ export async function startModel() {
   const toolResults = [];
   const histories = [];
   const held = [];
+  let mcpCall;
   let replies = 0;
   let streaming = 0;
 
@@ -94,7 +95,7 @@ export async function startModel() {
     else prompts.push(prompt);
     histories.push(messages.flatMap(({ said }) => said).join('\n'));
     if (prompt.includes(cues.fail)) return null;
-    const call = callFor(prompt, tools);
+    const call = callFor(prompt, tools, mcpCall);
     return { call, pieces: call ? [] : answer(prompt) };
   }
 
@@ -121,13 +122,11 @@ export async function startModel() {
     toolResults,
     /** All the user's text in each request, including the earlier turns. */
     histories,
+    /** Sets the tool call that `cues.mcp` asks for. */
+    willCall: (name, input) => (mcpCall = { name, input }),
     /** How many replies are still being sent. */
     streaming: () => streaming,
-    /** Resolves once `cues.hold` keeps an answer open. */
-    async holding() {
-      for (const deadline = Date.now() + 90_000; held.length === 0; await delay(50))
-        if (Date.now() > deadline) throw new Error('The prompt never reached the model');
-    },
+    isHolding: () => held.length > 0,
     /** Finishes the answers that `cues.hold` keeps open. */
     release: () => held.splice(0).forEach((release) => release()),
     close: () => server.close().closeAllConnections(),

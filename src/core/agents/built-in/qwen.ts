@@ -15,6 +15,13 @@ export const agent: AgentDefinition = {
     { name: 'title-action-required', status: 'blocked', region: 'title', match: '^✳' },
     { name: 'dialog-choice', status: 'blocked', region: 'dialog', lines: 12, match: '^[ │]+› +\\d+\\. ' },
     { name: 'dialog-border', status: 'blocked', region: 'dialog', lines: 1, match: '^  ╰─+╯' },
+    {
+      name: 'confirmation-hint',
+      status: 'blocked',
+      region: 'dialog',
+      lines: 1,
+      match: 'Waiting for user confirmation',
+    },
     { name: 'title-working', status: 'working', region: 'title', match: '^◐' },
     { name: 'steer-hint', status: 'working', region: 'below', match: '^  Enter to steer' },
     {
