@@ -19,15 +19,21 @@ export interface Attention {
   text: string;
 }
 
+function dialogLabel({ agent, question }: Terminal): string {
+  // A command goes first, so that a narrow column or a notification shows as much of it as possible.
+  if (question?.startsWith('Run: ')) return question;
+  return `${agent} waits for an answer${question ? `: ${question}` : ''}`;
+}
+
 function inputLabel({ actor, prompt, secret }: InputRequest): string {
   return `${actor}'s command waits for ${secret ? 'a password' : 'input'}${prompt && `: ${prompt}`}`;
 }
 
 export function attentionFor(terminal: Terminal): Attention | null {
-  const { status, agent, exitCode, lease, question, inputRequest } = terminal;
+  const { status, agent, exitCode, lease, inputRequest } = terminal;
   const queue = lease ? waiters(lease) : [];
   const who = `${queue.join(', ')} ${queue.length === 1 ? 'waits' : 'wait'}`;
-  if (status === 'blocked') return { kind: 'blocked', text: question ?? `${agent} waits for an answer` };
+  if (status === 'blocked') return { kind: 'blocked', text: dialogLabel(terminal) };
   if (inputRequest) return { kind: 'needs_input', text: inputLabel(inputRequest) };
   if (lease?.state === 'unreconciled')
     return { kind: 'repair', text: 'its lease needs repair: take it, or give it back' };
