@@ -60,7 +60,7 @@ export const statusRule = refined(
       scalar(validators.toggle),
     ),
     startup_arg: about(
-      'Apply the rule only in the first minute of an agent that has an argument matching this regular expression.',
+      'Apply the rule only in the first two minutes of an agent that has an argument matching this regular expression.',
       pattern,
     ),
     needs_turn: about(

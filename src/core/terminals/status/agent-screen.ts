@@ -18,7 +18,7 @@ export interface RunningAgent {
   startupArgs: string[];
 }
 
-const STARTUP_RULES_MS = 60_000;
+const STARTUP_RULES_MS = 120_000;
 
 /** Identifies the agent by the foreground process, never by the screen's content. */
 export async function runningAgent(
