@@ -69,7 +69,7 @@ export async function send(
       const { checkSubmittedCommand } = await import('./check-command.js');
       await checkSubmittedCommand(call, terminal, message, checkCommand, write);
     }
-    const input = { text, keys, mark: await createMark(terminal, text, keys) };
+    const input = { text, keys, mark: await createMark(terminal, text, keys, { actor: call.actor }) };
     const program = text !== '' && keys.length > 0 ? await rawModeProgram(terminal) : null;
     if (!program) await write(input);
     else if (!(await pasteThenPress(call, terminal, program, input, write))) return 'typed';

@@ -105,14 +105,19 @@ export async function deliverNext(
 }
 
 /** Gives each agent that the round found free its next prompt. */
-export async function deliverDuePrompts(call: Call, { described }: Round): Promise<void> {
-  const waiting = queueEntries(call.store).filter(({ state }) => state === 'waiting');
+export async function deliverDuePrompts(call: Call, { described, seenAt }: Round): Promise<void> {
+  const { store } = call;
+  const waiting = queueEntries(store).filter(({ state, time }) => state === 'waiting' && time < seenAt);
   const oneForEachAgent = new Map(waiting.map((entry) => [entry.agent, entry]));
   await Promise.all(
     [...oneForEachAgent].map(async ([agent, entry]) => {
-      const id = readContent<StoredPrompt>(call.store, entry)?.terminal.id;
-      const [terminal, seen] = [...described].find(([handle]) => handle.id === id) ?? [];
-      if (terminal && seen && isFree(seen.status)) await deliverNext(call, terminal, agent);
+      const stored = readContent<StoredPrompt>(store, entry);
+      if (!stored) return;
+      const [terminal, seen] = [...described].find(([{ id }]) => id === stored.terminal.id) ?? [];
+      if (terminal && seen) return isFree(seen.status) ? deliverNext(call, terminal, agent) : undefined;
+      // An agent's process can outlive its terminal.
+      for (const orphan of waiting.filter((other) => other.agent === agent))
+        setState(store, orphan, 'failed', 'terminal_closed');
     }),
   );
 }

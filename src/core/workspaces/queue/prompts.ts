@@ -27,6 +27,7 @@ export interface QueuedPrompt {
 
 const reasons: Record<string, string> = {
   agent_ended: 'The agent exited before the prompt could be sent.',
+  terminal_closed: 'The terminal closed before the prompt could be sent.',
   interrupted: 'Its delivery was cut off. The agent may have received it, or it may be in the input box.',
   unconfirmed: 'It was typed, but the agent was not seen to accept it. It may be in the input box.',
   not_allowed: 'It was not sent, because its sender may no longer write to the terminal.',
