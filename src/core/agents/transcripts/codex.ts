@@ -15,7 +15,7 @@ import {
 const folderOf = (agent: AgentProcess) => agent.variable('CODEX_HOME') ?? join(agent.home, '.codex');
 
 function parseEvent(event: unknown, time: number | undefined): Entry[] {
-  switch (stringAt(event, 'type')) {
+  switch (stringAt(event, 'type') ?? '') {
     case 'user_message':
       return promptEntry(textAt(event, 'message'), time);
     case 'item_completed':

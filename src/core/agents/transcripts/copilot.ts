@@ -17,7 +17,7 @@ function parse(record: unknown): Entry[] {
   // A subagent's events are in the same file.
   if (valueAt(record, 'agentId') ?? valueAt(data, 'parentToolCallId')) return [];
   const text = textAt(data, 'content');
-  switch (stringAt(record, 'type')) {
+  switch (stringAt(record, 'type') ?? '') {
     case 'user.message':
       return promptEntry(text, time);
     case 'assistant.message': {

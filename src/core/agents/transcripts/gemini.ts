@@ -57,7 +57,7 @@ function* messagesFromEnd(records: Iterable<unknown>): Generator {
 function parse(message: unknown): Entry[] {
   const [text, time] = [textAt(message, 'content', ''), timeAt(message, 'timestamp')];
   const hasPart = (name: string) => listAt(message, 'content').some((part) => valueAt(part, name));
-  switch (stringAt(message, 'type')) {
+  switch (stringAt(message, 'type') ?? '') {
     case 'user':
       if (hasPart('functionResponse')) return [{ kind: 'tool', time }];
       return text.startsWith('<session_context>') ? [] : promptEntry(text, time);

@@ -20,7 +20,7 @@ const telemetryOf = (record: unknown) =>
 function parse(record: unknown, previous: unknown): Entry[] {
   if (valueAt(record, 'isSidechain')) return [];
   const [text, time] = [textAt(record, 'message.parts', ''), timeAt(record, 'timestamp')];
-  switch (stringAt(record, 'type')) {
+  switch (stringAt(record, 'type') ?? '') {
     case 'user':
       return promptEntry(text, time);
     case 'assistant': {

@@ -1,7 +1,7 @@
 // Finds the conversation that a terminal's agent is in.
 import { type Agent, agentNamed, agentPrograms } from '../../agents/catalogue.js';
 import { conversationIdAt } from '../../agents/launching.js';
-import { agentRunBy } from '../../agents/recognise.js';
+import { agentProcessIn } from '../../agents/recognise.js';
 import { conversationIdInArgs } from '../../agents/resume-arguments.js';
 import { identify } from '../../agents/transcripts/identify.js';
 import type { AgentProcess, Transcript } from '../../agents/transcripts/reader.js';
@@ -46,7 +46,11 @@ async function directoryCheck(context: Context, { name }: Agent, { pids, cwd }: 
       .filter(
         ({ pid, group, foregroundGroup }) => pid === group && foregroundGroup > 0 && !pids.includes(pid),
       )
-      .some(({ pid }) => agentRunBy(processes.argv(pid), programs) === name && (cwdOf(pid) ?? cwd) === cwd);
+      .some(
+        ({ pid }) =>
+          agentProcessIn({ pid, argv: processes.argv(pid) }, programs)?.name === name &&
+          (cwdOf(pid) ?? cwd) === cwd,
+      );
 }
 
 /** The terminal's transcript, only if it is certain which one that is. */

@@ -1,5 +1,5 @@
 // Detects a terminal's status from its processes and screen, without its history.
-import { ignoringConfigErrors } from '../../agents/catalogue.js';
+import { agentNamed, ignoringConfigErrors } from '../../agents/catalogue.js';
 import type { Classification, Evidence } from '../../agents/classify.js';
 import type { Context } from '../../context.js';
 import { type Foreground, foregroundOf, UNKNOWN, unknownIfUnavailable } from '../../system/processes.js';
@@ -87,7 +87,7 @@ export async function observe(
     if (!agent || !observation) continue;
     const screen = classify(agent.rules, frame, agent.startupArgs);
     const classification =
-      agent.rules.transcript === 'claude'
+      (await agentNamed(lenient, agent.name)).transcript === 'claude'
         ? (await import('./published.js')).addPublishedStatus(context, terminal, agent.pid, screen)
         : screen;
     observation.fromScreen = { ...classification, pid: agent.pid };
