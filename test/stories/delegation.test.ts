@@ -34,12 +34,7 @@ async function setUp(world) {
 
 async function connectLead(world, args, options?) {
   const server = await connectAgent(world, args, options);
-  async function launchAgent(input) {
-    const call = { name: 'sys_agent_launch', arguments: { agent: 'helper', session: 'a', ...input } };
-    const { structuredContent, isError } = await server.client.callTool(call);
-    if (isError) throw Object.assign(new Error(structuredContent.error), structuredContent);
-    return structuredContent;
-  }
+  const launchAgent = (input) => server.call('sys_agent_launch', { agent: 'helper', session: 'a', ...input });
   return { ...server, launchAgent };
 }
 

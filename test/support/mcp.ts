@@ -24,7 +24,7 @@ export async function connectAgent(
 
   async function call(tool, input = {}, options = {}) {
     const { content, structuredContent, isError } = await client.callTool(
-      { name: `sys_terminal_${tool}`, arguments: input },
+      { name: tool.startsWith('sys_') ? tool : `sys_terminal_${tool}`, arguments: input },
       undefined,
       options,
     );
