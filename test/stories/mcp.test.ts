@@ -15,9 +15,12 @@ test('the tools are described for a model, and bad arguments get our error', asy
     'run',
     'send',
     'signal',
+    'sys_agent_answer',
+    'sys_agent_launch',
+    'sys_agent_prompt',
     'wait',
   ]);
-  expect(tools.filter(({ annotations }) => annotations.readOnlyHint)).toHaveLength(3);
+  expect(tools.filter(({ annotations }) => annotations.readOnlyHint)).toHaveLength(4);
   expect(await world.sessions()).toEqual([]);
 
   expect((await failureOf(agent.launch('s1', 'zsh'))).message).toContain('declared ones are: bash');
@@ -175,7 +178,12 @@ test('errors name tools and their arguments, never CLI commands or flags', async
   for (const { name, inputSchema } of (await agent.client.listTools()).tools) {
     const names = Object.keys(inputSchema.properties);
     for (const key of names) {
-      const filled = Object.entries({ ...valid, action: key === 'to' ? 'handoff' : 'acquire' });
+      const ofAgentTools = name.startsWith('sys_agent_') && { agent: 'claude', address: 'api:x', text: 'x' };
+      const filled = Object.entries({
+        ...valid,
+        ...ofAgentTools,
+        action: key === 'to' ? 'handoff' : 'acquire',
+      });
       const input = { ...Object.fromEntries(filled.filter(([one]) => names.includes(one))), [key]: {} };
       await expectError(agent.call(name.replace('sys_terminal_', ''), input), 'bad_input', `${key} must be`);
     }
