@@ -2,6 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import xterm from '@xterm/headless';
 import { spawn } from 'node-pty';
 import { expect } from 'vitest';
+import { pollFor } from '../../src/core/system/waiting.js';
 
 const keys = {
   Enter: '\r',
@@ -15,6 +16,8 @@ const keys = {
 
 /** The TUI takes keys that come faster for stray text, so they reach it at the pace of a user. */
 const TUI_KEY_GAP_MS = 250;
+/** Not every key changes the screen. */
+const TUI_REDRAW_TIMEOUT_MS = 2000;
 
 /** A program on a real pseudo-terminal, seen as a person would see it. */
 export function startInTerminal([program, ...args], { env, cwd, columns = 120, rows = 30 }) {
@@ -33,7 +36,14 @@ export function startInTerminal([program, ...args], { env, cwd, columns = 120, r
   let typed = Promise.resolve();
   function write(bytes) {
     if (!isTui) return child.write(bytes);
-    typed = typed.then(() => exit ?? child.write(bytes)).then(() => pause(TUI_KEY_GAP_MS));
+    typed = typed.then(async () => {
+      if (exit) return;
+      const drawn = raw.length;
+      child.write(bytes);
+      // A busy TUI would otherwise read two keys at once, and take them for a paste.
+      await pollFor(() => raw.length > drawn || exit, { timeoutMs: TUI_REDRAW_TIMEOUT_MS });
+      await pause(TUI_KEY_GAP_MS);
+    });
   }
 
   const screen = () => {
