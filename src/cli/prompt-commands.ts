@@ -16,9 +16,9 @@ function preview(text: string): string {
 }
 
 /** A failed prompt is printed whole, so that it can be copied and sent again. */
-function queueListing({ prompts }: Result<'queue.ls'>): string {
+async function queueListing({ prompts }: Result<'queue.ls'>): Promise<string> {
   if (prompts.length === 0) return 'No prompts are queued.';
-  const table = formatTable(
+  const table = await formatTable(
     ['ID', 'TERMINAL', 'FROM', 'STATE', 'TEXT'],
     prompts.map(({ id, terminal, actor, state, text }) => [id, terminal, actor, state, preview(text)]),
   );

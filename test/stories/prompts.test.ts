@@ -15,6 +15,7 @@ test('the watcher and other rounds deliver in order, once, and leave no text beh
     { id, terminal: target, actor: 'you', text: 'zebra one' },
     { text: 'zebra two' },
   ]);
+  expect((await world.cli(['queue'])).stdout).toMatch(/api:shell +you +waiting +zebra one/);
   expect(filesWith(world, 'zebra')).toHaveLength(2);
   await expect.poll(() => watchersOf(world)).toHaveLength(1);
   world.write('release');

@@ -96,7 +96,7 @@ test("the sender's profile applies at delivery, even if the preference has been 
   world,
 }) => {
   const agent = await agentIn(world);
-  world.write('.config/leasemux/leasemux.yaml', 'profiles: { mine: { sandbox: none } }');
+  world.write('.config/leasemux/leasemux.yaml', 'profiles: { mine: { sandbox: full-access } }');
   await agent.call('config.set', { name: 'agent_profile', value: 'mine' });
   await agent.send('HOLD');
   await agent.queue('from the bot', (await world.authority({ actor: 'bot' })).call);
