@@ -88,6 +88,11 @@ describe('status', () => {
     );
   });
 
+  test('Kilo is not done at once while its last turn has no duration', () => {
+    expect(reading(classify, 'kilo-resumed-120x40').mustSettle).toBeUndefined();
+    expect(reading(classify, 'kilo-resumed-120x40', { replace: ' · 5.3s' }).mustSettle).toContain('All done');
+  });
+
   test('the evidence is the rule and the line that it matched', () => {
     expect(reading(classify, 'claude-permission-120x40').evidence).toEqual([
       { rule: 'dialog-keys', region: 'dialog', text: 'tab to amend · esc to cancel' },

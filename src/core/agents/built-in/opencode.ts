@@ -23,6 +23,9 @@ export const inlineConfig = (variable: string): LaunchOption => ({
 // Prompts, tool output, dialogs and the box all have a bar at their left. Completions have one space after it.
 const barredLine = '^ *┃(?:  .*)?';
 
+// A finished turn ends with its duration.
+const finishedTurn = { region: 'above', match: '^ +▣ .* · .* · ' } as const;
+
 export const agent: AgentDefinition = {
   title: 'opencode',
   input_box: {
@@ -63,13 +66,22 @@ export const agent: AgentDefinition = {
       unless: draftShows,
     },
     {
-      // The empty box can show for many seconds before work begins. A finished turn ends with its duration.
+      // The empty box can show for many seconds before work begins.
       name: 'first-prompt-pending',
       status: 'starting',
       startup_arg: '^--prompt(=|$)',
       region: 'box',
       match: '^',
-      unless: { region: 'above', match: '^ +▣ .* · .* · ' },
+      unless: finishedTurn,
+    },
+    // Kilo can show a prompt for seconds before its progress bar.
+    {
+      name: 'turn-unfinished',
+      status: 'idle',
+      needs_quiet: true,
+      region: 'above',
+      match: '^ *┃',
+      unless: { ...finishedTurn, from: '^ *[┃▣]' },
     },
     inputBoxShows,
     blankScreen,
