@@ -14,6 +14,8 @@ import { awaitFirstPrompt } from '../input/readiness.js';
 import type { TerminalPolicy } from '../policy.js';
 import { reachEmptyPrompt } from '../shell/prompt.js';
 import { quoteFor } from '../shell/quoting.js';
+import { addUnsavedNames } from '../shell/saved-state.js';
+import { secretlyReadVariables } from '../shell/secret-reads.js';
 import { foregroundShell, shellState } from '../shell/state.js';
 import { signalForeground } from '../signal.js';
 import { awaitsInput } from '../status/input-request.js';
@@ -90,6 +92,7 @@ async function begin(
     const { shell, utf8 } = await reachEmptyPrompt(call, terminal, write);
     await policy.checkCommand?.('run', command, { line: command, shell });
     const secretNames = isAgent(call.actor) ? secretNamesOf(terminal.record?.profile) : [];
+    addUnsavedNames(terminal.folders, secretlyReadVariables(command));
     const origin = await originFor(terminal, command);
     const run = { ...beginRun(terminal, await terminal.freeRecorder()), origin };
     writeRecord(run.directory, 'origin', origin);

@@ -17,6 +17,10 @@ function _lmx
         set -g _lmx_nonce $argv[1]
         set -g _lmx_format '\033]7701;%s;%s\007'
         set -q argv[2]; and set -g _lmx_format '[lmx %s %s]\n'
+        if test -s $_lmx_dir/unsaved.more; and functions -q _lmx_add_unsaved
+            _lmx_add_unsaved $_lmx_dir/unsaved.more
+            true >$_lmx_dir/unsaved.more
+        end
         _lmx_state busy 0
         printf $_lmx_format $_lmx_nonce start >/dev/tty
     else

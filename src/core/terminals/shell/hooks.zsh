@@ -13,6 +13,7 @@ _lmx() {
   if (($# > 0)); then
     _lmx_nonce=$1 _lmx_format='\033]7701;%s;%s\007'
     (($# == 1)) || _lmx_format='[lmx %s %s]\n'
+    [[ ! -s $_lmx_dir/unsaved.more ]] || { _lmx_add_unsaved "$_lmx_dir/unsaved.more" && : >|"$_lmx_dir/unsaved.more" } || :
     _lmx_state busy 0
     printf "$_lmx_format" "$_lmx_nonce" start >/dev/tty
   else

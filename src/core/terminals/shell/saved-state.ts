@@ -22,6 +22,11 @@ function remove(folders: Folders, name: string): void {
   rmSync(join(folders.shell, name), { force: true, recursive: true });
 }
 
+/** Keeps these variables out of the saved state, from the shell's next `run` on. */
+export function addUnsavedNames(folders: Folders, names: readonly string[]): void {
+  if (names.length > 0) replaceFile(folders, 'unsaved.more', `${names.join('|')}\n`);
+}
+
 /**
  * Makes the shell that is about to start save its state at each prompt. `hiddenVariables` may contain `*`
  * wildcards.

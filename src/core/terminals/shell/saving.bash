@@ -8,8 +8,14 @@ declare -A _lmx_unhooked=() _lmx_hooked=()
 declare -A _lmx_saved=([serial]=0 [script]='' [all_functions]='' [functions]='' [set]=$SHELLOPTS [shopt]=$1)
 _lmx_saver=$$
 
-IFS= read -r _lmx_pattern <"$_lmx_dir/unsaved.bash"
-eval "_lmx_is_unsaved() { case \$1 in $_lmx_pattern) return 0 ;; esac; return 1; }"
+# Adds the pattern in the file $1 to the names that are never saved.
+_lmx_add_unsaved() {
+  local _lmx_pattern
+  IFS= builtin read -r _lmx_pattern <"$1" || return
+  _lmx_saved[unsaved]+=${_lmx_saved[unsaved]:+|}$_lmx_pattern
+  builtin eval "_lmx_is_unsaved() { case \$1 in ${_lmx_saved[unsaved]}) return 0 ;; esac; return 1; }"
+}
+_lmx_add_unsaved "$_lmx_dir/unsaved.bash"
 # Lists the variables without the subshell that compgen would need.
 printf -v _lmx_pattern '"${!%s@}" ' {A..Z} {a..z} _
 eval "_lmx_find_variables() { _lmx_names=($_lmx_pattern); }"

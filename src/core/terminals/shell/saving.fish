@@ -3,6 +3,10 @@
 set -g _lmx_serial 0
 set -g _lmx_unsaved '^(?:'(string replace -a '*' '\w*' <$_lmx_dir/unsaved.fish)')(?: |$)'
 
+function _lmx_add_unsaved
+    set -g _lmx_unsaved "$_lmx_unsaved|^(?:"(string collect <$argv[1])')(?: |$)'
+end
+
 function _lmx_has_password
     string match -qr -- '://[^\s:/@]*:[^\s/]+@' $argv
 end

@@ -9,6 +9,10 @@ typeset -gA _lmx_changes _lmx_original _lmx_latest
 typeset -gA _lmx_saved=(serial 0 script '' measuring '' direnv '')
 typeset -g _lmx_saver=$$
 _lmx_unsaved=("($(<$_lmx_dir/unsaved.zsh))")
+_lmx_add_unsaved() {
+  builtin emulate -LR zsh
+  _lmx_unsaved=("($_lmx_unsaved[1]|$(<$1))")
+}
 
 typeset -g _lmx_password_url='*://[^[:space:]:/@]#:[^[:space:]/]##@*'
 typeset -g _lmx_unsaved_functions='(_lmx*|TRAP*|_zsh_*|_p9k_*|*gitstatus*)'
