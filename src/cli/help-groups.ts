@@ -10,10 +10,10 @@ export const helpGroups: Record<string, string[]> = {
     'setup',
     'config',
     'host',
+    'watcher',
     'mcp',
     'completion',
     'serve',
-    'watcher',
     'help',
   ],
 };

@@ -112,9 +112,9 @@ describe.for(['tmux', 'pty'])('on %s', (backend) => {
     const agent = await connect(world);
     const [first, second] = await Promise.all([agent.launch('a'), agent.launch('b')]);
     const cancel = new AbortController();
-    const blocked = failureOf(
-      first('run', { command: 'sleep 600' }, { signal: cancel.signal, onprogress: () => cancel.abort() }),
-    );
+    const command = `sh -c 'echo yes >${world.path('begun')}; exec sleep 600'`;
+    const onprogress = () => world.readFile('begun') && cancel.abort();
+    const blocked = failureOf(first('run', { command }, { signal: cancel.signal, onprogress }));
     const results = await Promise.all([1, 2, 3].map((digit) => second.run(`all=$all'${digit}'; echo $all`)));
     expect(results.map(({ output }) => output)).toEqual(['1\n', '12\n', '123\n']);
     await blocked;

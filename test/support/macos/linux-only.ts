@@ -10,6 +10,10 @@ const linuxOnly = {
     'an agent with the habits "swallow"',
     'an agent with the habits "stall swallow"',
   ],
+  "another process's exact environment": [
+    "each workspace and launch has its caller's variables",
+    "a fork has its source's variables",
+  ],
   'the test reads /proc': [
     "the death of the holder's process frees the lease",
     'any folder name opens',
