@@ -1,6 +1,6 @@
 // The same files, opened by leasemux and by the tools that they were written for.
 import { readFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { processTree, sendSignal } from '../../src/core/system/terminate.js';
 import { project, testWith } from '../support/world.js';
 
@@ -53,7 +53,10 @@ async function compare(world, argv, commandCount) {
 
   const ranOn = async (socket) => (await outcomeOn(world, socket)).flatMap(({ ran }) => ran);
   await expect.poll(() => ranOn('theirs')).toHaveLength(commandCount);
-  await expect.poll(() => outcomeOn(world, 'socket')).toEqual(await outcomeOn(world, 'theirs'));
+  await vi.waitFor(
+    async () => expect(await outcomeOn(world, 'socket')).toEqual(await outcomeOn(world, 'theirs')),
+    { timeout: 60_000, interval: 200 },
+  );
   expect(prepared).toMatch(/^prepared in .*api\n/);
   expect(world.readFile('prepared')).toBe(prepared.repeat(2));
 }

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { isMacos } from '../support/macos/platform.js';
 import { test } from '../support/world.js';
 
-const onLinux = test.skipIf(process.platform !== 'linux');
+const onLinux = test.skipIf(isMacos);
 const preload = join(import.meta.dirname, '../support/as-machine.cjs');
 
 function machine(world, digit, type = 'nfs4') {

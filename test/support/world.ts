@@ -173,7 +173,8 @@ export class World {
 
   async openTui(options) {
     const tui = this.inTerminal(lmxArgv, options);
-    await tui.sees('leasemux');
+    // On a busy machine the first frame has no rows yet, and a key would find nothing selected.
+    await tui.sees(/^(?![^]*Loading…)[^]*leasemux/);
     return tui;
   }
 

@@ -14,6 +14,7 @@ const linuxOnly = {
     "each workspace and launch has its caller's variables",
     "a fork has its source's variables",
   ],
+  "Linux's line length": ['a line that the kernel would cut'],
   'the test reads /proc': [
     "the death of the holder's process frees the lease",
     'any folder name opens',
