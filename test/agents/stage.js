@@ -49,7 +49,7 @@ export class Stage {
       ...env,
     };
     // What the agent delegates to: another of its kind, set up in the same way.
-    const assistant = { extends: agent, args, login_env: ['MOCK_KEY'] };
+    const assistant = { extends: agent, args, login_env: Object.keys(env ?? {}) };
     const ownFiles = { '.config/leasemux/leasemux.yaml': { agents: { assistant } }, 'shop/notes.md': '' };
     // notes.md is there for the agent to offer as a completion.
     for (const [name, content] of Object.entries({ ...files, ...ownFiles })) {
