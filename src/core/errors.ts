@@ -48,7 +48,8 @@ export const errorMeanings: Record<ErrorCode, string> = {
   internal: 'An unexpected error. Set `LEASEMUX_DEBUG=1` to see the stack trace.',
   tmux_unavailable: 'tmux is missing, too old or not responding.',
   store_unavailable: 'The state database cannot be opened or written.',
-  processes_unavailable: 'The system could not report on a process: `ps` failed, timed out or could not start.',
+  processes_unavailable:
+    'The system could not report on a process: `ps` failed, timed out or could not start.',
   workspace_unavailable: 'The directory, repository or session of the workspace cannot be used.',
   workspace_conflict: 'Every path that a new worktree could use already exists.',
   session_conflict: 'Every session name that the workspace could use is taken by another session.',

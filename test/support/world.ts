@@ -46,6 +46,8 @@ export class World {
 
   constructor() {
     this.write('.bashrc', "PS1='$ '\n");
+    // Without these, each new fish spends seconds of CPU time on parsing manual pages.
+    for (const folder of ['.local/share', '.cache']) this.dir(`${folder}/fish/generated_completions`);
     // Default shells are login shells, and /etc/profile may replace PATH.
     const keepPrograms = `case $PATH in *${this.root}/bin*) ;; *) PATH=${this.root}/bin:$PATH ;; esac`;
     this.write('.profile', `${keepPrograms}\n[ -z "$BASH_VERSION" ] || . ~/.bashrc\n`);

@@ -16,8 +16,6 @@ import { splitFloating } from '../tmux/layouts.js';
 import { savingHooksFor } from './hooks.js';
 import { type WorkspaceHandle, loadInventory } from './inventory.js';
 
-export { savingHooksFor };
-
 /** Exited terminals and agents' MCP shells are not restored. */
 const isRestorable = ({ exited, record }: TmuxTerminal) =>
   record?.standsFor !== undefined || (!exited && record?.session === undefined);

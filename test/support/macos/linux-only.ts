@@ -5,7 +5,11 @@ import { isMacos } from './platform.js';
 
 /** For each reason, the start of each test's name. */
 const linuxOnly = {
-  'detecting a wait for input': ['a question or a REPL waits for input', 'the answer to a waiting program'],
+  'detecting a wait for input': [
+    'a question or a REPL waits for input',
+    'the answer to a waiting program',
+    'run goes on after exec and in a nested shell',
+  ],
   'a second Enter, which needs the bytes read': [
     'an agent with the habits "swallow"',
     'an agent with the habits "stall swallow"',

@@ -11,7 +11,7 @@ import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
 import type { Command } from '../../tmux/syntax.js';
 import * as windows from '../../tmux/windows.js';
 import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
-import { savingHooksFor } from '../../workspaces/save.js';
+import { savingHooksFor } from '../../workspaces/hooks.js';
 import type { LayoutPane, SessionPlan, WindowPlan } from './plan.js';
 
 /** With more, each pane would get fewer than three lines of a 24-line window. */

@@ -17,7 +17,7 @@ import { adoptPane, adoptSession, type PluginState } from '../../tmux/resurrect.
 import type { Pane } from '../../tmux/snapshot.js';
 import { makePanes, setSessionOptions, setWindowOptions } from '../../tmux/windows.js';
 import { loadInventory, type WorkspaceHandle } from '../../workspaces/inventory.js';
-import { savingHooksFor } from '../../workspaces/save.js';
+import { savingHooksFor } from '../../workspaces/hooks.js';
 import { LayoutBuilder } from '../layout/build.js';
 import type { LayoutPane, SessionPlan } from '../layout/plan.js';
 import { addMissingPanes } from '../layout/repair.js';
