@@ -25,6 +25,9 @@ test('the schemas derived from the operations are the published ones', () => {
     'list cursor:string',
     `close ${target}`,
     `lease ${target} action!:acquire|release|handoff to:string wait_ms:integer`,
+    'sys_agent_launch agent!:string session!:string prompt:string branch:string',
+    'sys_agent_prompt address!:string text!:string timeout_ms:integer',
+    'sys_agent_answer address!:string cursor:string',
   ]);
 });
 

@@ -20,6 +20,7 @@ const questions = {
   'claude-trust-120x40': 'Trust this folder?',
   'cline-permission-120x40': 'Run: touch build.stamp · Approve tool call?',
   'cline-permission-80x24': 'Run: env > command-env.txt · Approve tool call?',
+  'cline-permission-mcp-80x24': 'Cline needs permission · leasemux__sys_terminal_list · Approve tool call?',
   'cline-picker-80x24': null,
   'cline-promotion-120x40': null,
   'codex-hooks-review-120x40': 'Hooks need review',
@@ -31,6 +32,8 @@ const questions = {
   'codex-trust-120x40': 'Trust this folder?',
   'continue-permission-120x40': 'Run: touch build.stamp · Would you like to continue?',
   'continue-permission-80x24': 'Run: env > command-env.txt · Would you like to continue?',
+  'continue-permission-mcp-80x24':
+    'sys_terminal_list · ⎿ Will call sys_terminal_list · Would you like to continue?',
   'continue-picker-80x24': 'Select Model',
   'copilot-permission-120x40': 'Run: touch build.stamp · Do you want to run this command?',
   'copilot-permission-80x24':
@@ -40,6 +43,7 @@ const questions = {
   'crush-onboarding-120x40': 'Would you like to initialize now?',
   'crush-permission-120x40': 'Run: touch build.stamp · Permission Required',
   'crush-permission-80x24': 'Run: touch command-env.txt && env > command- ↵ env.txt … · Permission Required',
+  'crush-permission-mcp-80x24': 'Tool Leasemux → Sys Terminal List · Path ~/shop · Permission Required',
   'crush-picker-80x24': 'Commands',
   'gemini-permission-120x40': 'Run: touch build.stamp · Allow execution of [Shell]?',
   'gemini-permission-60x30': 'Run: env > command-env.txt · Allow execution of [Shell]?',
@@ -48,6 +52,7 @@ const questions = {
   'gemini-question-120x40': 'Which database should the shop use?',
   'gemini-trust-120x40': 'Do you trust the files in this folder?',
   'kilo-permission-120x40': 'Run: touch build.stamp · Permission required',
+  'kilo-permission-80x24': 'Run: touch command-env.txt && env > command-env.txt · Permission required',
   'opencode-permission-120x40': 'Run: touch build.stamp · Permission required',
   'opencode-permission-200x30': 'Run: env > command-env.txt · Permission required',
   'opencode-permission-60x30': 'Run: env > command-env.txt · Permission required',
@@ -57,6 +62,7 @@ const questions = {
   'pi-picker-80x24': null,
   'qwen-permission-120x40': "Run: touch build.stamp · Allow execution of: 'touch'?",
   'qwen-permission-80x24': "Run: env > command-env.txt · Allow execution of: 'env'?",
+  'qwen-permission-mcp-80x24': null,
   'qwen-picker-80x24': 'Select Model',
 };
 

@@ -19,8 +19,6 @@ for (const [shell, rcFile] of Object.entries(shells)) {
       await world.tmux('new-session', '-d', '-s', 'odd `touch ran`', 'cat');
       world.dir('website');
       world.write(...rcFile);
-      // Or fish would read every manual page in the background.
-      world.dir('.local/share/fish/generated_completions');
       const terminal = world.inTerminal([shell]);
       await terminal.sees('ready>');
       for (const [typed, completed] of [

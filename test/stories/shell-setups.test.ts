@@ -11,7 +11,6 @@ const scriptOf = ({ folders }) => latestSnapshot(folders.shell).script.toString(
 
 async function openWith(world, shell, files, ...flags) {
   world.env.SHELL = findProgram(shell, process.env);
-  world.dir('.local/share/fish/generated_completions');
   for (const [name, text] of Object.entries(files)) world.write(name, text);
   await world.lmx('open', '-d', world.dir('api'), ...flags);
   const lmx = await world.authority();

@@ -11,6 +11,7 @@ const keyHint = /\b(enter|esc|escape)\b.*\b(cancel|confirm|select|close|exit|con
 const firstChoice = /^\s*([❯›●>➤→]\s*)?1\.\s|^\s*(\[y\]|Allow {2}|Allow once|> Continue\b)/;
 const selectedChoice = /^\s*[❯›●>➤→]\s/;
 const rule = /^\s?[─▔]{20,}$/;
+const spinner = /^ {0,2}[⠁-⣿] .*\besc to /;
 const fence = /^\s*(╌{4,}|[╭╰]─+[╮╯])$/;
 const commandStart = /^\s*(\$|⎿ Will run:) /;
 const mentionsShell = /^\s*(Bash command|\? +Shell\b|Tool bash$)|run this command\?/;
@@ -61,7 +62,8 @@ function dialogIn(lines: string[]): { body: string[]; isPartial: boolean } {
   const above = aboveChoices(framed ?? lines).map((line) =>
     /^\s*│.*│$/.test(line) ? line.replace(/^\s*│|│$/g, '') : withoutScrollbar(line),
   );
-  const endsConversation = (line: string) => rule.test(line) || /^ {0,2}[❯›>] \S/.test(line);
+  const endsConversation = (line: string) =>
+    rule.test(line) || spinner.test(line) || /^ {0,2}[❯›>] \S/.test(line);
   const body = framed ? above : above.slice(above.findLastIndex(endsConversation) + 1);
   return { body, isPartial: (framed ?? body).some((line) => hidesLines.test(line)) };
 }
