@@ -7,7 +7,7 @@ import { questionOn } from '../../src/core/terminals/status/question.js';
 const folder = join(import.meta.dirname, '../fixtures/agent-screens');
 const recording = (name) => JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8'));
 
-/** Null for a picker or an advertisement that has neither a question nor a plain title. */
+/** Null where the screen has neither a question nor a plain title: a picker, an advertisement, or a clipped dialog. */
 const questions = {
   'claude-onboarding-120x40': 'Choose the text style that looks best with your terminal',
   'claude-permission-120x40': 'Run: touch build.stamp · Do you want to proceed?',

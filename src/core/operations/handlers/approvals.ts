@@ -11,7 +11,7 @@ import type { Approval } from '../../types.js';
 
 export { listApprovals as list } from '../../profiles/approval-list.js';
 
-interface ApprovalResult {
+export interface ApprovalResult {
   outcome: string;
   approval: Approval;
 }

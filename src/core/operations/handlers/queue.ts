@@ -26,7 +26,7 @@ export async function list(
   }
 }
 
-interface Removal {
+export interface Removal {
   outcome: 'removed';
   id: string;
   /** The prompts that remain. */

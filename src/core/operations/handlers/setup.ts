@@ -23,7 +23,7 @@ export async function agents(call: Call): Promise<{ agents: string[] }> {
   return { agents: await agentNames(call) };
 }
 
-interface Sandboxing {
+export interface Sandboxing {
   /** The profile used in the MCP registrations. Null if sandboxing is unavailable. */
   profile: string | null;
   notes: string[];
