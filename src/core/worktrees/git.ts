@@ -1,12 +1,15 @@
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';
-import { without } from '../system/environment.js';
+import { type Environment, without } from '../system/environment.js';
 import { execute, type ExecuteOptions, type Execution } from '../system/execute.js';
 import { findProgram } from '../system/files.js';
 import { checkoutOf, isSafeToInspect } from '../workspaces/checkout.js';
 
-type GitOptions = Pick<ExecuteOptions, 'input' | 'onSpawn'>;
+export interface GitOptions extends Pick<ExecuteOptions, 'input' | 'onSpawn' | 'maxBytes'> {
+  /** Added to the environment, as for `GIT_INDEX_FILE`. */
+  env?: Environment;
+}
 
 export function tryGit(
   { env }: Context,
@@ -19,7 +22,12 @@ export function tryGit(
     throw new LeasemuxError('workspace_unavailable', 'git is not installed, or not on PATH.', 'Install it.');
   // Inside a git hook, these would point at another repository.
   const own = without(env, (name) => /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name));
-  return execute(git, args, { ...options, env: own, cwd, timeoutMs: limits.gitCommandMs });
+  return execute(git, args, {
+    ...options,
+    env: { ...own, ...options.env },
+    cwd,
+    timeoutMs: limits.gitCommandMs,
+  });
 }
 
 export async function git(
@@ -42,8 +50,9 @@ export async function gitValue(
   context: Context,
   cwd: string,
   args: readonly string[],
+  options?: GitOptions,
 ): Promise<string | undefined> {
-  const { status, stdout } = await tryGit(context, cwd, args);
+  const { status, stdout } = await tryGit(context, cwd, args, options);
   return (status === 0 && stdout.replace(/\n$/, '')) || undefined;
 }
 
