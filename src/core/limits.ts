@@ -58,6 +58,18 @@ export const limits = {
   delegationDepth: 2,
   /** Prompts queued for one terminal, including those that could not be delivered. */
   queuedPrompts: 100,
+  /** Hosts in a profile's `network.allow` or `network.deny`. */
+  hostEntries: 1000,
+  /** Open connections to each socket of one sandbox's proxy, and to each forwarded port. */
+  proxyConnections: 512,
+  /** The headers of one request to a sandbox's proxy. */
+  proxyHeaderBytes: 64 * KiB,
+  /** How long a connection waits for you to approve its host. The request then stays in the Inbox. */
+  hostApprovalWaitMs: MINUTE / 2,
+  /** Unanswered requests for hosts from one terminal. Other hosts are refused until you answer some. */
+  pendingHosts: 20,
+  /** Refused hosts that one terminal adds to the journal in ten minutes. */
+  journalledRefusals: 20,
   /** Events kept in the journal. */
   journalEvents: 100_000,
   /** Status changes, exits and lease changes kept for each tmux server. */

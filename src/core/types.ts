@@ -138,6 +138,8 @@ export interface Approval {
   cwd: string;
   command: string;
   rule: string;
+  /** Set if it asks for a connection instead of a command, such as `example.com:443`. */
+  host?: string;
   askedAt: string;
 }
 

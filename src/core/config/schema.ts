@@ -3,6 +3,7 @@ import { agent } from './agent-schema.js';
 import { byType } from './json-schema.js';
 import { count, toggle, variableName, variables, word } from './layout/readers.js';
 import { ownWindows } from './layout/tmuxp.js';
+import { network } from './network-schema.js';
 import * as validators from './validators.js';
 import {
   about,
@@ -88,7 +89,10 @@ const profileFields = fields({
     'Which files the terminal may write to.',
     scalar(validators.oneOf('read-only', 'workspace-write', 'full-access')),
   ),
-  network: about('Set to false to block network access, except loopback.', toggle),
+  network: about(
+    'Set to false to block network access, except loopback, or list the hosts to allow.',
+    network,
+  ),
   cwd: about('The working directory of its terminals, relative to the workspace root.', word),
   mounts: about(
     'Extra paths to make accessible, each set to `read` or `write`.',

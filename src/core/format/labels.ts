@@ -1,6 +1,13 @@
 // Labels shared by the CLI and the TUI.
 import { formatDuration } from './duration.js';
-import type { Approval, JournalEvent, Lease, Terminal, Workspace } from '../types.js';
+import {
+  type Approval,
+  type JournalEvent,
+  type Lease,
+  PERSON,
+  type Terminal,
+  type Workspace,
+} from '../types.js';
 import { plural } from './text.js';
 
 export function stateLabel(
@@ -82,4 +89,6 @@ export function eventDetail({ fence, length, excerpt, command, detail }: Journal
     .join(' · ');
 }
 
-export const approvalLabel = ({ actor, command }: Approval) => `${actor} asks to run: ${command}`;
+export function approvalLabel({ actor, terminal, command, host }: Approval): string {
+  return host ? `${actor === PERSON ? terminal : actor} wants ${host}` : `${actor} asks to run: ${command}`;
+}
