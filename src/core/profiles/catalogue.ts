@@ -4,7 +4,7 @@ import type { ProfileDeclaration } from '../config/schema.js';
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
-import type { Profile, ProfileLayer } from '../store/profile-format.js';
+import type { Layer, Profile, ProfileLayer } from '../store/profile-format.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
 import { isPattern, splitPattern } from './sandbox/patterns.js';
 import { declarationWarnings } from './warnings.js';
@@ -12,6 +12,12 @@ import { declarationWarnings } from './warnings.js';
 const builtIn = new Map<string, ProfileDeclaration>(
   (['read-only', 'workspace-write', 'full-access'] as const).map((mode) => [mode, { sandbox: mode }]),
 );
+
+function networkFrom({ network = true }: ProfileDeclaration): Pick<Layer, 'network' | 'hosts'> {
+  if (typeof network === 'boolean') return { network };
+  const { allow = [], deny = [], ask = false } = network;
+  return { network: false, hosts: { allow, deny, ask } };
+}
 
 function layerFrom(
   name: string,
@@ -51,7 +57,7 @@ function layerFrom(
     base,
     sandbox: {
       mode: declared.sandbox ?? 'full-access',
-      network: declared.network ?? true,
+      ...networkFrom(declared),
       mounts: [...mounts]
         .filter(([path]) => staysInWorkspace(path))
         .map(([path, access]) => ({ path: realPath(path), access })),

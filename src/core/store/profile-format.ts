@@ -14,10 +14,20 @@ export interface PathPattern {
   glob: string;
 }
 
+/** The hosts that a sandbox may reach through its proxy. Entries are in the syntax of config/host-entry.ts. */
+export interface HostList {
+  allow: string[];
+  deny: string[];
+  /** Whether the user is asked about any other host. */
+  ask: boolean;
+}
+
 /** The sandbox settings of one profile definition. Paths are absolute, with symlinks resolved. */
 export interface Layer {
   mode: Mode;
+  /** False if `hosts` is set, so a version that does not know host lists starts it with no network. */
   network: boolean;
+  hosts?: HostList;
   mounts: Mount[];
   hide: string[];
   show: string[];
