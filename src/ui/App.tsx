@@ -1,54 +1,18 @@
 import { Box } from 'ink';
-import { type ComponentType, memo, useSyncExternalStore } from 'react';
+import { useSyncExternalStore } from 'react';
 import { abbreviateHome } from '../core/system/environment.js';
-import type { Area } from './components/area.js';
 import { Colours, Lines } from './components/Lines.js';
 import { textOf } from './state/editor.js';
-import { bodyOf, layoutOf } from './state/layout.js';
-import type { State } from './state/model.js';
+import { bodyOf } from './state/layout.js';
 import type { Store } from './state/store.js';
+import { Browse } from './views/Browse.js';
 import { Dialog } from './views/Dialog.js';
 import { footerLines } from './views/footer.js';
 import { headerLine } from './views/header.js';
 import { Help } from './views/Help.js';
-import { LeasePanel } from './views/LeasePanel.js';
-import { List } from './views/List.js';
 import { Picker } from './views/Picker.js';
-import { Preview } from './views/Preview.js';
 import { Question } from './views/Question.js';
-
-type StoreAndArea = { store: Store } & Area;
-type PartProps = { state: State } & StoreAndArea;
-
-// Ink lays out and redraws the whole frame whenever a Box renders. The state therefore bypasses the
-// boxes through a store, and an update that changes nothing visible stops at the memoised panels.
-function WithState({ part: Part, ...props }: { part: ComponentType<PartProps> } & StoreAndArea) {
-  return <Part state={useSyncExternalStore(props.store.subscribe, props.store.current)} {...props} />;
-}
-
-interface SideBySideProps extends StoreAndArea {
-  listWidth: number;
-  leaseHeight: number;
-}
-
-const SideBySide = memo(function SideBySide({
-  store,
-  width,
-  height,
-  listWidth,
-  leaseHeight,
-}: SideBySideProps) {
-  const right = { store, width: width - listWidth };
-  return (
-    <Box>
-      <WithState part={List} store={store} width={listWidth} height={height} />
-      <Box flexDirection="column">
-        <WithState part={Preview} {...right} height={height - leaseHeight} />
-        {leaseHeight > 0 && <WithState part={LeasePanel} {...right} height={leaseHeight} />}
-      </Box>
-    </Box>
-  );
-});
+import { type PartProps, WithState } from './views/WithState.js';
 
 function Body({ state, store, width, height }: PartProps) {
   const { mode } = state;
@@ -83,16 +47,7 @@ function Body({ state, store, width, height }: PartProps) {
     const paragraphs = [`Queued by ${actor} for ${terminal}. ${reason ?? ''}`, '', text];
     return <Question title="Undelivered prompt" paragraphs={paragraphs} scroll={mode.scroll} {...area} />;
   }
-  const { list, preview, lease } = layoutOf(state, { left: 0, top: 0, ...area });
-  if (list && preview && preview.left > 0)
-    return <SideBySide store={store} {...area} listWidth={list.width} leaseHeight={lease?.height ?? 0} />;
-  return (
-    <>
-      {list && <List state={state} width={width} height={list.height} />}
-      {preview && <Preview state={state} width={width} height={preview.height} />}
-      {lease && <LeasePanel state={state} width={width} height={lease.height} />}
-    </>
-  );
+  return <Browse state={state} store={store} {...area} />;
 }
 
 function Page({ state, store, width, height }: PartProps) {

@@ -1,11 +1,17 @@
 import { Box, Text } from 'ink';
 import { createContext, memo, useContext } from 'react';
-import { isPlain, sameLines, sameSpans, type Span } from './spans.js';
+import { defaultPalette, type Palette } from './palette.js';
+import { isPlain, sameLines, sameSpans, type Span, type Style } from './spans.js';
 
 /** False under NO_COLOR. */
 export const Colours = createContext(true);
 
-const colourless = { color: undefined, backgroundColor: undefined };
+export const Roles = createContext<Palette>(defaultPalette);
+
+function coloursOf({ color, backgroundColor }: Style, palette: Record<string, string> | null): Style {
+  const lookUp = (name?: string) => (name && palette ? (palette[name] ?? name) : undefined);
+  return { color: lookUp(color), backgroundColor: lookUp(backgroundColor) };
+}
 
 /** Drops empty spans and joins adjacent plain ones, so that React has fewer nodes to keep. */
 function merged(spans: readonly Span[]): Span[] {
@@ -22,7 +28,8 @@ function merged(spans: readonly Span[]): Span[] {
 /** A line that already fits its width. */
 export const Line = memo(
   function Line({ spans }: { spans: readonly Span[] }) {
-    const hasColours = useContext(Colours);
+    const roles = useContext(Roles);
+    const palette = useContext(Colours) ? roles : null;
     const shown = merged(spans);
     return (
       <Text wrap="truncate">
@@ -30,7 +37,7 @@ export const Line = memo(
           isPlain(one) ? (
             one.text
           ) : (
-            <Text key={index} {...one.style} {...(!hasColours && colourless)}>
+            <Text key={index} {...one.style} {...coloursOf(one.style, palette)}>
               {one.text}
             </Text>
           ),

@@ -1,5 +1,21 @@
-// A theme's own yellow and cyan are too pale on a light background, and its blue too dark on a dark one.
-// These mid tones are readable on both. Red, green and magenta are left to the theme.
-export const ACCENT = 'ansi256(32)';
-export const WARNING = 'ansi256(166)';
-export const ACTIVE = 'ansi256(30)';
+// A style names a role, not a colour. Lines.tsx looks the role up when it draws.
+export const ACCENT = 'accent';
+export const ACTIVE = 'active';
+export const WARNING = 'warning';
+export const SUCCESS = 'success';
+export const ERROR = 'error';
+export const AGENT = 'agent';
+export const SELECTION = 'selection';
+
+/** Only the terminal's own 16 colours, which its theme has chosen to suit its background. */
+export const defaultPalette = {
+  [ACCENT]: 'blue',
+  [ACTIVE]: 'cyan',
+  [WARNING]: 'yellow',
+  [SUCCESS]: 'green',
+  [ERROR]: 'red',
+  [AGENT]: 'magenta',
+  [SELECTION]: 'blue',
+};
+
+export type Palette = typeof defaultPalette;
