@@ -1,4 +1,6 @@
 import { spawn } from 'node:child_process';
+import { constants, open } from 'node:fs/promises';
+import { isatty } from 'node:tty';
 import type { Environment } from './environment.js';
 import { findProgram } from './files.js';
 
@@ -46,4 +48,17 @@ export async function copyToClipboard(text: string, env: Environment): Promise<b
     if (program && (await pipeTo(program, args, text, { ...env, ...locale }))) return true;
   }
   return false;
+}
+
+/** Asks the terminal at `device` to set its clipboard, with OSC 52. False if that is not a terminal. */
+export async function copyThroughTerminal(text: string, device: string): Promise<boolean> {
+  const terminal = await open(device, constants.O_WRONLY | constants.O_NOCTTY).catch(() => null);
+  if (!terminal) return false;
+  try {
+    if (!isatty(terminal.fd)) return false;
+    await terminal.writeFile(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+    return true;
+  } finally {
+    await terminal.close();
+  }
 }

@@ -28,13 +28,12 @@ export async function latestClient(tmux: Tmux, env: Environment): Promise<string
 }
 
 /**
- * Stores `text` in a tmux paste buffer, and in the clipboard of `client` if given. False if no server is
- * running.
+ * Stores `text` in a tmux paste buffer. False if no server is running. It does not set the clipboard with
+ * `-w`: with a recent ncurses, that crashes tmux 3.2a and does nothing on 3.4.
  */
-export async function fillBuffer(tmux: Tmux, text: string, client: string | null): Promise<boolean> {
+export async function fillBuffer(tmux: Tmux, text: string): Promise<boolean> {
   if (!tmux.isInstalled) return false;
-  const clipboard = client === null ? [] : ['-w', '-t', client];
-  return (await tmux.request([['load-buffer', ...clipboard, '-']], { input: text })).outcome === 'done';
+  return (await tmux.request([['load-buffer', '-']], { input: text })).outcome === 'done';
 }
 
 /** The client in which the user is viewing our own pane or popup. */

@@ -1,6 +1,6 @@
 // Operations on the tmux client that displays the TUI.
 import type { Call } from '../../context.js';
-import { copyToClipboard } from '../../system/clipboard.js';
+import { copyThroughTerminal, copyToClipboard } from '../../system/clipboard.js';
 import { fillBuffer, latestClient } from '../../tmux/attach.js';
 import { enclosingSocket } from '../../tmux/socket.js';
 
@@ -13,7 +13,9 @@ export async function copy(
   { text }: { text: string },
 ): Promise<{ buffer: boolean; clipboard: boolean }> {
   const { client } = await identify(call);
-  const buffer = await fillBuffer(call.tmux, text, client);
-  const copied = await copyToClipboard(text, call.env);
-  return { buffer, clipboard: copied || (buffer && client !== null) };
+  const buffer = await fillBuffer(call.tmux, text);
+  // A client's name is the path of its terminal.
+  const clipboard =
+    (await copyToClipboard(text, call.env)) || (client !== null && (await copyThroughTerminal(text, client)));
+  return { buffer, clipboard };
 }
