@@ -38,6 +38,10 @@ export const exitStatuses = {
   approval_required: 4,
   profile_in_use: 4,
   config_untrusted: 4,
+  merge_conflict: 4,
+  check_failed: 4,
+  hook_refused: 4,
+  base_dirty: 4,
   timeout: 124,
 } as const;
 
@@ -85,6 +89,10 @@ export const errorMeanings: Record<ErrorCode, string> = {
   approval_required: 'The command needs approval from the user.',
   profile_in_use: 'The profile cannot change while terminals that were launched with it are open.',
   config_untrusted: 'The project or layout file can run commands, and its current content is not trusted.',
+  merge_conflict: 'The branch conflicts with its base, in the listed `files`.',
+  check_failed: "The project's check failed.",
+  hook_refused: 'A git hook refused the commit, or the change to the branch.',
+  base_dirty: "Landing would overwrite uncommitted work in the base branch's checkout.",
   timeout: 'The condition was not met before the timeout.',
 };
 

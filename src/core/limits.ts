@@ -48,6 +48,16 @@ export const limits = {
   startScriptMs: 10 * MINUTE,
   /** The running time of one git command. */
   gitCommandMs: 10 * MINUTE,
+  /** The running time of one check, or of the git hooks for one commit. */
+  checkMs: 60 * MINUTE,
+  /** The end of a check's output, in its result and in a prompt. */
+  checkOutputBytes: 8 * KiB,
+  /** Automatic checks that run at once. */
+  automaticChecks: 2,
+  /** How long the state of a pull request is cached. */
+  pullRequestCacheMs: MINUTE,
+  /** How long a discarded worktree is kept. */
+  discardedMs: 30 * 24 * 60 * MINUTE,
   /** Operations pending in one process. */
   pendingOperations: 128,
   /** Terminals launched by one agent. */

@@ -50,6 +50,7 @@ export const preferenceTable = {
     true,
     'While there are agents, run a background process that records events, notifies and delivers queued prompts.',
   ),
+  auto_check: preference(toggle, false, "Run the project's check when an agent in a worktree ends a turn."),
   mouse: preference(toggle, true, 'Select and scroll with the mouse in the TUI.'),
   keys: preference(
     unvalidated,

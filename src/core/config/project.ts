@@ -65,7 +65,7 @@ async function readProject({ paths }: Caller, root: string): Promise<Project | n
 }
 
 /** What the user reviews before trusting the file: everything it can run or grant access to. */
-function commandsOf({ windows, terminals, profiles, worktree }: ProjectFile): string[] {
+function commandsOf({ check = [], windows, terminals, profiles, worktree }: ProjectFile): string[] {
   const ofTerminals = [...(terminals ?? [])].map(([name, { command = 'bash', args = [], env = [] }]) => {
     const assignments = [...env].map(([variable, value]) => `${variable}=${shellWord(value)}`);
     return `terminal ${name}: ${[...assignments, command, shellLine(args)].join(' ').trim()}`;
@@ -85,6 +85,7 @@ function commandsOf({ windows, terminals, profiles, worktree }: ProjectFile): st
     ...(windows ? commandsToTrust(windows) : []),
     ...ofTerminals,
     ...ofProfiles,
+    ...check.map((line) => `check: ${line}`),
     ...(worktree?.setup ?? []).map((line) => `worktree set-up: ${line}`),
   ];
 }

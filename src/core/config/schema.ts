@@ -138,6 +138,7 @@ const commonSections = {
 export const projectFile = fields({
   ...commonSections,
   windows: about("The windows that `lmx open` creates, in tmuxp's format.", ownWindows),
+  check: about('The command, or list of commands, that `lmx check` and `lmx land` run.', list(name)),
   worktree: fields({
     copy: about('Files to copy into a new worktree.', list(name)),
     setup: about('Commands to run in a new worktree.', list(name)),

@@ -45,6 +45,8 @@ export interface TerminalRecord {
   /** The conversation that a restore resumed in its shell. */
   resumedConversation?: string;
   shared?: boolean;
+  /** It runs the project's check, or the git hooks of a landing. */
+  check?: boolean;
   /** The key of its pane in the layout. */
   declaredPane?: string;
   layoutFile?: string;
