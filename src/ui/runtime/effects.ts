@@ -11,6 +11,7 @@ import { allTerminals } from '../state/rows.js';
 import { exchangeWithDialog } from './answering.js';
 import { copy } from './clipboard.js';
 import { completePath } from './completion.js';
+import { runEditor } from './editor.js';
 import type { Feed, Loop } from './feed.js';
 
 export interface Runtime extends Loop {
@@ -114,6 +115,20 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
   switch (effect.kind) {
     case 'call':
       return call(runtime, effect);
+    case 'query': {
+      const { name, input, host } = effect.request;
+      const outcome = await runtime
+        .feedOf(host)
+        .authority.call(name, input, { signal: runtime.signal })
+        .then(
+          (result) => ({ result }),
+          (error: unknown) => ({ error: explainError(runtime.state(), error, name) }),
+        );
+      return runtime.dispatch({ kind: 'update', update: effect.done(outcome) });
+    }
+    case 'edit-text':
+    case 'edit-file':
+      return runtime.dispatch(await runtime.suspended(() => runEditor(effect)));
     case 'attach':
       return attach(runtime, effect.input, effect.host);
     case 'hold':

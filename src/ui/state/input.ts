@@ -2,13 +2,14 @@
 // depend on what a key would do, not on which key it is, so they also cover new actions and modes:
 // - A key with a side effect is held briefly, in case the next key shows that it was part of a word.
 // - A text box that stray text may have opened asks for a second Enter.
-// - Any other mode is a question, and is cancelled by a key that arrives too soon.
+// - A question is cancelled by a key that arrives too soon.
 import type { ActionName } from '../../core/config/key-table.js';
 import { QUIT_KEY } from '../../core/config/keymap.js';
+import type { Guard } from '../modes/definition.js';
+import { definitionOf } from '../modes/table.js';
 import { actions } from './actions.js';
 import { isChoiceKey } from './answer.js';
 import { whyUnavailable } from './bindings.js';
-import { edit } from './editor.js';
 import type { Press } from './key.js';
 import { actionOf } from './keys.js';
 import {
@@ -22,8 +23,7 @@ import {
   withNotice,
   viewNames,
 } from './model.js';
-import { pressInPopup } from './popup.js';
-import { pressInMode } from './prompts.js';
+import { IGNORED, ignoreKey, movesCursor, rejectStray } from './strays.js';
 import {
   continuesWord,
   endsText,
@@ -38,7 +38,6 @@ import {
   PASTE_GAP_MS,
   type Typing,
   withGap,
-  withStray,
   WORD_END_MS,
   WORD_GAP_MS,
 } from './typing.js';
@@ -48,6 +47,7 @@ const CONFIRM_ENTER_MS = 400;
 /** How long a question rejects keys if stray text may have opened it. */
 const SUSPECT_QUESTION_MS = 500;
 const readOnlyEffects: Effect['kind'][] = [
+  'query',
   'read-history',
   'list-directories',
   'complete-path',
@@ -56,9 +56,12 @@ const readOnlyEffects: Effect['kind'][] = [
 /** The default keys of these actions are rarely a word's second letter, so they do not cancel a held key. */
 const usualFollowers: (ActionName | undefined)[] = ['down', 'last', 'handoff', 'quit', ...viewNames];
 
-const IGNORED = 'That looks like text, so keys are ignored until you pause or press Esc.';
+const guardOf = (mode: Mode): Guard => (mode.kind === 'browse' ? 'commands' : definitionOf(mode).guard);
 
-const isQuestion = (mode: Mode) => !('editor' in mode) && !['browse', 'help', 'busy'].includes(mode.kind);
+const isQuestion = (mode: Mode) => guardOf(mode) === 'question';
+
+const captures = (mode: Mode, key: Press) =>
+  mode.kind !== 'browse' && definitionOf(mode).captures?.some((name) => name === key.name);
 
 const pauseForQuestion = ({ suspect, hasTakenKey }: Typing) =>
   suspect && !hasTakenKey ? SUSPECT_QUESTION_MS : WORD_GAP_MS;
@@ -71,18 +74,6 @@ const withTyping = (state: State, change: Partial<Typing>): State => ({
   ...state,
   typing: { ...state.typing, ...change },
 });
-
-const movesCursor = (state: State, key: Press | null) =>
-  ['down', 'up'].includes(actionOf(state, key?.name ?? '') ?? '');
-
-const rejectStray = (state: State, key: Press, text: string, tone: 'info' | 'error' = 'info'): Step =>
-  step(
-    withNotice(
-      { ...state, typing: withStray(state.typing, key, movesCursor(state, state.typing.last)) },
-      text,
-      tone,
-    ),
-  );
 
 const cancel = (state: State, key: Press) => rejectStray(browsing(state), key, `Cancelled. ${IGNORED}`);
 
@@ -105,7 +96,8 @@ function runKey(state: State, key: Press): Step {
   let next: Step;
   if (mode.kind !== 'browse') {
     const taking = withTyping(state, { hasTakenKey: true });
-    next = (state.popup ? pressInPopup(taking, key) : undefined) ?? pressInMode(taking, mode, key);
+    const closes = key.name === 'esc' && !captures(mode, key);
+    next = closes ? step(browsing(taking)) : definitionOf(mode).press(taking, mode, key);
   } else if (action) {
     const reason = whyUnavailable(state, action);
     if (reason)
@@ -114,9 +106,7 @@ function runKey(state: State, key: Press): Step {
         : step(withNotice(state, reason, 'error'));
     next = actions[action](state);
   } else {
-    const text =
-      key.name === 'paste' ? 'Pasted text is ignored outside a text box.' : `${key.name} does nothing here.`;
-    return occursInText(key) ? rejectStray(state, key, text) : step(withNotice(state, text));
+    return ignoreKey(state, key);
   }
   if (next.state.mode.kind === mode.kind) return next;
   const opened = withTyping(trackModeChange(state, next.state), {
@@ -180,10 +170,11 @@ function pressAfterHeld(earlier: State, held: Press, key: Press): Step {
   }
   const state = withTyping(earlier, { held: null });
   const { mode } = state;
-  if (!('editor' in mode)) return cancel(state, key);
+  if (guardOf(mode) === 'commands') return rejectStray(state, key, `Cancelled. ${IGNORED}`);
+  if (guardOf(mode) !== 'text') return cancel(state, key);
   // This is an unbracketed paste. The held Enter is a line break, and a final one must not submit the box.
-  const editor = edit(mode.editor, { name: 'paste', text: '\n' });
-  return pressInBox(withTyping({ ...state, mode: { ...mode, editor } }, { suspect: { askedAt: null } }), key);
+  const broken = runKey(state, { name: 'paste', text: '\n', at: held.at }).state;
+  return pressInBox(withTyping(broken, { suspect: { askedAt: null } }), key);
 }
 
 function pressInBox(earlier: State, key: Press): Step {
@@ -227,17 +218,22 @@ function pressInList(state: State, key: Press): Step {
   return isMoving ? runKey(state, key) : rejectStray(state, key, IGNORED);
 }
 
+const guards: Record<Guard, (state: State, key: Press) => Step> = {
+  commands: pressInList,
+  text: pressInBox,
+  question: pressInQuestion,
+  none: runKey,
+};
+
 function route(earlier: State, key: Press): Step {
   const { mode, typing } = earlier;
   if (typing.held) return pressAfterHeld(earlier, typing.held.key, key);
   const state = { ...earlier, notice: null, submitted: mode.kind === 'busy' ? earlier.submitted : null };
-  if (mode.kind === 'browse') return pressInList(state, key);
-  if ('editor' in mode) return pressInBox(state, key);
-  return isQuestion(mode) ? pressInQuestion(state, key) : runKey(state, key);
+  return guards[guardOf(mode)](state, key);
 }
 
 export function press(earlier: State, key: Press): Step {
-  if (key.name === QUIT_KEY) return step(earlier, { kind: 'quit' });
+  if (key.name === QUIT_KEY && !captures(earlier.mode, key)) return step(earlier, { kind: 'quit' });
   const { state, effects } = route(earlier, key);
   // A queued key is checked when it is replayed, so it does not count as the last key yet.
   const isQueued = state.mode.kind === 'busy' && state.mode.queued.includes(key);

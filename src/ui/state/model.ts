@@ -2,9 +2,9 @@ import type { NamedProject } from '../../core/config/layout/named-projects.js';
 import { viewKeys } from '../../core/config/key-table.js';
 import { defaultKeymap, type Keymap } from '../../core/config/keymap.js';
 import type { UndeliveredPrompt } from '../../core/format/inbox.js';
-import type { Input, OperationName } from '../../core/operations/table.js';
+import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/types.js';
-import type { Editor } from './editor.js';
+import { type Display, initialDisplay, type LoadedMessage } from './display.js';
 import type { Key, Mouse, Press } from './key.js';
 import { afterDroppedKeys, notTyping, type Typing } from './typing.js';
 
@@ -31,36 +31,15 @@ export interface Subject {
 
 export type TerminalSubject = Required<Subject>;
 
-export type Mode =
-  | { kind: 'browse' }
-  | { kind: 'help'; scroll: number }
-  | { kind: 'filter'; editor: Editor }
-  | { kind: 'open'; editor: Editor; choice: number }
-  | { kind: 'send'; editor: Editor; subjects: TerminalSubject[]; recalled: number; draft: string }
-  | { kind: 'launch'; editor: Editor; workspace: OnHost<Workspace> }
-  | { kind: 'worktree'; editor: Editor; workspace: OnHost<Workspace> }
-  | { kind: 'handoff'; editor: Editor; subject: TerminalSubject }
-  | { kind: 'kill'; subject: Subject }
-  | { kind: 'approve'; approval: OnHost<Approval>; scroll: number }
-  | { kind: 'undelivered'; prompt: OnHost<UndeliveredPrompt>; scroll: number }
-  /** Keys are forwarded to the terminal, to answer its dialog. */
-  | {
-      kind: 'answer';
-      subject: TerminalSubject;
-      /** The screen that the user sees. Until `isFresh`, it is a copy of the preview. */
-      screen: string | null;
-      isFresh: boolean;
-      /** The terminal is being read, and keys are queued meanwhile. */
-      isWaiting: boolean;
-      queued: Key[];
-      /** How many lines it is scrolled up. */
-      back: number;
-    }
-  | { kind: 'trust'; question: TrustRequest; request: Request; scroll: number }
+/** The state of each mode. A mode declares its own entry, in its file in ../modes. */
+export interface Modes {
   /** A call is about to move the cursor. Keys are queued, because they are meant for the new row. */
-  | { kind: 'busy'; label: string; request: Request; queued: Press[] };
+  busy: { label: string; request: Request; queued: Press[] };
+}
 
-export type ModeOf<Kind extends Mode['kind']> = Extract<Mode, { kind: Kind }>;
+export type ModeOf<Kind extends keyof Modes> = { [One in Kind]: { kind: One } & Modes[One] }[Kind];
+
+export type Mode = { kind: 'browse' } | ModeOf<keyof Modes>;
 
 export interface Notice {
   tone: 'info' | 'error';
@@ -109,6 +88,7 @@ export interface State {
   /** Why the listing is stale. */
   outage: string | null;
 
+  display: Display;
   view: View;
   mode: Mode;
   watching: boolean;
@@ -128,9 +108,19 @@ export type Request = {
   [Name in OperationName]: { name: Name; input: Input<Name>; host?: string };
 }[OperationName];
 
+/** A change to the state as it is when an effect ends. The mode may have closed by then. */
+export type Update = (state: State) => Step;
+
+/** An operation's result, or its error as the TUI words it. */
+export type Outcome<Value> = { result: Value; error?: undefined } | { result?: undefined; error: string };
+
 /** What the reducer asks the runtime to do. */
 export type Effect =
   | { kind: 'call'; request: Request; subject: string; first?: Request }
+  | { kind: 'query'; request: Request; done(outcome: Outcome<unknown>): Update }
+  /** Both open the user's editor. */
+  | { kind: 'edit-text'; text: string; done(text: string): Update }
+  | { kind: 'edit-file'; path: string; line?: number }
   | { kind: 'attach'; input: Input<'attach'>; host?: string }
   | { kind: 'hold'; key: Press; ms: number }
   | { kind: 'read-dialog'; subject: TerminalSubject }
@@ -144,6 +134,8 @@ export type Effect =
 /** The events that the reducer handles. */
 export type Message =
   | { kind: 'key'; key: Key }
+  | LoadedMessage
+  | { kind: 'update'; update: Update }
   | { kind: 'hold-ended'; key: Press }
   /** `screen` is null if the terminal shows no dialog. */
   | { kind: 'dialog-read'; subject: TerminalSubject; screen: string | null; sent?: Key; error?: string }
@@ -204,6 +196,18 @@ export function dropKeys(state: State, keys: readonly Press[]): State {
   );
 }
 
+/** Calls an operation that changes nothing, without making keys wait for it. */
+export function query<Name extends OperationName>(
+  request: { name: Name; input: Input<Name>; host?: string },
+  done: (state: State, outcome: Outcome<Result<Name>>) => Step,
+): Effect {
+  return {
+    kind: 'query',
+    request: request as Request,
+    done: (outcome) => (state) => done(state, outcome as Outcome<Result<Name>>),
+  };
+}
+
 export type CallEffect = Extract<Effect, { kind: 'call' }>;
 
 /** Starts the call, and queues later keys until it has finished. */
@@ -238,6 +242,7 @@ export function initialState(
     projects: [],
     changes: new Map(),
     outage: null,
+    display: initialDisplay,
     view: 'terminals',
     mode: { kind: 'browse' },
     watching: false,

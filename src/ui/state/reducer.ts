@@ -1,5 +1,7 @@
+import { definitionOf } from '../modes/table.js';
 import { focusOn } from './actions.js';
-import { dialogRead, refreshDialog } from './answer.js';
+import { dialogRead } from './answer.js';
+import { withLoaded } from './display.js';
 import { editorWith } from './editor.js';
 import { withListing, withHostError } from './hosts.js';
 import { trackModeChange, press, release } from './input.js';
@@ -25,7 +27,8 @@ function applyListing(earlier: State, listing: Extract<Message, { kind: 'listed'
   const moved = moveCursor({ ...state, watching: state.watching && !hasGone }, (index) =>
     parent >= 0 ? parent : index,
   );
-  return refreshDialog(moved);
+  const { mode } = moved;
+  return (mode.kind !== 'browse' && definitionOf(mode).refresh?.(moved, mode)) || step(moved);
 }
 
 function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>): Step {
@@ -59,12 +62,17 @@ function receive(state: State, message: Message): Step {
   switch (message.kind) {
     case 'key':
       return press(state, { ...message.key, at: state.clock });
+    case 'update':
+      return message.update(state);
     case 'hold-ended':
       return release(state, message.key);
     case 'dialog-read':
       return dialogRead(state, message);
-    case 'mouse':
-      return handleMouse(state, message.mouse);
+    case 'mouse': {
+      const { mode } = state;
+      const handled = mode.kind !== 'browse' && definitionOf(mode).mouse?.(state, mode, message.mouse);
+      return handled || handleMouse(state, message.mouse);
+    }
     case 'noticed':
       return step({ ...state, notice: message.notice });
     case 'history-read':
@@ -83,6 +91,8 @@ function receive(state: State, message: Message): Step {
       );
     case 'previewed':
       return step({ ...state, preview: { key: message.key, text: message.text } });
+    case 'loaded':
+      return step({ ...state, display: withLoaded(state.display, message) });
     case 'counted':
       return step({ ...state, changes: new Map(state.changes).set(message.key, message.changes) });
     case 'directories':

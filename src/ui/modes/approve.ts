@@ -1,0 +1,44 @@
+import { abbreviateHome } from '../../core/system/environment.js';
+import type { Approval } from '../../core/types.js';
+import { browsing, type OnHost, type Request, step } from '../state/model.js';
+import type { ModeDefinition } from './definition.js';
+import { answersLine, decline, questionPanel, scroll } from './parts/question.js';
+
+declare module '../state/model.js' {
+  interface Modes {
+    approve: { approval: OnHost<Approval>; scroll: number };
+  }
+}
+
+export const approve: ModeDefinition<'approve'> = {
+  guard: 'question',
+  press(state, mode, key) {
+    const { name } = key;
+    const { id, terminal } = mode.approval;
+    const requests = new Map<string, Request>([
+      ['y', { name: 'approve', input: { id } }],
+      ['A', { name: 'approve', input: { id, always: true } }],
+      ['n', { name: 'deny', input: { id } }],
+    ]);
+    const request = requests.get(name);
+    return request
+      ? step(browsing(state), {
+          kind: 'call',
+          request: { ...request, host: mode.approval.host },
+          subject: terminal,
+        })
+      : (scroll(state, mode, name) ??
+          decline(state, key, 'Not answered. The request is still in the inbox.'));
+  },
+  body({ home }, mode, area) {
+    const { actor, terminal, cwd, rule, command } = mode.approval;
+    const paragraphs = [
+      `${actor} asks to run this in ${terminal}, in ${abbreviateHome(cwd, home)}.`,
+      `Rule: ${rule}`,
+      '',
+      command,
+    ];
+    return [questionPanel('Approval', paragraphs, mode.scroll, area)];
+  },
+  footer: () => [answersLine('y once · A always · n deny', 'esc leaves it open · j k scroll')],
+};

@@ -1,0 +1,49 @@
+import { dim, endOf, fit, span } from '../components/spans.js';
+import { openChoice } from '../state/actions.js';
+import { type Editor, textOf } from '../state/editor.js';
+import { step } from '../state/model.js';
+import { choicesFor } from '../state/picker.js';
+import { typeInto } from '../state/text-box.js';
+import type { ModeDefinition } from './definition.js';
+import { choicesPanel, verticalSteps, within } from './parts/choices.js';
+import { promptLine } from './parts/prompt-line.js';
+
+declare module '../state/model.js' {
+  interface Modes {
+    open: { editor: Editor; choice: number };
+  }
+}
+
+const NOTE_WIDTH = 11;
+
+export const open: ModeDefinition<'open'> = {
+  guard: 'text',
+  press(state, mode, key) {
+    const query = textOf(mode.editor);
+    const choices = choicesFor(state, query);
+    const chosen = choices[within(mode.choice, choices)];
+    if (key.name === 'enter' && chosen) return openChoice(state, chosen);
+    if (key.name === 'tab') return step(state, { kind: 'complete-path', text: chosen?.label ?? query });
+    const delta = verticalSteps[key.name];
+    if (delta) return step({ ...state, mode: { ...mode, choice: within(mode.choice + delta, choices) } });
+    return typeInto(state, { ...mode, choice: 0 }, key);
+  },
+  body: (state, { editor, choice }, area) => [
+    choicesPanel(
+      {
+        title: state.projects.length > 0 ? 'Open a directory or project' : 'Open a directory',
+        items: choicesFor(state, textOf(editor)),
+        chosen: choice,
+        // Long paths are truncated at the start, because the end is more informative.
+        line: ({ label, note }, width) => [
+          ...fit([span(endOf(label, width - NOTE_WIDTH - 1))], width - NOTE_WIDTH),
+          dim(note),
+        ],
+      },
+      area,
+    ),
+  ],
+  footer: ({ size }, { editor }) => [
+    promptLine('Open:', editor, 'a name, or a path (tab completes)', size.columns),
+  ],
+};

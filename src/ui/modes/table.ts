@@ -1,0 +1,40 @@
+import type { Area } from '../components/area.js';
+import type { Modes, ModeOf, State } from '../state/model.js';
+import { answer } from './answer.js';
+import { approve } from './approve.js';
+import { busy } from './busy.js';
+import type { ModeDefinition, PanelContent } from './definition.js';
+import { filter } from './filter.js';
+import { handoff } from './handoff.js';
+import { help } from './help.js';
+import { kill } from './kill.js';
+import { launch } from './launch.js';
+import { open } from './open.js';
+import { send } from './send.js';
+import { trust } from './trust.js';
+import { undelivered } from './undelivered.js';
+import { worktree } from './worktree.js';
+
+const modes: { [Kind in keyof Modes]: ModeDefinition<Kind> } = {
+  answer,
+  approve,
+  busy,
+  filter,
+  handoff,
+  help,
+  kill,
+  launch,
+  open,
+  send,
+  trust,
+  undelivered,
+  worktree,
+};
+
+export const definitionOf = (mode: ModeOf<keyof Modes>) => modes[mode.kind] as ModeDefinition<keyof Modes>;
+
+/** The panels that the current mode shows in place of the list and the preview, if any. */
+export function modeBody(state: State, area: Area): PanelContent[] | undefined {
+  const { mode } = state;
+  return mode.kind === 'browse' ? undefined : definitionOf(mode).body?.(state, mode, area);
+}

@@ -1,0 +1,34 @@
+import type { UndeliveredPrompt } from '../../core/format/inbox.js';
+import { browsing, type OnHost, type Request, step } from '../state/model.js';
+import { remember } from '../state/sending.js';
+import type { ModeDefinition } from './definition.js';
+import { answersLine, decline, questionPanel, scroll } from './parts/question.js';
+
+declare module '../state/model.js' {
+  interface Modes {
+    undelivered: { prompt: OnHost<UndeliveredPrompt>; scroll: number };
+  }
+}
+
+export const undelivered: ModeDefinition<'undelivered'> = {
+  guard: 'question',
+  press(state, mode, key) {
+    const { id, terminal, text, host } = mode.prompt;
+    if (key.name !== 'y' && key.name !== 'x')
+      return scroll(state, mode, key.name) ?? decline(state, key, 'The prompt is still in the inbox.');
+    // The old prompt is removed only after the new one is accepted, and the send box can still recall its text.
+    const resend: Request = { name: 'send', input: { target: terminal, text, whenIdle: true }, host };
+    return step(browsing(remember(state, text)), {
+      kind: 'call',
+      first: key.name === 'y' ? resend : undefined,
+      request: { name: 'queue.rm', input: { id }, host },
+      subject: terminal,
+    });
+  },
+  body(_, mode, area) {
+    const { actor, terminal, reason, text } = mode.prompt;
+    const paragraphs = [`Queued by ${actor} for ${terminal}. ${reason ?? ''}`, '', text];
+    return [questionPanel('Undelivered prompt', paragraphs, mode.scroll, area)];
+  },
+  footer: () => [answersLine('y resend · x remove', 'esc keeps it · j k scroll')],
+};
