@@ -137,6 +137,8 @@ await Promise.all([
     outdir: dist,
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
+    external: sqlitePackages,
+    define: { 'import.meta.filename': '__filename' },
   }),
   ...Object.entries(lazyEntries).map(([entry, file]) => esModule(entry, file)),
 ]);

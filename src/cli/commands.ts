@@ -177,10 +177,10 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: ({ profiles }) =>
       formatTable(
         ['NAME', 'SANDBOX', 'NETWORK', 'FROM'],
-        profiles.map(({ name, sandbox, network, from }) => [
+        profiles.map(({ name, sandbox, network, hosts, from }) => [
           name,
           sandbox,
-          network ? 'on' : 'off',
+          hosts ? 'listed' : network ? 'on' : 'off',
           from.map((layer) => layer.replace(`${name} (`, '(')).join(', '),
         ]),
       ),

@@ -1,4 +1,5 @@
 import {
+  approvalLabel,
   clockTime,
   eventDetail,
   stateLabel,
@@ -118,9 +119,18 @@ export async function approvalListing(approvals: Approval[]): Promise<string> {
   const [titles, ...heads] = table.split('\n');
   return [
     titles,
-    ...heads.map((head, index) => `${head}\n  $ ${printable(approvals[index]?.command ?? '')}`),
+    ...approvals.map(
+      (one, index) =>
+        `${heads[index]}\n  ${printable(one.destination ? approvalLabel(one) : `$ ${one.command}`)}`,
+    ),
   ].join('\n');
 }
+
+const hostListLines = ({ allow, deny, ask }: { allow: string[]; deny: string[]; ask: boolean }) => [
+  ...allow.map((host) => `allow ${host}`),
+  ...deny.map((host) => `deny ${host}`),
+  ask ? 'ask about any other host' : 'refuse any other host',
+];
 
 export function profileExplanation({
   profile,
@@ -134,7 +144,7 @@ export function profileExplanation({
   const sections: [string, string[]][] = [
     ['from', profile.from],
     ['sandbox', [profile.sandboxed ? profile.sandbox : 'none']],
-    ['network', [profile.network ? 'on' : 'off']],
+    ['network', profile.hosts?.flatMap(hostListLines) ?? [profile.network ? 'on' : 'off']],
     ['mount', profile.mounts.map(({ path, access }) => `${shortPath(path)} (${access})`)],
     ['hide', profile.hide.map(({ path, reason: why }) => shortPath(path) + (why ? ` (${why})` : ''))],
     ['show', profile.show.map(shortPath)],

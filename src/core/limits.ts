@@ -80,6 +80,8 @@ export const limits = {
   pendingHosts: 20,
   /** Refused hosts that one terminal adds to the journal in ten minutes. */
   journalledRefusals: 20,
+  /** MCP servers that one confined agent has open at once. */
+  sandboxServices: 16,
   /** Events kept in the journal. */
   journalEvents: 100_000,
   /** Status changes, exits and lease changes kept for each tmux server. */

@@ -139,7 +139,7 @@ export interface Approval {
   command: string;
   rule: string;
   /** Set if it asks for a connection instead of a command, such as `example.com:443`. */
-  host?: string;
+  destination?: string;
   askedAt: string;
 }
 

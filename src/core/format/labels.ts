@@ -89,6 +89,8 @@ export function eventDetail({ fence, length, excerpt, command, detail }: Journal
     .join(' · ');
 }
 
-export function approvalLabel({ actor, terminal, command, host }: Approval): string {
-  return host ? `${actor === PERSON ? terminal : actor} wants ${host}` : `${actor} asks to run: ${command}`;
+export function approvalLabel({ actor, terminal, command, destination }: Approval): string {
+  return destination
+    ? `${actor === PERSON ? terminal : actor} wants ${destination}`
+    : `${actor} asks to run: ${command}`;
 }
