@@ -4,8 +4,19 @@ import { type Approval, PERSON } from '../types.js';
 
 /** The public fields of a record. */
 export function toApproval(record: ApprovalRecord): Approval {
-  const { id, state, actor, terminal, workspace, cwd, command, rule, askedAt } = record;
-  return { id, state, actor, terminal, workspace, cwd, command, rule, askedAt };
+  const { id, state, actor, terminal, workspace, cwd, command, rule, destination, askedAt } = record;
+  return {
+    id,
+    state,
+    actor,
+    terminal,
+    workspace,
+    cwd,
+    command,
+    rule,
+    ...(destination && { destination }),
+    askedAt,
+  };
 }
 
 /** Pending and answered approvals. The user sees all of them, and an agent only its own. */

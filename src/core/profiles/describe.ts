@@ -1,14 +1,19 @@
 // Profiles as `profile ls` and `profile explain` report them.
 import type { Profile } from '../store/profile-format.js';
+import { networkAccessOf } from './network/host-list.js';
 import { confinementOf, confines, limitsOf } from './profile.js';
 import { summarise } from './sandbox/confinement.js';
 import { patternText } from './sandbox/patterns.js';
 
 export function outlineProfile(profile: Profile) {
   const { mode, network } = summarise(confinementOf(profile));
+  const access = networkAccessOf(confinementOf(profile).layers);
   return {
     sandbox: mode,
+    /** True only if it has all of the network. */
     network,
+    /** A host must pass every one of these lists. */
+    ...(Array.isArray(access) && { hosts: access }),
     sandboxed: confines(profile),
     from: profile.layers.map(({ name, source }) => `${name} (${source})`),
   };

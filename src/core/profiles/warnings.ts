@@ -7,6 +7,7 @@ import { isFailure } from '../errors.js';
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { abbreviateHome } from '../system/environment.js';
 import { readPattern } from './commands/patterns.js';
+import { networkAccessOf, parseEntries } from './network/host-list.js';
 import { confinementOf } from './profile.js';
 import { accessAt, type Confinement, isConfining, isHiddenVariable } from './sandbox/confinement.js';
 import { expandPatterns, findMatches, isPattern, patternText } from './sandbox/patterns.js';
@@ -16,6 +17,22 @@ const meaningOfEmpty: Readonly<Record<string, string>> = {
   network: 'which leaves the network on. Write true or false.',
   'commands.allow': 'which allows every command. Write [] to allow none.',
 };
+
+function networkWarnings({ network }: ProfileDeclaration): string[] {
+  if (typeof network !== 'object') return [];
+  const { allow = [], deny = [], ask } = network;
+  const hosts = parseEntries(allow).map(({ host }) => host);
+  return [
+    ...(deny.length > 0 && allow.length === 0 && !ask
+      ? ['network has only a deny list, so every host is refused. Add allow, or ask: true.']
+      : []),
+    ...(hosts.includes('localhost') && !hosts.includes('127.0.0.1') && !hosts.includes('::1')
+      ? [
+          'localhost in network.allow is refused, because its address is not listed. Add 127.0.0.1 with the same port.',
+        ]
+      : []),
+  ];
+}
 
 /**
  * Warnings that need only the declaration. `staysInWorkspace` is false for a symlink that leaves the
@@ -31,6 +48,7 @@ export function declarationWarnings(
     ...(declared.paths?.hide?.length === 0
       ? ['paths.hide lists nothing. For your home directory, write ~/.']
       : []),
+    ...networkWarnings(declared),
     ...emptyKeys.map((key) => `${key} is empty, ${meaningOfEmpty[key] ?? 'so it has no effect.'}`),
     ...[...[...mounts].map(([path]) => path), ...show]
       .filter((path) => !staysInWorkspace(path))
@@ -103,6 +121,9 @@ async function layerWarnings(layer: ProfileLayer, all: Confinement): Promise<str
       .map(([name]) => `env.${name} is not set, because vars.hide removes it.`),
     ...(sandbox.maxProcesses !== null && process.getuid?.() === 0
       ? ['limits.max_processes does not apply to root.']
+      : []),
+    ...(sandbox.hosts && networkAccessOf(all.layers) === false
+      ? ['the host list has no effect, because another definition of the profile has network: false.']
       : []),
     ...(await invalidAllowRules(layer)),
   ];

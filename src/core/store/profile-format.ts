@@ -37,6 +37,8 @@ export interface Layer {
   /** Environment variable names, in which `*` is a wildcard. */
   hideVariables: string[];
   maxProcesses: number | null;
+  /** Set for a confined coding agent and all that it starts: the settings and logins of agents are out of reach. */
+  protectsAgents?: true;
 }
 
 export interface CommandRule {

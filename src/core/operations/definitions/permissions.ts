@@ -16,7 +16,7 @@ export const permissionOperations = {
     load: async () => (await approvals()).list,
   }),
   approve: operation({
-    summary: "Allow an agent's command to run once",
+    summary: "Allow an agent's command, or a connection to a host, once",
     example: '3f9a1c07b2de --always',
     effect: 'change',
     callers: 'user',
@@ -25,13 +25,13 @@ export const permissionOperations = {
       always: optional(
         '--always',
         toggle,
-        'approve the matching rule permanently, for this agent and workspace',
+        'approve the matching rule or the host permanently, for this agent and workspace',
       ),
     },
     load: async () => (await approvals()).approve,
   }),
   deny: operation({
-    summary: "Deny an agent's command",
+    summary: "Deny an agent's command, or a connection to a host",
     example: '3f9a1c07b2de',
     effect: 'change',
     callers: 'user',

@@ -36,7 +36,7 @@ function answer(call: Call, approval: ApprovalRecord, state: Approval['state']):
 
 export function approve(call: Call, { id, always }: { id: string; always?: boolean }): ApprovalResult {
   const approval = requireApproval(call, id);
-  if (always && approval.ruleKeys.length === 0) {
+  if (always && !approval.destination && approval.ruleKeys.length === 0) {
     throw new LeasemuxError(
       'bad_input',
       'Cannot approve this command permanently: part of it cannot be checked, or its rule has been edited.',

@@ -1,5 +1,6 @@
 import type { Layer, Mode } from '../../store/profile-format.js';
 import { isWithin } from '../../system/files.js';
+import { networkAccessOf, reachesNoMore } from '../network/host-list.js';
 import { type Access, boundaries, confines, layerAccess, type HostPaths } from './layer.js';
 import { credentialPaths, scratchFolders } from './known-paths.js';
 
@@ -23,6 +24,8 @@ export function isConfining({ layers }: Confinement): boolean {
   return layers.some(confines);
 }
 
+export const protectsAgents = ({ layers }: Confinement) => layers.some((layer) => layer.protectsAgents);
+
 export function summarise({ layers }: Confinement): Summary {
   const caps = layers.flatMap(({ maxProcesses }) => maxProcesses ?? []);
   return {
@@ -45,7 +48,7 @@ export function accessAt(confinement: Confinement, path: string, site = siteOf(c
   return accesses.find((access) => given.includes(access)) ?? 'write';
 }
 
-function matches(glob: string, name: string): boolean {
+export function matchesWildcard(glob: string, name: string): boolean {
   const [first = '', ...rest] = glob.split('*');
   const last = rest.pop();
   if (last === undefined) return name === glob;
@@ -60,7 +63,7 @@ function matches(glob: string, name: string): boolean {
 }
 
 export function isHiddenVariable({ layers }: Confinement, name: string): boolean {
-  return layers.some(({ hideVariables }) => hideVariables.some((glob) => matches(glob, name)));
+  return layers.some(({ hideVariables }) => hideVariables.some((glob) => matchesWildcard(glob, name)));
 }
 
 const isSubset = <T>(items: readonly T[] = [], of: readonly T[] = []) =>
@@ -112,7 +115,8 @@ export function isAtLeastAsConfined(terminal: Confinement, agent: Confinement): 
   if (!isConfining(agent)) return true;
   const [actual, allowed] = [summarise(terminal), summarise(agent)];
   return (
-    (allowed.network || !actual.network) &&
+    (protectsAgents(terminal) || !protectsAgents(agent)) &&
+    reachesNoMore(networkAccessOf(terminal.layers), networkAccessOf(agent.layers)) &&
     (actual.maxProcesses ?? Infinity) <= (allowed.maxProcesses ?? Infinity) &&
     // If one glob matches the literal text of another, stars included, it matches every name that the other
     // does.
