@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { LeasemuxError, messageOf } from '../errors.js';
 import type { Paths } from '../system/environment.js';
+import { colourOverrides } from './colours.js';
 import { readUserText } from './user-text.js';
 import { textThat, timeToLive, toggle, type Validator, word } from './validators.js';
 
@@ -52,6 +53,11 @@ export const preferenceTable = {
   ),
   auto_check: preference(toggle, false, "Run the project's check when an agent in a worktree ends a turn."),
   mouse: preference(toggle, true, 'Select and scroll with the mouse in the TUI.'),
+  colors: preference(
+    colourOverrides,
+    '',
+    "Overrides for the TUI's colour roles, such as `accent=magenta warning=208`.",
+  ),
   keys: preference(
     unvalidated,
     {},
