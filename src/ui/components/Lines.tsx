@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import { createContext, memo, useContext } from 'react';
-import { defaultPalette, type Palette } from './palette.js';
+import { defaultPalette, type Palette } from '../../core/config/colours.js';
 import { isPlain, sameLines, sameSpans, type Span, type Style } from './spans.js';
 
 /** False under NO_COLOR. */

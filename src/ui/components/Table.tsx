@@ -1,70 +1,50 @@
 import { type Area, firstShown, inside } from './area.js';
-import { ACCENT } from './palette.js';
+import { cellsOf, type Column, sizeColumns } from './columns.js';
+import { SELECTION } from './palette.js';
 import { Panel } from './Panel.js';
-import { bold, clip, dim, fit, type Span, span, widthOf, wrap } from './spans.js';
+import { bold, clip, dim, fit, type Span, span, type Style, textOfLine, widthOf, wrap } from './spans.js';
 
-export interface Column<T> {
-  title: string;
-  /** The column without a width takes the remaining space. Columns that do not fit are dropped from the right. */
-  width?: number;
-  /** Limits the column without a width, so that the others stay near it on a wide screen. */
-  maxWidth?: number;
-  cell(item: T): Span[];
-}
+export type { Column };
 
 interface TableProps<T> extends Area {
   columns: readonly Column<T>[];
   items: readonly T[];
   cursor: number;
   top?: number;
-  /** Shown when there are no items. */
-  empty: string;
+  /** Shown in the middle when there are no items. */
+  empty: string | Span[][];
 }
 
-const GUTTER = 2;
-const MIN_FLEXIBLE = 14;
-const gap = span(' ');
+const gutter = span('  ');
+// Inverse text stays a bar under NO_COLOR, and takes the theme's background as its colour.
+const bar: Style = { color: SELECTION, inverse: true, bold: true };
 
-function sized<T>(columns: readonly Column<T>[], room: number): (Column<T> & { width: number })[] {
-  const rest = room - columns.reduce((sum, { width }) => sum + (width ?? 0), 0);
-  if (rest < MIN_FLEXIBLE && columns.length > 1) return sized(columns.slice(0, -1), room);
-  return columns.map((column) => ({
-    ...column,
-    width: Math.min(room, column.width ?? Math.min(rest, column.maxWidth ?? rest)),
-  }));
-}
-
-/** A cell may overflow into empty cells to its right, as a workspace's branch does. */
-function cellsOf<T>(item: T, columns: readonly (Column<T> & { width: number })[]): Span[] {
-  const cells: Span[] = [];
-  let room = 0;
-  for (const [index, { cell, width }] of [...columns.entries()].reverse()) {
-    const spans = cell(item);
-    room += width;
-    if (index > 0 && spans.every(({ text }) => text === '')) continue;
-    cells.unshift(...fit(spans, room - 1), gap);
-    room = 0;
-  }
-  return cells;
+/** Centres the lines as a block. Blank lines go first if there is no room for all. */
+function centred(given: Span[][], { width, height }: Area): Span[][] {
+  const lines = given.length > height ? given.filter((line) => line.length > 0) : given;
+  const margin = fit([], Math.max(0, Math.floor((width - Math.max(0, ...lines.map(widthOf))) / 2)));
+  const above = Array.from({ length: Math.floor((height - lines.length) / 2.5) }, () => []);
+  return [...above, ...lines.map((line) => [...margin, ...line])];
 }
 
 /** A list with a cursor. Only the rows on screen are built. */
 export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableProps<T>) {
   const room = inside(area);
-  const visible = sized(columns, room.width - GUTTER);
+  if (items.length === 0 && empty !== '') {
+    const lines = typeof empty === 'string' ? wrap(empty, room.width, room.height) : empty;
+    return <Panel {...area} title={[]} lines={centred(lines, room)} />;
+  }
+
+  const visible = sizeColumns(columns, items, room.width - widthOf([gutter]));
   const title = visible.flatMap(({ title: label, width }) => {
     const heading = [bold(` ${label} `)];
     return [...heading, dim('─'.repeat(Math.max(0, width - widthOf(heading))))];
   });
-
   const first = firstShown(items.length, cursor, room.height, top);
   const lines = items.slice(first, first + room.height).map((item, offset) => {
     const cells = cellsOf(item, visible);
-    if (first + offset !== cursor) return [span('  '), ...cells];
-    return [
-      span('❯ ', { color: ACCENT, bold: true }),
-      ...cells.map(({ text, style }) => span(text, { ...style, bold: true, dimColor: false })),
-    ];
+    if (first + offset !== cursor) return [gutter, ...cells];
+    return [{ text: textOfLine(fit([span('❯ '), ...cells], room.width)), style: bar }];
   });
   return (
     <Panel
@@ -72,7 +52,7 @@ export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableP
       title={clip([dim('─'), ...title], room.width, '')}
       scrolled={first}
       note={items.length > room.height ? ` ${Math.min(cursor + 1, items.length)} of ${items.length} ` : ''}
-      lines={items.length > 0 ? lines : wrap(empty, room.width, room.height)}
+      lines={lines}
     />
   );
 }

@@ -18,3 +18,10 @@ export function firstShown(count: number, cursor: number, height: number, top?: 
   const stays = top !== undefined && cursor >= top && cursor < top + height;
   return Math.max(0, Math.min(stays ? top : cursor - Math.floor(height / 2), count - height));
 }
+
+/** The `height` lines that end `wanted` lines before the last, and that offset clamped to the text. */
+export function windowOf<T>(lines: readonly T[], height: number, wanted = 0): { shown: T[]; back: number } {
+  const back = Math.max(0, Math.min(wanted, lines.length - height));
+  const end = lines.length - back;
+  return { shown: lines.slice(Math.max(0, end - height), end), back };
+}

@@ -1,7 +1,5 @@
 // Fits another terminal's screen into a narrower area without losing any of its text.
-import { clip, type Span, widthOf } from './spans.js';
-
-const textOf = (line: readonly Span[]) => line.map(({ text }) => text).join('');
+import { clip, type Span, textOfLine, widthOf } from './spans.js';
 
 /** Shortens padding and horizontal rules, which would only wrap into empty lines. */
 const squeeze = (line: readonly Span[]): Span[] =>
@@ -17,12 +15,12 @@ function slice(line: readonly Span[], from: number, to = Infinity): Span[] {
 }
 
 function wrapLine(line: readonly Span[], width: number): Span[][] {
-  let rest = slice(line, 0, textOf(line).trimEnd().length);
-  if (widthOf(rest) > width && /^[ ─-▟]*$/.test(textOf(rest))) return [clip(rest, width, '')];
+  let rest = slice(line, 0, textOfLine(line).trimEnd().length);
+  if (widthOf(rest) > width && /^[ ─-▟]*$/.test(textOfLine(rest))) return [clip(rest, width, '')];
   if (widthOf(rest) > width) rest = squeeze(rest);
   const lines: Span[][] = [];
   while (widthOf(rest) > width) {
-    const fitting = textOf(clip(rest, width, ''));
+    const fitting = textOfLine(clip(rest, width, ''));
     const afterSpace = fitting.lastIndexOf(' ') + 1;
     const end = afterSpace > fitting.length / 2 ? afterSpace : Math.max(1, fitting.length);
     lines.push(slice(rest, 0, end));
@@ -34,5 +32,5 @@ function wrapLine(line: readonly Span[], width: number): Span[][] {
 /** Drops empty lines if the screen is taller than `height`. The result can still be taller. */
 export function reflow(screen: readonly Span[][], width: number, height: number): Span[][] {
   const lines = screen.flatMap((line) => wrapLine(line, Math.max(1, width)));
-  return lines.length > height ? lines.filter((line) => /[^ │┃]/.test(textOf(line))) : lines;
+  return lines.length > height ? lines.filter((line) => /[^ │┃]/.test(textOfLine(line))) : lines;
 }

@@ -20,7 +20,7 @@ export interface Span {
 }
 
 /** Whether every character is printable and one column wide. */
-const isNarrow = (text: string) => /^[ -~·±…↑→↳─-◼✓✗❯]*$/.test(text);
+const isNarrow = (text: string) => /^[ -~·±…›↑→↓↳−─-◼✓✗❯]*$/.test(text);
 
 const plain: Style = {};
 
@@ -107,4 +107,26 @@ export function wrap(text: string, width: number, maxLines: number, style?: Styl
     rest = rest.slice(line.length).trimStart();
   }
   return [...lines, clip([span(rest, style)], width)];
+}
+
+export const textOfLine = (line: readonly Span[]) => line.map(({ text }) => text).join('');
+
+/** Plain text, without trailing spaces or surrounding blank lines. */
+export const textOfLines = (lines: readonly (readonly Span[])[]) =>
+  lines
+    .map((line) => textOfLine(line).trimEnd())
+    .join('\n')
+    .replace(/^\n+|\n+$/g, '');
+
+/** Puts `separator` between the parts that have any text. */
+export const joined = (parts: readonly (readonly Span[])[], separator: Span): Span[] =>
+  parts
+    .filter((part) => part.some(({ text }) => text !== ''))
+    .flatMap((part) => [separator, ...part])
+    .slice(1);
+
+/** The segment of a line that covers `column`. */
+export function segmentAt<T extends { span: Span }>(segments: readonly T[], column: number): T | undefined {
+  let end = 0;
+  return segments.find((segment) => column < (end += textWidth(segment.span.text)));
 }

@@ -1,10 +1,14 @@
 import { asFailure } from '../../core/errors.js';
 import type { Authority } from '../../core/operations/authority.js';
+import { screenTab } from '../preview/screen.js';
 import { explainError, explainWarning } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
 import { targetOf, keyOf } from '../state/listings.js';
-import type { Message, State, Subject, TerminalSubject } from '../state/model.js';
-import { selected, shownTerminal } from '../state/rows.js';
+import type { Message, State, TerminalSubject } from '../state/model.js';
+import { previewOf } from '../state/preview.js';
+import { listQueries, previewQueries } from '../state/query-plan.js';
+import { shownTerminal } from '../state/rows.js';
+import { createQueryLoader } from './query-loader.js';
 
 const RECENT_EVENTS = 500;
 const HISTORY_LINES = 2000;
@@ -12,8 +16,8 @@ const SLOW_MS = 3000;
 const MAX_BACK_OFF_MS = 30_000;
 /** How often a quiet terminal's preview is refreshed. A screen can change without output, as on a resize. */
 const QUIET_PREVIEW_MS = 30_000;
-/** How often a checkout's changes are counted. git can cost more than the rest of a refresh together. */
-const COUNT_EVERY_MS = { selected: 10_000, active: 15_000, quiet: 60_000 };
+/** Queries wait for the cursor to rest, so that a held key starts none. */
+const SETTLE_MS = 60;
 
 export interface Loop {
   state(): State;
@@ -31,13 +35,20 @@ function coalesced(work: () => Promise<void>): () => Promise<void> {
     }));
 }
 
+/** The terminal whose screen is needed. Reading it while watching also clears its done status. */
+function screenOnShow(state: State): TerminalSubject | undefined {
+  return state.watching || previewOf(state)?.tab === screenTab ? shownTerminal(state) : undefined;
+}
+
 /** Polls one machine and updates the state, independently of other machines. Its functions never reject. */
 export function createFeed(authority: Authority, loop: Loop, host?: string) {
   let failures = 0;
   let retryAt = 0;
   let previewedAt = 0;
   let recentlyActive = new Set<string>();
-  const counts = new Map<string, { at: number; hadOutput: boolean }>();
+  let previewedKey: string | undefined;
+  let settling: NodeJS.Timeout | undefined;
+  const outputAt = new Map<string, number>();
 
   const capture = (subject: TerminalSubject, scrollback?: number) =>
     authority
@@ -58,7 +69,7 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
   }
 
   const refreshPreview = coalesced(async () => {
-    const subject = shownTerminal(loop.state());
+    const subject = screenOnShow(loop.state());
     if (!subject || subject.workspace.host !== host || failures > 0) return;
     const key = keyOf(subject);
     previewedAt = Date.now();
@@ -89,6 +100,7 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
     try {
       const { workspaces, approvals, bell, warnings, ...watched } = await authority.call('watch', {});
       recentlyActive = new Set(watched.stirring.map((address) => onHost(host, address)));
+      for (const address of recentlyActive) outputAt.set(address, Date.now());
       if (bell) process.stdout.write('\x07');
       failures = 0;
       loop.dispatch({
@@ -112,38 +124,36 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
     }
   });
 
-  function isCountDue(workspace: Subject['workspace']): boolean {
-    const key = keyOf({ workspace });
-    const last = counts.get(key) ?? { at: 0, hadOutput: false };
-    last.hadOutput ||= workspace.terminals.some(({ address }) => recentlyActive.has(address));
-    const chosen = selected(loop.state());
-    const isSelected = chosen !== undefined && keyOf({ workspace: chosen.workspace }) === key;
-    const isDue =
-      Date.now() - last.at >= COUNT_EVERY_MS[isSelected ? 'selected' : last.hadOutput ? 'active' : 'quiet'];
-    if (isDue) counts.set(key, { at: Date.now(), hadOutput: false });
-    return isDue;
-  }
+  // The list and the preview load separately, and apart from the listing, so that none waits for another.
+  const loaders = [previewQueries, listQueries].map((queriesOf) =>
+    coalesced(
+      createQueryLoader({
+        ...loop,
+        authority,
+        outputAt,
+        wanted: () => (failures > 0 ? [] : queriesOf(loop.state()).filter((one) => one.host === host)),
+      }),
+    ),
+  );
+  const loadQueries = () => loaders.forEach((load) => void load());
 
-  // Runs for one checkout at a time, and separately from the listing, which must never wait for git.
-  const countChanges = coalesced(async () => {
-    for (const workspace of loop.state().workspaces ?? []) {
-      const { root, git, running } = workspace;
-      if (!root || !git || !running || workspace.host !== host || failures > 0 || !isCountDue(workspace))
-        continue;
-      const { changes } = await authority.call('changes', { root }).catch(() => ({ changes: null }));
-      const key = keyOf({ workspace });
-      if (changes !== loop.state().changes.get(key)) loop.dispatch({ kind: 'counted', key, changes });
-    }
-  });
-
-  /** Refreshes the preview and the change counts, if the last listing shows that they may be stale. */
+  /** Loads again whatever is on screen, if the last listing shows that it may be stale. */
   function refreshDetails(): void {
     const address = shownTerminal(loop.state())?.terminal.address ?? '';
     if (recentlyActive.has(address) || Date.now() - previewedAt > QUIET_PREVIEW_MS) void refreshPreview();
-    void countChanges();
+    loadQueries();
   }
 
-  return { authority, refresh, refreshPreview, refreshDetails, readHistory };
+  /** Loads what a frame has brought into view. It comes after drawing, because spawning tmux takes longer. */
+  function afterFrame(): void {
+    const subject = screenOnShow(loop.state());
+    const key = subject && keyOf(subject);
+    if (key !== previewedKey) void refreshPreview();
+    previewedKey = key;
+    settling = settling?.refresh() ?? setTimeout(loadQueries, SETTLE_MS).unref();
+  }
+
+  return { authority, refresh, refreshPreview, refreshDetails, afterFrame, readHistory };
 }
 
 export type Feed = ReturnType<typeof createFeed>;

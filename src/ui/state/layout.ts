@@ -6,7 +6,8 @@ import { views } from './view-table.js';
 
 const SIDE_BY_SIDE_COLUMNS = 100;
 const PREVIEW_ROWS = 16;
-const LEASE_PANEL_HEIGHT = 5;
+/** A list this wide leaves 120 columns for the preview on a screen of 200. */
+const MAX_LIST_WIDTH = 76;
 const SHORT_LIST_HEIGHT = 8;
 /** The size of the list while the preview is enlarged. */
 const SMALL_LIST = { width: 26, height: 5 };
@@ -16,7 +17,7 @@ export interface Region extends Area {
   top: number;
 }
 
-export type Layout = Partial<Record<'list' | 'preview' | 'lease', Region>>;
+export type Layout = Partial<Record<'list' | 'preview', Region>>;
 
 /** The region between the header and the footer. */
 export function bodyOf({ size }: State, footerHeight: number): Region {
@@ -25,32 +26,27 @@ export function bodyOf({ size }: State, footerHeight: number): Region {
 }
 
 function sideBySide(body: Region, isEnlarged: boolean): Layout {
-  const width = isEnlarged ? SMALL_LIST.width : Math.min(64, Math.max(50, Math.floor(body.width * 0.4)));
-  const list = { ...body, width };
-  const right = { ...body, left: width, width: body.width - width };
-  if (isEnlarged) return { list, preview: right };
-  const height = body.height - LEASE_PANEL_HEIGHT;
-  return {
-    list,
-    preview: { ...right, height },
-    lease: { ...right, top: body.top + height, height: LEASE_PANEL_HEIGHT },
-  };
+  const width = isEnlarged ? SMALL_LIST.width : Math.min(MAX_LIST_WIDTH, Math.floor(body.width / 2));
+  return { list: { ...body, width }, preview: { ...body, left: width, width: body.width - width } };
 }
 
 export function layoutOf(state: State, body = bodyOf(state, messageLines(state).length + 1)): Layout {
   const { mode, size, enlarged } = state;
-  const { detail, beside } = views[state.view];
+  const { tabs, beside } = views[state.view];
+  const rowCount = views[state.view].rows(state).length;
   const isWide = size.columns >= SIDE_BY_SIDE_COLUMNS;
   const isTall = size.rows >= PREVIEW_ROWS;
   if (state.watching || mode.kind === 'answer') return { preview: body };
-  if (!detail || !isTall) return { list: body };
+  if (tabs.length === 0 || !isTall) return { list: body };
+  // While a filter is being typed, the layout must not jump when nothing matches.
+  if (rowCount === 0 && !state.filter) return { list: body };
   if (beside && isWide) return sideBySide(body, enlarged);
   // Based on the screen size and not the body's, so that a notice in the footer does not move the rows.
   const half = Math.floor(size.rows / 2) - 1;
-  const needed = beside ? half : Math.max(SHORT_LIST_HEIGHT, views[state.view].rows(state).length + 2);
+  const needed = beside ? half : Math.max(SHORT_LIST_HEIGHT, rowCount + 2);
   const height = enlarged ? SMALL_LIST.height : Math.min(half, needed);
   return {
     list: { ...body, height },
-    [detail]: { ...body, top: body.top + height, height: body.height - height },
+    preview: { ...body, top: body.top + height, height: body.height - height },
   };
 }

@@ -6,14 +6,26 @@ import type { Approval, JournalEvent, Terminal, Workspace } from '../../core/typ
 import { memoised } from './memoised.js';
 import type { OnHost, State, Subject } from './model.js';
 
+/** `nested` is set for a worktree that is listed under its repository, and for its terminals. */
 export type Row = { key: string } & (
-  | { kind: 'workspace'; workspace: OnHost<Workspace>; folded: boolean }
-  | { kind: 'terminal'; workspace: OnHost<Workspace>; terminal: Terminal; reason?: string; depth?: number }
+  | { kind: 'workspace'; workspace: OnHost<Workspace>; folded: boolean; nested?: boolean }
+  | {
+      kind: 'terminal';
+      workspace: OnHost<Workspace>;
+      terminal: Terminal;
+      reason?: string;
+      depth?: number;
+      nested?: boolean;
+    }
   | { kind: 'event'; event: JournalEvent }
   | { kind: 'approval'; approval: OnHost<Approval>; reason: string }
   | { kind: 'undelivered'; prompt: OnHost<UndeliveredPrompt>; reason: string }
   | { kind: 'host'; host: string }
+  /** For a view that lists something else. It adds fields of its own, and keys act on `subject`. */
+  | { kind: 'custom'; subject?: Subject; host?: string }
 );
+
+export type EventRow = Extract<Row, { kind: 'event' }>;
 
 export function keyOf({ workspace, terminal }: Subject): string {
   const key = `${workspace.host ?? ''}${workspace.key ?? `${workspace.instance}${workspace.sessionId}`}`;
@@ -56,27 +68,50 @@ export function treeRows(state: Listing & Pick<State, 'folded' | 'hosts'>): Row[
   return [...workspaceRows(state, undefined), ...[...state.hosts.keys()].flatMap(ofHost)];
 }
 
+/** Places each worktree after its repository's main checkout, if that is in the list. */
+function underRepositories<T extends { workspace: Workspace }>(
+  all: readonly T[],
+): (T & { nested: boolean })[] {
+  const checkouts = new Map<string, T>();
+  for (const one of all) {
+    const { git, root } = one.workspace;
+    if (git?.repository === root && !checkouts.has(root)) checkouts.set(root, one);
+  }
+  const parentOf = ({ workspace: { git, root } }: T) =>
+    git && git.repository !== root ? checkouts.get(git.repository) : undefined;
+  const worktrees = all.filter(parentOf);
+  return all
+    .filter((one) => !parentOf(one))
+    .flatMap((parent) => [
+      { ...parent, nested: false },
+      ...worktrees.filter((one) => parentOf(one) === parent).map((one) => ({ ...one, nested: true })),
+    ]);
+}
+
 function workspaceRows(
   { workspaces, filter, folded }: Listing & Pick<State, 'folded'>,
   host: string | undefined,
 ): Row[] {
-  return (workspaces ?? [])
+  const matching = (workspaces ?? [])
     .filter((workspace) => workspace.host === host)
-    .flatMap((workspace): Row[] => {
-      const terminals = filter
-        ? workspace.terminals.filter((terminal) => terminalMatches(filter, terminal))
-        : workspace.terminals;
-      if (terminals.length === 0 && !matches(filter, workspace.name)) return [];
-      const key = keyOf({ workspace });
-      const isFolded = !filter && folded.has(key);
-      const children = isFolded
-        ? []
-        : underLeads(terminals).map(({ terminal, depth }) => ({
-            ...terminalRow(workspace, terminal),
-            depth,
-          }));
-      return [{ kind: 'workspace', key, workspace, folded: isFolded }, ...children];
+    .flatMap((workspace) => {
+      const { name, git, terminals: all } = workspace;
+      const terminals = filter ? all.filter((terminal) => terminalMatches(filter, terminal)) : all;
+      const isWorktreeMatch = git && git.repository !== workspace.root && matches(filter, git.branch);
+      return terminals.length > 0 || matches(filter, name) || isWorktreeMatch
+        ? [{ workspace, terminals }]
+        : [];
     });
+  return underRepositories(matching).flatMap(({ workspace, terminals, nested }): Row[] => {
+    const key = keyOf({ workspace });
+    const isFolded = !filter && folded.has(key);
+    const children = (isFolded ? [] : underLeads(terminals)).map(({ terminal, depth }) => ({
+      ...terminalRow(workspace, terminal),
+      depth,
+      nested,
+    }));
+    return [{ kind: 'workspace', key, workspace, folded: isFolded, nested }, ...children];
+  });
 }
 
 export function flatRows(
@@ -93,7 +128,7 @@ export function flatRows(
   );
 }
 
-export function eventRows({ events, filter }: Pick<State, 'events' | 'filter'>): Row[] {
+export function eventRows({ events, filter }: Pick<State, 'events' | 'filter'>): EventRow[] {
   const words = filter.toLowerCase().split(/\s+/);
   return events
     .filter((event) => words.every((word) => Object.values(event).join(' ').toLowerCase().includes(word)))

@@ -1,9 +1,11 @@
-import { firstShown, inside } from '../components/area.js';
+import { firstShown, inside, isFramed } from '../components/area.js';
+import { segmentAt } from '../components/spans.js';
+import { titleSegments } from '../preview/border.js';
 import { showView } from './actions.js';
 import type { Mouse } from './key.js';
 import { layoutOf, type Region } from './layout.js';
 import { type State, type Step, step } from './model.js';
-import { scrollDialog, scrollPreview } from './preview.js';
+import { previewOf, scrollDialog, scrollPreview, showTab } from './preview.js';
 import { cursorIndex, moveCursor, rowsOf } from './rows.js';
 import { tabAt } from './tabs.js';
 
@@ -22,6 +24,14 @@ function clickRow(state: State, list: Region, { row }: Mouse): State {
   return { ...moved, cursors: { ...moved.cursors, [state.view]: { ...moved.cursors[state.view], top } } };
 }
 
+function clickTab(state: State, region: Region, { column, row }: Mouse): State {
+  const preview = previewOf(state, region);
+  if (!preview || row !== region.top || !isFramed(region)) return state;
+  const segments = titleSegments(preview, preview.tab.draw(preview.context).alert);
+  const tab = segmentAt(segments, column - region.left - '╭─'.length)?.tab;
+  return tab ? showTab(state, tab.title) : state;
+}
+
 export function handleMouse(state: State, mouse: Mouse): Step {
   const { mode } = state;
   const down = { click: 0, 'wheel-up': -1, 'wheel-down': 1 }[mouse.action];
@@ -33,7 +43,8 @@ export function handleMouse(state: State, mouse: Mouse): Step {
   const { list, preview } = layoutOf(state);
   if (list && isOn(list, mouse))
     return step(down ? moveCursor(state, (index) => index + down) : clickRow(state, list, mouse));
-  if (preview && isOn(preview, mouse)) return down ? scrollPreview(state, -down * WHEEL_LINES) : step(state);
+  if (preview && isOn(preview, mouse))
+    return down ? scrollPreview(state, -down * WHEEL_LINES) : step(clickTab(state, preview, mouse));
   const view = !down && mouse.row === 0 && mode.kind === 'browse' && tabAt(state, mouse.column);
   return step(view ? showView({ ...state, notice: null }, view) : state);
 }

@@ -1,24 +1,52 @@
-// Scrolling and copying the preview. Both work on a capture, so the pane never enters copy mode.
+// Which tab the preview shows, and the keys that act on it.
 import { parseAnsi } from '../components/ansi.js';
-import { type Area, inside } from '../components/area.js';
+import { type Area, inside, windowOf } from '../components/area.js';
 import { reflow } from '../components/reflow.js';
+import type { PreviewTab, TabContext } from '../preview/definition.js';
+import { following, screenTab } from '../preview/screen.js';
+import { errorOfHost } from './hosts.js';
 import { layoutOf } from './layout.js';
 import { keyOf } from './listings.js';
-import { type ModeOf, type State, type Step, step } from './model.js';
-import { shownTerminal } from './rows.js';
+import { type ModeOf, type State, type Step, step, withNotice } from './model.js';
+import { rowAtCursor, selected, selectedHost, shownTerminal } from './rows.js';
+import { views } from './view-table.js';
 
-/** Empty until the selected terminal's capture arrives, so that another terminal's screen is never shown. */
-export function previewText(state: State): string {
-  const subject = shownTerminal(state);
-  const live = subject && state.preview?.key === keyOf(subject) ? state.preview.text : '';
-  return state.history?.text ?? live;
+export { following };
+
+export interface Preview {
+  /** The view's tabs that apply to the selected row. */
+  tabs: readonly PreviewTab[];
+  tab: PreviewTab;
+  context: TabContext;
 }
 
-/** The `height` lines that end `wanted` lines before the last, and that offset clamped to the text. */
-export function windowOf<T>(lines: readonly T[], height: number, wanted = 0): { shown: T[]; back: number } {
-  const back = Math.max(0, Math.min(wanted, lines.length - height));
-  const end = lines.length - back;
-  return { shown: lines.slice(Math.max(0, end - height), end), back };
+export const isTyping = ({ mode }: State) => (mode.kind as string) === 'type';
+
+/** Undefined if no preview is on screen. */
+export function previewOf(
+  state: State,
+  area: Area | undefined = layoutOf(state).preview,
+): Preview | undefined {
+  const row = rowAtCursor(state);
+  if (!area || !row) return undefined;
+  const context = { state, row, ...(shownTerminal(state) ?? selected(state)), ...inside(area) };
+  // Keys must never go to a screen that is hidden. The Screen tab also says why a host is unreachable.
+  const needsScreen =
+    isTyping(state) || state.mode.kind === 'answer' || errorOfHost(state, selectedHost(state));
+  const tabs = needsScreen ? [] : views[state.view].tabs.filter((tab) => tab.appliesTo(context));
+  const tab = tabs.find(({ title }) => title === state.display.tabs[state.view]) ?? tabs[0] ?? screenTab;
+  return { tabs, tab, context };
+}
+
+export function showTab(state: State, title: string): State {
+  const { display, view } = state;
+  return { ...following(state), display: { ...display, tabs: { ...display.tabs, [view]: title } } };
+}
+
+export function switchTab(state: State, by: 1 | -1): State {
+  const preview = previewOf(state);
+  const next = preview?.tabs.at((preview.tabs.indexOf(preview.tab) + by) % preview.tabs.length);
+  return next ? showTab(state, next.title) : state;
 }
 
 export function previewHeight(state: State): number {
@@ -38,45 +66,18 @@ export function scrollDialog(state: State, mode: ModeOf<'answer'>, linesUp: numb
   return step({ ...state, mode: { ...mode, back } });
 }
 
-export const following = (state: State): State => ({ ...state, history: null });
-
-/** Scrolling down to the last line resumes following the terminal. */
 export function scrollPreview(state: State, linesUp: number): Step {
-  const subject = shownTerminal(state);
-  const { history } = state;
-  const wanted = (history?.back ?? 0) + linesUp;
-  if (!subject || wanted <= 0) return step(following(state));
-  if (!history) {
-    const key = keyOf(subject);
-    return step({ ...state, history: { key, text: null, back: wanted } }, { kind: 'read-history', subject });
-  }
-  if (history.text === null) return step({ ...state, history: { ...history, back: wanted } });
-  const { back } = windowOf(history.text.split('\n'), previewHeight(state), wanted);
-  return step(
-    back > 0
-      ? { ...state, history: { ...history, back } }
-      : {
-          ...following(state),
-          notice: { tone: 'info', text: `${subject.terminal.address} has no earlier lines.` },
-        },
-  );
+  const preview = previewOf(state);
+  return preview ? preview.tab.scroll(preview.context, linesUp) : step(following(state));
 }
 
 export function copyPreview(state: State): Step {
-  const { shown } = windowOf(parseAnsi(previewText(state)), previewHeight(state), state.history?.back);
-  const text = shown
-    .map((spans) =>
-      spans
-        .map((one) => one.text)
-        .join('')
-        .trimEnd(),
-    )
-    .join('\n')
-    .replace(/^\n+|\n+$/g, '');
-  const from = shownTerminal(state)?.terminal.address;
+  const preview = previewOf(state);
+  const text = preview?.tab.copy(preview.context);
+  const from = preview?.context.terminal?.address ?? preview?.context.workspace?.name;
   return text && from
     ? step(state, { kind: 'copy', text, from })
-    : step({ ...state, notice: { tone: 'info', text: 'There is nothing to copy.' } });
+    : step(withNotice(state, 'There is nothing to copy.'));
 }
 
 /** Drops the scrollback capture when the cursor leaves its terminal. */

@@ -29,11 +29,12 @@ export function moveCursor(state: State, to: (index: number, rows: readonly Row[
   return { ...state, cursors: { ...state.cursors, [state.view]: cursor } };
 }
 
-const rowAtCursor = (state: State): Row | undefined => rowsOf(state)[cursorIndex(state)];
+export const rowAtCursor = (state: State): Row | undefined => rowsOf(state)[cursorIndex(state)];
 
 export function selected(state: State): Subject | undefined {
   const row = rowAtCursor(state);
   if (!row || row.kind === 'event' || row.kind === 'host') return undefined;
+  if (row.kind === 'custom') return row.subject;
   const at = (address: string) => allTerminals(state).find(({ terminal }) => terminal.address === address);
   if (row.kind === 'approval') return at(row.approval.terminal);
   if (row.kind === 'undelivered') return at(onHost(row.prompt.host, row.prompt.terminal));
@@ -78,5 +79,5 @@ export function selectedUndelivered(state: State): OnHost<UndeliveredPrompt> | u
 /** The host of the selected row, or undefined for the local machine. */
 export function selectedHost(state: State): string | undefined {
   const row = rowAtCursor(state);
-  return row?.kind === 'host' ? row.host : selected(state)?.workspace.host;
+  return row?.kind === 'host' || row?.kind === 'custom' ? row.host : selected(state)?.workspace.host;
 }

@@ -1,45 +1,59 @@
 // The contents of the header, used both to draw it and to find the tab under the mouse.
 import { countLabels, countsOf } from '../../core/format/attention.js';
-import { WARNING } from '../components/palette.js';
-import { bold, type Span, span, widthOf } from '../components/spans.js';
+import { SELECTION, WARNING } from '../components/palette.js';
+import { bold, segmentAt, type Span, span, type Style, widthOf } from '../components/spans.js';
+import { statusMarks } from '../lists/marks.js';
 import { memoised } from './memoised.js';
 import { type State, type View, viewNames } from './model.js';
 import { views } from './view-table.js';
 
-/** From this screen width, each count is followed by its name. */
-const NAMED_COUNTS_COLUMNS = 110;
-
 /** The status counts at the right of the header. */
-export const headerCounts = memoised(['workspaces', 'approvals', 'size'], ({ workspaces, approvals, size }) =>
-  countLabels(countsOf(workspaces ?? [], approvals)).map(([name, label]) => ({
-    name,
-    text: `${label}${size.columns >= NAMED_COUNTS_COLUMNS ? ` ${name}` : ''}  `,
-  })),
+const counts = memoised(['workspaces', 'approvals'], ({ workspaces, approvals }) =>
+  countLabels(countsOf(workspaces ?? [], approvals)),
 );
 
-export const widthForTabs = (state: State) =>
-  state.size.columns - widthOf(headerCounts(state).map(({ text }) => span(text)));
-
-function tab(state: State, view: View): Span {
-  const count = views[view].count?.(state);
-  const label = ` ${[state.keymap[view][0], views[view].title, count && `(${count})`].filter(Boolean).join(' ')} `;
-  return span(label, view === state.view ? { inverse: true, bold: true } : undefined);
+function countSpans(state: State, isNamed: boolean): Span[] {
+  return counts(state).map(([name, label]) =>
+    span(` ${label}${isNamed ? ` ${name}` : ''} `, statusMarks[name === 'failed' ? 'error' : name].style),
+  );
 }
 
-/** The left side of the header. If the tabs do not all fit, only the current one is shown. */
-export function tabSegments(state: State): { span: Span; view?: View }[] {
-  if (state.popup) return [{ span: bold(' leasemux') }];
+type Segment = { span: Span; view?: View };
+
+const chosen: Style = { color: SELECTION, inverse: true, bold: true };
+
+function tab(state: State, view: View, isNamed = true): Segment[] {
+  const count = views[view].count?.(state);
+  const isChosen = view === state.view;
+  const key = state.keymap[view][0];
+  return [
+    span(key ? ` ${key}` : '', isChosen ? chosen : { dimColor: true }),
+    span(isNamed || isChosen || !key ? ` ${views[view].title}` : '', isChosen ? chosen : undefined),
+    span(count ? ` (${count})` : '', isChosen ? chosen : { color: WARNING, bold: true }),
+    span(' ', isChosen ? chosen : undefined),
+  ].map((one) => ({ span: one, view }));
+}
+
+/** The left and right of the header, in the fullest form that fits. */
+export function headerParts(state: State): { left: Segment[]; right: Span[] } {
+  const brand = { span: bold(' leasemux  ') };
   const filter = {
     span: span(state.filter && state.mode.kind !== 'filter' ? `  /${state.filter}` : '', { color: WARNING }),
   };
-  const tabs = viewNames.flatMap((view) => [{ span: tab(state, view), view }, { span: span(' ') }]);
-  const all = [{ span: bold(' leasemux  ') }, ...tabs, filter];
-  return widthOf(all.map((segment) => segment.span)) <= widthForTabs(state)
-    ? all
-    : [{ span: bold('leasemux ') }, { span: tab(state, state.view) }, filter];
+  const tabs = (isNamed: boolean) =>
+    state.popup ? [] : viewNames.flatMap((view) => tab(state, view, isNamed));
+  const [named, numbers] = [countSpans(state, true), countSpans(state, false)];
+  const all = [...tabs(true), filter];
+  const forms = [
+    { left: [brand, ...all], right: named },
+    { left: [brand, ...all], right: numbers },
+    { left: all, right: numbers },
+    { left: [...tabs(false), filter], right: numbers },
+  ];
+  const fitting = forms.find(
+    ({ left, right }) => widthOf([...left.map((segment) => segment.span), ...right]) <= state.size.columns,
+  );
+  return fitting ?? { left: [...tab(state, state.view), filter], right: numbers };
 }
 
-export function tabAt(state: State, column: number): View | undefined {
-  let end = 0;
-  return tabSegments(state).find((segment) => column < (end += widthOf([segment.span])))?.view;
-}
+export const tabAt = (state: State, column: number) => segmentAt(headerParts(state).left, column)?.view;

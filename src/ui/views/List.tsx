@@ -3,11 +3,11 @@ import { Table } from '../components/Table.js';
 import { keyFor } from '../state/keys.js';
 import type { State } from '../state/model.js';
 import { cursorIndex, rowsOf } from '../state/rows.js';
-import { appearances } from './appearance.js';
+import { views } from '../state/view-table.js';
 
-function emptyText(state: State): string {
+function emptyText(state: State) {
   if (!state.workspaces) return 'Loading…';
-  if (!state.filter) return appearances[state.view].empty(state);
+  if (!state.filter) return views[state.view].empty(state);
   return `Nothing matches the filter. Press ${state.mode.kind === 'filter' ? 'esc' : keyFor(state, 'back')} to clear it.`;
 }
 
@@ -16,7 +16,7 @@ export function List({ state, ...area }: { state: State } & Area) {
   return (
     <Table
       {...area}
-      columns={appearances[state.view].columns(state)}
+      columns={views[state.view].columns(state)}
       items={rows}
       cursor={cursorIndex(state, rows)}
       top={state.cursors[state.view].top}

@@ -1,36 +1,35 @@
-import { useMemo } from 'react';
-import { plural } from '../../core/format/text.js';
 import { abbreviateHome } from '../../core/system/environment.js';
-import { parseAnsi } from '../components/ansi.js';
-import { type Area, inside } from '../components/area.js';
+import type { Area } from '../components/area.js';
 import { WARNING } from '../components/palette.js';
 import { Panel } from '../components/Panel.js';
-import { bold, dim, endOf, span, widthOf, wrap } from '../components/spans.js';
-import { errorOfHost } from '../state/hosts.js';
-import { keyFor } from '../state/keys.js';
+import { endOf, span, type Style, widthOf } from '../components/spans.js';
+import { nameOf, summaryOf, titleSegments } from '../preview/border.js';
 import type { State } from '../state/model.js';
-import { previewText, windowOf } from '../state/preview.js';
-import { selected, selectedHost, shownTerminal } from '../state/rows.js';
+import { isTyping, previewOf } from '../state/preview.js';
+
+const MIN_DIRECTORY_WIDTH = 8;
+const typingBorder: Style = { color: WARNING, bold: true };
 
 export function Preview({ state, ...area }: { state: State } & Area) {
-  const subject = shownTerminal(state);
-  const text = previewText(state);
-  const screen = useMemo(() => parseAnsi(text), [text]);
-  const workspace = selected(state)?.workspace;
-  const room = inside(area);
-  const { shown, back } = windowOf(screen, room.height, state.history?.back);
-
-  const name = [
-    bold(` ${subject?.terminal.address ?? workspace?.name ?? 'Preview'} `),
-    span(back > 0 ? `↑ ${plural(back, 'line')} back, paused ` : '', { color: WARNING, bold: true }),
-  ];
-  const directory = abbreviateHome(subject?.terminal.cwd || (workspace?.root ?? ''), state.home);
-  const title = directory ? [...name, dim(`─ ${endOf(directory, room.width - widthOf(name) - 3)} `)] : name;
-  const hostError = errorOfHost(state, selectedHost(state));
-  const stopped =
-    workspace?.running === false
-      ? [[dim(`Stopped. Press ${state.popup ? 'enter' : keyFor(state, 'attach')} to open it.`)]]
-      : undefined;
-  const lines = hostError ? wrap(hostError.text, room.width, room.height) : (stopped ?? shown);
-  return <Panel {...area} title={title} lines={lines} />;
+  const preview = previewOf(state, area);
+  if (!preview) return <Panel {...area} title={[]} lines={[]} />;
+  const { tab, context } = preview;
+  const page = tab.draw(context);
+  const summary = summaryOf(context, page);
+  const room = context.width - widthOf(summary) - 4;
+  const directory = abbreviateHome(context.terminal?.cwd || (context.workspace?.root ?? ''), state.home);
+  const note = page.position ?? (room >= MIN_DIRECTORY_WIDTH ? endOf(directory, room) : '');
+  const title = isTyping(state)
+    ? [span(` TYPING into ${nameOf(context)} `, { ...typingBorder, inverse: true })]
+    : titleSegments(preview, page.alert).map((segment) => segment.span);
+  return (
+    <Panel
+      {...area}
+      title={title}
+      lines={page.lines}
+      summary={summary}
+      note={note && ` ${note} `}
+      border={isTyping(state) ? typingBorder : undefined}
+    />
+  );
 }

@@ -1,12 +1,13 @@
-import { clip, fit, type Span, span } from '../components/spans.js';
+import { clip, fit, type Span, widthOf } from '../components/spans.js';
 import type { State } from '../state/model.js';
-import { headerCounts, tabSegments, widthForTabs } from '../state/tabs.js';
-import { statusMarks } from './marks.js';
+import { headerParts } from '../state/tabs.js';
+
+/** The counts never take the last of the room from the current view's name. */
+const MIN_TABS_WIDTH = 9;
 
 export function headerLine(state: State): Span[] {
-  const tabs = tabSegments(state).map((segment) => segment.span);
-  const counts = headerCounts(state).map(({ name, text }) =>
-    span(text, statusMarks[name === 'failed' ? 'error' : name].style),
-  );
-  return clip([...fit(tabs, Math.max(9, widthForTabs(state))), ...counts], state.size.columns);
+  const { left, right } = headerParts(state);
+  const { columns } = state.size;
+  const tabs = left.map((segment) => segment.span);
+  return clip([...fit(tabs, Math.max(MIN_TABS_WIDTH, columns - widthOf(right))), ...right], columns);
 }
