@@ -1,4 +1,5 @@
 // Combines the built-in agent definitions with the user's.
+import type { AgentSandbox } from '../config/agent-sandbox-schema.js';
 import type { AgentDefinition } from '../config/agent-schema.js';
 import type { Context } from '../context.js';
 import { asFailure, isFailure } from '../errors.js';
@@ -24,6 +25,19 @@ function extendRecognition(base: Recognition, custom: Recognition): Recognition 
   };
 }
 
+function extendSandbox(base: AgentSandbox = {}, custom: AgentSandbox = {}): AgentSandbox {
+  return {
+    folders: joined(base.folders, custom.folders),
+    project_settings: joined(base.project_settings, custom.project_settings),
+    env: { ...base.env, ...custom.env },
+    hosts: joined(base.hosts, custom.hosts),
+    optional_hosts: joined(base.optional_hosts, custom.optional_hosts),
+    endpoint_env: joined(base.endpoint_env, custom.endpoint_env),
+    endpoint_settings: joined(base.endpoint_settings, custom.endpoint_settings),
+    login_env_settings: joined(base.login_env_settings, custom.login_env_settings),
+  };
+}
+
 function extend(base: AgentDefinition, custom: AgentDefinition): AgentDefinition {
   return {
     ...base,
@@ -32,6 +46,8 @@ function extend(base: AgentDefinition, custom: AgentDefinition): AgentDefinition
     status: joined(custom.status, base.status),
     login_env: joined(base.login_env, custom.login_env),
     launch: { ...base.launch, ...custom.launch },
+    unattended: (base.unattended ?? custom.unattended) && { ...base.unattended, ...custom.unattended },
+    sandbox: (base.sandbox ?? custom.sandbox) && extendSandbox(base.sandbox, custom.sandbox),
   };
 }
 

@@ -1,12 +1,13 @@
 // Builds an agent's command line from its definition. All of it applies to one launch only: the agent's
-// config files and permission checks are never changed.
+// config files are never changed.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { AgentDefinition, LaunchOption } from '../config/agent-schema.js';
 import { fillTemplate, placeholdersIn, type TemplateValues } from '../config/agent-templates.js';
 import { shellWord } from '../format/text.js';
 import type { Environment } from '../system/environment.js';
-import { readIfPossible } from '../system/files.js';
+import { matchesIn } from './locations.js';
+import { readStart } from './transcripts/files.js';
 
 export interface AgentLaunch {
   prompt: string | undefined;
@@ -17,6 +18,8 @@ export interface AgentLaunch {
   folder: string;
   /** The conversation to resume, or an unused id for a new one. */
   conversation: { id: string; resume: boolean };
+  /** Skip the agent's permission prompts. */
+  unattended?: boolean;
   env: Environment;
   home: string;
 }
@@ -36,21 +39,11 @@ function promptArgs(flag: string | undefined, prompt: string | undefined): strin
   return prompt.startsWith('-') && flag !== '--' ? [`${flag}=${prompt}`] : [flag, prompt];
 }
 
-/** Expands a leading ~ or $VARIABLE. Returns undefined if the variable is not set. */
-function expandPath(path: string, { env, home }: AgentLaunch): string | undefined {
-  const [start, variable] = /^(?:~|\$(\w+))(?=\/|$)/.exec(path) ?? [];
-  if (start === undefined) return path;
-  const folder = variable === undefined ? home : env[variable];
-  return folder ? folder + path.slice(start.length) : undefined;
-}
-
 function isSkipped({ unless: { arg, env, file } = {} }: LaunchOption, launch: AgentLaunch): boolean {
   const matches = (pattern: string, text: string) => new RegExp(pattern, 'mu').test(text);
   if (arg !== undefined && launch.args.some((given) => matches(arg, given))) return true;
   if (env !== undefined && launch.env[env]) return true;
-  const path = file?.path.map((one) => expandPath(one, launch)).find(Boolean);
-  const content = path === undefined ? null : readIfPossible(path);
-  return file !== undefined && content !== null && matches(file.match, content);
+  return file !== undefined && matchesIn(file, launch).length > 0;
 }
 
 function assignsId({ args = [], env = {}, file }: LaunchOption): boolean {
@@ -81,7 +74,7 @@ function valuesFor(
 
 export function agentStart(agent: AgentDefinition, launch: AgentLaunch): AgentStart {
   const { id, resume } = launch.conversation;
-  const options = Object.values(agent.launch ?? {}).filter(
+  const options = Object.values({ ...agent.launch, ...(launch.unattended && agent.unattended) }).filter(
     (option) => !isSkipped(option, launch) && !(resume && assignsId(option)),
   );
   const resumeArgs = resume ? (agent.resume ?? []).map((arg) => fillTemplate(arg, { id })) : [];
@@ -114,6 +107,12 @@ export function conversationIdIn(text: string | null): string | null {
   return /"(?:session_id|thread-id)": ?"([\w-]+)"/.exec(text ?? '')?.[1] ?? null;
 }
 
+/** The part of a terminal's folder that a sandboxed agent can write to. It holds the files of its launch. */
+export const sandboxedLaunchFolder = (folder: string) => join(folder, 'agent');
+
 /** Reads the conversation id from a terminal's folder. Returns null until the agent has reported one. */
 export const conversationIdAt = (folder: string) =>
-  conversationIdIn(readIfPossible(join(folder, CONVERSATION_FILE)));
+  conversationIdIn(
+    readStart(join(folder, CONVERSATION_FILE)) ||
+      readStart(join(sandboxedLaunchFolder(folder), CONVERSATION_FILE)),
+  );

@@ -1,19 +1,10 @@
 // The format of an agent definition, for both the built-in agents and `agents` in the user's `leasemux.yaml`.
+import { agentSandbox, fileCondition, record } from './agent-sandbox-schema.js';
 import { inputBox, matcher, pattern, statusRule } from './agent-screen-schema.js';
 import { placeholders, placeholdersIn, templateProblem } from './agent-templates.js';
 import { toggle, variableName, word } from './layout/readers.js';
 import * as validators from './validators.js';
-import {
-  about,
-  fields,
-  list,
-  named,
-  type Reader,
-  refined,
-  requiredKey,
-  scalar,
-  ValidationError,
-} from './yaml-reader.js';
+import { about, fields, list, named, refined, requiredKey, scalar, ValidationError } from './yaml-reader.js';
 
 const builtInNames = [
   'claude',
@@ -37,8 +28,6 @@ const fileName = scalar(
   validators.textThat('a file name with an extension', (text) => /^\w[\w.-]*\.\w+$/.test(text)),
 );
 
-const record = <T>(reader: Reader<Map<string, T>>) => refined(reader, (map) => Object.fromEntries(map));
-
 const template = (key: keyof typeof placeholders) =>
   refined(word, (text, path) => {
     const problem = templateProblem(text, placeholders[key]);
@@ -54,20 +43,6 @@ const generatedFile = refined(
   (given, path) => ({
     name: requiredKey(given.name, path, 'name'),
     text: requiredKey(given.text, path, 'text'),
-  }),
-);
-
-const fileCondition = refined(
-  fields({
-    path: about(
-      'Required. The file, which may start with `~` or `$VARIABLE`. In a list, the first path whose variable is set is used.',
-      list(name),
-    ),
-    match: about('Required. A regular expression for its content.', pattern),
-  }),
-  (given, path) => ({
-    path: requiredKey(given.path, path, 'path'),
-    match: requiredKey(given.match, path, 'match'),
   }),
 );
 
@@ -150,6 +125,14 @@ export const agent = fields({
   launch: about(
     'What to add to each launch, such as the MCP server or a conversation id, under names of your choice. An option replaces the built-in one with the same name, and `{}` removes it.',
     record(named(launchOption)),
+  ),
+  unattended: about(
+    'What `--unattended` adds to skip its permission prompts, in the format of `launch`. An option replaces the one with the same name there.',
+    record(named(launchOption)),
+  ),
+  sandbox: about(
+    'What the agent needs when its own process is sandboxed. Without this, it cannot be. A list is added to the built-in one.',
+    agentSandbox,
   ),
   resume: about('The arguments that resume the conversation `{{id}}`.', list(template('resume'))),
   registration: about(

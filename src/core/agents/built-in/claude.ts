@@ -1,5 +1,5 @@
-import type { AgentDefinition } from '../../config/agent-schema.js';
-import { blankScreen, draftShows, inputBoxShows, assignedId } from './common.js';
+import type { AgentDefinition, LaunchOption } from '../../config/agent-schema.js';
+import { blankScreen, draftShows, extensions, inputBoxShows, assignedId } from './common.js';
 
 // Only Claude's own markers appear in the first column. Quoted text is indented by at least two spaces.
 const newestEntry = { region: 'above', from: '^\\S' } as const;
@@ -13,6 +13,15 @@ const waitForTools = [
   'rm -f "$LEASEMUX_MCP_PENDING"',
   'sleep 0.3',
 ].join('; ');
+
+/** /clear starts a conversation with a new id, which the first hook records. Claude takes only one --settings. */
+const withHooks = (otherSettings = ''): LaunchOption => ({
+  args: [
+    '--settings',
+    `{${otherSettings}"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":{{save_id|json}}},{"type":"command","command":${JSON.stringify(waitForTools)}}]}]}}`,
+  ],
+  unless: { arg: '^--settings' },
+});
 
 export const agent: AgentDefinition = {
   title: 'Claude Code',
@@ -70,14 +79,36 @@ export const agent: AgentDefinition = {
       file: { name: 'mcp.pending', text: 'pending' },
       env: { LEASEMUX_MCP_PENDING: '{{file}}' },
     },
-    // /clear starts a conversation with a new id, which the first hook records.
-    id_hook: {
-      args: [
-        '--settings',
-        `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":{{save_id|json}}},{"type":"command","command":${JSON.stringify(waitForTools)}}]}]}}`,
-      ],
-      unless: { arg: '^--settings' },
-    },
+    id_hook: withHooks(),
+  },
+  unattended: {
+    // Claude refuses this flag as root, unless it is told that it is in a sandbox.
+    skip_prompts: { args: ['--dangerously-skip-permissions'], env: { IS_SANDBOX: '1' } },
+    id_hook: withHooks('"skipDangerousModePermissionPrompt":true,'),
+  },
+  sandbox: {
+    folders: [
+      {
+        path: ['$CLAUDE_CONFIG_DIR', '~/.claude'],
+        // With this set, Claude keeps .claude.json in the folder, where it can write to it.
+        variable: 'CLAUDE_CONFIG_DIR',
+        login: ['.credentials.json'],
+        copy: ['settings.json', 'settings.local.json', 'keybindings.json'],
+        copy_from: { '.claude.json': ['$CLAUDE_CONFIG_DIR/.claude.json', '~/.claude.json'] },
+        read: [...extensions, 'output-styles', 'local'],
+      },
+    ],
+    project_settings: ['.claude/', '.mcp.json'],
+    env: { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1' },
+    hosts: ['api.anthropic.com:443', 'platform.claude.com:443', 'console.anthropic.com:443', 'claude.ai:443'],
+    optional_hosts: ['downloads.claude.ai', 'statsig.anthropic.com', '*.datadoghq.com', '*.sentry.io'],
+    endpoint_env: ['ANTHROPIC_BASE_URL'],
+    endpoint_settings: [
+      {
+        path: ['$CLAUDE_CONFIG_DIR/settings.json', '~/.claude/settings.json'],
+        match: '"ANTHROPIC_BASE_URL"\\s*:\\s*"([^"]+)"',
+      },
+    ],
   },
   resume: ['--resume', '{{id}}'],
   registration: 'claude mcp add --scope user leasemux -- {{mcp_argv|shell}}',

@@ -1,5 +1,5 @@
 import type { AgentDefinition } from '../../config/agent-schema.js';
-import { blankScreen, draftShows, inputBoxShows } from './common.js';
+import { blankScreen, draftShows, extensions, inputBoxShows } from './common.js';
 
 /** The environment variables that our MCP server needs to find the config, state, tmux server and its actor. */
 const serverVariables = JSON.stringify([
@@ -9,6 +9,8 @@ const serverVariables = JSON.stringify([
 
 /** The notification also holds the prompt and the answer, which must not be stored. */
 const saveThreadId = JSON.stringify('printf %s "$1" | grep -o \'"thread-id":"[^"]*"\' >"$0"');
+
+const configFile = ['$CODEX_HOME/config.toml', '~/.codex/config.toml'];
 
 const newestEntry = { region: 'above', from: '^[›•◦■▸✔]' } as const;
 
@@ -77,9 +79,29 @@ export const agent: AgentDefinition = {
       first: true,
       args: ['-c', `notify=["/bin/sh","-c",${saveThreadId},{{id_file|toml}}]`],
       unless: {
-        file: { path: ['$CODEX_HOME/config.toml', '~/.codex/config.toml'], match: '^\\s*notify\\s*=' },
+        file: { path: configFile, match: '^\\s*notify\\s*=' },
       },
     },
+  },
+  unattended: {
+    skip_prompts: { first: true, args: ['--dangerously-bypass-approvals-and-sandbox'] },
+    no_update_check: { first: true, args: ['-c', 'check_for_update_on_startup=false'] },
+  },
+  sandbox: {
+    folders: [
+      {
+        path: ['$CODEX_HOME', '~/.codex'],
+        login: ['auth.json'],
+        copy: ['*.toml', 'hooks.json', '.env'],
+        read: [...extensions, 'prompts', 'packages'],
+      },
+    ],
+    project_settings: ['.codex/'],
+    hosts: ['api.openai.com:443', 'auth.openai.com:443', 'chatgpt.com:443'],
+    optional_hosts: ['ab.chatgpt.com'],
+    endpoint_env: ['OPENAI_BASE_URL'],
+    endpoint_settings: [{ path: configFile, match: '^\\s*\\w*base_url\\s*=\\s*["\']([^"\']+)' }],
+    login_env_settings: [{ path: configFile, match: '^\\s*env_key\\s*=\\s*["\'](\\w+)' }],
   },
   resume: ['resume', '{{id}}'],
   registration: [

@@ -41,3 +41,9 @@ export const assignedId: LaunchOption = {
 
 /** The keys of the common model providers, for agents that work with any of them. */
 export const providerKeys = ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'GEMINI_API_KEY', 'OPENROUTER_API_KEY'];
+
+/** The usual names of the instructions and code that a user adds to an agent's folder. */
+export const extensions = [
+  ...['agents', 'commands', 'hooks', 'plugins', 'rules', 'scripts', 'skills', 'themes', 'bin'],
+  ...['*.md', '*.sh', '*.py', '*.js', '*.mjs', '*.ts'],
+];

@@ -1,5 +1,5 @@
 import type { AgentDefinition } from '../../config/agent-schema.js';
-import { blankScreen, draftShows, inputBoxShows, assignedId } from './common.js';
+import { blankScreen, draftShows, extensions, inputBoxShows, assignedId } from './common.js';
 
 const newestEntry = { region: 'above', from: '^[✦✕▀╭>]' } as const;
 
@@ -59,6 +59,33 @@ export const agent: AgentDefinition = {
   prompt_flag: '-i',
   // Gemini reads MCP servers only from its settings files, so ours cannot be passed at launch.
   launch: { id: assignedId },
+  unattended: { skip_prompts: { args: ['--yolo'] } },
+  sandbox: {
+    folders: [
+      {
+        path: ['$GEMINI_CLI_HOME/.gemini', '~/.gemini'],
+        login: ['oauth_creds.json'],
+        copy: [
+          ...['settings.json', 'trustedFolders.json', 'trusted_hooks.json', 'state.json', '.env'],
+          ...['google_accounts.json', 'installation_id'],
+        ],
+        read: [...extensions, 'extensions', 'policies'],
+      },
+    ],
+    project_settings: ['.gemini/'],
+    hosts: [
+      ...['generativelanguage.googleapis.com:443', 'cloudcode-pa.googleapis.com:443'],
+      ...['oauth2.googleapis.com:443', 'aiplatform.googleapis.com:443'],
+    ],
+    optional_hosts: ['play.googleapis.com'],
+    endpoint_env: ['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL'],
+    endpoint_settings: [
+      {
+        path: ['$GEMINI_CLI_HOME/.gemini/.env', '~/.gemini/.env'],
+        match: '^(?:export )?GOOGLE_(?:GEMINI|VERTEX)_BASE_URL=["\']?([^"\'\\s]+)',
+      },
+    ],
+  },
   resume: ['--resume', '{{id}}'],
   registration: 'gemini mcp add --scope user leasemux {{mcp_argv|shell}}',
 };

@@ -1,5 +1,5 @@
 import type { AgentDefinition, LaunchOption } from '../../config/agent-schema.js';
-import { blankScreen, draftShows, inputBoxShows, providerKeys } from './common.js';
+import { blankScreen, draftShows, extensions, inputBoxShows, providerKeys } from './common.js';
 
 const plugin = `import { writeFileSync } from 'node:fs';
 export const Leasemux = async () => ({
@@ -25,6 +25,12 @@ const barredLine = '^ *┃(?:  .*)?';
 
 // A finished turn ends with its duration.
 const finishedTurn = { region: 'above', match: '^ +▣ .* · .* · ' } as const;
+
+const xdgPath = (variable: string, fallback: string, name = '') =>
+  [`$XDG_${variable}_HOME`, `~/${fallback}`].map((base) => `${base}/opencode${name}`);
+
+const inSettings = (match: string) =>
+  ['/opencode.json', '/opencode.jsonc'].map((name) => ({ path: xdgPath('CONFIG', '.config', name), match }));
 
 export const agent: AgentDefinition = {
   title: 'opencode',
@@ -90,6 +96,36 @@ export const agent: AgentDefinition = {
   login_env: ['OPENCODE_API_KEY', ...providerKeys],
   prompt_flag: '--prompt',
   launch: { config: inlineConfig('OPENCODE_CONFIG_CONTENT') },
+  unattended: { skip_prompts: { args: ['--auto'] } },
+  sandbox: {
+    folders: [
+      { path: xdgPath('DATA', '.local/share'), login: ['auth.json'], read: ['bin'] },
+      { path: xdgPath('STATE', '.local/state'), copy: ['model.json', 'kv.json'] },
+      {
+        path: xdgPath('CACHE', '.cache'),
+        copy: ['models.json', 'version'],
+        read: ['bin', 'node_modules', 'packages'],
+      },
+      {
+        path: xdgPath('CONFIG', '.config'),
+        copy: ['*.json', '*.jsonc', '.gitignore'],
+        read: [...extensions, 'agent', 'command', 'plugin', 'skill', 'tool', 'tools', 'node_modules'],
+      },
+    ],
+    project_settings: ['.opencode/', 'opencode.json', 'opencode.jsonc'],
+    env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
+    hosts: [
+      ...['opencode.ai:443', 'models.dev:443', 'api.anthropic.com:443', 'openrouter.ai:443'],
+      ...[
+        'api.openai.com:443',
+        'auth.openai.com:443',
+        'chatgpt.com:443',
+        'generativelanguage.googleapis.com:443',
+      ],
+    ],
+    endpoint_settings: inSettings('"baseURL"\\s*:\\s*"([^"]+)"'),
+    login_env_settings: inSettings('"apiKey"\\s*:\\s*"\\{env:(\\w+)\\}"'),
+  },
   resume: ['--session', '{{id}}'],
   registration:
     '// In ~/.config/opencode/opencode.json\n{ "mcp": { "leasemux": { "type": "local", "command": {{mcp_argv|json}} } } }',

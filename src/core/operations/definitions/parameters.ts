@@ -8,4 +8,9 @@ export const targetParameters = {
   session: optional(null, name, "which of the caller's instances of a declared terminal to use"),
 };
 export const anyTarget = optional('[target]', word, 'show only this workspace or terminal');
+export const unattended = optional(
+  '--unattended',
+  toggle,
+  "skip the agent's permission prompts, and run it in a sandbox",
+);
 export const plain = optional('--plain', toggle, 'ignore the project file');
