@@ -12,6 +12,7 @@ import { createProxy } from '../core/profiles/network/proxy.js';
 import { refusalCause } from '../core/profiles/network/refusal.js';
 import { PORTS_SOCKET, PROXY_SOCKET } from '../core/profiles/network/relay-protocol.js';
 import { proxyVariables } from '../core/profiles/network/variables.js';
+import { watchAgentFiles } from '../core/profiles/sandbox/agent-files.js';
 import type { SidecarConfig } from '../core/profiles/sidecar.js';
 import { Store } from '../core/store/store.js';
 import { runAsDaemon } from '../core/system/daemon.js';
@@ -70,6 +71,7 @@ async function start(): Promise<void> {
   process.on('exit', () => ended.abort());
   for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
   setInterval(() => sendSignal(Number(pid), 0) || process.exit(), CHECK_INTERVAL_MS);
+  if (config.agentFiles) process.on('exit', watchAgentFiles(config.agentFiles));
   if (config.lists.length > 0) await serveNetwork(config);
   for (const service of config.services)
     await listen(createService(service, ended.signal), { path: service.socket });

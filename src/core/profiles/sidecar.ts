@@ -14,6 +14,7 @@ import { networkAccessOf } from './network/host-list.js';
 import type { RelayConfig } from './network/relay-protocol.js';
 import { allowedLocalPorts, proxyVariables, relayVariables, upstreamVariables } from './network/variables.js';
 import { confinementOf } from './profile.js';
+import type { AgentFiles } from './sandbox/agent-files.js';
 import { protectsAgents } from './sandbox/confinement.js';
 
 export interface SidecarRequest {
@@ -26,6 +27,8 @@ export interface SidecarRequest {
   /** The workspace's ports. They are forwarded only with a host list. */
   ports: readonly number[];
   services?: readonly Service[];
+  /** A confined agent's private files, from which a refreshed login is copied back. */
+  agentFiles?: AgentFiles;
 }
 
 export interface Sidecar {
@@ -48,6 +51,7 @@ export interface SidecarConfig {
   ports: readonly number[];
   upstream: Variables;
   services: readonly Service[];
+  agentFiles?: AgentFiles;
 }
 
 /** A socket's full path may exceed the kernel's limit, so change to this directory and use the bare name. */
@@ -65,13 +69,13 @@ const after = (line: string, argv: readonly string[]) => [
 /** Returns undefined if the sandbox needs nothing from the outside. */
 export function planSidecar(
   { env, store }: Context,
-  { profile, folders, terminal, actor, ports, services = [] }: SidecarRequest,
+  { profile, folders, terminal, actor, ports, services = [], agentFiles }: SidecarRequest,
 ): Sidecar | undefined {
   const confinement = confinementOf(profile);
   const access = networkAccessOf(confinement.layers);
   const lists = Array.isArray(access) ? access : [];
   const hasProxy = lists.length > 0;
-  if (!hasProxy && services.length === 0) return undefined;
+  if (!hasProxy && services.length === 0 && !agentFiles) return undefined;
   const sockets = makeFolder(socketFolder(folders));
   // An agent needs its own loopback and a local model at once, and no_proxy cannot tell them apart.
   const localPorts = protectsAgents(confinement)
@@ -86,6 +90,7 @@ export function planSidecar(
     ports,
     upstream: upstreamVariables(env),
     services,
+    agentFiles,
   };
   return {
     shared: [sockets, process.execPath, helperPath('relay')].map((path) => ({ path, access: 'read' })),
