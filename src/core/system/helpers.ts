@@ -2,12 +2,15 @@ import { spawn } from 'node:child_process';
 import { dirname, join } from 'node:path';
 
 /** Small bundled programs that run as separate processes. Their sources are in src/helpers. */
-export type Helper = 'recorder' | 'sweeper' | 'secrets' | 'secret-keeper' | 'startup-commands';
+export type Helper =
+  'recorder' | 'sweeper' | 'secrets' | 'secret-keeper' | 'startup-commands' | 'sidecar' | 'relay';
+
+export const helperPath = (helper: Helper) => join(dirname(import.meta.filename), `${helper}.cjs`);
 
 export function helperArgv(helper: Helper, ...args: string[]): string[] {
   // These variables would slow down a helper's startup, or load the user's code into it.
   const cleanEnv = ['/usr/bin/env', '-u', 'NODE_OPTIONS', '-u', 'NODE_EXTRA_CA_CERTS'];
-  return [...cleanEnv, process.execPath, join(dirname(import.meta.filename), `${helper}.cjs`), ...args];
+  return [...cleanEnv, process.execPath, helperPath(helper), ...args];
 }
 
 /** The argv with which another program can run this installation of lmx. */
