@@ -1,6 +1,6 @@
 // The TUI's actions and their default keys. They are in the core so that `config set` can validate them.
 
-const row = (keys: string, help: string) => ({ keys: keys.split(' '), help });
+const row = (keys: string, help: string) => ({ keys: keys.split(' ').filter(Boolean), help });
 
 /** One row for each view, in the order of the tabs. */
 export const viewKeys = {
@@ -26,6 +26,8 @@ export const keyTable = {
   mark: row('space', 'mark, to send to many'),
   filter: row('/', 'filter'),
   watch: row('v', 'watch full-screen'),
+  previousTab: row('[', "the preview's previous tab"),
+  nextTab: row(']', "the preview's next tab"),
   enlarge: row('z', 'enlarge the preview'),
   scrollUp: row('K', 'scroll the preview up'),
   scrollDown: row('J', 'scroll the preview down'),

@@ -11,6 +11,15 @@ export const defaultKeymap = Object.fromEntries(
   actionNames.map((action): [string, readonly string[]] => [action, keyTable[action].keys]),
 ) as Keymap;
 
+/**
+ * The default keys of the first release. Any other default was added when users may already have bound its
+ * key, so it gives way to theirs without a warning. Its action is still in the command palette.
+ */
+const originalKeys = new Set([
+  ...'osatHdnrw/vzKJFyjkgGhl1234q?',
+  ...'enter tab space esc down up left right ctrl+d ctrl+u pagedown pageup home end'.split(' '),
+]);
+
 const namedKeys = [
   ...'enter tab space esc backspace delete insert up down left right home end pageup pagedown'.split(' '),
   ...'up down left right'.split(' ').map((arrow) => `ctrl+${arrow}`),
@@ -47,7 +56,7 @@ export interface ParsedKeymap {
   /** The default keymap if the preference is invalid. */
   keymap: Keymap;
   error?: string;
-  /** Default keys that the preference reassigns to another action. */
+  /** Original default keys that the preference reassigns to another action. */
   taken: { key: string; from: ActionName; by: ActionName }[];
 }
 
@@ -73,8 +82,8 @@ export function readKeymap(preference: unknown): ParsedKeymap {
   for (const action of actionNames.filter((name) => !Object.hasOwn(preference, name))) {
     for (const key of defaultKeymap[action]) {
       const by = owners.get(key);
-      if (by) taken.push({ key, from: action, by });
-      else owners.set(key, action);
+      if (!by) owners.set(key, action);
+      else if (originalKeys.has(key)) taken.push({ key, from: action, by });
     }
   }
   const keymap = { ...defaultKeymap };

@@ -28,6 +28,8 @@ export type Guard = 'commands' | 'text' | 'question' | 'none';
 
 export interface ModeDefinition<Kind extends keyof Modes> {
   guard: Guard;
+  /** Its text can have several lines, so Ctrl-J adds one and is not Enter. */
+  multiline?: true;
   /** Esc returns to the list and Ctrl-C quits, unless they are listed here, in which case `press` gets them. */
   captures?: readonly ('esc' | 'ctrl+c')[];
   press(state: State, mode: ModeOf<Kind>, key: Press): Step;

@@ -6,7 +6,7 @@ import { bold, dim, fit, type Span, span, widthOf } from '../components/spans.js
 import { actionOf, keyFor } from '../state/keys.js';
 import { browsing, step } from '../state/model.js';
 import { isCharacter, withStray } from '../state/typing.js';
-import { statusMarks } from '../views/marks.js';
+import { statusMarks } from '../lists/marks.js';
 import type { ModeDefinition } from './definition.js';
 import { scroll } from './parts/question.js';
 

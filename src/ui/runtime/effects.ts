@@ -38,7 +38,11 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
   'worktree.add': reportOpen,
   launch: reportLaunch,
   restart: reportLaunch,
-  send: ({ outcome }, subject) => `${subject}: ${outcome}`,
+  send: ({ outcome, warnings = [] }, subject) =>
+    [
+      `${subject}: ${outcome === 'scheduled' ? 'queued until the agent is free.' : outcome}`,
+      ...warnings,
+    ].join(' '),
   reply: ({ outcome }, subject) => `${subject}: ${outcome}`,
   'queue.rm': (_, subject) => `${subject}: the prompt has left the inbox.`,
   kill: ({ outcome, survivors = [], warnings = [] }, subject) =>

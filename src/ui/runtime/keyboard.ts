@@ -7,13 +7,29 @@ const ESCAPE_MS = 30;
 const PASTE_END = '\x1b[201~';
 const renamed: Record<string, string> = { return: 'enter', escape: 'esc' };
 
-function keysOf({ name = '', sequence = '', ctrl, meta }: Keypress): Key[] {
+/** Readline gives these no name, or the name of another key. */
+const controlKeys: Record<string, Omit<Key, 'text'> | undefined> = {
+  '\n': { name: 'enter', exact: 'ctrl+j' },
+  '\b': { name: 'backspace', exact: 'ctrl+h' },
+  '\0': { name: 'ctrl+space' },
+  '\x1c': { name: 'ctrl+\\' },
+  '\x1d': { name: 'ctrl+]' },
+  '\x1e': { name: 'ctrl+^' },
+  '\x1f': { name: 'ctrl+_' },
+};
+
+function keysOf({ name = '', sequence = '', ctrl, meta, shift }: Keypress): Key[] {
   if (/^\P{Cc}+$/u.test(sequence)) return [{ name: sequence === ' ' ? 'space' : sequence, text: sequence }];
+  const control = controlKeys[sequence];
+  if (control) return [{ ...control, text: '' }];
   const plain = renamed[name] ?? name;
   if (plain === 'esc') return Array.from(sequence, () => ({ name: plain, text: '' }));
   // Report Alt+key as one key. As Esc and then the key, it would close a text box and run a command.
-  if (meta || /^\x1b.$/su.test(sequence)) return [{ name: `alt+${plain || sequence.slice(1)}`, text: '' }];
-  return [{ name: ctrl ? `ctrl+${plain}` : plain, text: '' }];
+  const alt = meta || /^\x1b.$/su.test(sequence);
+  const base = plain || sequence.slice(1);
+  const key = { name: `${alt ? 'alt+' : ctrl ? 'ctrl+' : ''}${base}`, text: '' };
+  const exact = `${ctrl ? 'ctrl+' : ''}${alt ? 'alt+' : ''}${shift ? 'shift+' : ''}${base}`;
+  return [exact === key.name ? key : { ...key, exact }];
 }
 
 /** Parses input. Ink 6's input hook has no bracketed paste, and merges keys that arrive together. */

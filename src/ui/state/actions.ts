@@ -8,7 +8,7 @@ import { editorWith } from './editor.js';
 import { inboxRows, type Row, targetOf, keyOf } from './listings.js';
 import type { Choice } from './picker.js';
 import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
-import { copyPreview, following, previewHeight, scrollPreview } from './preview.js';
+import { copyPreview, following, previewHeight, scrollPreview, switchTab } from './preview.js';
 import {
   targetTerminal,
   allTerminals,
@@ -162,7 +162,7 @@ export const actions = {
     const subjects = marked.length > 0 ? marked : [target ?? []].flat();
     return step({
       ...following(state),
-      mode: { kind: 'send', editor: editorWith(''), subjects, recalled: 0, draft: '' },
+      mode: { kind: 'send', editor: editorWith(''), subjects, recalled: 0, draft: '', queues: false },
     });
   },
   answer(state) {
@@ -191,6 +191,8 @@ export const actions = {
   enlarge: (state) => step({ ...state, enlarged: !state.enlarged }),
   scrollUp: scroll(1),
   scrollDown: scroll(-1),
+  previousTab: inPreview((state) => step(switchTab(state, -1))),
+  nextTab: inPreview((state) => step(switchTab(state, 1))),
   follow: (state) => step(following(state)),
   copy: inPreview(copyPreview),
   ...forEachView(

@@ -177,7 +177,10 @@ function pressAfterHeld(earlier: State, held: Press, key: Press): Step {
   return pressInBox(withTyping(broken, { suspect: { askedAt: null } }), key);
 }
 
-function pressInBox(earlier: State, key: Press): Step {
+function pressInBox(earlier: State, given: Press): Step {
+  const addsLine =
+    given.exact === 'ctrl+j' && earlier.mode.kind !== 'browse' && definitionOf(earlier.mode).multiline;
+  const key = addsLine ? { ...given, name: 'alt+enter' } : given;
   const state = { ...earlier, typing: withGap(earlier.typing, key) };
   const { typing, mode } = state;
   const isFirstOfWord = !typing.hasTakenKey && continuesWord(typing, key);

@@ -4,6 +4,8 @@ export interface Key {
   name: string;
   /** The text that the key inserts. Empty for a key such as an arrow. */
   text: string;
+  /** Set if `name` leaves out a difference that only some modes need, such as `shift+tab` or `ctrl+j`. */
+  exact?: string;
 }
 
 /** A key with its arrival time on `State.clock`. */

@@ -1,6 +1,7 @@
 // The send box. It opens even when sending is not possible, and keeps its text if a send fails.
+import { EDITOR_KEY, pressInTextBox } from '../modes/parts/text-box.js';
 import { whyUnwritable, noSingleTerminal } from './bindings.js';
-import { editorWith, textOf } from './editor.js';
+import { editorWith, hasLineTowards, textOf } from './editor.js';
 import type { Key } from './key.js';
 import { keyFor } from './keys.js';
 import { targetOf, keyOf } from './listings.js';
@@ -15,7 +16,6 @@ import {
   withNotice,
 } from './model.js';
 import { allTerminals } from './rows.js';
-import { typeInto } from './text-box.js';
 
 type Sending = ModeOf<'send'>;
 
@@ -35,6 +35,12 @@ const requestsOf = (state: State, mode: Sending) =>
 
 export const isSecret = (state: State, mode: Sending) => requestsOf(state, mode).some(({ secret }) => secret);
 
+/** Only a coding agent has a queue, and only a busy one needs it. */
+export const canQueue = (state: State, mode: Sending) =>
+  mode.queues ||
+  (mode.subjects.every(({ terminal }) => terminal.agent) &&
+    listedSubjects(state, mode).some(({ terminal }) => ['working', 'blocked'].includes(terminal.status)));
+
 const heldSubjects = (state: State, mode: Sending) =>
   listedSubjects(state, mode).filter(({ terminal }) => whyUnwritable(terminal) === 'held');
 
@@ -51,7 +57,7 @@ export function sendObstacle(state: State, mode: Sending): string | null {
       return `${address} is held by ${lease?.holder}. Press ${TAKE_KEY} to take it. Your text is kept.`;
     if (why === 'exited')
       return `The program in ${address} has exited. Press Esc, then ${keyFor(state, 'restart')} to restart it. ${recallHint(state)}`;
-    if (status === 'blocked')
+    if (status === 'blocked' && !mode.queues)
       return `${address} shows a dialog. Press Esc, then ${keyFor(state, 'answer')} to answer it. ${recallHint(state)}`;
   }
   return null;
@@ -66,7 +72,7 @@ export function remember(state: State, text: string): State {
 const callsFor = (
   subjects: Sending['subjects'],
   name: 'send' | 'reply' | 'lease.take',
-  more?: { text: string; secret?: boolean },
+  more?: { text: string; secret?: boolean; whenIdle?: boolean },
 ) =>
   subjects.map((subject): CallEffect => ({
     kind: 'call',
@@ -77,7 +83,7 @@ const callsFor = (
 /** An answer to a command's prompt never enters the history. Returns undefined for keys that work as usual. */
 function pressInReply(state: State, mode: Sending, key: Key): Step | undefined {
   if (key.name === 'esc') return step(browsing(state));
-  if (recallSteps[key.name]) return step(state);
+  if (recallSteps[key.name] || key.name === EDITOR_KEY) return step(state);
   if (key.name !== 'enter') return undefined;
   if (heldSubjects(state, mode).length > 0)
     return step(withNotice(state, sendObstacle(state, mode) ?? '', 'error'));
@@ -99,7 +105,7 @@ export function pressInSend(state: State, earlier: Sending, key: Key): Step {
   }
   if (key.name === 'enter') {
     if (mode.subjects.length === 0) return step(withNotice(state, sendObstacle(state, mode) ?? '', 'error'));
-    const calls = callsFor(mode.subjects, 'send', { text });
+    const calls = callsFor(mode.subjects, 'send', { text, ...(mode.queues && { whenIdle: true }) });
     const submitted = { mode, requests: calls.map(({ request }) => request) };
     return step({ ...browsing(remember(state, text)), marked: new Set(), submitted }, ...calls);
   }
@@ -109,9 +115,14 @@ export function pressInSend(state: State, earlier: Sending, key: Key): Step {
       ? step(state, ...callsFor(held, 'lease.take'))
       : step(withNotice(state, 'No agent holds it.'));
   }
-  if (key.name === 'alt+enter') return typeInto(state, mode, { name: 'paste', text: '\n' });
+  if (key.name === 'tab' && canQueue(state, mode))
+    return step({ ...state, mode: { ...mode, queues: !mode.queues } });
   const delta = recallSteps[key.name];
-  if (!delta) return typeInto(state, mode, key);
+  // A recalled text is passed over in one step, however many lines it has, until the cursor is moved into it.
+  const isBrowsingHistory =
+    mode.recalled > 0 && mode.editor.after === '' && text === state.sentHistory[mode.recalled - 1];
+  if (!delta || (hasLineTowards(mode.editor, key) && !isBrowsingHistory))
+    return pressInTextBox(state, mode, key);
   const recalled = Math.max(0, Math.min(mode.recalled + delta, state.sentHistory.length));
   const draft = mode.recalled === 0 ? text : mode.draft;
   const editor = editorWith(state.sentHistory[recalled - 1] ?? draft);

@@ -7,7 +7,7 @@ import { keyFor } from '../state/keys.js';
 import { messageLines } from '../state/message-lines.js';
 import type { State } from '../state/model.js';
 import { targetTerminal, selectedApproval, selectedUndelivered } from '../state/rows.js';
-import { appearances } from './appearance.js';
+import { views } from '../state/view-table.js';
 
 const whileScrolled: ActionName[] = [
   'scrollUp',
@@ -21,11 +21,7 @@ const whileScrolled: ActionName[] = [
 const whileWatching: ActionName[] = ['watch', 'attach', 'send', 'answer', 'take', 'scrollUp', 'copy', 'kill'];
 
 function keyHints(state: State): Span[] {
-  const offered = state.history
-    ? whileScrolled
-    : state.watching
-      ? whileWatching
-      : appearances[state.view].footer;
+  const offered = state.history ? whileScrolled : state.watching ? whileWatching : views[state.view].footer;
   const needsAnswer =
     selectedApproval(state) ??
     selectedUndelivered(state) ??
