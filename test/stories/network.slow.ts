@@ -3,17 +3,22 @@ import { createServer as createTlsServer } from 'node:https';
 import { expect } from 'vitest';
 import { terminalRecords } from '../../src/core/store/terminal-records.js';
 import { Store } from '../../src/core/store/store.js';
+import { connectAgent } from '../support/mcp.js';
 import { exchange, serve, webServer } from '../support/servers.js';
 import { codeOf, isAlive, testWith } from '../support/world.js';
 
 const sandboxed = testWith('bwrap');
 
-/** Opens `api`, with an unconfined `api:shell`, and `api:box` under the host list. */
-async function openBox(world, network, { project = {}, ...options } = {}) {
+function trustProject(world, network, project) {
   const profiles = { boxed: { sandbox: 'workspace-write', network }, offline: { network: false } };
   world.write('api/.leasemux.yaml', JSON.stringify({ profiles, ...project }));
-  await world.lmx('trust', 'api');
-  if (options.backend !== 'pty') await world.open();
+  return world.lmx('trust', 'api');
+}
+
+/** Opens `api`, with an unconfined `api:shell`, and `api:box` under the host list. */
+async function openBox(world, network, { project, ...options } = {}) {
+  await trustProject(world, network, project);
+  await world.open();
   const lmx = await world.authority({ cwd: world.path('api'), ...options });
   await lmx.call('launch', { target: 'api:box', profile: 'boxed' });
   const run = async (command, target = 'api:box') =>
@@ -40,9 +45,13 @@ for (const backend of ['tmux', 'pty']) {
       await webServer('127.0.0.3'),
     ];
     const network = { allow: ['127.0.0.2'], deny: [denied.address] };
-    const { lmx, curl } = await openBox(world, network, { backend });
-    await lmx.call('launch', { target: 'api:free' });
-    for (const { address } of [denied, other]) expect(await curl(address, 'api:free')).toBe('hello');
+    await trustProject(world, network, {
+      terminals: { box: { profile: 'boxed' }, free: { command: 'bash' } },
+    });
+    const agent = await connectAgent(world, ['--as', 'bot', '--backend', backend]);
+    const [box, free] = [await agent.launch('s1', 'box'), await agent.launch('s1', 'free')];
+    const curl = async (args, shell = box) => (await shell.run(`curl -sS ${args}`)).output.trim();
+    for (const { address } of [denied, other]) expect(await curl(address, free)).toBe('hello');
 
     expect(await curl(`-d body ${listed.address}`)).toBe('hellobody');
     expect(await curl(`--proxytunnel ${listed.address}`)).toBe('hello');
@@ -54,7 +63,7 @@ for (const backend of ['tmux', 'pty']) {
     expect([listed, denied, other].map(({ requests }) => requests.length)).toEqual([2, 1, 1]);
     expect((await world.events()).filter(({ action }) => action === 'connect')).toMatchObject(
       [denied, other].map(({ address }) => ({
-        terminal: 'api:box',
+        terminal: 'api:bot.box.s1',
         outcome: 'not_allowed',
         detail: expect.stringContaining(address),
       })),
@@ -62,7 +71,7 @@ for (const backend of ['tmux', 'pty']) {
 
     const helpers = [...(await helpersOf(world, 'lmx-sidecar')), ...(await helpersOf(world, 'lmx-relay'))];
     expect(helpers).toHaveLength(2);
-    await lmx.call('kill', { target: 'api:box', yes: true });
+    await box('close');
     await expect.poll(() => helpers.filter(isAlive)).toEqual([]);
   });
 }
@@ -159,7 +168,7 @@ sandboxed(
     await lmx.call('send', { target: 'api:box', text: 'echo started$?; sleep 99', enter: true });
     await world.screenShowing('api:box', 'started0');
     await expect.poll(async () => (await world.terminal('api:box')).command).toBe('sleep');
-    await world.lmx('send', 'api:box', '--key', 'C-c');
+    await world.lmx('send', 'api:box', '--keys', 'C-c');
     await world.screenShowing('api:box', /\^C\n\$/);
     expect(await curl(address)).toBe('hello');
 
@@ -168,7 +177,9 @@ sandboxed(
     await expect.poll(() => isAlive(sidecar)).toBe(false);
     expect(await curl(address)).toContain('its proxy stopped');
 
-    await lmx.call('restart', { target: 'api:box', yes: true });
+    await lmx.call('send', { target: 'api:box', text: 'exit 3', enter: true });
+    await expect.poll(async () => (await world.terminal('api:box')).exitCode).toBe(3);
+    await lmx.call('restart', { target: 'api:box' });
     expect(await curl(address)).toBe('hello');
     expect(await curl(other.address)).toContain('leasemux refused');
   },

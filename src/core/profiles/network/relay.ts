@@ -9,7 +9,7 @@ import { formatRelayMessage, PORTS_SOCKET, PROXY_SOCKET, type RelayMessage } fro
 
 const SCAN_INTERVAL_MS = 250;
 const STOPPED =
-  "leasemux has closed this terminal's network, because its proxy stopped. The user can restart the terminal.";
+  "leasemux has closed this terminal's network, because its proxy stopped. The user can end the terminal and launch it again.";
 
 export function createRelay(): Server {
   return createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
