@@ -8,10 +8,13 @@ import { HostApprovals } from '../../src/core/profiles/network/host-approvals.js
 import { judgeBy } from '../../src/core/profiles/network/host-list.js';
 import { networkJournal } from '../../src/core/profiles/network/journal.js';
 import { createProxy } from '../../src/core/profiles/network/proxy.js';
+import { createLocalRelay } from '../../src/core/profiles/network/relay.js';
+import { PROXY_SOCKET } from '../../src/core/profiles/network/relay-protocol.js';
 import { proxyVariables } from '../../src/core/profiles/network/variables.js';
 import { answerApprovalRequest, approvalRecords } from '../../src/core/store/approval-records.js';
 import { readEvents } from '../../src/core/store/journal.js';
 import { Store } from '../../src/core/store/store.js';
+import { createService } from '../../src/core/system/socket-service.js';
 import { exchange, freePort, serve, webServer } from '../support/servers.js';
 
 beforeEach(() => {
@@ -109,6 +112,33 @@ test("the user's upstream proxy gets allowed requests only, with its login", asy
 
   vi.stubEnv('HTTPS_PROXY', `socks5://me:secret@${upstream.address}`);
   expect(await proxy.tunnel('a.test:443')).toMatch(/^HTTP\/1.1 502 (?![^]*secret).*https_proxy/);
+});
+
+test("a local port that the relay offers is still the proxy's to judge", async () => {
+  const [listed, other] = [await webServer(), await webServer()];
+  const [before, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), 'lmx-'))];
+  const judge = judgeBy([{ allow: [listed.address], deny: [], ask: false }]);
+  process.chdir(folder);
+  const proxy = createProxy({ judge, onRefusal() {} }).listen(PROXY_SOCKET);
+  onTestFinished(() => {
+    proxy.close();
+    process.chdir(before);
+    rmSync(folder, { recursive: true });
+  });
+  const get = async ({ port }) => exchange(await serve(createLocalRelay(port)), 'GET / HTTP/1.0\r\n\r\n');
+  expect(await get(listed)).toMatch(/hello$/);
+  expect(await get(other)).toBe('');
+});
+
+test('a service runs its program for each connection, and ends it with the terminal', async () => {
+  const ended = new AbortController();
+  const script = 'read -r line; echo "$WORD $line"; [ "$line" = once ] || exec sleep 99';
+  const service = { argv: ['sh', '-c', script], cwd: '/', env: { WORD: 'got' } };
+  const port = await serve(createService(service, ended.signal));
+  const open = exchange(port, 'stay\n');
+  expect(await exchange(port, 'once\n', { end: true })).toBe('got once\n');
+  ended.abort();
+  expect(await open).not.toContain('once');
 });
 
 const requester = { actor: 'codex', terminal: 'api:codex', workspace: '/h/api', cwd: '/h/api' };

@@ -161,7 +161,7 @@ sandboxed("the user's upstream proxy is used, and its password stays outside", a
 });
 
 sandboxed(
-  'the network survives Ctrl-C, closes if the proxy dies, and returns with a restart',
+  'the network survives Ctrl-C, closes if the proxy dies, and returns with a restore',
   async ({ world }) => {
     const [{ address }, other] = [await webServer('127.0.0.2'), await webServer('127.0.0.3')];
     const { lmx, curl } = await openBox(world, { allow: [address] });
@@ -177,9 +177,8 @@ sandboxed(
     await expect.poll(() => isAlive(sidecar)).toBe(false);
     expect(await curl(address)).toContain('its proxy stopped');
 
-    await lmx.call('send', { target: 'api:box', text: 'exit 3', enter: true });
-    await expect.poll(async () => (await world.terminal('api:box')).exitCode).toBe(3);
-    await lmx.call('restart', { target: 'api:box' });
+    await world.killServer();
+    await world.open();
     expect(await curl(address)).toBe('hello');
     expect(await curl(other.address)).toContain('leasemux refused');
   },
