@@ -1,5 +1,6 @@
+import { approvalLabel } from '../../core/format/labels.js';
 import { abbreviateHome } from '../../core/system/environment.js';
-import type { Approval } from '../../core/types.js';
+import { type Approval, PERSON } from '../../core/types.js';
 import { browsing, type OnHost, type Request, step } from '../state/model.js';
 import type { ModeDefinition } from './definition.js';
 import { answersLine, decline, questionPanel, scroll } from './parts/question.js';
@@ -8,6 +9,20 @@ declare module '../state/model.js' {
   interface Modes {
     approve: { approval: OnHost<Approval>; scroll: number };
   }
+}
+
+function describe(approval: Approval, home: string): string[] {
+  const { actor, terminal, cwd, rule, command, destination } = approval;
+  const folder = abbreviateHome(cwd, home);
+  if (!destination)
+    return [`${actor} asks to run this in ${terminal}, in ${folder}.`, `Rule: ${rule}`, '', command];
+  return [
+    `${approvalLabel(approval)}.`,
+    `The host list of ${terminal} does not allow it. If you do, the terminal can send it any file that it can read.`,
+    '',
+    'Once allows the connections that are waiting, or else the next one.',
+    `Always allows this host and port for ${actor === PERSON ? 'your terminals' : actor} in ${folder}.`,
+  ];
 }
 
 export const approve: ModeDefinition<'approve'> = {
@@ -31,14 +46,7 @@ export const approve: ModeDefinition<'approve'> = {
           decline(state, key, 'Not answered. The request is still in the inbox.'));
   },
   body({ home }, mode, area) {
-    const { actor, terminal, cwd, rule, command } = mode.approval;
-    const paragraphs = [
-      `${actor} asks to run this in ${terminal}, in ${abbreviateHome(cwd, home)}.`,
-      `Rule: ${rule}`,
-      '',
-      command,
-    ];
-    return [questionPanel('Approval', paragraphs, mode.scroll, area)];
+    return [questionPanel('Approval', describe(mode.approval, home), mode.scroll, area)];
   },
   footer: () => [answersLine('y once · A always · n deny', 'esc leaves it open · j k scroll')],
 };
