@@ -38,6 +38,9 @@ export function addMcpCommand(program: Command, globals: () => AuthorityOptions)
     )
     .addHelpText('after', '\nExample:\n  lmx mcp --as reviewer --profile workspace-write')
     .action(async ({ maxReply, ...flags }: AgentOptions & { maxReply?: number }) => {
+      const { isInAgentSandbox, relayMcp } = await import('./mcp/relay.js');
+      // The flags are ignored there: the server outside got its own at the agent's launch.
+      if (isInAgentSandbox()) return relayMcp().then(() => process.exit(0));
       const { createAgentAuthority } = await import('../core/operations/agent-authority.js');
       const authority = await createAgentAuthority({ ...globals(), ...flags });
       const { serveMcp } = await import('./mcp/server.js');

@@ -1,6 +1,7 @@
 import type { Preferences } from './config/preferences.js';
 import type { UserFile } from './config/schema.js';
 import type { Entry } from './store/journal.js';
+import type { Profile } from './store/profile-format.js';
 import type { Store } from './store/store.js';
 import type { Environment, Paths } from './system/environment.js';
 import type { Tmux } from './tmux/gateway.js';
@@ -12,6 +13,8 @@ export interface Scope {
   key?: string;
   reach: 'own' | 'workspace';
   profile?: string;
+  /** Set if the agent's own process is sandboxed. Its profile is as it was at launch, and is part of its ceiling. */
+  sandboxed?: { profile: Profile; unattended?: boolean };
 }
 
 /** The dependencies that all calls of one authority share. Created in operations/authority.ts. */

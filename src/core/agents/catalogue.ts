@@ -2,7 +2,7 @@
 import type { AgentSandbox } from '../config/agent-sandbox-schema.js';
 import type { AgentDefinition } from '../config/agent-schema.js';
 import type { Context } from '../context.js';
-import { asFailure, isFailure } from '../errors.js';
+import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { builtInAgent, builtInAgents, type Recognition } from './built-in/table.js';
 
 export interface Agent extends AgentDefinition {
@@ -67,6 +67,15 @@ export async function agentNames(context: Context): Promise<string[]> {
 export async function agentNamed(context: Context, name: string): Promise<Agent> {
   const custom = (await userDefinitions(context)).get(name) ?? {};
   return { name, command: name, ...extend(await baseOf(name, custom), custom) };
+}
+
+export function requireSandboxFacts({ name, sandbox }: Agent): AgentSandbox {
+  if (sandbox) return sandbox;
+  throw new LeasemuxError(
+    'not_allowed',
+    `${name} cannot run in a sandbox: its definition does not say which files it needs.`,
+    `Use claude, codex, gemini or opencode, or ask the user to set agents.${name}.sandbox in leasemux.yaml.`,
+  );
 }
 
 export async function allAgents(context: Context): Promise<Agent[]> {

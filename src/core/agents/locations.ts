@@ -37,14 +37,15 @@ export const loginVariables = ({ login_env = [], sandbox }: AgentDefinition, use
   ...valuesIn(sandbox?.login_env_settings, user),
 ];
 
-/** The entries that allow a URL. The proxy reaches a loopback name only if its address is listed too. */
+/** The entry that allows a URL, if it is one. The host's loopback can be allowed only by its address. */
 export function hostEntriesFor(url: string): string[] {
   if (!URL.canParse(url)) return [];
   const { host, protocol } = new URL(url);
   const destination = parseDestination(host, protocol === 'http:' ? 80 : 443);
   if (!destination) return [];
-  const hosts = [destination.host, ...(destination.host === 'localhost' ? ['127.0.0.1', '::1'] : [])];
-  return hosts.map((one) => formatDestination({ ...destination, host: one }));
+  return [
+    formatDestination(destination.host === 'localhost' ? { ...destination, host: '127.0.0.1' } : destination),
+  ];
 }
 
 /** The model endpoints that the user has configured. A project's settings do not count: anyone may have written them. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentNamed, agentNames } from '../agents/catalogue.js';
+import { type Agent, agentNamed, agentNames } from '../agents/catalogue.js';
 import { type AgentStart, agentStart, recordIdCommand } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
@@ -20,6 +20,7 @@ export interface AgentRequest {
   args: readonly string[];
   /** The actor name that the agent's own lmx calls use. */
   actor: string;
+  unattended?: boolean;
 }
 
 /** How long an agent may take to find that it cannot resume. Gemini needs over 15 s on a busy machine. */
@@ -48,11 +49,7 @@ function resumeOrStartFresh(
   return ['/bin/sh', '-c', script.join('; '), 'sh', command, ...fresh.args];
 }
 
-/** Validates the request, and returns the `setUp` function for the terminal's plan. */
-export async function planAgent(
-  call: Call,
-  { agent, prompt, resume, args, actor }: AgentRequest,
-): Promise<(folders: Folders) => Program> {
+export async function requireAgent(call: Call, agent: string): Promise<Agent> {
   const names = await agentNames(call);
   if (!names.includes(agent)) {
     throw new LeasemuxError(
@@ -61,7 +58,15 @@ export async function planAgent(
       `${didYouMean(agent, names)}Available agents: ${names.join(', ')}`,
     );
   }
-  const definition = await agentNamed(call, agent);
+  return agentNamed(call, agent);
+}
+
+/** Validates the request, and returns the `setUp` function for the terminal's plan. */
+export async function planAgent(
+  call: Call,
+  { agent, prompt, resume, args, actor, unattended }: AgentRequest,
+): Promise<(folders: Folders) => Program> {
+  const definition = await requireAgent(call, agent);
   const { command } = definition;
   if (!findProgram(command, call.env)) {
     throw new LeasemuxError(
@@ -85,7 +90,7 @@ export async function planAgent(
   };
   return ({ root: folder }) => {
     const allArgs = [...(definition.args ?? []), ...args];
-    const launch = { prompt, args: allArgs, mcp, folder, env: call.env, home: call.paths.home };
+    const launch = { prompt, args: allArgs, mcp, folder, unattended, env: call.env, home: call.paths.home };
     const fresh = agentStart(definition, { ...launch, conversation: { id: randomUuid(), resume: false } });
     const resumed =
       resume !== undefined && definition.resume?.length
@@ -97,6 +102,7 @@ export async function planAgent(
     return {
       argv: resumed ? resumeOrStartFresh(command, resumed, fresh, folder) : [command, ...fresh.args],
       env: (resumed ?? fresh).env,
+      mcpServer: mcp,
     };
   };
 }

@@ -1,10 +1,11 @@
 // The rules for an agent that launches another agent: who may, how many, and what the new agent inherits.
 import { agentNamed } from '../agents/catalogue.js';
+import { loginVariables } from '../agents/locations.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';
 import { ceilingNames, ceilingOf } from '../profiles/ceiling.js';
-import { confines, namesOf } from '../profiles/profile.js';
+import { namesOf } from '../profiles/profile.js';
 import type { Delegation } from '../store/delegation-format.js';
 import { callersDelegation } from '../store/delegations.js';
 import type { Profile } from '../store/profile-format.js';
@@ -25,10 +26,9 @@ export async function authorizeLead(call: Call, root: string): Promise<string[]>
   if (call.backend === 'pty') throw cannotLaunch('that needs the tmux backend');
   const ceiling = await ceilingOf(call, root);
   const { checksCommands } = await import('../profiles/verdict.js');
-  if (ceiling && (confines(ceiling) || checksCommands(ceiling))) {
-    const restriction = confines(ceiling) ? 'a sandbox' : 'command rules';
+  if (ceiling && checksCommands(ceiling)) {
     throw cannotLaunch(
-      `its profile (${namesOf(ceiling).join(', ')}) has ${restriction}, which cannot be applied to the new agent's own process`,
+      `its profile (${namesOf(ceiling).join(', ')}) has command rules, which cannot be applied to the new agent's own process`,
     );
   }
   const above = callersDelegation(call.store, call.actor, call.env.LEASEMUX_ACTOR)?.leads ?? [];
@@ -59,7 +59,7 @@ export function checkAgentCapacity([first]: readonly string[], workspaces: reado
 }
 
 export const loginNamesOf = async (call: Call, agent: string) =>
-  (await agentNamed(call, agent)).login_env ?? [];
+  loginVariables(await agentNamed(call, agent), { env: call.env, home: call.paths.home });
 
 /** A profile's secrets are for the commands in its terminals, not for an agent's own process. */
 export function withOnlySecrets(profile: Profile, names: readonly string[]): Profile {

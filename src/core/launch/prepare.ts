@@ -1,15 +1,17 @@
 // Prepares a program to start: checks the command rules, fetches its secrets, scrubs its environment and confines it.
+import { sandboxedLaunchFolder } from '../agents/launching.js';
 import type { Call } from '../context.js';
 import { shellLine, shellWord } from '../format/text.js';
 import { isAgent } from '../leases/lease-state.js';
 import type { Permit } from '../profiles/approvals.js';
 import { secretNamesOf } from '../profiles/profile.js';
+import { privateHomeOf } from '../profiles/sandbox/private-home.js';
 import type { Profile } from '../store/profile-format.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
 import type { Environment } from '../system/environment.js';
 import type { SecretSocket } from '../system/secret-socket.js';
 import { foldersOf } from '../terminals/folders.js';
-import { readSessionEnvironment } from '../tmux/environment.js';
+import { readSessionEnvironment, type TmuxEnvironment } from '../tmux/environment.js';
 import type { PaneSpec } from '../tmux/spawn.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { loginNamesOf } from './delegation.js';
@@ -68,18 +70,29 @@ async function forCodingAgent(
   return forAgent({ ...program, env }, actor, address, others);
 }
 
+function inheritedEnvironment(launcher: Environment, tmux: TmuxEnvironment | null): Environment {
+  if (!tmux) return launcher;
+  const entries = [...tmux.global, ...tmux.session, ...changesForTerminal(launcher, [], tmux)];
+  return {
+    ...Object.fromEntries(entries.map(([name, value]) => [name, value ?? undefined])),
+    PATH: launcher.PATH,
+  };
+}
+
 export type StartCommand = Pick<PaneSpec, 'argv' | 'environment'>;
 
 export async function buildStartCommand(
   call: Call,
-  { name, sessionId }: WorkspaceHandle,
+  { name, key, sessionId }: WorkspaceHandle,
   plan: TerminalPlan,
   token: string,
   launcher: Environment = call.tmux.env,
 ): Promise<StartCommand> {
   const folders = foldersOf(call, token, call.backend === 'pty');
   const { profile, scrubbed, codingAgent } = plan.record ?? {};
-  let program = { ...plan.program, ...plan.setUp?.(folders) };
+  const privateHome = privateHomeOf(call.store, plan.record);
+  const setUpFolders = privateHome ? { ...folders, root: sandboxedLaunchFolder(folders.root) } : folders;
+  let program = { ...plan.program, ...plan.setUp?.(setUpFolders) };
   const tmuxEnvironment =
     sessionId && call.backend === 'tmux' ? await readSessionEnvironment(call.tmux, sessionId) : null;
   if (scrubbed || profile) {
@@ -93,10 +106,21 @@ export async function buildStartCommand(
     if (scrubbed && codingAgent)
       program = await forCodingAgent(call, program, codingAgent, address, inherited);
     else if (scrubbed) program = forAgent(program, isAgent(call.actor) ? call.actor : '', address, inherited);
-    if (profile)
-      program = await (
-        await import('./sandbox.js')
-      ).applyProfile(call, program, profile, { cwd: plan.cwd, folders, inherited });
+    if (profile) {
+      const { applyProfile } = await import('./sandbox.js');
+      program = await applyProfile(call, program, profile, {
+        address,
+        actor: codingAgent?.actor ?? call.actor,
+        cwd: plan.cwd,
+        folders,
+        inherited,
+        environment: inheritedEnvironment(launcher, tmuxEnvironment),
+        agent:
+          codingAgent && privateHome
+            ? { codingAgent, privateHome, workspaceKey: key ?? undefined }
+            : undefined,
+      });
+    }
   }
   const argv = startArgv(call, program, token, folders);
   if (!sessionId || !tmuxEnvironment) return { argv };

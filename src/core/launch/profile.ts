@@ -15,7 +15,8 @@ export async function planProfile(
   sandbox?: 'none' | 'linux_bwrap',
 ): Promise<Profile | undefined> {
   const ceiling = ceilingNames(call);
-  if (ownNames.length + ceiling.length === 0 && sandbox !== 'linux_bwrap') return undefined;
+  const callersOwn = call.scope?.sandboxed?.profile;
+  if (ownNames.length + ceiling.length === 0 && sandbox !== 'linux_bwrap') return callersOwn;
   const { profileCatalogue } = await import('../profiles/catalogue.js');
   const catalogue = await profileCatalogue(call, root);
   const own = catalogue.resolve(ownNames);
@@ -25,7 +26,7 @@ export async function planProfile(
     sandbox === 'none' && unconfined && layer.source !== 'user' ? { ...layer, sandbox: unconfined } : layer,
   );
   const added = sandbox === 'linux_bwrap' && !confines(own) ? ['workspace-write'] : [];
-  return combine({ ...own, layers: lifted }, catalogue.resolve([...added, ...ceiling]));
+  return combine({ ...own, layers: lifted }, catalogue.resolve([...added, ...ceiling]), callersOwn);
 }
 
 export function profileInUse(what: string, terminals: readonly TerminalHandle[]): LeasemuxError {

@@ -26,6 +26,8 @@ export interface Program {
   unsaved?: readonly string[];
   /** Wraps the argv in a sandbox. `env` is set inside the sandbox, and `unset` is applied outside it. */
   wrapInSandbox?: (argv: string[]) => string[];
+  /** For a coding agent: its MCP server, which runs outside if the agent is sandboxed. */
+  mcpServer?: { argv: readonly string[]; env: Readonly<Record<string, string>> };
   /** The socket from which the start script reads the `export` lines for secrets. */
   secretsSocket?: string;
 }

@@ -3,14 +3,19 @@ import { projectFileNames } from '../config/file-names.js';
 import { locateIn, trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
 import { confinementOf } from '../profiles/profile.js';
-import { probeSandbox, sandboxArgv, socketVariables } from '../profiles/sandbox/bubblewrap.js';
-import { isConfining, isHiddenVariable } from '../profiles/sandbox/confinement.js';
+import { isConfining, isHiddenVariable, protectsAgents } from '../profiles/sandbox/confinement.js';
+import type { SandboxRequest } from '../profiles/sandbox/interface.js';
+import { socketVariables } from '../profiles/sandbox/known-paths.js';
 import { expandPatterns } from '../profiles/sandbox/patterns.js';
+import { platformSandbox } from '../profiles/sandbox/platform.js';
+import { planSidecar } from '../profiles/sidecar.js';
 import type { Profile } from '../store/profile-format.js';
-import type { Paths } from '../system/environment.js';
+import type { Environment, Paths } from '../system/environment.js';
 import { makeFolder } from '../system/files.js';
 import type { Folders } from '../terminals/folders.js';
 import { installedHooks } from '../terminals/shell/hooks.js';
+import { protectAgents } from './agent-protection.js';
+import { equipAgent, type SandboxedAgent } from './agent-sandbox.js';
 import type { Program } from './program.js';
 
 /** Files that run outside the sandbox, or that control what does. */
@@ -32,12 +37,45 @@ function cacheFolder({ cache }: Paths): string {
   }
 }
 
+/** The paths that no sandbox reaches. They are created first: a folder that does not exist cannot be masked. */
+const ownPaths = ({ paths, tmux }: Call) => [
+  ...[tmux.socket.path, makeFolder(paths.state)],
+  ...[makeFolder(paths.config), cacheFolder(paths)],
+];
+
+/** Throws unless a sandbox with this profile can start. */
+export async function verifySandbox(call: Call, profile: Profile): Promise<void> {
+  await platformSandbox().verify({
+    confinement: await expandPatterns(confinementOf(profile)),
+    env: call.tmux.env,
+    cwd: '/',
+    folder: call.paths.state,
+    unreachable: ownPaths(call),
+    readOnly: [],
+    shared: [],
+  });
+}
+
+export interface TerminalSite {
+  address: string;
+  actor: string;
+  cwd: string;
+  folders: Folders;
+  /** The names of all the variables that the terminal could inherit. */
+  inherited: readonly string[];
+  /** The environment that it starts with, before the profile applies. */
+  environment: Environment;
+  ports?: readonly number[];
+  /** Set if the program is a coding agent. */
+  agent?: SandboxedAgent;
+}
+
 /** Applies a profile's variables and sandbox. Throws if the sandbox cannot start; never falls back to no sandbox. */
 export async function applyProfile(
   call: Call,
   program: Program,
   profile: Profile,
-  { cwd, folders, inherited }: { cwd: string; folders: Folders; inherited: readonly string[] },
+  { address, actor, cwd, folders, inherited, environment, ports = [], agent }: TerminalSite,
 ): Promise<Program> {
   const confinement = await expandPatterns(confinementOf(profile));
   const literalVariables = profile.layers.flatMap(({ env }) =>
@@ -53,29 +91,49 @@ export async function applyProfile(
   ]);
   if (!isConfining(confinement)) return { ...program, env, unsaved };
 
-  const { paths, tmux } = call;
-  const options = {
-    env: call.env,
+  const sandbox = platformSandbox();
+  const user = { env: { ...environment, ...env }, home: call.paths.home };
+  const additions = agent && (await equipAgent(call, agent, { program, profile, folders, user }));
+  const protection = protectsAgents(confinement)
+    ? await protectAgents(call, confinement, cwd, user)
+    : undefined;
+  const sidecar = planSidecar(call, {
+    profile,
+    folders,
+    terminal: address,
+    actor,
+    ports,
+    services: additions?.services,
+    agentFiles: protection && { guarded: protection.guarded, logins: additions?.logins ?? [] },
+  });
+  const request: SandboxRequest = {
+    confinement,
+    env: call.tmux.env,
     cwd,
-    // Create these first: a folder that does not exist cannot be masked.
-    unreachable: [tmux.socket.path, makeFolder(paths.state), makeFolder(paths.config), cacheFolder(paths)],
-    readOnly: await trustedFiles(call, profile),
+    folder: folders.root,
+    unreachable: [...ownPaths(call), ...(protection?.unreachable ?? [])],
+    readOnly: [...(await trustedFiles(call, profile)), ...(protection?.readOnly ?? [])],
     shared: [
-      { path: installedHooks(paths), access: 'read' as const },
-      { path: makeFolder(folders.shell), access: 'write' as const },
+      { path: installedHooks(call.paths), access: 'read' },
+      { path: makeFolder(folders.shell), access: 'write' },
+      ...(sidecar?.shared ?? []),
+      ...(additions?.shared ?? []),
     ],
-    filterPath: join(folders.root, 'seccomp'),
+    privateFolders: additions?.privateFolders,
+    attached: additions?.attached,
   };
-  await probeSandbox(sandboxArgv(confinement, { ...options, argv: ['true'] }), tmux.env);
+  await sandbox.verify(request);
   return {
     ...program,
-    env,
-    unsaved,
+    env: { ...additions?.env, ...env, ...sidecar?.env },
+    unsaved: [...unsaved, ...Object.keys(sidecar?.env ?? {})],
     unset: [
       ...(program.unset ?? []),
       ...socketVariables,
+      ...(sidecar?.unset ?? []),
       ...inherited.filter((name) => isHiddenVariable(confinement, name)),
     ],
-    wrapInSandbox: (argv) => sandboxArgv(confinement, { ...options, argv }),
+    wrapInSandbox: (argv) =>
+      sidecar ? sidecar.outside(sandbox.wrap(request, sidecar.inside(argv))) : sandbox.wrap(request, argv),
   };
 }

@@ -19,6 +19,7 @@ import { kill } from '../terminals/kill.js';
 import { clearRemainOnExit } from '../tmux/spawn.js';
 import { type Inventory, loadInventory, type WorkspaceHandle } from '../workspaces/inventory.js';
 import { terminalNamed } from '../workspaces/resolve.js';
+import { confinedAgentFields } from './confined-agent.js';
 import { checkAgentCapacity } from './delegation.js';
 import { authorizeProgram, buildStartCommand, serveSecrets, type ServedSecrets } from './prepare.js';
 import { checkProfileUnchanged } from './profile.js';
@@ -69,6 +70,7 @@ export async function startTerminal(
       ...recordFieldsFor(requested.program),
       ...requested.record,
       profile,
+      ...confinedAgentFields({ ...requested.record, profile }),
       cwd: requested.cwd,
       ...(isAgent(call.actor) && { ceiling: ceilingNames(call), scrubbed: true }),
     },

@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { agentPrograms, ignoringConfigErrors } from '../agents/catalogue.js';
 import { agentIn } from '../agents/recognise.js';
 import type { Context, Scope } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { ceilingOf } from '../profiles/ceiling.js';
 import { confines } from '../profiles/profile.js';
+import { SCOPE_VARIABLE } from '../profiles/sandbox/mcp-relay.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
 import { randomHex } from '../system/digest.js';
@@ -63,6 +65,14 @@ async function workspaceKeyFor(context: Context, root: string): Promise<string |
   return records.find(({ key }) => key === pane?.workspaceKey)?.key ?? defaultKey(root, records);
 }
 
+/** The server of a sandboxed agent trusts nothing in the workspace, where the agent could add a project marker. */
+async function chooseScope(context: Context, { scope: reach, profile }: AgentOptions): Promise<Scope> {
+  const file = context.env[SCOPE_VARIABLE];
+  if (file) return { ...(JSON.parse(readFileSync(file, 'utf8')) as Omit<Scope, 'reach'>), reach };
+  const root = rootFor(context);
+  return { root, key: await workspaceKeyFor(context, root), reach, profile };
+}
+
 async function closeHeadless(context: Context): Promise<void> {
   const running = [...headlessProcesses(context)];
   const tree = processTree(running.map(([, { pty }]) => pty.pid));
@@ -84,13 +94,8 @@ export async function createAgentAuthority(
       'Register it as: ssh HOST "cd PROJECT && lmx mcp"',
     );
   const unscoped = createContext(options);
-  const root = rootFor(unscoped);
-  const scope = {
-    root,
-    key: await workspaceKeyFor(unscoped, root),
-    reach: options.scope,
-    profile: options.profile,
-  };
+  const scope = await chooseScope(unscoped, options);
+  const { root } = scope;
   const context: Context = { ...unscoped, cwd: root, scope, backend: options.backend };
   const actor = await chooseActorName(context, options.actor);
   const authority = authorityFromContext(context, () => Promise.resolve(actor));
@@ -101,6 +106,7 @@ export async function createAgentAuthority(
       return options.backend === 'tmux' && !confines(ceiling) ? context.tmux.socket.path : null;
     },
     async isInAgentPane() {
+      if (scope.sandboxed) return true;
       const pane = await hostingPane(context);
       const foreground = pane && foregroundOf(pane.pid);
       return !!foreground && agentIn(foreground, await agentPrograms(ignoringConfigErrors(context))) !== null;

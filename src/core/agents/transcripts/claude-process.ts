@@ -16,13 +16,14 @@ export const claudeFolder = (agent: AgentProcess) =>
 
 export function claudeProcess(agent: AgentProcess): ClaudeProcess | undefined {
   for (const pid of agent.pids) {
-    const file = parseJson(readStart(join(claudeFolder(agent), 'sessions', `${pid}.json`)));
+    const ownPid = agent.ownPid?.(pid) ?? pid;
+    const file = parseJson(readStart(join(claudeFolder(agent), 'sessions', `${ownPid}.json`)));
     const id = stringAt(file, 'sessionId');
     // The file outlives a process that is killed, and pids are reused.
     const [published, actual] = [stringAt(file, 'procStart'), agent.startTicks(pid)];
     const isCurrent =
       published && actual ? published === actual : (timeAt(file, 'startedAt') ?? 0) >= agent.startedAt;
-    if (valueAt(file, 'pid') === pid && isCurrent && isConversationId(id))
+    if (valueAt(file, 'pid') === ownPid && isCurrent && isConversationId(id))
       return { id, status: stringAt(file, 'status'), waitingFor: stringAt(file, 'waitingFor') };
   }
   return undefined;

@@ -42,6 +42,8 @@ export interface AgentProcess {
   paneTitle: string;
   variable(name: string): string | undefined;
   openFiles(): string[];
+  /** The id by which a process knows itself, which differs in a sandbox. */
+  ownPid?(pid: number): number;
   /** The start time that Linux reports for a process. Undefined on other systems. */
   startTicks(pid: number): string | undefined;
 }

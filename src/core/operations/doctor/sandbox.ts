@@ -21,6 +21,9 @@ async function tryWriting(call: Call, scratch: string): Promise<Finding> {
   const profile = (await profileCatalogue(withoutUserFile, root)).resolve(['workspace-write']);
   const folders = foldersAt(makeFolder(join(scratch, 'terminal')));
   const { wrapInSandbox } = await applyProfile(withoutUserFile, { argv: [] }, profile, {
+    address: 'doctor',
+    actor: call.actor,
+    environment: call.env,
     cwd: root,
     folders,
     inherited: [],

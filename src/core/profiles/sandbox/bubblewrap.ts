@@ -1,9 +1,10 @@
 import { delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../../system/environment.js';
 import { findProgram, isWithin, readIfPossible, realPathOrNull } from '../../system/files.js';
-import { programMissing, requireSupportedPlatform, cwdInaccessible } from './availability.js';
+import { probeSandbox, programMissing, requireSupportedPlatform, cwdInaccessible } from './availability.js';
 import { installCommitGuard } from './commit-guard.js';
 import { type Confinement, isConfining, summarise } from './confinement.js';
+import type { Sandbox } from './interface.js';
 import { mountArguments } from './mounts.js';
 import { runFolderArguments } from './run-folder.js';
 import { writeSeccompProgram } from './seccomp.js';
@@ -11,7 +12,6 @@ import { maskedCheckouts, placeholderArguments, placeholdersFor } from './tracke
 import { type Exceptions, buildView, type View } from './view.js';
 
 export { probeSandbox } from './availability.js';
-export { socketVariables } from './known-paths.js';
 
 export interface SandboxOptions extends Exceptions {
   /** Used only to read PATH and TMUX_TMPDIR. The sandbox inherits the environment that it is started with. */
@@ -98,3 +98,9 @@ export function sandboxArgv(confinement: Confinement, options: SandboxOptions): 
     ...[tool('bash', 'bash'), '--norc', '-pc', RUN_AS_JOB, 'sandbox', ...argv],
   ];
 }
+
+export const bubblewrapSandbox: Sandbox = {
+  wrap: ({ confinement, folder, ...options }, argv) =>
+    sandboxArgv(confinement, { ...options, argv, filterPath: join(folder, 'seccomp') }),
+  verify: (request) => probeSandbox(bubblewrapSandbox.wrap(request, ['true']), request.env),
+};

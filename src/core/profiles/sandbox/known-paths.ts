@@ -19,6 +19,8 @@ const credentials = `
   .config/gh .config/hub .config/glab-cli .config/op .op .1password .config/sops .pgpass .my.cnf
   .npmrc .pypirc .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml
   .cache/huggingface/token .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json
+  .local/share/opencode/auth.json .local/share/kilo/auth.json .local/share/crush/crush.json
+  .qwen/oauth_creds.json .pi/agent/auth.json .copilot/config.json .continue/auth.json .cline/data/secrets.json
   .config/github-copilot .mozilla .config/google-chrome .config/chromium`
   .trim()
   .split(/\s+/);

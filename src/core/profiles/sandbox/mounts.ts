@@ -14,9 +14,11 @@ function ancestors(path: string): string[] {
 }
 
 /** Sorted parents first, because a mount covers anything mounted beneath it earlier. */
-function mountPoints({ boundaries, accessAt }: View): string[] {
+function mountPoints({ boundaries, accessAt, privateFolders = [] }: View): string[] {
+  const isReplaced = (path: string) =>
+    path in replacements || privateFolders.some((one) => one.path === path);
   const changes = boundaries.filter(
-    (path) => path === '/' || path in replacements || accessAt(path) !== accessAt(dirname(path)),
+    (path) => path === '/' || isReplaced(path) || accessAt(path) !== accessAt(dirname(path)),
   );
   // Renaming a parent would move the mount and free its path. Mount the parents too, so that they cannot be
   // renamed.
@@ -33,6 +35,8 @@ export function mountArguments(view: View, additions: readonly string[]): string
   const mounts = mountPoints(view).flatMap((path) => {
     const access = view.accessAt(path);
     if (access !== 'none') return [access === 'write' ? '--bind' : '--ro-bind', path, path];
+    const source = view.privateFolders?.find((folder) => folder.path === path)?.source;
+    if (source) return ['--bind', source, path];
     const replacement = replacements[path];
     if (replacement) return [replacement, path];
     // Use /dev/null: git would stage an empty regular file as the new content.
@@ -40,5 +44,6 @@ export function mountArguments(view: View, additions: readonly string[]): string
     masks.push(path);
     return ['--tmpfs', path];
   });
-  return [...mounts, ...additions, ...masks.flatMap((path) => ['--remount-ro', path])];
+  const attached = (view.attached ?? []).flatMap(({ source, path }) => ['--ro-bind', source, path]);
+  return [...mounts, ...attached, ...additions, ...masks.flatMap((path) => ['--remount-ro', path])];
 }

@@ -21,7 +21,12 @@ export interface GitControl {
    * one.
    */
   ifMissing?: 'folder' | 'file';
+  /** For a file that git does not accept empty: content that has no effect. */
+  content?: string;
 }
+
+// libgit2 takes a path as relative only if it starts with ./ or ../.
+const OWN_COMMON_DIR = './\n';
 
 // Reads regular files only: a FIFO put in the file's place would block forever.
 function readPlainFile(path: string): string {
@@ -81,6 +86,19 @@ function submodulesIn(parent: string): string[] {
   return foldersIn(parent).flatMap((path) => (existsSync(join(path, 'config')) ? path : submodulesIn(path)));
 }
 
+/**
+ * `commondir` tells git where to find its config and hooks. One that names its own folder changes nothing, except that
+ * git then ignores core.bare and core.worktree. A submodule does without the latter, but other repositories do not.
+ */
+function commonDirControl(gitFolder: string, isSubmodule: boolean): GitControl {
+  const config = readPlainFile(join(gitFolder, 'config'));
+  const needsSetting = !isSubmodule && /^\s*(bare\s*=\s*(true|yes|on|1)|worktree\s*=)/im.test(config);
+  return {
+    path: join(gitFolder, 'commondir'),
+    ...(!needsSetting && { ifMissing: 'file', content: OWN_COMMON_DIR }),
+  };
+}
+
 function controlsIn(gitFolder: string): GitControl[] {
   const linked = foldersIn(join(gitFolder, 'worktrees'));
   const checkout = submoduleCheckout(gitFolder);
@@ -93,6 +111,7 @@ function controlsIn(gitFolder: string): GitControl[] {
   return [
     { path: join(gitFolder, 'hooks'), ifMissing: 'folder' },
     { path: join(gitFolder, 'config'), ifMissing: 'file' },
+    commonDirControl(gitFolder, checkout !== null && gitFolder.includes('/modules/')),
     ...pointers.filter((path) => !isDirectory(path)).map((path) => ({ path })),
     ...[gitFolder, ...linked].flatMap((own): GitControl[] => [
       { path: join(own, 'config.worktree'), ifMissing: readsWorktreeConfig ? 'file' : undefined },
@@ -107,11 +126,17 @@ export function gitControls({ checkout, gitFolder }: Repository): GitControl[] {
   return [...(isDirectory(entry) ? [] : [{ path: entry }]), ...(isOurs ? controlsIn(gitFolder) : [])];
 }
 
-export function createIfMissing({ path, ifMissing }: GitControl): void {
+/** The missing `commondir` files that cannot be created, and so cannot be made read-only. */
+export const unprotectedPointers = (repository: Repository) =>
+  gitControls(repository)
+    .filter(({ path, ifMissing }) => basename(path) === 'commondir' && !ifMissing && !existsSync(path))
+    .map(({ path }) => path);
+
+export function createIfMissing({ path, ifMissing, content = '' }: GitControl): void {
   if (!ifMissing || realPathOrNull(dirname(path)) !== dirname(path)) return;
   try {
     if (ifMissing === 'folder') mkdirSync(path);
-    else writeFileSync(path, '', { flag: 'wx' });
+    else writeFileSync(path, content, { flag: 'wx' });
   } catch {
     // Either it already exists, or we cannot write to the repository and so neither can the sandbox.
   }

@@ -7,6 +7,14 @@ import { type Access, boundaries, specificity, type HostPaths } from './layer.js
 import { credentialPaths } from './known-paths.js';
 import { createIfMissing, findRepository, gitControls } from './repository.js';
 
+/** A folder whose content the sandbox does not see. It sees and writes to `source` there instead. */
+export interface PrivateFolder {
+  path: string;
+  source: string;
+  /** The entries of `path` that stay visible, read-only, unless a layer hides them. */
+  readable: readonly string[];
+}
+
 export interface Exceptions {
   /** Paths that no layer can show. Only existing paths can be masked, so create them first. */
   unreachable: readonly string[];
@@ -14,10 +22,13 @@ export interface Exceptions {
   readOnly: readonly string[];
   /** Directories inside unreachable paths that this terminal needs. */
   shared: readonly Mount[];
+  privateFolders?: readonly PrivateFolder[];
+  /** Folders to show, read-only, at a path under /run. */
+  attached?: readonly { source: string; path: string }[];
 }
 
 /** The host's files as one sandbox sees them. */
-export interface View {
+export interface View extends Pick<Exceptions, 'privateFolders' | 'attached'> {
   /** The real, existing paths at which access may change. */
   boundaries: string[];
   accessAt(path: string): Access;
@@ -57,19 +68,25 @@ export function buildView(confinement: Confinement, exceptions: Exceptions, env:
   const layers = confinement.layers.map((layer) => ({ ...layer, hide: withTargets(layer.hide) }));
   const granted = (path: string) => accessAt({ ...confinement, layers }, path, site);
 
-  const unreachable = existing([...exceptions.unreachable, ...tmuxFolders(env)]);
+  const { privateFolders = [], attached } = exceptions;
+  const replaced = privateFolders.map(({ path }) => path);
+  const readable = privateFolders.flatMap((folder) => folder.readable);
+  const unreachable = existing([...exceptions.unreachable, ...replaced, ...tmuxFolders(env)]);
   const controls = guardRepositories(confinement, (path) => granted(path) === 'write');
-  const readOnly = existing([...exceptions.readOnly, ...controls]);
+  const readOnly = existing([...exceptions.readOnly, ...readable, ...controls]);
   const shared = exceptions.shared
     .flatMap(({ path, access }) => existing([path]).map((real) => ({ path: real, access })))
     .sort((one, other) => other.path.length - one.path.length);
 
   const named = [...boundaries(layers, site), ...unreachable, ...readOnly, ...shared.map(({ path }) => path)];
   return {
+    privateFolders,
+    attached,
     boundaries: [...new Set(named)].filter((path) => realPathOrNull(path) === path),
     accessAt(path) {
       const share = shared.find((folder) => isWithin(folder.path, path));
-      if (specificity(unreachable, path) > (share?.path.length ?? -1)) return 'none';
+      const exception = Math.max(share?.path.length ?? -1, specificity(readable, path));
+      if (specificity(unreachable, path) > exception) return 'none';
       const access = share?.access ?? granted(path);
       return access === 'write' && specificity(readOnly, path) >= 0 ? 'read' : access;
     },

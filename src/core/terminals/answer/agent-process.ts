@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import type { AgentProcess } from '../../agents/transcripts/reader.js';
 import type { Context } from '../../context.js';
+import { privateHomeOf, privatePath } from '../../profiles/sandbox/private-home.js';
 import {
   ageOf,
   childrenOf,
   cwdOf,
   hasProc,
+  pidInOwnNamespace,
   processes,
   processSource,
   UNKNOWN,
@@ -13,6 +15,7 @@ import {
 } from '../../system/processes.js';
 import { TmuxTerminal } from '../backends/tmux.js';
 import type { TerminalHandle } from '../handle.js';
+import { isSandboxed } from '../sandboxed.js';
 
 /** A launcher, the agent's script, and the program that the script starts. */
 const MAX_DEPTH = 3;
@@ -43,22 +46,27 @@ export function agentProcess(
   };
   const home = variable('HOME') ?? context.paths.home;
   const age = leader === undefined ? Infinity : ageOf(leader);
+  // A sandboxed agent writes to private folders. After a respawn, the pane runs something else.
+  const privateHome = isSandboxed(context.store, terminal) && privateHomeOf(context.store, terminal.record);
+  const onHost = (path: string) => (privateHome ? privatePath(privateHome, path) : path);
   return {
     pids,
     cwd,
-    home,
+    home: onHost(home),
     startedAt: Math.max(1, Date.now() - age - processSource.startTimeResolutionMs - CLOCK_SLACK_MS),
     paneTitle: terminal instanceof TmuxTerminal ? terminal.pane.title : '',
     variable(name) {
       const path = variable(name)?.replace(/^~(?=\/|$)/, () => home);
       // A database's name is relative to the agent's data folder instead.
-      return path === undefined || name.endsWith('_DB') ? path : resolve(cwd, path);
+      return path === undefined || name.endsWith('_DB') ? path : onHost(resolve(cwd, path));
     },
     openFiles: () =>
       pids
         .map(processSource.openFiles)
         .filter((files) => files !== UNKNOWN)
-        .flat(),
+        .flat()
+        .map(onHost),
+    ownPid: (pid) => (privateHome ? pidInOwnNamespace(pid) : pid),
     startTicks: (pid) => (hasProc ? processes.inspect(pid)?.startTime : undefined),
   };
 }
