@@ -74,7 +74,8 @@ export function changesForTerminal(
   );
   // tmux gives a new pane the PATH of our client.
   changes.delete('PATH');
-  const isSetForSession = (name: string) => typeof session.get(name) === 'string' && !fromClients.has(name);
+  const isSetForSession = (name: string) =>
+    typeof session.get(name) === 'string' && !fromClients.has(name) && !unset.includes(name);
   return new Map([...changes].filter(([name]) => !isSetForSession(name)));
 }
 

@@ -19,6 +19,7 @@ import { creationFailed, rollBack } from './layout/roll-back.js';
 import { withRootLock } from './layout/root-lock.js';
 import { runScript } from './layout/scripts.js';
 import { sendStartupCommands } from './layout/startup-commands.js';
+import { withWorkspaceVariables } from './layout/variables.js';
 import { waitForResurrect } from './resurrect/wait.js';
 
 export interface EnsuredSession {
@@ -30,11 +31,12 @@ export interface EnsuredSession {
 const runningWorkspace = ({ workspaces }: Inventory, key: string) =>
   workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
 
-/** Finds the workspace's session, or creates it. `loadPlan` is called only to create it; null means one plain shell. */
+/** Finds the workspace's session, or creates it. `loadPlan` is called only to create it; null means one plain shell. `plain` leaves out the project's variables. */
 export async function ensureSession(
   call: Call,
   identity: WorkspaceIdentity,
   loadPlan: () => Promise<SessionPlan | null>,
+  { plain = false } = {},
 ): Promise<EnsuredSession> {
   const { key, root } = identity;
   return withRootLock(call, identity, async (): Promise<EnsuredSession> => {
@@ -45,7 +47,8 @@ export async function ensureSession(
       return { outcome: 'reopened', workspace: running, warnings: [] };
     }
     const loaded = await loadPlan();
-    const plan = loaded?.windows.length ? loaded : { ...loaded, ...plainPlan(root) };
+    const layout = loaded?.windows.length ? loaded : { ...loaded, ...plainPlan(root) };
+    const plan = plain ? layout : await withWorkspaceVariables(call, identity, layout);
     checkSize(plan);
     const warnings = [...(plan.warnings ?? []), ...(await runScript(call, identity, plan.script))];
     // Checked after the script, which may create the directories.

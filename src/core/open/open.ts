@@ -63,7 +63,7 @@ export async function openWorkspace(
   call: Call,
   identity: WorkspaceIdentity,
   loadPlan: () => Promise<SessionPlan | null>,
-  { includeClosed = false } = {},
+  { includeClosed = false, plain = false } = {},
 ): Promise<OpenedWorkspace> {
   const { key, root } = identity;
   let restored: SavedWorkspace | undefined;
@@ -81,8 +81,11 @@ export async function openWorkspace(
 
   let opened: OpenedWorkspace;
   try {
-    opened = await ensureSession(call, identity, async () =>
-      planFrom(await findRestorable(call, key, includeClosed)),
+    opened = await ensureSession(
+      call,
+      identity,
+      async () => planFrom(await findRestorable(call, key, includeClosed)),
+      { plain },
     );
   } catch (error) {
     removeOwnRun(call, key);

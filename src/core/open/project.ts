@@ -37,6 +37,8 @@ export interface OpenRequest extends WorkspaceIdentity {
   layoutFile?: LayoutFile;
   project?: NamedProject;
   plain?: boolean;
+  /** With `plain`: skip only the layout, and still set the trusted `env:` and `ports:`. */
+  keepsVariables?: boolean;
   repair?: boolean;
 }
 
@@ -129,7 +131,7 @@ export async function openProject(call: Call, request: OpenRequest): Promise<Ope
   const loadPlan = async () =>
     plain ? null : layoutFile ? namedPlan(call, root, layoutFile) : workspacePlan(call, identity);
 
-  const opened = await openWorkspace(call, identity, loadPlan);
+  const opened = await openWorkspace(call, identity, loadPlan, { plain: plain && !request.keepsVariables });
   const { outcome } = opened;
   const existed = outcome !== 'created';
   const { workspace, warnings } =

@@ -57,6 +57,14 @@ export function expandHome(path: string, home: string): string {
   return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
 }
 
+/** Expands a leading ~ and the variables that are set, as tmuxp does. Unset variables are left for the shell. */
+export function expandVariables(text: string, env: Environment, home: string): string {
+  return expandHome(text, home).replace(/\$(?:(\w+)|\{(\w+)\})/g, (whole, bare?: string, braced?: string) => {
+    const name = bare ?? braced ?? '';
+    return Object.hasOwn(env, name) ? (env[name] ?? whole) : whole;
+  });
+}
+
 export function abbreviateHome(path: string, home: string): string {
   return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }

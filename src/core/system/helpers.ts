@@ -3,7 +3,14 @@ import { dirname, join } from 'node:path';
 
 /** Small bundled programs that run as separate processes. Their sources are in src/helpers. */
 export type Helper =
-  'recorder' | 'sweeper' | 'secrets' | 'secret-keeper' | 'startup-commands' | 'sidecar' | 'relay';
+  | 'recorder'
+  | 'sweeper'
+  | 'secrets'
+  | 'secret-keeper'
+  | 'startup-commands'
+  | 'sidecar'
+  | 'relay'
+  | 'start-agent';
 
 export const helperPath = (helper: Helper) => join(dirname(import.meta.filename), `${helper}.cjs`);
 

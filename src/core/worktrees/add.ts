@@ -1,49 +1,68 @@
-// The `worktree add` operation: checks the request, creates the worktree, then runs its pending steps.
-import { trustedProject } from '../config/project.js';
+// The `worktree add` operation: checks the request, creates a worktree for each agent, then runs their pending steps.
 import type { Call } from '../context.js';
-import { isFailure } from '../errors.js';
+import { isFailure, LeasemuxError } from '../errors.js';
+import { branchesFor } from '../format/branch-name.js';
 import { planAgent } from '../launch/agent.js';
 import { authorizeLead, checkAgentCapacity } from '../launch/delegation.js';
 import { checkPromptHasAgent } from '../launch/launch.js';
 import { checkTerminalName } from '../launch/plan.js';
+import { planProfile } from '../launch/profile.js';
 import { checkArgumentSize } from '../launch/program.js';
 import type { OpenedWorkspace } from '../open/open.js';
 import { openProject, resolveOpenRequest } from '../open/project.js';
-import { isDirectory } from '../system/files.js';
 import { PERSON } from '../types.js';
 import { loadInventory } from '../workspaces/inventory.js';
-import { checkBranchName } from './branch.js';
-import { ensureWorktree } from './create.js';
-import { gitValue } from './git.js';
-import { runPendingSteps } from './pending-steps.js';
-import type { BranchStart } from './record.js';
+import { checkBranchName, localName, planBranch, readRefs } from './branch.js';
+import { checkWorktree, ensureWorktree, type WorktreeRequest } from './create.js';
+import { finishWorktree, type PreparedWorktree, prepareWorktree } from './pending-steps.js';
+import { packageOf, projectSteps, sourceCheckout } from './project-steps.js';
+import type { AgentStep, BranchStart } from './record.js';
 import { readRepository } from './repository.js';
 import { authorizedDirectory, type WorktreeRef } from './request.js';
+import { defaultStart, namedStart } from './start-point.js';
 
 export interface AddRequest extends WorktreeRef {
+  base?: string;
+  /** One agent, or several separated by commas. */
   agent?: string;
   prompt?: string;
+  profile?: string;
+  unattended?: boolean;
+  args?: string[];
+  /** Return as soon as the setup has started. */
+  background?: boolean;
   plain?: boolean;
 }
 
-async function checkAgent(call: Call, { agent, prompt }: AddRequest): Promise<void> {
+export type AddedWorktree = PreparedWorktree & BranchStart & { branch: string; waitsFor?: string };
+
+function agentsIn({ actor }: Call, { agent, prompt, profile, unattended, args }: AddRequest): AgentStep[] {
   checkPromptHasAgent({ agent, prompt });
-  if (agent === undefined) return;
-  await planAgent(call, { agent, prompt, args: [], actor: call.actor });
-  checkTerminalName(agent);
+  const options = { profile, unattended: unattended || undefined, args: args?.length ? args : undefined };
+  const lead = actor === PERSON ? undefined : actor;
+  if (agent !== undefined)
+    return agent.split(',').map((name) => ({ ...options, name: name.trim(), prompt, lead }));
+  const stray = profile
+    ? '--profile'
+    : unattended
+      ? '--unattended'
+      : options.args && `The argument "${options.args[0]}"`;
+  if (stray)
+    throw new LeasemuxError('bad_input', `${stray} requires an agent.`, 'Add --agent, or remove it.');
+  return [];
+}
+
+async function checkAgent(
+  call: Call,
+  source: string,
+  { name, prompt, profile, args = [] }: AgentStep,
+): Promise<void> {
+  await planAgent(call, { agent: name, prompt, args, actor: call.actor });
+  checkTerminalName(name);
+  await planProfile(call, source, profile ? [profile] : []);
   checkArgumentSize(prompt ?? '', 'The prompt');
   if (call.actor !== PERSON)
     checkAgentCapacity(await authorizeLead(call, call.cwd), (await loadInventory(call)).workspaces);
-}
-
-/** The checkout that `cwd` is in. For a bare repository, that of its default branch if there is one. */
-export async function sourceCheckout(call: Call, cwd: string): Promise<string> {
-  const toplevel = await gitValue(call, cwd, ['rev-parse', '--show-toplevel']);
-  if (toplevel) return toplevel;
-  const { main, linked } = await readRepository(call, cwd);
-  const head = await gitValue(call, cwd, ['symbolic-ref', '--quiet', 'HEAD']);
-  return (linked.find(({ branch, path }) => `refs/heads/${branch}` === head && isDirectory(path)) ?? main)
-    .path;
 }
 
 async function openWorktree(call: Call, path: string, plain?: boolean): Promise<OpenedWorkspace> {
@@ -53,29 +72,63 @@ async function openWorktree(call: Call, path: string, plain?: boolean): Promise<
   } catch (error) {
     // The branch has its own, untrusted project file. The worktree already exists, and its setup must still run.
     if (!isFailure(error, 'config_untrusted')) throw error;
-    const opened = await openProject(call, { ...request, plain: true });
+    const opened = await openProject(call, { ...request, plain: true, keepsVariables: true });
     return { ...opened, warnings: [`${error.message} ${error.hint}`, ...opened.warnings] };
   }
 }
 
-export async function addWorktree(
-  call: Call,
-  input: AddRequest,
-): Promise<OpenedWorkspace & BranchStart & { branch: string }> {
+/** Checks everything, and returns one request for each worktree. */
+async function planWorktrees(call: Call, input: AddRequest): Promise<WorktreeRequest[]> {
   const cwd = await authorizedDirectory(call, input);
+  const repository = await readRepository(call, cwd);
   await checkBranchName(call, cwd, input.branch);
-  await checkAgent(call, input);
   const source = await sourceCheckout(call, cwd);
+  const agents = agentsIn(call, input);
+  for (const agent of agents) await checkAgent(call, source, agent);
   const plain = input.plain === true && call.actor === PERSON;
-  const { copy = [], setup = [] } = (plain ? null : await trustedProject(call, source))?.file.worktree ?? {};
+  const folder = packageOf(call, source, cwd);
+  const steps = plain ? { copy: [], setup: [] } : await projectSteps(call, source, folder);
   // Fail before creating anything if tmux is missing or unresponsive.
   await loadInventory(call);
 
-  const lead = call.actor === PERSON ? undefined : call.actor;
-  const agent = input.agent === undefined ? undefined : { name: input.agent, prompt: input.prompt, lead };
-  const request = { branch: input.branch, cwd, source, copy, setup, agent, plain };
-  const { path, warnings, ...branch } = await ensureWorktree(call, request);
-  call.note({ detail: branch.branch });
-  const opened = await runPendingSteps(call, path, () => openWorktree(call, path, input.plain), agent);
-  return { ...opened, ...branch, warnings: [...warnings, ...opened.warnings] };
+  const refs = await readRefs(call, cwd);
+  const isShared = agents.length > 1;
+  // Several agents cannot share a branch that exists, so theirs start from it.
+  const named =
+    input.base ?? (isShared && planBranch(refs, input.branch).kind !== 'new' ? input.branch : undefined);
+  const base = await (named === undefined
+    ? defaultStart(call, repository, refs, cwd)
+    : namedStart(call, cwd, refs, named));
+  const common = { ...steps, cwd, source, plain, base, isBaseNamed: input.base !== undefined };
+  const branches = branchesFor(
+    isShared ? localName(refs, input.branch) : input.branch,
+    agents.map(({ name }) => name),
+  );
+  const requests = branches.map((branch, index) => {
+    const agent = agents[index];
+    return { ...common, branch, agent: agent && { ...agent, folder } };
+  });
+  if (isShared) for (const request of requests) await checkWorktree(call, request, refs);
+  return requests;
+}
+
+/** Returns at least one worktree. Their setups run at the same time, and each agent waits only for its own. */
+export async function addWorktrees(call: Call, input: AddRequest): Promise<AddedWorktree[]> {
+  const prepared: AddedWorktree[] = [];
+  for (const request of await planWorktrees(call, input)) {
+    const { path, warnings, ...branch } = await ensureWorktree(call, request);
+    call.note({ detail: [...prepared, branch].map((one) => one.branch).join(', ') });
+    const opened = await prepareWorktree(
+      call,
+      path,
+      () => openWorktree(call, path, input.plain),
+      request.agent,
+    );
+    prepared.push({ ...opened, ...branch, warnings: [...warnings, ...opened.warnings] });
+  }
+  const waitMs = input.background && call.actor === PERSON ? 0 : undefined;
+  const finishing = prepared.map(async (one) => ({ ...one, ...(await finishWorktree(call, one, waitMs)) }));
+  // One agent's failure must not cut the launch of another short.
+  await Promise.allSettled(finishing);
+  return Promise.all(finishing);
 }

@@ -23,6 +23,9 @@ export async function recordBase(context: Context, cwd: string, branch: string, 
   await git(context, cwd, ['config', '--local', configKey(branch), ref]);
 }
 
+export const recordedRef = (context: Context, cwd: string, branch: string) =>
+  gitValue(context, cwd, ['config', '--local', configKey(branch)]);
+
 /** Undefined unless `ref` is the full name of a local or remote branch. */
 export function branchAsBase({ commits, remotes }: Refs, ref: string): Base | undefined {
   const commit = commits.get(ref);
@@ -35,7 +38,7 @@ export function branchAsBase({ commits, remotes }: Refs, ref: string): Base | un
 }
 
 async function recordedBase(context: Context, cwd: string, refs: Refs, branch: string) {
-  const ref = await gitValue(context, cwd, ['config', '--local', configKey(branch)]);
+  const ref = await recordedRef(context, cwd, branch);
   if (ref === undefined || !/^(refs\/|[0-9a-f]+$)/.test(ref)) return undefined;
   if (/^refs\/(heads|remotes)\//.test(ref)) return branchAsBase(refs, ref);
   const commit = await gitValue(context, cwd, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);

@@ -106,7 +106,8 @@ export async function copyDeclared(
     const [source, destination] = [locate(from, name), locate(to, name)];
     if (!source || !destination)
       warnings.push(`worktree.copy: ${name} is outside the checkout, and was not copied.`);
-    else if (!entryAt(source)) warnings.push(`worktree.copy: ${name} does not exist, and was not copied.`);
+    else if (!entryAt(source))
+      warnings.push(`worktree.copy: ${name} matches no file, so nothing was copied.`);
     else await copyOrWarn(source, destination);
   }
   return { copied: [...copied], warnings };

@@ -6,13 +6,16 @@ import { projectFile } from '../config/schema.js';
 import { readYaml } from '../config/yaml-reader.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
+import { isNestedBranch } from '../format/branch-name.js';
 import { limits } from '../limits.js';
 import { isDirectory, readIfPossible } from '../system/files.js';
 import { identify, isProvenDead, pidOf } from '../system/identity.js';
 import { pollFor } from '../system/waiting.js';
-import { type BranchPlan, checkBranchName, localName, planBranch, readRefs } from './branch.js';
+import { recordBase, recordedRef } from './base.js';
+import { type BranchPlan, checkBranchName, localName, planBranch, readRefs, type Refs } from './branch.js';
 import { entryAt } from './copies.js';
-import { git, gitValue, uncommitted } from './git.js';
+import { git, uncommitted } from './git.js';
+import { candidatePaths, surroundingsOf } from './location.js';
 import {
   type BranchStart,
   pendingSteps,
@@ -22,20 +25,17 @@ import {
   updatePending,
   writeRecord,
 } from './record.js';
-import {
-  findWorktree,
-  operationIn,
-  pathsFor,
-  readRepository,
-  type Worktree,
-  withWorktreeLock,
-} from './repository.js';
+import { findWorktree, operationIn, readRepository, type Worktree, withWorktreeLock } from './repository.js';
 import { checkRemovable, deleteWorktree } from './safe-delete.js';
+import type { StartPoint } from './start-point.js';
 
 export interface WorktreeRequest {
   branch: string;
-  /** A new branch starts from HEAD here. */
+  /** A directory in the repository. */
   cwd: string;
+  /** Where a new branch starts. Undefined in a repository without commits. */
+  base: StartPoint | undefined;
+  isBaseNamed?: boolean;
   /** The checkout to copy from. */
   source: string;
   copy: string[];
@@ -89,18 +89,61 @@ export async function finishCheckout(call: Call, path: string): Promise<string[]
   return changed ? [`The checkout was interrupted, and ${changed} may be incomplete. Run: git status`] : [];
 }
 
-async function startOf(call: Call, cwd: string, plan: BranchPlan): Promise<BranchStart> {
+function startOf({ cwd, base }: WorktreeRequest, refs: Refs, plan: BranchPlan): BranchStart {
   if (plan.kind === 'local') return noStart;
-  if (plan.kind === 'remote') return { base: plan.remoteBranch, baseCommit: plan.commit };
-  const baseCommit = await gitValue(call, cwd, ['rev-parse', '--verify', '--quiet', 'HEAD']);
-  if (!baseCommit)
+  const nested = [...refs.commits.keys()].find((ref) => isNestedBranch(ref, `refs/heads/${plan.name}`));
+  if (nested)
     throw new LeasemuxError(
-      'workspace_unavailable',
-      `${cwd} has no commit to start a branch from.`,
-      'Commit first.',
+      'bad_input',
+      `git cannot have both a branch ${plan.name} and the branch ${nested.replace('refs/heads/', '')}.`,
+      'Choose another name.',
     );
-  const current = await gitValue(call, cwd, ['symbolic-ref', '--quiet', 'HEAD']);
-  return { base: current?.replace(/^refs\/heads\//, '') ?? 'HEAD', baseCommit };
+  if (plan.kind === 'remote') return { base: plan.remoteBranch, baseCommit: plan.commit };
+  if (base) return { base: base.name, baseCommit: base.commit };
+  throw new LeasemuxError(
+    'workspace_unavailable',
+    `${cwd} has no commit to start a branch from.`,
+    'Commit first.',
+  );
+}
+
+/** Plans the start of a branch that is about to be checked out. Throws if it cannot be. */
+async function checkedStart(
+  call: Call,
+  request: WorktreeRequest,
+  refs: Refs,
+  plan: BranchPlan,
+): Promise<BranchStart> {
+  const start = startOf(request, refs, plan);
+  if (!request.plain)
+    await checkProjectFile(
+      call,
+      request.cwd,
+      start.baseCommit ?? `refs/heads/${plan.name}`,
+      start.base ?? plan.name,
+    );
+  return start;
+}
+
+/** The checks of `ensureWorktree`, for a caller that creates several worktrees and must not stop halfway. */
+export async function checkWorktree(call: Call, request: WorktreeRequest, refs: Refs): Promise<void> {
+  await checkBranchName(call, request.cwd, request.branch);
+  await checkedStart(call, request, refs, planBranch(refs, request.branch));
+}
+
+/** A branch that already existed keeps its base, unless the user names another. Returns warnings. */
+async function saveBase(
+  call: Call,
+  { cwd, base, isBaseNamed }: WorktreeRequest,
+  plan: BranchPlan,
+): Promise<string[]> {
+  if (base?.ref === undefined || base.ref === `refs/heads/${plan.name}`) return [];
+  const earlier = plan.kind === 'local' ? await recordedRef(call, cwd, plan.name) : undefined;
+  if (earlier === base.ref || (earlier !== undefined && !isBaseNamed)) return [];
+  await recordBase(call, cwd, plan.name, base.ref);
+  return isBaseNamed && plan.kind !== 'new'
+    ? [`The branch ${plan.name} already exists, and keeps its commits. Its base is now ${base.name}.`]
+    : [];
 }
 
 /** An interrupted `add` never reported its branch's base, so the retry reports it. */
@@ -125,9 +168,9 @@ async function checkProjectFile(call: Call, cwd: string, revision: string, label
   }
 }
 
-function checkoutArguments(plan: BranchPlan, path: string): string[] {
+function checkoutArguments(plan: BranchPlan, { baseCommit }: BranchStart, path: string): string[] {
   if (plan.kind === 'local') return ['--', path, plan.name];
-  if (plan.kind === 'new') return ['-b', plan.name, '--', path];
+  if (plan.kind === 'new') return ['--no-track', '-b', plan.name, '--', path, baseCommit ?? 'HEAD'];
   return ['--track', '-b', plan.name, '--', path, `refs/remotes/${plan.remoteBranch}`];
 }
 
@@ -153,13 +196,24 @@ async function create(
     updatePending(call, path, { checkout: { git: identify(pid) ?? undefined } });
   try {
     // --quiet, because if lmx is killed, git's next write to the closed pipe would kill git too.
-    await git(call, cwd, ['worktree', 'add', '--quiet', ...checkoutArguments(plan, path)], { onSpawn });
+    await git(call, cwd, ['worktree', 'add', '--quiet', ...checkoutArguments(plan, start, path)], {
+      onSpawn,
+    });
   } catch (error) {
     // A failing post-checkout hook leaves a worktree, which the retry finishes.
     if (!isDirectory(path)) removeRecord(call, path);
     throw error;
   }
   updatePending(call, path, { checkout: undefined });
+}
+
+/** git leaves them empty, and filling them may need the network. */
+function submoduleWarnings(path: string, setup: readonly string[]): string[] {
+  return entryAt(join(path, '.gitmodules')) && !setup.some((line) => line.includes('submodule'))
+    ? [
+        'The submodules are not checked out. Run this there, or add it to worktree.setup: git submodule update --init',
+      ]
+    : [];
 }
 
 function stateWarnings({ path, gitDir, branch }: Worktree, wanted: string): string[] {
@@ -177,10 +231,11 @@ export async function ensureWorktree(call: Call, request: WorktreeRequest): Prom
   return withWorktreeLock(call, main.gitDir, async () => {
     const branch = localName(await readRefs(call, cwd), request.branch);
     await checkBranchName(call, cwd, branch);
-    const [usual, suffixed] = pathsFor(main, branch);
+    const [usual, suffixed] = candidatePaths(await surroundingsOf(call, main), branch);
     for (const path of [usual, suffixed]) await waitForInterruptedGit(call, path);
 
-    const plan = planBranch(await readRefs(call, cwd), request.branch);
+    const refs = await readRefs(call, cwd);
+    const plan = planBranch(refs, request.branch);
     const warnings = plan.kind === 'local' && plan.warning ? [plan.warning] : [];
     const repository = await readRepository(call, cwd);
     const existing = findWorktree(call, repository, branch);
@@ -193,17 +248,17 @@ export async function ensureWorktree(call: Call, request: WorktreeRequest): Prom
         `The branch ${branch} already exists.`,
         'Choose a new branch name.',
       );
-    if (existing && isDirectory(existing.path))
+    if (existing && isDirectory(existing.path)) {
+      if (request.isBaseNamed) warnings.push(...(await saveBase(call, request, plan)));
       return {
         ...unreportedStart(call, existing.path),
         path: existing.path,
         branch,
         warnings: [...warnings, ...stateWarnings(existing, branch)],
       };
+    }
 
-    const start = await startOf(call, cwd, plan);
-    if (!request.plain)
-      await checkProjectFile(call, cwd, start.baseCommit ?? `refs/heads/${branch}`, start.base ?? branch);
+    const start = await checkedStart(call, request, refs, plan);
     // Its folder was deleted manually, but git may still hold commits for it.
     if (existing) await deleteWorktree(call, repository, await checkRemovable(call, repository, existing));
     const path = [usual, suffixed].find((candidate) => !entryAt(candidate));
@@ -213,7 +268,9 @@ export async function ensureWorktree(call: Call, request: WorktreeRequest): Prom
         `${usual} and ${suffixed} both exist.`,
         'Move one of them.',
       );
+    // Before the checkout, so that an interrupted one has its base too.
+    warnings.push(...(await saveBase(call, request, plan)));
     await create(call, request, plan, start, path);
-    return { ...start, path, branch, warnings };
+    return { ...start, path, branch, warnings: [...warnings, ...submoduleWarnings(path, request.setup)] };
   });
 }

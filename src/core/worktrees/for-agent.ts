@@ -1,12 +1,15 @@
 // Creates the worktree in which a lead launches an agent.
-import { trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
+import { limits } from '../limits.js';
 import { openProject, resolveOpenRequest } from '../open/project.js';
-import { sourceCheckout } from './add.js';
-import { checkBranchName } from './branch.js';
+import { setupStillRunning } from './agent-step.js';
+import { checkBranchName, readRefs } from './branch.js';
 import { ensureWorktree } from './create.js';
-import { runPendingSteps } from './pending-steps.js';
+import { prepareWorktree } from './pending-steps.js';
+import { projectSteps, sourceCheckout } from './project-steps.js';
 import { authorizedDirectory } from './request.js';
+import { awaitSetup, runningSetup } from './setup.js';
+import { headStart } from './start-point.js';
 import type { OpenedWorkspace } from '../open/open.js';
 
 /**
@@ -17,8 +20,10 @@ export async function addWorktreeForAgent(call: Call, branch: string): Promise<O
   const cwd = await authorizedDirectory(call, { branch, dir: call.scope?.root });
   await checkBranchName(call, cwd, branch);
   const source = await sourceCheckout(call, cwd);
-  const { copy = [], setup = [] } = (await trustedProject(call, source))?.file.worktree ?? {};
-  const request = { branch, cwd, source, copy, setup, plain: false, lead: call.actor };
+  const steps = await projectSteps(call, source);
+  // The new agent continues its lead's work, so it starts from the lead's branch.
+  const base = await headStart(call, cwd, await readRefs(call, cwd));
+  const request = { ...steps, branch, cwd, base, source, plain: false, lead: call.actor };
   const { path, warnings } = await ensureWorktree(call, request);
 
   const toOpen = await resolveOpenRequest(call, { dir: path, exact: true, plain: true });
@@ -26,6 +31,11 @@ export async function addWorktreeForAgent(call: Call, branch: string): Promise<O
     ...call,
     scope: { ...call.scope, root: path, key: toOpen.key, reach: 'workspace' },
   };
-  const opened = await runPendingSteps(inWorktree, path, () => openProject(inWorktree, toOpen));
-  return { ...opened, warnings: [...warnings, ...opened.warnings] };
+  const opened = await prepareWorktree(inWorktree, path, () =>
+    openProject(inWorktree, { ...toOpen, keepsVariables: true }),
+  );
+  const setup = runningSetup(call, path, opened.workspace);
+  const setupWarnings = setup ? await awaitSetup(call, setup, limits.delegatedSetupWaitMs) : [];
+  if (!setupWarnings) throw setupStillRunning(opened.workspace.name, limits.delegatedSetupWaitMs);
+  return { ...opened, warnings: [...warnings, ...opened.warnings, ...setupWarnings] };
 }

@@ -14,6 +14,20 @@ export interface BranchStart {
   baseCommit: string | null;
 }
 
+export interface AgentStep {
+  name: string;
+  prompt?: string;
+  profile?: string;
+  unattended?: boolean;
+  args?: string[];
+  /** The package of a monorepo in which it starts, from the top of the worktree. */
+  folder?: string;
+  /** Set just before the launch, like the setup's. */
+  terminal?: string;
+  /** Set if an agent asked for it. */
+  lead?: string;
+}
+
 /** Each step is removed once it is done. */
 export interface PendingSteps {
   /** git keeps running if lmx is interrupted, so a retry waits for that process. */
@@ -21,8 +35,7 @@ export interface PendingSteps {
   copy?: boolean;
   /** `terminal` is set just before the launch. If that terminal exists later, the launch happened. */
   setup?: { commands: string[]; terminal?: string };
-  /** `lead` is set if an agent asked for it. */
-  agent?: { name: string; prompt?: string; terminal?: string; lead?: string };
+  agent?: AgentStep;
 }
 
 export interface WorktreeRecord {
@@ -30,11 +43,15 @@ export interface WorktreeRecord {
   start: BranchStart;
   /** The checkout that files are copied from. */
   source: string;
-  /** The value of `worktree.copy` when the worktree was created. */
+  /** The value of `worktree.copy` when the worktree was created, with its patterns expanded. */
   declared: string[];
   /** Each copied file's path in the worktree, and its fingerprint at the time. */
   copied: [string, string][];
   pending: PendingSteps;
+  /** The profile that `worktree add` last gave to an agent here. */
+  profile?: string;
+  /** The id of the record of the terminal that runs the setup. */
+  setupTerminal?: string;
   /** The lead that created it for its agents. */
   lead?: string;
 }

@@ -1,15 +1,15 @@
 // A repository's worktrees, and which of them belongs to a branch.
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Call, Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { formatDuration } from '../format/duration.js';
 import { limits } from '../limits.js';
 import { withQueuedLock } from '../store/queues.js';
-import { hashHex } from '../system/digest.js';
-import { isDirectory, isFile, nearestRealPath, readIfPossible } from '../system/files.js';
-import { safeName } from '../workspaces/identity.js';
+import { isDirectory, nearestRealPath, readIfPossible } from '../system/files.js';
+import { reftableRef } from '../workspaces/reftable.js';
 import { git, gitValue, tryGit } from './git.js';
+import { candidatePaths } from './location.js';
 import { readRecord } from './record.js';
 
 interface ListedWorktree {
@@ -70,9 +70,18 @@ function linkedGitDirs(common: string): Map<string, string> {
   );
 }
 
+async function commonGitDir(context: Context, cwd: string): Promise<string> {
+  const args = ['rev-parse', '--git-common-dir'];
+  const { status, stdout, stderr } = await tryGit(context, cwd, args, { env: { LC_ALL: 'C' } });
+  if (status === 0) return nearestRealPath(resolve(cwd, stdout.replace(/\n$/, '')));
+  const [message, hint] = stderr.includes('not a git repository (or any')
+    ? [`${cwd} is not in a git repository.`, 'Choose a directory in one, or run: git init']
+    : [`git cannot read the repository of ${cwd}: ${stderr.trim()}`, 'Fix the git error and retry.'];
+  throw new LeasemuxError('workspace_unavailable', message, hint);
+}
+
 export async function readRepository(context: Context, cwd: string): Promise<Repository> {
-  const shared = (await git(context, cwd, ['rev-parse', '--git-common-dir'])).replace(/\n$/, '');
-  const common = nearestRealPath(resolve(cwd, shared));
+  const common = await commonGitDir(context, cwd);
   const [first, ...others] = await listWorktrees(context, cwd);
   const main = { path: common, branch: undefined, isLocked: false, isBare: false, ...first, gitDir: common };
   // For a submodule, git lists its git folder in place of its checkout.
@@ -98,17 +107,6 @@ export function withWorktreeLock<T>(call: Call, name: string, work: () => Promis
   );
 }
 
-/**
- * The candidate paths for a branch's worktree: next to the main checkout, as in `api-fix-login`, then with a suffix.
- */
-export function pathsFor({ path, isBare }: Worktree, branch: string): [string, string] {
-  const name = safeName(branch, 'branch');
-  // In the `.bare` layout the parent folder is the project, and holds only its worktrees.
-  const isProjectFolder = isBare && basename(path).startsWith('.') && isFile(join(dirname(path), '.git'));
-  const usual = join(dirname(path), isProjectFolder ? name : `${basename(path, '.git')}-${name}`);
-  return [usual, `${usual}-${hashHex(branch, 4)}`];
-}
-
 const operationMarkers = Object.entries({
   'rebase-merge': 'rebase',
   'rebase-apply/applying': 'am',
@@ -122,7 +120,7 @@ const operationMarkers = Object.entries({
 
 /** The git operation in progress, such as a rebase. */
 export const operationIn = (gitDir: string) =>
-  operationMarkers.find(([marker]) => existsSync(join(gitDir, marker)))?.[1];
+  operationMarkers.find(([marker]) => existsSync(join(gitDir, marker)) || reftableRef(gitDir, marker))?.[1];
 
 /** The branch that is checked out, or that a rebase or bisect will return to. */
 export function branchOf({ branch, gitDir }: Worktree): string | undefined {
@@ -148,7 +146,10 @@ export function findWorktree(
   const hadBranch = (worktree: Worktree) => {
     const known = readRecord(context, worktree.path)?.branch;
     if (known === branch || lastBranchLeft(worktree) === branch) return true;
-    return known === undefined && pathsFor(main, branch).includes(worktree.path);
+    return (
+      known === undefined &&
+      candidatePaths({ main, home: context.paths.home }, branch).includes(worktree.path)
+    );
   };
   const detached = linked.filter((worktree) => worktree.branch === undefined && hadBranch(worktree));
   if (detached.length <= 1) return detached[0];

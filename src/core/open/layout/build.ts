@@ -1,5 +1,6 @@
 import type { Call } from '../../context.js';
 import { isShell, recordFieldsFor, startArgv } from '../../launch/program.js';
+import { withVariables } from '../../launch/workspace-variables.js';
 import { addTerminalRecord, removeTerminalRecord } from '../../store/terminal-records.js';
 import { randomHex } from '../../system/digest.js';
 import { foldersOf, removeFolders } from '../../terminals/folders.js';
@@ -66,11 +67,12 @@ export class LayoutBuilder {
     const { call } = this;
     const token = randomHex(32);
     const folders = foldersOf(call, token);
+    const program = withVariables(pane.setUp?.(folders) ?? pane.program, pane.inherited ?? {});
     const spec = {
       name: pane.name,
       record: token,
       cwd: pane.cwd,
-      argv: startArgv(call, pane.setUp?.(folders) ?? pane.program, token, folders),
+      argv: startArgv(call, program, token, folders),
       // The user's default shell closes on Ctrl-D, as it does anywhere else in tmux.
       remainOnExit: pane.program.argv.length > 0,
     };

@@ -7,7 +7,7 @@ import { trustedLayout } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { shellWord } from '../../format/text.js';
-import { type Environment, expandHome } from '../../system/environment.js';
+import { expandVariables } from '../../system/environment.js';
 import { isDirectory, isFile } from '../../system/files.js';
 import { userShell } from '../../terminals/shell/names.js';
 import { PERSON } from '../../types.js';
@@ -17,18 +17,10 @@ import { FIRST_TERMINAL, type Script, type SessionPlan } from './plan.js';
 type Source = Pick<LayoutFile, 'path' | 'layout'>;
 type Values = ReadonlyMap<string, string>;
 
-/** Expands a leading ~ and the variables that are set, as tmuxp does. Unset variables are left for the shell. */
-function expand(text: string, env: Environment, home: string): string {
-  return expandHome(text, home).replace(/\$(?:(\w+)|\{(\w+)\})/g, (whole, bare?: string, braced?: string) => {
-    const name = bare ?? braced ?? '';
-    return Object.hasOwn(env, name) ? (env[name] ?? whole) : whole;
-  });
-}
-
 const expanderFor =
   ({ tmux, paths }: Call) =>
   (text: string) =>
-    expand(text, tmux.env, paths.home);
+    expandVariables(text, tmux.env, paths.home);
 const namesUsingVariables = (values: Values) =>
   [...values].flatMap(([name, value]) => (value.includes('$') ? name : []));
 const startsWithDot = (path: string) => /^\.\.?(\/|$)/.test(path);

@@ -13,6 +13,7 @@ import { resumeStartupCommands } from './resume-commands.js';
 import { withRootLock } from './root-lock.js';
 import { type RemainingCommands, sendStartupCommands } from './startup-commands.js';
 import { isUnfinished, hasOrphanedStartupCommands } from './unfinished.js';
+import { withWorkspaceVariables } from './variables.js';
 
 export interface Finished {
   workspace: WorkspaceHandle;
@@ -68,7 +69,8 @@ export function finishInterrupted(
     if (unfinished.length === 0) return { workspace: before, warnings: [], finished: false };
 
     const isRestore = unfinished.some(({ record }) => record?.unfinished?.position !== undefined);
-    const plan = isRestore || unfinished.some(neededFile) ? await loadPlan(isRestore) : null;
+    const loaded = isRestore || unfinished.some(neededFile) ? await loadPlan(isRestore) : null;
+    const plan = loaded && (await withWorkspaceVariables(call, identity, loaded));
     const resumable = unfinished.filter((terminal) => [undefined, plan?.file].includes(neededFile(terminal)));
     const otherFiles = new Set(unfinished.filter((one) => !resumable.includes(one)).map(neededFile));
     const warnings = [...otherFiles].map(

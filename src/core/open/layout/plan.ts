@@ -10,6 +10,8 @@ export interface LayoutPane extends TerminalPlan {
   /** Its position in a saved workspace, which identifies it when an interrupted restore is resumed. */
   position?: string;
   focus: boolean;
+  /** The project's `env:` and `ports:`. They are not part of `program`, so that its record has no stale copy. */
+  inherited?: Readonly<Record<string, string>>;
   /** Startup commands, typed once the program is ready for input. */
   commands: readonly DeclaredCommand[];
 }

@@ -1,7 +1,9 @@
 import type { Call } from '../../context.js';
 import { LeasemuxError, messageOf } from '../../errors.js';
+import { pinnedTmuxOf } from '../../launch/spawn.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { terminalGone } from '../../terminals/handle.js';
+import { setSessionVariables } from '../../tmux/environment.js';
 import type { Pane } from '../../tmux/snapshot.js';
 import type { Command } from '../../tmux/syntax.js';
 import { selectLayout, selectPane, split } from '../../tmux/windows.js';
@@ -18,6 +20,7 @@ import {
 } from './plan.js';
 import { withRootLock } from './root-lock.js';
 import { sendStartupCommands } from './startup-commands.js';
+import { withWorkspaceVariables } from './variables.js';
 
 interface Repaired {
   workspace: WorkspaceHandle;
@@ -155,20 +158,34 @@ export async function repairWorkspace(
   const builder = new LayoutBuilder(call, 'repair');
   const { root } = identity;
   return withRootLock(call, identity, async () => {
-    const plan = await loadPlan().then((loaded) => loaded && checkedPlan(call, loaded));
+    const layout = await loadPlan().then((loaded) => loaded && checkedPlan(call, loaded));
+    const plan = await withWorkspaceVariables(call, identity, layout ?? { windows: [] });
     const before = (await loadInventory(call)).workspaces.find(
       ({ key, sessionId }) => sessionId && key === identity.key,
     );
     if (!before?.sessionId) throw terminalGone(root);
-    if (!plan)
-      return { workspace: before, warnings: [`${root} declares no windows, so no panes were repaired.`] };
+    const errors = await setSessionVariables(
+      pinnedTmuxOf(call, before),
+      before.sessionId,
+      plan.variables ?? {},
+    );
+    if (!layout)
+      return {
+        workspace: before,
+        warnings: [...errors, `${root} declares no windows, so no panes were repaired.`],
+      };
     builder.pinTo(before.instance ?? '');
     const repairWarnings = await addMissingPanes(builder, before, before.sessionId, plan);
     const after = await builder.loadWorkspace(before.sessionId);
     if (!after) throw terminalGone(before.name);
     return {
       workspace: after,
-      warnings: [...(plan.warnings ?? []), ...repairWarnings, ...sendStartupCommands(call, after, builder)],
+      warnings: [
+        ...(plan.warnings ?? []),
+        ...errors,
+        ...repairWarnings,
+        ...sendStartupCommands(call, after, builder),
+      ],
     };
   });
 }

@@ -63,8 +63,8 @@ function isUntouched(pane: Pane, copy: Copy): boolean {
 }
 
 /** Whether the pane's declared commands would run in the copy as they do in a pane of our own. */
-const startsAsPlanned = ({ cwd, program }: LayoutPane, pane: Pane) =>
-  cwd === pane.cwd && program.argv.length === 0 && Object.keys(program.env ?? {}).length === 0;
+const startsAsPlanned = ({ cwd, program, inherited }: LayoutPane, pane: Pane) =>
+  cwd === pane.cwd && program.argv.length === 0 && Object.keys({ ...inherited, ...program.env }).length === 0;
 
 /** Writes the record of a copied pane. It describes a plain shell, whatever the saved terminal was. */
 function recordCopy(call: Call, planned: LayoutPane, canType: boolean) {
