@@ -55,7 +55,7 @@ export function leaseLabel(lease: Lease, now: number): string {
 }
 
 /** Describes a terminal that is about to be killed, such as `dev (running node, held by lead)`. */
-function killTargetLabel({ address, agent, command, status, lease }: Terminal): string {
+export function killTargetLabel({ address, agent, command, status, lease }: Terminal): string {
   const process = status === 'exited' ? 'exited' : `running ${agent ?? command}`;
   return `${address} (${process}${lease ? `, held by ${lease.holder}` : ''})`;
 }

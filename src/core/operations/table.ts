@@ -10,6 +10,7 @@ import { permissionOperations } from './definitions/permissions.js';
 import { promptOperations } from './definitions/prompts.js';
 import { settingOperations } from './definitions/settings.js';
 import { terminalOperations } from './definitions/terminals.js';
+import { tuiOperations } from './definitions/tui.js';
 import { workspaceOperations } from './definitions/workspaces.js';
 
 export const operations = {
@@ -23,6 +24,7 @@ export const operations = {
   ...inboxOperations,
   ...permissionOperations,
   ...settingOperations,
+  ...tuiOperations,
 };
 
 export type OperationName = keyof typeof operations;

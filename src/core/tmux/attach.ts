@@ -6,6 +6,12 @@ import type { Client, Pane, Snapshot } from './snapshot.js';
 import type { Command } from './syntax.js';
 import { versionDifference } from './windows.js';
 
+/** tmux does not draw a pane's output while it shows a message. Any key ends it sooner. */
+const HINT_MS = 3000;
+
+// Escape # and %, because tmux expands styles and strftime sequences here.
+const asMessage = (text: string) => `leasemux: ${text.replaceAll('#', '##').replaceAll('%', '%%')}`;
+
 function reveal({ sessionId, windowId, id }: Pane): Command[] {
   return [
     ['select-window', '-t', `${sessionId}:${windowId}`],
@@ -53,6 +59,7 @@ export async function switchClient(
   snapshot: Snapshot,
   pane: Pane,
   env: Environment,
+  hint?: () => Promise<string | null>,
 ): Promise<void> {
   const client = callingClient(snapshot, env);
   if (!client) {
@@ -65,14 +72,22 @@ export async function switchClient(
   await tmux.run([...reveal(pane), ['switch-client', '-c', client.name, '-t', pane.sessionId]], {
     repeatable: true,
   });
+  const text = client.sessionId !== pane.sessionId && (await hint?.());
+  if (text) await showMessage(tmux, [{ ...client, sessionId: pane.sessionId }], text, HINT_MS);
 }
 
 /** Returns when the user detaches, or the session ends. */
-export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal): Promise<void> {
+export async function attachClient(
+  tmux: Tmux,
+  pane: Pane,
+  signal?: AbortSignal,
+  hint?: string | null,
+): Promise<void> {
+  const message = hint ? [['display', '-d', String(HINT_MS), '--', asMessage(hint)]] : [];
   const features = hasTruecolour(tmux.env) ? ['-T', 'RGB'] : [];
   const { status, stderr } = await tmux.interact(
     features,
-    [...reveal(pane), ['attach', '-t', pane.sessionId]],
+    [...reveal(pane), ['attach', '-t', pane.sessionId], ...message],
     signal,
   );
   if (status !== 0 && stderr) {
@@ -86,13 +101,17 @@ export async function attachClient(tmux: Tmux, pane: Pane, signal?: AbortSignal)
 }
 
 /** Shows a line in the status bar of each client. */
-export async function showMessage(tmux: Tmux, clients: readonly Client[], text: string): Promise<void> {
-  // Escape # and %, because tmux expands styles and strftime sequences here.
-  const message = `leasemux: ${text.replaceAll('#', '##').replaceAll('%', '%%')}`;
+export async function showMessage(
+  tmux: Tmux,
+  clients: readonly Client[],
+  text: string,
+  ms?: number,
+): Promise<void> {
+  const message = [...(ms ? ['-d', String(ms)] : []), '--', asMessage(text)];
   for (const { name, sessionId } of clients) {
-    const { outcome } = await tmux.request([['display', '-c', name, '--', message]], { repeatable: true });
+    const { outcome } = await tmux.request([['display', '-c', name, ...message]], { repeatable: true });
     // tmux 3.2a does not accept a client name after -c, so target the client's session instead.
     if (outcome === 'failed')
-      await tmux.request([['display', '-t', sessionId, '--', message]], { repeatable: true });
+      await tmux.request([['display', '-t', sessionId, ...message]], { repeatable: true });
   }
 }
