@@ -63,7 +63,8 @@ export async function showTui(
     [...hosts.keys()],
   );
   state = { ...state, ...readBindings(keys), popup };
-  if (popup) state = openSwitcher(state);
+  if (popup)
+    state = openSwitcher({ ...state, recent: await authority.call('recent', {}).catch(() => state.recent) });
   let isSuspended = false;
   let frame: NodeJS.Immediate | undefined;
   let previewed: string | undefined;
@@ -120,7 +121,11 @@ export async function showTui(
 
   process.on('exit', () => screen?.leave());
   process.on('uncaughtException', crash);
-  for (const signal of exitSignals) process.on(signal, () => end(128 + constants.signals[signal]));
+  for (const signal of exitSignals)
+    process.on(signal, () => {
+      // Ctrl-C belongs to the program that has the terminal, such as an editor that waits for a window to close.
+      if (!(isSuspended && signal === 'SIGINT')) end(128 + constants.signals[signal]);
+    });
   process.stdin.on('end', () => end(0));
   process.stdout.on('resize', resize);
   // Refreshing continues while the user is attached, so that notifications still arrive.

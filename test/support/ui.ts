@@ -61,22 +61,31 @@ const UNHURRIED_MS = 3000;
  */
 export function after(messages, size = { columns: 100, rows: 24 }, adjust = (state) => state) {
   let state = adjust(initialState({ size, cwd: '/home/me/here', home: '/home/me', now: 0 }));
-  let hold;
+  let timers = [];
   const effects = [];
-  const sofar = () => ({ state, effects, requests: effects.flatMap(({ request }) => request ?? []) });
+  const sofar = () => ({
+    state,
+    effects,
+    requests: effects.flatMap(({ kind, request }) => (kind === 'call' ? request : [])),
+  });
   function deliver(message, at) {
     const next = reduce(state, message, at);
     state = next.state;
     for (const effect of next.effects) {
-      if (effect.kind === 'hold') hold = { key: effect.key, until: at + effect.ms };
+      const until = at + effect.ms;
+      if (effect.kind === 'hold') timers.push({ until, message: { kind: 'hold-ended', key: effect.key } });
+      else if (effect.kind === 'delay')
+        timers.push({ until, message: { kind: 'update', update: effect.update } });
       else effects.push(effect);
     }
   }
   function runTimers(now) {
-    if (!hold || hold.until > now) return;
-    const { key, until } = hold;
-    hold = undefined;
-    deliver({ kind: 'hold-ended', key }, until);
+    for (;;) {
+      const [next, ...later] = timers.toSorted((a, b) => a.until - b.until);
+      if (!next || next.until > now) return;
+      timers = later;
+      deliver(next.message, next.until);
+    }
   }
   let now = 0;
   for (const given of messages) {
@@ -89,6 +98,14 @@ export function after(messages, size = { columns: 100, rows: 24 }, adjust = (sta
   runTimers(Infinity);
   return sofar();
 }
+
+/** Answers the latest query, as the runtime would. */
+export const answered =
+  (result) =>
+  ({ effects }) => ({
+    kind: 'update',
+    update: effects.findLast(({ kind }) => kind === 'query').done({ result }),
+  });
 
 /** The default keys, as a list. */
 export const bindings = actionNames.map((action) => ({ action, ...keyTable[action] }));

@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { definitionOf } from '../../src/ui/modes/table.js';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
 import { viewNames } from '../../src/ui/state/model.js';
 import { rowsOf } from '../../src/ui/state/rows.js';
@@ -54,7 +55,8 @@ dialogShows.gap = 0;
 function harmOf(place, messages) {
   const { effects, state } = after([listing, ...place, ...messages.flatMap((one) => [one, dialogShows])]);
   const harm = effects.filter(
-    ({ kind }) => !['read-history', 'read-dialog', 'list-directories', 'complete-path'].includes(kind),
+    ({ kind }) =>
+      !['query', 'read-history', 'read-dialog', 'list-directories', 'complete-path'].includes(kind),
   );
   return { harm, explained: state.notice !== null || state.mode.kind !== 'browse' };
 }
@@ -63,6 +65,7 @@ const characters = bindings.flatMap(({ keys }) => keys).filter((key) => key.leng
 const words = fc.constantFrom(
   ...`ready already actually no yes do you dynamic and an any a answer add always stop the server is it take that
   run restart quit quick why wait we not new open ok just keep going look ls has I Andy Hello Good Just Keep Fix DO NOT
+  if in ii hi note: prune restore rename exit Right
   1 2 3rd 42 don't y/n /clear ./run.sh ? (see) -rf café 项目`.split(/\s+/),
 );
 /** Each key of the table, also one that is added later, starts words and follows each other key. */
@@ -156,9 +159,11 @@ test('prose that is typed slowly at a steady pace does nothing, whatever it star
   );
 });
 
+const isTextBox = (mode) => mode.kind !== 'browse' && definitionOf(mode).guard === 'text';
+
 test('prose that is typed slowly and unevenly does nothing, unless it starts by opening a text box', () => {
   const textBoxKeys = characters.filter((key) =>
-    places.some((keys) => 'editor' in after([listing, ...keys, key]).state.mode),
+    places.some((keys) => isTextBox(after([listing, ...keys, key]).state.mode)),
   );
   const startsNoBox = (text) =>
     !textBoxKeys.some((key) => text.slice(0, untilNoCommand(text) - 2).includes(key));
@@ -180,6 +185,15 @@ test.for([
   ['ls -la\n', 200],
   ['stop the server\n', 60],
   ['stop the server\n', 200],
+  ['it works\n', 60],
+  ['it works\n', 200],
+  ['it works\n', 450],
+  ['i\n', 200],
+  ['hi there\n', 300],
+  ['note: prune\n', 60],
+  ['note: prune\n', 200],
+  [': take\n', 450],
+  [':take\n', 200],
   ['wait\n', 60],
   ['wait\n', 300],
 ])('%j at %i ms a key does nothing anywhere, and the screen says so', ([text, gap]) => {
@@ -243,7 +257,7 @@ test('a text box that is suspect accepts a second Enter, and Esc ends the ignori
 });
 
 test('a slip of the finger does not stop the cursor', () => {
-  expect(after([listing, ...typed('jjijj', 150)]).state.cursors).toEqual(
+  expect(after([listing, ...typed('jjujj', 150)]).state.cursors).toEqual(
     after([listing, ...'jjjj']).state.cursors,
   );
 });

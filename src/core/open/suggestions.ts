@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import {
   isSameFile,
   type NamedProject,
@@ -15,18 +18,30 @@ import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { rootFor } from '../workspaces/root.js';
 import { declaredRoot, namedLayoutFile } from './layout/declared.js';
 
-/** Directories that the user may want to open: recent workspace roots, and zoxide's list if it is installed. */
+async function repositoriesBeside(roots: readonly string[]): Promise<string[]> {
+  const repositoriesIn = async (parent: string) =>
+    (await readdir(parent).catch(() => []))
+      .filter((name) => !name.startsWith('.') && existsSync(join(parent, name, '.git')))
+      .map((name) => join(parent, name));
+  const found = await Promise.all([...new Set(roots.map((root) => dirname(root)))].map(repositoriesIn));
+  return found.flat().filter((path) => !roots.includes(path));
+}
+
+/**
+ * Directories that the user may want to open: recent workspace roots, and zoxide's list. Without zoxide, the
+ * repositories beside those roots take its place.
+ */
 export async function suggestDirectories({
   store,
   env,
 }: Context): Promise<{ recent: string[]; frequent: string[] }> {
-  const recent = workspaceRecords(store).map(({ root }) => root);
+  const recent = workspaceRecords(store)
+    .map(({ root }) => root)
+    .filter(isDirectory);
   const zoxide = findProgram('zoxide', env);
-  const listing = zoxide ? (await execute(zoxide, ['query', '--list'], { env, timeoutMs: 2000 })).stdout : '';
-  return {
-    recent: recent.filter(isDirectory),
-    frequent: listing.split('\n').filter((line) => line.startsWith('/')),
-  };
+  if (!zoxide) return { recent, frequent: await repositoriesBeside(recent) };
+  const { stdout } = await execute(zoxide, ['query', '--list'], { env, timeoutMs: 2000 });
+  return { recent, frequent: stdout.split('\n').filter((line) => line.startsWith('/')) };
 }
 
 /** Undefined if the project declares no root, or cannot be read. Opening it reports why. */

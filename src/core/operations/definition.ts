@@ -65,6 +65,8 @@ export interface Operation<P extends Parameters = Parameters, Result extends obj
    * finish.
    */
   endsWithCaller?: true;
+  /** The inputs for which a change is too frequent to journal, unless it fails. */
+  isRoutine?(input: Record<string, unknown>): boolean;
   parameters: P;
   load(): Promise<Handler<Fields<P, 'parsed'>, Result>>;
 }

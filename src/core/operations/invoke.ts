@@ -106,7 +106,7 @@ export async function invoke(
     });
   if (name !== 'watcher') reviveWatcher(call);
   const { outcome, reason } = handled as { outcome?: string; reason?: string };
-  const journalError = journal(outcome ?? reason ?? 'ok');
+  const journalError = definition.isRoutine?.(input) ? undefined : journal(outcome ?? reason ?? 'ok');
   const result = journalError ? withWarning(handled, journalError) : handled;
   return isAgent(actor) ? redact(result, call.secrets) : result;
 }

@@ -49,27 +49,19 @@ export const help: ModeDefinition<'help'> = {
   },
   body({ keymap }, mode, area) {
     const { width, height } = inside(area);
-    const firstMove = actionNames.indexOf('down');
-    const [commands, navigation] = [
-      column(actionNames.slice(0, firstMove), keymap),
-      column(actionNames.slice(firstMove), keymap),
-    ];
-    const leftWidth = widest(commands) + 2;
-    const sideBySide = Array.from({ length: Math.max(commands.length, navigation.length) }, (_, row) => [
-      ...fit(commands[row] ?? [], leftWidth),
-      ...(navigation[row] ?? []),
+    // An action without a key is listed in the command palette.
+    const bound = actionNames.filter((action) => keymap[action].length > 0 || action === 'quit');
+    const half = Math.ceil(bound.length / 2);
+    const [left, right] = [column(bound.slice(0, half), keymap), column(bound.slice(half), keymap)];
+    const leftWidth = widest(left) + 2;
+    const sideBySide = Array.from({ length: Math.max(left.length, right.length) }, (_, row) => [
+      ...fit(left[row] ?? [], leftWidth),
+      ...(right[row] ?? []),
     ]);
-    const lines = [
-      ...(leftWidth + widest(navigation) <= width ? sideBySide : [...commands, ...navigation]),
-      [],
-      legend,
-    ];
-    return [
-      {
-        title: [bold(' Help ')],
-        lines: lines.slice(Math.min(mode.scroll, Math.max(0, lines.length - height))),
-      },
-    ];
+    const lines = [...(leftWidth + widest(right) <= width ? sideBySide : [...left, ...right]), [], legend];
+    const first = Math.min(mode.scroll, Math.max(0, lines.length - height));
+    const more = lines.length - first > height ? '(more below) ' : '';
+    return [{ title: [bold(` Help ${more}`)], lines: lines.slice(first) }];
   },
   footer: (state) => [
     [dim(` ${keyFor(state, 'down')} ${keyFor(state, 'up')} scroll · any other key goes back`)],

@@ -3,6 +3,7 @@ import type { Modes, ModeOf, State } from '../state/model.js';
 import { answer } from './answer.js';
 import { approve } from './approve.js';
 import { busy } from './busy.js';
+import { confirm } from './confirm.js';
 import type { ModeDefinition, PanelContent } from './definition.js';
 import { filter } from './filter.js';
 import { handoff } from './handoff.js';
@@ -10,8 +11,11 @@ import { help } from './help.js';
 import { kill } from './kill.js';
 import { launch } from './launch.js';
 import { open } from './open.js';
+import { palette } from './palette.js';
 import { send } from './send.js';
 import { trust } from './trust.js';
+import { typeStart } from './type-start.js';
+import { type } from './type.js';
 import { undelivered } from './undelivered.js';
 import { worktree } from './worktree.js';
 
@@ -19,14 +23,18 @@ const modes: { [Kind in keyof Modes]: ModeDefinition<Kind> } = {
   answer,
   approve,
   busy,
+  confirm,
   filter,
   handoff,
   help,
   kill,
   launch,
   open,
+  palette,
   send,
   trust,
+  type,
+  'type-start': typeStart,
   undelivered,
   worktree,
 };

@@ -1,18 +1,20 @@
 import { isFailure } from '../../core/errors.js';
 import { leaseLabel } from '../../core/format/labels.js';
+import { plural } from '../../core/format/text.js';
 import type { CallOrder } from '../../core/operations/order.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import type { Lease, TrustRequest } from '../../core/types.js';
 import { explainError, explainWarning, type HintContext } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
 import { keyOf } from '../state/listings.js';
-import type { CallEffect, Effect, Notice, Subject } from '../state/model.js';
+import type { CallEffect, Effect, Message, Notice, Subject } from '../state/model.js';
 import { allTerminals } from '../state/rows.js';
 import { exchangeWithDialog } from './answering.js';
 import { copy } from './clipboard.js';
 import { completePath } from './completion.js';
 import { runEditor } from './editor.js';
 import type { Feed, Loop } from './feed.js';
+import { liveTyping } from './live-typing.js';
 
 export interface Runtime extends Loop {
   /** `host` is undefined for the local machine. */
@@ -51,6 +53,8 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
       ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`),
       ...warnings,
     ].join(' · '),
+  restore: ({ workspaces, warnings }) =>
+    [`Restored ${plural(workspaces.length, 'workspace')}.`, ...warnings].join(' '),
   approve: ({ approval }) => `Approved ${approval.state}: ${approval.command}`,
   deny: ({ approval }) => `Denied: ${approval.command}`,
   'lease.take': reportLease,
@@ -115,6 +119,11 @@ async function attach(runtime: Runtime, input: Input<'attach'>, host: string | u
   );
 }
 
+function dispatchLater({ dispatch }: Runtime, message: Message, ms: number): void {
+  // setImmediate lets a key that is already waiting on stdin be read first.
+  setTimeout(() => setImmediate(() => dispatch(message)), ms);
+}
+
 export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
   switch (effect.kind) {
     case 'call':
@@ -135,12 +144,16 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
       return runtime.dispatch(await runtime.suspended(() => runEditor(effect)));
     case 'attach':
       return attach(runtime, effect.input, effect.host);
+    case 'keystroke':
+    case 'watch-typing': {
+      const { subject } = effect;
+      const typing = liveTyping(runtime, runtime.feedOf(subject.workspace.host).authority, subject);
+      return effect.kind === 'keystroke' ? typing.send(effect.stroke) : typing.watch();
+    }
+    case 'delay':
+      return dispatchLater(runtime, { kind: 'update', update: effect.update }, effect.ms);
     case 'hold':
-      // setImmediate lets a key that is already waiting on stdin be read first.
-      return void setTimeout(
-        () => setImmediate(() => runtime.dispatch({ kind: 'hold-ended', key: effect.key })),
-        effect.ms,
-      );
+      return dispatchLater(runtime, { kind: 'hold-ended', key: effect.key }, effect.ms);
     case 'read-dialog':
     case 'answer': {
       const feed = runtime.feedOf(effect.subject.workspace.host);

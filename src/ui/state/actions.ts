@@ -2,9 +2,12 @@ import { inputToReopen } from '../../core/operations/listed-workspace.js';
 import { attentionKinds, attentionFor } from '../../core/format/attention.js';
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON } from '../../core/types.js';
+import { openLaunchForm } from '../modes/launch.js';
+import { startTyping } from '../modes/type-start.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';
+import { focusOn, withPreview } from './focus.js';
 import { inboxRows, type Row, targetOf, keyOf } from './listings.js';
 import type { Choice } from './picker.js';
 import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
@@ -20,6 +23,7 @@ import {
   selectedUndelivered,
   shownTerminal,
 } from './rows.js';
+import { killMarked, restoreAll } from './tidying.js';
 
 export type Action = (state: State) => Step;
 
@@ -32,15 +36,6 @@ function on<S extends Subject>(
     const subject = choose(state);
     return subject ? act(state, subject) : step(state);
   };
-}
-
-export function focusOn(state: State, key: string): State {
-  const folded = new Set([...state.folded].filter((workspaceKey) => !key.startsWith(`${workspaceKey}/`)));
-  const tree: State = { ...state, view: 'terminals', filter: '', folded };
-  return moveCursor(tree, (index, rows) => {
-    const found = rows.findIndex((row) => row.key === key);
-    return found >= 0 ? found : index;
-  });
 }
 
 const move =
@@ -59,7 +54,7 @@ export const showView = (state: State, view: View): State => ({
 const inPreview =
   (act: Action): Action =>
   (state) =>
-    act(previewHeight(state) > 0 ? state : { ...state, watching: true });
+    act(withPreview(state));
 
 const scroll = (direction: number) =>
   inPreview((state) => scrollPreview(state, direction * Math.ceil(previewHeight(state) / 2)));
@@ -76,6 +71,12 @@ export function openChoice(state: State, { input, label, host }: Omit<Choice, 'n
   const subject = input.dir ?? label;
   return callAndWait(state, `Opening ${subject}`, { request: { name: 'open', input, host }, subject });
 }
+
+export const openPicker = (state: State, text: string): Step =>
+  step(
+    { ...state, mode: { kind: 'open', editor: editorWith(text), choice: 0 } },
+    { kind: 'list-directories' },
+  );
 
 const enter: Action = (state) => {
   const subject = selected(state);
@@ -147,12 +148,12 @@ export const actions = {
   }),
   open(state) {
     const host = selectedHost(state);
-    const editor = editorWith(host !== undefined && !selected(state) ? `${host}:` : '');
-    return step({ ...state, mode: { kind: 'open', editor, choice: 0 } }, { kind: 'list-directories' });
+    return openPicker(state, host !== undefined && !selected(state) ? `${host}:` : '');
   },
-  launch: on(selected, (state, { workspace }) =>
-    step({ ...state, mode: { kind: 'launch', editor: editorWith(''), workspace } }),
-  ),
+  launch: on(selected, (state, { workspace }) => openLaunchForm(state, workspace)),
+  type: on(targetTerminal, startTyping),
+  palette: (state) => step({ ...state, mode: { kind: 'palette', editor: editorWith(''), choice: 0 } }),
+  restoreAll,
   worktree: on(selected, (state, { workspace }) =>
     step({ ...state, mode: { kind: 'worktree', editor: editorWith(''), workspace } }),
   ),
@@ -175,7 +176,11 @@ export const actions = {
   },
   mark,
   next: visitNext,
-  kill: on(selected, (state, subject) => step({ ...state, mode: { kind: 'kill', subject } })),
+  kill(state) {
+    const [marked, subject] = [markedTerminals(state), selected(state)];
+    if (marked.length > 0) return killMarked(state, marked);
+    return step(subject ? { ...state, mode: { kind: 'kill', subject } } : state);
+  },
   take: takeOrRelease,
   restart: on(targetTerminal, (state, subject) =>
     callAndWait(state, `Starting ${subject.terminal.address}`, {

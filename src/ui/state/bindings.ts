@@ -5,6 +5,7 @@ import { errorOfHost } from './hosts.js';
 import { keyFor } from './keys.js';
 import type { State } from './model.js';
 import {
+  markedTerminals,
   targetTerminal,
   rowsOf,
   selected,
@@ -48,19 +49,28 @@ export function whyUnwritable({ status, lease }: Terminal): 'exited' | 'held' | 
   return lease?.kind === 'agent' && (lease.state === 'live' || lease.state === 'handoff') ? 'held' : null;
 }
 
+const hasExited = (state: State, { address }: Terminal) =>
+  `The program in ${address} has exited. Press ${keyFor(state, 'restart')} to restart it.`;
+
 const cannotAnswer: Reason = (state) => {
   if (selectedApproval(state) ?? selectedUndelivered(state)) return null;
   const terminal = targetTerminal(state)?.terminal;
   if (!terminal || hostUnavailable(state)) return noSingleTerminal(state);
   const { address, lease, status } = terminal;
   const why = whyUnwritable(terminal);
-  if (why === 'exited')
-    return `The program in ${address} has exited. Press ${keyFor(state, 'restart')} to restart it.`;
+  if (why === 'exited') return hasExited(state, terminal);
   if (why === 'held')
     return `${address} is held by ${lease?.holder}. Press ${keyFor(state, 'take')} to take it.`;
   return status === 'blocked'
     ? null
     : `${address} shows no dialog. Press ${keyFor(state, 'send')} to send text, or ${keyFor(state, 'attach')} to attach.`;
+};
+
+const cannotType: Reason = (state) => {
+  const terminal = targetTerminal(state)?.terminal;
+  if (!terminal || hostUnavailable(state)) return noSingleTerminal(state);
+  if (terminal.headless) return `${terminal.address} is headless, so only its agent can type into it.`;
+  return terminal.status === 'exited' ? hasExited(state, terminal) : null;
 };
 
 const isHeldByUser = (state: State) => targetTerminal(state)?.terminal.lease?.holder === PERSON;
@@ -82,7 +92,13 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
   },
   take: { label: (state) => (isHeldByUser(state) ? 'give back' : 'take'), unavailable: noSingleTerminal },
   handoff: { label: 'hand off', unavailable: notHeldByUser },
-  kill: { unavailable: nothingSelected },
+  kill: {
+    label: (state) => (markedTerminals(state).length > 0 ? 'kill marked' : 'kill'),
+    unavailable: (state) => (markedTerminals(state).length > 0 ? null : nothingSelected(state)),
+  },
+  type: { unavailable: cannotType },
+  palette: { label: 'commands' },
+  restoreAll: { unavailable: hostUnavailable },
   launch: { label: 'new', unavailable: notRunning },
   restart: {
     unavailable: (state) =>

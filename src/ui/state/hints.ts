@@ -38,7 +38,7 @@ const cliEquivalents: [cli: RegExp, advice: Advice][] = [
   [/\blmx (signal|wait)\b|--keys\b/, ['attach', 'attach, and press keys there']],
   [/\blmx kill\b/, ['kill', 'kill it']],
   [/\blmx restart\b/, ['restart', 'restart it']],
-  // The TUI launches only shells, so a command that names a program stays.
+  // The form cannot pass arguments, so a command that names a program stays.
   [/\blmx launch\b(?!.* --( |agent))/, ['launch', 'start a terminal']],
   [/\blmx open\b(?!.* --(layout|plain|repair))/, ['open', 'open it']],
   [/\blmx worktree add\b/, ['worktree', 'add a worktree']],
@@ -52,8 +52,8 @@ const cliEquivalents: [cli: RegExp, advice: Advice][] = [
   [/--socket\b/, 'To use another tmux server, quit and run: lmx --socket PATH'],
 ];
 
-/** When one of these fails, its text box reopens and would take a key as text. */
-const reopensTextBox: (OperationName | undefined)[] = ['send', 'worktree.add'];
+/** When one of these fails, its mode stays open or reopens, and would take a key as text. */
+const reopensTextBox: (OperationName | undefined)[] = ['send', 'worktree.add', 'launch', 'keystrokes'];
 
 const shellCommand = /(\blmx|(: |\b[Rr]un )(git|tmux|ssh|bwrap)) .*/;
 const hasBareFlag = (text: string) => /(^|[\s(`])--[a-z]/.test(text.replace(shellCommand, ''));

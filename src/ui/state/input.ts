@@ -48,6 +48,7 @@ const CONFIRM_ENTER_MS = 400;
 const SUSPECT_QUESTION_MS = 500;
 const readOnlyEffects: Effect['kind'][] = [
   'query',
+  'delay',
   'read-history',
   'list-directories',
   'complete-path',

@@ -6,6 +6,7 @@ import type { Input, OperationName, Result } from '../../core/operations/table.j
 import type { Approval, JournalEvent, Terminal, TrustRequest, Workspace } from '../../core/types.js';
 import { type Display, initialDisplay, type LoadedMessage } from './display.js';
 import type { Key, Mouse, Press } from './key.js';
+import type { Stroke } from './terminal-keys.js';
 import { afterDroppedKeys, notTyping, type Typing } from './typing.js';
 
 export type View = keyof typeof viewKeys;
@@ -34,7 +35,7 @@ export type TerminalSubject = Required<Subject>;
 /** The state of each mode. A mode declares its own entry, in its file in ../modes. */
 export interface Modes {
   /** A call is about to move the cursor. Keys are queued, because they are meant for the new row. */
-  busy: { label: string; request: Request; queued: Press[] };
+  busy: { label: string; request: Request; queued: Press[]; next?: Update };
 }
 
 export type ModeOf<Kind extends keyof Modes> = { [One in Kind]: { kind: One } & Modes[One] }[Kind];
@@ -71,6 +72,9 @@ export interface State {
   /** Popup mode: the TUI is only a switcher, and exits after a switch. */
   popup: boolean;
 
+  /** For the popup: the local tmux sessions by their last use, as they were when it opened. */
+  recent: Result<'recent'>;
+
   /** Null until the first listing arrives. */
   workspaces: OnHost<Workspace>[] | null;
   /** Each remote host's error, or null if it is responding. */
@@ -101,7 +105,7 @@ export interface State {
   sentHistory: string[];
   typing: Typing;
   /** The text box that was just submitted, kept until the next key so that it can reopen if a request fails. */
-  submitted: { mode: ModeOf<'send' | 'worktree'>; requests: Request[] } | null;
+  submitted: { mode: Mode; requests: Request[] } | null;
 }
 
 export type Request = {
@@ -122,6 +126,9 @@ export type Effect =
   | { kind: 'edit-text'; text: string; done(text: string): Update }
   | { kind: 'edit-file'; path: string; line?: number }
   | { kind: 'attach'; input: Input<'attach'>; host?: string }
+  | { kind: 'delay'; ms: number; update: Update }
+  | { kind: 'keystroke'; subject: TerminalSubject; stroke: Stroke }
+  | { kind: 'watch-typing'; subject: TerminalSubject }
   | { kind: 'hold'; key: Press; ms: number }
   | { kind: 'read-dialog'; subject: TerminalSubject }
   | { kind: 'answer'; subject: TerminalSubject; screen: string; key: Key; keys: string }
@@ -210,15 +217,41 @@ export function query<Name extends OperationName>(
 
 export type CallEffect = Extract<Effect, { kind: 'call' }>;
 
-/** Starts the call, and queues later keys until it has finished. */
-export function callAndWait(state: State, label: string, call: Omit<CallEffect, 'kind'>): Step {
-  // Keys wait for a remote call only if it will move the cursor.
+/** Starts the call, and queues later keys until it has finished. If it succeeds, `next` runs before them. */
+export function callAndWait(
+  state: State,
+  label: string,
+  call: Omit<CallEffect, 'kind'>,
+  next?: Update,
+): Step {
+  // Keys wait for a remote call only if it will move the cursor or open a mode.
   const mayWait =
-    call.request.host === undefined || ['open', 'launch', 'worktree.add'].includes(call.request.name);
+    next !== undefined ||
+    call.request.host === undefined ||
+    ['open', 'launch', 'worktree.add'].includes(call.request.name);
   if (!mayWait) return step(browsing(state), { kind: 'call', ...call });
   return step(
-    { ...state, mode: { kind: 'busy', label, request: call.request, queued: [] } },
+    { ...state, mode: { kind: 'busy', label, request: call.request, queued: [], next } },
     { kind: 'call', ...call },
+  );
+}
+
+/** Makes a query whose result opens a question. Keys typed meanwhile are dropped, so that none answers it. */
+export function askAndWait<Name extends OperationName>(
+  state: State,
+  label: string,
+  request: { name: Name; input: Input<Name>; host?: string },
+  next: (state: State, result: Result<Name>) => Step,
+): Step {
+  return step(
+    { ...state, mode: { kind: 'busy', label, request: request as Request, queued: [] } },
+    query(request, (later, { result, error }) => {
+      const { mode } = later;
+      if (mode.kind !== 'busy' || mode.request !== request) return step(later);
+      const ready = browsing(later);
+      const done = result ? next(ready, result) : step(withNotice(ready, error ?? '', 'error'));
+      return { ...done, state: dropKeys(done.state, mode.queued) };
+    }),
   );
 }
 
@@ -231,6 +264,7 @@ export function initialState(
     clock: 0,
     keymap: defaultKeymap,
     popup: false,
+    recent: { sessions: [], current: null },
     workspaces: null,
     hosts: new Map(hostNames.map((name) => [name, { label: 'connecting', text: `Connecting to ${name}.` }])),
     events: [],

@@ -3,14 +3,26 @@ import { inputToReopen } from '../../core/operations/listed-workspace.js';
 import { editorWith, textOf } from './editor.js';
 import { errorOfHost } from './hosts.js';
 import type { Key } from './key.js';
-import { targetOf } from './listings.js';
+import { keyOf, targetOf } from './listings.js';
 import { callAndWait, type Message, type State, type Step, step } from './model.js';
-import { selected, selectedHost } from './rows.js';
+import { byRecentUse } from './popup-rows.js';
+import { moveCursor, selected, selectedHost } from './rows.js';
 
 export const openSwitcher = (state: State): State => ({
   ...state,
   mode: { kind: 'filter', editor: editorWith(state.filter) },
 });
+
+/** Selects the workspace that you used before this one, so that Enter goes back to it. */
+export function onPreviousWorkspace(state: State): State {
+  const workspaces = byRecentUse(state);
+  const { current } = state.recent;
+  const workspace =
+    workspaces.find(({ sessionId, running }) => running && sessionId !== current) ?? workspaces[0];
+  return moveCursor(state, (_, rows) =>
+    rows.findIndex(({ key }) => workspace && key === keyOf({ workspace })),
+  );
+}
 
 function switchToSelection(state: State): Step {
   const subject = selected(state);

@@ -1,14 +1,24 @@
 import { definitionOf } from '../modes/table.js';
-import { focusOn } from './actions.js';
 import { dialogRead } from './answer.js';
 import { withLoaded } from './display.js';
 import { editorWith } from './editor.js';
+import { focusOn } from './focus.js';
 import { withListing, withHostError } from './hosts.js';
 import { trackModeChange, press, release } from './input.js';
 import type { Press } from './key.js';
-import { andThen, browsing, dropKeys, type Message, type State, type Step, step } from './model.js';
+import {
+  andThen,
+  browsing,
+  dropKeys,
+  type Message,
+  type Notice,
+  type Request,
+  type State,
+  type Step,
+  step,
+} from './model.js';
 import { handleMouse } from './mouse.js';
-import { proceedInPopup, openSwitcher } from './popup.js';
+import { onPreviousWorkspace, proceedInPopup, openSwitcher } from './popup.js';
 import { scrollPreview, withoutStaleHistory } from './preview.js';
 import { moveCursor, rowsOf } from './rows.js';
 import { withRefusedText } from './sending.js';
@@ -20,6 +30,8 @@ const pressAll = (state: State, keys: readonly Press[]): Step =>
 function applyListing(earlier: State, listing: Extract<Message, { kind: 'listed' }>): Step {
   const { events = earlier.events, now } = listing;
   const state = { ...withListing(earlier, listing), events, now };
+  if (state.popup && !state.filter && state.cursors.terminals.key === null)
+    return step(onPreviousWorkspace(state));
   const { key } = state.cursors[state.view];
   const hasGone = !rowsOf(state).some((row) => row.key === key);
   // If the selected terminal has closed, select its workspace and never a row of another workspace.
@@ -31,39 +43,43 @@ function applyListing(earlier: State, listing: Extract<Message, { kind: 'listed'
   return (mode.kind !== 'browse' && definitionOf(mode).refresh?.(moved, mode)) || step(moved);
 }
 
+/** When one key acts on several terminals, a later result must not hide a failure, or a process that survived. */
+function combinedNotice(earlier: Notice | null, notice: Notice | null, { name }: Request): Notice | null {
+  if (!earlier || !notice || !(name === 'kill' || (name === 'send' && earlier.tone === 'error')))
+    return notice;
+  if (name === 'send' && notice.tone !== 'error') return earlier;
+  const [first, second] =
+    notice.tone === 'error' && earlier.tone !== 'error' ? [notice, earlier] : [earlier, notice];
+  return { tone: first.tone, text: `${first.text}${name === 'kill' ? ' · ' : ' '}${second.text}` };
+}
+
 function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>): Step {
   const { request, notice, focus, untrusted } = message;
-  // When sending to several terminals, later successes must not hide a failure.
-  const failure = earlier.notice?.tone === 'error' && request.name === 'send' ? earlier.notice : null;
-  const state = {
-    ...earlier,
-    notice:
-      failure && notice?.tone === 'error'
-        ? { ...failure, text: `${failure.text} ${notice.text}` }
-        : (failure ?? notice),
-  };
+  const state = { ...earlier, notice: combinedNotice(earlier.notice, notice, request) };
   const isAwaited = state.mode.kind === 'busy' && state.mode.request === request;
   if (state.popup && notice?.tone !== 'error' && (isAwaited || request.name === 'attach'))
     return proceedInPopup(state, message);
   const hasFailed = notice?.tone === 'error';
   if (state.mode.kind !== 'busy' || !isAwaited)
     return step(hasFailed ? withRefusedText(state, request) : state);
-  const { queued } = state.mode;
+  const { queued, next = step } = state.mode;
   if (untrusted) {
     const asking: State = { ...earlier, mode: { kind: 'trust', question: untrusted, request, scroll: 0 } };
     return step(dropKeys(trackModeChange(earlier, asking), queued));
   }
   // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
   if (hasFailed) return step(withRefusedText(dropKeys(browsing(state), queued), request));
-  return pressAll(browsing(focus ? focusOn(state, focus) : state), queued);
+  return andThen(next(browsing(focus ? focusOn(state, focus) : state)), (ready) => pressAll(ready, queued));
 }
 
 function receive(state: State, message: Message): Step {
   switch (message.kind) {
     case 'key':
       return press(state, { ...message.key, at: state.clock });
-    case 'update':
-      return message.update(state);
+    case 'update': {
+      const next = message.update(state);
+      return { ...next, state: trackModeChange(state, next.state) };
+    }
     case 'hold-ended':
       return release(state, message.key);
     case 'dialog-read':
@@ -90,6 +106,8 @@ function receive(state: State, message: Message): Step {
           : withHostError(state, message.host, message),
       );
     case 'previewed':
+      // Live typing reads the screen itself, with the cursor.
+      if (state.mode.kind === 'type' && state.mode.stopped === null) return step(state);
       return step({ ...state, preview: { key: message.key, text: message.text } });
     case 'loaded':
       return step({ ...state, display: withLoaded(state.display, message) });

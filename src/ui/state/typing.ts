@@ -10,7 +10,7 @@ export const HOLD_MS = 350;
 /** Keys that are further apart than this are not in one word. */
 export const WORD_END_MS = 1000;
 /** After a pause this long, the key that opened a text box was a command, even for a slow typist. */
-const CLEAR_PAUSE_MS = 700;
+export const CLEAR_PAUSE_MS = 700;
 const PACE_SAMPLES = 12;
 /** How long keys are ignored after stray ones, and for how long a new text box is then suspect. */
 const afterStrays = {

@@ -83,12 +83,15 @@ export async function attach(call: Call, ref: TargetRef): Promise<{ outcome: 'sw
   if (!(terminal instanceof TmuxTerminal)) throw ownedByAnotherProcess(terminal.address);
   await awaitStartupCommands(call, terminal);
   markViewed(call, terminal);
+  const { hintOnce } = await import('./first-attach.js');
   if (enclosingSocket(call.env) === call.tmux.socket.path) {
-    await switchClient(call.tmux, found.inventory.snapshot, terminal.pane, call.env);
+    await switchClient(call.tmux, found.inventory.snapshot, terminal.pane, call.env, () =>
+      hintOnce(call, 'switch'),
+    );
     return { outcome: 'switched' };
   }
   requireTerminalToAttach();
-  await attachClient(call.tmux, terminal.pane, call.signal);
+  await attachClient(call.tmux, terminal.pane, call.signal, await hintOnce(call, 'detach'));
   return { outcome: 'detached' };
 }
 
