@@ -7,7 +7,6 @@ import { changeLease } from '../leases/changes.js';
 import { isAgent } from '../leases/lease-state.js';
 import { serverLeaseTerms } from '../leases/server-lease.js';
 import { retryAfterApproval } from '../profiles/approval-retry.js';
-import { confines } from '../profiles/profile.js';
 import { maskedLine } from '../redact.js';
 import { updateNote } from '../store/terminal-notes.js';
 import { updateTerminalRecord } from '../store/terminal-records.js';
@@ -20,6 +19,7 @@ import { saveBestEffort } from '../workspaces/save-best-effort.js';
 import { saveAndInstallHooks } from '../workspaces/save.js';
 import { requireInScope } from '../workspaces/scope.js';
 import { planAgent } from './agent.js';
+import { checkUnattendedHasAgent, confinementWarnings, planConfinement } from './confined-agent.js';
 import { environmentWithLogin, loginNamesOf, planDelegation, withOnlySecrets } from './delegation.js';
 import { planLaunch, type TerminalRequest } from './plan.js';
 import { type StartResult, startTerminal } from './start.js';
@@ -30,6 +30,8 @@ export interface LaunchRequest extends TerminalRequest {
   /** A coding agent to start. `program` then holds its extra arguments. */
   agent?: string;
   prompt?: string;
+  /** Skip the agent's permission prompts, in a sandbox. */
+  unattended?: boolean;
   /** How long to wait for the user's approval, in milliseconds. */
   wait?: number;
 }
@@ -50,6 +52,7 @@ async function planRequest(
   request: LaunchRequest,
 ): Promise<TerminalPlan> {
   checkPromptHasAgent(request);
+  checkUnattendedHasAgent(request);
   const { agent, prompt, program: args = [] } = request;
   if (agent === undefined) {
     if (call.scope?.reach !== 'own' || request.session !== undefined)
@@ -63,20 +66,20 @@ async function planRequest(
 
   const delegation = isAgent(call.actor) ? await planDelegation(call, workspace) : undefined;
   const plan = await planLaunch(call, workspace, { ...request, program: [agent, ...args] });
-  if (confines(plan.record?.profile)) {
-    throw new LeasemuxError(
-      'not_allowed',
-      "Cannot use --agent with a confining profile: a profile confines an agent's terminals, not the agent's own process.",
-      'Launch it without the profile. To confine its terminals, run: lmx config set agent_profile NAME',
-    );
-  }
   const actor = actorNamedAfter({ sessionName: workspace.name, name: plan.name, id: plan.name });
   // If an argument looks like a secret, none are stored, so a restored agent starts without them.
   const storedArgs = maskedLine(args) === shellLine(args) ? args : [];
-  const setUp = await planAgent(call, { agent, prompt, args, actor });
-  let { profile } = plan.record ?? {};
+  const root = workspace.root ?? plan.cwd;
+  const { unattended, ...confinement } = await planConfinement(
+    call,
+    root,
+    { ...request, agent },
+    plan.record?.profile,
+  );
+  const setUp = await planAgent(call, { agent, prompt, args, actor, unattended });
+  let { profile } = confinement;
   if (profile && delegation) profile = withOnlySecrets(profile, await loginNamesOf(call, agent));
-  const codingAgent = { agent, actor, args: storedArgs, delegation };
+  const codingAgent = { agent, actor, args: storedArgs, delegation, unattended };
   return { ...plan, setUp, record: { ...plan.record, profile, codingAgent } };
 }
 
@@ -141,6 +144,8 @@ export async function launchTerminal(
     outcome,
     terminal,
     ...(prompt !== undefined && { promptDelivered: isNew }),
-    warnings: isNew ? [...profileWarnings, ...warnings] : [],
+    warnings: isNew
+      ? [...profileWarnings, ...(await confinementWarnings(call, plan.record)), ...warnings]
+      : [],
   };
 }

@@ -32,7 +32,13 @@ export interface TerminalRecord {
   session?: string;
   /** How to restart it: as this shell, as this coding agent, or by typing this command (secrets masked). */
   shell?: { argv: readonly string[]; env: Record<string, string> };
-  codingAgent?: { agent: string; args: readonly string[]; actor: string; delegation?: Delegation };
+  codingAgent?: {
+    agent: string;
+    args: readonly string[];
+    actor: string;
+    delegation?: Delegation;
+    unattended?: boolean;
+  };
   command?: string;
   /** The directory in which `launch` started it. */
   cwd?: string;

@@ -12,7 +12,7 @@ import {
 } from '../../config/validators.js';
 import { statuses } from '../../types.js';
 import { freeText, operation, optional, required } from '../definition.js';
-import { targetParameters, plain } from './parameters.js';
+import { targetParameters, plain, unattended } from './parameters.js';
 
 const agents = [...builtInAgents.keys()];
 const fence = optional('--fence <n>', count, 'fail unless the lease still has this fence number');
@@ -48,6 +48,7 @@ export const terminalOperations = {
         `start ${agents.slice(0, -1).join(', ')} or ${agents.at(-1)}; arguments after -- are passed to it`,
       ),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
+      unattended,
       sandbox: optional(null, oneOf('none', 'linux_bwrap'), "override the declared terminal's sandbox"),
     },
     load: async () => (await import('../handlers/launch.js')).launch,
