@@ -21,7 +21,6 @@ import {
 import { byHelpOrder } from './help-groups.js';
 import {
   approvalListing,
-  branchStartText,
   checkListing,
   eventListing,
   leaseListing,
@@ -34,6 +33,7 @@ import { warn } from './output.js';
 import { promptCommands, sendOutcomeText } from './prompt-commands.js';
 import { formatTable } from './table.js';
 import { commandList } from './trust.js';
+import { startText } from './worktree-add.js';
 
 const leaseText = {
   text: ({ lease }: { lease: Lease | null }, { target }: { target: string }) =>
@@ -141,7 +141,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
   },
   'worktree.add': {
     ...openSpec,
-    text: (result) => [openSpec.text(result), branchStartText(result)].filter(Boolean).join('\n'),
+    text: (result) => [openSpec.text(result), startText(result)].filter(Boolean).join('\n'),
   },
   'worktree.rm': {
     flags: { '-y, --yes': 'do not ask for confirmation' },

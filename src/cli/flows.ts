@@ -3,13 +3,15 @@
 import { isFailure, LeasemuxError } from '../core/errors.js';
 import { clockTime, killQuestion } from '../core/format/labels.js';
 import { printable, shellWord } from '../core/format/text.js';
+import type { Result } from '../core/operations/table.js';
 import { pause } from '../core/system/waiting.js';
 import { PERSON } from '../core/types.js';
 import type { Invocation } from './command-spec.js';
 import { surviveHangUp } from './hang-up.js';
 import { askYesNo, canAsk, readStdinText } from './input.js';
-import { branchStartText, eventListing } from './listings.js';
+import { eventListing } from './listings.js';
 import { printJson, printLine, printText, showWarnings, warn } from './output.js';
+import { startText } from './worktree-add.js';
 
 const FOLLOW_INTERVAL_MS = 400;
 const WATCH_INTERVAL_MS = 1000;
@@ -31,17 +33,19 @@ export async function openAndAttach<Name extends 'open' | 'worktree.add'>({
   call,
   print,
 }: Invocation<Name>) {
-  const result = await call(input);
   const attaches =
     !flags.detach &&
     !json &&
     process.stdin.isTTY &&
     process.stdout.isTTY &&
     (await authority.actor()) === PERSON;
+  // Someone who attaches watches the setup there, and may have to answer it.
+  const result = await call(attaches && 'branch' in input ? { ...input, background: true } : input);
   if (!attaches) return print(result).then(() => 0);
-  printLine(branchStartText(result));
+  printLine(startText(result));
   showWarnings(result);
-  await authority.call('attach', { target: result.workspace.name });
+  const [agent] = (result as Partial<Result<'worktree.add'>>).agents ?? [];
+  await authority.call('attach', { target: agent ? (agent.setup ?? agent.terminal) : result.workspace.name });
   return undefined;
 }
 

@@ -191,10 +191,3 @@ export function setupText({ removed, tmux, mcp, sandbox }: Result<'setup'>): str
     ...registrations,
   ].join('\n');
 }
-
-/** Empty unless `worktree add` created the branch. */
-export function branchStartText({ branch, base, baseCommit }: Partial<Result<'worktree.add'>>): string {
-  return base && baseCommit
-    ? printable(`New branch ${branch} starts from ${base} (${baseCommit.slice(0, 7)}).`)
-    : '';
-}

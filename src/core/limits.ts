@@ -46,6 +46,12 @@ export const limits = {
   yamlExpandedBytes: 8 * MiB,
   /** The running time of a layout's start script. */
   startScriptMs: 10 * MINUTE,
+  /** How long `worktree add` waits for the setup. After that, the agent waits for it in the background. */
+  setupWaitMs: 10 * MINUTE,
+  /** How long one `sys_agent_launch` waits for the setup of a new worktree. */
+  delegatedSetupWaitMs: 45_000,
+  /** Ports that `ports` gives to all workspaces together, from 20000 up. */
+  workspacePorts: 10_000,
   /** The running time of one git command. */
   gitCommandMs: 10 * MINUTE,
   /** The running time of one check, or of the git hooks for one commit. */

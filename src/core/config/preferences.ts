@@ -12,6 +12,11 @@ const tmuxKey = textThat('a key such as G, C-g or F5, or none', (text) =>
   ),
 );
 
+const visibleFolder = textThat(
+  'a folder that starts with / or ~/ and is not hidden',
+  (text) => text === '' || (/^(\/|~\/|~$)/.test(text) && !/\/\.|\0/.test(text)),
+);
+
 // An invalid key binding must not block other commands. The TUI and `config set` validate it with keymap.ts.
 const unvalidated: Validator<unknown> = {
   expected: 'an object',
@@ -39,6 +44,11 @@ export const preferenceTable = {
     toggle,
     true,
     'Save the directory, variables and functions of launched shells, for fork and restore.',
+  ),
+  worktree_dir: preference(
+    visibleFolder,
+    '',
+    'The folder for new worktrees. By default they go beside the main checkout.',
   ),
   bell: preference(toggle, true, 'Ring the terminal bell when something needs your attention.'),
   desktop_notifications: preference(

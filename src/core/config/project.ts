@@ -65,7 +65,15 @@ async function readProject({ paths }: Caller, root: string): Promise<Project | n
 }
 
 /** What the user reviews before trusting the file: everything it can run or grant access to. */
-function commandsOf({ check = [], windows, terminals, profiles, worktree }: ProjectFile): string[] {
+function commandsOf({
+  check = [],
+  windows,
+  terminals,
+  profiles,
+  worktree,
+  env: variables,
+  ports,
+}: ProjectFile): string[] {
   const ofTerminals = [...(terminals ?? [])].map(([name, { command = 'bash', args = [], env = [] }]) => {
     const assignments = [...env].map(([variable, value]) => `${variable}=${shellWord(value)}`);
     return `terminal ${name}: ${[...assignments, command, shellLine(args)].join(' ').trim()}`;
@@ -82,6 +90,8 @@ function commandsOf({ check = [], windows, terminals, profiles, worktree }: Proj
     ].map((line) => `profile ${name}: ${line}`),
   );
   return [
+    ...[...(variables ?? [])].map(([name, value]) => `every terminal: ${name}=${shellWord(value)}`),
+    ...(ports ?? []).map((name) => `every terminal: a free port in ${name}`),
     ...(windows ? commandsToTrust(windows) : []),
     ...ofTerminals,
     ...ofProfiles,
@@ -131,6 +141,12 @@ export async function trustedProject(call: Caller, root: string): Promise<Projec
   }
   if (!current || Object.keys(current.file).length === 0) return null;
   throw untrustedError(call, current, root);
+}
+
+/** The version of the project file that the user trusted last, whatever the file contains now. */
+export async function lastTrustedFile({ store }: Caller, root: string): Promise<ProjectFile | undefined> {
+  const [last] = trustRecords(store, repositoryOf(root), root);
+  return last && readYaml(join(root, projectFileNames[0]), last.content, projectFile);
 }
 
 /** A tmuxp or tmuxinator file is used only if the project file declares no windows. */

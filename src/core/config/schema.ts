@@ -1,4 +1,5 @@
 // The format of `.leasemux.yaml`, and of the user's own `leasemux.yaml`.
+import { isPassedOn } from '../system/environment.js';
 import { agent } from './agent-schema.js';
 import { byType } from './json-schema.js';
 import { count, toggle, variableName, variables, word } from './layout/readers.js';
@@ -135,12 +136,22 @@ const commonSections = {
   ),
 };
 
+const workspaceVariable = validators.textThat(
+  "a variable's name (letters, digits and _) that tmux or leasemux does not set itself",
+  (text) => variableName.parse(text) !== undefined && isPassedOn(text),
+);
+
 export const projectFile = fields({
   ...commonSections,
+  env: about('Environment variables for every terminal of the workspace.', named(word, workspaceVariable)),
+  ports: about(
+    'Environment variables that each get a free port, different in each workspace.',
+    list(scalar(workspaceVariable)),
+  ),
   windows: about("The windows that `lmx open` creates, in tmuxp's format.", ownWindows),
   check: about('The command, or list of commands, that `lmx check` and `lmx land` run.', list(name)),
   worktree: fields({
-    copy: about('Files to copy into a new worktree.', list(name)),
+    copy: about('Files, folders or glob patterns to copy into a new worktree.', list(name)),
     setup: about('Commands to run in a new worktree.', list(name)),
   }),
 });

@@ -155,6 +155,7 @@ export async function planLaunch(
   return {
     name: session === undefined ? name : agentTerminalName(call.actor, name, session),
     cwd,
+    plain: request.plain,
     program: {
       argv: declared ? argvOf(declared, cwd, call.paths.home) : program,
       env: Object.fromEntries(declared?.env ?? []),

@@ -8,6 +8,8 @@ export interface TerminalPlan {
   name: string;
   cwd: string;
   program: Program;
+  /** Do not read the project file for its `env:` and `ports:`. */
+  plain?: boolean;
   /** Writes the files that the program needs into the new terminal's folders. Its result overrides `program`. */
   setUp?(folders: Folders): Program;
   /** Fields for the terminal's record. `profile` and `scrubbed` also decide how the program is confined. */

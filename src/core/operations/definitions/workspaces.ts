@@ -1,4 +1,4 @@
-import { name, toggle } from '../../config/validators.js';
+import { listOf, name, toggle, word } from '../../config/validators.js';
 import { freeText, operation, optional, required } from '../definition.js';
 import { anyTarget, plain } from './parameters.js';
 
@@ -115,11 +115,43 @@ export const workspaceOperations = {
     callers: 'anyone',
     parameters: {
       ...inRepository,
-      agent: optional('--agent <agent>', name, 'start this coding agent in the worktree'),
+      args: optional('[args...]', listOf(word), 'arguments for the agent, after --'),
+      base: optional(
+        '--base <ref>',
+        name,
+        "where a new branch starts and lands (default: the main checkout's branch)",
+      ),
+      agent: optional(
+        '--agent <agent>',
+        name,
+        'start this coding agent; several, separated by commas, get a worktree each',
+      ),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
+      profile: optional('--profile <profile>', name, 'restrict the agent with this profile'),
+      background: optional(
+        '--background',
+        toggle,
+        'do not wait for the setup; the agent still starts after it',
+      ),
       plain,
     },
     load: async () => (await worktrees()).add,
+  }),
+  'worktree.choices': operation({
+    summary: 'List the branches and agents for a new worktree, and its default base',
+    example: null,
+    effect: 'read',
+    callers: 'user',
+    parameters: { dir: inRepository.dir },
+    load: async () => (await worktrees()).choices,
+  }),
+  'worktree.resume': operation({
+    summary: "Wait for a worktree's setup, then start its pending agent",
+    example: null,
+    effect: 'change',
+    callers: 'user',
+    parameters: { root: required(null, name, "the worktree's path") },
+    load: async () => (await worktrees()).resume,
   }),
   'worktree.rm': operation({
     summary: 'Close and remove a worktree, unless work would be lost. The branch is kept',
