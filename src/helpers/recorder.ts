@@ -14,7 +14,9 @@ import { Recording } from '../core/terminals/run/recording.js';
 
 const STDIN = 0;
 
-const [directory = '', nonce = '', pid, folder = '', ...secretNames] = process.argv.slice(2);
+const [directory = '', nonce = '', pid, ...rest] = process.argv.slice(2);
+// A process of the first release passes no FOLDER.
+const [folder = '', ...secretNames] = rest[0]?.startsWith('/') ? rest : ['', ...rest];
 const buffer = Buffer.alloc(256 * 1024);
 
 /** Reads until end of file. Returns true once the run has ended. */

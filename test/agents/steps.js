@@ -147,6 +147,9 @@ export const steps = {
     await staysIdle(stage, unprompted);
     // One comes back with finished turns on its screen, and the other has no conversation to resume.
     await stage.crashAndRestore();
+    assert.equal(await stage.waitFor('done,blocked,error'), 'done', 'The unread result was forgotten');
+    await stage.lmx('read', stage.target);
+    await stage.crashAndRestore();
     await Promise.all([stage.target, unprompted].map((target) => staysIdle(stage, target)));
     assert.equal(stage.model.prompts.length, stage.sent.length);
   },

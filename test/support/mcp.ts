@@ -7,9 +7,9 @@ import { lmxArgv } from './world.js';
 export async function connectAgent(
   world,
   args = [],
-  { cwd = world.dir('api'), env = {}, name = 'test' } = {},
+  { cwd = world.dir('api'), env = {}, name = 'test', argv = lmxArgv } = {},
 ) {
-  const [command, ...start] = lmxArgv;
+  const [command, ...start] = argv;
   const transport = new StdioClientTransport({
     command,
     args: [...start, 'mcp', ...args],

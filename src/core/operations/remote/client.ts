@@ -1,7 +1,7 @@
 import { type Host, hostNamed } from '../../config/hosts.js';
 import { readUserFileText } from '../../config/user-file.js';
 import type { Context } from '../../context.js';
-import { LeasemuxError } from '../../errors.js';
+import { isFailure, LeasemuxError } from '../../errors.js';
 import { ceilingNames } from '../../profiles/ceiling.js';
 import { randomHex } from '../../system/digest.js';
 import { executeInTerminal } from '../../system/execute.js';
@@ -19,6 +19,17 @@ interface RemoteOperation extends Pick<Operation, 'effect'> {
 }
 
 export const listOperation: RemoteOperation = { name: 'ls', effect: 'read' };
+
+/** An older host reports an operation or parameter that it does not know as bad input. */
+function withUpgradeHint(host: Host, error: unknown): unknown {
+  if (
+    !isFailure(error, 'bad_input') ||
+    !/^There is no operation "|^\S+ (?:takes no|has no parameter) "/.test(error.message)
+  )
+    return error;
+  const message = `The leasemux on ${host.name} cannot do this. ${error.message}`;
+  return new LeasemuxError('bad_input', message, `Upgrade leasemux on ${host.name}.`);
+}
 
 /** Sends operations to one host, which authorises and runs them. Reconnects on demand. */
 export class HostClient {
@@ -59,7 +70,7 @@ export class HostClient {
     const channel = await this.connected();
     throwIfCancelled(options.signal);
     return channel.call(request, options).catch((error: unknown) => {
-      if (error !== channel.failure) throw error;
+      if (error !== channel.failure) throw withUpgradeHint(this.host, error);
       return operationId
         ? this.retryChange(request, options)
         : this.connected().then((reconnected) => reconnected.call(request, options));

@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+import base from '../../vitest.config.js';
+
+export default defineConfig({
+  test: {
+    ...base.test,
+    include: ['test/upgrade/*.upgrade.ts'],
+    globalSetup: ['test/upgrade/build-release.js'],
+  },
+});
