@@ -31,6 +31,7 @@ import {
 } from './listings.js';
 import { warn } from './output.js';
 import { promptCommands, sendOutcomeText } from './prompt-commands.js';
+import { reviewCommands } from './review-commands.js';
 import { formatTable } from './table.js';
 import { commandList } from './trust.js';
 import { startText } from './worktree-add.js';
@@ -148,6 +149,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     run: confirmAndRemove,
     text: ({ outcome }, { branch }) => printable(`${branch}: ${outcome.replace('_', ' ')}`),
   },
+  ...reviewCommands,
   ...eventCommands,
   ...inboxCommands,
   watch: { run: watchNotifications, text: () => '' },
@@ -238,8 +240,9 @@ type ParentOf<Name> = Name extends `${infer Parent}.${string}` ? Parent : never;
 export const parentSummaries: Record<string, string> = {
   lease: 'Control who may write to a terminal',
   queue: 'List or remove the prompts that wait for an agent',
+  review: "Comment on a worktree's changes, and send the comments to its agent",
   host: 'Manage remote hosts',
-  worktree: 'Open a branch in its own git worktree, or remove one',
+  worktree: 'List git worktrees, open a branch in its own, or remove one',
   profile: 'Show what a terminal may access and run',
   config: 'Show and change preferences',
 } satisfies Record<ParentOf<OperationName>, string>;

@@ -1,6 +1,7 @@
 /** The sections of `lmx --help`, in order, with their commands. */
 export const helpGroups: Record<string, string[]> = {
   'Everyday commands:': ['open', 'ls', 'attach', 'launch', 'send', 'read', 'run', 'kill', 'worktree'],
+  'Review and landing:': ['diff', 'review'],
   'Terminals:': ['prompt', 'answer', 'queue', 'wait', 'signal', 'restart', 'fork'],
   'Monitoring:': ['status', 'inbox', 'watch', 'statusline', 'events', 'log'],
   'Save and restore:': ['save', 'restore'],

@@ -64,6 +64,10 @@ export const limits = {
   pullRequestCacheMs: MINUTE,
   /** How long a discarded worktree is kept. */
   discardedMs: 30 * 24 * 60 * MINUTE,
+  /** The patch of one diff. A file that does not fit is listed without its text. */
+  diffBytes: 16 * MiB,
+  /** One review comment. */
+  commentBytes: 64 * KiB,
   /** Operations pending in one process. */
   pendingOperations: 128,
   /** Terminals launched by one agent. */

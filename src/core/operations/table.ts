@@ -8,6 +8,7 @@ import { inboxOperations } from './definitions/inbox.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
 import { promptOperations } from './definitions/prompts.js';
+import { reviewOperations } from './definitions/review.js';
 import { settingOperations } from './definitions/settings.js';
 import { terminalOperations } from './definitions/terminals.js';
 import { tuiOperations } from './definitions/tui.js';
@@ -15,6 +16,7 @@ import { workspaceOperations } from './definitions/workspaces.js';
 
 export const operations = {
   ...workspaceOperations,
+  ...reviewOperations,
   ...terminalOperations,
   ...answerOperations,
   ...delegationOperations,
