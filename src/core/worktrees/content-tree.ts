@@ -1,7 +1,7 @@
 // The git tree of a checkout's files as they are now: committed, staged, unstaged and untracked, but not ignored.
 // It is built in a copy of the index, so the checkout does not change and the user's own git is never blocked.
 import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { unquotePath } from '../format/git-path.js';
 import type { Context } from '../context.js';
 import type { Environment } from '../system/environment.js';
@@ -63,6 +63,8 @@ function copyIndex(from: string, to: string): void {
 export interface TreeOptions {
   /** The result of `checkoutState`, if you have it already. */
   state?: CheckoutState;
+  /** The checkout's git folder, if you know it. */
+  gitDir?: string;
   /** Can name another object folder. By default, new objects are written to the repository. */
   env?: Environment;
 }
@@ -77,7 +79,8 @@ export async function contentTree(
   if (head && uncommitted.length === 0)
     return (await git(context, root, ['rev-parse', `${head}^{tree}`])).trim();
 
-  const index = (await git(context, root, ['rev-parse', '--git-path', 'index'])).replace(/\n$/, '');
+  const gitDir =
+    options.gitDir ?? (await git(context, root, ['rev-parse', '--absolute-git-dir'])).replace(/\n$/, '');
   const folder = mkdtempSync(join(makeFolder(join(context.store.folder, 'indexes')), 'index-'));
   const env = { ...options.env, GIT_INDEX_FILE: join(folder, 'index') };
   const onCopy = (args: string[], input?: string) =>
@@ -90,7 +93,7 @@ export async function contentTree(
     if (lines.length > 0) await onCopy(['update-index', ...flags, '--stdin'], lines.join(''));
   };
   try {
-    copyIndex(resolve(root, index), env.GIT_INDEX_FILE);
+    copyIndex(join(gitDir, 'index'), env.GIT_INDEX_FILE);
     await update('deleted', '--force-remove');
     await update('written', '--add', '--remove', '--replace');
     return (await onCopy(['write-tree'])).trim();
