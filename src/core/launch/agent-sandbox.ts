@@ -103,6 +103,8 @@ export async function equipAgent(
     privateFolders,
     logins: privateFolders.flatMap(({ logins }) => logins),
     env: {
+      // The user's own may be read-only in the sandbox.
+      TMPDIR: '/tmp',
       ...env,
       ...Object.fromEntries(
         located.flatMap(({ folder, path }) => (folder.variable ? [[folder.variable, path]] : [])),

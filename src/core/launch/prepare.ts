@@ -14,10 +14,12 @@ import { foldersOf } from '../terminals/folders.js';
 import { readSessionEnvironment, type TmuxEnvironment } from '../tmux/environment.js';
 import type { PaneSpec } from '../tmux/spawn.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { portsOf } from '../workspaces/ports.js';
 import { loginNamesOf } from './delegation.js';
 import { changesForTerminal } from './environment.js';
 import { forAgent, isShell, type Program, startArgv } from './program.js';
 import type { TerminalPlan } from './terminal-plan.js';
+import { inWorkspace } from './workspace-variables.js';
 
 export type ServedSecrets = SecretSocket & { fingerprint: string; values: string[] };
 
@@ -83,7 +85,7 @@ export type StartCommand = Pick<PaneSpec, 'argv' | 'environment'>;
 
 export async function buildStartCommand(
   call: Call,
-  { name, key, sessionId }: WorkspaceHandle,
+  { name, key, root, sessionId }: WorkspaceHandle,
   plan: TerminalPlan,
   token: string,
   launcher: Environment = call.tmux.env,
@@ -92,7 +94,10 @@ export async function buildStartCommand(
   const { profile, scrubbed, codingAgent } = plan.record ?? {};
   const privateHome = privateHomeOf(call.store, plan.record);
   const setUpFolders = privateHome ? { ...folders, root: sandboxedLaunchFolder(folders.root) } : folders;
-  let program = { ...plan.program, ...plan.setUp?.(setUpFolders) };
+  let program = await inWorkspace(call, { key, root }, plan, {
+    ...plan.program,
+    ...plan.setUp?.(setUpFolders),
+  });
   const tmuxEnvironment =
     sessionId && call.backend === 'tmux' ? await readSessionEnvironment(call.tmux, sessionId) : null;
   if (scrubbed || profile) {
@@ -114,6 +119,7 @@ export async function buildStartCommand(
         cwd: plan.cwd,
         folders,
         inherited,
+        ports: Object.values(portsOf(call, key ?? '')),
         environment: inheritedEnvironment(launcher, tmuxEnvironment),
         agent:
           codingAgent && privateHome

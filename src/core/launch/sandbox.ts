@@ -3,13 +3,19 @@ import { projectFileNames } from '../config/file-names.js';
 import { locateIn, trustedProject } from '../config/project.js';
 import type { Call } from '../context.js';
 import { confinementOf } from '../profiles/profile.js';
-import { isConfining, isHiddenVariable, protectsAgents } from '../profiles/sandbox/confinement.js';
+import {
+  accessAt,
+  type Confinement,
+  isConfining,
+  isHiddenVariable,
+  protectsAgents,
+} from '../profiles/sandbox/confinement.js';
 import type { SandboxRequest } from '../profiles/sandbox/interface.js';
 import { socketVariables } from '../profiles/sandbox/known-paths.js';
 import { expandPatterns } from '../profiles/sandbox/patterns.js';
 import { platformSandbox } from '../profiles/sandbox/platform.js';
 import { planSidecar } from '../profiles/sidecar.js';
-import type { Profile } from '../store/profile-format.js';
+import type { Mount, Profile } from '../store/profile-format.js';
 import type { Environment, Paths } from '../system/environment.js';
 import { makeFolder } from '../system/files.js';
 import type { Folders } from '../terminals/folders.js';
@@ -42,6 +48,12 @@ const ownPaths = ({ paths, tmux }: Call) => [
   ...[tmux.socket.path, makeFolder(paths.state)],
   ...[makeFolder(paths.config), cacheFolder(paths)],
 ];
+
+/** Our helpers run Node in the sandbox even if it is installed in a hidden folder, and some builds need their libraries. */
+function hiddenNodeLibraries(confinement: Confinement): Mount[] {
+  const isHidden = accessAt(confinement, process.execPath) === 'none';
+  return isHidden ? [{ path: join(process.execPath, '../../lib'), access: 'read' }] : [];
+}
 
 /** Throws unless a sandbox with this profile can start. */
 export async function verifySandbox(call: Call, profile: Profile): Promise<void> {
@@ -116,7 +128,7 @@ export async function applyProfile(
     shared: [
       { path: installedHooks(call.paths), access: 'read' },
       { path: makeFolder(folders.shell), access: 'write' },
-      ...(sidecar?.shared ?? []),
+      ...(sidecar ? [...sidecar.shared, ...hiddenNodeLibraries(confinement)] : []),
       ...(additions?.shared ?? []),
     ],
     privateFolders: additions?.privateFolders,
