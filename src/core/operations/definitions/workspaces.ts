@@ -1,6 +1,6 @@
 import { listOf, name, toggle, word } from '../../config/validators.js';
 import { freeText, operation, optional, required } from '../definition.js';
-import { anyTarget, plain } from './parameters.js';
+import { anyTarget, plain, unattended } from './parameters.js';
 
 const inRepository = {
   branch: required('<branch>', name, 'the branch name'),
@@ -128,6 +128,7 @@ export const workspaceOperations = {
       ),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       profile: optional('--profile <profile>', name, 'restrict the agent with this profile'),
+      unattended,
       background: optional(
         '--background',
         toggle,
