@@ -3,10 +3,10 @@ import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { branchesFor } from '../format/branch-name.js';
 import { planAgent } from '../launch/agent.js';
+import { checkAgentLaunch } from '../launch/confined-agent.js';
 import { authorizeLead, checkAgentCapacity } from '../launch/delegation.js';
 import { checkPromptHasAgent } from '../launch/launch.js';
 import { checkTerminalName } from '../launch/plan.js';
-import { planProfile } from '../launch/profile.js';
 import { checkArgumentSize } from '../launch/program.js';
 import type { OpenedWorkspace } from '../open/open.js';
 import { openProject, resolveOpenRequest } from '../open/project.js';
@@ -55,11 +55,11 @@ function agentsIn({ actor }: Call, { agent, prompt, profile, unattended, args }:
 async function checkAgent(
   call: Call,
   source: string,
-  { name, prompt, profile, args = [] }: AgentStep,
+  { name, prompt, profile, unattended, args = [] }: AgentStep,
 ): Promise<void> {
   await planAgent(call, { agent: name, prompt, args, actor: call.actor });
   checkTerminalName(name);
-  await planProfile(call, source, profile ? [profile] : []);
+  await checkAgentLaunch(call, source, { agent: name, profile, unattended });
   checkArgumentSize(prompt ?? '', 'The prompt');
   if (call.actor !== PERSON)
     checkAgentCapacity(await authorizeLead(call, call.cwd), (await loadInventory(call)).workspaces);

@@ -26,8 +26,8 @@ export interface AgentOutcome {
   warnings: string[];
 }
 
-export function launchRequestFor({ name, prompt, profile, args }: AgentStep): LaunchRequest {
-  return { name, agent: name, prompt, profile, program: args };
+function launchRequestFor({ name, prompt, profile, unattended, args }: AgentStep): LaunchRequest {
+  return { name, agent: name, prompt, profile, unattended, program: args };
 }
 
 /** A request for the agent that is already pending is a retry, and may leave out what it said the first time. */
