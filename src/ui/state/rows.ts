@@ -5,10 +5,11 @@ import { onHost } from './hosts.js';
 import { keyOf, type Row } from './listings.js';
 import { memoised } from './memoised.js';
 import type { OnHost, State, Subject, TerminalSubject } from './model.js';
+import { popupRows } from './popup-rows.js';
 import { views } from './view-table.js';
 
 export function rowsOf(state: State): readonly Row[] {
-  return views[state.view].rows(state);
+  return state.popup ? popupRows(state) : views[state.view].rows(state);
 }
 
 export function cursorIndex(state: State, rows = rowsOf(state)): number {
