@@ -4,7 +4,7 @@ import base from '../../../vitest.config.js';
 export default defineConfig({
   test: {
     ...base.test,
-    include: ['test/stories/**/*.{test,macos}.ts'],
+    include: ['test/stories/**/*.{test,slow,macos}.ts'],
     globalSetup: ['test/support/macos/build.js'],
   },
 });
