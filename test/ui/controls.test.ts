@@ -43,8 +43,8 @@ test('a message names the key in force, and ctrl+c quits from a prompt', () => {
 });
 
 test('in a popup, esc clears the filter and then exits', () => {
-  expect(inPopup([listed([api]), 'x', 'esc']).effects).toEqual([]);
-  expect(inPopup([listed([api]), 'x', 'esc', 'esc']).effects).toEqual([{ kind: 'quit' }]);
+  expect(inPopup([listed([api]), 'a', 'esc']).effects).toEqual([]);
+  expect(inPopup([listed([api]), 'a', 'esc', 'esc']).effects).toEqual([{ kind: 'quit' }]);
 });
 
 test('a popup prefers the workspace of that name, and stays after a failure', () => {
@@ -68,7 +68,7 @@ test('a click selects a tab or a row, leaves a long list still, and does nothing
 });
 
 test('a scrolled preview stops at the top, and follows again on another terminal', () => {
-  const history = { kind: 'history-read', key: 'key-api/i1%1', text: 'line\n'.repeat(19) };
+  const history = { kind: 'history-read', key: 'key-api/i1%1', text: 'line\n'.repeat(24) };
   const scrolled = [listed([api]), 'j', 'K', history, 'K', 'K'];
   expect(after(scrolled).state.history.back).toBe(5);
   expect(after([...scrolled, 'j']).state.history).toBeNull();

@@ -67,7 +67,7 @@ test.for([[['esc']], [['enter', 'j', refusal]]])(
 
 test('alt+enter adds a line, and a paste without brackets keeps its lines', () => {
   expect(after([listingOf(), 's', 'a', 'alt+enter', 'b', 'enter']).requests[0].input.text).toBe('a\nb');
-  expect(textOf(after([listingOf(), 'n', 'a', 'alt+enter']).state.mode.editor)).toBe('a');
+  expect(after([listingOf(), 'n', 'a', 'alt+enter', 'enter']).requests[0].input.target).toBe('api:a');
   const { requests } = after([listingOf(), 's', 'a', ...typed('\ndy\n', 0), 'enter']);
   expect(requests).toMatchObject([{ name: 'send', input: { text: 'a\ndy' } }]);
 });

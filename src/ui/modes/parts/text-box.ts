@@ -1,7 +1,7 @@
 // A text box with several lines. Its mode sets `multiline`, and handles Enter and Esc itself.
 import { graphemes } from '../../components/graphemes.js';
 import { ACCENT } from '../../components/palette.js';
-import { dim, type Span, span, widthOf } from '../../components/spans.js';
+import { clip, dim, fit, type Span, span, widthOf } from '../../components/spans.js';
 import { type Editor, editorWith, firstCharacter, textOf } from '../../state/editor.js';
 import type { Key } from '../../state/key.js';
 import { type Effect, type Mode, type State, type Step, step } from '../../state/model.js';
@@ -65,13 +65,18 @@ export function textRows({ before, after }: Editor, width: number, height: numbe
   return { rows: rows.slice(first, first + height), above: first > 0, below: first + height < rows.length };
 }
 
-/** A label with the box's keys, then the text. */
+/** A label with the text beside it, then the box's keys. */
 export function textBoxLines(state: State, label: string, editor: Editor, hint: string | Span[]): Span[][] {
-  const { rows, above, below } = textRows(editor, state.size.columns - 4, roomForText(state));
-  const edge = (index: number) =>
-    index === 0 && above ? '↑' : index === rows.length - 1 && below ? '↓' : '│';
+  const { columns } = state.size;
+  const prompt = clip([span(` ${label}`, { color: ACCENT, bold: true })], Math.floor(columns / 2));
+  const indent = widthOf(prompt) + 1;
+  const { rows, above, below } = textRows(editor, columns - indent - 1, roomForText(state));
+  const hidden = [above && '↑', below && '↓'].filter(Boolean).join('');
   return [
-    [span(` ${label} `, { color: ACCENT, bold: true }), ...(typeof hint === 'string' ? [dim(hint)] : hint)],
-    ...rows.map((row, index) => [span(` ${edge(index)} `, { color: ACCENT }), ...row]),
+    ...rows.map((row, index) => [...fit(index === 0 ? prompt : [], indent), ...row]),
+    [
+      span(hidden ? ` ${hidden} more ` : ' ', { color: ACCENT }),
+      ...(typeof hint === 'string' ? [dim(hint)] : hint),
+    ],
   ];
 }
