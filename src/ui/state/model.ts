@@ -87,8 +87,6 @@ export interface State {
   history: { key: string; text: string | null; back: number } | null;
   directories: string[];
   projects: NamedProject[];
-  /** The number of uncommitted changes, by workspace row key. */
-  changes: ReadonlyMap<string, number | null>;
   /** Why the listing is stale. */
   outage: string | null;
 
@@ -162,7 +160,6 @@ export type Message =
   | ({ kind: 'outage'; host?: string } & HostError)
   | { kind: 'previewed'; key: string; text: string }
   | { kind: 'directories'; directories: string[]; projects: NamedProject[] }
-  | { kind: 'counted'; key: string; changes: number | null }
   | { kind: 'completed'; text: string; candidates: string[] }
   | {
       kind: 'finished';
@@ -274,7 +271,6 @@ export function initialState(
     history: null,
     directories: [],
     projects: [],
-    changes: new Map(),
     outage: null,
     display: initialDisplay,
     view: 'terminals',
