@@ -32,7 +32,7 @@ function Page({ state, store, width, height }: PartProps) {
 export function App({ store, colours = true }: { store: Store; colours?: boolean }) {
   const { columns, rows } = useSyncExternalStore(store.subscribe, () => store.current().size);
   return (
-    <Colours value={colours}>
+    <Colours value={colours ? store.current().display.palette : null}>
       <Box flexDirection="column" width={columns}>
         <WithState part={Page} store={store} width={columns} height={rows} />
       </Box>

@@ -3,10 +3,8 @@ import { createContext, memo, useContext } from 'react';
 import { defaultPalette, type Palette } from '../../core/config/colours.js';
 import { isPlain, sameLines, sameSpans, type Span, type Style } from './spans.js';
 
-/** False under NO_COLOR. */
-export const Colours = createContext(true);
-
-export const Roles = createContext<Palette>(defaultPalette);
+/** Each role's colour. Null under NO_COLOR. */
+export const Colours = createContext<Palette | null>(defaultPalette);
 
 function coloursOf({ color, backgroundColor }: Style, palette: Record<string, string> | null): Style {
   const lookUp = (name?: string) => (name && palette ? (palette[name] ?? name) : undefined);
@@ -28,8 +26,7 @@ function merged(spans: readonly Span[]): Span[] {
 /** A line that already fits its width. */
 export const Line = memo(
   function Line({ spans }: { spans: readonly Span[] }) {
-    const roles = useContext(Roles);
-    const palette = useContext(Colours) ? roles : null;
+    const palette = useContext(Colours);
     const shown = merged(spans);
     return (
       <Text wrap="truncate">

@@ -1,1 +1,0 @@
-export { views as appearances } from '../state/view-table.js';

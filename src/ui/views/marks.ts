@@ -1,1 +1,0 @@
-export { statusMarks } from '../lists/marks.js';
