@@ -9,13 +9,12 @@ import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
 import { startRefreshTimer } from './runtime/refresh-timer.js';
 import type { Screen } from './runtime/screen.js';
+import { displayWithColours } from './state/display.js';
 import { drawableAt } from './state/input.js';
 import { readBindings } from './state/keys.js';
-import { keyOf } from './state/listings.js';
 import { initialState, type Message, type Size } from './state/model.js';
 import { openSwitcher } from './state/popup.js';
 import { reduce } from './state/reducer.js';
-import { selectedHost, shownTerminal } from './state/rows.js';
 
 /** How long the first frame waits for the first listing. */
 const FIRST_LISTING_TIMEOUT_MS = 500;
@@ -42,9 +41,9 @@ export async function showTui(
   { popup, onFirstFrame }: { popup: boolean; onFirstFrame(): void },
 ): Promise<number> {
   // Use the defaults if the preferences cannot be read. The first listing reports that error.
-  const { keys, mouse } = await authority.call('config.ls', {}).then(
+  const { keys, mouse, colors } = await authority.call('config.ls', {}).then(
     ({ preferences }) => preferences,
-    () => ({ keys: {}, mouse: true }),
+    () => ({ keys: {}, mouse: true, colors: '' }),
   );
   const stopping = new AbortController();
   let end: (status: number) => void = () => undefined;
@@ -62,12 +61,11 @@ export async function showTui(
     },
     [...hosts.keys()],
   );
-  state = { ...state, ...readBindings(keys), popup };
+  state = { ...state, ...readBindings(keys), popup, display: displayWithColours(colors) };
   if (popup)
     state = openSwitcher({ ...state, recent: await authority.call('recent', {}).catch(() => state.recent) });
   let isSuspended = false;
   let frame: NodeJS.Immediate | undefined;
-  let previewed: string | undefined;
 
   function showFrame() {
     frame = undefined;
@@ -75,11 +73,7 @@ export async function showTui(
     const earlyBy = drawableAt(state) - performance.now();
     if (earlyBy > 0) return void setTimeout(showFrame, earlyBy);
     screen.draw(state);
-    // Request the preview after drawing, because spawning tmux takes longer than drawing does.
-    const subject = shownTerminal(state);
-    const shown = subject && keyOf(subject);
-    if (shown !== previewed) void runtime.feedOf(selectedHost(state)).refreshPreview();
-    previewed = shown;
+    if (!isSuspended) for (const feed of feeds) feed.afterFrame();
   }
   function dispatch(message: Message, at = performance.now()) {
     const next = reduce(state, message, at);

@@ -111,8 +111,6 @@ function receive(state: State, message: Message): Step {
       return step({ ...state, preview: { key: message.key, text: message.text } });
     case 'loaded':
       return step({ ...state, display: withLoaded(state.display, message) });
-    case 'counted':
-      return step({ ...state, changes: new Map(state.changes).set(message.key, message.changes) });
     case 'directories':
       return step({ ...state, directories: message.directories, projects: message.projects });
     case 'completed': {
