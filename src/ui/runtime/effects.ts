@@ -78,7 +78,7 @@ function focusFor({ state }: Runtime, result: object, host: string | undefined):
 
 async function call(
   runtime: Runtime,
-  { request, subject: named, first }: Omit<CallEffect, 'kind'>,
+  { request, subject: named, first, progress, done }: Omit<CallEffect, 'kind'>,
 ): Promise<void> {
   // A terminal's address already includes its host, but a workspace's name does not.
   const subject = named.startsWith(onHost(request.host, '')) ? named : onHost(request.host, named);
@@ -91,7 +91,9 @@ async function call(
     // Two quick sends to one terminal must arrive in the order they were typed.
     result = await runtime.order.run(subject, 'serial', async () => {
       if (first) await feed.authority.call(first.name, first.input);
-      return feed.authority.call(request.name, request.input, { signal: runtime.signal });
+      const onProgress = (text: string) =>
+        progress && runtime.dispatch({ kind: 'update', update: progress(text) });
+      return feed.authority.call(request.name, request.input, { signal: runtime.signal, onProgress });
     });
     notice = report
       ? { tone: 'info', text: report(withTuiWarnings(runtime.state(), result), subject) }
@@ -110,6 +112,7 @@ async function call(
     opened: (result as Partial<Subject> | undefined)?.workspace,
     focus: result && focusFor(runtime, result, request.host),
   });
+  if (done) runtime.dispatch({ kind: 'update', update: done(result) });
   void feed.refreshPreview();
 }
 

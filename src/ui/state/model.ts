@@ -104,6 +104,10 @@ export interface State {
   typing: Typing;
   /** The text box that was just submitted, kept until the next key so that it can reopen if a request fails. */
   submitted: { mode: Mode; requests: Request[] } | null;
+  /** An agent that the cursor goes to when it starts, if the cursor is still on one of the rows in `from`. */
+  awaited: { address: string; from: string[] } | null;
+  /** The long calls on worktrees that are under way, and how many have ended. */
+  jobs: { running: readonly { key: string; verb: string }[]; finished: number };
 }
 
 export type Request = {
@@ -118,7 +122,15 @@ export type Outcome<Value> = { result: Value; error?: undefined } | { result?: u
 
 /** What the reducer asks the runtime to do. */
 export type Effect =
-  | { kind: 'call'; request: Request; subject: string; first?: Request }
+  | {
+      kind: 'call';
+      request: Request;
+      subject: string;
+      first?: Request;
+      progress?(text: string): Update;
+      /** Runs after the `finished` message, which reports a failure. `result` is then undefined. */
+      done?(result: object | undefined): Update;
+    }
   | { kind: 'query'; request: Request; done(outcome: Outcome<unknown>): Update }
   /** Both open the user's editor. */
   | { kind: 'edit-text'; text: string; done(text: string): Update }
@@ -166,6 +178,7 @@ export type Message =
       request: Request;
       notice: Notice | null;
       focus?: string;
+      awaited?: State['awaited'];
       opened?: Workspace;
       untrusted?: TrustRequest;
     };
@@ -285,5 +298,7 @@ export function initialState(
     sentHistory: [],
     typing: notTyping,
     submitted: null,
+    awaited: null,
+    jobs: { running: [], finished: 0 },
   };
 }
