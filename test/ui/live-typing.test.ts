@@ -36,7 +36,15 @@ test('keys before the pause has ended are sent only after a clear break in the p
   expect(sent(400, 300)).toEqual([]);
   expect(sent(60, 0)).toEqual([]);
   expect(keysOf(after([listingOf(), 'i', pressed('ctrl+c', 50)]))).toEqual(['C-c']);
-  expect(after([listingOf(), 'i', pressed('q', 400)]).state.notice.text).toContain('nothing was typed');
+});
+
+test('keys that came too soon are kept until you confirm or cancel them', () => {
+  const start = [listingOf(), 'i', ...typed('ls\n', 100)];
+  expect(keysOf(after([...start, pressed('enter', 100)]))).toEqual([]);
+  expect(keysOf(after([...start, 'enter', 'q']))).toEqual(['l', 's', 'Enter', 'q']);
+  expect(keysOf(after([listingOf(), 'i', pressed('q', 400), 'ctrl+y']))).toEqual(['q']);
+  for (const key of ['esc', 'ctrl+c', 'ctrl+]'])
+    expect(after([...start, key])).toMatchObject({ effects: [], state: { mode: { kind: 'browse' } } });
 });
 
 test('a held terminal is taken first, after asking', () => {

@@ -85,6 +85,11 @@ const profilesOf = ({ offered }: Launching): Option[] => [
   ...(offered?.profiles ?? []).map((value) => ({ value })),
 ];
 
+const unattendedOptions: Option[] = [
+  { value: 'no', about: 'it asks for permission as usual' },
+  { value: 'yes', about: 'sandboxed, without permission prompts' },
+];
+
 /** What the form asks for, in the workspace as it was last listed. */
 function valuesOf(state: State, mode: Launching) {
   const { form, offered } = mode;
@@ -102,6 +107,7 @@ function valuesOf(state: State, mode: Launching) {
     name,
     existing: workspace.terminals.find((terminal) => terminal.name === name && terminal.status !== 'exited'),
     profile: chosenIn(form, 'profile', profilesOf(mode))?.value || undefined,
+    unattended: (agent?.canRunUnattended && textIn(form, 'unattended') === 'yes') || undefined,
     prompt: agent?.acceptsPrompt && prompt.trim() ? prompt : undefined,
   };
 }
@@ -125,15 +131,21 @@ function fieldsOf(state: State, mode: Launching): Field[] {
     { name: 'program', label: 'Run', kind: 'choice', options: programsOf(mode), problem: declared && clash },
     { name: 'profile', label: 'Profile', kind: 'choice', options: profilesOf(mode) },
     agent?.acceptsPrompt && { name: 'prompt', label: 'Prompt', kind: 'text', placeholder: 'optional' },
+    agent?.canRunUnattended && {
+      name: 'unattended',
+      label: 'Unattended',
+      kind: 'choice',
+      options: unattendedOptions,
+    },
   ];
   return fields.flatMap((field) => field || []);
 }
 
 function submit(state: State, mode: Launching): Step {
-  const { name, agent, profile, prompt } = valuesOf(state, mode);
+  const { name, agent, profile, prompt, unattended } = valuesOf(state, mode);
   const ref = targetOf(mode);
   const target = `${ref.target}:${name}`;
-  const input = { ...ref, target, agent: agent?.name, profile, prompt };
+  const input = { ...ref, target, agent: agent?.name, profile, prompt, unattended };
   const request: Request = { name: 'launch', input, host: mode.workspace.host };
   const submitted = { mode, requests: [request] };
   return callAndWait({ ...remember(state, prompt ?? ''), submitted }, `Starting ${target}`, {

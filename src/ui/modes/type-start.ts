@@ -1,11 +1,14 @@
 // The moment between the key that starts live typing and the first key that is sent. Live typing has no Enter
 // to confirm, so "it works", typed into the list by mistake, must be told from `i` and then "t works" here.
+import { QUIT_KEY } from '../../core/config/keymap.js';
+import { WARNING } from '../components/palette.js';
 import { dim } from '../components/spans.js';
 import { whyUnwritable } from '../state/bindings.js';
+import { editorWith } from '../state/editor.js';
 import { focusOn, withPreview } from '../state/focus.js';
 import type { Press } from '../state/key.js';
-import { keyFor } from '../state/keys.js';
 import { keyOf, targetOf } from '../state/listings.js';
+import { wrappedMessage } from '../state/message-lines.js';
 import {
   andThen,
   browsing,
@@ -22,25 +25,33 @@ import {
 import { following } from '../state/preview.js';
 import { allTerminals } from '../state/rows.js';
 import {
-  afterDroppedKeys,
   CLEAR_PAUSE_MS,
+  CONFIRM_ENTER_MS,
   hasRecentStrays,
   occursInText,
   WORD_GAP_MS,
 } from '../state/typing.js';
 import { askToConfirm } from './confirm.js';
 import type { ModeDefinition } from './definition.js';
+import { promptLine } from './parts/prompt-line.js';
 import { LEAVE_KEY, pressInType } from './type.js';
 
 declare module '../state/model.js' {
   interface Modes {
-    /** `early` holds the keys that have arrived since `at`, and have not been sent. */
-    'type-start': { subject: TerminalSubject; at: number; early: Press[] };
+    'type-start': {
+      subject: TerminalSubject;
+      at: number;
+      /** The keys that have arrived since `at`, and have not been sent. */
+      early: Press[];
+      /** They may be stray text, so they wait for confirmation. */
+      isDoubtful: boolean;
+    };
   }
 }
 
 type Starting = ModeOf<'type-start'>;
 
+const CONFIRM_KEY = 'ctrl+y';
 /** After a shorter pause than CLEAR_PAUSE_MS, this many keys must follow, this many times faster. */
 const BURST = { keys: 4, speed: 3 };
 
@@ -83,11 +94,6 @@ function takeAndBegin(state: State, subject: TerminalSubject): Step {
   });
 }
 
-function cancel(state: State): Step {
-  const text = `That looks like text, so nothing was typed. To type into a terminal, press Esc, then ${keyFor(state, 'type')}, and wait for TYPING.`;
-  return step(withNotice({ ...browsing(state), typing: afterDroppedKeys(state.typing, state.clock) }, text));
-}
-
 /** Runs `update` after a while, unless a key has arrived by then. */
 const ifNoKey = (mode: Starting, ms: number, update: Update): Effect => ({
   kind: 'delay',
@@ -96,20 +102,36 @@ const ifNoKey = (mode: Starting, ms: number, update: Update): Effect => ({
 });
 
 export function startTyping(state: State, subject: TerminalSubject): Step {
-  if (hasRecentStrays(state.typing, state.clock)) return cancel(state);
   if (whyUnwritable(subject.terminal) === 'held') return takeAndBegin(state, subject);
-  const mode: Starting = { kind: 'type-start', subject, at: state.clock, early: [] };
+  const isDoubtful = hasRecentStrays(state.typing, state.clock);
+  const mode: Starting = { kind: 'type-start', subject, at: state.clock, early: [], isDoubtful };
+  if (isDoubtful) return step({ ...state, mode });
   return step(
     { ...state, mode },
     ifNoKey(mode, CLEAR_PAUSE_MS, (later) => beginTyping(later, subject)),
   );
 }
 
+const doubt = (state: State, mode: Starting) => step({ ...state, mode: { ...mode, isDoubtful: true } });
+
+/** The keys are kept until the user confirms them, as the text of a suspect text box is. */
+function pressInDoubt(state: State, mode: Starting, key: Press): Step {
+  const last = mode.early.at(-1);
+  const isSecondEnter =
+    key.name === 'enter' && last?.name === 'enter' && key.at - last.at >= CONFIRM_ENTER_MS;
+  if (key.name === CONFIRM_KEY || isSecondEnter) return beginTyping(state, mode.subject, mode.early);
+  if (key.name === QUIT_KEY) return step(browsing(state));
+  return doubt(state, { ...mode, early: [...mode.early, key] });
+}
+
+const shownAs = ({ name, text }: Press) => text || (name === 'enter' ? '⏎' : `<${name}>`);
+
 export const typeStart: ModeDefinition<'type-start'> = {
   guard: 'none',
   captures: ['ctrl+c'],
   press(state, mode, key) {
     if (key.name === LEAVE_KEY) return step(browsing(state));
+    if (mode.isDoubtful) return pressInDoubt(state, mode, key);
     const early = [...mode.early, key];
     const times = early.map(({ at }) => at - mode.at);
     const [pause = 0] = times;
@@ -118,9 +140,25 @@ export const typeStart: ModeDefinition<'type-start'> = {
       early.length === 1 && (!occursInText(key) || (key.name === 'paste' && pause >= WORD_GAP_MS));
     const verdict = isDeliberate ? 'meant' : judge(times);
     if (verdict === 'meant') return beginTyping(state, mode.subject, early);
-    if (verdict === 'stray') return cancel(state);
     const waiting = { ...mode, early };
-    return step({ ...state, mode: waiting }, ifNoKey(waiting, pause / BURST.speed, cancel));
+    if (verdict === 'stray') return doubt(state, waiting);
+    return step(
+      { ...state, mode: waiting },
+      ifNoKey(waiting, pause / BURST.speed, (later) => doubt(later, waiting)),
+    );
   },
-  footer: () => [[dim(' One moment… typing starts after a short pause')]],
+  footer(state, { subject: { terminal }, early, isDoubtful }) {
+    if (!isDoubtful) return [[dim(` Typing into ${terminal.address} starts after a short pause…`)]];
+    const text = terminal.inputRequest?.secret ? '' : early.map(shownAs).join('');
+    const confirm = early.at(-1)?.name === 'enter' ? `enter again or ${CONFIRM_KEY}` : CONFIRM_KEY;
+    return [
+      ...wrappedMessage(
+        state,
+        'Nothing was typed yet: this may have been meant for another window.',
+        WARNING,
+      ),
+      promptLine(`Type into ${terminal.address}:`, editorWith(text), '', state.size.columns),
+      [dim(` ${confirm} types it and goes on · esc cancels`)],
+    ];
+  },
 };

@@ -11,6 +11,8 @@ export const HOLD_MS = 350;
 export const WORD_END_MS = 1000;
 /** After a pause this long, the key that opened a text box was a command, even for a slow typist. */
 export const CLEAR_PAUSE_MS = 700;
+/** The minimum time before the confirming Enter, so that a double Enter does not confirm. */
+export const CONFIRM_ENTER_MS = 400;
 const PACE_SAMPLES = 12;
 /** How long keys are ignored after stray ones, and for how long a new text box is then suspect. */
 const afterStrays = {

@@ -10,7 +10,7 @@ import { resolveTarget, type TargetRef } from '../../workspaces/resolve.js';
 export interface Launchable {
   terminals: { name: string; command: string }[];
   /** Only those that are installed. */
-  agents: { name: string; acceptsPrompt: boolean }[];
+  agents: { name: string; acceptsPrompt: boolean; canRunUnattended: boolean }[];
   profiles: string[];
   /** The project file is not trusted, so its terminals and profiles are left out. */
   untrusted: boolean;
@@ -36,7 +36,11 @@ export async function launchable(call: Call, ref: TargetRef): Promise<Launchable
     })),
     agents: (await allAgents(call))
       .filter(({ command }) => findProgram(command, call.env))
-      .map(({ name, accepts_prompt: acceptsPrompt = true }) => ({ name, acceptsPrompt })),
+      .map(({ name, accepts_prompt: acceptsPrompt = true, unattended }) => ({
+        name,
+        acceptsPrompt,
+        canRunUnattended: unattended !== undefined,
+      })),
     profiles: (await profileCatalogue(call, root ?? call.paths.home)).names,
     untrusted,
   };
