@@ -1,5 +1,5 @@
 import { countLabels } from '../core/format/attention.js';
-import { leaseLabel, stateLabel } from '../core/format/labels.js';
+import { leaseLabel } from '../core/format/labels.js';
 import { plural, printable, shellLine, shellWord } from '../core/format/text.js';
 import { type OperationName, operations, type Result } from '../core/operations/table.js';
 import { type Lease } from '../core/types.js';
@@ -32,6 +32,7 @@ import {
 import { warn } from './output.js';
 import { promptCommands, sendOutcomeText } from './prompt-commands.js';
 import { reviewCommands } from './review-commands.js';
+import { statusCommand } from './status-command.js';
 import { formatTable } from './table.js';
 import { commandList } from './trust.js';
 import { startText } from './worktree-add.js';
@@ -97,17 +98,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     },
   },
   answer: answerCommand,
-  status: {
-    text: (result) =>
-      [
-        `${stateLabel(result, Date.now())}${result.agent ? ` (${result.agent})` : ''}`,
-        ...(result.question ? [`  asks: ${result.question}`] : []),
-        ...result.evidence.map(({ rule, region, text }) => `  ${rule}, in ${region}: ${text}`),
-        ...(result.evidence.length === 0 ? ['  No rule matches the screen.'] : []),
-      ]
-        .map(printable)
-        .join('\n'),
-  },
+  status: statusCommand,
   run: {
     run: runCommand,
     text: ({ output }) => output,

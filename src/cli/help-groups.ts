@@ -3,7 +3,7 @@ export const helpGroups: Record<string, string[]> = {
   'Everyday commands:': ['open', 'ls', 'attach', 'launch', 'send', 'read', 'run', 'kill', 'worktree'],
   'Review and landing:': ['diff', 'review'],
   'Terminals:': ['prompt', 'answer', 'queue', 'wait', 'signal', 'restart', 'fork'],
-  'Monitoring:': ['status', 'inbox', 'watch', 'statusline', 'events', 'log'],
+  'Monitoring:': ['status', 'inbox', 'dismiss', 'watch', 'statusline', 'events', 'log'],
   'Save and restore:': ['save', 'restore'],
   'Leases and permissions:': ['lease', 'approvals', 'approve', 'deny', 'revoke', 'profile', 'trust'],
   'Setup and servers:': [

@@ -65,6 +65,17 @@ export interface Terminal {
   question?: string;
   /** Set while an agent's command waits for input. */
   inputRequest?: InputRequest;
+  /** Set from the failure of a command in its shell until the next command starts, or the failure is dismissed. */
+  failure?: CommandFailure;
+  /** What it needs has been dismissed from the Inbox. */
+  dismissed?: true;
+}
+
+export interface CommandFailure {
+  exitCode: number;
+  endedAt: string;
+  /** The last line of its output. Empty for a caller that may not read the terminal. */
+  line: string;
 }
 
 export interface InputRequest {
@@ -112,14 +123,14 @@ export interface TerminalEvent {
   id: number;
   /** When the change was observed. */
   time: string;
-  type: 'status' | 'exit' | 'lease';
+  type: 'status' | 'exit' | 'lease' | 'command_failed';
   terminal: string;
   /** The new status. Null for a lease change. */
   status: Status | null;
   /** The status before it. Null if the terminal had not been seen before. */
   previous?: Status | null;
   agent?: string | null;
-  /** For an exit. Null if the terminal closed before its exit status was seen. */
+  /** For an exit or a failed command. Null if the terminal closed before its exit status was seen. */
   exitCode?: number | null;
   /** For a lease change: what happened, such as `acquire`, `take`, `release` or `expire`. */
   action?: string;

@@ -1,6 +1,7 @@
 // The table of all operations. The CLI, the TUI, the MCP tools, the library and the reference are
 // built on it.
 import type { InputOf, Operation, ResultOf } from './definition.js';
+import { activityOperations } from './definitions/activity.js';
 import { answerOperations } from './definitions/answers.js';
 import { delegationOperations } from './definitions/delegation.js';
 import { eventOperations } from './definitions/events.js';
@@ -26,6 +27,7 @@ export const operations = {
   ...inboxOperations,
   ...permissionOperations,
   ...settingOperations,
+  ...activityOperations,
   ...tuiOperations,
 };
 

@@ -141,7 +141,7 @@ export const terminalOperations = {
     effect: 'read',
     callers: 'anyone',
     parameters: targetParameters,
-    load: async () => (await terminals()).status,
+    load: async () => (await import('../handlers/status.js')).status,
   }),
   run: operation({
     summary: 'Run a shell command and return its output and exit status',
