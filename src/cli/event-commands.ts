@@ -10,6 +10,7 @@ const FOLLOW_INTERVAL_MS = 500;
 
 function changeText({ type, status, agent, exitCode, action, actor }: TerminalEvent): string {
   if (type === 'lease') return `lease: ${action} (${actor})`;
+  if (type === 'command_failed') return `a command failed with status ${exitCode}`;
   if (type === 'exit') return typeof exitCode === 'number' ? `exited with status ${exitCode}` : 'exited';
   return agent ? `${status} (${agent})` : `${status}`;
 }

@@ -12,6 +12,11 @@ function inboxText(items: InboxItem[]): string {
   return items.map(lineOf).join('\n') || 'Nothing needs you.';
 }
 
-export const inboxCommands: { inbox: CommandSpec<'inbox'> } = {
+export const inboxCommands: { inbox: CommandSpec<'inbox'>; dismiss: CommandSpec<'dismiss'> } = {
   inbox: { text: ({ items }) => inboxText(items) },
+  dismiss: {
+    text: ({ items }, { target }) =>
+      items.map(({ terminal, kind }) => printable(`${terminal}: dismissed ${kind}`)).join('\n') ||
+      printable(`${target} has nothing in the Inbox.`),
+  },
 };

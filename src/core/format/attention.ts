@@ -1,7 +1,7 @@
 // Decides what needs the user's attention, for the Inbox, the Tab key, the header, the status line and
 // notifications.
 import { waiters } from './labels.js';
-import type { Approval, InputRequest, Terminal, Workspace } from '../types.js';
+import type { Approval, CommandFailure, InputRequest, Terminal, Workspace } from '../types.js';
 
 /** Ordered from most to least urgent. */
 export const attentionKinds = [
@@ -10,6 +10,7 @@ export const attentionKinds = [
   'repair',
   'error',
   'failed',
+  'command_failed',
   'waiting',
   'done',
 ] as const;
@@ -29,8 +30,13 @@ function inputLabel({ actor, prompt, secret }: InputRequest): string {
   return `${actor}'s command waits for ${secret ? 'a password' : 'input'}${prompt && `: ${prompt}`}`;
 }
 
+function failureLabel({ exitCode, line }: CommandFailure): string {
+  return `failed (${exitCode})${line && `: ${line}`}`;
+}
+
 export function attentionFor(terminal: Terminal): Attention | null {
-  const { status, agent, exitCode, lease, inputRequest } = terminal;
+  const { status, agent, exitCode, lease, inputRequest, failure } = terminal;
+  if (terminal.dismissed) return null;
   const queue = lease ? waiters(lease) : [];
   const who = `${queue.join(', ')} ${queue.length === 1 ? 'waits' : 'wait'}`;
   if (status === 'blocked') return { kind: 'blocked', text: dialogLabel(terminal) };
@@ -39,6 +45,7 @@ export function attentionFor(terminal: Terminal): Attention | null {
     return { kind: 'repair', text: 'its lease needs repair: take it, or give it back' };
   if (status === 'error') return { kind: 'error', text: `${agent} shows an error` };
   if (status === 'exited' && exitCode) return { kind: 'failed', text: `exited with status ${exitCode}` };
+  if (failure) return { kind: 'command_failed', text: failureLabel(failure) };
   if (lease && queue.length > 0)
     return {
       kind: 'waiting',
@@ -51,19 +58,25 @@ const countSymbols = { blocked: '!', failed: '✗', done: '✓', working: '●' 
 
 export type Counts = Record<keyof typeof countSymbols, number>;
 
-/** Counts terminals by status. A pending approval, or a command that waits for input, counts as blocked. */
+/**
+ * Counts terminals by status, without those that were dismissed. A pending approval, or a command that waits for
+ * input, counts as blocked.
+ */
 export function countsOf(workspaces: readonly Workspace[], approvals: readonly Approval[]): Counts {
   // A window that is linked into several sessions counts once.
   const keyed = workspaces.flatMap(({ instance, terminals: all }) =>
     all.map((one) => [`${instance}${one.paneId ?? one.address}`, one] as const),
   );
-  const terminals = [...new Map(keyed).values()];
+  const terminals = [...new Map(keyed).values()].filter((one) => !one.dismissed || one.status === 'working');
   const count = (predicate: (terminal: Terminal) => boolean) => terminals.filter(predicate).length;
   return {
     blocked:
       count(({ status, inputRequest }) => status === 'blocked' || inputRequest !== undefined) +
       approvals.length,
-    failed: count(({ status, exitCode }) => status === 'error' || (status === 'exited' && Boolean(exitCode))),
+    failed: count(
+      ({ status, exitCode, failure }) =>
+        failure !== undefined || status === 'error' || (status === 'exited' && Boolean(exitCode)),
+    ),
     done: count(({ status }) => status === 'done'),
     working: count(({ status }) => status === 'working'),
   };

@@ -11,9 +11,16 @@ import {
 import { plural } from './text.js';
 
 export function stateLabel(
-  { status, exitCode, agent, since }: Pick<Terminal, 'status' | 'exitCode' | 'agent' | 'since'>,
+  {
+    status,
+    exitCode,
+    agent,
+    since,
+    failure,
+  }: Pick<Terminal, 'status' | 'exitCode' | 'agent' | 'since' | 'failure'>,
   now: number,
 ): string {
+  if (failure) return `failed (${failure.exitCode})`;
   if (status === 'exited' && exitCode !== null) return `exit ${exitCode}`;
   const age =
     agent && since && status !== 'idle'

@@ -1,7 +1,10 @@
 import type { Store } from './store.js';
 
-/** State that lmx processes share about a terminal: an agent's `turn`, or the last `notice` shown. */
-export type Topic = 'turn' | 'notice';
+/**
+ * State that lmx processes share about a terminal: an agent's `turn`, the last `notice` shown, the last Inbox item
+ * that was `dismissed`, and the last `failure` of a command that was recorded as an event.
+ */
+export type Topic = 'turn' | 'notice' | 'dismissed' | 'failure';
 
 export interface Note<T> {
   value: T;

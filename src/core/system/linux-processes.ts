@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { systemCodeOf } from '../errors.js';
 import { readIfPossible, realPathOrNull } from './files.js';
+import { type Listener, parseProcListeners } from './listening.js';
 import { type ProcessInfo, type ProcessSource, type Sleep, UNKNOWN, type Unknown } from './process-source.js';
 
 const TICK_MS = 10;
@@ -82,6 +83,46 @@ function openFiles(pid: number): string[] | Unknown {
   }
 }
 
+/** Empty if the process has exited, or belongs to another user. */
+function linkTarget(path: string): string {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return '';
+  }
+}
+
+function socketInodes(pid: number): string[] {
+  try {
+    return readdirSync(`/proc/${pid}/fd`).flatMap(
+      (name) => /^socket:\[(\d+)/.exec(linkTarget(`/proc/${pid}/fd/${name}`))?.[1] ?? [],
+    );
+  } catch {
+    return [];
+  }
+}
+
+function listeners(pids: readonly number[]): Listener[] | Unknown {
+  const ownNetwork = linkTarget('/proc/self/ns/net');
+  // The kernel takes milliseconds to write a table, so each network's is read once.
+  const tables = new Map<string, Map<string, number>>();
+  const found: Listener[] = [];
+  for (const pid of pids) {
+    const inodes = socketInodes(pid);
+    if (inodes.length === 0) continue;
+    const network = linkTarget(`/proc/${pid}/ns/net`);
+    if (!tables.has(network)) {
+      const v4 = read(pid, 'net/tcp');
+      const v6 = read(pid, 'net/tcp6');
+      if (v4 === UNKNOWN || v6 === UNKNOWN) return UNKNOWN;
+      if (v4 !== '') tables.set(network, new Map(parseProcListeners(v4 + v6)));
+    }
+    const ports = inodes.flatMap((inode) => tables.get(network)?.get(inode) ?? []);
+    found.push(...ports.map((port) => ({ pid, port, isIsolated: network !== ownNetwork })));
+  }
+  return found;
+}
+
 function hasTerminalInEpoll(pid: number, tty: string): boolean {
   const descriptors = `/proc/${pid}/fd`;
   try {
@@ -116,6 +157,7 @@ export const linuxProcesses: ProcessSource = {
   variable,
   bytesRead,
   openFiles,
+  listeners,
   argv(pid) {
     const line = read(pid, 'cmdline');
     return line === UNKNOWN ? UNKNOWN : line.split('\0').filter(Boolean);

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { systemCodeOf } from '../errors.js';
 import { isFile } from './files.js';
+import { parseLsofListeners } from './listening.js';
 import { type ProcessSource, UNKNOWN, type Unknown } from './process-source.js';
 import { parsePs, PS_COLUMNS, type PsRow, splitCommandLine } from './ps-output.js';
 
@@ -94,6 +95,12 @@ export const macosProcesses: ProcessSource = {
   openFiles(pid) {
     const { status, stdout } = run('lsof', ['-p', String(pid), '-Fn']);
     return status === 0 ? (stdout.match(/(?<=^n)\/.*$/gm) ?? []) : UNKNOWN;
+  },
+  listeners(pids) {
+    if (pids.length === 0) return [];
+    const { status, stdout } = run('lsof', ['-anP', '-p', pids.join(), '-iTCP', '-sTCP:LISTEN', '-Fn']);
+    // lsof exits with 1 if one of the processes has no such socket.
+    return status === 0 || status === 1 ? parseLsofListeners(stdout) : UNKNOWN;
   },
   // ps joins the variables with spaces, so their values cannot be recovered.
   environment: () => UNKNOWN,

@@ -1,5 +1,6 @@
 // Every question that we ask about a process. linux-processes.ts and macos-processes.ts answer them.
 import type { Variables } from './environment.js';
+import type { Listener } from './listening.js';
 
 /** The system cannot tell. It never means that a process has exited, or that a list is empty. */
 export const UNKNOWN = Symbol('unknown');
@@ -48,6 +49,8 @@ export interface ProcessSource {
   cwd(pid: number): string | Unknown;
   /** The paths of the files that it has open. */
   openFiles(pid: number): string[] | Unknown;
+  /** The TCP ports that these processes listen on. Another user's process may be left out. */
+  listeners(pids: readonly number[]): Listener[] | Unknown;
   /** The environment variables that the process started with. */
   environment(pid: number): Variables | Unknown;
   /** One of those variables. On macOS, the value ends at its first space. */

@@ -4,8 +4,9 @@ import { pollFor } from './waiting.js';
 const GRACE_MS = 1500;
 
 /** All processes in the sessions of `leaders`, and all their descendants. */
-export function processTree(leaders: readonly number[]): ProcessInfo[] {
-  const all = processes.all();
+export const processTree = (leaders: readonly number[]) => treeIn(processes.all(), leaders);
+
+export function treeIn(all: readonly ProcessInfo[], leaders: readonly number[]): ProcessInfo[] {
   const members = new Set(leaders);
   for (let size = -1; size !== members.size;) {
     size = members.size;

@@ -24,6 +24,12 @@ export interface TerminalPolicy {
   checkCommand?(action: PolicyRequest['action'], command: string, submission: Submission): Promise<void>;
 }
 
+/** The values of the terminal's secrets that can still be read without fetching them again. */
+export async function knownSecretsOf({ record, pid, folders, exited }: TerminalHandle): Promise<string[]> {
+  if (!record?.profile || exited) return [];
+  return secretsOf({ pid, folder: folders.root }, [...new Set(secretNamesOf(record.profile))]);
+}
+
 /** Adds the terminal's secrets to the call, for redaction. They are fetched again only if they are lost. */
 async function collectSecrets(
   call: Call,
@@ -33,7 +39,7 @@ async function collectSecrets(
 ): Promise<void> {
   const names = [...new Set(secretNamesOf(profile))];
   const owner = { pid: terminal.pid, folder: terminal.folders.root };
-  const values = terminal.exited ? [] : await secretsOf(owner, names);
+  const values = await knownSecretsOf(terminal);
   call.secrets.push(...values);
   if (
     values.length === names.length ||

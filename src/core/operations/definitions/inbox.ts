@@ -12,6 +12,14 @@ export const inboxOperations = {
     parameters: {},
     load: async () => (await import('../handlers/inbox.js')).inbox,
   }),
+  dismiss: operation({
+    summary: "Remove a terminal's item from the Inbox",
+    example: 'api:dev',
+    effect: 'change',
+    callers: 'user',
+    parameters: targetParameters,
+    load: async () => (await import('../handlers/dismiss.js')).dismiss,
+  }),
   reply: operation({
     summary: "Type a line into an agent's command, only if it is still waiting for input",
     example: null,

@@ -14,10 +14,12 @@ import { type TargetRef, terminalToChange, terminalToView } from '../../workspac
 
 /** A listing shows an agent no text from a screen. Asking to read it checks the profile, and loads its secrets for masking. */
 async function addWhatItAsks(call: Call, { name }: Workspace, listed: Terminal): Promise<void> {
-  if (listed.status !== 'blocked' && listed.status !== 'running') return;
+  if (listed.status !== 'blocked' && listed.status !== 'running' && !listed.failure) return;
   const target = `${name}:${listed.paneId ?? listed.name}`;
   const readable = await terminalToView(call, { target }, 'read').catch(() => null);
-  if (readable) Object.assign(listed, (await statusOf(call, readable.terminal)).asks);
+  if (!readable) return;
+  const { asks, failure } = await statusOf(call, readable.terminal);
+  Object.assign(listed, asks, listed.failure && failure && { failure });
 }
 
 export async function inbox(call: Call): Promise<{ items: InboxItem[]; warnings: string[] }> {

@@ -1,5 +1,3 @@
-import type { Evidence } from '../../agents/classify.js';
-import { conversationIdAt } from '../../agents/launching.js';
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { isAgent } from '../../leases/lease-state.js';
@@ -12,11 +10,10 @@ import { awaitStartupCommands } from '../../terminals/input/readiness.js';
 import { checkText, send as sendMessage } from '../../terminals/input/send.js';
 import { read as readScreen } from '../../terminals/read.js';
 import { boundsFor, type Page, readPage } from '../../terminals/run/paging.js';
-import { describeTerminal, markViewed, statusOf } from '../../terminals/status/status.js';
+import { markViewed } from '../../terminals/status/status.js';
 import { attachClient, switchClient } from '../../tmux/attach.js';
 import type { CaptureOptions } from '../../tmux/capture.js';
 import { enclosingSocket } from '../../tmux/socket.js';
-import type { Terminal } from '../../types.js';
 import type { SendResult } from '../../workspaces/queue/add.js';
 import {
   activeTerminal,
@@ -93,42 +90,4 @@ export async function attach(call: Call, ref: TargetRef): Promise<{ outcome: 'sw
   requireTerminalToAttach();
   await attachClient(call.tmux, terminal.pane, call.signal, await hintOnce(call, 'detach'));
   return { outcome: 'detached' };
-}
-
-export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since' | 'exitCode'> {
-  evidence: Evidence[];
-  /** Null unless the agent's conversation is known. */
-  conversationId: string | null;
-  /** The title that the agent gave its conversation. */
-  title: string | null;
-  /** What its dialog asks, or the prompt at which an agent's command waits. */
-  question: string | null;
-}
-
-export async function status(call: Call, ref: TargetRef): Promise<StatusResult> {
-  const { terminal } = await terminalToView(call, ref, 'look');
-  await call.userFile('agents');
-  const detected = await statusOf(call, terminal);
-  const { status: current, agent, since, exitCode } = await describeTerminal(call, terminal, detected);
-  const conversation =
-    agent || terminal.record?.codingAgent
-      ? await (await import('../../terminals/answer/conversation.js')).conversationOf(call, terminal)
-      : null;
-  const question = detected.asks?.question ?? detected.asks?.inputRequest?.prompt ?? null;
-  // A title can quote a prompt, so it needs the same masking as output.
-  const canRead =
-    !(conversation?.title || question) ||
-    !isAgent(call.actor) ||
-    (await terminalToView(call, ref, 'read').then(Boolean, () => false));
-  const conversationId = conversation?.id ?? conversationIdAt(terminal.folders.root);
-  return {
-    status: current,
-    agent,
-    since,
-    exitCode,
-    evidence: detected.evidence,
-    conversationId,
-    title: canRead ? (conversation?.title ?? null) : null,
-    question: canRead ? question : null,
-  };
 }

@@ -16,6 +16,9 @@ import { isSandboxed } from '../sandboxed.js';
 import { runningAgent } from '../status/agent-screen.js';
 import { agentProcess } from './agent-process.js';
 
+/** A list asks for the task every few seconds, so a very long turn is not read to its start. */
+const MAX_ENTRIES_TO_PROMPT = 1000;
+
 export interface TerminalAgent {
   definition: Agent;
   /** Undefined if it has exited, or is hidden by a sandbox. */
@@ -83,6 +86,25 @@ export async function conversationOf(
     const agent = await agentOf(context, terminal);
     const transcript = agent && (await transcriptOf(context, terminal, agent));
     return transcript ? { id: transcript.id, title: (await transcript.title?.()) ?? null } : null;
+  } catch {
+    return null;
+  }
+}
+
+/** What the terminal's agent is working on: its conversation's title, or else the last prompt. */
+export async function taskOf(context: Context, terminal: TerminalHandle): Promise<string | null> {
+  try {
+    const agent = await agentOf(context, terminal);
+    const transcript = agent && (await transcriptOf(context, terminal, agent));
+    if (!transcript) return null;
+    const title = await transcript.title?.();
+    if (title) return title;
+    let read = 0;
+    for (const entry of transcript.entries()) {
+      if (entry.kind === 'prompt') return entry.text;
+      if (++read > MAX_ENTRIES_TO_PROMPT) break;
+    }
+    return null;
   } catch {
     return null;
   }

@@ -20,6 +20,8 @@ export interface DetectedStatus {
   turnIsOver?: boolean;
   /** Text from the screen, so only for callers that may read it. */
   asks?: Pick<Terminal, 'question' | 'inputRequest'>;
+  /** Its line is also text from the screen. */
+  failure?: Terminal['failure'];
 }
 
 export interface Observation {

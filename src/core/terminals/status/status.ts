@@ -1,5 +1,6 @@
 import { afterViewing, afterSample, type Turn } from '../../agents/turns.js';
 import type { Context } from '../../context.js';
+import { attentionFor } from '../../format/attention.js';
 import { describeLease } from '../../leases/lease-state.js';
 import { waitingFor } from '../../leases/queue.js';
 import { namesOf } from '../../profiles/profile.js';
@@ -9,6 +10,7 @@ import { type Lease, PERSON, type Status, type Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
 import { recordExits, recordStatuses, updateTurn } from '../record-status.js';
 import { isSandboxed } from '../sandboxed.js';
+import { isDismissed } from './dismissal.js';
 import { type Observation, observe, type DetectedStatus, statusFromProcess } from './observe.js';
 
 export function leaseOf({ store }: Context, terminal: TerminalHandle): Lease | null {
@@ -88,14 +90,21 @@ export function markViewed(context: Context, terminal: TerminalHandle): void {
   if (known) updateTurn(context, terminal, (turn = known.value) => afterViewing(turn, Date.now()));
 }
 
+function withoutScreenText(terminal: Terminal): Terminal {
+  const listed = { ...terminal, ...(terminal.failure && { failure: { ...terminal.failure, line: '' } }) };
+  delete listed.question;
+  delete listed.inputRequest;
+  return listed;
+}
+
 export async function describeTerminal(
   context: Context,
   terminal: TerminalHandle,
   known?: DetectedStatus,
 ): Promise<Terminal> {
   const { address, name, paneId, active, command, cwd, exitCode, record } = terminal;
-  const { status, agent, since, asks } = known ?? (await statusOf(context, terminal));
-  return {
+  const { status, agent, since, asks, failure } = known ?? (await statusOf(context, terminal));
+  const described: Terminal = {
     address,
     name,
     paneId,
@@ -106,8 +115,8 @@ export async function describeTerminal(
     since: since === null ? null : new Date(since).toISOString(),
     agent,
     exitCode,
-    // An agent may be allowed to list a terminal but not to read it.
-    ...('actor' in context && context.actor === PERSON && asks),
+    ...asks,
+    ...(failure && { failure }),
     lease: leaseOf(context, terminal),
     headless: paneId === null,
     sandboxed: isSandboxed(context.store, terminal),
@@ -118,4 +127,10 @@ export async function describeTerminal(
         : { actor: record.owner, terminal: record.declared ?? name, session: record.session },
     ...(record?.codingAgent?.delegation && { lead: record.codingAgent.delegation.leads.at(-1) }),
   };
+  if (isDismissed(context, terminal, described)) {
+    if (attentionFor(described)?.kind === 'command_failed') delete described.failure;
+    else described.dismissed = true;
+  }
+  // An agent may be allowed to list a terminal but not to read it.
+  return 'actor' in context && context.actor === PERSON ? described : withoutScreenText(described);
 }
