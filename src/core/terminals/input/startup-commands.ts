@@ -6,6 +6,7 @@ import { orUnknown, UNKNOWN, unknownIfUnavailable } from '../../system/processes
 import { hasBlockedReader, ttyMode } from '../../system/tty.js';
 import { pause, pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
+import { noteDeclaredCommands } from '../shell/last-command.js';
 import { asHookedShell } from '../shell/quoting.js';
 import { foregroundShell } from '../shell/state.js';
 import { startingShell } from './readiness.js';
@@ -116,6 +117,7 @@ async function typeInOrder(job: PaneCommands, send: Send): Promise<'ended' | 'ta
     await sleep(job, command.sleepBeforeMs);
     if (!claimCommand(job.folders, position)) return 'taken over';
     const prompts = stateOf(job)?.prompts;
+    if (command.enter) noteDeclaredCommands(job.folders, position + 1);
     await sendWithRetries(job, command, send);
     if (position === job.commands.length - 1) break;
     await sleep(job, command.sleepAfterMs);

@@ -1,6 +1,6 @@
 # Tells leasemux where a command's output starts and ends, and whether the shell is at a prompt.
 # $1 is the directory for this terminal's state. This file must work in bash 3.2.
-_lmx_dir=$1 _lmx_nonce='' _lmx_running=0 _lmx_obstacle='' _lmx_locked=''
+_lmx_dir=$1 _lmx_nonce='' _lmx_running=0 _lmx_obstacle='' _lmx_locked='' _lmx_began=0
 _lmx_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 : "${_lmx_prompts:=0}"
 # Exported, so that leasemux can tell when exec has replaced this shell with one that has no hooks.
@@ -39,6 +39,15 @@ _lmx_end() {
   _lmx_running=0
 }
 
+# Records the status $1 of the command line that has just ended, if there was one. last-command.ts reads the file.
+_lmx_note_command() {
+  ((_lmx_began)) || return 0
+  local now=${EPOCHREALTIME-}
+  ((_lmx_version >= 500)) || printf -v now '%(%s)T000000' -1
+  printf '%s\n' "$_lmx_prompts $1 $(((10#0${now//[^0-9]/} - _lmx_began) / 1000))" 1<>"$_lmx_dir/ended.$$" || :
+  _lmx_began=0
+}
+
 # Runs in a subshell before the user's prompt hooks, and prints what saving.bash needs to tell their changes
 # from the command's.
 _lmx_before_hooks() {
@@ -54,6 +63,7 @@ _lmx_prompt() {
   _lmx_before=()
   [ -z "$_lmx_earlier" ] || _lmx_status=${_lmx_earlier:0:4} _lmx_status=${_lmx_status%% *}
   _lmx_end "$_lmx_status"
+  _lmx_note_command "$_lmx_status"
   _lmx_attach
   _lmx_prompts=$((_lmx_prompts + 1))
   _lmx_open=0
@@ -155,7 +165,7 @@ _lmx_attach_to_ps1() {
   [[ ${PS1-} != *_lmx_hook* ]] || return 0
   shopt -q promptvars && _lmx_can_set PS1 || return
   _lmx_in_subshell=1
-  PS1='${_lmx_dir:+$(${_lmx_hook[0]} && :)${_lmx_none[_lmx_running=0,_lmx_open=0,++_lmx_prompts]-}}'${PS1-}
+  PS1='${_lmx_dir:+$(${_lmx_hook[0]} && :)${_lmx_none[_lmx_running=0,_lmx_open=0,_lmx_began=0,++_lmx_prompts]-}}'${PS1-}
   # The first prompt replaces this, unless PROMPT_COMMAND overwrites PS1.
   _lmx_state lost 0 read-only
 }
@@ -175,7 +185,9 @@ _lmx_attach() {
   fi
   shopt -q promptvars || return 0
   if ((_lmx_version >= 404)) && [[ ${PS0-} != *_lmx_busy* ]] && _lmx_can_set PS0; then
-    PS0='${_lmx_dir:+$(_lmx_busy)}'${PS0-}
+    local microseconds='10#0${EPOCHREALTIME//[^0-9]/}'
+    ((_lmx_version >= 500)) || microseconds='\D{%s}000000'
+    PS0='${_lmx_dir:+$(_lmx_busy)${_lmx_none[_lmx_began='$microseconds']-}}'${PS0-}
   fi
   # An unfinished command is a draft, even while its current line is empty.
   if [[ ${PS2-} != *_lmx_* ]] && _lmx_can_set PS2; then

@@ -46,6 +46,7 @@ function _lmx_done --on-event fish_postexec
     set -g _lmx_status $status
     set -e _lmx_running
     _lmx_end $_lmx_status end
+    test -d $_lmx_dir; and echo $_lmx_prompts $_lmx_status $CMD_DURATION >$_lmx_dir/ended.$fish_pid
     set -q _lmx_serial; and _lmx_note_changes
 end
 

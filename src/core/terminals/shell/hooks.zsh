@@ -1,6 +1,7 @@
 # The zsh version of hooks.bash. See that file for explanations.
 # zsh ignores a function's own redirection when it calls it as a hook or a widget.
 typeset -g _lmx_dir=$1 _lmx_nonce='' _lmx_format='' _lmx_running='' _lmx_status=0 _lmx_prompts=${_lmx_prompts:-0}
+typeset -g _lmx_began='' _lmx_clock='%D{%s%3.}'
 export _LMX_HOOKS=$$-$RANDOM
 
 _lmx_state() {
@@ -44,12 +45,21 @@ _lmx_busy() {
     *source\ * | .\ * | *[\;\&]\ .\ * | *_functions*) builtin sched +0 '_lmx_recover && :' ;;
   esac
   _lmx_measure begin
+  _lmx_began=${(%)_lmx_clock}
+}
+
+_lmx_note_command() {
+  [[ -n $_lmx_began ]] || return 0
+  local now=${(%)_lmx_clock}
+  { print -r -- "$_lmx_prompts $1 $((now - _lmx_began))" 1<>"$_lmx_dir/ended.$$" } 2>/dev/null || :
+  _lmx_began=''
 }
 
 # The first hook after a command.
 _lmx_done() {
   _lmx_status=${1-$?} _lmx_running=''
   _lmx_end $_lmx_status
+  _lmx_note_command $_lmx_status
   _lmx_measure end
 }
 

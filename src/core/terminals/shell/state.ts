@@ -27,7 +27,7 @@ export interface ForegroundShell {
 }
 
 /** The parts of a terminal that are needed to find its shell. */
-type ShellTerminal = Pick<TerminalHandle, 'pid' | 'folders'> &
+export type ShellTerminal = Pick<TerminalHandle, 'pid' | 'folders'> &
   Partial<Pick<TerminalHandle, 'record' | 'exited'>>;
 
 /** Reads a short file safely: a sandboxed shell may have replaced it with a symlink or a FIFO. */
@@ -47,19 +47,21 @@ export function readShellFile(path: string, maxBytes = 128): { text: string; cha
   }
 }
 
-function readStateFile({ folders, record }: ShellTerminal, pid: number) {
-  return readShellFile(`${folders.shell}/state.${record?.profile ? pidInOwnNamespace(pid) : pid}`);
+/** Reads one of the files that a shell's hooks name after its pid. */
+export function readHookFile({ folders, record }: ShellTerminal, name: 'state' | 'ended', pid: number) {
+  return readShellFile(`${folders.shell}/${name}.${record?.profile ? pidInOwnNamespace(pid) : pid}`);
 }
 
 /** What prevents our hooks from working in this shell, if it has tried to load them. */
 export function hookObstacle(terminal: ShellTerminal, pid: number): 'ble.sh' | 'read-only' | null {
   const [, hooksId, obstacle] =
-    /^lost \d+ \d+ (\S+) \d\n(ble\.sh|read-only)\n/.exec(readStateFile(terminal, pid)?.text ?? '') ?? [];
+    /^lost \d+ \d+ (\S+) \d\n(ble\.sh|read-only)\n/.exec(readHookFile(terminal, 'state', pid)?.text ?? '') ??
+    [];
   return obstacle && variableOf(pid, '_LMX_HOOKS') !== hooksId ? (obstacle as 'ble.sh' | 'read-only') : null;
 }
 
 export function shellState(terminal: ShellTerminal, pid: number): ShellState | null {
-  const file = readStateFile(terminal, pid);
+  const file = readHookFile(terminal, 'state', pid);
   if (!file) return null;
   const { text, changedAt } = file;
   // The file was read between its truncation and its rewrite.
