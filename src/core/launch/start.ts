@@ -6,7 +6,7 @@ import { isAgent } from '../leases/lease-state.js';
 import { limits } from '../limits.js';
 import type { Permit } from '../profiles/approvals.js';
 import { ceilingNames } from '../profiles/ceiling.js';
-import { combine } from '../profiles/profile.js';
+import { combine, confines } from '../profiles/profile.js';
 import { withLock } from '../store/queues.js';
 import { randomHex } from '../system/digest.js';
 import type { Environment } from '../system/environment.js';
@@ -138,7 +138,12 @@ export async function startTerminal(
     return result;
   }
   try {
-    await waitForStartup(call, terminal, { token, isShell: isShell(plan.program), lease });
+    await waitForStartup(call, terminal, {
+      token,
+      isShell: isShell(plan.program),
+      isSandboxed: confines(profile),
+      lease,
+    });
   } catch (error) {
     // A failed pane stays open so that the user can read it. Nobody could read a headless terminal.
     throw terminal.paneId ? error : await closeFailedTerminal(call, terminal, asFailure(error));
