@@ -24,13 +24,16 @@ const CHECK_INTERVAL_MS = 250;
 
 const [configPath = '', pid] = process.argv.slice(2);
 
-async function serveNetwork({
-  store: { folder, server },
-  requester,
-  lists,
-  ports,
-}: SidecarConfig): Promise<void> {
-  const store = new Store(folder, server);
+function guardAgentFiles(store: Store, { requester, agentFiles }: SidecarConfig): void {
+  if (!agentFiles) return;
+  const journal = networkJournal(store, requester);
+  const stop = watchAgentFiles(agentFiles, (path) =>
+    journal({ action: 'quarantine', outcome: 'not_allowed', detail: `renamed to ${path}` }),
+  );
+  process.on('exit', stop);
+}
+
+async function serveNetwork(store: Store, { requester, lists, ports }: SidecarConfig): Promise<void> {
   const approvals = new HostApprovals(store, requester);
   const journal = networkJournal(store, requester);
   let hasAsked = false;
@@ -71,8 +74,9 @@ async function start(): Promise<void> {
   process.on('exit', () => ended.abort());
   for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
   setInterval(() => sendSignal(Number(pid), 0) || process.exit(), CHECK_INTERVAL_MS);
-  if (config.agentFiles) process.on('exit', watchAgentFiles(config.agentFiles));
-  if (config.lists.length > 0) await serveNetwork(config);
+  const store = new Store(config.store.folder, config.store.server);
+  guardAgentFiles(store, config);
+  if (config.lists.length > 0) await serveNetwork(store, config);
   for (const service of config.services)
     await listen(createService(service, ended.signal), { path: service.socket });
 }

@@ -4,7 +4,7 @@ import { lastBytes, shellWord } from '../format/text.js';
 import { changeLease } from '../leases/changes.js';
 import { updateTerminalRecord } from '../store/terminal-records.js';
 import { identify, type ProcessIdentity } from '../system/identity.js';
-import { hasExited } from '../system/processes.js';
+import { foregroundOf, hasExited } from '../system/processes.js';
 import { pollFor } from '../system/waiting.js';
 import { finalStatus, remindToReap, stillExists, type TerminalHandle } from '../terminals/handle.js';
 import { isListening, STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
@@ -25,15 +25,22 @@ export interface LeaseTerms {
 interface Startup {
   token: string;
   isShell: boolean;
+  isSandboxed: boolean;
   /** The lease that the launcher keeps. Without one, the terminal is left free. */
   lease?: LeaseTerms;
+}
+
+/** A sandbox runs its program as a job of its own, and each wrapper on the way has the spawn variable's name in its argv. */
+function isSandboxStarting(pid: number): boolean {
+  const job = foregroundOf(pid);
+  return !job || job.pid === pid || job.argv.length === 0 || job.argv.includes('LEASEMUX_SPAWN');
 }
 
 /** Waits for a reserved terminal's first prompt or early failure, then ends the reservation. */
 export async function waitForStartup(
   call: Call,
   terminal: TerminalHandle,
-  { token, isShell, lease }: Startup,
+  { token, isShell, isSandboxed, lease }: Startup,
 ): Promise<void> {
   const { pid, address } = terminal;
   updateTerminalRecord(call.store, token, { process: identify(pid) ?? undefined });
@@ -50,6 +57,11 @@ export async function waitForStartup(
     return terminal.exited ? terminal.exitCode !== null : isShell && isListening(terminal);
   };
   try {
+    // Until then, an agent would not be recognised, and a prompt would be typed without any of its checks.
+    if (isSandboxed && !isShell) {
+      const hasProgram = async () => (await hasSettled()) || terminal.exited || !isSandboxStarting(pid);
+      await pollFor(hasProgram, { timeoutMs: STARTUP_TIMEOUT_MS, signal: call.signal });
+    }
     await pollFor(hasSettled, {
       timeoutMs: isShell ? STARTUP_TIMEOUT_MS : EARLY_FAILURE_MS,
       signal: call.signal,

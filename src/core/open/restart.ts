@@ -46,6 +46,9 @@ async function planRestart(
 }
 
 function cannotRestart(workspace: WorkspaceHandle, { address, record }: TerminalHandle): LeasemuxError {
+  // Launching it by hand would drop the profile that the restore applies.
+  if (record?.standsFor)
+    return new LeasemuxError('launch_failed', `${address} has not been restored yet.`, 'Run: lmx restore');
   return record?.declaredPane
     ? new LeasemuxError(
         'launch_failed',

@@ -14,6 +14,8 @@ export interface AgentFiles {
   guarded: GuardedPath[];
 }
 
+type OnRenamed = (newPath: string) => void;
+
 const CHECK_INTERVAL_MS = 500;
 
 function unusedName(path: string, attempt = 1): string {
@@ -22,10 +24,12 @@ function unusedName(path: string, attempt = 1): string {
 }
 
 /** Renames what has appeared, and never deletes it: the user may have written it. */
-function quarantine({ path, link }: GuardedPath): void {
+function quarantine({ path, link }: GuardedPath, onRenamed: OnRenamed): void {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats || (stats.isSymbolicLink() && readlinkSync(path) === link)) return;
-  renameSync(path, unusedName(path));
+  const renamed = unusedName(path);
+  renameSync(path, renamed);
+  onRenamed(renamed);
   if (link !== undefined) symlinkSync(link, path);
 }
 
@@ -38,9 +42,9 @@ function attempt(action: () => void): void {
 }
 
 /** Returns a function that checks once more, and stops. */
-export function watchAgentFiles({ logins, guarded }: AgentFiles): () => void {
+export function watchAgentFiles({ logins, guarded }: AgentFiles, onRenamed: OnRenamed): () => void {
   const stopping = new AbortController();
-  const guard = () => guarded.forEach((path) => attempt(() => quarantine(path)));
+  const guard = () => guarded.forEach((path) => attempt(() => quarantine(path, onRenamed)));
   const check = () => {
     guard();
     for (const login of logins) attempt(() => syncLogin(login));
