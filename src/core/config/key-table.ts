@@ -24,6 +24,7 @@ export const keyTable = {
   launch: row('n', 'new terminal'),
   restart: row('r', 'restart an exited program'),
   worktree: row('w', 'new worktree'),
+  diff: row('D', 'review the diff'),
   mark: row('space', 'mark, to send or kill many'),
   filter: row('/', 'filter'),
   palette: row(':', 'command palette'),

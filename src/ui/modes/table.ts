@@ -3,8 +3,10 @@ import type { Modes, ModeOf, State } from '../state/model.js';
 import { answer } from './answer.js';
 import { approve } from './approve.js';
 import { busy } from './busy.js';
+import { comment } from './comment.js';
 import { confirm } from './confirm.js';
 import type { ModeDefinition, PanelContent } from './definition.js';
+import { diff } from './diff.js';
 import { filter } from './filter.js';
 import { handoff } from './handoff.js';
 import { help } from './help.js';
@@ -23,7 +25,9 @@ const modes: { [Kind in keyof Modes]: ModeDefinition<Kind> } = {
   answer,
   approve,
   busy,
+  comment,
   confirm,
+  diff,
   filter,
   handoff,
   help,

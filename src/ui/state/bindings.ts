@@ -110,6 +110,7 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
       nothingSelected(state) ??
       (selected(state)?.workspace.git ? null : 'This workspace is not a git checkout.'),
   },
+  diff: { unavailable: nothingSelected },
   mark: { unavailable: notRunning },
   watch: { label: (state) => (state.watching ? 'back' : 'watch'), unavailable: nothingToShow },
   enlarge: { label: (state) => (state.enlarged ? 'shrink' : 'enlarge') },

@@ -134,7 +134,7 @@ export type Effect =
   | { kind: 'query'; request: Request; done(outcome: Outcome<unknown>): Update }
   /** Both open the user's editor. */
   | { kind: 'edit-text'; text: string; done(text: string): Update }
-  | { kind: 'edit-file'; path: string; line?: number }
+  | { kind: 'edit-file'; path: string; line?: number; done: Update }
   | { kind: 'attach'; input: Input<'attach'>; host?: string }
   | { kind: 'delay'; ms: number; update: Update }
   | { kind: 'keystroke'; subject: TerminalSubject; stroke: Stroke }
