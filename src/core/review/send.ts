@@ -19,6 +19,11 @@ export interface SentReview extends SendResult {
   comments: number;
 }
 
+export interface Recipient {
+  to?: string;
+  instance?: string;
+}
+
 const QUOTE_CHARACTERS = 200;
 
 function quoted(code: string): string {
@@ -84,7 +89,7 @@ export function sendComments(
   call: Call,
   checkout: ReviewedCheckout,
   version: Version,
-  to: string | undefined,
+  { to, instance }: Recipient,
 ): Promise<SentReview> {
   const { worktree } = checkout;
   return withLock(call, `review comments ${worktree.path}`, async () => {
@@ -98,7 +103,7 @@ export function sendComments(
     const terminal =
       to === undefined
         ? await recipientIn(call, checkout)
-        : activeTerminal(await resolveTarget(call, { target: to }));
+        : activeTerminal(await resolveTarget(call, { target: to, instance }));
     const text = reviewPrompt(await forRecipient(call, checkout, terminal, comments));
     const { warnings = [], ...sent } = await sendWhenIdle(call, { target: terminal.address, text });
     const result = { ...sent, terminal: terminal.address, comments: comments.length, warnings };

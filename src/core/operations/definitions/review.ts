@@ -1,5 +1,6 @@
 import { count, name, text, textThat, toggle } from '../../config/validators.js';
 import { freeText, operation, optional, required } from '../definition.js';
+import { targetParameters } from './parameters.js';
 
 const review = () => import('../handlers/review.js');
 
@@ -78,6 +79,7 @@ export const reviewOperations = {
     parameters: {
       ...checkout,
       to: optional('--to <target>', name, "the agent's terminal (default: the only agent in the checkout)"),
+      instance: targetParameters.instance,
       ...reviewedVersion,
     },
     load: async () => (await review()).send,

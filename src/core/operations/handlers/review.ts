@@ -6,7 +6,7 @@ import { readComments, removeComment, type ReviewComment, writeComment } from '.
 import { currentVersion } from '../../review/diff.js';
 import { findLine, type LineRef } from '../../review/line.js';
 import { type Version, writeMark } from '../../review/mark.js';
-import { sendComments, type SentReview } from '../../review/send.js';
+import { type Recipient, sendComments, type SentReview } from '../../review/send.js';
 import { randomHex } from '../../system/digest.js';
 
 export interface CommentInput extends CheckoutRef, LineRef {
@@ -75,9 +75,9 @@ async function reviewedVersion(call: Call, checkout: ReviewedCheckout, given: Re
   return { tree: given.tree ?? tree, mergeBase };
 }
 
-export async function send(call: Call, input: ReviewInput & { to?: string }): Promise<SentReview> {
+export async function send(call: Call, input: ReviewInput & Recipient): Promise<SentReview> {
   const checkout = await findCheckout(call, input);
-  return sendComments(call, checkout, await reviewedVersion(call, checkout, input), input.to);
+  return sendComments(call, checkout, await reviewedVersion(call, checkout, input), input);
 }
 
 export async function mark(
