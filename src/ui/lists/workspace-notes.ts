@@ -1,17 +1,20 @@
-// The notes on a workspace's row. To add one, give it an entry here.
+// The notes on a workspace's row: a checkout's uncommitted changes, or how far a worktree is from landing.
 import type { Workspace } from '../../core/types.js';
-import { WARNING } from '../components/palette.js';
-import { joined, type Span, span } from '../components/spans.js';
+import type { Span } from '../components/spans.js';
 import { keyOf } from '../state/listings.js';
 import type { OnHost, State } from '../state/model.js';
 import { type Query, query, resultOf } from '../state/query.js';
-
-export interface WorkspaceNote {
-  /** What to load while the row is on screen. `isSelected` includes its terminals' rows. */
-  queries(workspace: OnHost<Workspace>, isSelected: boolean): Query[];
-  /** Empty if there is nothing to say. */
-  spans(workspace: OnHost<Workspace>, state: State): Span[];
-}
+import { jobMark } from '../worktrees/jobs.js';
+import { isWorktree, listingQuery, repositoryOf, worktreeOf } from '../worktrees/listing.js';
+import {
+  checkMark,
+  conflictMark,
+  linesMark,
+  marksWithin,
+  problemMark,
+  pullRequestMark,
+  uncommittedMark,
+} from '../worktrees/marks.js';
 
 /** git can cost more than the rest of a refresh together. */
 const COUNT_EVERY_MS = { selected: 10_000, active: 15_000, quiet: 60_000 };
@@ -27,24 +30,32 @@ function changesQuery({ root, git, running, host, terminals }: OnHost<Workspace>
   );
 }
 
-const uncommitted: WorkspaceNote = {
-  queries: (workspace, isSelected) => [changesQuery(workspace, isSelected) ?? []].flat(),
-  spans(workspace, state) {
-    const asked = changesQuery(workspace);
-    const count = asked && resultOf(state, asked)?.value?.changes;
-    return count ? [span(`±${count}`, { color: WARNING })] : [];
-  },
-};
+function countOf(workspace: OnHost<Workspace>, state: State) {
+  const asked = changesQuery(workspace);
+  return asked && resultOf(state, asked)?.value?.changes;
+}
 
-const notes: readonly WorkspaceNote[] = [uncommitted];
-
-export const notesOn = (workspace: OnHost<Workspace>, state: State): Span[] =>
-  joined(
-    notes.map((note) => note.spans(workspace, state)),
-    span('  '),
+export function notesOn(workspace: OnHost<Workspace>, state: State, width = Infinity): Span[] {
+  const job = jobMark(state, workspace.host, workspace.root);
+  const worktree = worktreeOf(state, workspace);
+  if (!worktree) return job.length > 0 ? job : uncommittedMark(countOf(workspace, state));
+  return marksWithin(
+    [
+      [1, linesMark(worktree)],
+      [0, uncommittedMark(worktree.uncommitted)],
+      [4, job.length > 0 ? job : checkMark(worktree)],
+      [3, conflictMark(worktree)],
+      [2, pullRequestMark(worktree.pr)],
+      [5, problemMark(worktree)],
+    ],
+    width,
   );
+}
 
-export function noteQueries(workspace: OnHost<Workspace>, { cursors, view }: State): Query[] {
-  const isSelected = `${cursors[view].key}/`.startsWith(`${keyOf({ workspace })}/`);
-  return notes.flatMap((note) => note.queries(workspace, isSelected));
+/** What to load while the row is on screen. */
+export function noteQueries(workspace: OnHost<Workspace>, state: State): Query[] {
+  if (!workspace.running) return [];
+  const repository = isWorktree(workspace) && repositoryOf(state, workspace);
+  const isSelected = `${state.cursors[state.view].key}/`.startsWith(`${keyOf({ workspace })}/`);
+  return [(repository ? listingQuery(state, repository) : changesQuery(workspace, isSelected)) ?? []].flat();
 }
