@@ -108,7 +108,8 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
   worktree: {
     unavailable: (state) =>
       nothingSelected(state) ??
-      (selected(state)?.workspace.git ? null : 'This workspace is not a git checkout.'),
+      // A package of a monorepo and a bare repository have no `git`, so the form finds out.
+      (selected(state)?.workspace.root ? null : 'This session has no project folder.'),
   },
   diff: { unavailable: nothingSelected },
   mark: { unavailable: notRunning },
