@@ -45,7 +45,8 @@ test("a new branch starts from the main checkout's branch, or from --base", asyn
   expect(await lmx.call('worktree.choices', { dir })).toMatchObject({
     base: 'main',
     branches: ['fix', 'main', 'old', 'other', 'stacked'],
-    agents: expect.arrayContaining(['one', 'two']),
+    agents: expect.arrayContaining([{ name: 'one', acceptsPrompt: true, canRunUnattended: false }]),
+    profiles: expect.arrayContaining(['workspace-write']),
   });
 });
 

@@ -2,6 +2,8 @@
 
 const MAX_WORDS = 4;
 const MAX_CHARACTERS = 32;
+/** A name is suggested again after every key, and a pasted prompt can be long. */
+const MAX_READ = 1000;
 
 const fillers = new Set(
   `a an and are as at be by can could do for from i in into is it its let lets me my need of on or our please should so
@@ -12,17 +14,27 @@ const fillers = new Set(
 export const isNestedBranch = (one: string, other: string) =>
   one.startsWith(`${other}/`) || other.startsWith(`${one}/`);
 
-function unused(name: string, taken: readonly string[]): string {
+function unused(name: string, taken: readonly string[], agents: readonly string[] = []): string {
   const isTaken = (one: string) => taken.some((other) => other === one || isNestedBranch(one, other));
   let candidate = name;
-  for (let suffix = 2; isTaken(candidate); suffix++) candidate = `${name}-${suffix}`;
+  for (let suffix = 2; [candidate, ...branchesFor(candidate, agents)].some(isTaken); suffix++)
+    candidate = `${name}-${suffix}`;
   return candidate;
 }
 
-/** A valid name that is not `taken`, from the prompt's first words: `fix-redirect-after-login`. Empty if it has none. */
-export function suggestBranch(prompt: string, taken: readonly string[] = []): string {
+/**
+ * A valid name from the prompt's first words: `fix-redirect-after-login`. Neither it nor any agent's branch is
+ * `taken`. Empty if the prompt has no words.
+ */
+export function suggestBranch(
+  prompt: string,
+  taken: readonly string[] = [],
+  agents: readonly string[] = [],
+): string {
   const wordsIn = (line: string) => line.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   const text = prompt
+    .trimStart()
+    .slice(0, MAX_READ)
     .toLowerCase()
     .normalize('NFC')
     .replace(/https?:\/\/\S*\/|['’]/g, '');
@@ -35,7 +47,7 @@ export function suggestBranch(prompt: string, taken: readonly string[] = []): st
   const chosen = (telling.length > 0 ? telling : words).slice(0, MAX_WORDS);
   while (chosen.length > 1 && chosen.join('-').length > MAX_CHARACTERS) chosen.pop();
   const name = Array.from(chosen.join('-')).slice(0, MAX_CHARACTERS).join('');
-  return name && unused(name, taken);
+  return name && unused(name, taken, agents);
 }
 
 /** Each agent's branch. One agent gets `branch` itself, and several get `branch-claude`, `branch-codex` and so on. */
