@@ -49,7 +49,7 @@ export async function runEditor(
     if (effect.kind === 'edit-text')
       return { kind: 'update', update: effect.done(await editText(effect.text)) };
     await editFile(effect.path, effect.line);
-    return { kind: 'noticed', notice: { tone: 'info', text: `Closed ${basename(effect.path)}.` } };
+    return { kind: 'update', update: effect.done };
   } catch (error) {
     return { kind: 'noticed', notice: { tone: 'error', text: (error as Error).message } };
   }

@@ -2,6 +2,8 @@ import { inputToReopen } from '../../core/operations/listed-workspace.js';
 import { attentionKinds, attentionFor } from '../../core/format/attention.js';
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON } from '../../core/types.js';
+import { openViewer } from '../diff/requests.js';
+import { sourceOf } from '../diff/source.js';
 import { openLaunchForm } from '../modes/launch.js';
 import { startTyping } from '../modes/type-start.js';
 import { startAnswering } from './answer.js';
@@ -154,6 +156,7 @@ export const actions = {
   type: on(targetTerminal, startTyping),
   palette: (state) => step({ ...state, mode: { kind: 'palette', editor: editorWith(''), choice: 0 } }),
   restoreAll,
+  diff: on(selected, (state, subject) => openViewer(state, sourceOf(subject))),
   worktree: on(selected, (state, { workspace }) =>
     step({ ...state, mode: { kind: 'worktree', editor: editorWith(''), workspace } }),
   ),
