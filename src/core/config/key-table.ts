@@ -8,6 +8,7 @@ export const viewKeys = {
   leases: row('2', 'Leases view'),
   inbox: row('3', 'Inbox view'),
   log: row('4', 'Log view'),
+  worktrees: row('5', 'Worktrees view'),
 };
 
 /** In the order of the help screen. An action's first key is the one that the footer and messages show. */

@@ -9,6 +9,7 @@ import { onHost } from '../state/hosts.js';
 import { keyOf } from '../state/listings.js';
 import type { CallEffect, Effect, Message, Notice, Subject } from '../state/model.js';
 import { allTerminals } from '../state/rows.js';
+import { focusAfterAdd, reportAdded } from '../worktrees/started.js';
 import { exchangeWithDialog } from './answering.js';
 import { copy } from './clipboard.js';
 import { completePath } from './completion.js';
@@ -37,7 +38,7 @@ const reportLaunch = ({ outcome }: Result<'restart'>, subject: string) =>
 
 const reports: { [Name in OperationName]?: (result: Result<Name>, subject: string) => string } = {
   open: reportOpen,
-  'worktree.add': reportOpen,
+  'worktree.add': reportAdded,
   launch: reportLaunch,
   restart: reportLaunch,
   send: ({ outcome, warnings = [] }, subject) =>
@@ -111,6 +112,9 @@ async function call(
     untrusted,
     opened: (result as Partial<Subject> | undefined)?.workspace,
     focus: result && focusFor(runtime, result, request.host),
+    ...(result &&
+      request.name === 'worktree.add' &&
+      focusAfterAdd(runtime.state(), result as Result<'worktree.add'>, request.host)),
   });
   if (done) runtime.dispatch({ kind: 'update', update: done(result) });
   void feed.refreshPreview();

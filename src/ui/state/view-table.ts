@@ -4,6 +4,7 @@ import { inboxView } from '../lists/inbox.js';
 import { leasesView } from '../lists/leases.js';
 import { logView } from '../lists/log.js';
 import { terminalsView } from '../lists/terminals.js';
+import { worktreesView } from '../lists/worktrees.js';
 import type { View } from './model.js';
 
 export const views: Record<View, ViewDefinition> = {
@@ -11,4 +12,5 @@ export const views: Record<View, ViewDefinition> = {
   leases: leasesView,
   inbox: inboxView,
   log: logView,
+  worktrees: worktreesView,
 };
