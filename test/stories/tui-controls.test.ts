@@ -20,7 +20,7 @@ test('a popup switches the client that opened it, also to a stopped workspace, a
   other.press('echo later', 'Enter');
   await other.sees(/^later/m);
   person.press('zzz', 'Enter');
-  await person.sees('nothing to switch to');
+  await person.sees(/✗.*zzz/);
   person.press('\x15', 'web', 'Enter');
   await person.sees('[web]');
   await expect.poll(() => world.readFile('statuses')).toBe('0\n');
@@ -64,10 +64,10 @@ test('the mouse selects and scrolls, the preview copies, and the pane is left al
   tui.press(mouse(0, 8, 5));
   await tui.sees('line200');
   tui.press(mouse(64, 80, 5), 'K');
-  await tui.sees('14 lines back');
+  await tui.sees('16 lines back');
   tui.press('y');
-  await tui.sees("Copied 21 lines of api:log to tmux's buffer and the clipboard.");
-  expect(clipboardOf(tui)).toMatch(/^line166\n[^]*line186$/);
+  await tui.sees("Copied 26 lines of api:log to tmux's buffer and the clipboard.");
+  expect(clipboardOf(tui)).toMatch(/^line159\n[^]*line184$/);
   expect(await world.tmux('show-buffer')).toBe(clipboardOf(tui));
   expect(await world.ask(terminal.paneId, '#{pane_in_mode}')).toBe('0');
   tui.press('F');

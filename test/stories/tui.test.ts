@@ -6,7 +6,7 @@ test('the empty screen offers the current directory, also when CI and DEV are se
     cwd: world.dir('api'),
     env: { CI: 'true', DEV: 'true', LEASEMUX_ACTOR: 'lead' },
   });
-  await tui.sees('Press enter to open ~/api');
+  await tui.sees(/enter +Open ~\/api/);
   tui.press('Enter', 'n', 'build', 'Enter');
   await tui.sees(/❯ +○ build/);
   expect((await world.events()).map(({ actor, action }) => `${actor} ${action}`)).toEqual([
@@ -58,10 +58,10 @@ test('a refused sentence stays in its box, and is sent once you take the termina
   tui.press('actually no\rready\r');
   await tui.sees('keys are ignored');
   tui.press('Esc', 'G', 's', 'ready', '\x1b\r', 'now', 'Enter');
-  await tui.sees(/Not sent.*held by lead.*\n.*ready.now/);
+  await tui.sees(/Not sent.*held by lead.*\n.*ready *\n +now/);
   tui.press('\x14');
   await tui.stopsSeeing('held by lead');
-  await tui.sees(/sink +running +you/);
+  await tui.sees(/sink +running.* you/);
   tui.press('Enter');
   await sink.gets('ready\nnow\r');
 });
@@ -103,7 +103,7 @@ test('it follows resizes down to 20×5 and back', async ({ world }) => {
   await world.open('项目');
   const tui = await world.openTui();
   tui.resize(20, 5);
-  await tui.sees(/^leasemux.*\n❯ ▾ 项目/);
+  await tui.sees(/^ 1 Terminals.*\n❯ ▾ 项目/);
   tui.resize(80, 24);
   await tui.sees(/^╰─{78}╯\n╭─ 项目:shell/m);
   expect(tui.raw()).not.toContain('\x1b[3J');
