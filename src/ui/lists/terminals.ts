@@ -57,7 +57,7 @@ function stateOf(row: Row, state: State): Span[] {
 
 function detailOf(row: Row, state: State, width: number): Span[] {
   if (row.kind === 'terminal') return activityOf(row.terminal, width);
-  return row.kind === 'workspace' ? notesOn(row.workspace, state) : [];
+  return row.kind === 'workspace' ? notesOn(row.workspace, state, width) : [];
 }
 
 export const terminalsView: ViewDefinition = {
