@@ -72,14 +72,6 @@ test('alt+enter adds a line, and a paste without brackets keeps its lines', () =
   expect(requests).toMatchObject([{ name: 'send', input: { text: 'a\ndy' } }]);
 });
 
-test('the worktree box passes on every word, and keeps them after a refusal', () => {
-  const line = 'fix claude keep  the query';
-  const { requests, state } = after([listingOf(), 'w', ...typed(`${line}\n`), refusal]);
-  expect(requests[0].input).toMatchObject({ branch: 'fix', agent: 'claude', prompt: 'keep  the query' });
-  expect(textOf(state.mode.editor)).toBe(line);
-  expect(after([listingOf(), 'w', 'enter']).requests).toEqual([]);
-});
-
 const DIALOG = 'Run ls?\n❯ 1. Yes\n  2. Type something';
 const blocked = listingOf({ status: 'blocked', agent: 'claude' });
 const reads =

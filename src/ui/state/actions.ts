@@ -6,6 +6,7 @@ import { openViewer } from '../diff/requests.js';
 import { sourceOf } from '../diff/source.js';
 import { openLaunchForm } from '../modes/launch.js';
 import { startTyping } from '../modes/type-start.js';
+import { worktreeActions } from '../worktrees/actions.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { editorWith } from './editor.js';
@@ -157,9 +158,7 @@ export const actions = {
   palette: (state) => step({ ...state, mode: { kind: 'palette', editor: editorWith(''), choice: 0 } }),
   restoreAll,
   diff: on(selected, (state, subject) => openViewer(state, sourceOf(subject))),
-  worktree: on(selected, (state, { workspace }) =>
-    step({ ...state, mode: { kind: 'worktree', editor: editorWith(''), workspace } }),
-  ),
+  ...worktreeActions,
   send(state) {
     const marked = markedTerminals(state);
     const target = noSingleTerminal(state) ? undefined : targetTerminal(state);

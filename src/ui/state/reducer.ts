@@ -1,4 +1,5 @@
 import { definitionOf } from '../modes/table.js';
+import { followAwaitedAgent } from '../worktrees/started.js';
 import { dialogRead } from './answer.js';
 import { withLoaded } from './display.js';
 import { editorWith } from './editor.js';
@@ -29,7 +30,7 @@ const pressAll = (state: State, keys: readonly Press[]): Step =>
 /** Applies a listing, and pins the cursor to its row so that later changes do not change the selection. */
 function applyListing(earlier: State, listing: Extract<Message, { kind: 'listed' }>): Step {
   const { events = earlier.events, now } = listing;
-  const state = { ...withListing(earlier, listing), events, now };
+  const state = followAwaitedAgent({ ...withListing(earlier, listing), events, now });
   if (state.popup && !state.filter && state.cursors.terminals.key === null)
     return step(onPreviousWorkspace(state));
   const { key } = state.cursors[state.view];
@@ -54,7 +55,7 @@ function combinedNotice(earlier: Notice | null, notice: Notice | null, { name }:
 }
 
 function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>): Step {
-  const { request, notice, focus, untrusted } = message;
+  const { request, notice, focus, awaited = null, untrusted } = message;
   const state = { ...earlier, notice: combinedNotice(earlier.notice, notice, request) };
   const isAwaited = state.mode.kind === 'busy' && state.mode.request === request;
   if (state.popup && notice?.tone !== 'error' && (isAwaited || request.name === 'attach'))
@@ -69,7 +70,9 @@ function finish(earlier: State, message: Extract<Message, { kind: 'finished' }>)
   }
   // After a failure, the keys that were typed ahead would reach a row that they were not meant for.
   if (hasFailed) return step(withRefusedText(dropKeys(browsing(state), queued), request));
-  return andThen(next(browsing(focus ? focusOn(state, focus) : state)), (ready) => pressAll(ready, queued));
+  return andThen(next(browsing(focus ? focusOn({ ...state, awaited }, focus) : state)), (ready) =>
+    pressAll(ready, queued),
+  );
 }
 
 function receive(state: State, message: Message): Step {
