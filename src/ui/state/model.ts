@@ -252,6 +252,7 @@ export function askAndWait<Name extends OperationName>(
   label: string,
   request: { name: Name; input: Input<Name>; host?: string },
   next: (state: State, result: Result<Name>) => Step,
+  failed = (later: State, error: string) => step(withNotice(later, error, 'error')),
 ): Step {
   return step(
     { ...state, mode: { kind: 'busy', label, request: request as Request, queued: [] } },
@@ -259,7 +260,7 @@ export function askAndWait<Name extends OperationName>(
       const { mode } = later;
       if (mode.kind !== 'busy' || mode.request !== request) return step(later);
       const ready = browsing(later);
-      const done = result ? next(ready, result) : step(withNotice(ready, error ?? '', 'error'));
+      const done = result ? next(ready, result) : failed(ready, error ?? '');
       return { ...done, state: dropKeys(done.state, mode.queued) };
     }),
   );
