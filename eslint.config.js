@@ -6,6 +6,7 @@ import { noImportCycle } from './scripts/no-import-cycle.js';
 // The folders and files of src/core. Each layer may import only from itself and the layers after it.
 const layers = [
   ['operations'],
+  ['landing'],
   ['review'],
   ['worktrees'],
   ['open'],
@@ -55,7 +56,7 @@ const layerRules = layers.map((layer, index) => {
 });
 
 const insides = {
-  regex: '/core/(review|worktrees|open|launch|workspaces|terminals|leases|profiles|agents|tmux|store)/',
+  regex: '/core/(landing|review|worktrees|open|launch|workspaces|terminals|leases|profiles|agents|tmux|store)/',
   message: 'A surface goes through the operations.',
 };
 

@@ -19,6 +19,7 @@ import {
   showLog,
 } from './flows.js';
 import { byHelpOrder } from './help-groups.js';
+import { landingCommands } from './landing-commands.js';
 import {
   approvalListing,
   checkListing,
@@ -141,6 +142,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: ({ outcome }, { branch }) => printable(`${branch}: ${outcome.replace('_', ' ')}`),
   },
   ...reviewCommands,
+  ...landingCommands,
   ...eventCommands,
   ...inboxCommands,
   watch: { run: watchNotifications, text: () => '' },
@@ -236,4 +238,4 @@ export const parentSummaries: Record<string, string> = {
   worktree: 'List git worktrees, open a branch in its own, or remove one',
   profile: 'Show what a terminal may access and run',
   config: 'Show and change preferences',
-} satisfies Record<ParentOf<OperationName>, string>;
+} satisfies Record<Exclude<ParentOf<OperationName>, OperationName>, string>;

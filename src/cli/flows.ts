@@ -62,7 +62,7 @@ export async function sendText({ input, flags, call, print }: Invocation<'send'>
   return result.outcome === 'unconfirmed' ? 1 : 0;
 }
 
-async function confirm(question: string): Promise<void> {
+export async function confirm(question: string): Promise<void> {
   if (!canAsk())
     throw new LeasemuxError(
       'bad_input',

@@ -1,7 +1,7 @@
 /** The sections of `lmx --help`, in order, with their commands. */
 export const helpGroups: Record<string, string[]> = {
   'Everyday commands:': ['open', 'ls', 'attach', 'launch', 'send', 'read', 'run', 'kill', 'worktree'],
-  'Review and landing:': ['diff', 'review'],
+  'Review and landing:': ['diff', 'review', 'check', 'land', 'discard'],
   'Terminals:': ['prompt', 'answer', 'queue', 'wait', 'signal', 'restart', 'fork'],
   'Monitoring:': ['status', 'inbox', 'dismiss', 'watch', 'statusline', 'events', 'log'],
   'Save and restore:': ['save', 'restore'],

@@ -61,6 +61,8 @@ export interface Terminal {
   own: { actor: string; terminal: string; session: string } | null;
   /** For an agent that another agent launched: that agent's name, which is its address by default. */
   lead?: string;
+  /** Set if it runs the project's check, or a git hook for `land`. */
+  check?: true;
   /** While it is `blocked`: what the dialog asks, with its command. */
   question?: string;
   /** Set while an agent's command waits for input. */

@@ -9,6 +9,7 @@ export const attentionKinds = [
   'needs_input',
   'repair',
   'error',
+  'check_failed',
   'failed',
   'command_failed',
   'waiting',
@@ -44,6 +45,8 @@ export function attentionFor(terminal: Terminal): Attention | null {
   if (lease?.state === 'unreconciled')
     return { kind: 'repair', text: 'its lease needs repair: take it, or give it back' };
   if (status === 'error') return { kind: 'error', text: `${agent} shows an error` };
+  if (status === 'exited' && exitCode && terminal.check)
+    return { kind: 'check_failed', text: `${terminal.name} failed with status ${exitCode}` };
   if (status === 'exited' && exitCode) return { kind: 'failed', text: `exited with status ${exitCode}` };
   if (failure) return { kind: 'command_failed', text: failureLabel(failure) };
   if (lease && queue.length > 0)

@@ -19,6 +19,7 @@ import { kill } from '../terminals/kill.js';
 import { clearRemainOnExit } from '../tmux/spawn.js';
 import { type Inventory, loadInventory, type WorkspaceHandle } from '../workspaces/inventory.js';
 import { terminalNamed } from '../workspaces/resolve.js';
+import { rememberAgentProfile } from '../workspaces/agent-profile.js';
 import { confinedAgentFields } from './confined-agent.js';
 import { checkAgentCapacity } from './delegation.js';
 import { authorizeProgram, buildStartCommand, serveSecrets, type ServedSecrets } from './prepare.js';
@@ -111,6 +112,7 @@ export async function startTerminal(
       };
       const command = await buildStartCommand(call, workspace, withSecrets, token, environment);
       const warning = await releaseName?.();
+      rememberAgentProfile(call, workspace.root, plan.record);
       mayHaveRun = true;
       const terminal = await spawnReserved(call, workspace, withSecrets, {
         token,

@@ -6,6 +6,7 @@ import { answerOperations } from './definitions/answers.js';
 import { delegationOperations } from './definitions/delegation.js';
 import { eventOperations } from './definitions/events.js';
 import { inboxOperations } from './definitions/inbox.js';
+import { landingOperations } from './definitions/landing.js';
 import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
 import { promptOperations } from './definitions/prompts.js';
@@ -18,6 +19,7 @@ import { workspaceOperations } from './definitions/workspaces.js';
 export const operations = {
   ...workspaceOperations,
   ...reviewOperations,
+  ...landingOperations,
   ...terminalOperations,
   ...answerOperations,
   ...delegationOperations,

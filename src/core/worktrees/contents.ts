@@ -73,6 +73,18 @@ export async function readContents(context: Context, root: string): Promise<Cont
   return contents;
 }
 
+/** Changed files that the checkout's git tree does not show: hidden edits, and uncommitted work in submodules. */
+export async function changesOutsideTree(context: Context, root: string): Promise<string[]> {
+  const index = await readIndex(context, root);
+  const changes = await hiddenEdits(context, root, index);
+  for (const { mode, path } of index) {
+    if (mode !== SUBMODULE_MODE || !entryAt(join(root, path))?.isDirectory()) continue;
+    const inner = await submoduleContents(context, join(root, path));
+    changes.push(...inner.uncommitted.map((file) => join(path, file)));
+  }
+  return changes;
+}
+
 export function canEmpty(folder: string | Buffer): boolean {
   try {
     accessSync(folder, constants.R_OK | constants.W_OK | constants.X_OK);

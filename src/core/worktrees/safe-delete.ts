@@ -9,6 +9,9 @@ import { canEmpty, inGitDir, readContents, scanFolders, submodulesWithOwnCommits
 import { entryAt } from './copies.js';
 import { classifyCopies, type CopyState } from './edited-copies.js';
 import { git, splitOn } from './git.js';
+import { forgetAgentProfile } from '../workspaces/agent-profile.js';
+import { removeCheckRecord } from './landing/check-record.js';
+import { forgetPullRequest } from './landing/pull-request-cache.js';
 import { removeRecord } from './record.js';
 import { operationIn, type Repository, type Worktree } from './repository.js';
 
@@ -35,7 +38,7 @@ export interface Blocker {
   hint: string;
 }
 
-function isLinkedTo({ path, gitDir }: Worktree): boolean {
+export function isLinkedTo({ path, gitDir }: Worktree): boolean {
   const dotGit = join(path, '.git');
   const link = isFile(dotGit) ? /^gitdir: (.*)/.exec(readIfPossible(dotGit) ?? '')?.[1] : undefined;
   return link !== undefined && realPathOrNull(resolve(path, link)) === realPathOrNull(gitDir);
@@ -170,6 +173,19 @@ export async function deleteWorktree(
   { path, needsForce }: Inspection,
 ): Promise<void> {
   const args = ['worktree', 'remove', ...(needsForce ? ['--force'] : []), '--', path];
-  await git(context, main.path, ['-c', 'status.showUntrackedFiles=normal', ...args]);
+  // git runs `git status` in the worktree, so it must be that worktree's settings that are checked.
+  await git(context, existsSync(path) ? path : main.path, [
+    '-c',
+    'status.showUntrackedFiles=normal',
+    ...args,
+  ]);
+  forgetWorktree(context, path);
+}
+
+/** Another worktree may be created at the same path. */
+export function forgetWorktree(context: Context, path: string): void {
+  removeCheckRecord(context, path);
+  forgetAgentProfile(context, path);
+  forgetPullRequest(context, path);
   removeRecord(context, path);
 }

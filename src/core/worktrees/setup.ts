@@ -14,11 +14,11 @@ import { readRecord } from './record.js';
 export const ROOT_VARIABLE = 'worktree';
 
 /** Stops at the first command that fails. Other shells, such as fish, could not parse the commands. */
-export function setupProgram(commands: readonly string[], env: Environment): string[] {
+export function setupProgram(commands: readonly string[], env: Environment, ...preamble: string[]): string[] {
   const shell = userShell(env);
   const steps = commands.map((line) => `printf '$ %s\\n' ${shellWord(line)}\n{ ${line}\n} || exit`);
   // The sleep is needed because tmux can lose output that is printed just before a pane exits.
-  const script = ["trap 'sleep 0.1' EXIT", `${ROOT_VARIABLE}=$PWD`, ...steps].join('\n');
+  const script = ["trap 'sleep 0.1' EXIT", `${ROOT_VARIABLE}=$PWD`, ...preamble, ...steps].join('\n');
   return [['bash', 'zsh'].includes(basename(shell)) ? shell : '/bin/sh', '-c', script];
 }
 

@@ -1,8 +1,10 @@
 // The watcher: one process for each tmux server, which polls it for as long as there is work.
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { ignoringOutage } from '../../events/record.js';
 import { claimant, claimIfFree, releaseClaim, renewClaim } from '../../events/watcher-claim.js';
 import { listApprovals } from '../../profiles/approval-list.js';
+import { eventsAfter, lastEventId } from '../../store/event-log.js';
 import { isFile } from '../../system/files.js';
 import { ownIdentity } from '../../system/identity.js';
 import { pause, throwIfCancelled } from '../../system/waiting.js';
@@ -12,6 +14,7 @@ import { deliverDuePrompts } from '../../workspaces/queue/deliver.js';
 import { hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
 import { hasRecentOutput, type Round, runRound } from '../../workspaces/round.js';
 import { saveChangedAgents } from '../../workspaces/save-agents.js';
+import type { AutomaticChecks } from '../../landing/automatic-checks.js';
 
 const PAUSE_MS = { active: 1000, resting: 3000 };
 /** After this many failed rounds in a row it exits, and the next lmx starts another. */
@@ -38,6 +41,8 @@ async function work(call: Call, round: Round): Promise<Load> {
 class Watcher {
   private readonly identity = ownIdentity();
   private hasPolled = false;
+  private checks: AutomaticChecks | undefined;
+  private lastEvent: number | undefined;
 
   constructor(private readonly call: Call) {}
 
@@ -87,13 +92,25 @@ class Watcher {
   private async poll(): Promise<Load | 'tmux_ended' | 'setup_removed'> {
     // A new list for each round, so that no secret is kept.
     const call = { ...this.call, secrets: [] };
+    this.lastEvent ??= ignoringOutage(() => lastEventId(call.store));
     // Give the server an instance id only at first, so as not to undo `lmx setup --remove`.
     const round = await runRound(call, { claim: !this.hasPolled });
     this.hasPolled = true;
     const { instance, panes } = round.inventory.snapshot;
     if (!instance && panes.length > 0) return 'setup_removed';
     const load = await work(call, round);
-    return instance ? load : 'tmux_ended';
+    if (!instance) return 'tmux_ended';
+    return (await this.advanceChecks(call, round)) ? 'active' : load;
+  }
+
+  /** Returns whether an automatic check is due or running. */
+  private async advanceChecks(call: Call, round: Round): Promise<boolean> {
+    const after = this.lastEvent ?? 0;
+    const events = ignoringOutage(() => eventsAfter(call.store, after)) ?? [];
+    this.lastEvent = events.at(-1)?.event.id ?? after;
+    const isOn = call.preferences().auto_check;
+    if (isOn) this.checks ??= new (await import('../../landing/automatic-checks.js')).AutomaticChecks();
+    return this.checks?.advance(call, round, isOn ? events : []) ?? false;
   }
 }
 

@@ -125,6 +125,7 @@ export async function describeTerminal(
       record?.session === undefined
         ? null
         : { actor: record.owner, terminal: record.declared ?? name, session: record.session },
+    ...(record?.check && { check: true }),
     ...(record?.codingAgent?.delegation && { lead: record.codingAgent.delegation.leads.at(-1) }),
   };
   if (isDismissed(context, terminal, described)) {

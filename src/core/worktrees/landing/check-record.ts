@@ -1,9 +1,8 @@
 // The last check of each worktree, and the last thing that stopped its landing.
 import { rmSync } from 'node:fs';
 import type { Context } from '../../context.js';
-import type { Profile } from '../../store/profile-format.js';
 import { isProvenDead, type ProcessIdentity } from '../../system/identity.js';
-import { readJson, stateFile, writeJson } from './state-files.js';
+import { readJson, stateFile, writeJson } from '../../workspaces/state-files.js';
 
 export type CheckState = 'none' | 'running' | 'passed' | 'failed' | 'stale';
 
@@ -20,7 +19,7 @@ export interface CheckRun extends CheckCommand {
   /** The process that waits for the result. */
   runner: ProcessIdentity;
   exitCode?: number;
-  /** The content changed while it ran, so the result is not about any one tree. */
+  /** The files differed from `tree` at some time while it ran, so the result is not about that tree. */
   wasDisturbed?: boolean;
 }
 
@@ -32,8 +31,6 @@ export type Problem =
 export interface CheckRecord {
   run?: CheckRun;
   problem?: Problem;
-  /** The profile of the worktree's agents, which still applies after their terminals have closed. */
-  profile?: Profile;
 }
 
 const fileFor = (context: Context, path: string) => stateFile(context, 'checks', path);

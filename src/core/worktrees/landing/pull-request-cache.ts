@@ -6,7 +6,7 @@ import { startDetached } from '../../system/background.js';
 import { findProgram } from '../../system/files.js';
 import { identify, isProvenDead, type ProcessIdentity } from '../../system/identity.js';
 import { PERSON } from '../../types.js';
-import { readJson, stateFile, writeJson } from './state-files.js';
+import { readJson, stateFile, writeJson } from '../../workspaces/state-files.js';
 
 export interface PullRequest {
   number: number;

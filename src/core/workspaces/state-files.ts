@@ -1,9 +1,9 @@
 // JSON files in the state folder, which no sandbox can write to.
 import { readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Context } from '../../context.js';
-import { isDirectory, makeFolder, readIfPossible } from '../../system/files.js';
-import { workspaceKey } from '../../workspaces/identity.js';
+import type { Context } from '../context.js';
+import { isDirectory, makeFolder, readIfPossible } from '../system/files.js';
+import { workspaceKey } from './identity.js';
 
 /** The file in `folder` that belongs to a worktree's or a repository's path. */
 export const stateFile = ({ store }: Context, folder: string, path: string) =>

@@ -1,0 +1,39 @@
+// How far each worktree's landing has come, so that a retry can finish it.
+import { rmSync } from 'node:fs';
+import type { Context } from '../context.js';
+import { readAllJson, readJson, stateFile, writeJson } from '../workspaces/state-files.js';
+import type { Removal } from './removal.js';
+
+/** It is written before the base moves, so the landing has happened only if the base has `commit`. */
+export interface LandingRecord {
+  root: string;
+  /** The git folder that all worktrees share. */
+  common: string;
+  workspaces: string[];
+  branch: string;
+  /** The branch's commit, which has the same tree as `commit`. */
+  tip: string;
+  base: string;
+  commit: string;
+  checked: boolean;
+  keep: boolean;
+  /** Set once the worktree is known to hold nothing else. */
+  removal?: Removal;
+  isFinished?: boolean;
+}
+
+const FOLDER = 'landings';
+
+export const readLanding = (context: Context, root: string) =>
+  readJson<LandingRecord>(stateFile(context, FOLDER, root));
+
+export const readLandings = (context: Context) => readAllJson<LandingRecord>(context, FOLDER);
+
+export function writeLanding(context: Context, record: LandingRecord): LandingRecord {
+  writeJson(stateFile(context, FOLDER, record.root), record);
+  return record;
+}
+
+export function forgetLanding(context: Context, root: string): void {
+  rmSync(stateFile(context, FOLDER, root), { force: true });
+}
