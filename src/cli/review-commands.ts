@@ -64,7 +64,7 @@ function coloured(line: string): string {
   return style === undefined ? line : `\x1b[${style}m${line}\x1b[m`;
 }
 
-/** A pipe gets the patch unchanged, so that `git apply` can read it. */
+/** A pipe gets control characters unchanged, so that `git apply` can read the patch. */
 function patchText(patch: string): string {
   if (!isatty(1)) return patch;
   const safe = printableLines(patch);
@@ -96,6 +96,8 @@ export const reviewCommands: { [Command in Name]: CommandSpec<Command> } = {
       if (json || input.stat) return void (await print(result));
       showWarnings(result);
       printText(patchText(result.patch));
+      if (!isatty(1) && result.patch.includes('\ufffd'))
+        warn('lmx: Text that is not UTF-8 is shown as \ufffd, so this patch may not apply.');
       if (result.files.length === 0) warn(await statText(result));
       for (const file of result.files.filter(({ omitted }) => omitted))
         warn(`lmx: ${printable(fileLabel(file))} is left out, because the diff would be too large.`);

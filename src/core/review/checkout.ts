@@ -1,7 +1,8 @@
 // Finds the checkout that a review command is about.
 import { dirname } from 'node:path';
 import type { Call } from '../context.js';
-import { isFailure, LeasemuxError } from '../errors.js';
+import { LeasemuxError } from '../errors.js';
+import { isDirectory } from '../system/files.js';
 import { checkoutOf } from '../workspaces/checkout.js';
 import { type Inventory, loadInventory, type WorkspaceHandle } from '../workspaces/inventory.js';
 import { activeTerminal, findWorkspace, resolveTarget } from '../workspaces/resolve.js';
@@ -45,10 +46,15 @@ function notInCheckout(directory: string): LeasemuxError {
   );
 }
 
+const outsideScope = (directory: string) =>
+  new LeasemuxError('not_allowed', `${directory} is outside this agent's scope.`, 'Ask the user to look at it.');
+
+/** An agent with a scope gets only the repository that it works in. */
 export async function repositoryAt(call: Call, directory: string): Promise<Repository> {
-  return readRepository(call, directory).catch((error: unknown) => {
-    throw isFailure(error) && topOf(directory) === undefined ? notInCheckout(directory) : error;
-  });
+  const repository = await readRepository(call, directory);
+  const own = call.scope && topOf(call.scope.root);
+  if (!call.scope || [repository.main, ...repository.linked].some(({ path }) => path === own)) return repository;
+  throw outsideScope(directory);
 }
 
 /** An agent with a scope sees its own checkout, and the worktrees that it created for its agents. */
@@ -81,10 +87,14 @@ async function directoryNamed(call: Call, name: string, inventory: Inventory, di
 
 export async function findCheckout(call: Call, { workspace, dir }: CheckoutRef): Promise<ReviewedCheckout> {
   const inventory = await loadInventory(call, { claim: false });
-  const directory = directoryFor(
-    call,
-    workspace === undefined ? dir : await directoryNamed(call, workspace, inventory, dir),
-  );
+  const named = workspace === undefined ? undefined : await directoryNamed(call, workspace, inventory, dir);
+  if (named !== undefined && !isDirectory(named))
+    throw new LeasemuxError(
+      'workspace_unavailable',
+      `The folder of ${workspace} is missing: ${named}`,
+      'Put it back. If it was a worktree, you can remove what is left with: lmx discard',
+    );
+  const directory = directoryFor(call, named ?? dir);
   const top = topOf(directory);
   if (top === undefined) throw notInCheckout(directory);
   const repository = await readRepository(call, top);
@@ -99,9 +109,5 @@ export async function findCheckout(call: Call, { workspace, dir }: CheckoutRef):
     );
   const workspaces = workspacesIn(inventory.workspaces, worktree);
   if (isCheckoutInScope(call, worktree, workspaces)) return { repository, worktree, workspaces };
-  throw new LeasemuxError(
-    'not_allowed',
-    `${top} is outside this agent's scope.`,
-    'Ask the user to look at it.',
-  );
+  throw outsideScope(top);
 }

@@ -10,7 +10,7 @@ import { branchOf } from '../worktrees/repository.js';
 import { changedFiles, mergeBaseOf, patchesOf } from './changes.js';
 import { type CheckoutRef, findCheckout, type ReviewedCheckout } from './checkout.js';
 import { isMarkReadable, markObjects, readMark, reviewedTree, type Version } from './mark.js';
-import { openObjectCache } from './objects.js';
+import { emptyCacheIfLarge, openObjectCache } from './objects.js';
 import { callersProfiles, hiddenByAny, outputLimitOf, secretsIn } from './visibility.js';
 
 export interface DiffRequest extends CheckoutRef {
@@ -75,6 +75,7 @@ export async function diff(call: Call, request: DiffRequest): Promise<Diff> {
   const profiles = await callersProfiles(call, workspaces[0]?.root ?? cwd);
   if (isAgent(call.actor)) call.secrets.push(...(await secretsIn(call, workspaces, profiles)));
 
+  emptyCacheIfLarge(call, repository);
   const { base, ...version } = await currentVersion(call, checkout);
   const mark = readMark(call, worktree);
   const cache = openObjectCache(

@@ -16,7 +16,7 @@ import { directoryFor, isCheckoutInScope, repositoryAt, workspacesIn } from './c
 import { readComments } from './comments.js';
 import { measure } from './measure.js';
 import { Memo } from './memo.js';
-import { openObjectCache } from './objects.js';
+import { emptyCacheIfLarge, openObjectCache } from './objects.js';
 import { type Conflict, predictConflicts } from './predict.js';
 import { callersProfiles, hiddenByAny } from './visibility.js';
 
@@ -76,6 +76,7 @@ export async function listWorktrees(call: Call, { dir }: { dir?: string }): Prom
     readRefs(call, repository.main.gitDir),
     callersProfiles(call, directory),
   ]);
+  emptyCacheIfLarge(call, repository);
   const cache = openObjectCache(call, repository);
   const site = { cwd: repository.main.path, cache, memo: new Memo(cache) };
 

@@ -9,7 +9,7 @@ import { git, tryGit } from '../worktrees/git.js';
 import { branchOf, type Worktree } from '../worktrees/repository.js';
 import type { ReviewedCheckout } from './checkout.js';
 import { cachedObjectFolders, type ObjectCache, openObjectCache, temporaryCommit } from './objects.js';
-import { readJson, reviewFolder, writeJson } from './storage.js';
+import { readJson, reviewFolder, reviewsFolder, writeJson } from './storage.js';
 
 /** A checkout's content at one time. */
 export interface Version {
@@ -23,6 +23,7 @@ export interface Mark extends Version {
   time: string;
   /** Tells this checkout from a later one in the same folder. */
   checkout: string;
+  root: string;
 }
 
 const markFile = (context: Context, worktree: Worktree) => join(reviewFolder(context, worktree), 'mark.json');
@@ -41,6 +42,16 @@ export function readMark(context: Context, worktree: Worktree): Mark | undefined
   return mark?.checkout === identityOf(worktree) ? mark : undefined;
 }
 
+/** A mark holds a copy of the changes, which is of no use once the checkout is gone. */
+function removeAbandonedMarks(context: Context): void {
+  const parent = reviewsFolder(context);
+  for (const folder of readdirSync(parent).map((name) => join(parent, name))) {
+    const root = readJson<Mark>(join(folder, 'mark.json'))?.root;
+    if (root === undefined || isDirectory(root)) continue;
+    for (const name of ['objects', 'mark.json']) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}
+
 export function writeMark(
   call: Call,
   { repository, worktree }: ReviewedCheckout,
@@ -53,10 +64,11 @@ export function writeMark(
     const input = `${version.tree}\n^${version.mergeBase}^{tree}\n`;
     const args = ['pack-objects', '--quiet', '--revs', join(packs, 'pack')];
     const written = (await git(call, worktree.path, args, { env, input })).trim().split('\n');
-    const mark = { ...version, time: new Date().toISOString(), checkout: identityOf(worktree) };
+    const mark = { ...version, time: new Date().toISOString(), checkout: identityOf(worktree), root: worktree.path };
     writeJson(markFile(call, worktree), mark);
     for (const name of readdirSync(packs))
       if (!written.some((pack) => name.includes(pack))) rmSync(join(packs, name), { force: true });
+    removeAbandonedMarks(call);
     return mark;
   });
 }

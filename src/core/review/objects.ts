@@ -1,6 +1,6 @@
 // Looking at uncommitted work creates git objects. They are kept in the state folder, because in the repository
 // they would pile up, and would let a sandboxed agent read an untracked file that its profile hides.
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { hashHex } from '../system/digest.js';
@@ -10,6 +10,8 @@ import { git } from '../worktrees/git.js';
 import type { Repository } from '../worktrees/repository.js';
 
 const DAY_MS = 86_400_000;
+const MAX_CACHE_BYTES = 2 ** 30;
+const MEASURE_EVERY_MS = 60_000;
 
 /** A repository's temporary objects. */
 export interface ObjectCache {
@@ -44,6 +46,21 @@ export function openObjectCache(
       GIT_ALTERNATE_OBJECT_DIRECTORIES: folderList([join(main.gitDir, 'objects'), ...alsoRead]),
     },
   };
+}
+
+/**
+ * A large file that keeps changing, such as a log, adds an object for each look. Call this before a look, never
+ * between a look and a use of its tree.
+ */
+export function emptyCacheIfLarge(context: Context, repository: Repository): void {
+  const { folder } = openObjectCache(context, repository);
+  const stamp = join(folder, 'measured');
+  const statsOf = (path: string) => statSync(path, { throwIfNoEntry: false });
+  if (Date.now() - (statsOf(stamp)?.mtimeMs ?? 0) < MEASURE_EVERY_MS) return;
+  writeFileSync(stamp, '', { mode: 0o600 });
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  const bytes = paths.reduce((sum, path) => sum + (statsOf(join(folder, path))?.size ?? 0), 0);
+  if (bytes > MAX_CACHE_BYTES) rmSync(folder, { recursive: true, force: true });
 }
 
 /** The object folders of all days, for a tree that was computed earlier. */

@@ -7,8 +7,10 @@ import { makeFolder, readIfPossible } from '../system/files.js';
 import { workspaceKey } from '../workspaces/identity.js';
 import type { Worktree } from '../worktrees/repository.js';
 
-export const reviewFolder = ({ store }: Context, { path }: Worktree) =>
-  join(store.folder, 'reviews', workspaceKey(path));
+export const reviewsFolder = ({ store }: Context) => join(store.folder, 'reviews');
+
+export const reviewFolder = (context: Context, { path }: Worktree) =>
+  join(reviewsFolder(context), workspaceKey(path));
 
 /** Undefined if the file is missing or corrupt. */
 export function readJson<T>(file: string): T | undefined {

@@ -7,7 +7,7 @@ const review = () => import('../handlers/review.js');
 const WORKSPACE = "a workspace, or a worktree's branch (default: the current directory's checkout)";
 const dir = optional('--dir <dir>', name, 'any directory in the checkout (default: the current directory)');
 const checkout = { workspace: optional('[workspace]', name, WORKSPACE), dir };
-const checkoutAsFlag = { workspace: optional('--in <workspace>', name, WORKSPACE), dir };
+const checkoutAsFlag = { workspace: optional('--workspace <workspace>', name, WORKSPACE), dir };
 
 const objectId = textThat('a git object id', (given) => /^[0-9a-f]{40,64}$/.test(given));
 const reviewedVersion = {
