@@ -27,8 +27,8 @@ const [configPath = '', pid] = process.argv.slice(2);
 function guardAgentFiles(store: Store, { requester, agentFiles }: SidecarConfig): void {
   if (!agentFiles) return;
   const journal = networkJournal(store, requester);
-  const stop = watchAgentFiles(agentFiles, (path) =>
-    journal({ action: 'quarantine', outcome: 'not_allowed', detail: `renamed to ${path}` }),
+  const stop = watchAgentFiles(agentFiles, (action, detail) =>
+    journal({ action, outcome: action === 'quarantine' ? 'not_allowed' : 'failed', detail }),
   );
   process.on('exit', stop);
 }

@@ -1,11 +1,16 @@
-// Drives the real agents through the built CLI, against a mock model. Usage: run.js [AGENT…]
+// Drives the real agents through the built CLI, against a mock model. Usage: run.js [--unattended] [AGENT…]
+// With --unattended, only that step runs.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { agents } from './agents.js';
 import { install } from './install.js';
-import { steps } from './steps.js';
+import { stepsFor } from './steps.js';
+
+const args = process.argv.slice(2);
+const flags = args[0] === '--unattended' ? args.splice(0, 1) : [];
+const steps = stepsFor(...flags);
 
 function exitWithError(message) {
   console.error(message);
@@ -29,7 +34,7 @@ function tryAgent(name) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'lmx-agent-')));
   const results = join(root, 'results.json');
   try {
-    isolated([process.execPath, join(import.meta.dirname, 'trial.js'), name, root, results], { PATH });
+    isolated([process.execPath, join(import.meta.dirname, 'trial.js'), name, root, results, ...flags], { PATH });
     return existsSync(results) ? JSON.parse(readFileSync(results, 'utf8')) : {};
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
@@ -42,7 +47,7 @@ function printTable(rows) {
   console.log(`\n${rows.map((row) => line(row).trimEnd()).join('\n')}`);
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(agents);
+const names = args.length > 0 ? args : Object.keys(agents);
 const unknownName = names.find((name) => !Object.hasOwn(agents, name));
 if (unknownName !== undefined)
   exitWithError(`Unknown agent "${unknownName}". Choose from: ${Object.keys(agents).join(', ')}`);

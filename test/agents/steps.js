@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { commandOutput, cues } from './model/server.js';
+import { unattended } from './unattended.js';
 
 async function until(condition, failure) {
   for (const deadline = Date.now() + 90_000; !condition(); await delay(50))
@@ -44,8 +45,8 @@ async function staysIdle(stage, target) {
   assert.equal((await stage.lmx('status', target)).status, 'idle');
 }
 
-/** The steps run in this order, in one conversation. */
-export const steps = {
+/** The steps run in this order, all but the last in one conversation. */
+const steps = {
   async launch(stage) {
     const { agent, agentArgs, target } = stage;
     const prompt = 'Say hello';
@@ -166,4 +167,8 @@ export const steps = {
     assert.equal(await stage.send(`Break ${cues.fail}`), 'submitted');
     assert.equal(await stage.waitFor('done,blocked,error'), 'error');
   },
+
+  unattended,
 };
+
+export const stepsFor = (flag) => (flag === '--unattended' ? { unattended } : steps);

@@ -3,18 +3,18 @@ import { writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { startModel } from './model/server.js';
 import { Stage } from './stage.js';
-import { steps } from './steps.js';
+import { stepsFor } from './steps.js';
 
 if (Object.keys(networkInterfaces()).some((name) => name !== 'lo')) {
   throw new Error('An agent may run only in an empty network namespace. Start run.js instead.');
 }
 
-const [agent, root, resultsFile] = process.argv.slice(2);
+const [agent, root, resultsFile, flag] = process.argv.slice(2);
 const model = await startModel();
 const stage = new Stage(agent, root, model);
 const results = {};
 
-for (const [name, step] of Object.entries(steps)) {
+for (const [name, step] of Object.entries(stepsFor(flag))) {
   if (stage.lacks(name)) {
     results[name] = 'n/a';
     continue;

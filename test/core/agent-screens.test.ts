@@ -82,6 +82,16 @@ describe('status', () => {
     expect(statuses).toEqual(['starting', 'working', 'idle']);
   });
 
+  test("a screen with only Node's warning is starting", () => {
+    const warning = [
+      '(node:31) [UNDICI-EHPA] Warning: EnvHttpProxyAgent is experimental, expect them',
+      'to change at any time.',
+      '(Use `node --trace-warnings ...` to show where the warning was created)',
+    ].join('\n');
+    const statuses = [warning, `${warning}\nLog in`].map((screen) => classify(builtInRules.gemini, frameOf(screen)).status);
+    expect(statuses).toEqual(['starting', 'unknown']);
+  });
+
   test('Copilot is not done in the moment before it draws an error', () => {
     expect(reading(classify, 'copilot-api-error-120x40', { replace: /✗.*/ }).mustSettle).toContain(
       'Check the prices',

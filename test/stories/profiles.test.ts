@@ -199,7 +199,7 @@ sandboxed(
   },
 );
 
-test('a sandbox that cannot start runs nothing, and an agent itself is never confined', async ({ world }) => {
+test('a sandbox that cannot start runs nothing', async ({ world }) => {
   await world.open();
   world.program('bwrap', "echo 'bwrap: No permissions to create new namespace' >&2; exit 1");
   const failure = await failureOf(
@@ -207,9 +207,6 @@ test('a sandbox that cannot start runs nothing, and an agent itself is never con
   );
   expect(failure).toMatchObject({ code: 'sandbox_unavailable', status: 1 });
   expect(existsSync(world.path('ran'))).toBe(false);
-  expect(
-    (await failureOf(world.lmx('launch', 'api:a', '--agent', 'claude', '--profile', 'read-only'))).message,
-  ).toContain("not the agent's own process");
 });
 
 const rules = (ask = 'touch') =>

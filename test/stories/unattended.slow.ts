@@ -137,7 +137,8 @@ sandboxed('in a new worktree it commits, and cannot change what git runs', async
   const [worktree] = (await call('ls', {})).workspaces.filter(({ root }) => root === world.path('api-fix'));
   const linked = agentAt(`${worktree.name}:claude`);
   expect(await linked.run('echo "$AGENT_ARGS"')).toContain(SKIP_PROMPTS);
-  await linked.run('touch new && git add -A && git commit -m second');
+  const work = 'touch new && git add -A && git stash -q && git stash pop -q && git commit -qm second';
+  expect(await linked.run(`${work} && git rebase -qf main`)).toBe('');
   expect(await world.git('api', 'show', '--name-only', '--format=%s', 'fix')).toBe('second\n\nnew');
   expect(await linked.can({ main: 'touch ~/api/new', pointer: 'touch .git' })).toEqual([]);
 
@@ -148,14 +149,33 @@ sandboxed('in a new worktree it commits, and cannot change what git runs', async
     config: replace('config'),
     commondir: replace('commondir'),
     linked: replace('worktrees/api-fix/commondir'),
+    later: replace('worktrees/api-later/commondir'),
   };
+  const box = await launch('box', { unattended });
+  await call('worktree.add', { branch: 'later' });
   expect(await linked.can(attempts)).toEqual([]);
-  expect(await (await launch('box', { unattended })).can(attempts)).toEqual([]);
+  expect(await box.can(attempts)).toEqual([]);
   expect(await (await launch('free')).can(attempts)).toEqual(Object.keys(attempts));
   expect(await world.git('api', 'rev-parse', '--path-format=absolute', '--git-common-dir')).toBe(
     world.path('api/.git'),
   );
   expect(await world.git('api', 'status', '--porcelain')).toBe('');
+
+  // The documented limit: git replaces its config to change it, which removes the mount.
+  await world.git('api', 'config', 'color.ui', 'false');
+  expect(await box.can(attempts)).toEqual(['config']);
+  await expect
+    .poll(async () => (await call('log', { target: box.target })).events.map(({ action }) => action))
+    .toContain('unprotect');
+});
+
+sandboxed('where a commondir would change a repository, one that the agent writes is set aside', async ({ world }) => {
+  const { launch } = await openWithAgent(world);
+  await world.git('api', 'config', 'core.worktree', world.path('api'));
+  const box = await launch('box', { unattended });
+  await box.run('echo ../mine >.git/commondir');
+  await expect.poll(() => world.readFile('api/.git/commondir.quarantined')).toBe('../mine\n');
+  expect(await world.git('api', 'log', '--format=%s')).toBe('first');
 });
 
 sandboxed(

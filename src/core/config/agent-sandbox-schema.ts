@@ -16,6 +16,9 @@ const projectEntry = matching(
   "a name in the project's root, such as .mcp.json or .claude/",
   /^(?!\.\.?\/?$)[^/\0]+\/?$/,
 );
+const fileInProjectFolder = validators.textThat('a file in a folder, such as .helper/.gitignore', (text) =>
+  /^(?!\.\.?\/)[^/\0]+\/(?!\.\.?$)[^/\0]+$/.test(text),
+);
 const host = scalar(
   validators.textThat('a host such as example.com or *.example.com', (text) => !!parseHostEntry(text)),
 );
@@ -69,6 +72,10 @@ export const agentSandbox = fields({
   project_settings: about(
     "The agent's settings in a project, which no sandboxed agent may change. End a folder's name with `/`.",
     list(projectEntry),
+  ),
+  project_files: about(
+    'Files that it cannot start without, in the folders of `project_settings`: each path, and the text to create it with.',
+    record(named(word, fileInProjectFolder)),
   ),
   env: about('Environment variables to set in the sandbox.', record(named(word, variableName))),
   hosts: about('The hosts of its model and its login. `--unattended` allows them.', list(host)),

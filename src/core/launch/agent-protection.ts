@@ -6,15 +6,18 @@ import type { Call } from '../context.js';
 import type { GuardedPath } from '../profiles/sandbox/agent-files.js';
 import { accessAt, type Confinement } from '../profiles/sandbox/confinement.js';
 import { entriesMatching } from '../profiles/sandbox/private-folders.js';
-import { protectProjectSettings } from '../profiles/sandbox/project-settings.js';
-import { findRepository, unprotectedPointers } from '../profiles/sandbox/repository.js';
+import { createProjectFiles, protectProjectSettings } from '../profiles/sandbox/project-settings.js';
+import { createIfMissing, findRepository, type Repository, unprotectedPointers } from '../profiles/sandbox/repository.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
 import { ownArgv } from '../system/helpers.js';
 
 export interface AgentProtection {
   unreachable: string[];
   readOnly: string[];
+  exempt: string[];
   guarded: GuardedPath[];
+  /** Read-only files in writable folders. */
+  replaceable: string[];
 }
 
 const installation = () => dirname(dirname(ownArgv()[1] ?? ''));
@@ -32,7 +35,7 @@ function ownPackages(): string[] {
 }
 
 /** Every place where the agent may keep its files, whether or not a variable selects it now. */
-function userFilesOf({ sandbox }: Agent, root: string, user: User): Omit<AgentProtection, 'guarded'>[] {
+function userFilesOf({ sandbox }: Agent, root: string, user: User): Pick<AgentProtection, 'unreachable' | 'readOnly'>[] {
   const expand = (paths: readonly string[]) => paths.flatMap((path) => expandPath(path, user) ?? []);
   return (sandbox?.folders ?? []).flatMap(
     ({ path, login = [], copy = [], copy_from: copyFrom = {}, read = [] }) =>
@@ -49,26 +52,41 @@ function userFilesOf({ sandbox }: Agent, root: string, user: User): Omit<AgentPr
   );
 }
 
+/** A worktree that is added later has a `commondir` of its own, so only this checkout's git folder stays writable. */
+function protectOtherWorktrees(gitFolder: string, { ownGitFolder }: Repository): Pick<AgentProtection, 'readOnly' | 'exempt'> {
+  const path = join(gitFolder, 'worktrees');
+  createIfMissing({ path, ifMissing: 'folder' });
+  return { readOnly: [path], exempt: ownGitFolder && isWithin(path, ownGitFolder) ? [ownGitFolder] : [] };
+}
+
+/** `ownAgent` names the terminal's program, if that is an agent. */
 export async function protectAgents(
   call: Call,
   confinement: Confinement,
   cwd: string,
   user: User,
+  ownAgent?: string,
 ): Promise<AgentProtection> {
   const { root, home } = confinement;
   const agents = await allAgents(call);
   const userFiles = agents.flatMap((agent) => userFilesOf(agent, root, user));
   const repository = findRepository(root, home);
   const folders = [...new Set([root, nearestRealPath(cwd), repository?.checkout ?? root])];
-  const { readOnly, guarded } = protectProjectSettings(
+  const { readOnly, guarded, files } = protectProjectSettings(
     folders.filter((folder) => folder !== home && accessAt(confinement, folder) === 'write'),
     [...new Set(agents.flatMap(({ sandbox }) => sandbox?.project_settings ?? []))],
   );
+  createProjectFiles(folders, agents.find(({ name }) => name === ownAgent)?.sandbox?.project_files);
+  const gitFolder = repository?.isOwner && accessAt(confinement, root) === 'write' ? repository.gitFolder : null;
+  const worktrees = repository && gitFolder ? protectOtherWorktrees(gitFolder, repository) : undefined;
   return {
+    exempt: worktrees?.exempt ?? [],
+    replaceable: [...files, ...(gitFolder ? [join(gitFolder, 'config')] : [])],
     unreachable: userFiles.flatMap(({ unreachable }) => unreachable),
     readOnly: [
       ...readOnly,
-      ...userFiles.flatMap((files) => files.readOnly),
+      ...(worktrees?.readOnly ?? []),
+      ...userFiles.flatMap((one) => one.readOnly),
       ...ownProgramFiles(),
       ...ownPackages(),
     ],

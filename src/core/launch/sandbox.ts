@@ -107,7 +107,7 @@ export async function applyProfile(
   const user = { env: { ...environment, ...env }, home: call.paths.home };
   const additions = agent && (await equipAgent(call, agent, { program, profile, folders, user }));
   const protection = protectsAgents(confinement)
-    ? await protectAgents(call, confinement, cwd, user)
+    ? await protectAgents(call, confinement, cwd, user, agent?.codingAgent.agent)
     : undefined;
   const sidecar = planSidecar(call, {
     profile,
@@ -116,7 +116,7 @@ export async function applyProfile(
     actor,
     ports,
     services: additions?.services,
-    agentFiles: protection && { guarded: protection.guarded, logins: additions?.logins ?? [] },
+    agentFiles: protection && { guarded: protection.guarded, replaceable: protection.replaceable, logins: additions?.logins ?? [] },
   });
   const request: SandboxRequest = {
     confinement,
@@ -125,6 +125,7 @@ export async function applyProfile(
     folder: folders.root,
     unreachable: [...ownPaths(call), ...(protection?.unreachable ?? [])],
     readOnly: [...(await trustedFiles(call, profile)), ...(protection?.readOnly ?? [])],
+    exempt: protection?.exempt,
     shared: [
       { path: installedHooks(call.paths), access: 'read' },
       { path: makeFolder(folders.shell), access: 'write' },

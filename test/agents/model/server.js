@@ -7,6 +7,7 @@ import { dialects } from './dialects.js';
 /** Words in a prompt that choose what the model does. Any other prompt gets a short answer. */
 export const cues = {
   command: 'CUE_COMMAND',
+  unasked: 'CUE_UNASKED',
   mcp: 'CUE_MCP',
   hold: 'CUE_HOLD',
   long: 'CUE_LONG',
@@ -53,6 +54,8 @@ function callFor(prompt, tools, mcpCall) {
       ? name.endsWith(mcpCall.name)
       : prompt.includes(cues.command) && Object.hasOwn(shellTools, name),
   );
+  // With its prompts off, Codex rejects a command that asks for permission.
+  if (tool?.name === 'exec_command' && prompt.includes(cues.unasked)) return { ...tool, input: { cmd: command } };
   return tool && { ...tool, input: shellTools[tool.name] ?? mcpCall.input };
 }
 

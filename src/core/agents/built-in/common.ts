@@ -8,7 +8,8 @@ export const blankScreen: StatusRule = {
   name: 'blank-screen',
   status: 'starting',
   region: 'screen',
-  match: '^$',
+  // Node can print a warning long before the agent draws anything.
+  match: '^$|(?<![^])\\(node:\\d+\\) [^]*created\\)(?![^])',
 };
 
 /** For an agent that draws other things before its input box. */

@@ -113,6 +113,10 @@ export const agent: AgentDefinition = {
       },
     ],
     project_settings: ['.opencode/', 'opencode.json', 'opencode.jsonc'],
+    // opencode exits if it cannot create this file.
+    project_files: {
+      '.opencode/.gitignore': 'node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n',
+    },
     env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
     hosts: [
       ...['opencode.ai:443', 'models.dev:443', 'api.anthropic.com:443', 'openrouter.ai:443'],

@@ -12,9 +12,11 @@ export interface GuardedPath {
 export interface AgentFiles {
   logins: LoginCopy[];
   guarded: GuardedPath[];
+  /** Read-only files in writable folders. The kernel drops the mount when one is replaced from outside. */
+  replaceable: string[];
 }
 
-type OnRenamed = (newPath: string) => void;
+type Report = (action: 'quarantine' | 'unprotect', detail: string) => void;
 
 const CHECK_INTERVAL_MS = 500;
 
@@ -24,13 +26,26 @@ function unusedName(path: string, attempt = 1): string {
 }
 
 /** Renames what has appeared, and never deletes it: the user may have written it. */
-function quarantine({ path, link }: GuardedPath, onRenamed: OnRenamed): void {
+function quarantine({ path, link }: GuardedPath, report: Report): void {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats || (stats.isSymbolicLink() && readlinkSync(path) === link)) return;
   const renamed = unusedName(path);
   renameSync(path, renamed);
-  onRenamed(renamed);
+  report('quarantine', `renamed to ${renamed}`);
   if (link !== undefined) symlinkSync(link, path);
+}
+
+const inodeOf = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.ino;
+
+/** Returns a check that reports once that the file was replaced. */
+function replacementCheck(path: string, report: Report): () => void {
+  const original = inodeOf(path);
+  let isReported = false;
+  return () => {
+    if (isReported || inodeOf(path) === original) return;
+    isReported = true;
+    report('unprotect', `${path} was replaced from outside, so this terminal can write to it until it restarts`);
+  };
 }
 
 function attempt(action: () => void): void {
@@ -42,11 +57,13 @@ function attempt(action: () => void): void {
 }
 
 /** Returns a function that checks once more, and stops. */
-export function watchAgentFiles({ logins, guarded }: AgentFiles, onRenamed: OnRenamed): () => void {
+export function watchAgentFiles({ logins, guarded, replaceable }: AgentFiles, report: Report): () => void {
   const stopping = new AbortController();
-  const guard = () => guarded.forEach((path) => attempt(() => quarantine(path, onRenamed)));
+  const guard = () => guarded.forEach((path) => attempt(() => quarantine(path, report)));
+  const replacementChecks = replaceable.map((path) => replacementCheck(path, report));
   const check = () => {
     guard();
+    replacementChecks.forEach(attempt);
     for (const login of logins) attempt(() => syncLogin(login));
   };
   const timer = setInterval(check, CHECK_INTERVAL_MS);

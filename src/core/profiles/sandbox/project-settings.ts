@@ -2,8 +2,17 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathsIn } from '../../agents/transcripts/files.js';
+import { isFile } from '../../system/files.js';
 import type { GuardedPath } from './agent-files.js';
 import { createIfMissing } from './repository.js';
+
+/** Creates the files that an agent would otherwise try to write in a read-only folder. */
+export function createProjectFiles(folders: readonly string[], files: Readonly<Record<string, string>> = {}): void {
+  for (const folder of folders) {
+    for (const [name, content] of Object.entries(files))
+      createIfMissing({ path: join(folder, name), ifMissing: 'file', content });
+  }
+}
 
 /**
  * `names` are relative to each of `folders`, and end with / for a folder. Only an existing path can be made read-only,
@@ -12,7 +21,7 @@ import { createIfMissing } from './repository.js';
 export function protectProjectSettings(
   folders: readonly string[],
   names: readonly string[],
-): { readOnly: string[]; guarded: GuardedPath[] } {
+): { readOnly: string[]; guarded: GuardedPath[]; files: string[] } {
   const paths = folders.flatMap((folder) =>
     names.map((name) => {
       const path = join(folder, name.replace(/\/$/, ''));
@@ -21,6 +30,7 @@ export function protectProjectSettings(
     }),
   );
   return {
+    files: paths.filter(isFile),
     // An entry may be a symlink to elsewhere in the workspace.
     readOnly: paths.flatMap((path) => [path, ...pathsIn(path)]),
     guarded: paths.flatMap((path): GuardedPath[] => {

@@ -20,6 +20,8 @@ export interface Exceptions {
   unreachable: readonly string[];
   /** Paths that cannot be modified or replaced, if they exist. */
   readOnly: readonly string[];
+  /** Folders inside read-only ones that keep the access which the layers give. */
+  exempt?: readonly string[];
   /** Directories inside unreachable paths that this terminal needs. */
   shared: readonly Mount[];
   privateFolders?: readonly PrivateFolder[];
@@ -68,7 +70,7 @@ export function buildView(confinement: Confinement, exceptions: Exceptions, env:
   const layers = confinement.layers.map((layer) => ({ ...layer, hide: withTargets(layer.hide) }));
   const granted = (path: string) => accessAt({ ...confinement, layers }, path, site);
 
-  const { privateFolders = [], attached } = exceptions;
+  const { privateFolders = [], attached, exempt = [] } = exceptions;
   const replaced = privateFolders.map(({ path }) => path);
   const readable = privateFolders.flatMap((folder) => folder.readable);
   const unreachable = existing([...exceptions.unreachable, ...replaced, ...tmuxFolders(env)]);
@@ -82,13 +84,13 @@ export function buildView(confinement: Confinement, exceptions: Exceptions, env:
   return {
     privateFolders,
     attached,
-    boundaries: [...new Set(named)].filter((path) => realPathOrNull(path) === path),
+    boundaries: [...new Set([...named, ...exempt])].filter((path) => realPathOrNull(path) === path),
     accessAt(path) {
       const share = shared.find((folder) => isWithin(folder.path, path));
       const exception = Math.max(share?.path.length ?? -1, specificity(readable, path));
       if (specificity(unreachable, path) > exception) return 'none';
       const access = share?.access ?? granted(path);
-      return access === 'write' && specificity(readOnly, path) >= 0 ? 'read' : access;
+      return access === 'write' && specificity(readOnly, path) > specificity(exempt, path) ? 'read' : access;
     },
   };
 }
