@@ -24,3 +24,7 @@ export function reportRatio(work, value, against, { unit = 'ms', ...target } = {
 export function reportShare(work, percent, target = {}, detail = '') {
   print(work, `${percent.toFixed(2)}%`, verdict(percent, target, '%'), detail);
 }
+
+export function reportTime(work, ms, target = {}, detail = '') {
+  print(work, `${figure(ms)} ms`, verdict(ms, target, ' ms'), detail);
+}

@@ -1,7 +1,8 @@
 import { describe, expect } from 'vitest';
 import { lastCommandOf, noteDeclaredCommands } from '../../src/core/terminals/shell/last-command.js';
-import { startShell } from '../support/saving-shell.js';
-import { testWith } from '../support/world.js';
+import { latestSnapshot } from '../../src/core/terminals/shell/snapshots.js';
+import { startShell, textOnDisk } from '../support/saving-shell.js';
+import { test, testWith } from '../support/world.js';
 
 describe.for(['bash', 'zsh', 'fish'])('%s', (shell) => {
   testWith(shell)('the last command keeps its status and duration until another ends', async ({ world }) => {
@@ -22,4 +23,61 @@ describe.for(['bash', 'zsh', 'fish'])('%s', (shell) => {
     await enter('true');
     expect(last()).toMatchObject({ number: 3, status: 0, isDeclared: false });
   });
+});
+
+const setUp = [
+  'text=a; list=(a b); declare -A map=([k]=a); empty=(); other=a; declare -n ref=text; alias hi=a; none=',
+  'own() { echo a; }; _private() { echo a; }; url=pg://me:hunter2@db',
+];
+/** Each keeps the names of all variables and functions, or changes nothing else. */
+const smallChanges = [
+  'text=b',
+  'export text',
+  'list[1]=c',
+  'map[k]=b',
+  'export empty',
+  'export none',
+  'other=b',
+  'text=b; declare -n ref=other',
+  'alias hi=b',
+  'own() { echo b; }',
+  '_private() { echo b; }',
+  'export -f own',
+  'url=pg://db',
+  'shopt -s nullglob',
+  'set -o vi',
+  'set +H',
+  'cd /usr',
+  'added=1',
+  'unset added',
+  '_added() { :; }',
+  'unset -f _added',
+  'readonly other',
+  'false',
+];
+
+test.for(['', 'PROMPT_COMMAND=:'])('bash saves each small change at once: %s', async (rc, { world }) => {
+  world.write('.bashrc', `${rc}\n`);
+  const { folders, enter } = await startShell(world, 'bash', 'first');
+  for (const line of setUp) await enter(line);
+  expect(textOnDisk(folders)).not.toContain('hunter2');
+  const script = () => latestSnapshot(folders.shell).script.toString();
+  const missed = [];
+  for (const line of smallChanges) {
+    await enter('true');
+    const before = script();
+    await enter(line);
+    if (script() === before) missed.push(line);
+  }
+  expect(missed).toEqual([]);
+});
+
+test.for(['', 'PROMPT_COMMAND=:'])('bash lists nothing after a command that changed nothing: %s', async (rc, { world }) => {
+  world.write('.bashrc', `${rc}\n`);
+  const { enter } = await startShell(world, 'bash', 'first');
+  await enter(`eval "$(declare -f _lmx_list_settings | sed '2a echo listed >>~/work')"; mine=1`);
+  expect(world.readFile('work')).toContain('listed');
+  world.write('work');
+  for (const line of ['true', 'ls /', 'false', '']) await enter(line);
+  expect(world.readFile('work')).toBe('');
 });

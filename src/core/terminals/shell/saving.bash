@@ -5,7 +5,12 @@
 declare -A _lmx_old_settings=() _lmx_old_functions=()
 # For what prompt hooks have changed: its definition before they first did so, and as they left it.
 declare -A _lmx_unhooked=() _lmx_hooked=()
-declare -A _lmx_saved=([serial]=0 [script]='' [all_functions]='' [functions]='' [set]=$SHELLOPTS [shopt]=$1)
+# The variables that are known to be saved. Matching a name against all the patterns is slow.
+declare -A _lmx_kept=()
+declare -A _lmx_saved=([serial]=0 [script]='' [changes]='' [functions]='' [set]=$SHELLOPTS [shopt]=$1)
+# As of the last prompt.
+_lmx_saved+=([all_settings]='' [all_functions]='' [names]='' [watched]='' [fingerprint]='')
+_lmx_saved[restore_flags]='builtin set "-${_lmx_flags:--}"; builtin unset _lmx_flags'
 _lmx_saver=$$
 
 # Adds the pattern in the file $1 to the names that are never saved.
@@ -13,7 +18,8 @@ _lmx_add_unsaved() {
   local _lmx_pattern
   IFS= builtin read -r _lmx_pattern <"$1" || return
   _lmx_saved[unsaved]+=${_lmx_saved[unsaved]:+|}$_lmx_pattern
-  builtin eval "_lmx_is_unsaved() { case \$1 in ${_lmx_saved[unsaved]}) return 0 ;; esac; return 1; }"
+  _lmx_kept=() _lmx_saved[names]='' _lmx_saved[watched]='' _lmx_saved[fingerprint]=''
+  builtin eval "_lmx_is_unsaved() { [[ ! \${_lmx_kept[\$1]-} ]] || return 1; case \$1 in ${_lmx_saved[unsaved]}) return 0 ;; esac; return 1; }"
 }
 _lmx_add_unsaved "$_lmx_dir/unsaved.bash"
 # Lists the variables without the subshell that compgen would need.
@@ -52,6 +58,13 @@ _lmx_list_functions() {
   done
 }
 
+# Prints the list of settings or functions ($1), whatever options the user has set. For subshells only.
+_lmx_list() {
+  builtin set +aeuvxET -f
+  builtin shopt -u nocasematch
+  "_lmx_list_$1"
+}
+
 # Fills the caller's _lmx_now from the list of settings or functions ($1), or from the earlier list $2.
 # For subshells only.
 _lmx_survey() {
@@ -70,20 +83,83 @@ _lmx_survey() {
   done
 }
 
+_lmx_saved[url]='://[^[:space:]:/@]*:[^[:space:]/]+@'
 _lmx_has_password() {
-  local _lmx_url='://[^[:space:]:/@]*:[^[:space:]/]+@'
-  [[ $1 == *://* && $1 =~ $_lmx_url ]]
+  [[ $1 == *://* && $1 =~ ${_lmx_saved[url]} ]]
+}
+
+# Unlike _lmx_has_password, this leaves the user's BASH_REMATCH alone.
+_lmx_may_have_password() {
+  [[ $1 == *://*:*@* ]]
 }
 
 _lmx_print_baseline() {
   local -A _lmx_now=()
   local _lmx_key
-  _lmx_survey "$1"
+  _lmx_survey "$@"
   for _lmx_key in "${!_lmx_now[@]}"; do
     # Keep passwords out of the baseline, which the user's `set >file` would write to disk.
     _lmx_has_password "${_lmx_now[$_lmx_key]}" && _lmx_now[$_lmx_key]=withheld
     builtin printf '[%s]=%s ' "${_lmx_key@Q}" "${_lmx_now[$_lmx_key]@Q}"
   done
+}
+
+# Splits the first list of settings or functions ($1) into items. This waits until it is needed, so that the shell
+# starts sooner.
+_lmx_read_baseline() {
+  [[ ${_lmx_saved[first_$1]-} ]] || return 0
+  builtin eval "_lmx_old_$1=($(_lmx_print_baseline "$1" "${_lmx_saved[first_$1]}"))"
+  _lmx_saved[first_$1]=''
+}
+
+# Prints a text that differs after a change, and is much quicker to make than the lists. For subshells only.
+_lmx_print_fingerprint() {
+  local _lmx_text="$SHELLOPTS $BASHOPTS ${PWD-} " _lmx_names
+  builtin set +aeuvxET +o posix -f
+  builtin shopt -u nocasematch
+  # bash writes each line separately, which is slow in a pipe. So the names, but no values, go through a file.
+  { builtin compgen -v -X '_lmx*' && builtin compgen -A function && builtin printf '\0'; } 1<>"$_lmx_dir/names" &&
+    IFS= builtin read -rd '' _lmx_names <"$_lmx_dir/names" || return
+  builtin eval "${_lmx_saved[watched]}"
+  while _lmx_has_password "$_lmx_text"; do _lmx_text=${_lmx_text/"$BASH_REMATCH"/withheld}; done
+  builtin printf %s "$_lmx_text$_lmx_names"
+}
+
+_lmx_is_unchanged() {
+  [[ ${_lmx_saved[fingerprint]} ]] && builtin test "$(_lmx_print_fingerprint)" = "${_lmx_saved[fingerprint]}"
+}
+
+# Prints the commands that tell _lmx_print_fingerprint which variables and functions to read.
+_lmx_print_watched() {
+  local _lmx_name _lmx_names _lmx_entry _lmx_keys='' _lmx_values='' _lmx_bodies=''
+  builtin set +aeuvxET +o posix -f
+  builtin shopt -u nocasematch
+  _lmx_find_variables
+  for _lmx_name in "${_lmx_names[@]}"; do
+    _lmx_is_unsaved "$_lmx_name" && continue
+    _lmx_keys+=" [$_lmx_name]=1" _lmx_values+=" \${$_lmx_name[@]@A}"
+  done
+  IFS=$'\n'
+  # The private helpers of completions are too long to read at each prompt. extdebug shows each function's file.
+  _lmx_names=($(builtin compgen -A function -X '_lmx*'))
+  ((${#_lmx_names[@]} == 0)) ||
+    for _lmx_entry in $(builtin shopt -s extdebug; builtin declare -F -- "${_lmx_names[@]}"); do
+      _lmx_name=${_lmx_entry%% *}
+      [[ $_lmx_entry == _*' '*completion* ]] || _lmx_bodies+=" ${_lmx_name@Q}"
+    done
+  builtin printf '_lmx_kept=(%s); _lmx_saved[watched]=%q' "$_lmx_keys" \
+    "_lmx_text+=\"\${BASH_ALIASES[@]@A}$_lmx_values\"${_lmx_bodies:+; builtin declare -pf --$_lmx_bodies}"
+}
+
+# Without a fingerprint, the next prompt compares everything.
+_lmx_take_fingerprint() {
+  local _lmx_print _lmx_names
+  _lmx_print=$(_lmx_print_fingerprint) && IFS= builtin read -rd '' _lmx_names <"$_lmx_dir/names" || return 0
+  if ! builtin test "$_lmx_names" = "${_lmx_saved[names]}"; then
+    builtin eval "$(_lmx_print_watched)"
+    _lmx_print=$(_lmx_print_fingerprint) || return 0
+  fi
+  _lmx_saved[fingerprint]=$_lmx_print _lmx_saved[names]=$_lmx_names
 }
 
 # Prints the commands that keep the effects of prompt hooks, such as direnv or a theme, out of the saved state.
@@ -183,69 +259,99 @@ _lmx_print_functions() {
 _lmx_functions_are_same() (
   builtin set +xET
   LC_ALL=C
-  builtin test "$(builtin declare -f)" = "${_lmx_saved[all_functions]}"
+  builtin test "$(_lmx_list functions)" = "${_lmx_saved[all_functions]}"
 )
 
-# Prints the functions that the user has changed, a separator, and the list of settings.
+# Prints the functions that the user has changed, a separator, and the list of settings. Or only `unchanged`.
 _lmx_print_before_hooks() {
   local -A _lmx_script=()
+  if [[ ${_lmx_saved[all_settings]} ]] && _lmx_is_unchanged; then
+    builtin printf unchanged
+    return
+  fi
   _lmx_saved[set]=$SHELLOPTS _lmx_saved[shopt]=$BASHOPTS
   builtin set +aeuvxET -f
   builtin shopt -u nocasematch
   if _lmx_functions_are_same; then
     builtin printf same
   else
-    (_lmx_compare functions && builtin printf '\n%s' "${_lmx_script[names]}")
+    (_lmx_read_baseline functions && _lmx_compare functions && builtin printf '\n%s' "${_lmx_script[names]}")
   fi
   builtin printf '\035'
   _lmx_list_settings
 }
 
-# $1 is what _lmx_print_before_hooks printed. Leaves the current list of settings in the caller's _lmx_settings.
+# $1 is what _lmx_print_before_hooks printed, and $2 is the current list of settings.
 _lmx_exclude_hook_changes() {
   local _lmx_changed=${1%%$'\035'*}
   local _lmx_earlier=${1:${#_lmx_changed}+1}
-  _lmx_settings=$(builtin set +aeuvxET -f; builtin shopt -u nocasematch; _lmx_list_settings) || return
-  builtin test "$_lmx_earlier" = "$_lmx_settings" ||
-    builtin eval "$(_lmx_print_hook_changes "$_lmx_earlier" "$_lmx_settings")"
+  [[ $1 != unchanged ]] || _lmx_changed=same _lmx_earlier=${_lmx_saved[all_settings]}
+  builtin test "$_lmx_earlier" = "$2" || builtin eval "$(_lmx_print_hook_changes "$_lmx_earlier" "$2")"
   if [[ $_lmx_changed == same ]]; then
     ! _lmx_functions_are_same || return 0
     _lmx_changed=${_lmx_saved[function_names]-}
   fi
+  _lmx_read_baseline functions
   builtin eval "$(_lmx_print_hook_functions "$_lmx_changed")"
 }
 
-_lmx_print_script() {
+# Prints the commands that redo the changes in the list of settings $1, and those of the functions.
+_lmx_print_changes() {
   local -A _lmx_script=()
-  _lmx_compare settings "$2"
-  # The rc files' `set -e` would end the loading shell, and their `set -a` would export everything.
+  _lmx_compare settings "$1"
   # Functions are printed with their aliases expanded, and may need extglob to be read.
-  builtin printf '%s\n' '_lmx_flags=${-//[^ae]}; builtin set +ae' \
-    "builtin cd -- ${PWD@Q}" "_lmx_loaded_status=$1" "_lmx_overrides=(${_lmx_script[overrides]@Q})" \
+  builtin printf '%s\n' "_lmx_overrides=(${_lmx_script[overrides]@Q})" \
     '_lmx_shopt=$(builtin shopt -p extglob expand_aliases)' \
     'builtin shopt -s extglob; builtin shopt -u expand_aliases' \
     "${_lmx_script[variable]}${_lmx_saved[functions]}" "${_lmx_script[alias]}" \
-    'builtin eval "$_lmx_shopt"; builtin set "-${_lmx_flags:--}"; builtin unset _lmx_shopt _lmx_flags' \
+    'builtin eval "$_lmx_shopt"; builtin unset _lmx_shopt' "${_lmx_saved[restore_flags]}" \
     "{ ${_lmx_script[shopt]}${_lmx_script[set]} builtin :; }"
+}
+
+# Compares the shell with its baseline, item by item. $1 is what _lmx_print_before_hooks printed, if anything.
+_lmx_find_changes() {
+  local _lmx_settings
+  _lmx_saved[set]=$SHELLOPTS _lmx_saved[shopt]=$BASHOPTS _lmx_saved[fingerprint]=''
+  _lmx_read_baseline settings
+  _lmx_settings=$(_lmx_list settings) || return
+  [[ ! $1 ]] || _lmx_exclude_hook_changes "$1" "$_lmx_settings" || return
+  if [[ ${_lmx_overrides[0]-} ]]; then
+    builtin eval "${_lmx_overrides[0]}"
+    _lmx_overrides=()
+    _lmx_settings=$(_lmx_list settings) || return
+  fi
+  if ! _lmx_functions_are_same; then
+    _lmx_read_baseline functions
+    _lmx_saved[next]=$(_lmx_print_functions) || return
+    _lmx_saved[function_names]=${_lmx_saved[next]%%$'\035'*}
+    _lmx_saved[functions]=${_lmx_saved[next]:${#_lmx_saved[function_names]}+1}
+    _lmx_saved[all_functions]=$(_lmx_list functions) _lmx_saved[names]=''
+  fi
+  _lmx_saved[changes]=$(_lmx_print_changes "$_lmx_settings") || return
+  _lmx_saved[all_settings]=$_lmx_settings
+  ! _lmx_may_have_password "$_lmx_settings" || _lmx_saved[all_settings]=''
+  # A subshell would forget it.
+  [[ ${_lmx_in_subshell-} ]] || _lmx_take_fingerprint
+}
+
+# Whether the changes that were last found still hold. $1 is what _lmx_print_before_hooks printed, if anything.
+_lmx_changes_are_known() {
+  if ((_lmx_prompts == 1)); then
+    [[ ! $1 && ! -s $_lmx_dir/handed.bash ]]
+  else
+    [[ ${1:-unchanged} == unchanged && $SHELLOPTS == "${_lmx_saved[set]}" ]] && _lmx_is_unchanged
+  fi
 }
 
 # $1 is the last exit code, and $2 is what _lmx_print_before_hooks printed, if the user has prompt hooks.
 # snapshots.ts reads the files.
 _lmx_save() {
-  local _lmx_settings=''
-  _lmx_saved[set]=$SHELLOPTS _lmx_saved[shopt]=$BASHOPTS
-  [[ ! $2 ]] || _lmx_exclude_hook_changes "$2" || return
-  if [[ ${_lmx_overrides[0]-} ]]; then
-    builtin eval "${_lmx_overrides[0]}"
-    _lmx_overrides=() _lmx_settings=''
-  fi
-  if ! _lmx_functions_are_same; then
-    _lmx_saved[next]=$(_lmx_print_functions) || return
-    _lmx_saved[function_names]=${_lmx_saved[next]%%$'\035'*}
-    _lmx_saved[functions]=${_lmx_saved[next]:${#_lmx_saved[function_names]}+1}
-    _lmx_saved[all_functions]=$(builtin declare -f)
-  fi
-  _lmx_saved[next]=$(_lmx_print_script "$1" "$_lmx_settings") || return
+  _lmx_changes_are_known "$2" || _lmx_find_changes "$2" || return
+  # The rc files' `set -e` would end the loading shell, and their `set -a` would export everything.
+  _lmx_saved[next]='_lmx_flags=${-//[^ae]}; builtin set +ae'"
+builtin cd -- ${PWD@Q}
+_lmx_loaded_status=$1
+${_lmx_saved[changes]:-${_lmx_saved[restore_flags]}}"
   builtin test "${_lmx_saved[next]}" != "${_lmx_saved[script]}" || return 0
   # A subshell cannot remember the serial.
   local _lmx_serial=$((${_lmx_in_subshell:-0} ? _lmx_prompts : _lmx_saved[serial] + 1))
@@ -256,6 +362,7 @@ _lmx_save() {
   ((_lmx_serial > 1)) || builtin : >|"$_lmx_dir/saved.0" >|"$_lmx_dir/handed.bash"
 }
 
-eval "_lmx_old_settings=($(_lmx_print_baseline settings))"
-eval "_lmx_old_functions=($(_lmx_print_baseline functions))"
-_lmx_saved[all_functions]=$(builtin declare -f)
+_lmx_saved[first_settings]=$(_lmx_list settings)
+_lmx_saved[first_functions]=$(_lmx_list functions)
+_lmx_saved[all_functions]=${_lmx_saved[first_functions]}
+! _lmx_may_have_password "${_lmx_saved[first_settings]}" || _lmx_read_baseline settings
