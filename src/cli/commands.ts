@@ -33,8 +33,10 @@ import {
 import { warn } from './output.js';
 import { promptCommands, sendOutcomeText } from './prompt-commands.js';
 import { reviewCommands } from './review-commands.js';
+import { searchCommand } from './search-command.js';
 import { statusCommand } from './status-command.js';
 import { formatTable } from './table.js';
+import { tidyingCommands } from './tidying-commands.js';
 import { commandList } from './trust.js';
 import { startText } from './worktree-add.js';
 
@@ -100,6 +102,8 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
   },
   answer: answerCommand,
   status: statusCommand,
+  search: searchCommand,
+  ...tidyingCommands,
   run: {
     run: runCommand,
     text: ({ output }) => output,

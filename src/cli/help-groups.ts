@@ -2,9 +2,9 @@
 export const helpGroups: Record<string, string[]> = {
   'Everyday commands:': ['open', 'ls', 'attach', 'launch', 'send', 'read', 'run', 'kill', 'worktree'],
   'Review and landing:': ['diff', 'review', 'check', 'land', 'discard'],
-  'Terminals:': ['prompt', 'answer', 'queue', 'wait', 'signal', 'restart', 'fork'],
+  'Terminals:': ['prompt', 'answer', 'queue', 'wait', 'signal', 'restart', 'fork', 'search', 'rename'],
   'Monitoring:': ['status', 'inbox', 'dismiss', 'watch', 'statusline', 'events', 'log'],
-  'Save and restore:': ['save', 'restore'],
+  'Save and restore:': ['save', 'restore', 'prune'],
   'Leases and permissions:': ['lease', 'approvals', 'approve', 'deny', 'revoke', 'profile', 'trust'],
   'Setup and servers:': [
     'doctor',

@@ -43,6 +43,8 @@ export interface Call extends Context {
   /** Called when a long operation has finished typing its input. */
   onBegun?(): void;
   onProgress?(text: string): void;
+  /** Delivers a part of the result early. The result still has all of it. */
+  onPartial?(part: object): void;
   /** Adds to the journal entry that is written when the operation ends. */
   note(facts: Partial<Entry>): void;
 }

@@ -6,6 +6,14 @@ const MINUTE = 60_000;
 export const limits = {
   /** A question, or its command, in the Inbox. A longer one is cut, and ends with an ellipsis. */
   questionCharacters: 500,
+  /** How long a command must have run for its failure to reach the Inbox, unless a layout declared it. */
+  failedCommandMs: 2000,
+  /** Matches that `search` lists by default. */
+  searchMatches: 1000,
+  /** The highest `--limit` of `search`. */
+  maxSearchMatches: 50_000,
+  /** How long a regular expression of `search` may take on about 128 KiB of text. */
+  searchPatternMs: 2000,
   /** The text of one `send`. */
   sendBytes: 8 * MiB,
   /** Keys in one `send`. */

@@ -9,8 +9,9 @@ import {
   type Sighting,
   writeRecorded,
 } from '../store/recorded-statuses.js';
-import { isNewerThan, type Note } from '../store/terminal-notes.js';
+import { isNewerThan, type Note, readNote, updateNote } from '../store/terminal-notes.js';
 import { processSource, UNKNOWN, type Unknown } from '../system/processes.js';
+import type { CommandFailure } from '../types.js';
 
 /** Whether a sighting, which was accurate at `asOf`, is a change that has not been recorded. */
 export function isNewChange(note: Note<Recorded> | undefined, seen: Sighting, asOf: number): boolean {
@@ -90,6 +91,20 @@ export function recordSighting(
       ? { ...seen, count: (note?.value.count ?? 0) + 1, openOn: context.store.serverKey }
       : undefined,
   );
+}
+
+/** Records a command's failure once, however many processes see it. */
+export function recordFailure(
+  { store }: Context,
+  { id, address }: { id: string; address: string },
+  { exitCode, endedAt }: CommandFailure,
+): void {
+  if (store.outage || readNote(store, id, 'failure')?.value === endedAt) return;
+  ignoringOutage(() => {
+    const origin = `${id}/failure/${endedAt}`;
+    addEvent(store, { terminalId: id, origin, type: 'command_failed', terminal: address, status: 'idle', exitCode });
+    updateNote(store, id, 'failure', () => endedAt);
+  });
 }
 
 export function isRunning(pid: number): boolean | Unknown {

@@ -85,7 +85,8 @@ async function planRerun(
   if (layoutPane) return rerun === 'any' || !isShell(layoutPane.program) ? layoutPane : undefined;
   if (!record?.command) return undefined;
   if (record.declared) {
-    const plan = await planLaunch(call, workspace, { name });
+    // The terminal may have been renamed.
+    const plan = await planLaunch(call, workspace, { name: record.session === undefined ? record.declared : name });
     // The declaration may have been removed since the launch.
     return plan.record?.declared ? plan : undefined;
   }

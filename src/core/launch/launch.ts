@@ -13,7 +13,7 @@ import { updateTerminalRecord } from '../store/terminal-records.js';
 import type { Environment } from '../system/environment.js';
 import { ownIdentity } from '../system/identity.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { actorNamedAfter } from '../workspaces/actor-name.js';
+import { actorToLaunch } from '../workspaces/actor-name.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { saveBestEffort } from '../workspaces/save-best-effort.js';
 import { saveAndInstallHooks } from '../workspaces/save.js';
@@ -66,7 +66,7 @@ async function planRequest(
 
   const delegation = isAgent(call.actor) ? await planDelegation(call, workspace) : undefined;
   const plan = await planLaunch(call, workspace, { ...request, program: [agent, ...args] });
-  const actor = actorNamedAfter({ sessionName: workspace.name, name: plan.name, id: plan.name });
+  const actor = await actorToLaunch(call, workspace.name, plan.name);
   // If an argument looks like a secret, none are stored, so a restored agent starts without them.
   const storedArgs = maskedLine(args) === shellLine(args) ? args : [];
   const root = workspace.root ?? plan.cwd;

@@ -7,7 +7,7 @@ import { foregroundOf } from '../system/processes.js';
 import { type Pane, takeSnapshot } from '../tmux/snapshot.js';
 import { enclosingSocket } from '../tmux/socket.js';
 import { PERSON } from '../types.js';
-import { actorNamedAfter } from '../workspaces/actor-name.js';
+import { actorOfPane } from '../workspaces/actor-name.js';
 import { isPaneId } from '../workspaces/target.js';
 
 export function checkAgentName(name: string): string {
@@ -51,5 +51,5 @@ export async function detectActor(context: Context): Promise<string> {
 
   const agent = agentByMarker(context.env) ?? (await agentAround(context, pane));
   if (!agent) return PERSON;
-  return pane ? actorNamedAfter(pane) : agent;
+  return pane ? actorOfPane(context, pane) : agent;
 }

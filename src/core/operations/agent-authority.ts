@@ -13,7 +13,7 @@ import { foregroundOf } from '../system/processes.js';
 import { processTree, terminate } from '../system/terminate.js';
 import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 import { foldersOf, removeFolders } from '../terminals/folders.js';
-import { actorNamedAfter } from '../workspaces/actor-name.js';
+import { actorOfPane } from '../workspaces/actor-name.js';
 import { defaultKey } from '../workspaces/identity.js';
 import { rootFor } from '../workspaces/root.js';
 import { agentTerminalName } from '../workspaces/scope.js';
@@ -49,7 +49,7 @@ async function chooseActorName(context: Context, given: string | undefined): Pro
   const named = given ?? (context.env.LEASEMUX_ACTOR || undefined);
   if (named !== undefined) return checkAgentName(named);
   const pane = await hostingPane(context);
-  return pane ? actorNamedAfter(pane) : `agent-${randomHex(6)}`;
+  return pane ? actorOfPane(context, pane) : `agent-${randomHex(6)}`;
 }
 
 /** Of the workspaces in `root`, an agent gets the one that it runs in, or else the one that `lmx open` would. */

@@ -90,4 +90,6 @@ export interface CallOptions {
   onBegun?(): void;
   /** Called at the start of each step of a multi-step operation. */
   onProgress?(text: string): void;
+  /** Called with each part of a result that arrives in parts, such as `{ matches }` from `search`. */
+  onPartial?(part: object): void;
 }

@@ -8,7 +8,7 @@ import type { Operation } from './definition.js';
 
 /** The operations without a required target that keep to a scope, or that show no terminal. */
 const allowedWithoutTarget = new Set([
-  ...['ls', 'inbox', 'events', 'queue.ls', 'queue.rm', 'delegate'],
+  ...['ls', 'inbox', 'search', 'events', 'queue.ls', 'queue.rm', 'delegate'],
   ...['diff', 'worktree.ls'],
   ...['agents', 'profile.ls', 'profile.explain', 'config.ls', 'config.get'],
 ]);

@@ -45,6 +45,7 @@ export async function invoke(
     signal: options.signal,
     onBegun: options.onBegun,
     onProgress: options.onProgress,
+    onPartial: (part) => options.onPartial?.(isAgent(actor) ? redact(part, call.secrets) : part),
     note: (facts) => Object.assign(entry, facts),
   };
   const id = options.operationId;

@@ -11,8 +11,10 @@ import { leaseOperations } from './definitions/leases.js';
 import { permissionOperations } from './definitions/permissions.js';
 import { promptOperations } from './definitions/prompts.js';
 import { reviewOperations } from './definitions/review.js';
+import { searchOperations } from './definitions/search.js';
 import { settingOperations } from './definitions/settings.js';
 import { terminalOperations } from './definitions/terminals.js';
+import { tidyingOperations } from './definitions/tidying.js';
 import { tuiOperations } from './definitions/tui.js';
 import { workspaceOperations } from './definitions/workspaces.js';
 
@@ -30,6 +32,8 @@ export const operations = {
   ...permissionOperations,
   ...settingOperations,
   ...activityOperations,
+  ...searchOperations,
+  ...tidyingOperations,
   ...tuiOperations,
 };
 

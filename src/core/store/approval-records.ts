@@ -56,3 +56,13 @@ export function removeApprovalRequests(store: Store, terminal: string): void {
     terminal,
   );
 }
+
+export function moveApprovalRequests(store: Store, from: string, to: string): void {
+  store.run(
+    `UPDATE approvals SET details = json_set(details, '$.terminal', ?)
+     WHERE server = ? AND state = 'pending' AND details ->> 'terminal' = ?`,
+    to,
+    store.server,
+    from,
+  );
+}

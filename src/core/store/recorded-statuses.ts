@@ -33,6 +33,11 @@ export function writeRecorded(store: Store, terminalId: string, recorded: Record
   store.run(sql, terminalId, JSON.stringify(recorded), Date.now());
 }
 
+export function moveRecorded(store: Store, terminalId: string, address: string): void {
+  const sql = "UPDATE terminal_notes SET value = json_set(value, '$.address', ?) WHERE terminal = ? AND topic = 'recorded'";
+  store.run(sql, address, terminalId);
+}
+
 /** The ids of this server's terminals that have not been recorded as closed. */
 export function openTerminalIds(store: Store): string[] {
   return store

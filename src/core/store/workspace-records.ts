@@ -40,3 +40,7 @@ export function recordOpened(
 export function recordClosed(store: Store, key: string): void {
   store.run('UPDATE workspaces SET closed = 1 WHERE server = ? AND key = ?', store.server, key);
 }
+
+export function recordRenamed(store: Store, key: string, name: string): void {
+  store.run('UPDATE workspaces SET name = ? WHERE server = ? AND key = ?', name, store.server, key);
+}

@@ -2,27 +2,28 @@ import type { Turn } from '../agents/turns.js';
 import type { Context } from '../context.js';
 import { isFailure } from '../errors.js';
 import { ensureWatcher } from '../events/ensure-watcher.js';
-import { isRunning, recordSighting } from '../events/record.js';
+import { isRunning, recordFailure, recordSighting } from '../events/record.js';
 import { readRecorded } from '../store/recorded-statuses.js';
 import { updateNote } from '../store/terminal-notes.js';
-import type { Status } from '../types.js';
+import type { CommandFailure, Status } from '../types.js';
 import { finalStatus, type TerminalHandle } from './handle.js';
 
 const AGENT_STARTUP_MS = 30_000;
 
-type Statuses = ReadonlyMap<TerminalHandle, { status: Status; agent: string | null }>;
+type Statuses = ReadonlyMap<TerminalHandle, { status: Status; agent: string | null; failure?: CommandFailure }>;
 
 /** Until the server has an instance id, a pane's id could be one from an earlier server. */
 const hasUniqueId = ({ id, paneId }: TerminalHandle) => id !== paneId;
 
 /** Records the changes among statuses that were accurate at `asOf`, and starts the watcher if there is an agent. */
 export function recordStatuses(context: Context, statuses: Statuses, asOf: number): void {
-  for (const [terminal, { status, agent }] of statuses) {
+  for (const [terminal, { status, agent, failure }] of statuses) {
     if (status === 'exited' || !hasUniqueId(terminal)) continue;
     const { id, address, pid } = terminal;
     // A program that has just exited looks like an unknown one, until tmux notices.
     const isReliable = () => isRunning(pid) === true;
     recordSighting(context, id, { address, pid, status, agent, exitCode: null }, { asOf, isReliable });
+    if (failure) recordFailure(context, terminal, failure);
   }
   if ([...statuses].some(([terminal, { agent }]) => hasAgent(terminal, agent))) ensureWatcher(context);
 }

@@ -25,6 +25,7 @@ const paneRows = rowKind('pane', {
   borderShown: field.flag(option.borderShown),
   name: field.text(option.name),
   record: field.text(option.record),
+  actor: field.text(option.actor),
   pid: field.number('pane_pid'),
   tty: field.word('pane_tty'),
   command: field.text('pane_current_command'),

@@ -1,7 +1,7 @@
 import type { Call } from '../context.js';
 import { messageOf } from '../errors.js';
 import { ignoringOutage } from '../events/record.js';
-import { attentionFor } from '../format/attention.js';
+import { type Attention, attentionFor } from '../format/attention.js';
 import { approvalLabel } from '../format/labels.js';
 import { shortened } from '../format/shortened.js';
 import { printable } from '../format/text.js';
@@ -22,6 +22,14 @@ const MAX_TEXT = 300;
 /** Longer than the time between two polls. */
 const RECENT_MS = 5000;
 
+/** What distinguishes one change from the next. */
+function occurrenceOf({ kind, text }: Attention, { since, failure }: Terminal) {
+  // A prompt's line grows as the user types the answer, which must not be stored.
+  if (kind === 'needs_input') return [kind, since];
+  if (kind === 'command_failed') return [kind, failure?.endedAt];
+  return [text, kind === 'waiting' ? null : since];
+}
+
 /** Only the first process to record a change gets a notification, so that each change is announced once. */
 function claimNotification(
   { store }: Call,
@@ -31,22 +39,15 @@ function claimNotification(
 ): Notification | null {
   const attention = attentionFor(terminal);
   if (!attention && !readNote(store, handle.id, 'notice')) return null;
-  // A prompt's line grows as the user types the answer, which must not be stored.
   const isInput = attention?.kind === 'needs_input';
   const isAnswering = isInput && (terminal.lease?.kind === 'person' || handle.activity.typing);
-  const eventKey = attention
-    ? [
-        isInput ? attention.kind : attention.text,
-        attention.kind === 'waiting' ? null : terminal.since,
-        handle.pid,
-      ].join('/')
-    : '';
+  const eventKey = attention ? [...occurrenceOf(attention, terminal), handle.pid].join('/') : '';
   // A slower process must not overwrite a newer note with stale state.
   const { changed } = updateNote<string>(store, handle.id, 'notice', (note) =>
     note && isNewerThan(note, seenAt) ? note.value : eventKey,
   );
   if (!attention || !changed || handle.activity.viewing || isAnswering) return null;
-  const { address, status, agent, exitCode } = terminal;
+  const { address, status, agent, exitCode, failure } = terminal;
   return {
     time: new Date().toISOString(),
     terminal: address,
@@ -54,7 +55,7 @@ function claimNotification(
     message: attention.text,
     status,
     agent,
-    exitCode,
+    exitCode: failure?.exitCode ?? exitCode,
   };
 }
 

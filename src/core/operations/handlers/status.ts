@@ -2,8 +2,12 @@ import type { Evidence } from '../../agents/classify.js';
 import { conversationIdAt } from '../../agents/launching.js';
 import type { Call } from '../../context.js';
 import { isAgent } from '../../leases/lease-state.js';
+import { orUnknown, UNKNOWN } from '../../system/processes.js';
 import { conversationOf } from '../../terminals/answer/conversation.js';
+import type { TerminalHandle } from '../../terminals/handle.js';
 import { policyFor } from '../../terminals/policy.js';
+import { lastCommandOf } from '../../terminals/shell/last-command.js';
+import { foregroundShell } from '../../terminals/shell/state.js';
 import { describeTerminal, statusOf } from '../../terminals/status/status.js';
 import type { Terminal } from '../../types.js';
 import { portsIn } from '../../workspaces/activity.js';
@@ -21,6 +25,12 @@ export interface StatusResult extends Pick<Terminal, 'status' | 'agent' | 'since
   ports: number[] | null;
   /** The exit status of its shell's last command, or of its program. Null if none is known to have ended. */
   lastExitCode: number | null;
+}
+
+/** While a program runs, this is the status of the command before it. */
+function lastStatusInShell(terminal: TerminalHandle): number | null {
+  const command = orUnknown(() => lastCommandOf(terminal, foregroundShell(terminal)?.pid ?? terminal.pid));
+  return command === UNKNOWN ? null : (command?.status ?? null);
 }
 
 export async function status(call: Call, ref: TargetRef): Promise<StatusResult> {
@@ -51,7 +61,7 @@ export async function status(call: Call, ref: TargetRef): Promise<StatusResult> 
     title: canRead ? (conversation?.title ?? null) : null,
     question: canRead ? question : null,
     ports: ports && (ports.get(terminal) ?? []),
-    lastExitCode: exitCode,
+    lastExitCode: terminal.exited ? exitCode : lastStatusInShell(terminal),
     ...(failure && { failure: canRead ? detected.failure : failure }),
   };
 }

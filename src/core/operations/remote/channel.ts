@@ -18,7 +18,7 @@ import { replyTooLarge, explainFailure, explainHostError, unreachable, versionMi
 const HANDSHAKE_TIMEOUT_MS = 15_000;
 const IDLE_TIMEOUT_MS = 5 * HEARTBEAT_MS;
 
-interface Pending extends Pick<CallOptions, 'onProgress'> {
+interface Pending extends Pick<CallOptions, 'onProgress' | 'onPartial'> {
   resolve(result: object): void;
   reject(error: LeasemuxError): void;
 }
@@ -54,7 +54,7 @@ export class Channel {
   }
 
   /** Rejects with `this.failure` if the connection is lost. */
-  call(request: Request, { signal, onProgress }: CallOptions): Promise<object> {
+  call(request: Request, { signal, onProgress, onPartial }: CallOptions): Promise<object> {
     if (this.failure) return Promise.reject(this.failure);
     const id = ++this.lastId;
     const line = encode({ id, request });
@@ -63,7 +63,7 @@ export class Channel {
     signal?.addEventListener('abort', cancel);
     this.transport.write(line);
     return new Promise<object>((resolve, reject) =>
-      this.pending.set(id, { resolve, reject, onProgress }),
+      this.pending.set(id, { resolve, reject, onProgress, onPartial }),
     ).finally(() => signal?.removeEventListener('abort', cancel));
   }
 
@@ -91,6 +91,8 @@ export class Channel {
         );
     } else if ('progress' in message) {
       this.pending.get(message.id)?.onProgress?.(message.progress);
+    } else if ('partial' in message) {
+      this.pending.get(message.id)?.onPartial?.(message.partial);
     } else if ('result' in message) {
       this.takePending(message.id)?.resolve(message.result);
     } else if ('error' in message) {

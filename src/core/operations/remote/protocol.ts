@@ -28,6 +28,7 @@ export type HostMessage =
   | { hello: { protocol: number; version: string } }
   | { beat: true }
   | { id: number; progress: string }
+  | { id: number; partial: object }
   | { id: number; result: object }
   | { id: number; error: ErrorJson };
 
@@ -100,7 +101,7 @@ function errorFrom(error: unknown): ErrorJson {
 }
 
 export function parseHostMessage(line: string): HostMessage | null {
-  const { hello, beat, id, progress, result, error } = decode(line);
+  const { hello, beat, id, progress, partial, result, error } = decode(line);
   if (isObject(hello) && typeof hello.protocol === 'number')
     return {
       hello: { protocol: hello.protocol, version: isString(hello.version) ? hello.version : 'unknown' },
@@ -108,6 +109,7 @@ export function parseHostMessage(line: string): HostMessage | null {
   if (beat) return { beat: true };
   if (typeof id !== 'number') return null;
   if (isString(progress)) return { id, progress };
+  if (isObject(partial)) return { id, partial };
   if (isObject(result)) return { id, result };
   return result === undefined && error === undefined ? null : { id, error: errorFrom(error) };
 }

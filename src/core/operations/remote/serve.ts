@@ -69,6 +69,7 @@ export async function serve(
     const done = perform(request, {
       signal: cancellation.signal,
       onProgress: (progress) => send({ id, progress }),
+      onPartial: (partial) => send({ id, partial }),
     })
       .then(
         (result) => send({ id, result }),

@@ -6,6 +6,7 @@ import { type Foreground, foregroundOf, UNKNOWN, unknownIfUnavailable } from '..
 import type { Status, Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
 import { agentOfCommand } from '../input/agent-command.js';
+import { lastCommandOf } from '../shell/last-command.js';
 import { interactiveShell } from '../shell/names.js';
 import { shellState } from '../shell/state.js';
 import { framesOf, runningAgent, type RunningAgent } from './agent-screen.js';
@@ -58,6 +59,10 @@ async function inspectProcesses(context: Context, terminal: TerminalHandle) {
   const fromProcess = statusFromProcess(terminal, foreground, agent?.name ?? null);
   if (fromProcess.status === 'running' && agentOfCommand(terminal))
     fromProcess.asks = { inputRequest: await (await import('./input-request.js')).inputRequestOf(terminal) };
+  if (fromProcess.status === 'idle' && foreground) {
+    const command = lastCommandOf(terminal, foreground.pid);
+    if (command?.status) fromProcess.failure = await (await import('./failure.js')).failureOf(terminal, command);
+  }
   return { agent, fromProcess };
 }
 

@@ -1,6 +1,7 @@
 // What a queued prompt holds, whose turn it is, and how prompts are listed.
 import type { Context } from '../../context.js';
 import { type QueueEntry, queueEntries, readContent, senderKey } from '../../store/prompt-queue.js';
+import { readRecorded } from '../../store/recorded-statuses.js';
 import type { Store } from '../../store/store.js';
 
 export interface StoredPrompt {
@@ -88,9 +89,11 @@ export function storedPrompts(
 
 /** Every failed prompt of this tmux server, whatever the caller's scope. */
 export function failedPrompts(store: Store): QueuedPrompt[] {
-  return storedPrompts(store, ({ state }) => state === 'failed').map(({ entry, stored }) =>
-    describePrompt(entry, stored),
-  );
+  return storedPrompts(store, ({ state }) => state === 'failed').map(({ entry, stored }) => ({
+    ...describePrompt(entry, stored),
+    // The terminal may have been renamed.
+    terminal: readRecorded(store, stored.terminal.id)?.value.address ?? stored.terminal.address,
+  }));
 }
 
 export function hasWaitingPrompts(store: Store): boolean {
