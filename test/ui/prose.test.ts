@@ -56,7 +56,7 @@ function harmOf(place, messages) {
   const { effects, state } = after([listing, ...place, ...messages.flatMap((one) => [one, dialogShows])]);
   const harm = effects.filter(
     ({ kind }) =>
-      !['query', 'read-history', 'read-dialog', 'list-directories', 'complete-path'].includes(kind),
+      !['query', 'search', 'read-history', 'read-dialog', 'list-directories', 'complete-path'].includes(kind),
   );
   return { harm, explained: state.notice !== null || state.mode.kind !== 'browse' };
 }
@@ -194,6 +194,10 @@ test.for([
   ['note: prune\n', 200],
   [': take\n', 450],
   [':take\n', 200],
+  ['xargs rm\n', 200],
+  ['Right\n', 60],
+  ['Right\n', 200],
+  ['Run it\n', 450],
   ['wait\n', 60],
   ['wait\n', 300],
 ])('%j at %i ms a key does nothing anywhere, and the screen says so', ([text, gap]) => {

@@ -48,7 +48,8 @@ test('narrower, the preview goes below; under 16 rows it hides', () => {
 
 test('at 80×24 the help shows every key', () => {
   const frame = frameAfter([...scene, '?'], { columns: 80, rows: 24 });
-  for (const { help } of bindings) expect(frame).toContain(help);
+  expect(frame).not.toContain('more below');
+  for (const [key] of bindings.map(({ keys }) => keys)) if (key) expect(frame).toContain(` ${key} `);
 });
 
 test('any keys at any size give a frame that fits, with nothing injected', () => {

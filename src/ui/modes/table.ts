@@ -14,7 +14,10 @@ import { kill } from './kill.js';
 import { launch } from './launch.js';
 import { open } from './open.js';
 import { palette } from './palette.js';
+import { rename } from './rename.js';
+import { search } from './search.js';
 import { send } from './send.js';
+import { transcript } from './transcript.js';
 import { trust } from './trust.js';
 import { typeStart } from './type-start.js';
 import { type } from './type.js';
@@ -35,7 +38,10 @@ const modes: { [Kind in keyof Modes]: ModeDefinition<Kind> } = {
   launch,
   open,
   palette,
+  rename,
+  search,
   send,
+  transcript,
   trust,
   type,
   'type-start': typeStart,

@@ -40,7 +40,7 @@ function draw(context: TabContext): Page {
   const reason = whyNoScreen(context);
   if (reason) return { lines: [[dim(reason)]] };
   const { shown, back } = visiblePart(context);
-  return { lines: shown, alert: back > 0 ? `↑ ${plural(back, 'line')} back, paused` : undefined };
+  return { lines: shown, alert: back > 0 ? `↑ ${plural(back, 'line')} back, paused` : state.history?.text ? 'paused' : undefined };
 }
 
 /** Scrolling down to the last line resumes following the terminal. */

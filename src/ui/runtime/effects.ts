@@ -16,6 +16,7 @@ import { completePath } from './completion.js';
 import { runEditor } from './editor.js';
 import type { Feed, Loop } from './feed.js';
 import { liveTyping } from './live-typing.js';
+import { runSearch } from './search.js';
 
 export interface Runtime extends Loop {
   /** `host` is undefined for the local machine. */
@@ -54,6 +55,9 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
       ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`),
       ...warnings,
     ].join(' · '),
+  rename: (result, subject) => `${subject} is now ${('terminal' in result ? result.terminal : result.workspace).name}.`,
+  dismiss: ({ outcome }, subject) => `${subject}: ${outcome.replaceAll('_', ' ')}`,
+  prune: ({ removed, warnings }) => [`Removed ${plural(removed.length, 'item')}.`, ...warnings].join(' '),
   restore: ({ workspaces, warnings }) =>
     [`Restored ${plural(workspaces.length, 'workspace')}.`, ...warnings].join(' '),
   approve: ({ approval }) => `Approved ${approval.state}: ${approval.command}`,
@@ -146,6 +150,8 @@ export async function perform(runtime: Runtime, effect: Effect): Promise<void> {
         );
       return runtime.dispatch({ kind: 'update', update: effect.done(outcome) });
     }
+    case 'search':
+      return runSearch(runtime, (host) => runtime.feedOf(host).authority, effect);
     case 'edit-text':
     case 'edit-file':
       return runtime.dispatch(await runtime.suspended(() => runEditor(effect)));

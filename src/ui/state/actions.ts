@@ -5,10 +5,12 @@ import { PERSON } from '../../core/types.js';
 import { openViewer } from '../diff/requests.js';
 import { sourceOf } from '../diff/source.js';
 import { openLaunchForm } from '../modes/launch.js';
+import { openSearch } from '../modes/search.js';
 import { startTyping } from '../modes/type-start.js';
 import { worktreeActions } from '../worktrees/actions.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
+import { dismiss } from './dismissing.js';
 import { editorWith } from './editor.js';
 import { focusOn, withPreview } from './focus.js';
 import { inboxRows, type Row, targetOf, keyOf } from './listings.js';
@@ -26,7 +28,7 @@ import {
   selectedUndelivered,
   shownTerminal,
 } from './rows.js';
-import { killMarked, restoreAll } from './tidying.js';
+import { killMarked, prune, restoreAll } from './tidying.js';
 
 export type Action = (state: State) => Step;
 
@@ -156,6 +158,12 @@ export const actions = {
   launch: on(selected, (state, { workspace }) => openLaunchForm(state, workspace)),
   type: on(targetTerminal, startTyping),
   palette: (state) => step({ ...state, mode: { kind: 'palette', editor: editorWith(''), choice: 0 } }),
+  search: (state) => step(openSearch(state)),
+  rename: on(selected, (state, subject) =>
+    step({ ...state, mode: { kind: 'rename', editor: editorWith(''), subject } }),
+  ),
+  dismiss,
+  prune,
   restoreAll,
   diff: on(selected, (state, subject) => openViewer(state, sourceOf(subject))),
   ...worktreeActions,

@@ -1,6 +1,7 @@
 // Each action's footer label, and when it is unavailable. The default keys are in core/config/key-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON, type Terminal } from '../../core/types.js';
+import { nothingToDismiss } from './dismissing.js';
 import { errorOfHost } from './hosts.js';
 import { keyFor } from './keys.js';
 import type { State } from './model.js';
@@ -98,6 +99,9 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
   },
   type: { unavailable: cannotType },
   palette: { label: 'commands' },
+  dismiss: { unavailable: (state) => hostUnavailable(state) ?? nothingToDismiss(state) },
+  rename: { unavailable: nothingSelected },
+  prune: { unavailable: hostUnavailable },
   restoreAll: { unavailable: hostUnavailable },
   launch: { label: 'new', unavailable: notRunning },
   restart: {

@@ -53,7 +53,7 @@ const cliEquivalents: [cli: RegExp, advice: Advice][] = [
 ];
 
 /** When one of these fails, its mode stays open or reopens, and would take a key as text. */
-const reopensTextBox: (OperationName | undefined)[] = ['send', 'worktree.add', 'launch', 'keystrokes'];
+const reopensTextBox: (OperationName | undefined)[] = ['send', 'worktree.add', 'launch', 'rename', 'keystrokes'];
 
 const shellCommand = /(\blmx|(: |\b[Rr]un )(git|tmux|ssh|bwrap)) .*/;
 const hasBareFlag = (text: string) => /(^|[\s(`])--[a-z]/.test(text.replace(shellCommand, ''));

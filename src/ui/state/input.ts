@@ -25,6 +25,7 @@ import {
 } from './model.js';
 import { IGNORED, ignoreKey, movesCursor, rejectStray } from './strays.js';
 import {
+  CONFIRM_ENTER_MS,
   continuesWord,
   endsText,
   followsCharacter,
@@ -42,12 +43,11 @@ import {
   WORD_GAP_MS,
 } from './typing.js';
 
-/** The minimum time before the confirming Enter, so that a double Enter does not confirm. */
-const CONFIRM_ENTER_MS = 400;
 /** How long a question rejects keys if stray text may have opened it. */
 const SUSPECT_QUESTION_MS = 500;
 const readOnlyEffects: Effect['kind'][] = [
   'query',
+  'search',
   'delay',
   'read-history',
   'list-directories',

@@ -101,6 +101,8 @@ export interface State {
   filter: string;
   notice: Notice | null;
   sentHistory: string[];
+  /** The search that was open last, so that you can go back to its matches. */
+  lastSearch: Mode | null;
   typing: Typing;
   /** The text box that was just submitted, kept until the next key so that it can reopen if a request fails. */
   submitted: { mode: Mode; requests: Request[] } | null;
@@ -132,6 +134,7 @@ export type Effect =
       done?(result: object | undefined): Update;
     }
   | { kind: 'query'; request: Request; done(outcome: Outcome<unknown>): Update }
+  | { kind: 'search'; input: Input<'search'>; hosts: (string | undefined)[] }
   /** Both open the user's editor. */
   | { kind: 'edit-text'; text: string; done(text: string): Update }
   | { kind: 'edit-file'; path: string; line?: number; done: Update }
@@ -297,6 +300,7 @@ export function initialState(
     filter: '',
     notice: null,
     sentHistory: [],
+    lastSearch: null,
     typing: notTyping,
     submitted: null,
     awaited: null,

@@ -56,3 +56,23 @@ export function restoreAll(state: State): Step {
     },
   );
 }
+
+/** On the machine of the selected row. Only what was listed is removed. */
+export function prune(state: State): Step {
+  const host = selectedHost(state);
+  const request = { name: 'prune', input: { dryRun: true }, host } as const;
+  return askAndWait(state, 'Looking for what has stopped', request, (later, { removed }) => {
+    if (removed.length === 0) return step(withNotice(later, `There is nothing to prune${where(host)}.`));
+    const items = removed.map(
+      ({ kind, name }) => `${onHost(host, name)} (${kind === 'workspace' ? 'stopped' : 'exited'} ${kind})`,
+    );
+    const input = { confirmed: removed.map(({ name }) => name) };
+    return askToConfirm(later, {
+      question: `Remove ${plural(removed.length, 'item')}${where(host)} from the list? None of your files is deleted.`,
+      listing: { title: 'Prune', items },
+      declined: 'Nothing was removed.',
+      proceed: (confirmed) =>
+        callAndWait(confirmed, 'Pruning', { request: { ...request, input }, subject: 'prune' }),
+    });
+  });
+}
