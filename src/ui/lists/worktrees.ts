@@ -9,15 +9,7 @@ import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import type { State, Subject } from '../state/model.js';
 import { jobMark } from '../worktrees/jobs.js';
-import {
-  listingOf,
-  listingQuery,
-  nameOf,
-  repositoriesOf,
-  type Worktree,
-  type WorktreeRow,
-  worktreeRows,
-} from '../worktrees/listing.js';
+import { discardedAgo, discardedQuery, listingOf, listingQuery, repositoriesOf, type Worktree } from '../worktrees/listing.js';
 import {
   checkMark,
   conflictMark,
@@ -26,14 +18,15 @@ import {
   problemMark,
   pullRequestMark,
 } from '../worktrees/marks.js';
+import { machinesOf, type WorktreeRow, worktreeRows } from '../worktrees/rows.js';
 import { stateCell, symbolOf } from './cells.js';
 import type { ViewDefinition } from './definition.js';
 
 /** Cut in the middle, because the branches of one task differ only at the end. */
-function withinWidth(name: string, width: number): Span {
-  if (widthOf([span(name)]) <= width) return span(name);
+function withinWidth(name: string, width: number): string {
+  if (widthOf([span(name)]) <= width) return name;
   const start = clip([span(name)], Math.floor(width / 3), '')[0]?.text ?? '';
-  return span(start + endOf(name, width - widthOf([span(start)])));
+  return start + endOf(name, width - widthOf([span(start)]));
 }
 
 function agentsOf({ workspace }: Subject, state: State): Span[] {
@@ -50,7 +43,8 @@ function agentsOf({ workspace }: Subject, state: State): Span[] {
 }
 
 function activityOf(row: WorktreeRow, state: State, width: number): Span[] {
-  if (!row.worktree) return [span(`✗ ${row.error}`, { color: ERROR })];
+  if (row.shows === 'discarded') return [dim(discardedAgo(row.discarded, state.now))];
+  if (row.shows === 'error') return [span(`✗ ${row.error}`, { color: ERROR })];
   const { worktree, subject } = row;
   return marksWithin(
     [
@@ -69,22 +63,20 @@ const column = (
 ): Column<WorktreeRow> => ({
   title,
   width: 'content',
-  cell: (row) => (row.worktree ? cell(row.worktree, row) : []),
+  cell: (row) => (row.shows === 'worktree' ? cell(row.worktree, row) : []),
 });
 
 function columns(state: State): Column<WorktreeRow>[] {
   const rows = worktreeRows(state);
-  const isMixed = rows.some(({ repository }) => repository !== rows[0]?.repository || repository.host);
-  const titleOf = ({ host, repository, worktree }: WorktreeRow) =>
-    [(isMixed || !worktree) && onHost(host, basename(repository.path)), worktree && nameOf(worktree)]
-      .filter(Boolean)
-      .join(' ');
+  const isMixed = rows.some(({ repository, host }) => repository !== rows[0]?.repository || host !== undefined);
+  const titleOf = ({ host, repository, name }: WorktreeRow) =>
+    isMixed || !name ? `${onHost(host, basename(repository))} ${name}` : name;
   return [
     {
       title: 'Worktree',
       width: 'content',
       maxWidth: 48,
-      cell: (row, width) => [withinWidth(titleOf(row), width)],
+      cell: (row, width) => [(row.shows === 'discarded' ? dim : span)(withinWidth(titleOf(row), width))],
     },
     column('Commits', ({ ahead, behind }) => (ahead === null ? [] : [span(`↑${ahead}`), dim(` ↓${behind}`)])),
     column('Lines', (worktree) => (worktree.files === 0 ? [dim('none')] : linesMark(worktree))),
@@ -111,9 +103,11 @@ export const worktreesView: ViewDefinition<WorktreeRow> = {
   title: 'Worktrees',
   rows: worktreeRows,
   columns,
-  queries: (state) =>
-    [...repositoriesOf(state).values()].map((repository) => listingQuery(state, repository)),
+  queries: (state) => [
+    ...[...repositoriesOf(state).values()].map((repository) => listingQuery(state, repository)),
+    ...machinesOf(state).map((host) => discardedQuery(state, host)),
+  ],
   empty,
   tabs: [summaryTab, ...terminalTabs],
-  footer: ['attach', 'worktree', 'send', 'filter', 'quit'],
+  footer: ['worktree', 'attach', 'send', 'filter', 'quit'],
 };

@@ -3,10 +3,12 @@ import { plural } from '../../core/format/text.js';
 import { ERROR, WARNING } from '../components/palette.js';
 import { dim, fit, type Span, span, wrap } from '../components/spans.js';
 import { stateCell, symbolOf } from '../lists/cells.js';
+import { keyFor } from '../state/keys.js';
 import type { State, Subject } from '../state/model.js';
 import { jobMark } from '../worktrees/jobs.js';
-import type { Worktree, WorktreeRow } from '../worktrees/listing.js';
+import { type Discarded, discardedAgo, type Worktree } from '../worktrees/listing.js';
 import { checkMark, linesMark, pullRequestMark } from '../worktrees/marks.js';
+import type { WorktreeRow } from '../worktrees/rows.js';
 import type { TabContext } from './definition.js';
 import { documentTab } from './document.js';
 
@@ -55,9 +57,15 @@ const agentLines = (state: State, { workspace }: Subject): Lines =>
       dim(`  ${terminal.question ?? ''}`),
     ]);
 
+function aboutDiscarded(state: State, discarded: Discarded): string {
+  const until = new Date(discarded.expiresAt).toDateString();
+  return `${discarded.branch} was ${discardedAgo(discarded, state.now)}, and is kept until ${until}. Press ${keyFor(state, 'undiscard')} to bring back its commits and files.`;
+}
+
 function lines({ state, row: selected, width }: TabContext): Lines {
   const row = selected as WorktreeRow;
-  if (!row.worktree) return wrap(row.error, width, MAX_WRAPPED_LINES, { color: ERROR });
+  if (row.shows === 'discarded') return wrap(aboutDiscarded(state, row.discarded), width, MAX_WRAPPED_LINES);
+  if (row.shows === 'error') return wrap(row.error, width, MAX_WRAPPED_LINES, { color: ERROR });
   const { worktree, subject } = row;
   const { problem, pr, comments } = worktree;
   const room = width - LABEL_WIDTH;
@@ -67,7 +75,7 @@ function lines({ state, row: selected, width }: TabContext): Lines {
     ...labelled('Changes', changeLines(worktree)),
     ...labelled('Check', checkLines(state, row, worktree)),
     ...labelled('Conflicts', conflictLines(worktree, room)),
-    ...labelled('Pushed', pr ? [pullRequestMark(pr)] : []),
+    ...labelled('Pushed', pr ? [pullRequestMark(pr), [dim(pr.url)]] : []),
     ...labelled('Agents', agentLines(state, subject)),
     ...labelled('Review', comments > 0 ? [[span(`${plural(comments, 'comment')} not sent yet`)]] : []),
   ];

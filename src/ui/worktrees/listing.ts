@@ -1,22 +1,17 @@
 // Each repository's worktrees, as `worktree ls` last described them.
 import { basename } from 'node:path';
-import fuzzysort from 'fuzzysort';
+import { formatDuration } from '../../core/format/duration.js';
 import type { Result } from '../../core/operations/table.js';
 import type { Workspace } from '../../core/types.js';
-import type { Row } from '../state/listings.js';
 import { memoised } from '../state/memoised.js';
-import type { OnHost, State, Subject } from '../state/model.js';
+import type { OnHost, State } from '../state/model.js';
 import { type Query, query, resultOf } from '../state/query.js';
 
 export type Worktree = Result<'worktree.ls'>['worktrees'][number];
 
-export type Repository = OnHost<{ path: string; workspaces: OnHost<Workspace>[] }>;
+export type Discarded = Result<'worktree.discarded'>['discarded'][number];
 
-export type WorktreeRow = Extract<Row, { kind: 'custom' }> & { repository: Repository } & (
-    | { worktree: Worktree; subject: Subject }
-    /** The repository could not be read. */
-    | { worktree?: undefined; error: string }
-  );
+export type Repository = OnHost<{ path: string; workspaces: OnHost<Workspace>[] }>;
 
 /** A listing runs git in every worktree, which can cost more than the rest of a minute's refreshes together. */
 const LIST_EVERY_MS = { active: 10_000, quiet: 60_000, stopped: 300_000 };
@@ -28,7 +23,7 @@ export const isWorktree = ({ git, root }: Workspace) => git !== null && git.repo
 export const nameOf = ({ branch, root }: Worktree) => branch ?? basename(root);
 
 /** Those of the listed workspaces, in their order. */
-function groupByRepository({ workspaces }: Pick<State, 'workspaces'>): Map<string, Repository> {
+export function groupByRepository({ workspaces }: Pick<State, 'workspaces'>): Map<string, Repository> {
   const repositories = new Map<string, Repository>();
   for (const workspace of workspaces ?? []) {
     const { git, host } = workspace;
@@ -76,45 +71,15 @@ export function worktreeOf(state: State, workspace: OnHost<Workspace>): Worktree
   );
 }
 
-/** Stands for a worktree that has never been opened. Its name is its path, so it is no other workspace's. */
-const unopened = ({ host, path }: Repository, worktree: Worktree): OnHost<Workspace> => ({
-  name: worktree.root,
-  key: null,
-  root: worktree.root,
-  managed: true,
-  running: false,
-  instance: null,
-  sessionId: null,
-  git: { branch: nameOf(worktree), repository: path },
-  terminals: [],
-  host,
-});
 
-/** Keys that act on a terminal go to the worktree's agent, if it has exactly one. */
-function subjectOf(repository: Repository, worktree: Worktree): Subject {
-  const own = repository.workspaces.filter(({ root }) => root === worktree.root);
-  const workspace = own.find(({ running }) => running) ?? own[0] ?? unopened(repository, worktree);
-  const agents = workspace.terminals.filter(({ agent }) => agent !== null);
-  return { workspace, terminal: agents.length === 1 ? agents[0] : undefined };
-}
+const discardedCall = (host: string | undefined) => ({ name: 'worktree.discarded', input: {}, host }) as const;
 
-function rowsIn(state: Pick<State, 'display' | 'filter'>, repository: Repository): WorktreeRow[] {
-  const { host, path } = repository;
-  const { value, error } = listingOf(state, repository) ?? {};
-  const common = { kind: 'custom', host, repository } as const;
-  const matches = (name: string) =>
-    state.filter.trim() === '' || fuzzysort.single(state.filter, `${basename(path)} ${name}`) !== null;
-  if (error !== undefined) return matches('') ? [{ ...common, key: pathKey(host, path), error }] : [];
-  return (value?.worktrees ?? [])
-    .filter((worktree) => matches(nameOf(worktree)))
-    .map((worktree) => ({
-      ...common,
-      key: pathKey(host, worktree.root),
-      worktree,
-      subject: subjectOf(repository, worktree),
-    }));
-}
+/** Loaded again when a workspace has come or gone, because another process may have discarded it. */
+export const discardedQuery = ({ jobs, workspaces }: State, host: string | undefined): Query =>
+  query(discardedCall(host), { maxAgeMs: LIST_EVERY_MS.quiet, version: `${jobs.finished} ${workspaces?.length}` });
 
-export const worktreeRows = memoised(['workspaces', 'display', 'filter'], (state) =>
-  [...groupByRepository(state).values()].flatMap((repository) => rowsIn(state, repository)),
-);
+export const discardedOn = (state: Pick<State, 'display'>, host: string | undefined): Discarded[] =>
+  resultOf(state, query(discardedCall(host), { maxAgeMs: Infinity }))?.value?.discarded ?? [];
+
+export const discardedAgo = ({ discardedAt }: Discarded, now: number) =>
+  `discarded ${/^\d+\w/.exec(formatDuration(now - Date.parse(discardedAt)))?.[0]} ago`;

@@ -3,9 +3,9 @@ import { ACTIVE, ERROR, SUCCESS, WARNING } from '../components/palette.js';
 import { dim, joined, type Span, span, widthOf } from '../components/spans.js';
 import type { Worktree } from './listing.js';
 
-type PullRequest = { number: number; url: string; state: string; ci: keyof typeof ciMarks };
+type PullRequest = NonNullable<Worktree['pr']>;
 
-const checkMarks = {
+const checkMarks: Record<Worktree['check'], Span[]> = {
   none: [],
   running: [span('● checking', { color: ACTIVE })],
   passed: [span('✓ checked', { color: SUCCESS })],
@@ -13,7 +13,7 @@ const checkMarks = {
   stale: [dim('○ check stale')],
 };
 
-const ciMarks = {
+const ciMarks: Record<PullRequest['ci'], Span[]> = {
   none: [],
   pending: [span(' ● CI running', { color: ACTIVE })],
   passed: [span(' ✓ CI passed', { color: SUCCESS })],
