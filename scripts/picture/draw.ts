@@ -4,12 +4,10 @@ import { project, test } from '../../test/support/world.js';
 import { setUpScene } from './scene.js';
 import { svgOf, themes } from './svg.js';
 
-/** Text that varies between runs, with a fixed replacement. The fake agent's trigger words are blanked. */
+/** Text that varies between runs, with a fixed replacement. */
 const replacements = [
-  [/\d\d:\d\d:\d\d/g, '09:41:00'],
-  [/(?<=(blocked|working) )\d+[sm] */g, '2m'],
-  [/\d+m( ?\d+s)? left *(?=│)/g, '5m left'],
-  [/DIALOG|HOLD/g, ''],
+  [/(?<=(blocked|working|done) )\d+[sm] ?/g, '2m'],
+  [/:30\d\d/g, ':3000'],
 ];
 
 /** Applies the replacements to the emulator's screen, each in the style of its first cell. */
@@ -24,6 +22,7 @@ async function withFixedText({ emulator, screen }) {
             0,
             cell.isBold() && 1,
             cell.isDim() && 2,
+            cell.isInverse() && 7,
             cell.isFgPalette() && `38;5;${cell.getFgColor()}`,
           ];
           const codes = style.filter(Boolean).join(';');
@@ -35,49 +34,73 @@ async function withFixedText({ emulator, screen }) {
   return emulator;
 }
 
-async function openOnAgent(world, columns, rows) {
+const sizes = [
+  [80, 24],
+  [120, 40],
+  [200, 50],
+];
+
+/** Each screen's name, the keys that lead to it from the one before, and what shows that it is complete. */
+const tour = [
+  ['terminals', [], '[Answer]'],
+  ['diff-tab', [']'], 'test/login.js'],
+  ['lease-tab', [']'], /History[^]*send/],
+  ['screen-tab', [']'], '14 passed'],
+  ['enlarged', ['z'], /^(?![^]*Activity)|^(.*\n){5}╰/],
+  ['leases', ['z', '2'], /Fence[^]*History(?![^]*Loading)/],
+  ['inbox', ['3'], 'Why'],
+  ['approval', ['a'], 'Rule:'],
+  ['log', ['Esc', '4'], 'Outcome'],
+  ['worktrees', ['5'], 'Conflicts'],
+  ['help', ['?'], 'half a page'],
+  ['palette', ['Esc', '1', ':'], 'attach, or reopen'],
+];
+
+async function openOnAnswer(world, columns, rows) {
   const tui = await world.openTui({ columns, rows });
-  await tui.sees(/dev +exit 1/);
-  tui.press('/', 'api:claude', 'Enter', 'Esc');
-  await tui.sees(/❯ +! claude[^]*docs/);
-  await tui.sees('Do you want to proceed?');
+  tui.press('/', 'login:claude', 'Enter', 'Esc', ']');
+  for (const expected of ['open redirect', /✗ 1/, /\+42/]) await tui.sees(expected);
   return tui;
 }
 
+function writeScreen({ emulator }, directory, name) {
+  for (const [shade, theme] of Object.entries(themes))
+    writeFileSync(`${directory}/${name}-${emulator.cols}-${shade}.svg`, svgOf(emulator, theme, name));
+}
+
+async function writeFirstScreens(world, directory) {
+  for (const [columns, rows] of sizes) {
+    const tui = await world.openTui({ columns, rows, cwd: world.dir('code/api') });
+    writeScreen(tui, directory, 'first');
+    tui.kill();
+  }
+}
+
 async function writeScreens(world, directory) {
-  mkdirSync(directory, { recursive: true });
-  for (const [columns, rows] of [
-    [80, 24],
-    [120, 40],
-    [200, 50],
-  ]) {
-    const tui = await openOnAgent(world, columns, rows);
-    const screens = [
-      ['terminals', '', 'Writer'],
-      ['enlarged', 'z', /^(?![^]*Writer)|^(.*\n){5}╰/],
-      ['leases', 'z2', 'Fence'],
-      ['inbox', '3', 'Why'],
-      ['approval', 'a', 'Rule:'],
-      ['log', '\x1b4', 'Outcome'],
-      ['help', '?', 'half a page'],
-    ];
-    for (const [name, keys, expected] of screens) {
+  for (const [columns, rows] of sizes) {
+    const tui = await openOnAnswer(world, columns, rows);
+    for (const [name, keys, expected] of tour) {
       tui.press(...keys);
       await tui.sees(expected);
-      for (const [shade, theme] of Object.entries(themes))
-        writeFileSync(`${directory}/${name}-${columns}-${shade}.svg`, svgOf(tui.emulator, theme, name));
+      writeScreen(tui, directory, name);
     }
     tui.kill();
   }
 }
 
 test('the picture of the TUI', async ({ world }) => {
+  const directory = process.env.SCREENS;
+  if (directory) {
+    mkdirSync(directory, { recursive: true });
+    await writeFirstScreens(world, directory);
+  }
   await setUpScene(world);
-  const tui = await openOnAgent(world, 112, 20);
+  const tui = await openOnAnswer(world, 128, 22);
+  await tui.sees(/:30\d\d[^]*1 queued/);
   // So that no later frame paints over the replacements.
   tui.kill();
   await tui.exited();
-  const title = 'The leasemux TUI: three workspaces, and the screen of an agent that waits for an answer';
+  const title = 'The leasemux TUI: two repositories, their worktrees and agents, and the answer of one agent';
   writeFileSync(`${project}/docs/tui.svg`, svgOf(await withFixedText(tui), themes.dark, title));
-  if (process.env.SCREENS) await writeScreens(world, process.env.SCREENS);
+  if (directory) await writeScreens(world, directory);
 });

@@ -4,7 +4,7 @@ import { CallOrder } from '../core/operations/order.js';
 import { currentDirectory, pathsFrom } from '../core/system/environment.js';
 import { pause } from '../core/system/waiting.js';
 import { perform, type Runtime } from './runtime/effects.js';
-import { createFeed, type Feed, type Loop } from './runtime/feed.js';
+import { createFeed, type Feed } from './runtime/feed.js';
 import { keepHeapSmallWhileIdle } from './runtime/heap.js';
 import { onKeys } from './runtime/keyboard.js';
 import { startRefreshTimer } from './runtime/refresh-timer.js';
@@ -82,7 +82,7 @@ export async function showTui(
     frame ??= setImmediate(showFrame);
     for (const effect of next.effects) perform(runtime, effect).catch(crash);
   }
-  const loop: Loop = { state: () => state, dispatch };
+  const loop = { state: () => state, dispatch, isSuspended: () => isSuspended };
   const local = createFeed(authority, loop);
   const remote = new Map([...hosts].map(([host, one]) => [host, createFeed(one, loop, host)]));
   const feeds = [local, ...remote.values()];
@@ -123,7 +123,7 @@ export async function showTui(
   process.stdin.on('end', () => end(0));
   process.stdout.on('resize', resize);
   // Refreshing continues while the user is attached, so that notifications still arrive.
-  const refresh = (feed: Feed) => void feed.refresh().then(() => isSuspended || feed.refreshDetails());
+  const refresh = (feed: Feed) => void feed.poll();
   const refreshTimer = startRefreshTimer(
     () => feeds.forEach(refresh),
     () => state.watching && !isSuspended,

@@ -100,7 +100,7 @@ export class Tmux {
   }
 
   // Without -u, a client with no UTF-8 locale turns accents and tabs into underscores.
-  private argv(commands: readonly Command[]): string[] {
+  argv(commands: readonly Command[]): string[] {
     return ['-u', ...(this.socket.isDefault ? [] : ['-S', this.socket.path]), ...toArgv(commands)];
   }
 

@@ -26,6 +26,6 @@ export interface ViewDefinition<R extends Row = Row> {
   beside?: true;
   /** When the cursor is on the last row, it follows new rows as they arrive. */
   follows?: true;
-  /** When the footer is too narrow, actions are dropped from the end. Help is always shown. */
+  /** When the footer is too narrow, actions are dropped from the end. The palette and help are always shown. */
   footer: ActionName[];
 }

@@ -17,9 +17,9 @@ export const statusMarks: Record<Status, { symbol: string; style: Style }> = {
   unknown: { symbol: '?', style: { dimColor: true } },
 };
 
-export function markOf({ status, exitCode, inputRequest }: Terminal): { symbol: string; style: Style } {
+export function markOf({ status, exitCode, inputRequest, failure }: Terminal): { symbol: string; style: Style } {
   if (inputRequest) return statusMarks.blocked;
-  return statusMarks[status === 'exited' && exitCode ? 'error' : status];
+  return statusMarks[failure || (status === 'exited' && exitCode) ? 'error' : status];
 }
 
 export function writerSpan(lease: Lease | null): Span {

@@ -8,7 +8,7 @@ import { errorOfHost } from '../state/hosts.js';
 import { type Row, treeRows } from '../state/listings.js';
 import { memoised } from '../state/memoised.js';
 import type { State } from '../state/model.js';
-import { activityOf } from './activity.js';
+import { activityCell, activityQuery } from './activity.js';
 import { STATE_WIDTH, stateCell, symbolOf } from './cells.js';
 import type { ViewDefinition } from './definition.js';
 import { welcome } from './welcome.js';
@@ -56,7 +56,7 @@ function stateOf(row: Row, state: State): Span[] {
 }
 
 function detailOf(row: Row, state: State, width: number): Span[] {
-  if (row.kind === 'terminal') return activityOf(row.terminal, width);
+  if (row.kind === 'terminal') return activityCell(row, state, width);
   return row.kind === 'workspace' ? notesOn(row.workspace, state, width) : [];
 }
 
@@ -68,24 +68,12 @@ export const terminalsView: ViewDefinition = {
     { title: 'State', width: 'content', minWidth: STATE_WIDTH, cell: (row) => stateOf(row, state) },
     { title: 'Activity', cell: (row, width) => detailOf(row, state, width) },
   ],
-  rowQueries: (row, state) =>
-    row.kind === 'workspace' && !state.popup ? noteQueries(row.workspace, state) : [],
+  rowQueries(row, state) {
+    if (row.kind === 'terminal') return [activityQuery(row, state)];
+    return row.kind === 'workspace' && !state.popup ? noteQueries(row.workspace, state) : [];
+  },
   empty: (state) => (state.popup ? 'No workspaces yet. Open one with: lmx open DIR' : welcome(state)),
   tabs: terminalTabs,
   beside: true,
-  footer: [
-    'attach',
-    'open',
-    'send',
-    'take',
-    'kill',
-    'next',
-    'launch',
-    'watch',
-    'filter',
-    'quit',
-    'enlarge',
-    'scrollUp',
-    'copy',
-  ],
+  footer: ['attach', 'open', 'send', 'take', 'kill', 'type', 'launch', 'diff', 'next', 'filter', 'worktree', 'nextTab', 'watch', 'copy', 'quit'],
 };

@@ -3,7 +3,7 @@ import { clockTime, eventDetail, leaseLabel } from '../../core/format/labels.js'
 import type { JournalEvent } from '../../core/types.js';
 import { bold, dim, fit, type Span, span, widthOf, wrap } from '../components/spans.js';
 import { actorSpan, outcomeSpan } from '../lists/marks.js';
-import { onHost } from '../state/hosts.js';
+import { addressOnHost } from '../state/hosts.js';
 import { query, resultOf } from '../state/query.js';
 import type { TabContext } from './definition.js';
 import { documentTab, placeholderFor } from './document.js';
@@ -14,7 +14,7 @@ const SUMMARY_LINES = 3;
 function historyQuery({ state, workspace, terminal }: TabContext) {
   if (!workspace || !terminal) return undefined;
   const { host } = workspace;
-  const target = terminal.address.slice(onHost(host, '').length);
+  const target = addressOnHost(host, terminal.address);
   return query(
     { name: 'log', input: { target, limit: HISTORY_EVENTS, collect: false }, host },
     // The state has only this machine's journal, so a host's is polled.

@@ -1,10 +1,11 @@
 import { asFailure } from '../../core/errors.js';
 import type { Authority } from '../../core/operations/authority.js';
 import { screenTab } from '../preview/screen.js';
+import { hasAged } from '../state/clock.js';
 import { explainError, explainWarning } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
 import { targetOf, keyOf } from '../state/listings.js';
-import type { Message, State, TerminalSubject } from '../state/model.js';
+import { type Message, type State, step, type TerminalSubject } from '../state/model.js';
 import { previewOf } from '../state/preview.js';
 import { listQueries, previewQueries } from '../state/query-plan.js';
 import { shownTerminal } from '../state/rows.js';
@@ -41,12 +42,14 @@ function screenOnShow(state: State): TerminalSubject | undefined {
 }
 
 /** Polls one machine and updates the state, independently of other machines. Its functions never reject. */
-export function createFeed(authority: Authority, loop: Loop, host?: string) {
+export function createFeed(authority: Authority, loop: Loop & { isSuspended(): boolean }, host?: string) {
   let failures = 0;
   let retryAt = 0;
   let previewedAt = 0;
   let recentlyActive = new Set<string>();
   let previewedKey: string | undefined;
+  let isWaitingForChange = false;
+  let isAtRest = false;
   let settling: NodeJS.Timeout | undefined;
   const outputAt = new Map<string, number>();
 
@@ -97,6 +100,7 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
       failures === 0 &&
       loop.dispatch({ kind: 'outage', host, label: 'slow', text: `${host} is slow to answer.` });
     const slow = setTimeout(markSlow, SLOW_MS);
+    isAtRest = false;
     try {
       const { workspaces, approvals, bell, warnings, ...watched } = await authority.call('watch', {});
       recentlyActive = new Set(watched.stirring.map((address) => onHost(host, address)));
@@ -116,6 +120,8 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
         const text = warnings.map((warning) => explainWarning(loop.state(), warning)).join(' ');
         loop.dispatch({ kind: 'outage', label: 'degraded', text });
       }
+      // A host is always polled, because only a poll shows that it still answers.
+      isAtRest = host === undefined && watched.atRest;
     } catch (error) {
       if (host !== undefined) retryAt = Date.now() + Math.min(500 * 2 ** failures++, MAX_BACK_OFF_MS);
       loop.dispatch({ kind: 'outage', host, label: 'unreachable', text: explainError(loop.state(), error) });
@@ -144,6 +150,25 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
     loadQueries();
   }
 
+  async function waitForChange(): Promise<void> {
+    const shown = (loop.state().workspaces ?? []).filter((one) => one.host === host);
+    const roots = shown.flatMap(({ root, git }) => (git && root) ?? []);
+    isWaitingForChange = true;
+    const { sampled } = await authority.call('waitForChange', { roots }).catch(() => ({ sampled: false }));
+    isWaitingForChange = isAtRest = false;
+    if (sampled) await poll();
+  }
+
+  /** Called on a timer. While everything is at rest, the listing waits for a change instead. */
+  async function poll(): Promise<void> {
+    const now = Date.now();
+    if (!isAtRest) await refresh();
+    else if (hasAged(loop.state(), now))
+      loop.dispatch({ kind: 'update', update: (state) => step({ ...state, now }) });
+    if (isAtRest && !isWaitingForChange) void waitForChange();
+    if (!loop.isSuspended()) refreshDetails();
+  }
+
   /** Loads what a frame has brought into view. It comes after drawing, because spawning tmux takes longer. */
   function afterFrame(): void {
     const subject = screenOnShow(loop.state());
@@ -153,7 +178,7 @@ export function createFeed(authority: Authority, loop: Loop, host?: string) {
     settling = settling?.refresh() ?? setTimeout(loadQueries, SETTLE_MS).unref();
   }
 
-  return { authority, refresh, refreshPreview, refreshDetails, afterFrame, readHistory };
+  return { authority, poll, refresh, refreshPreview, refreshDetails, afterFrame, readHistory };
 }
 
 export type Feed = ReturnType<typeof createFeed>;

@@ -22,39 +22,47 @@ interface LoaderOptions {
 export function createQueryLoader({ authority, state, dispatch, wanted, outputAt }: LoaderOptions) {
   const loads = new Map<string, LastLoad & { wantedAt: number }>();
 
-  // Chosen again after each call, because the cursor may have moved meanwhile.
-  function nextDue(done: ReadonlySet<string>): Query | undefined {
+  /** The queries for the next call. They are chosen again after each, because the cursor may have moved. */
+  function nextDue(done: ReadonlySet<string>): Query[] {
     const now = Date.now();
-    const queries = wanted();
+    const queries = wanted().filter(({ id }) => !done.has(id));
     for (const { id } of queries) {
       const last = loads.get(id);
       if (last) last.wantedAt = now;
     }
-    return queries.find((one) => !done.has(one.id) && isDue(one, loads.get(one.id), now, outputAt));
+    const isDueAt = (one: Query, time: number) => isDue(one, loads.get(one.id), time, outputAt);
+    const first = queries.find((one) => isDueAt(one, now));
+    if (!first?.batch) return first ? [first] : [];
+    // Those that are half as old as they may be come along, so that they do not each need a call later.
+    return queries.filter((one) => one.batch === first.batch && isDueAt(one, now + one.maxAgeMs / 2));
   }
 
-  async function load({ id, name, input, version }: Query): Promise<void> {
+  async function load(first: Query, queries: readonly Query[]): Promise<void> {
+    const { name, batch } = first;
     const now = Date.now();
-    loads.set(id, { at: now, wantedAt: now, version });
+    for (const { id, version } of queries) loads.set(id, { at: now, wantedAt: now, version });
     const dropped = [...loads].filter(([, last]) => now - last.wantedAt > KEEP_MS).map(([old]) => old);
     for (const old of dropped) loads.delete(old);
-    const result: Loaded = await authority.call(name, input).then(
-      (value) => ({ value }),
-      (error: unknown) => ({ error: explainError(state(), error) }),
-    );
-    const earlier = state().display.loaded.get(id);
+    const resultFor = await authority
+      .call(name, batch?.combine(queries.map(({ input }) => input)) ?? first.input)
+      .then(
+        (value) =>
+          ({ input }: Query): Loaded => ({ value: batch?.extract(value, input) ?? value }),
+        (error: unknown) => (): Loaded => ({ error: explainError(state(), error) }),
+      );
     // An unchanged result keeps its identity, and so whatever was computed from it.
-    const isSame = earlier !== undefined && isDeepStrictEqual(earlier, result);
-    if (!isSame || dropped.length > 0)
-      dispatch({ kind: 'loaded', id, result: isSame ? earlier : result, dropped });
+    const results = queries
+      .map((one) => [one.id, resultFor(one)] as const)
+      .filter(([id, result]) => !isDeepStrictEqual(state().display.loaded.get(id), result));
+    if (results.length > 0 || dropped.length > 0) dispatch({ kind: 'loaded', results, dropped });
   }
 
   return async (): Promise<void> => {
     // A call that takes longer than its maximum age must not keep the others waiting for ever.
     const done = new Set<string>();
-    for (let next = nextDue(done); next; next = nextDue(done)) {
-      done.add(next.id);
-      await load(next);
+    for (let next = nextDue(done); next[0]; next = nextDue(done)) {
+      for (const { id } of next) done.add(id);
+      await load(next[0], next);
     }
   };
 }

@@ -1,17 +1,18 @@
-const INTERVAL_MS = 1000;
-/** After this long without a key, every second refresh is skipped. */
+/** The longer one still shows a change within 2 s. */
+const INTERVAL_MS = { active: 1000, idle: 1800 };
 const IDLE_AFTER_MS = 10_000;
 
-/** Calls `refresh` every second while the user is typing or watching, and half as often otherwise. */
+/** Calls `refresh` every second while the user is typing or watching, and less often otherwise. */
 export function startRefreshTimer(
   refresh: () => void,
   isWatching: () => boolean,
 ): { noteKey(): void; stop(): void } {
   let keyAt = performance.now();
-  let isSkipped = false;
-  const timer = setInterval(() => {
-    isSkipped = !isSkipped && performance.now() - keyAt > IDLE_AFTER_MS && !isWatching();
-    if (!isSkipped) refresh();
-  }, INTERVAL_MS);
-  return { noteKey: () => (keyAt = performance.now()), stop: () => clearInterval(timer) };
+  let timer = setTimeout(tick, INTERVAL_MS.active);
+  function tick() {
+    const isIdle = performance.now() - keyAt > IDLE_AFTER_MS && !isWatching();
+    timer = setTimeout(tick, INTERVAL_MS[isIdle ? 'idle' : 'active']);
+    refresh();
+  }
+  return { noteKey: () => (keyAt = performance.now()), stop: () => clearTimeout(timer) };
 }

@@ -98,6 +98,7 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
     unavailable: (state) => (markedTerminals(state).length > 0 ? null : nothingSelected(state)),
   },
   type: { unavailable: cannotType },
+  nextTab: { label: 'tab' },
   palette: { label: 'commands' },
   dismiss: { unavailable: (state) => hostUnavailable(state) ?? nothingToDismiss(state) },
   rename: { unavailable: nothingSelected },

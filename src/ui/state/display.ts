@@ -15,7 +15,11 @@ export interface Display {
 }
 
 /** `dropped` lists the ids of results that are no longer worth keeping. */
-export type LoadedMessage = { kind: 'loaded'; id: string; result: Loaded; dropped?: string[] };
+export interface LoadedMessage {
+  kind: 'loaded';
+  results: (readonly [id: string, result: Loaded])[];
+  dropped?: string[];
+}
 
 export const initialDisplay: Display = { tabs: {}, scroll: null, loaded: new Map(), palette: defaultPalette };
 
@@ -24,8 +28,8 @@ export const displayWithColours = (preference: string): Display => ({
   palette: parsePalette(preference) ?? defaultPalette,
 });
 
-export function withLoaded(display: Display, { id, result, dropped = [] }: LoadedMessage): Display {
-  const loaded = new Map(display.loaded).set(id, result);
+export function withLoaded(display: Display, { results, dropped = [] }: LoadedMessage): Display {
+  const loaded = new Map([...display.loaded, ...results]);
   for (const old of dropped) loaded.delete(old);
   return { ...display, loaded };
 }

@@ -5,6 +5,9 @@ import { browsing, dropKeys, type HostError, type Message, type OnHost, type Sta
 export const onHost = (host: string | undefined, name: string) =>
   host === undefined ? name : `${host}/${name}`;
 
+/** The reverse of `onHost`: the address as that host knows it. */
+export const addressOnHost = (host: string | undefined, address: string) => address.slice(onHost(host, '').length);
+
 /** Replaces one machine's workspaces, approvals and undelivered prompts with its latest listing. */
 export function withListing(
   state: State,

@@ -18,10 +18,18 @@ export interface Query<Name extends OperationName = OperationName> extends Fresh
   name: Name;
   input: Input<Name>;
   host: string | undefined;
+  batch?: Batch<Name>;
+}
+
+/** Lets the queries of many rows share one call, while each keeps a result of its own. */
+export interface Batch<Name extends OperationName = OperationName> {
+  combine(inputs: Input<Name>[]): Input<Name>;
+  /** The part of the combined result that one input asked for. */
+  extract(result: Result<Name>, input: Input<Name>): Result<Name>;
 }
 
 export function query<Name extends OperationName>(
-  call: { name: Name; input: Input<Name>; host: string | undefined },
+  call: { name: Name; input: Input<Name>; host: string | undefined; batch?: Batch<Name> },
   freshness: Freshness,
 ): Query<Name> {
   return { id: JSON.stringify([call.host, call.name, call.input]), ...call, ...freshness };

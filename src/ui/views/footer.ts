@@ -1,6 +1,6 @@
 import type { ActionName } from '../../core/config/key-table.js';
 import { ACCENT } from '../components/palette.js';
-import { clip, dim, type Span, span, widthOf } from '../components/spans.js';
+import { clip, joined, type Span, span, widthOf } from '../components/spans.js';
 import { definitionOf } from '../modes/table.js';
 import { labelOf, whyUnavailable } from '../state/bindings.js';
 import { keyFor } from '../state/keys.js';
@@ -20,6 +20,9 @@ const whileScrolled: ActionName[] = [
 ];
 const whileWatching: ActionName[] = ['watch', 'attach', 'send', 'answer', 'take', 'scrollUp', 'copy', 'kill'];
 
+/** These lead to every other action, so they are the last to be dropped from a narrow footer. */
+const always: ActionName[] = ['palette', 'help'];
+
 function keyHints(state: State): Span[] {
   const offered = state.history ? whileScrolled : state.watching ? whileWatching : views[state.view].footer;
   const needsAnswer =
@@ -28,17 +31,16 @@ function keyHints(state: State): Span[] {
     targetTerminal(state)?.terminal.status === 'blocked';
   const hasExited = targetTerminal(state)?.terminal.status === 'exited';
   const urgent: ActionName[] = needsAnswer ? ['answer'] : hasExited ? ['restart'] : [];
-  const hints = [...new Set<ActionName>([...urgent, ...offered, 'help'])]
-    .filter((action) => state.keymap[action].length > 0)
-    .map((action) => {
-      const [key, label] = [` ${keyFor(state, action)} `, `${labelOf(state, action)} `];
-      return whyUnavailable(state, action)
-        ? [dim(key), dim(label)]
-        : [span(key, { color: ACCENT, bold: true }), span(label)];
-    });
-  // Drop hints from the end until they fit, but always keep the last one, which is help.
-  while (hints.length > 1 && widthOf(hints.flat()) > state.size.columns) hints.splice(-2, 1);
-  return hints.flat();
+  const hints = [...new Set([...urgent, ...offered, ...always])]
+    .filter((action) => state.keymap[action].length > 0 && !whyUnavailable(state, action))
+    .map((action) => [
+      span(` ${keyFor(state, action)} `, { color: ACCENT, bold: true }),
+      span(labelOf(state, action)),
+    ]);
+  const line = () => joined(hints, span(' '));
+  while (hints.length > 1 && widthOf(line()) > state.size.columns)
+    hints.splice(Math.max(0, hints.length - always.length - 1), 1);
+  return line();
 }
 
 /** The current message if there is one, then the key hints or the mode's own lines. */

@@ -40,6 +40,14 @@ export const tuiOperations = {
     parameters: targetParameters,
     load: async () => (await import('../handlers/launchable.js')).launchable,
   }),
+  waitForChange: operation({
+    summary: 'After a `watch` that found everything at rest, wait until another may find a change',
+    example: null,
+    effect: 'read',
+    callers: 'user',
+    parameters: { roots: optional(null, listOf(text), 'the checkouts whose branches are shown') },
+    load: async () => (await import('../handlers/wait-for-change.js')).waitForChange,
+  }),
   recent: operation({
     summary: 'List the tmux sessions by their last use',
     example: null,

@@ -5,6 +5,7 @@ import { listApprovals } from '../../profiles/approval-list.js';
 import type { Approval, Notification, Workspace } from '../../types.js';
 import { notificationsToShow, notify } from '../../workspaces/notify.js';
 import { failedPrompts, hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
+import { isAtRest } from '../../workspaces/rest.js';
 import { hasRecentOutput, runRound } from '../../workspaces/round.js';
 
 export interface WatchResult {
@@ -15,6 +16,8 @@ export interface WatchResult {
   bell: boolean;
   /** The addresses of the terminals that may have printed output in the last few seconds. */
   stirring: string[];
+  /** Nothing is happening, so the next poll can be put off until `waitForChange` returns. */
+  atRest: boolean;
   warnings: string[];
 }
 
@@ -34,6 +37,7 @@ export async function watch(call: Call): Promise<WatchResult> {
     notifications,
     bell: notifications.length > 0 && call.preferences().bell,
     stirring: [...round.described.keys()].filter(hasRecentOutput).map(({ address }) => address),
+    atRest: isAtRest(call, round) && !hasWaitingPrompts(call.store),
     warnings: [],
   };
 }

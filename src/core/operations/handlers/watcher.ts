@@ -12,28 +12,30 @@ import { hasAgent } from '../../terminals/record-status.js';
 import { notify } from '../../workspaces/notify.js';
 import { deliverDuePrompts } from '../../workspaces/queue/deliver.js';
 import { hasWaitingPrompts } from '../../workspaces/queue/prompts.js';
+import { ChangeMonitor, isAtRest } from '../../workspaces/rest.js';
 import { hasRecentOutput, type Round, runRound } from '../../workspaces/round.js';
 import { saveChangedAgents } from '../../workspaces/save-agents.js';
 import type { AutomaticChecks } from '../../landing/automatic-checks.js';
 
-const PAUSE_MS = { active: 1000, resting: 3000 };
+const PAUSE_MS = { active: 1000, quiet: 3000 };
 /** After this many failed rounds in a row it exits, and the next lmx starts another. */
 const MAX_FAILURES = 30;
 
-type Load = 'active' | 'resting' | 'none';
+/** `quiet` means that the agents are at rest, and `resting` that every terminal is. */
+type Load = 'active' | 'quiet' | 'resting' | 'none';
 type Ending = 'no_work' | 'turned_off' | 'tmux_ended' | 'setup_removed' | 'state_deleted' | 'replaced';
 
-function loadOf({ described }: Round): Load {
-  const agents = [...described].filter(([handle, { agent }]) => hasAgent(handle, agent));
+function loadOf(call: Call, round: Round): Load {
+  const agents = [...round.described].filter(([handle, { agent }]) => hasAgent(handle, agent));
   if (agents.length === 0) return 'none';
   const isChanging = agents.some(([handle, { status }]) => status === 'working' || hasRecentOutput(handle));
-  return isChanging ? 'active' : 'resting';
+  return isChanging ? 'active' : isAtRest(call, round) ? 'resting' : 'quiet';
 }
 
 async function work(call: Call, round: Round): Promise<Load> {
   await notify(call, round, listApprovals(call).approvals);
   await saveChangedAgents(call, round);
-  if (!hasWaitingPrompts(call.store)) return loadOf(round);
+  if (!hasWaitingPrompts(call.store)) return loadOf(call, round);
   await deliverDuePrompts(call, round);
   return 'active';
 }
@@ -44,7 +46,10 @@ class Watcher {
   private checks: AutomaticChecks | undefined;
   private lastEvent: number | undefined;
 
-  constructor(private readonly call: Call) {}
+  constructor(
+    private readonly call: Call,
+    private readonly monitor: ChangeMonitor,
+  ) {}
 
   claim(): boolean {
     claimIfFree(this.call.store, () => this.identity);
@@ -56,12 +61,14 @@ class Watcher {
       throwIfCancelled(this.call.signal);
       try {
         const next = await this.step();
-        if (next !== 'active' && next !== 'resting') return next;
+        if (next !== 'active' && next !== 'quiet' && next !== 'resting') return next;
         failures = 0;
-        await pause(PAUSE_MS[next]);
+        if (next !== 'resting') await pause(PAUSE_MS[next]);
+        // Without a sample it may have returned at once, and must not spin.
+        else if (!(await this.monitor.waitForChange())) await pause(PAUSE_MS.active);
       } catch (error) {
         if (++failures >= MAX_FAILURES) throw error;
-        await pause(PAUSE_MS.resting);
+        await pause(PAUSE_MS.quiet);
       }
     }
   }
@@ -116,14 +123,15 @@ class Watcher {
 
 export async function runWatcher(call: Call): Promise<{ reason: Ending }> {
   if (!isFile(call.store.path)) return { reason: 'state_deleted' };
-  const watcher = new Watcher(call);
+  const monitor = new ChangeMonitor(call, PAUSE_MS.quiet);
+  const watcher = new Watcher(call, monitor);
   if (!watcher.claim())
     throw new LeasemuxError(
       'not_allowed',
       'This tmux server already has a watcher.',
       'To see what it records, run: lmx events --follow',
     );
-  const reason = await watcher.run();
+  const reason = await watcher.run().finally(() => monitor.stop());
   watcher.release();
   return { reason };
 }
