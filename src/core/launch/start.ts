@@ -42,7 +42,7 @@ export interface StartResult {
   warnings: string[];
 }
 
-export export const launchLock = ({ store }: Call) => `launch ${store.server}`;
+export const launchLock = ({ store }: Call) => `launch ${store.server}`;
 
 /** The fallback shell that occupies the plan's name, if the plan starts a program and so needs to replace it. */
 function fallbackShellFor(
