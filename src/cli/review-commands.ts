@@ -21,10 +21,11 @@ function worktreeRow(worktree: Worktree): string[] {
   ];
 }
 
-function worktreeNotes({ branch, root, conflicts, problem }: Worktree): string[] {
+function worktreeNotes({ branch, root, conflicts, problem, pr }: Worktree): string[] {
   const name = branch ?? root;
   return [
     ...(problem ? [`${name}: ${problem}`] : []),
+    ...(pr ? [`${name}: ${pr.url} is ${pr.state}${pr.ci === 'none' ? '' : `, CI ${pr.ci}`}`] : []),
     ...conflicts.map(
       ({ kind, files, with: other }) =>
         `${name} ${kind === 'conflict' ? 'conflicts' : 'overlaps'} with ${other}: ${files.join(', ')}`,

@@ -11,6 +11,8 @@ import { loadInventory } from '../workspaces/inventory.js';
 import { isInScope } from '../workspaces/scope.js';
 import { baseOf } from '../worktrees/base.js';
 import { readRefs } from '../worktrees/branch.js';
+import { type CheckState, checkStateOf } from '../worktrees/landing/check-record.js';
+import { type PullRequest, pullRequestOf } from '../worktrees/landing/pull-request-cache.js';
 import { branchOf, type Worktree } from '../worktrees/repository.js';
 import { directoryFor, isCheckoutInScope, repositoryAt, workspacesIn } from './checkout.js';
 import { readComments } from './comments.js';
@@ -40,10 +42,11 @@ export interface WorktreeSummary {
   files: number | null;
   /** Files with uncommitted changes. */
   uncommitted: number | null;
-  check: 'none';
+  check: CheckState;
   agents: Pick<Terminal, 'address' | 'agent' | 'status'>[];
   conflicts: Conflict[];
-  pr: null;
+  /** The pull request that `land --pr` opened, as it was last fetched. */
+  pr: PullRequest | null;
   /** Your unsent comments. */
   comments: number;
   problem: string | null;
@@ -124,7 +127,7 @@ export async function listWorktrees(call: Call, { dir }: { dir?: string }): Prom
       removed: totals?.removed ?? null,
       files: files?.length ?? null,
       uncommitted: measured?.uncommitted ?? null,
-      check: 'none',
+      check: checkStateOf(call, worktree.path, measured?.tree),
       agents: workspaces
         .flatMap((workspace) =>
           workspace.terminals.filter((terminal) => isInScope(call, workspace, terminal)),
@@ -136,7 +139,7 @@ export async function listWorktrees(call: Call, { dir }: { dir?: string }): Prom
         ...conflict,
         files: conflict.files.filter((path) => !isHidden(path)),
       })),
-      pr: null,
+      pr: pullRequestOf(call, worktree.path),
       comments: readComments(call, worktree).length,
       problem: 'problem' in one ? one.problem : null,
     };

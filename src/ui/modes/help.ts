@@ -21,6 +21,8 @@ const KEYS_WIDTH = 6;
 
 /** Related actions share a line, so that all of the help fits on a screen of 80×24. */
 const groups: [actions: ActionName[], help: string][] = [
+  [['check', 'fix'], 'check, ask the agent to fix'],
+  [['discard', 'undiscard'], 'discard, bring back'],
   [['previousTab', 'nextTab'], "the preview's tabs"],
   [['scrollUp', 'scrollDown'], 'scroll the preview'],
   [['down', 'up'], 'down, up'],

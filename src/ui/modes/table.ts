@@ -11,6 +11,7 @@ import { filter } from './filter.js';
 import { handoff } from './handoff.js';
 import { help } from './help.js';
 import { kill } from './kill.js';
+import { land } from './land.js';
 import { launch } from './launch.js';
 import { open } from './open.js';
 import { palette } from './palette.js';
@@ -35,6 +36,7 @@ const modes: { [Kind in keyof Modes]: ModeDefinition<Kind> } = {
   handoff,
   help,
   kill,
+  land,
   launch,
   open,
   palette,

@@ -1,6 +1,7 @@
 // Each action's footer label, and when it is unavailable. The default keys are in core/config/key-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON, type Terminal } from '../../core/types.js';
+import { whyNoCheckout, whyNoWorktree, whyOccupied } from '../worktrees/selection.js';
 import { nothingToDismiss } from './dismissing.js';
 import { errorOfHost } from './hosts.js';
 import { keyFor } from './keys.js';
@@ -117,6 +118,11 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
       (selected(state)?.workspace.root ? null : 'This session has no project folder.'),
   },
   diff: { unavailable: nothingSelected },
+  check: { unavailable: (state) => hostUnavailable(state) ?? whyNoCheckout(state) ?? whyOccupied(state) },
+  fix: { label: 'ask to fix', unavailable: (state) => hostUnavailable(state) ?? whyNoCheckout(state) },
+  land: { unavailable: (state) => hostUnavailable(state) ?? whyNoWorktree(state) ?? whyOccupied(state) },
+  discard: { unavailable: (state) => hostUnavailable(state) ?? whyNoWorktree(state) },
+  undiscard: { label: 'bring back', unavailable: hostUnavailable },
   mark: { unavailable: notRunning },
   watch: { label: (state) => (state.watching ? 'back' : 'watch'), unavailable: nothingToShow },
   enlarge: { label: (state) => (state.enlarged ? 'shrink' : 'enlarge') },

@@ -42,6 +42,10 @@ const cliEquivalents: [cli: RegExp, advice: Advice][] = [
   [/\blmx launch\b(?!.* --( |agent))/, ['launch', 'start a terminal']],
   [/\blmx open\b(?!.* --(layout|plain|repair))/, ['open', 'open it']],
   [/\blmx worktree add\b/, ['worktree', 'add a worktree']],
+  [/\blmx worktree (ls|discarded)\b/, ['worktrees', 'see the worktrees']],
+  [/\blmx worktree fix\b/, ['fix', 'ask its agent to fix it']],
+  [/\blmx discard\b/, ['discard', 'discard it']],
+  [/\blmx check\b/, ['check', 'run the check']],
   [/\blmx lease\b/, ['take', 'take it']],
   [/\blmx (approvals|approve|deny)\b/, ['inbox', 'see the pending approvals']],
   [/\blmx log\b/, ['log', 'see the log']],
@@ -53,7 +57,13 @@ const cliEquivalents: [cli: RegExp, advice: Advice][] = [
 ];
 
 /** When one of these fails, its mode stays open or reopens, and would take a key as text. */
-const reopensTextBox: (OperationName | undefined)[] = ['send', 'worktree.add', 'launch', 'rename', 'keystrokes'];
+const reopensTextBox: (OperationName | undefined)[] = [
+  'send',
+  'worktree.add',
+  'launch',
+  'rename',
+  'keystrokes',
+];
 
 const shellCommand = /(\blmx|(: |\b[Rr]un )(git|tmux|ssh|bwrap)) .*/;
 const hasBareFlag = (text: string) => /(^|[\s(`])--[a-z]/.test(text.replace(shellCommand, ''));

@@ -8,6 +8,7 @@ import { messageLines } from '../state/message-lines.js';
 import type { State } from '../state/model.js';
 import { targetTerminal, selectedApproval, selectedUndelivered } from '../state/rows.js';
 import { views } from '../state/view-table.js';
+import { withWorktreeKeys } from '../worktrees/selection.js';
 
 const whileScrolled: ActionName[] = [
   'scrollUp',
@@ -31,7 +32,7 @@ function keyHints(state: State): Span[] {
     targetTerminal(state)?.terminal.status === 'blocked';
   const hasExited = targetTerminal(state)?.terminal.status === 'exited';
   const urgent: ActionName[] = needsAnswer ? ['answer'] : hasExited ? ['restart'] : [];
-  const hints = [...new Set([...urgent, ...offered, ...always])]
+  const hints = [...new Set([...urgent, ...withWorktreeKeys(state, offered), ...always])]
     .filter((action) => state.keymap[action].length > 0 && !whyUnavailable(state, action))
     .map((action) => [
       span(` ${keyFor(state, action)} `, { color: ACCENT, bold: true }),

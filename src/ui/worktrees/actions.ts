@@ -22,16 +22,22 @@ const onCheckout =
 function askToDiscard(state: State, checkout: Checkout): Step {
   const { name, root, host } = checkout;
   const input = { dir: root };
-  return askAndWait(state, `Looking at ${name}`, { name: 'discard.plan', input, host }, (later, { steps, warnings }) =>
+  return askAndWait(state, `Looking at ${name}`, { name: 'discard.plan', input, host }, (later, { steps }) =>
     askToConfirm(later, {
       question: `Discard ${name}?`,
       listing: {
         title: `Discard ${name}`,
-        items: [...steps.map((text, index) => `${index + 1}. ${text}`), ...warnings.flatMap((text) => ['', `! ${text}`])],
+        items: steps.map((text, index) => `${index + 1}. ${text}`),
       },
       declined: 'Nothing was discarded.',
       proceed: (confirmed) =>
-        startJob({ ...confirmed, watching: false }, checkout, 'discarding', { name: 'discard', input }, reportDiscard),
+        startJob(
+          { ...confirmed, watching: false },
+          checkout,
+          'discarding',
+          { name: 'discard', input },
+          reportDiscard,
+        ),
     }),
   );
 }
@@ -68,12 +74,16 @@ export const worktreeActions = {
   fix: onCheckout((state, { root, host, name }) => {
     // A selected agent is the one to ask, which matters if the worktree has several.
     const { workspace, terminal } = selected(state) ?? {};
-    const to = workspace && terminal?.agent && terminal.status !== 'exited' ? targetOf({ workspace, terminal }).target : undefined;
+    const to =
+      workspace && terminal?.agent && terminal.status !== 'exited'
+        ? targetOf({ workspace, terminal }).target
+        : undefined;
     return step(state, {
       kind: 'call',
       request: { name: 'worktree.fix', input: { dir: root, to }, host },
       subject: name,
-      done: (result) => (later) => step(result ? reportFix(later, result as Result<'worktree.fix'>, host) : later),
+      done: (result) => (later) =>
+        step(result ? reportFix(later, result as Result<'worktree.fix'>, host) : later),
     });
   }),
   land: onCheckout(askToLand),
