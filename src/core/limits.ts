@@ -14,6 +14,8 @@ export const limits = {
   maxSearchMatches: 50_000,
   /** How long a regular expression of `search` may take on about 128 KiB of text. */
   searchPatternMs: 2000,
+  /** The columns, or the rows, of `--size`. */
+  terminalSide: 1000,
   /** The text of one `send`. */
   sendBytes: 8 * MiB,
   /** Keys in one `send`. */

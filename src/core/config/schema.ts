@@ -5,6 +5,7 @@ import { byType } from './json-schema.js';
 import { count, toggle, variableName, variables, word } from './layout/readers.js';
 import { ownWindows } from './layout/tmuxp.js';
 import { network } from './network-schema.js';
+import { size } from './size.js';
 import * as validators from './validators.js';
 import {
   about,
@@ -32,6 +33,7 @@ const terminalFields = fields({
   args: about("The program's arguments.", list(word)),
   cwd: about('The working directory, relative to the workspace root.', word),
   env: about('Environment variables to set.', variables),
+  size: about('Its columns and rows until you attach to it, such as 160x50.', scalar(size)),
   profile: about('The profile that restricts the terminal.', name),
   allow_cwd_override: about('Let an agent choose another working directory inside the workspace.', toggle),
   allow_sandbox_override: about(

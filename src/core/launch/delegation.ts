@@ -12,6 +12,7 @@ import type { Profile } from '../store/profile-format.js';
 import type { Environment } from '../system/environment.js';
 import { readSessionEnvironment } from '../tmux/environment.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
+import { callerEnvironment } from './environment.js';
 
 function cannotLaunch(reason: string): LeasemuxError {
   return new LeasemuxError(
@@ -79,11 +80,12 @@ export async function environmentWithLogin(
   sessionId: string | null,
   names: readonly string[],
 ): Promise<Environment> {
-  if (sessionId === null || names.every((name) => call.tmux.env[name] !== undefined)) return call.tmux.env;
+  const env = callerEnvironment(call);
+  if (sessionId === null || names.every((name) => env[name] !== undefined)) return env;
   const { global, session } = await readSessionEnvironment(call.tmux, sessionId);
   const login = names.flatMap((name) => {
-    const value = call.tmux.env[name] ?? (session.has(name) ? session : global).get(name);
+    const value = env[name] ?? (session.has(name) ? session : global).get(name);
     return typeof value === 'string' ? [[name, value] as const] : [];
   });
-  return { ...call.tmux.env, ...Object.fromEntries(login) };
+  return { ...env, ...Object.fromEntries(login) };
 }

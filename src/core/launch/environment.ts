@@ -43,16 +43,23 @@ export function changesFor(
   return changes;
 }
 
+/** Scripts and agents set NO_COLOR for the output that they parse, not for the terminals that they start. */
+export function callerEnvironment({ tmux: { env }, actor }: Call): Environment {
+  if (env.NO_COLOR === undefined || (!isAgent(actor) && process.stdout.isTTY)) return env;
+  return without(env, (name) => name === 'NO_COLOR');
+}
+
 const passedOn = (env: Environment, isRemoved: (name: string) => boolean) =>
   variablesOf(without(env, (name) => !isPassedOn(name) || isRemoved(name)));
 
 /** `declared` lists the variables that the layout sets afterwards. */
 export async function environmentForSession(
-  { tmux, actor }: Call,
+  call: Call,
   declared: readonly string[],
 ): Promise<SessionEnvironment> {
+  const { tmux, actor } = call;
   const isRemoved = (name: string) => isAgent(actor) && isScrubbed(name);
-  const variables = passedOn(tmux.env, isRemoved);
+  const variables = passedOn(callerEnvironment(call), isRemoved);
   const server = await readServerEnvironment(tmux);
   const global = server?.global ?? new Map([[SET_BY_SERVER, '']]);
   const configured = configuredNames(global, server && environmentOf(server.serverPid));

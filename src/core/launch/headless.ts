@@ -1,34 +1,37 @@
-import type { Context } from '../context.js';
+import { defaultSize } from '../config/size.js';
+import type { Call } from '../context.js';
 import { neverLeased, type LeaseGrant } from '../leases/lease-state.js';
 import { isPassedOn, without } from '../system/environment.js';
 import { helperArgv, runOnExit } from '../system/helpers.js';
 import { killHeadless, processSetOf, HEADLESS_ID } from '../system/orphans.js';
 import { orUnknown, UNKNOWN } from '../system/processes.js';
 import { startOnPty } from '../system/pty.js';
-import { COLUMNS, createEmulator, ROWS } from '../terminals/backends/emulator.js';
+import { createEmulator } from '../terminals/backends/emulator.js';
 import { headlessProcesses } from '../terminals/backends/pty-processes.js';
 import { HeadlessProcess } from '../terminals/backends/pty.js';
+import type { PaneSpec } from '../tmux/spawn.js';
+import { callerEnvironment } from './environment.js';
 import { NO_TMUX } from './program.js';
 
 /** Starts a reserved terminal on a pty owned by this process, keyed by its record's id. */
 export async function startHeadless(
-  { tmux }: Context,
-  { record, argv, cwd }: { record: string; argv: readonly string[]; cwd: string },
+  call: Call,
+  { record, argv, cwd, size = defaultSize }: PaneSpec,
   reservation: { fence: number; grant: LeaseGrant },
 ): Promise<void> {
-  const emulator = await createEmulator();
+  const { tmux } = call;
+  const emulator = await createEmulator(size);
   const pty = await startOnPty(argv, {
     cwd,
     env: {
-      ...without(tmux.env, (name) => !isPassedOn(name)),
+      ...without(callerEnvironment(call), (name) => !isPassedOn(name)),
       TMUX: NO_TMUX,
       // Without this, an lmx in the terminal would read its socket from $TMUX.
       LEASEMUX_SOCKET: tmux.socket.path,
       LEASEMUX_PROMPT: '$ ',
       [HEADLESS_ID]: record,
     },
-    columns: COLUMNS,
-    rows: ROWS,
+    ...size,
     onOutput: (bytes) => started.receive(bytes),
     onExit(exitCode) {
       started.exitCode = exitCode;

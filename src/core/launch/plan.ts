@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { paneName } from '../config/layout/layout.js';
 import { trustedProject } from '../config/project.js';
 import type { TerminalDeclaration } from '../config/schema.js';
+import type { Size } from '../config/size.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
@@ -21,6 +22,7 @@ export interface TerminalRequest {
   session?: string;
   program?: string[];
   cwd?: string;
+  size?: Size;
   /** Ignore the project file. */
   plain?: boolean;
   profile?: string;
@@ -155,6 +157,7 @@ export async function planLaunch(
   return {
     name: session === undefined ? name : agentTerminalName(call.actor, name, session),
     cwd,
+    size: request.size ?? declared?.size,
     plain: request.plain,
     program: {
       argv: declared ? argvOf(declared, cwd, call.paths.home) : program,

@@ -16,7 +16,7 @@ import type { PaneSpec } from '../tmux/spawn.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { portsOf } from '../workspaces/ports.js';
 import { loginNamesOf } from './delegation.js';
-import { changesForTerminal } from './environment.js';
+import { callerEnvironment, changesForTerminal } from './environment.js';
 import { forAgent, isShell, type Program, startArgv } from './program.js';
 import type { TerminalPlan } from './terminal-plan.js';
 import { inWorkspace } from './workspace-variables.js';
@@ -88,7 +88,7 @@ export async function buildStartCommand(
   { name, key, root, sessionId }: WorkspaceHandle,
   plan: TerminalPlan,
   token: string,
-  launcher: Environment = call.tmux.env,
+  launcher: Environment = callerEnvironment(call),
 ): Promise<StartCommand> {
   const folders = foldersOf(call, token, call.backend === 'pty');
   const { profile, scrubbed, codingAgent } = plan.record ?? {};

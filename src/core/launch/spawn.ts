@@ -57,6 +57,7 @@ export async function spawnReserved(
     name: plan.name,
     record: token,
     cwd: plan.cwd,
+    size: plan.size,
     ...command,
     remainOnExit: true,
     bordered,

@@ -1,3 +1,4 @@
+import type { Size } from '../config/size.js';
 import type { TerminalRecord } from '../store/terminal-records.js';
 import type { Folders } from '../terminals/folders.js';
 import type { Program } from './program.js';
@@ -8,6 +9,7 @@ export interface TerminalPlan {
   name: string;
   cwd: string;
   program: Program;
+  size?: Size;
   /** Do not read the project file for its `env:` and `ports:`. */
   plain?: boolean;
   /** Writes the files that the program needs into the new terminal's folders. Its result overrides `program`. */

@@ -1,3 +1,4 @@
+import type { Size } from '../config/size.js';
 import type { Variables } from '../system/environment.js';
 import {
   copyingFromClient,
@@ -12,6 +13,7 @@ import { uninterrupted } from './guard.js';
 import { leaseSupport, type Restamp, type PaneRef, stampCommands } from './guarded-commands.js';
 import { option, stampOption } from './options.js';
 import { field, rowKind } from './rows.js';
+import { newSessionFlags, preferUsersSize, resizePane, startingAt } from './sizes.js';
 import { claimInstance } from './snapshot.js';
 import { both, type Command, equal, literal, script, unchanged, when } from './syntax.js';
 
@@ -26,6 +28,7 @@ export interface PaneSpec {
   remainOnExit: boolean;
   /** Show the window's pane border from the start, so that a later lease does not resize the pane. */
   bordered?: boolean;
+  size?: Size;
   /** How its environment differs from its session's. */
   environment?: SessionOverride;
 }
@@ -115,6 +118,7 @@ export async function createSession(tmux: Tmux, session: SessionSpec, pane: Pane
     [
       ...['new-session', '-dP', '-F', createdRows.format, '-s', literal(session.name)],
       ...named(session.windowName),
+      ...newSessionFlags,
       ...oversizedVariableFlags(variables),
       ...startIn(pane),
     ],
@@ -126,6 +130,7 @@ export async function createSession(tmux: Tmux, session: SessionSpec, pane: Pane
       changed.filter((name) => !declared.includes(name)),
     ),
     ...markPane(`${target}{start}.{top-left}`, pane),
+    ...preferUsersSize(target),
     claimInstance(),
     ['display', '-p', serverRows.format],
   ];
@@ -145,16 +150,19 @@ export function createWindow(
   const last = `${sessionId}:{end}`;
   // Target the top left pane, in case a user's hook has split the new window.
   const target = `${last}.{top-left}`;
+  const { size, argv } = pane;
+  const start = startIn(size ? { ...pane, argv: startingAt(size, argv) } : pane);
   return spawn(tmux, pane, [
-    ['new-window', '-adP', '-F', createdRows.format, '-t', last, '-n', literal(pane.name), ...startIn(pane)],
+    ['new-window', '-adP', '-F', createdRows.format, '-t', last, '-n', literal(pane.name), ...start],
     ...leaseSupport(tmux, target),
-    ...markPane(target, pane, stampCommands(reservation)),
+    ...markPane(target, pane, [...stampCommands(reservation), ...(size ? [resizePane(target, size)] : [])]),
   ]);
 }
 
 /** Starts a program in a dead pane. tmux refuses if the pane is alive. */
 export function respawnPane(tmux: Tmux, { pane }: PaneRef, spec: PaneSpec): Promise<SpawnReply> {
   return spawn(tmux, spec, [
+    ...(spec.size ? [resizePane(pane.id, spec.size)] : []),
     ['respawn-pane', '-t', pane.id, ...startIn(spec)],
     ['set', '-pF', '-t', pane.id, stampOption.panePid, '#{pane_pid}'],
     ...markPane(pane.id, spec),

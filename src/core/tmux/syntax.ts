@@ -38,8 +38,10 @@ export function when(
   condition: string,
   then: readonly Command[],
   otherwise: readonly Command[] = [],
+  target?: string,
 ): Command {
-  return ['if', '-F', condition, script(then), ...(otherwise.length > 0 ? [script(otherwise)] : [])];
+  const branches = [script(then), ...(otherwise.length > 0 ? [script(otherwise)] : [])];
+  return ['if', '-F', ...(target ? ['-t', target] : []), condition, ...branches];
 }
 
 export const isSet = (name: string) => `#{!=:#{${name}},}`;

@@ -1,6 +1,8 @@
 // Adds windows and panes to a session, in as few command lists as tmux's limits allow.
+import { defaultSize } from '../config/size.js';
 import type { Tmux } from './gateway.js';
 import { field, rowKind } from './rows.js';
+import { resizeWindow } from './sizes.js';
 import { type Created, createdRows, markPane, named, type PaneSpec, startIn } from './spawn.js';
 import { type Command, equal, script, toArgv, when } from './syntax.js';
 
@@ -100,19 +102,15 @@ export function split(window: string, pane: PaneSpec, beside?: { paneId: string;
   ];
 }
 
-/** How many tiled panes fit in the 80x24 of a window that no client has shown yet. */
+/** How many tiled panes fit in a window as small as 80x24. */
 const PANES_THAT_FIT = 12;
 
 /** Enlarges a new window that is too small for its panes. The first client to show it resizes it again. */
 export function resizeToFit(window: string, panes: number): Step[] {
   if (panes <= PANES_THAT_FIT) return [];
   const side = Math.ceil(Math.sqrt(panes));
-  return [
-    [
-      ['resize-window', '-t', window, '-x', String(side * 20), '-y', String(side * 6)],
-      ['set', '-wu', '-t', window, 'window-size'],
-    ],
-  ];
+  const { columns, rows } = defaultSize;
+  return [resizeWindow(window, { columns: Math.max(columns, side * 20), rows: Math.max(rows, side * 6) })];
 }
 
 /** `layout` must have passed `checkLayout`. */

@@ -1,4 +1,5 @@
 import { builtInAgents } from '../../agents/built-in/table.js';
+import { size } from '../../config/size.js';
 import {
   commaSeparated,
   count,
@@ -39,6 +40,7 @@ export const terminalOperations = {
         'the program and its arguments, after -- (default: a shell)',
       ),
       cwd: optional('--cwd <dir>', word, 'the working directory (default: the workspace root)'),
+      size: optional('--size <size>', size, 'its columns and rows until you attach to it, such as 160x50'),
       plain,
       profile: optional('--profile <profile>', name, 'restrict the terminal with this profile'),
       wait,

@@ -1,14 +1,14 @@
 import type { Terminal } from '@xterm/headless';
+import type { Size } from '../../config/size.js';
 import type { ScreenView } from '../../tmux/capture.js';
 
-export const [COLUMNS, ROWS] = [120, 40];
 const SCROLLBACK = 5000;
 
-export async function createEmulator(): Promise<Terminal> {
+export async function createEmulator({ columns, rows }: Size): Promise<Terminal> {
   const xterm = (await import('@xterm/headless')).default;
   return new xterm.Terminal({
-    cols: COLUMNS,
-    rows: ROWS,
+    cols: columns,
+    rows,
     scrollback: SCROLLBACK,
     allowProposedApi: true,
     logLevel: 'off',
