@@ -190,6 +190,14 @@ test('a headless start that fails leaves nothing behind', async ({ world }) => {
   expect((await agent.call('list')).terminals).toEqual([]);
 });
 
+test('another process lists a headless terminal that has exited', async ({ world }) => {
+  const shell = await (await connectAgent(world, ['--as', 'lead', '--backend', 'pty'])).launch();
+  await shell('send', { text: 'exit 3' });
+  await expect
+    .poll(async () => (await world.lmx('ls')).workspaces[0].terminals)
+    .toMatchObject([{ status: 'exited' }]);
+});
+
 const attachingRc = (world) =>
   world.write('.bashrc', `[ -n "$TMUX" ] || exec tmux -S ${world.socket} new -A -s main\n`);
 

@@ -37,7 +37,8 @@ async function settledExitCode(terminal: TerminalHandle): Promise<number | null 
     await terminal.refresh();
     return terminal.pid === pid ? await finalStatus(terminal) : undefined;
   } catch (error) {
-    if (isFailure(error, 'not_found')) return undefined;
+    // Only the owner of a headless terminal knows its status.
+    if (isFailure(error, 'not_found', 'not_allowed')) return undefined;
     throw error;
   }
 }
