@@ -8,9 +8,8 @@ import { runCrowd } from './crashes/crowd.js';
 import * as ledger from './crashes/ledger.js';
 import { createMix, shells, sinks } from './crashes/mix.js';
 import { draftsIn, endStraysAfterwards, strayProcesses } from '../support/leftovers.js';
-import { seed } from './random.js';
+import { killsPerCrowd as kills, seed } from './random.js';
 
-const kills = Number(process.env.STRESS_KILLS ?? 500);
 const LEASE_WAS_SHORT_MS = 60_000;
 
 const paneRows = async (world, format) =>
@@ -88,7 +87,7 @@ test(
     const receivers = await Promise.all(sinks.map((address) => world.sink(address)));
     await Promise.all(shells.map((address) => world.lmx('launch', address)));
 
-    const history = await runCrowd(world, kills, createMix(world));
+    const history = await runCrowd(world, Array(32).fill(createMix(world)), { kills, callsPerKill: 6 });
     console.log(`STRESS_SEED=${seed}: ${history.length} calls\n${ledger.tally(history).join('\n')}`);
     expect.soft(ledger.unexplainedFailures(history), 'failures').toEqual([]);
 

@@ -16,3 +16,6 @@ export function randomFrom(start) {
     pick: (items) => items[Math.floor(fraction() * items.length)],
   };
 }
+
+/** There are two crowds: one contends for terminals, and one does the work of a day. */
+export const killsPerCrowd = Math.ceil(Number(process.env.STRESS_KILLS ?? 1000) / 2);

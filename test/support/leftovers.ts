@@ -3,7 +3,7 @@ import { processes, processSource, requireKnown } from '../../src/core/system/pr
 import { processTree, sendSignal } from '../../src/core/system/terminate.js';
 import { pollFor } from '../../src/core/system/waiting.js';
 
-const processesOf = (world) =>
+export const processesOf = (world) =>
   requireKnown(processSource.withVariable('HOME', world.home)).filter(({ zombie }) => !zombie);
 
 /** The world's processes that are neither its tmux server nor part of a pane. */

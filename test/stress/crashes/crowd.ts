@@ -3,10 +3,6 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { randomFrom, seed } from '../random.js';
 
-const PROCESSES = 32;
-/** Counted in calls and not in time, so that a slow machine runs the same mix. */
-const CALLS_PER_KILL = 6;
-
 async function startWorker(world, actor) {
   const child = spawn(process.execPath, [`${import.meta.dirname}/worker.js`, actor], {
     env: world.env,
@@ -30,18 +26,19 @@ async function startWorker(world, actor) {
 }
 
 /**
- * Has 32 processes make the calls that `nextRequest` chooses, and kills `kills` of them in the middle of one.
+ * Gives each routine a process for its calls, and kills `kills` of the processes in the middle of a call.
+ * `callsPerKill` paces the kills by calls and not by time, so that a slow machine runs the same mix.
  * Returns every call with its `result`, its `error`, or `cutOff`.
  */
-export async function runCrowd(world, kills, nextRequest) {
+export async function runCrowd(world, routines, { kills, callsPerKill }) {
   const history = [];
   const lastDuration = new Map();
-  let [killed, doomed] = [0, 0];
+  let [killed, doomed, hasFailed] = [0, 0, false];
 
   async function make(worker, actor, request, random) {
     const call = { ...request, actor: request.byPerson ? 'you' : actor, began: performance.now() };
     history.push(call);
-    const isDoomed = doomed < Math.min(kills, history.length / CALLS_PER_KILL) && random.chance(0.5);
+    const isDoomed = doomed < Math.min(kills, history.length / callsPerKill) && random.chance(0.5);
     // Spread over the time that such a call takes just now, so that each of its steps can be the last.
     const delay = random.fraction() * (lastDuration.get(request.name) ?? 200);
     const timer = isDoomed && setTimeout(() => worker.child.kill('SIGKILL'), delay);
@@ -51,25 +48,35 @@ export async function runCrowd(world, kills, nextRequest) {
     if (call.cutOff && !worker.child.killed) throw new Error(`A worker died in ${request.name}.`);
     if (call.cutOff) killed++;
     else if (isDoomed) doomed--;
-    if (!call.cutOff) lastDuration.set(request.name, call.ended - call.began);
+    if (call.result) lastDuration.set(request.name, call.ended - call.began);
     return call;
   }
 
-  async function keepBusy(_, index) {
+  async function run(routine, index) {
     const random = randomFrom(seed + index);
     const actor = `agent${index}`;
     let worker = await startWorker(world, actor);
-    let previous;
-    while (killed < kills) {
-      const request = nextRequest({ random, previous, pid: worker.child.pid });
-      previous = await make(worker, actor, request, random);
+    async function call(request) {
+      const made = await make(worker, actor, request, random);
       if (worker.child.killed) worker = await startWorker(world, actor);
+      return made;
     }
-    await make(worker, actor, nextRequest({ random, pid: worker.child.pid, isLast: true }), random);
+    try {
+      await routine({
+        call,
+        random,
+        index,
+        pid: () => worker.child.pid,
+        isOver: () => hasFailed || killed >= kills,
+      });
+    } catch (error) {
+      hasFailed = true;
+      throw error;
+    }
     worker.child.stdin.end();
     await worker.closed;
   }
 
-  await Promise.all(Array.from({ length: PROCESSES }, keepBusy));
+  await Promise.all(routines.map(run));
   return history;
 }

@@ -83,14 +83,19 @@ export function createMix(world) {
   ];
   const choices = weights.flatMap(([choice, weight]) => Array(weight).fill(choice));
 
-  return (turn) => {
-    // Everyone walks away from a lease, so that some are sure to be held when nobody is left to look.
-    if (turn.isLast) return acquire(turn, '8s');
+  function nextRequest(turn) {
     const { name, input, operationId, byPerson, holds, result, cutOff } = turn.previous ?? {};
     if (cutOff && operationId) return { name, input, operationId, holds, isRetry: true };
     if (holds) return release(holds);
     if (name === 'lease.take' || (name === 'lease.release' && cutOff)) return release(input.target, byPerson);
     if (name === 'lease.acquire' && result?.lease) return asHolder(turn, input.target, result.lease.fence);
     return turn.random.pick(choices)(turn);
+  }
+
+  return async ({ call, random, pid, isOver }) => {
+    let previous;
+    while (!isOver()) previous = await call(nextRequest({ random, previous, pid: pid() }));
+    // Everyone walks away from a lease, so that some are sure to be held when nobody is left to look.
+    await call(acquire({ random, pid: pid() }, '8s'));
   };
 }
