@@ -34,7 +34,9 @@ function tryAgent(name) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'lmx-agent-')));
   const results = join(root, 'results.json');
   try {
-    isolated([process.execPath, join(import.meta.dirname, 'trial.js'), name, root, results, ...flags], { PATH });
+    isolated([process.execPath, join(import.meta.dirname, 'trial.js'), name, root, results, ...flags], {
+      PATH,
+    });
     return existsSync(results) ? JSON.parse(readFileSync(results, 'utf8')) : {};
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });

@@ -27,26 +27,27 @@ async function runsCommandInSandbox(stage, prompt) {
 }
 
 export async function unattended(stage) {
-    const { agent, model } = stage;
-    stage.target = 'shop:unattended';
-    const launch = () => stage.lmx('launch', stage.target, '--agent', agent, '--unattended', '--prompt', firstPrompt);
-    await stage.open();
-    if (!supported.includes(agent)) return assert.rejects(launch(), { code: 'not_allowed' });
+  const { agent, model } = stage;
+  stage.target = 'shop:unattended';
+  const launch = () =>
+    stage.lmx('launch', stage.target, '--agent', agent, '--unattended', '--prompt', firstPrompt);
+  await stage.open();
+  if (!supported.includes(agent)) return assert.rejects(launch(), { code: 'not_allowed' });
 
-    await launch();
-    await finishes(stage, firstPrompt);
-    await runsCommandInSandbox(stage, 'Run it unasked');
-    const { answer, source } = await stage.lmx('answer', stage.target);
-    assert.equal(source, 'transcript');
-    assert.match(answer, /\S/);
+  await launch();
+  await finishes(stage, firstPrompt);
+  await runsCommandInSandbox(stage, 'Run it unasked');
+  const { answer, source } = await stage.lmx('answer', stage.target);
+  assert.equal(source, 'transcript');
+  assert.match(answer, /\S/);
 
-    model.willCall('sys_terminal_launch', { terminal: 'bash', session: 'inner' });
-    await completes(stage, `Launch a terminal ${cues.mcp}`);
-    const [, address] = /address\\*": ?\\*"([^"\\]+)/.exec(model.toolResults.at(-1)) ?? assert.fail(model.toolResults.at(-1));
-    assert.equal((await stage.lmx('ls', address)).workspaces[0].terminals[0].sandboxed, true);
+  model.willCall('sys_terminal_launch', { terminal: 'bash', session: 'inner' });
+  await completes(stage, `Launch a terminal ${cues.mcp}`);
+  const [, address] =
+    /address\\*": ?\\*"([^"\\]+)/.exec(model.toolResults.at(-1)) ?? assert.fail(model.toolResults.at(-1));
+  assert.equal((await stage.lmx('ls', address)).workspaces[0].terminals[0].sandboxed, true);
 
-    await stage.crashAndRestore();
-    await runsCommandInSandbox(stage, 'Carry on unasked');
-    assert.ok(model.histories.at(-1).includes(firstPrompt), 'The conversation was not resumed');
-    console.error(JSON.stringify(await stage.lmx('approvals')), JSON.stringify((await stage.lmx('log')).events.filter((e) => e.action === 'connect').map((e) => e.detail)), (await stage.lmx('read', stage.target)).text.replace(/\n\s*\n/g, '\n')); // DEBUG
+  await stage.crashAndRestore();
+  await runsCommandInSandbox(stage, 'Carry on unasked');
+  assert.ok(model.histories.at(-1).includes(firstPrompt), 'The conversation was not resumed');
 }

@@ -10,12 +10,17 @@ test("whatever a client sends is its server's input, and never its arguments or 
   const ended = new AbortController();
   onTestFinished(() => ended.abort());
   const argv = ['sh', '-c', 'printf "%s " "$*" "$SCOPE"; exec cat', 'sh', '--as', 'bot'];
-  const port = await serve(createService({ socket: '', argv, cwd: '/', env: { SCOPE: 'own' } }, ended.signal));
+  const port = await serve(
+    createService({ socket: '', argv, cwd: '/', env: { SCOPE: 'own' } }, ended.signal),
+  );
   const claims = soup(['--as', 'you', 'SCOPE=', '{"id":1}', '$(true)', ' ', '\n']);
-  const bytes = fc.oneof(claims, fc.uint8Array({ maxLength: 200_000, size: 'max' })).map((given) => Buffer.from(given));
+  const bytes = fc
+    .oneof(claims, fc.uint8Array({ maxLength: 200_000, size: 'max' }))
+    .map((given) => Buffer.from(given));
   await check(
     bytes,
-    async (sent) => expect(await exchange(port, sent, { end: true })).toBe(`--as bot own ${sent.toString('latin1')}`),
+    async (sent) =>
+      expect(await exchange(port, sent, { end: true })).toBe(`--as bot own ${sent.toString('latin1')}`),
     20,
   );
 });

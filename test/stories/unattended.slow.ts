@@ -169,14 +169,17 @@ sandboxed('in a new worktree it commits, and cannot change what git runs', async
     .toContain('unprotect');
 });
 
-sandboxed('where a commondir would change a repository, one that the agent writes is set aside', async ({ world }) => {
-  const { launch } = await openWithAgent(world);
-  await world.git('api', 'config', 'core.worktree', world.path('api'));
-  const box = await launch('box', { unattended });
-  await box.run('echo ../mine >.git/commondir');
-  await expect.poll(() => world.readFile('api/.git/commondir.quarantined')).toBe('../mine\n');
-  expect(await world.git('api', 'log', '--format=%s')).toBe('first');
-});
+sandboxed(
+  'where a commondir would change a repository, one that the agent writes is set aside',
+  async ({ world }) => {
+    const { launch } = await openWithAgent(world);
+    await world.git('api', 'config', 'core.worktree', world.path('api'));
+    const box = await launch('box', { unattended });
+    await box.run('echo ../mine >.git/commondir');
+    await expect.poll(() => world.readFile('api/.git/commondir.quarantined')).toBe('../mine\n');
+    expect(await world.git('api', 'log', '--format=%s')).toBe('first');
+  },
+);
 
 sandboxed(
   'it has its own login and no other, and a refresh on either side reaches the other',

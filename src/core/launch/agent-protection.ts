@@ -7,7 +7,12 @@ import type { GuardedPath } from '../profiles/sandbox/agent-files.js';
 import { accessAt, type Confinement } from '../profiles/sandbox/confinement.js';
 import { entriesMatching } from '../profiles/sandbox/private-folders.js';
 import { createProjectFiles, protectProjectSettings } from '../profiles/sandbox/project-settings.js';
-import { createIfMissing, findRepository, type Repository, unprotectedPointers } from '../profiles/sandbox/repository.js';
+import {
+  createIfMissing,
+  findRepository,
+  type Repository,
+  unprotectedPointers,
+} from '../profiles/sandbox/repository.js';
 import { isWithin, nearestRealPath } from '../system/files.js';
 import { ownArgv } from '../system/helpers.js';
 
@@ -35,7 +40,11 @@ function ownPackages(): string[] {
 }
 
 /** Every place where the agent may keep its files, whether or not a variable selects it now. */
-function userFilesOf({ sandbox }: Agent, root: string, user: User): Pick<AgentProtection, 'unreachable' | 'readOnly'>[] {
+function userFilesOf(
+  { sandbox }: Agent,
+  root: string,
+  user: User,
+): Pick<AgentProtection, 'unreachable' | 'readOnly'>[] {
   const expand = (paths: readonly string[]) => paths.flatMap((path) => expandPath(path, user) ?? []);
   return (sandbox?.folders ?? []).flatMap(
     ({ path, login = [], copy = [], copy_from: copyFrom = {}, read = [] }) =>
@@ -53,7 +62,10 @@ function userFilesOf({ sandbox }: Agent, root: string, user: User): Pick<AgentPr
 }
 
 /** A worktree that is added later has a `commondir` of its own, so only this checkout's git folder stays writable. */
-function protectOtherWorktrees(gitFolder: string, { ownGitFolder }: Repository): Pick<AgentProtection, 'readOnly' | 'exempt'> {
+function protectOtherWorktrees(
+  gitFolder: string,
+  { ownGitFolder }: Repository,
+): Pick<AgentProtection, 'readOnly' | 'exempt'> {
   const path = join(gitFolder, 'worktrees');
   createIfMissing({ path, ifMissing: 'folder' });
   return { readOnly: [path], exempt: ownGitFolder && isWithin(path, ownGitFolder) ? [ownGitFolder] : [] };
@@ -77,7 +89,8 @@ export async function protectAgents(
     [...new Set(agents.flatMap(({ sandbox }) => sandbox?.project_settings ?? []))],
   );
   createProjectFiles(folders, agents.find(({ name }) => name === ownAgent)?.sandbox?.project_files);
-  const gitFolder = repository?.isOwner && accessAt(confinement, root) === 'write' ? repository.gitFolder : null;
+  const gitFolder =
+    repository?.isOwner && accessAt(confinement, root) === 'write' ? repository.gitFolder : null;
   const worktrees = repository && gitFolder ? protectOtherWorktrees(gitFolder, repository) : undefined;
   return {
     exempt: worktrees?.exempt ?? [],

@@ -86,7 +86,9 @@ async function planRerun(
   if (!record?.command) return undefined;
   if (record.declared) {
     // The terminal may have been renamed.
-    const plan = await planLaunch(call, workspace, { name: record.session === undefined ? record.declared : name });
+    const plan = await planLaunch(call, workspace, {
+      name: record.session === undefined ? record.declared : name,
+    });
     // The declaration may have been removed since the launch.
     return plan.record?.declared ? plan : undefined;
   }

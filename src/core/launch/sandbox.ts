@@ -116,7 +116,11 @@ export async function applyProfile(
     actor,
     ports,
     services: additions?.services,
-    agentFiles: protection && { guarded: protection.guarded, replaceable: protection.replaceable, logins: additions?.logins ?? [] },
+    agentFiles: protection && {
+      guarded: protection.guarded,
+      replaceable: protection.replaceable,
+      logins: additions?.logins ?? [],
+    },
   });
   const request: SandboxRequest = {
     confinement,

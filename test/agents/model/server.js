@@ -55,7 +55,8 @@ function callFor(prompt, tools, mcpCall) {
       : prompt.includes(cues.command) && Object.hasOwn(shellTools, name),
   );
   // With its prompts off, Codex rejects a command that asks for permission.
-  if (tool?.name === 'exec_command' && prompt.includes(cues.unasked)) return { ...tool, input: { cmd: command } };
+  if (tool?.name === 'exec_command' && prompt.includes(cues.unasked))
+    return { ...tool, input: { cmd: command } };
   return tool && { ...tool, input: shellTools[tool.name] ?? mcpCall.input };
 }
 

@@ -44,7 +44,10 @@ function replacementCheck(path: string, report: Report): () => void {
   return () => {
     if (isReported || inodeOf(path) === original) return;
     isReported = true;
-    report('unprotect', `${path} was replaced from outside, so this terminal can write to it until it restarts`);
+    report(
+      'unprotect',
+      `${path} was replaced from outside, so this terminal can write to it until it restarts`,
+    );
   };
 }
 

@@ -7,7 +7,10 @@ import type { GuardedPath } from './agent-files.js';
 import { createIfMissing } from './repository.js';
 
 /** Creates the files that an agent would otherwise try to write in a read-only folder. */
-export function createProjectFiles(folders: readonly string[], files: Readonly<Record<string, string>> = {}): void {
+export function createProjectFiles(
+  folders: readonly string[],
+  files: Readonly<Record<string, string>> = {},
+): void {
   for (const folder of folders) {
     for (const [name, content] of Object.entries(files))
       createIfMissing({ path: join(folder, name), ifMissing: 'file', content });
