@@ -1,6 +1,6 @@
 // Writes docs/tui.svg. With SCREENS=DIR, also writes every view there, in three sizes, dark and light.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { project, test } from '../../test/support/world.js';
+import { lmxArgv, project, test } from '../../test/support/world.js';
 import { setUpScene } from './scene.js';
 import { svgOf, themes } from './svg.js';
 
@@ -51,9 +51,15 @@ const tour = [
   ['inbox', ['3'], 'Why'],
   ['approval', ['a'], 'Rule:'],
   ['log', ['Esc', '4'], 'Outcome'],
-  ['worktrees', ['5'], 'Conflicts'],
+  ['worktrees', ['5'], /Commits(?![^]*Loading)/],
   ['help', ['?'], 'half a page'],
   ['palette', ['Esc', '1', ':'], 'attach, or reopen'],
+  ['search', ['Esc', '\x06', 'redirect'], /Search · \d+ matches(?! so far)/],
+  ['picker', ['Esc', 'o'], 'Open a directory'],
+  ['form', ['Esc', 'n', 'Tab', 'c'], 'Prompt'],
+  ['send', ['Esc', 's', 'Also cover the logout page'], 'logout page'],
+  ['typing', ['Esc', 'i'], 'TYPING'],
+  ['kill', ['\x1d', ' ', 'k', ' ', 'd'], 'y/N'],
 ];
 
 async function openOnAnswer(world, columns, rows) {
@@ -85,6 +91,10 @@ async function writeScreens(world, directory) {
       writeScreen(tui, directory, name);
     }
     tui.kill();
+    const popup = world.inTerminal([...lmxArgv, '--popup'], { columns, rows });
+    await popup.sees(/Fix the redirect/);
+    writeScreen(popup, directory, 'popup');
+    popup.kill();
   }
 }
 

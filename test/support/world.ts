@@ -176,7 +176,7 @@ export class World {
   async openTui(options) {
     const tui = this.inTerminal(lmxArgv, options);
     // On a busy machine the first frame has no rows yet, and a key would find nothing selected.
-    await tui.sees(/^(?![^]*Loading…)[^]*leasemux/);
+    await tui.sees(/^(?![^]*Loading…)[^]*(leasemux|Terminals)/);
     return tui;
   }
 
