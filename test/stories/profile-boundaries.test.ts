@@ -1,5 +1,6 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
+import { findProgram } from '../../src/core/system/files.js';
 import { connectAgent } from '../support/mcp.js';
 import { codeOf, failureOf, test, testWith } from '../support/world.js';
 
@@ -157,6 +158,22 @@ sandboxed('a respawned pane is no longer sandboxed', async ({ world }) => {
   await world.lmx('send', 'api:box', 'touch ~/by-you');
   await expect.poll(() => existsSync(world.path('by-you'))).toBe(true);
   expect(existsSync(world.path('by-agent'))).toBe(false);
+});
+
+sandboxed('a pane counts as sandboxed even if its launcher was killed', async ({ world }) => {
+  await world.open();
+  const tmux = findProgram('tmux', world.env);
+  const hasPane = `${tmux} -S ${world.socket} list-windows -a | grep -q box`;
+  world.write('shim/tmux', `#!/bin/sh\n${tmux} "$@"\nif ${hasPane}; then kill -KILL $PPID; fi`, 0o755);
+  const launch = ['launch', 'api:box', '--profile', 'read-only'];
+  const env = { PATH: `${world.path('shim')}:${world.env.PATH}` };
+  expect((await world.cli(launch, { env })).status).toBe(null);
+  expect(await world.lmx(...launch)).toMatchObject({
+    outcome: 'already_running',
+    terminal: { sandboxed: true },
+  });
+  await world.tmux('respawn-pane', '-k', '-t', 'api:box', 'cat');
+  expect((await world.terminal('api:box')).sandboxed).toBe(false);
 });
 
 sandboxed('a pane that is respawned while a send is being judged gets no keys', async ({ world }) => {

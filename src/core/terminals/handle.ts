@@ -14,6 +14,8 @@ export interface TerminalHandle extends GuardedTerminal {
   readonly name: string;
   readonly paneId: string | null;
   readonly record: TerminalRecord | undefined;
+  /** The process that leasemux started in the pane, if tmux has noted it. */
+  readonly launchedPid?: number | null;
   readonly active: boolean;
   readonly tty: string;
   readonly command: string;

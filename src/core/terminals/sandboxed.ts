@@ -10,9 +10,10 @@ import type { TerminalHandle } from './handle.js';
 /** The profile of the terminal's current process. Undefined unless we launched that process. */
 export function enforcedProfile(terminal: TerminalHandle, record = terminal.record): Profile | undefined {
   if (!record?.profile || terminal.paneId === null) return record?.profile;
-  // The process is recorded just after the pane is created, unless it has already exited.
-  const isOurs = record.process
-    ? pidOf(record.process) === terminal.pid
+  // The process is recorded just after the pane is created, unless it has exited or the launcher was killed.
+  const launchedPid = record.process ? pidOf(record.process) : terminal.launchedPid;
+  const isOurs = launchedPid
+    ? launchedPid === terminal.pid
     : terminal.exited || (terminal.lease.grant?.state === 'reserved' && !terminal.lease.respawned);
   return isOurs ? record.profile : undefined;
 }

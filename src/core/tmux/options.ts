@@ -15,6 +15,8 @@ export const option = {
   // On panes.
   name: '@lmx_name',
   record: '@lmx_record',
+  /** The pid of the process that the record describes. */
+  launchedPid: '@lmx_launched',
   /** The actor name that its agent had before a rename. */
   actor: '@lmx_actor',
   locked: '@lmx_locked',

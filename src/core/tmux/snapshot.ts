@@ -27,6 +27,7 @@ const paneRows = rowKind('pane', {
   record: field.text(option.record),
   actor: field.text(option.actor),
   pid: field.number('pane_pid'),
+  launchedPid: field.numberOrNull(option.launchedPid),
   tty: field.word('pane_tty'),
   command: field.text('pane_current_command'),
   cwd: field.text('pane_current_path'),

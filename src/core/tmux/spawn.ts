@@ -67,6 +67,7 @@ export function markPane(
       : []),
     ['set', '-p', '--', option.name, name],
     ['set', '-p', option.record, record],
+    ['set', '-pF', option.launchedPid, '#{pane_pid}'],
   ];
   return uninterrupted(target, [when(startedUnder(record), [...marks, ...more])]);
 }

@@ -71,6 +71,9 @@ export class TmuxTerminal implements TerminalHandle {
   get pid(): number {
     return this.pane.pid;
   }
+  get launchedPid(): number | null {
+    return this.pane.launchedPid;
+  }
   get tty(): string {
     return this.pane.tty;
   }
