@@ -221,7 +221,7 @@ test('an edit of env has no effect until it is trusted', async ({ world }) => {
   expect(await saved(world, 'before')).toBe('old\n');
   expect((await lmx.call('trust', {})).commands).toEqual(['every terminal: URL=new']);
   await lmx.call('open', { repair: true });
-  await world.tmux('split-window', '-t', 'api:shell', 'echo $URL >~/after');
+  await world.tmux('split-window', '-t', 'api:', 'echo $URL >~/after');
   expect(await saved(world, 'after')).toBe('new\n');
 
   world.write('other/.leasemux.yaml', 'env: {URL: never}\n');

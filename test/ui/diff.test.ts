@@ -34,7 +34,14 @@ const diff = diffOf([
   ['logo.png', ['Binary files a and b differ'], { binary: true }],
   ['notes.md', ['@@ -0,0 +1 @@', '+Hello', '\\ No newline at end of file'], { status: 'added' }],
 ]);
-const remark = { id: 'c1', path: 'src/login.ts', line: 2, removed: true, code: 'const next = "/";', text: 'Why?' };
+const remark = {
+  id: 'c1',
+  path: 'src/login.ts',
+  line: 2,
+  removed: true,
+  code: 'const next = "/";',
+  text: 'Why?',
+};
 
 const agent = terminal('api:claude', '%2', { active: false, agent: 'claude' });
 const listing = listed([workspace('api', [terminal('api:shell', '%1'), agent], { git: { branch: 'fix' } })]);
@@ -82,10 +89,28 @@ test('a narrow viewer has its files above the code, and a wide one beside it', (
 });
 
 test.for([
-  [['old mode 100644', 'new mode 100755'], {}, 'Changed from a file to an executable file. Its text is the same.'],
+  [
+    ['old mode 100644', 'new mode 100755'],
+    {},
+    'Changed from a file to an executable file. Its text is the same.',
+  ],
   [['rename from a'], { status: 'renamed', oldPath: 'before' }, 'before → name'],
   [['new file mode 100644'], { status: 'added' }, 'An empty file.'],
-  [['deleted file mode 100644', '@@ -1 +0,0 @@', '-a', 'diff --git a b', 'new file mode 120000', '--- /dev/null', '+++ b', '@@ -0,0 +1 @@', '+/etc'], { status: 'type_changed' }, /It is a symbolic link.\n.*− a\n.*\+ \/etc$/],
+  [
+    [
+      'deleted file mode 100644',
+      '@@ -1 +0,0 @@',
+      '-a',
+      'diff --git a b',
+      'new file mode 120000',
+      '--- /dev/null',
+      '+++ b',
+      '@@ -0,0 +1 @@',
+      '+/etc',
+    ],
+    { status: 'type_changed' },
+    /It is a symbolic link.\n.*− a\n.*\+ \/etc$/,
+  ],
   [null, { omitted: true }, 'too large'],
 ])('a change that has more to it than lines is explained: %j', ([lines, file, expected]) => {
   expect(screenOf(after(opened(diffOf([['name', lines, file]])))).join('\n')).toMatch(expected);
@@ -140,7 +165,10 @@ test('whatever the diff, the keys and the size, the cursor is visible and every 
     fc.array(line, { maxLength: 30 }).map((lines) => ['@@ -7 +9 @@', '+first', ...lines]),
   );
   const keys = fc.array(fc.constantFrom(...'jkgGnp[]f', 'space', 'ctrl+d', 'ctrl+u'));
-  const size = fc.record({ columns: fc.integer({ min: 40, max: 130 }), rows: fc.integer({ min: 6, max: 40 }) });
+  const size = fc.record({
+    columns: fc.integer({ min: 40, max: 130 }),
+    rows: fc.integer({ min: 6, max: 40 }),
+  });
   fc.assert(
     fc.property(fc.array(file, { minLength: 1, maxLength: 4 }), keys, size, (files, pressed, screen) => {
       const { state } = after([...opened(diffOf(files)), ...pressed], screen);
@@ -161,15 +189,29 @@ test('a comment is saved with its line, and a cancelled or failed one comes back
   expect(after([...writing, 'enter']).requests).toEqual([
     {
       name: 'review.comment',
-      input: { dir: '/home/me/api', file: 'src/login.ts', line: 2, removed: true, code: remark.code, text: 'Why?' },
+      input: {
+        dir: '/home/me/api',
+        file: 'src/login.ts',
+        line: 2,
+        removed: true,
+        code: remark.code,
+        text: 'Why?',
+      },
     },
   ]);
   const saved = ['enter', finished({ comments: [remark] })];
-  for (const ending of [['esc'], ['enter', finished(undefined)], [...saved, 'x', finished({ comments: [] })]]) {
+  for (const ending of [
+    ['esc'],
+    ['enter', finished(undefined)],
+    [...saved, 'x', finished({ comments: [] })],
+  ]) {
     expect(after([...writing, ...ending, 'c']).state.mode.editor.before).toBe('Why?');
     expect(after([...writing, ...ending, 'j', 'c']).state.mode.editor.before).toBe('');
   }
-  expect(after([...writing, ...saved, 'c', '!', 'enter']).requests[1].input).toMatchObject({ id: 'c1', text: 'Why?!' });
+  expect(after([...writing, ...saved, 'c', '!', 'enter']).requests[1].input).toMatchObject({
+    id: 'c1',
+    text: 'Why?!',
+  });
 });
 
 test('a comment follows its line, and is still shown if the line is gone', () => {
@@ -198,7 +240,10 @@ test('the cursor stays on its line when the diff is loaded again', () => {
 test('a result for a viewer that was closed changes nothing', () => {
   expect(after([listing, 'D', 'esc', answered(diff)]).state.mode.kind).toBe('browse');
   const late = ({ effects }) => ({ kind: 'update', update: effects[0].done({ error: 'Too late.' }) });
-  expect(after([listing, 'D', 'esc', 'D', late]).state).toMatchObject({ mode: { kind: 'diff' }, notice: null });
+  expect(after([listing, 'D', 'esc', 'D', late]).state).toMatchObject({
+    mode: { kind: 'diff' },
+    notice: null,
+  });
 });
 
 test('the editor opens at the line, or where a removed line was', () => {
@@ -212,9 +257,11 @@ test('the editor opens at the line, or where a removed line was', () => {
 
 test('prose that is typed or pasted into the viewer does nothing', () => {
   const keys = commands.flatMap((command) => command.keys).filter((key) => key.length === 1);
-  const rest = fc.constantFrom(...'end top ure ake xit an o ight ore'.split(' '));
+  const rest = fc.constantFrom(...'end top ure ade xit an o ight ore'.split(' '));
   const word = fc.tuple(fc.array(fc.constantFrom(...keys), { maxLength: 2 }), rest);
-  const sentence = fc.array(word, { minLength: 1, maxLength: 4 }).map((all) => all.map((one) => one.flat().join('')));
+  const sentence = fc
+    .array(word, { minLength: 1, maxLength: 4 })
+    .map((all) => all.map((one) => one.flat().join('')));
   const start = opened(diff, [remark]);
   fc.assert(
     fc.property(sentence, fc.constantFrom(0, 40, 110, 200, 300), (words, gap) => {
@@ -227,9 +274,14 @@ test('prose that is typed or pasted into the viewer does nothing', () => {
 });
 
 test('the Diff tab lists the files, and scrolls to the last line', () => {
-  const loaded = ({ state }) => ({ kind: 'loaded', id: previewQueries(state)[0].id, result: { value: diff } });
+  const loaded = ({ state }) => ({
+    kind: 'loaded',
+    results: [[previewQueries(state)[0].id, { value: diff }]],
+  });
   const pageAfter = (...keys) => {
-    const { tab, context } = previewOf(after([listing, 'j', ']', loaded, ...keys], { columns: 100, rows: 16 }).state);
+    const { tab, context } = previewOf(
+      after([listing, 'j', ']', loaded, ...keys], { columns: 100, rows: 16 }).state,
+    );
     return tab.draw(context).lines.map(textOfLine);
   };
   expect(pageAfter().join('\n')).toMatch(/^M src\/login.ts.*\nM logo.png.*\nA notes.md.*\n\nsrc\/login.ts/);

@@ -10,12 +10,11 @@ import { startDetached } from '../system/background.js';
 import { without } from '../system/environment.js';
 import { isDirectory } from '../system/files.js';
 import { helperArgv } from '../system/helpers.js';
-import type { TerminalHandle } from '../terminals/handle.js';
 import { selectWindow } from '../tmux/windows.js';
 import { PERSON } from '../types.js';
 import { loadInventory, type WorkspaceHandle } from '../workspaces/inventory.js';
 import { terminalNamed } from '../workspaces/resolve.js';
-import { type AgentStep, pendingSteps, updatePending } from './record.js';
+import { type AgentStep, pendingSteps, readRecord, updatePending } from './record.js';
 import { withWorktreeLock } from './repository.js';
 import { awaitSetup, runningSetup } from './setup.js';
 
@@ -137,12 +136,13 @@ export async function startAfterSetup(
 /** Someone who was watching a setup that succeeded would otherwise be left in its dead pane. */
 async function leaveFinishedSetup(
   call: Call,
+  path: string,
   workspace: WorkspaceHandle,
-  setup: TerminalHandle | undefined,
   { name }: AgentStep,
 ): Promise<void> {
+  const setup = readRecord(call, path)?.setupTerminal;
   const isWatched = workspace.terminals.some(
-    ({ id, active, exitCode }) => id === setup?.id && active && exitCode === 0,
+    ({ record, active, exitCode }) => record && record.id === setup && active && exitCode === 0,
   );
   const paneId = terminalNamed(workspace, name)?.paneId;
   if (isWatched && paneId) await pinnedTmuxOf(call, workspace).request([selectWindow(paneId)]);
@@ -157,8 +157,7 @@ export async function startPendingAgent(
   const workspace = (await loadInventory(call)).workspaces.find((one) => one.root === root && one.sessionId);
   if (!agent || !workspace) return { warnings: [] };
   call.note({ terminal: `${workspace.name}:${agent.name}` });
-  const setup = runningSetup(call, root, workspace);
   const { workspace: after, warnings } = await startAfterSetup(call, root, workspace, agent, Infinity);
-  await leaveFinishedSetup(call, after, setup, agent);
+  await leaveFinishedSetup(call, root, after, agent);
   return { warnings };
 }

@@ -14,10 +14,13 @@ export interface GitOptions extends Pick<ExecuteOptions, 'input' | 'onSpawn' | '
   hooks?: string;
 }
 
-/** These read no checked-out file and start no driver, so the repository's settings need not be listed first. */
+/**
+ * These read no checked-out file and start no driver, so the repository's settings need not be listed first.
+ * `write-tree` is not one of them, because it runs the clean filter on a file that is as new as the index.
+ */
 const plumbing = new Set([
   ...['check-ref-format', 'config', 'for-each-ref', 'merge-base', 'rev-list', 'rev-parse'],
-  ...['symbolic-ref', 'update-ref', 'write-tree'],
+  ...['symbolic-ref', 'update-ref'],
 ]);
 
 const ALWAYS = ['core.fsmonitor=false', 'submodule.recurse=false', 'diff.submodule=short'];

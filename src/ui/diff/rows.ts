@@ -94,8 +94,10 @@ function parse(diff: Diff): DiffRows {
   let lastLine = 0;
   const texts = splitPatch(diff.patch, diff.files);
   diff.files.forEach((file, index) => {
-    const [header = '', ...hunkTexts] = (texts[index] ?? '').split(/\n(?=@@ -)/);
-    const note = noteOn(file, header, hunkTexts.length > 0);
+    const text = texts[index] ?? '';
+    const [header = '', ...hunkTexts] = text.split(/\n(?=@@ -)/);
+    // A file whose type has changed has a second header, after its old lines.
+    const note = noteOn(file, file.status === 'type_changed' ? text : header, hunkTexts.length > 0);
     files.push(rows.push({ kind: 'file', file }) - 1);
     if (note) rows.push({ kind: 'note', file, text: note });
     for (const hunk of hunkTexts.map((text) => hunkRows(file, text))) {

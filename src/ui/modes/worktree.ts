@@ -43,8 +43,10 @@ const withText = (form: Form, name: string, text: string): Form => ({
   values: { ...form.values, [name]: editorWith(text) },
 });
 
-/** The default agent is one that the user is running already. */
-function withUsualAgent(state: State, form: Form, { agents }: Choices): Form {
+/** The default agent is one that the user is running already. With none installed, the form starts at the branch. */
+function withDefaults(state: State, form: Form, { agents }: Choices): Form {
+  if (agents.length === 0 && form.focus === 'prompt')
+    return withText(emptyForm('branch'), 'branch', textIn(form, 'prompt').replaceAll('\n', ' '));
   const running = new Set(allTerminals(state).map(({ terminal }) => terminal.agent));
   const usual = agents.find(({ name }) => running.has(name));
   return usual ? withText(form, 'agent', `agent ${usual.name}`) : form;
@@ -60,7 +62,7 @@ export function openWorktreeForm(state: State, { name, root, git, host }: OnHost
     query({ name: 'worktree.choices', input: { dir }, host }, (later, choices) => {
       const { mode } = later;
       if (mode.kind !== 'worktree' || mode.source !== source) return step(later);
-      const form = choices.result ? withUsualAgent(later, mode.form, choices.result) : mode.form;
+      const form = choices.result ? withDefaults(later, mode.form, choices.result) : mode.form;
       return step({ ...later, mode: { ...mode, form, choices } });
     }),
   );

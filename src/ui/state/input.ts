@@ -152,7 +152,8 @@ function cancelsHeld(state: State, held: Press, key: Press): boolean {
   if (!occursInText(key)) return false;
   if (!isCharacter(held)) return gap < PASTE_GAP_MS;
   if (gap >= (state.typing.held?.ms ?? 0)) return false;
-  if (gap < PASTE_GAP_MS) return true;
+  // The viewer's `e` is doubled in "keep", and followed by a usual key in "request".
+  if (gap < PASTE_GAP_MS || state.mode.kind === 'diff') return true;
   if (key.name === 'enter') return state.mode.kind === 'answer' && !isChoiceKey(held);
   if (gap < WORD_GAP_MS || state.mode.kind === 'answer') return true;
   const action = actionOf(state, key.name);
