@@ -57,7 +57,7 @@ const UNHURRIED_MS = 3000;
 
 /**
  * The state and effects after these messages, on a simulated clock. A string is a key after a long pause.
- * A function makes its message from what has happened so far.
+ * A function makes its message from what has happened so far, or returns none.
  */
 export function after(messages, size = { columns: 100, rows: 24 }, adjust = (state) => state) {
   let state = adjust(initialState({ size, cwd: '/home/me/here', home: '/home/me', now: 0 }));
@@ -87,13 +87,12 @@ export function after(messages, size = { columns: 100, rows: 24 }, adjust = (sta
       deliver(next.message, next.until);
     }
   }
-  let now = 0;
+  let now = state.clock;
   for (const given of messages) {
     runTimers((now += given.gap ?? UNHURRIED_MS));
-    deliver(
-      typeof given === 'string' ? pressed(given) : typeof given === 'function' ? given(sofar()) : given,
-      now,
-    );
+    const message =
+      typeof given === 'string' ? pressed(given) : typeof given === 'function' ? given(sofar()) : given;
+    if (message) deliver(message, now);
   }
   runTimers(Infinity);
   return sofar();

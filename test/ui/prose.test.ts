@@ -44,16 +44,20 @@ const places = viewNames.flatMap((view) =>
   }),
 );
 
+const starts = new Map(places.map((keys) => [keys, after([listing, ...keys]).state]));
+const from = (place, messages) => after(messages, undefined, () => starts.get(place));
+
 /** A dialog is read at once, so that answer mode would pass on whatever it is given. */
 const dialogShows = ({ state }) =>
-  state.mode.kind === 'answer'
-    ? { kind: 'dialog-read', subject: state.mode.subject, screen: 'Proceed?' }
-    : { kind: 'directories', directories: [], projects: [] };
+  state.mode.kind === 'answer' && { kind: 'dialog-read', subject: state.mode.subject, screen: 'Proceed?' };
 dialogShows.gap = 0;
 
 /** Whatever is not known to be harmless counts, so a new kind of effect does too. */
 function harmOf(place, messages) {
-  const { effects, state } = after([listing, ...place, ...messages.flatMap((one) => [one, dialogShows])]);
+  const { effects, state } = from(
+    place,
+    messages.flatMap((one) => [one, dialogShows]),
+  );
   const harm = effects.filter(
     ({ kind }) =>
       !['query', 'search', 'read-history', 'read-dialog', 'list-directories', 'complete-path'].includes(kind),
@@ -163,7 +167,7 @@ const isTextBox = (mode) => mode.kind !== 'browse' && definitionOf(mode).guard =
 
 test('prose that is typed slowly and unevenly does nothing, unless it starts by opening a text box', () => {
   const textBoxKeys = characters.filter((key) =>
-    places.some((keys) => isTextBox(after([listing, ...keys, key]).state.mode)),
+    places.some((keys) => isTextBox(from(keys, [key]).state.mode)),
   );
   const startsNoBox = (text) =>
     !textBoxKeys.some((key) => text.slice(0, untilNoCommand(text) - 2).includes(key));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { textOfLines } from '../../src/ui/components/spans.js';
-import { modeBody } from '../../src/ui/modes/table.js';
 import { readBindings } from '../../src/ui/state/keys.js';
+import { footerLines } from '../../src/ui/views/footer.js';
 import { after, answered, lease, listed, terminal, workspace } from '../support/ui.js';
 
 const api = workspace('api', [
@@ -14,8 +14,14 @@ const onBox = (keys) =>
     ...state,
     hosts: new Map([['box', null]]),
   }));
-const bodyOf = ({ state }) => textOfLines(modeBody(state, { width: 100, height: 20 })[0].lines);
-const failed = ({ requests }) => ({ kind: 'finished', request: requests[0], notice: { tone: 'error', text: 'No.' } });
+/** The text in the question's box. */
+const questionOf = ({ state }) =>
+  Array.from(textOfLines(footerLines(state)).matchAll(/^│ (.*?) *│$/gm), ([, line]) => line).join('\n');
+const failed = ({ requests }) => ({
+  kind: 'finished',
+  request: requests[0],
+  notice: { tone: 'error', text: 'No.' },
+});
 
 test('R renames the selected row, and a refused name comes back', () => {
   expect(after([listing, 'R', 'tab', '2', 'enter']).requests).toMatchObject([
@@ -30,27 +36,34 @@ test('R renames the selected row, and a refused name comes back', () => {
 
 test('d lists the marked terminals, asks once, and kills only those', () => {
   const start = [listing, 'space', 'd'];
-  expect(bodyOf(after(start))).toBe('api:shell (running bash)\napi:dev (exited, held by lead)');
+  expect(questionOf(after(start))).toBe('api:shell (running bash)\napi:dev (exited, held by lead)');
   expect(after([...start, 'enter']).requests).toEqual([]);
   const grown = listed([{ ...api, terminals: [...api.terminals, terminal('api:new', '%3')] }]);
-  expect(after([...start, grown, 'y']).requests.map(({ input }) => input.target)).toEqual(['api:%1', 'api:%2']);
+  expect(after([...start, grown, 'y']).requests.map(({ input }) => input.target)).toEqual([
+    'api:%1',
+    'api:%2',
+  ]);
 });
 
 test('x dismisses an item, and neither answers an approval nor removes a prompt unseen', () => {
-  expect(onBox(['x']).requests).toMatchObject([{ name: 'dismiss', host: 'box', input: { target: 'api:%2' } }]);
+  expect(onBox(['x']).requests).toMatchObject([
+    { name: 'dismiss', host: 'box', input: { target: 'api:%2' } },
+  ]);
   const approvals = [{ id: 'a1', actor: 'lead', terminal: 'api:dev', command: 'rm', cwd: '/', rule: 'ask' }];
   const undelivered = [{ id: 'q1', terminal: 'api:dev', actor: 'lead', text: 'Fix it' }];
   const inbox = [{ ...listing, approvals, undelivered }, '3'];
   expect(after([listing, 'j', 'x'])).toMatchObject({ requests: [], state: { notice: { tone: 'error' } } });
   expect(after([...inbox, 'x']).state.notice.text).toContain('Press a to allow or deny it');
-  expect(bodyOf(after([...inbox, 'G', 'x']))).toContain('Fix it');
+  expect(questionOf(after([...inbox, 'G', 'x']))).toContain('Fix it');
 });
 
 test('prune removes what it listed, on the machine of the selected row', () => {
   const start = [':', ...'prune', 'enter', answered({ removed: [{ kind: 'terminal', name: 'api:dev' }] })];
-  expect(bodyOf(onBox(start))).toBe('box/api:dev (exited terminal)');
+  expect(questionOf(onBox(start))).toBe('box/api:dev (exited terminal)');
   expect(onBox([...start, 'n']).requests).toEqual([]);
-  expect(onBox([...start, 'y']).requests).toEqual([{ name: 'prune', host: 'box', input: { confirmed: ['api:dev'] } }]);
+  expect(onBox([...start, 'y']).requests).toEqual([
+    { name: 'prune', host: 'box', input: { confirmed: ['api:dev'] } },
+  ]);
 });
 
 test('a key that you had bound wins over a new default, whose action stays in the palette', () => {
@@ -64,19 +77,33 @@ test('a key that you had bound wins over a new default, whose action stays in th
 
 test('the form offers unattended only for an agent that can run so', () => {
   const offering = (canRunUnattended) =>
-    answered({ terminals: [], profiles: [], agents: [{ name: 'claude', acceptsPrompt: true, canRunUnattended }] });
+    answered({
+      terminals: [],
+      profiles: [],
+      agents: [{ name: 'claude', acceptsPrompt: true, canRunUnattended }],
+    });
   const inputOf = (...keys) => after([listing, 'n', ...keys, 'enter']).requests[0].input;
   const choose = ['tab', 'c', 'up', 'up', 'y'];
   expect(inputOf(offering(true), ...choose)).toMatchObject({ target: 'api:claude', unattended: true });
-  expect(inputOf(offering(true), ...choose, 'tab', 'tab', 's')).toMatchObject({ agent: undefined, unattended: undefined });
+  expect(inputOf(offering(true), ...choose, 'tab', 'tab', 's')).toMatchObject({
+    agent: undefined,
+    unattended: undefined,
+  });
   expect(inputOf(offering(false), ...choose).unattended).toBeUndefined();
 });
 
 test('the approval of a host says what it allows', () => {
   const approvals = [
-    { id: 'a1', actor: 'lead', terminal: 'api:dev', command: '', cwd: '/home/me/api', destination: 'example.com:443' },
+    {
+      id: 'a1',
+      actor: 'lead',
+      terminal: 'api:dev',
+      command: '',
+      cwd: '/home/me/api',
+      destination: 'example.com:443',
+    },
   ];
-  expect(bodyOf(after([{ ...listing, approvals }, '3', 'a']))).toMatch(
+  expect(questionOf(after([{ ...listing, approvals }, '3', 'a'], { columns: 120, rows: 40 }))).toMatch(
     /example\.com:443[^]*Always allows this host and port for lead in ~\/api/,
   );
 });

@@ -33,11 +33,11 @@ const scene = [
 
 test('the main screen has the tree, the preview, the lease and the keys', () => {
   const frame = frameAfter([...scene, 'j']);
-  expect(frame).toMatch(/❯ +● claude +running +lead/);
+  expect(frame).toMatch(/❯ +● claude +running +.* lead │/);
   expect(frame).toMatch(/✗ dev +exit 1/);
   expect(frame).toMatch(/▸ docs +stopped/);
-  expect(frame).toMatch(/╮╭─ api:claude ─ ~\/code .*\n.*│ Proceed\?/);
-  expect(frame).toContain('lead (agent) · live · fence 42 · 25s left');
+  expect(frame).toMatch(/╮╭─ api:claude ── \[Screen\] Lease .*\n.*│ Proceed\?/);
+  expect(frame).toContain('╰─ held by lead · 25s left · codex waiting');
   expect(frame).toContain('enter attach  o open  s send');
 });
 
@@ -50,6 +50,23 @@ test('at 80×24 the help shows every key', () => {
   const frame = frameAfter([...scene, '?'], { columns: 80, rows: 24 });
   expect(frame).not.toContain('more below');
   for (const [key] of bindings.map(({ keys }) => keys)) if (key) expect(frame).toContain(` ${key} `);
+});
+
+test('a larger help has headings, and every key of each action', () => {
+  const frame = frameAfter([...scene, '?'], { columns: 120, rows: 40 });
+  expect(frame).toMatch(/Terminals +The preview[^]*Worktrees/);
+  for (const { keys } of bindings) expect(frame).toContain(` ${keys.join(' ')} `);
+});
+
+test('a short approval leaves the list in view, and a long one replaces it and scrolls to its end', () => {
+  const asked = (command, ...keys) => {
+    const approvals = [{ id: 'a1', actor: 'lead', terminal: 'api:claude', command, cwd: '/', rule: 'git' }];
+    return frameAfter([{ ...scene[0], approvals }, '3', 'a', ...keys], { columns: 80, rows: 24 });
+  };
+  expect(asked('git push')).toMatch(/❯ \? api:claude[^]*╭─ Approval[^]*│ git push +│\n╰─+╯\n y once/);
+  const long = `git commit ${'-m word\n'.repeat(20)}--last`;
+  expect(asked(long)).toMatch(/^.*\n╭─ Approval \(more below\)[^]*j k scroll/);
+  expect(asked(long, ...'jjjj')).toContain('--last');
 });
 
 test('any keys at any size give a frame that fits, with nothing injected', () => {

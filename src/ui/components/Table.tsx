@@ -1,8 +1,9 @@
 import { type Area, firstShown, inside } from './area.js';
+import { centred } from './centred.js';
 import { cellsOf, type Column, sizeColumns } from './columns.js';
-import { SELECTION } from './palette.js';
+import { selectionBar } from './palette.js';
 import { Panel } from './Panel.js';
-import { bold, clip, dim, fit, type Span, span, type Style, textOfLine, widthOf, wrap } from './spans.js';
+import { bold, clip, dim, fit, type Span, span, textOfLine, widthOf, wrap } from './spans.js';
 
 export type { Column };
 
@@ -16,16 +17,6 @@ interface TableProps<T> extends Area {
 }
 
 const gutter = span('  ');
-// Inverse text stays a bar under NO_COLOR, and takes the theme's background as its colour.
-const bar: Style = { color: SELECTION, inverse: true, bold: true };
-
-/** Centres the lines as a block. Blank lines go first if there is no room for all. */
-function centred(given: Span[][], { width, height }: Area): Span[][] {
-  const lines = given.length > height ? given.filter((line) => line.length > 0) : given;
-  const margin = fit([], Math.max(0, Math.floor((width - Math.max(0, ...lines.map(widthOf))) / 2)));
-  const above = Array.from({ length: Math.floor((height - lines.length) / 2.5) }, () => []);
-  return [...above, ...lines.map((line) => [...margin, ...line])];
-}
 
 /** A list with a cursor. Only the rows on screen are built. */
 export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableProps<T>) {
@@ -44,7 +35,7 @@ export function Table<T>({ columns, items, cursor, top, empty, ...area }: TableP
   const lines = items.slice(first, first + room.height).map((item, offset) => {
     const cells = cellsOf(item, visible);
     if (first + offset !== cursor) return [gutter, ...cells];
-    return [{ text: textOfLine(fit([span('❯ '), ...cells], room.width)), style: bar }];
+    return [{ text: textOfLine(fit([span('❯ '), ...cells], room.width)), style: selectionBar }];
   });
   return (
     <Panel

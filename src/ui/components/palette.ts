@@ -6,3 +6,6 @@ export const SUCCESS = 'success';
 export const ERROR = 'error';
 export const AGENT = 'agent';
 export const SELECTION = 'selection';
+
+/** Inverse text stays a bar under NO_COLOR, and takes the theme's background as its colour. */
+export const selectionBar = { color: SELECTION, inverse: true, bold: true };

@@ -1,4 +1,5 @@
 // What a terminal's row says that it is doing.
+import { waiters } from '../../core/format/labels.js';
 import { shortened } from '../../core/format/shortened.js';
 import type { Result } from '../../core/operations/table.js';
 import type { Terminal } from '../../core/types.js';
@@ -48,14 +49,21 @@ function doingOf(terminal: Terminal, { task, commandLine }: Partial<Activity>): 
   const needs = question ?? inputRequest?.prompt ?? failure?.line;
   if (needs) return needs;
   if (agent) return task ?? '';
+  // The command line of a check is a wrapper that the user did not write.
+  if (terminal.check) return '';
   return status === 'running' || status === 'exited' ? (commandLine ?? command) : '';
 }
 
 function taskSpans(terminal: Terminal, activity: Partial<Activity>, width: number): Span[] {
-  const { name, agent } = terminal;
-  const kind = agent && !name.startsWith(agent) ? [dim(agent)] : [];
+  const { name, agent, lease } = terminal;
+  // In the popup, a name can be a whole address.
+  const kind = agent && !name.split(':').at(-1)?.startsWith(agent) ? [dim(agent)] : [];
+  const waiting = lease ? waiters(lease).join(', ') : '';
   const text = shortened(doingOf(terminal, activity), 2 * width + 1).replace(/\s+/g, ' ');
-  return joined([kind, [span(text)]], dim(' · '));
+  return joined(
+    [kind, [span(text)], waiting ? [span(`${waiting} waiting`, { color: WARNING })] : []],
+    dim(' · '),
+  );
 }
 
 function badgeSpans(
@@ -80,7 +88,9 @@ function badgeSpans(
 /** The task or command, and at the right the badges: holder, ports, queue and sandbox. The task is cut first. */
 export function activityCell(subject: TerminalSubject, state: State, width: number): Span[] {
   const { terminal } = subject;
-  const [activity = {}] = Object.values(resultOf(state, activityQuery(subject, state))?.value?.terminals ?? {});
+  const [activity = {}] = Object.values(
+    resultOf(state, activityQuery(subject, state))?.value?.terminals ?? {},
+  );
   const task = taskSpans(terminal, activity, width);
   const full = badgeSpans(terminal, activity, false);
   if (full.length === 0) return task;

@@ -1,4 +1,5 @@
 // The Inbox view: what needs the user.
+import { attentionFor } from '../../core/format/attention.js';
 import { shortened } from '../../core/format/shortened.js';
 import { type Span, span } from '../components/spans.js';
 import { terminalTabs } from '../preview/tab-table.js';
@@ -18,9 +19,13 @@ function subjectOf(row: Row): Span[] {
   return ofTerminal((terminal) => [symbolOf(terminal), span(terminal.address)])(row);
 }
 
-// An undelivered prompt can be far too long to measure on every frame.
-const reasonOf = (row: Row, width: number): Span[] =>
-  'reason' in row ? [span(shortened(row.reason ?? '', 2 * width + 1))] : [];
+function reasonOf(row: Row, width: number): Span[] {
+  // The State column already has a failed command's status.
+  const hasFailed = row.kind === 'terminal' && attentionFor(row.terminal)?.kind === 'command_failed';
+  const reason = (hasFailed && row.terminal.failure?.line) || ('reason' in row && row.reason);
+  // An undelivered prompt can be far too long to measure on every frame.
+  return reason ? [span(shortened(reason, 2 * width + 1))] : [];
+}
 
 export const inboxView: ViewDefinition = {
   title: 'Inbox',
@@ -41,5 +46,5 @@ export const inboxView: ViewDefinition = {
   ],
   empty: () => 'Nothing needs you.',
   tabs: terminalTabs,
-  footer: ['attach', 'send', 'answer', 'take', 'kill', 'next', 'watch', 'filter', 'quit'],
+  footer: ['attach', 'send', 'answer', 'dismiss', 'take', 'kill', 'next', 'watch', 'filter', 'quit'],
 };

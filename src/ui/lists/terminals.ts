@@ -32,7 +32,8 @@ function workspaceName({ workspace, folded, nested }: RowOf<'workspace'>): Span[
 function terminalName({ key, terminal, depth = 0, nested }: RowOf<'terminal'>, { marked }: State): Span[] {
   const isNamed = !terminal.paneId || !terminal.address.endsWith(terminal.paneId);
   return [
-    marked.has(key) ? span('* ', { color: WARNING }) : span('  '),
+    // The popup's first rows are under no workspace.
+    marked.has(key) ? span('* ', { color: WARNING }) : span(terminal.name === terminal.address ? '' : '  '),
     span('  '.repeat(depth + (nested ? 1 : 0))),
     symbolOf(terminal),
     span(terminal.name),
@@ -75,5 +76,21 @@ export const terminalsView: ViewDefinition = {
   empty: (state) => (state.popup ? 'No workspaces yet. Open one with: lmx open DIR' : welcome(state)),
   tabs: terminalTabs,
   beside: true,
-  footer: ['attach', 'open', 'send', 'take', 'kill', 'type', 'launch', 'diff', 'next', 'filter', 'worktree', 'nextTab', 'watch', 'copy', 'quit'],
+  footer: [
+    'attach',
+    'open',
+    'send',
+    'take',
+    'kill',
+    'type',
+    'launch',
+    'diff',
+    'next',
+    'filter',
+    'worktree',
+    'nextTab',
+    'watch',
+    'copy',
+    'quit',
+  ],
 };

@@ -1,9 +1,9 @@
 import { approvalLabel } from '../../core/format/labels.js';
 import { abbreviateHome } from '../../core/system/environment.js';
 import { type Approval, PERSON } from '../../core/types.js';
-import { browsing, type OnHost, type Request, step } from '../state/model.js';
+import { browsing, type ModeOf, type OnHost, type Request, step } from '../state/model.js';
 import type { ModeDefinition } from './definition.js';
-import { answersLine, decline, questionPanel, scroll } from './parts/question.js';
+import { answersLine, decline, type Details, scroll, withDetails } from './parts/question.js';
 
 declare module '../state/model.js' {
   interface Modes {
@@ -11,13 +11,18 @@ declare module '../state/model.js' {
   }
 }
 
-function describe(approval: Approval, home: string): string[] {
+function describe(approval: Approval, home: string): Details['paragraphs'] {
   const { actor, terminal, cwd, rule, command, destination } = approval;
   const folder = abbreviateHome(cwd, home);
   if (!destination)
-    return [`${actor} asks to run this in ${terminal}, in ${folder}.`, `Rule: ${rule}`, '', command];
+    return [
+      `${actor} asks to run this in ${terminal}, in ${folder}.`,
+      `Rule: ${rule}`,
+      '',
+      { text: command, style: { bold: true } },
+    ];
   return [
-    `${approvalLabel(approval)}.`,
+    { text: `${approvalLabel(approval)}.`, style: { bold: true } },
     `The host list of ${terminal} does not allow it. If you do, the terminal can send it any file that it can read.`,
     '',
     'Once allows the connections that are waiting, or else the next one.',
@@ -45,8 +50,8 @@ export const approve: ModeDefinition<'approve'> = {
       : (scroll(state, mode, name) ??
           decline(state, key, 'Not answered. The request is still in the inbox.'));
   },
-  body({ home }, mode, area) {
-    return [questionPanel('Approval', describe(mode.approval, home), mode.scroll, area)];
-  },
-  footer: () => [answersLine('y once · A always · n deny', 'esc leaves it open · j k scroll')],
+  ...withDetails<ModeOf<'approve'>>(
+    ({ home }, { approval }) => ({ title: 'Approval', paragraphs: describe(approval, home) }),
+    (_, __, scrollHint) => [answersLine('y once · A always · n deny', `esc leaves it open${scrollHint}`)],
+  ),
 };

@@ -3,13 +3,13 @@ import { WARNING } from '../components/palette.js';
 import { wrappedMessage } from '../state/message-lines.js';
 import { browsing, type Modes, type State, type Step, step, type Update } from '../state/model.js';
 import type { ModeDefinition } from './definition.js';
-import { answersLine, decline, questionPanel, scroll } from './parts/question.js';
+import { answersLine, decline, scroll, withDetails } from './parts/question.js';
 
 declare module '../state/model.js' {
   interface Modes {
     confirm: {
       question: string;
-      /** Shown in full, in place of the list. */
+      /** Always shown in full. */
       listing?: { title: string; items: string[] };
       /** The notice after any other answer. */
       declined: string;
@@ -28,10 +28,11 @@ export const confirm: ModeDefinition<'confirm'> = {
     if (key.name === 'y' || key.name === 'Y') return mode.proceed(browsing(state));
     return (mode.listing && scroll(state, mode, key.name)) ?? decline(state, key, mode.declined);
   },
-  body: (_, { listing, scroll }, area) =>
-    listing && [questionPanel(listing.title, listing.items, scroll, area)],
-  footer: (state, { question, listing }) => [
-    ...wrappedMessage(state, question, WARNING),
-    answersLine('y/N', listing ? 'j k scroll · any other key cancels' : 'any other key cancels'),
-  ],
+  ...withDetails<Modes['confirm']>(
+    (_, { listing }) => listing && { title: listing.title, paragraphs: listing.items },
+    (state, { question }, scrollHint) => [
+      ...wrappedMessage(state, question, WARNING),
+      answersLine('y/N', `any other key cancels${scrollHint}`),
+    ],
+  ),
 };

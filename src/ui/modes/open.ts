@@ -15,6 +15,8 @@ declare module '../state/model.js' {
 }
 
 const NOTE_WIDTH = 11;
+/** On a wide screen the notes stay within reach of the eye. */
+const MAX_WIDTH = 100;
 
 export const open: ModeDefinition<'open'> = {
   guard: 'text',
@@ -35,10 +37,10 @@ export const open: ModeDefinition<'open'> = {
         items: choicesFor(state, textOf(editor)),
         chosen: choice,
         // Long paths are truncated at the start, because the end is more informative.
-        line: ({ label, note }, width) => [
-          ...fit([span(endOf(label, width - NOTE_WIDTH - 1))], width - NOTE_WIDTH),
-          dim(note),
-        ],
+        line({ label, note }, width) {
+          const room = Math.min(width, MAX_WIDTH) - NOTE_WIDTH;
+          return [...fit([span(endOf(label, room - 1))], room), dim(note)];
+        },
       },
       area,
     ),

@@ -1,8 +1,8 @@
 import type { UndeliveredPrompt } from '../../core/format/inbox.js';
-import { browsing, type OnHost, type Request, step } from '../state/model.js';
+import { browsing, type ModeOf, type OnHost, type Request, step } from '../state/model.js';
 import { remember } from '../state/sending.js';
 import type { ModeDefinition } from './definition.js';
-import { answersLine, decline, questionPanel, scroll } from './parts/question.js';
+import { answersLine, decline, scroll, withDetails } from './parts/question.js';
 
 declare module '../state/model.js' {
   interface Modes {
@@ -25,10 +25,11 @@ export const undelivered: ModeDefinition<'undelivered'> = {
       subject: terminal,
     });
   },
-  body(_, mode, area) {
-    const { actor, terminal, reason, text } = mode.prompt;
-    const paragraphs = [`Queued by ${actor} for ${terminal}. ${reason ?? ''}`, '', text];
-    return [questionPanel('Undelivered prompt', paragraphs, mode.scroll, area)];
-  },
-  footer: () => [answersLine('y resend · x remove', 'esc keeps it · j k scroll')],
+  ...withDetails<ModeOf<'undelivered'>>(
+    (_, { prompt: { actor, terminal, reason, text } }) => ({
+      title: 'Undelivered prompt',
+      paragraphs: [`Queued by ${actor} for ${terminal}. ${reason ?? ''}`, '', text],
+    }),
+    (_, __, scrollHint) => [answersLine('y resend · x remove', `esc keeps it${scrollHint}`)],
+  ),
 };

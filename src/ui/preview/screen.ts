@@ -2,7 +2,7 @@
 import { plural } from '../../core/format/text.js';
 import { parseAnsi } from '../components/ansi.js';
 import { windowOf } from '../components/area.js';
-import { dim, type Span, textOfLines, wrap } from '../components/spans.js';
+import { clip, dim, type Span, textOfLines, wrap } from '../components/spans.js';
 import { errorOfHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import { keyOf } from '../state/listings.js';
@@ -33,6 +33,9 @@ function whyNoScreen({ state, row, workspace }: TabContext): string | undefined 
   return undefined;
 }
 
+/** Cutting a horizontal rule loses no text, so the cut is not marked. */
+const isRule = (line: readonly Span[]) => line.every(({ text }) => /^[ ─━═▀▄]*$/.test(text));
+
 function draw(context: TabContext): Page {
   const { state, row, workspace, width, height } = context;
   const hostError = errorOfHost(state, row.kind === 'host' ? row.host : workspace?.host);
@@ -40,7 +43,10 @@ function draw(context: TabContext): Page {
   const reason = whyNoScreen(context);
   if (reason) return { lines: [[dim(reason)]] };
   const { shown, back } = visiblePart(context);
-  return { lines: shown, alert: back > 0 ? `↑ ${plural(back, 'line')} back, paused` : state.history?.text ? 'paused' : undefined };
+  return {
+    lines: shown.map((line) => (isRule(line) ? clip(line, width, '') : line)),
+    alert: back > 0 ? `↑ ${plural(back, 'line')} back, paused` : state.history?.text ? 'paused' : undefined,
+  };
 }
 
 /** Scrolling down to the last line resumes following the terminal. */

@@ -25,8 +25,10 @@ export function bodyOf({ size }: State, footerHeight: number): Region {
   return { left: 0, top, width: size.columns, height: size.rows - top - footerHeight };
 }
 
-function sideBySide(body: Region, isEnlarged: boolean): Layout {
-  const width = isEnlarged ? SMALL_LIST.width : Math.min(MAX_LIST_WIDTH, Math.floor(body.width / 2));
+function sideBySide(body: Region, { enlarged, popup }: State): Layout {
+  // The popup's rows have whole addresses.
+  const share = Math.floor(body.width * (popup ? 2 / 3 : 1 / 2));
+  const width = enlarged ? SMALL_LIST.width : Math.min(MAX_LIST_WIDTH, share);
   return { list: { ...body, width }, preview: { ...body, left: width, width: body.width - width } };
 }
 
@@ -40,7 +42,7 @@ export function layoutOf(state: State, body = bodyOf(state, messageLines(state).
   if (tabs.length === 0 || !isTall) return { list: body };
   // While a filter is being typed, the layout must not jump when nothing matches.
   if (rowCount === 0 && !state.filter) return { list: body };
-  if (beside && isWide) return sideBySide(body, enlarged);
+  if (beside && isWide) return sideBySide(body, state);
   // Based on the screen size and not the body's, so that a notice in the footer does not move the rows.
   const half = Math.floor(size.rows / 2) - 1;
   const needed = beside ? half : Math.max(SHORT_LIST_HEIGHT, rowCount + 2);

@@ -1,7 +1,7 @@
 // The contents of the header, used both to draw it and to find the tab under the mouse.
 import { countLabels, countsOf } from '../../core/format/attention.js';
-import { SELECTION, WARNING } from '../components/palette.js';
-import { bold, segmentAt, type Span, span, type Style, widthOf } from '../components/spans.js';
+import { selectionBar as chosen, WARNING } from '../components/palette.js';
+import { bold, segmentAt, type Span, span, widthOf } from '../components/spans.js';
 import { statusMarks } from '../lists/marks.js';
 import { memoised } from './memoised.js';
 import { type State, type View, viewNames } from './model.js';
@@ -19,8 +19,6 @@ function countSpans(state: State, isNamed: boolean): Span[] {
 }
 
 type Segment = { span: Span; view?: View };
-
-const chosen: Style = { color: SELECTION, inverse: true, bold: true };
 
 function tab(state: State, view: View, isNamed = true): Segment[] {
   const count = views[view].count?.(state);

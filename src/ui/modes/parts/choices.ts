@@ -1,7 +1,7 @@
 // A list to choose from while typing, as in the picker, the palette and the search.
 import { type Area, firstShown, inside } from '../../components/area.js';
-import { ACCENT } from '../../components/palette.js';
-import { bold, type Span, span, wrap } from '../../components/spans.js';
+import { selectionBar } from '../../components/palette.js';
+import { bold, fit, type Span, span, wrap } from '../../components/spans.js';
 import type { PanelContent } from '../definition.js';
 
 export const verticalSteps: Record<string, number | undefined> = {
@@ -35,10 +35,10 @@ export function choicesPanel<T>(
   const lines = items.slice(first, first + height).map((item, offset) => {
     const spans = line(item, width - 2);
     if (first + offset !== cursor) return [span('  '), ...spans];
-    return [
-      span('❯ ', { color: ACCENT, bold: true }),
-      ...spans.map(({ text, style }) => span(text, { ...style, bold: true, dimColor: false })),
-    ];
+    // A match of the search keeps its own highlight.
+    return fit([span('❯ '), ...spans], width).map((one) =>
+      one.style.inverse ? one : { ...one, style: selectionBar },
+    );
   });
   return {
     title: [bold(` ${title} `)],
