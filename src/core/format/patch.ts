@@ -9,6 +9,7 @@ export interface ChangedFile {
   status: 'added' | 'modified' | 'deleted' | 'renamed' | 'type_changed';
   added: number;
   removed: number;
+  /** Also true for a file that is over the size limit of a diff. */
   binary: boolean;
   /** Set if the patch leaves this file out because of the size limit. */
   omitted?: true;

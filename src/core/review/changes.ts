@@ -20,16 +20,16 @@ const statuses: Record<string, ChangedFile['status']> = {
   T: 'type_changed',
 };
 
+const SETTINGS = [
+  'core.quotePath=false',
+  'diff.suppressBlankEmpty=false',
+  // git treats a larger file as binary. Comparing its lines could take gigabytes.
+  `core.bigFileThreshold=${limits.diffBytes}`,
+];
+
 const diffTree = ({ from, to }: Comparison, ...format: string[]) => [
-  ...[
-    '-c',
-    'core.quotePath=false',
-    '-c',
-    'diff.suppressBlankEmpty=false',
-    'diff-tree',
-    '-r',
-    '--find-renames',
-  ],
+  ...SETTINGS.flatMap((setting) => ['-c', setting]),
+  ...['diff-tree', '-r', '--find-renames'],
   ...['--no-ext-diff', '--no-textconv', '--ignore-submodules=none', ...format, from, to, '--'],
 ];
 
@@ -59,6 +59,15 @@ export async function changedFiles(context: Context, comparison: Comparison): Pr
 /** More is read than can be shown, so that one large file does not cost the files after it their text. */
 const READ_BYTES = 4 * limits.diffBytes;
 
+const blobsIn = (patch: string) => /^index (\w+)\.\.(\w+)/m.exec(patch)?.slice(1) ?? [];
+
+async function largeBlobs(context: Context, { cwd, cache }: Comparison, ids: string[]): Promise<Set<string>> {
+  if (ids.length === 0) return new Set();
+  const options = { env: cache.env, input: `${ids.join('\n')}\n` };
+  const sizes = (await git(context, cwd, ['cat-file', '--batch-check=%(objectsize)'], options)).split('\n');
+  return new Set(ids.filter((_, index) => Number(sizes[index]) > limits.diffBytes));
+}
+
 /** The patch of each of `files`, which come from `changedFiles`. Undefined for a file that is too large to read. */
 export async function patchesOf(
   context: Context,
@@ -66,16 +75,15 @@ export async function patchesOf(
   files: readonly ChangedFile[],
 ): Promise<(string | undefined)[]> {
   const { cwd, cache } = comparison;
-  // git treats a file over this size as binary.
-  const args = ['-c', `core.bigFileThreshold=${limits.diffBytes}`, ...diffTree(comparison, '--patch')];
+  const args = diffTree(comparison, '--patch');
   const options = { env: cache.env, maxBytes: READ_BYTES };
   const { status, stdout, timedOut } = await tryGit(context, cwd, args, options);
   const isCut = status === null && !timedOut;
   const texts = splitPatch(status === 0 || isCut ? stdout : await git(context, cwd, args, options), files);
   if (isCut) texts.pop();
-  return files.map(({ binary }, index) =>
-    !binary && texts[index]?.includes('\nBinary files ') ? undefined : texts[index],
-  );
+  const blobs = files.map(({ binary }, index) => (binary ? blobsIn(texts[index] ?? '') : []));
+  const large = await largeBlobs(context, comparison, blobs.flat());
+  return blobs.map((ids, index) => (ids.some((id) => large.has(id)) ? undefined : texts[index]));
 }
 
 /** Where the changes of `head` start: its merge base with `base`, or the empty tree if they share no commit. */
