@@ -5,27 +5,10 @@ import { describe, expect } from 'vitest';
 import { limits } from '../../src/core/limits.js';
 import { encode, parseHostMessage } from '../../src/core/operations/remote/protocol.js';
 import { Store } from '../../src/core/store/store.js';
-import { lmxArgv, testWith } from '../support/world.js';
+import { testWith } from '../support/world.js';
+import { capped, cli, MiB, refusal } from './capped.js';
 
 const test = testWith('prlimit');
-const MiB = 1024 * 1024;
-const [node, bin] = lmxArgv;
-
-/** Processor seconds stand for "quickly", because a busy machine does not stretch them. */
-const capped = (seconds) => [
-  'prlimit',
-  `--data=${512 * MiB}`,
-  `--cpu=${seconds}`,
-  node,
-  '--max-old-space-size=192',
-  bin,
-];
-
-async function cli(world, args, options = {}) {
-  const { stdout, stderr } = await world.start([...capped(5), '--json', ...args], options);
-  if (!stdout) throw new Error(`No answer: ${stderr.slice(0, 500)}`);
-  return JSON.parse(stdout);
-}
 
 /** A capped server on stdio. `answerIn` gives a line's id and answer. */
 function converse(world, args, answerIn) {
@@ -92,8 +75,6 @@ function throughMcp(world, args = []) {
     flood: (name, input) => flood(lineFor(name, input)),
   };
 }
-
-const refusal = (code, limit) => ({ error: { code, message: expect.stringContaining(limit) } });
 
 /** Later input proves that what was refused is not merely slow. */
 async function expectUntouched(world, sink) {

@@ -38,7 +38,8 @@ export async function runCrowd(world, routines, { kills, callsPerKill }) {
   async function make(worker, actor, request, random) {
     const call = { ...request, actor: request.byPerson ? 'you' : actor, began: performance.now() };
     history.push(call);
-    const isDoomed = doomed < Math.min(kills, history.length / callsPerKill) && random.chance(0.5);
+    const isDoomed =
+      doomed < Math.min(kills, history.length / callsPerKill) && random.chance(request.killChance ?? 0.5);
     // Spread over the time that such a call takes just now, so that each of its steps can be the last.
     const delay = random.fraction() * (lastDuration.get(request.name) ?? 200);
     const timer = isDoomed && setTimeout(() => worker.child.kill('SIGKILL'), delay);

@@ -15,8 +15,9 @@ const repeating =
   async ({ call, random, index, isOver }) => {
     /** `ifRepeated` is the error of a retry whose first try had already succeeded. */
     async function done(name, input, ifRepeated?) {
+      const killChance = ['land', 'discard', 'restore'].includes(name) ? 0.8 : 0.3;
       for (let tries = 1; ; tries++) {
-        const { result, error, cutOff } = await call({ name, input, env, byPerson: true });
+        const { result, error, cutOff } = await call({ name, input, env, byPerson: true, killChance });
         if (cutOff) continue;
         if (result || (tries > 1 && error.code === ifRepeated)) return result;
         throw new Error(`Try ${tries} of ${name} ${JSON.stringify(input)}: ${JSON.stringify(error)}`);
@@ -151,7 +152,15 @@ export const runningOnHost = (host) =>
   repeating('far', async ({ id, call }) => {
     const input = { target: 'api:shell', command: `echo ${id}. >>~/ran` };
     let last;
-    do last = await call({ name: 'run', input, host: 'box', byPerson: true, operationId: id });
+    do
+      last = await call({
+        name: 'run',
+        input,
+        host: 'box',
+        byPerson: true,
+        operationId: id,
+        killChance: 0.1,
+      });
     while (last.cutOff);
     const count = linesWith(host, 'ran', `${id}.`).length;
     expect(last.result ? [1] : [0, 1], JSON.stringify(last)).toContain(count);
