@@ -40,9 +40,10 @@ async function confirmAndLand(invocation: Invocation<'land'>) {
 async function confirmAndDiscard(invocation: Invocation<'discard'>) {
   const { authority, input, call, print } = invocation;
   if (input.undo === undefined && (await mustAsk(invocation))) {
-    const { branch, steps } = await authority.call('discard.plan', input);
-    showSteps(steps);
-    await confirm(`Discard ${branch}?`);
+    const plan = await authority.call('discard.plan', input);
+    showSteps(plan.steps);
+    showWarnings(plan);
+    await confirm(`Discard ${plan.branch}?`);
   }
   surviveHangUp();
   await print(await call(input));

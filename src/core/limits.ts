@@ -74,6 +74,8 @@ export const limits = {
   pullRequestCacheMs: MINUTE,
   /** How long a discarded worktree is kept. */
   discardedMs: 30 * 24 * 60 * MINUTE,
+  /** An ignored file that `discard` keeps, unless its whole folder is ignored. A copied file is kept at any size. */
+  keptIgnoredBytes: MiB,
   /** The patch of one diff. A file that does not fit is listed without its text. */
   diffBytes: 16 * MiB,
   /** One review comment. */

@@ -25,6 +25,7 @@ test('an undo brings back commits, changes and copies after git gc, and no secre
   const api = await repository(world, 'worktree: {copy: [.env, local.key]}\n', {
     'gone/file': '',
     hidden: '',
+    '.gitignore': '.env\n*.local\nbuild/\n',
   });
   for (const file of ['.env', 'local.key']) world.write(`api/${file}`, 'original');
   await api.add('fix', { c: 'committed\n' });
@@ -36,7 +37,8 @@ test('an undo brings back commits, changes and copies after git gc, and no secre
     world.write(`api-fix/${file}`, 'crlf\r\n', 0o700);
   if (process.platform === 'linux')
     writeFileSync(Buffer.from(`${world.path('api-fix')}/\xff`, 'latin1'), 'latin');
-  for (const file of ['.env', 'local.key', 'build/cache/out']) world.write(`api-fix/${file}`, 'the secret');
+  for (const file of ['.env', 'local.key', 'notes.local', 'build/cache/out'])
+    world.write(`api-fix/${file}`, 'the secret');
   chmodSync(world.path('api-fix/build/cache'), 0o500);
   rmSync(world.path('api-fix/b'));
   rmSync(world.path('api-fix/gone'), { recursive: true });
@@ -45,6 +47,7 @@ test('an undo brings back commits, changes and copies after git gc, and no secre
   await world.git('api-fix/nested', 'init');
   const nested = await api.commit('api-fix/nested', { n: '' });
   await api.call('send', { target: await api.agent('fix'), text: 'HOLD' });
+  const { comments } = await api.call('review.comment', { ...fix, file: 'c', line: 1, text: 'Why?' });
   const before = await stateOf(world);
 
   expect((await api.call('discard.plan', fix)).steps.join(' ')).toMatch(/api-fix:claude.*1 commit that main/);
@@ -64,6 +67,7 @@ test('an undo brings back commits, changes and copies after git gc, and no secre
   });
   expect(await stateOf(world)).toBe(before);
   expect(await world.git('api-fix/nested', 'rev-parse', 'HEAD')).toBe(nested);
+  expect(await api.call('review.ls', fix)).toEqual({ comments });
   expect([world.readFile('elsewhere/file'), api.exists('api-fix/build')]).toEqual(['not ours', false]);
   await api.git('fsck', '--no-dangling');
   expect(await api.git('for-each-ref', 'refs/leasemux')).toBe('');

@@ -89,7 +89,7 @@ test('a conflict, a failed check and a refusing hook leave the base alone, and g
   await api.add('fix', { a: 'mine\n', bad: '' });
   const base = await api.commit('api', { a: 'theirs\n', c: '' });
   const agent = await api.agent('fix');
-  const refuses = async (request, error, prompt) => {
+  const refuses = async (request, error, prompt?) => {
     expect((await failureOf(api.call('land', { ...fix, ...request }))).toJSON()).toMatchObject({
       fixable: true,
       ...error,
@@ -97,20 +97,27 @@ test('a conflict, a failed check and a refusing hook leave the base alone, and g
     expect(await api.main()).toBe(base);
     for (const folder of ['api', 'api-fix'])
       expect(await world.git(folder, 'status')).toContain('working tree clean');
+    if (!prompt) return;
     await api.call('worktree.fix', fix);
     await expect.poll(() => api.prompts().at(-1)).toContain(prompt);
     await api.call('wait', { target: agent, status: 'idle,done' });
   };
-  await refuses({}, { code: 'merge_conflict', files: ['a'] }, 'git merge main');
+  expect((await api.call('land.plan', fix)).warnings).toEqual(['The branch conflicts with main in a.']);
+  await refuses({}, { code: 'merge_conflict', files: ['a'] });
   await refuses({ rebase: true }, { code: 'merge_conflict', files: ['a'] }, 'git rebase main');
   await api.commit('api-fix', { a: 'theirs\n' });
   // It passes on the branch alone, and fails with the base.
   expect((await api.call('check', fix)).state).toBe('passed');
-  await refuses({}, { code: 'check_failed', exitCode: 1 }, 'exit status 1');
+  await refuses({}, { code: 'check_failed', exitCode: 1 });
   await api.commit('api-fix', { d: '' });
   for (const name of ['pre-commit', 'commit-msg', 'reference-transaction']) {
     const hook = api.hook(name, `echo ${name} says no; exit 1`);
-    await refuses({ check: false }, { code: 'hook_refused' }, `${name} says no`);
+    const output = expect.stringContaining(`${name} says no`);
+    await refuses(
+      { check: false },
+      { code: 'hook_refused', output },
+      name === 'reference-transaction' && 'says no',
+    );
     rmSync(hook);
   }
 });
@@ -210,6 +217,41 @@ test('an edited copy keeps the worktree, and a base without a checkout moves alo
   expect([await api.main(), removed, world.readFile('api/a')]).toEqual([commit, false, 'a\n']);
   expect(warnings).toEqual([expect.stringContaining('declares no check'), expect.stringContaining('.env')]);
   expect(world.readFile('api-fix/.env')).toBe('SECRET=2');
+});
+
+test('replaced commits stay in a reflog, and nothing else of the worktree is left', async ({ world }) => {
+  const api = await repository(world);
+  await api.add('fix', { a: 'first\n' });
+  const head = await api.commit('api-fix', { a: 'second\n' });
+  await api.call('worktree.add', { branch: 'next', base: 'fix' });
+  await api.call('review.comment', { ...fix, file: 'a', line: 1, text: 'Why?' });
+  world.write('api-fix/draft', 'only looked at');
+  await api.call('check', fix);
+  expect((await api.call('land.plan', fix)).warnings).toEqual([
+    expect.stringContaining('1 unsent comment'),
+    expect.stringContaining('fix is the base of next'),
+  ]);
+  expect(await api.git('cat-file', '--batch-all-objects', '--batch')).not.toContain('only looked at');
+
+  await api.call('land', { workspace: '../api-fix' });
+  await api.git('gc', '--prune=now');
+  expect(await api.git('reflog', '--format=%H %gs', 'leasemux/landed')).toContain(
+    `${head} fix before it landed`,
+  );
+  expect(await api.git('rev-list', 'leasemux/landed', '^main')).toBe('');
+  expect(await api.call('land', fix)).toMatchObject({ removed: true, warnings: ['fix had landed already.'] });
+  await api.add('fix');
+  expect((await api.call('review.ls', fix)).comments).toEqual([]);
+});
+
+test('a worktree of main is neither landed nor discarded, whatever the main checkout is on', async ({
+  world,
+}) => {
+  const api = await repository(world);
+  await api.git('switch', '-c', 'other');
+  await api.add('main', { a: 'more\n' });
+  for (const name of ['land', 'discard'])
+    await expect(api.call(name, { workspace: 'api-main' })).rejects.toThrow('main is a main branch');
 });
 
 // Each is the git command at which lmx is killed. The command itself then goes on.

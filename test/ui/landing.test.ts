@@ -54,6 +54,7 @@ test('y lands the plan that is on screen, and any other key lands nothing', () =
   ]);
   for (const key of ['n', 'enter', 'esc', 'L']) expect(after([...asked, key]).requests).toEqual([]);
   expect(after([...asked, 'y', 'L']).state.notice.text).toContain('Still landing fix');
+  expect(footerAfter([...asked, 'y', 'q'])).toContain('Still landing fix. Stop that, and quit?');
 });
 
 test('a y that was typed before the plan appeared answers nothing', () => {

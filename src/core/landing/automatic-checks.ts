@@ -7,9 +7,8 @@ import { appendEvent } from '../store/journal.js';
 import type { TerminalEvent } from '../types.js';
 import { checkoutOf } from '../workspaces/checkout.js';
 import type { Round } from '../workspaces/round.js';
-import { contentTree } from '../worktrees/content-tree.js';
 import { declaredCheck } from './check-command.js';
-import { knownExitCode, runCheck, withCheckLock } from './check.js';
+import { knownExitCode, runCheck, treeToCheck, withCheckLock } from './check.js';
 
 /** A turn that the user watched ends in `idle`. One that was too short to be seen working still ends in `done`. */
 export const endsTurn = ({ agent, status, previous }: TerminalEvent) =>
@@ -26,7 +25,7 @@ async function checkIfNeeded(call: Call, path: string): Promise<string | undefin
   const { command } = await declaredCheck(call, checkout);
   if (!command) return undefined;
   return withCheckLock(call, path, async () =>
-    knownExitCode(call, path, command, await contentTree(call, path)) === undefined
+    knownExitCode(call, path, command, await treeToCheck(call, checkout)) === undefined
       ? (await runCheck(call, checkout, command, { isAutomatic: true })).state
       : undefined,
   );

@@ -5,6 +5,7 @@ import { LeasemuxError } from '../errors.js';
 import { formatDuration } from '../format/duration.js';
 import { limits } from '../limits.js';
 import { type CheckoutRef, findCheckout, type ReviewedCheckout } from '../review/checkout.js';
+import { openObjectCache } from '../review/objects.js';
 import { withQueuedLock } from '../store/queues.js';
 import { ownIdentity } from '../system/identity.js';
 import { PERSON } from '../types.js';
@@ -71,6 +72,10 @@ function staleWarnings(hasChanged: boolean, [outsideTree]: readonly string[]): s
     : [];
 }
 
+/** A check commits nothing, so uncommitted files stay out of the repository's objects. */
+export const treeToCheck = (call: Call, { repository, worktree }: ReviewedCheckout) =>
+  contentTree(call, worktree.path, { env: openObjectCache(call, repository).env });
+
 /** Call it with the check lock held. */
 export async function runCheck(
   call: Call,
@@ -80,7 +85,7 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const { path } = checkout.worktree;
   const outsideTree = await changesOutsideTree(call, path);
-  const tree = await contentTree(call, path);
+  const tree = await treeToCheck(call, checkout);
   const before = readCheckRecord(call, path).run;
   const run: CheckRun = { ...command, tree, actor: call.actor, runner: ownIdentity() };
   updateCheckRecord(call, path, { run });
@@ -93,7 +98,7 @@ export async function runCheck(
       inSessionEnvironment: isAutomatic,
     });
     outsideTree.push(...(await changesOutsideTree(call, path)));
-    const warnings = staleWarnings((await contentTree(call, path)) !== tree, outsideTree);
+    const warnings = staleWarnings((await treeToCheck(call, checkout)) !== tree, outsideTree);
     const stale = warnings.length > 0;
     updateCheckRecord(call, path, {
       run: { ...run, exitCode, wasDisturbed: stale },

@@ -9,7 +9,7 @@ import { closableWorkspaces, closeWorkspaces } from '../worktrees/occupants.js';
 import { readRepository, withWorktreeLock } from '../worktrees/repository.js';
 import { cannotRemove, checkRemovable } from '../worktrees/safe-delete.js';
 import { commitOf } from './commits.js';
-import { type LandingRecord, writeLanding } from './landing-record.js';
+import { forgetOldLandings, type LandingRecord, writeLanding } from './landing-record.js';
 import { deleteFolder, moveToTrash, planRemoval, type Removal, unregister } from './removal.js';
 
 /** Throws if the worktree holds anything that has not landed. */
@@ -32,7 +32,7 @@ async function remove(call: Call, record: LandingRecord): Promise<string[]> {
     await closeWorkspaces(call, await closableWorkspaces(call, record.root), record.root);
     // Again, because a program can write or commit until it exits.
     removal = await planSafeRemoval(call, record);
-    writeLanding(call, { ...record, removal });
+    writeLanding(call, { ...record, removal, isFinished: false });
     moveToTrash(removal);
   }
   const warnings = await unregister(call, removal);
@@ -47,6 +47,7 @@ export async function cleanUp(
 ): Promise<{ removed: boolean; warnings: string[] }> {
   const call = { ...caller, signal: undefined };
   const { root, common, branch, tip, commit, keep } = record;
+  if (record.isFinished && !entryAt(root)) return { removed: true, warnings: [] };
   const warnings = await withWorktreeLock(call, common, () =>
     withWorktreeLock(call, root, async () => {
       // The trees are the same, so no file changes. Further work then starts from what landed.
@@ -62,6 +63,7 @@ export async function cleanUp(
       if (entryAt(root)) updateCheckRecord(call, root, { problem: undefined });
       const problems = keep ? [] : await remove(call, record);
       writeLanding(call, { ...record, removal: undefined, isFinished: true });
+      forgetOldLandings(call);
       return problems;
     }),
   ).catch((error: unknown) => [

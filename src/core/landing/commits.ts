@@ -25,8 +25,17 @@ export const commitOf = (context: Context, cwd: string, ref: string) =>
 export const isAncestor = async (context: Context, cwd: string, ancestor: string, commit: string) =>
   (await tryGit(context, cwd, ['merge-base', '--is-ancestor', ancestor, commit])).status === 0;
 
-export const changedPaths = async (context: Context, cwd: string, from: string, to: string) =>
-  splitOn('\0', await git(context, cwd, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]));
+export const changedPaths = async (
+  context: Context,
+  cwd: string,
+  from: string,
+  to: string,
+  env?: Environment,
+) =>
+  splitOn(
+    '\0',
+    await git(context, cwd, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to], { env }),
+  );
 
 /** Oldest first. */
 export async function listCommits(context: Context, cwd: string, ...range: string[]): Promise<Commit[]> {

@@ -9,9 +9,11 @@ import { isDirectory, isWithin } from '../system/files.js';
 import { throwIfCancelled } from '../system/waiting.js';
 import { checkoutState } from '../worktrees/content-tree.js';
 import { entryAt } from '../worktrees/copies.js';
+import { git } from '../worktrees/git.js';
 import { readRepository } from '../worktrees/repository.js';
 import { cleanUp } from './clean-up.js';
 import { commitOf, isAncestor } from './commits.js';
+import { conflictWarnings } from './warnings.js';
 import { whileHoldingTerminals } from './held-terminals.js';
 import { usersHooks } from './hooks.js';
 import {
@@ -73,6 +75,7 @@ interface Target {
   checkout?: ReviewedCheckout;
 }
 
+const LANDED_REF = 'refs/leasemux/landed';
 const TURN_MS = 3 * limits.checkMs;
 
 /** Ambiguous names match nothing, unless only one of those landings is unfinished. */
@@ -131,16 +134,39 @@ export async function showPlan(call: Call, request: LandRequest): Promise<LandPl
     return { branch, root, base, strategy, message: '', steps, warnings: [] };
   }
   const landing = await planLanding(call, target.checkout ?? (await currentCheckout(call, target)), request);
-  const { branch, root, base, message, tree, warnings } = landing;
+  const { branch, root, base, message, tree } = landing;
+  const warnings = [...(await conflictWarnings(call, landing)), ...landing.warnings];
   return { branch, root, base, strategy, message, tree, steps: stepsOf(call, landing), warnings };
+}
+
+/** A squash or a rebase replaces the branch's own commits, and its reflog is deleted with it. */
+async function keepInReflog(call: Call, { common, branch, head, baseCommit }: Landing, commit: string) {
+  if (await isAncestor(call, common, head, commit)) return;
+  const update = (reason: string, target: string) =>
+    git(call, common, ['update-ref', '--create-reflog', '-m', reason, LANDED_REF, target]);
+  await update(`${branch} before it landed`, head);
+  // The ref does not stay on them, so `git log --all` leaves them out, and git expires them in the usual way.
+  await update(`the base of ${branch}`, baseCommit);
 }
 
 async function moveBase(call: Call, landing: Landing, { tip, commit }: Prepared): Promise<LandingRecord> {
   const { root, common, branch, base, baseCommit, check, keep } = landing;
   const workspaces = workspaceNamesOf(call, root);
   const checked = check !== undefined;
+  await keepInReflog(call, landing, commit);
   throwIfCancelled(call.signal);
-  const record = writeLanding(call, { root, common, workspaces, branch, tip, base, commit, checked, keep });
+  const record = writeLanding(call, {
+    root,
+    common,
+    workspaces,
+    branch,
+    tip,
+    base,
+    commit,
+    checked,
+    keep,
+    time: Date.now(),
+  });
   const moved = await moveBranch(call, {
     common,
     branch: base,
@@ -198,6 +224,7 @@ export async function land(caller: Call, request: LandRequest): Promise<LandResu
   const { root, common } = target;
   // The current directory may be the one that is deleted.
   const call = { ...caller, cwd: common };
+  call.note({ detail: root });
   const queue = `lock landing ${common}`;
   const timeoutMessage = () =>
     `Another landing has been running in ${common} for ${formatDuration(TURN_MS)}.`;

@@ -1,4 +1,5 @@
 // How far each worktree's landing has come, so that a retry can finish it.
+import { limits } from '../limits.js';
 import { rmSync } from 'node:fs';
 import type { Context } from '../context.js';
 import { readAllJson, readJson, stateFile, writeJson } from '../workspaces/state-files.js';
@@ -17,6 +18,7 @@ export interface LandingRecord {
   commit: string;
   checked: boolean;
   keep: boolean;
+  time: number;
   /** Set once the worktree is known to hold nothing else. */
   removal?: Removal;
   isFinished?: boolean;
@@ -36,4 +38,9 @@ export function writeLanding(context: Context, record: LandingRecord): LandingRe
 
 export function forgetLanding(context: Context, root: string): void {
   rmSync(stateFile(context, FOLDER, root), { force: true });
+}
+
+export function forgetOldLandings(context: Context): void {
+  for (const { root, time, isFinished } of readLandings(context))
+    if (isFinished && time + limits.discardedMs < Date.now()) forgetLanding(context, root);
 }

@@ -3,8 +3,9 @@ import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { plural, shellWord } from '../format/text.js';
 import type { CheckoutRef, ReviewedCheckout } from '../review/checkout.js';
+import { openObjectCache } from '../review/objects.js';
 import { isDirectory } from '../system/files.js';
-import { baseOf } from '../worktrees/base.js';
+import { baseOf, isMainBranch } from '../worktrees/base.js';
 import { readRefs } from '../worktrees/branch.js';
 import { checkoutState, contentTree } from '../worktrees/content-tree.js';
 import { changesOutsideTree } from '../worktrees/contents.js';
@@ -19,6 +20,7 @@ import { requireNoWorkingAgent } from './held-terminals.js';
 import { mergeMessage, subjectOf, summaryOf } from './messages.js';
 import { requireNothingInTheWay } from './move-branch.js';
 import { pushRemoteOf, requireGh } from './remote.js';
+import { commentWarnings, dependentWarnings } from './warnings.js';
 
 const strategies = ['squash', 'rebase', 'merge', 'pr'] as const;
 
@@ -182,13 +184,20 @@ export async function planLanding(
   const branch = await requireSettled(call, checkout);
   await requireNoWorkingAgent(call, root);
   const { refs, name: base, commit: baseCommit } = await findBase(call, checkout, branch, strategy);
+  if (strategy !== 'pr' && (await isMainBranch(call, repository, refs, branch)))
+    throw cannotLand(
+      `${branch} is a main branch, which a landing would rewrite or delete.`,
+      'Merge it with git.',
+    );
   const state = await checkoutState(call, root);
   const head = state.head ?? '';
-  const tree = await contentTree(call, root, { state, gitDir: worktree.gitDir });
+  // The user may still decline, so no uncommitted file enters the repository's objects yet.
+  const { env } = openObjectCache(call, repository);
+  const tree = await contentTree(call, root, { state, gitDir: worktree.gitDir, env });
   if (request.tree !== undefined && request.tree !== tree)
     throw changedMeanwhile(`The files in ${root} have changed since you saw the plan`);
   const mergeBase = (await gitValue(call, root, ['merge-base', head, baseCommit])) ?? baseCommit;
-  const changed = await changedPaths(call, root, mergeBase, tree);
+  const changed = await changedPaths(call, root, mergeBase, tree, env);
   if (changed.length === 0) throw nothingToLand({ branch, base });
 
   const uncommitted = tree === (await treeOf(call, root, head)) ? 0 : state.uncommitted.length;
@@ -202,6 +211,9 @@ export async function planLanding(
   if (check) await requireOnlyTreeIsChecked(call, root);
   else if (request.check !== false)
     warnings.push('The project file declares no check, so nothing verifies this change.');
+  const keep = strategy === 'pr' || request.keep === true;
+  if (!keep)
+    warnings.push(...commentWarnings(call, checkout), ...(await dependentWarnings(call, checkout, branch)));
   if (strategy !== 'pr' || uncommitted > 0) await requireIdentity(call, root);
 
   const messages = (await listCommits(call, root, '--no-merges', `${baseCommit}..${head}`)).map(
@@ -226,7 +238,7 @@ export async function planLanding(
       (strategy === 'merge' ? mergeMessage(branch, base) : summaryOf(branch, messages)),
     pendingMessage: request.message?.trim() ?? (messages.length === 0 ? branch : `Update ${branch}`),
     check,
-    keep: strategy === 'pr' || request.keep === true,
+    keep,
     remote,
     warnings,
   };
@@ -254,6 +266,8 @@ export function stepsOf(call: Call, landing: Landing): string[] {
     ...(isBehind && strategy !== 'pr' ? [bringIn] : []),
     checkStep(call, landing),
     lastStep[strategy],
-    keep ? 'Keep the worktree and its branch.' : `Close its terminals, and delete ${root} and the branch.`,
+    keep
+      ? 'Keep the worktree and its branch.'
+      : `Close its terminals, and delete the branch and ${root}, with its ignored files.`,
   ];
 }

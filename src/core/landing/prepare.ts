@@ -38,6 +38,8 @@ async function requireUnchanged(
 async function commitPending(call: Call, landing: Landing): Promise<string> {
   const { root, branch, head, uncommitted, pendingMessage } = landing;
   if (uncommitted === 0) return head;
+  // This also writes the tree to the repository, where the hooks can read it.
+  await requireUnchanged(call, landing, head, landing.tree);
   const message = await runCommitHooks(call, landing, { tree: landing.tree, message: pendingMessage });
   // A hook may have formatted files.
   const tree = await contentTree(call, root);

@@ -7,12 +7,15 @@ import { type Problem, updateCheckRecord } from '../worktrees/landing/check-reco
 const LINES_SHOWN = 15;
 const FILES_SHOWN = 5;
 
+export function conflictMessage(base: string, files: readonly string[]): string {
+  const others = files.length > FILES_SHOWN ? ` and ${plural(files.length - FILES_SHOWN, 'other file')}` : '';
+  return `The branch conflicts with ${base} in ${files.slice(0, FILES_SHOWN).join(', ')}${others}.`;
+}
+
 function errorFor(problem: Problem, hint: string): LeasemuxError {
   if (problem.kind === 'conflict') {
     const { base, files } = problem;
-    const names = files.slice(0, FILES_SHOWN).join(', ') + (files.length > FILES_SHOWN ? ', …' : '');
-    const message = `The branch conflicts with ${base} in ${plural(files.length, 'file')}: ${names}`;
-    return new LeasemuxError('merge_conflict', message, hint, { files });
+    return new LeasemuxError('merge_conflict', conflictMessage(base, files), hint, { files });
   }
   const { kind, command, exitCode, output } = problem;
   const subject = kind === 'check' ? 'The check' : `The git hook ${command}`;

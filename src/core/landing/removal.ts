@@ -2,6 +2,7 @@
 import { chmodSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Context } from '../context.js';
+import { removeComments } from '../review/comments.js';
 import { randomHex } from '../system/digest.js';
 import { nearestRealPath, readIfPossible } from '../system/files.js';
 import { entryAt } from '../worktrees/copies.js';
@@ -78,5 +79,6 @@ export async function unregister(context: Context, removal: Removal): Promise<st
   if (entryAt(path)) return [];
   if (isGitDirOf(gitDir, path)) deleteFolder(gitDir);
   forgetWorktree(context, path);
+  removeComments(context, { path });
   return deleteBranch(context, removal);
 }

@@ -13,7 +13,7 @@ import { readRecord } from '../worktrees/record.js';
 import { findWorktree, readRepository, type Repository, type Worktree } from '../worktrees/repository.js';
 
 export interface CheckoutRef {
-  /** A workspace, one of its terminals, or a worktree's branch. By default, the checkout that contains `dir`. */
+  /** A workspace, one of its terminals, a worktree's branch, or a path. By default, the checkout that contains `dir`. */
   workspace?: string;
   dir?: string;
 }
@@ -47,13 +47,18 @@ function notInCheckout(directory: string): LeasemuxError {
 }
 
 const outsideScope = (directory: string) =>
-  new LeasemuxError('not_allowed', `${directory} is outside this agent's scope.`, 'Ask the user to look at it.');
+  new LeasemuxError(
+    'not_allowed',
+    `${directory} is outside this agent's scope.`,
+    'Ask the user to look at it.',
+  );
 
 /** An agent with a scope gets only the repository that it works in. */
 export async function repositoryAt(call: Call, directory: string): Promise<Repository> {
   const repository = await readRepository(call, directory);
   const own = call.scope && topOf(call.scope.root);
-  if (!call.scope || [repository.main, ...repository.linked].some(({ path }) => path === own)) return repository;
+  if (!call.scope || [repository.main, ...repository.linked].some(({ path }) => path === own))
+    return repository;
   throw outsideScope(directory);
 }
 
@@ -69,6 +74,7 @@ export function isCheckoutInScope(call: Call, { path }: Worktree, workspaces: Wo
 }
 
 async function directoryNamed(call: Call, name: string, inventory: Inventory, dir?: string) {
+  if (/^(\/|\.\.?(\/|$))/.test(name)) return directoryFor(call, name);
   if (parseTarget(name).kind !== 'workspace') {
     const resolved = await resolveTarget(call, { target: name });
     return resolved.workspace.root ?? activeTerminal(resolved).cwd;

@@ -19,10 +19,11 @@ export interface ReviewComment {
   time: string;
 }
 
-const folderOf = (context: Context, worktree: Worktree) => join(reviewFolder(context, worktree), 'comments');
+const folderOf = (context: Context, worktree: Pick<Worktree, 'path'>) =>
+  join(reviewFolder(context, worktree), 'comments');
 
 /** In the order of files and lines. */
-export function readComments(context: Context, worktree: Worktree): ReviewComment[] {
+export function readComments(context: Context, worktree: Pick<Worktree, 'path'>): ReviewComment[] {
   const folder = folderOf(context, worktree);
   return (isDirectory(folder) ? readdirSync(folder) : [])
     .filter((name) => name.endsWith('.json'))
@@ -30,10 +31,22 @@ export function readComments(context: Context, worktree: Worktree): ReviewCommen
     .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line || a.time.localeCompare(b.time));
 }
 
-export function writeComment(context: Context, worktree: Worktree, comment: ReviewComment): void {
+export function writeComment(
+  context: Context,
+  worktree: Pick<Worktree, 'path'>,
+  comment: ReviewComment,
+): void {
   writeJson(join(folderOf(context, worktree), `${comment.id}.json`), comment);
 }
 
-export function removeComment(context: Context, worktree: Worktree, { id }: ReviewComment): void {
+export function removeComment(
+  context: Context,
+  worktree: Pick<Worktree, 'path'>,
+  { id }: ReviewComment,
+): void {
   rmSync(join(folderOf(context, worktree), `${id}.json`), { force: true });
+}
+
+export function removeComments(context: Context, worktree: Pick<Worktree, 'path'>): void {
+  rmSync(folderOf(context, worktree), { recursive: true, force: true });
 }

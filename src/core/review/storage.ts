@@ -9,7 +9,7 @@ import type { Worktree } from '../worktrees/repository.js';
 
 export const reviewsFolder = ({ store }: Context) => join(store.folder, 'reviews');
 
-export const reviewFolder = (context: Context, { path }: Worktree) =>
+export const reviewFolder = (context: Context, { path }: Pick<Worktree, 'path'>) =>
   join(reviewsFolder(context), workspaceKey(path));
 
 /** Undefined if the file is missing or corrupt. */

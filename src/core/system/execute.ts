@@ -25,6 +25,8 @@ export interface Execution {
 }
 
 const ONE_WRITE_BYTES = 32 * 1024;
+/** When our terminal closes, one hang-up comes from the shell and one from the kernel. */
+const HANG_UP_RETRIES = 2;
 
 // Long input goes through a file. If we died while writing to a pipe, the reader would see a normal end of
 // file, and half a command would be typed.
@@ -37,6 +39,7 @@ export function execute(
   program: string,
   args: readonly string[],
   options: ExecuteOptions,
+  retries = HANG_UP_RETRIES,
 ): Promise<Execution> {
   const { env, timeoutMs, cwd = '/', input, maxBytes = Infinity } = options;
   const file = fileForLongInput(input);
@@ -67,7 +70,13 @@ export function execute(
     child.stderr?.on('data', collectIn(stderr));
     // Ignore EPIPE: if the program exits without reading stdin, its exit status reports the failure.
     child.stdin?.on('error', () => undefined).end(input);
-    child.on('close', (status) => finish(status, false));
+    child.on('close', (status, signal) => {
+      // Until it has detached, which is before the program starts, it gets a hang-up that we ourselves survive.
+      const neverStarted = signal === 'SIGHUP' && size === 0 && process.listenerCount(signal) > 0;
+      if (!neverStarted || retries === 0) return finish(status, false);
+      clearTimeout(timer);
+      resolve(execute(program, args, options, retries - 1));
+    });
     child.on('error', (error) => {
       clearTimeout(timer);
       reject(error);

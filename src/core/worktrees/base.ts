@@ -90,3 +90,18 @@ export async function baseOf(
     (await defaultBase(context, repository, refs));
   return base?.ref === `refs/heads/${branch}` ? undefined : base;
 }
+
+/** Whether it is `main`, `master` or the default remote's default branch, even if the main checkout is on another. */
+export async function isMainBranch(
+  context: Context,
+  { main }: Repository,
+  refs: Refs,
+  branch: string,
+): Promise<boolean> {
+  const remote = `refs/remotes/${refs.defaultRemote}`;
+  return (
+    ['main', 'master'].includes(branch) ||
+    (await gitValue(context, main.gitDir, ['symbolic-ref', '--quiet', `${remote}/HEAD`])) ===
+      `${remote}/${branch}`
+  );
+}

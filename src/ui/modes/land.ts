@@ -2,9 +2,17 @@
 import type { Input, Result } from '../../core/operations/table.js';
 import { ACCENT } from '../components/palette.js';
 import { dim, type Span, span } from '../components/spans.js';
-import { askAndWait, browsing, type ModeOf, type Outcome, type State, type Step, step } from '../state/model.js';
+import {
+  askAndWait,
+  browsing,
+  type ModeOf,
+  type Outcome,
+  type State,
+  type Step,
+  step,
+} from '../state/model.js';
 import { type Checkout, startJob } from '../worktrees/jobs.js';
-import { reportLanding } from '../worktrees/reports.js';
+import { planParagraphs, reportLanding } from '../worktrees/reports.js';
 import type { ModeDefinition } from './definition.js';
 import { answersLine, decline, questionPanel, scroll } from './parts/question.js';
 import { EDITOR_KEY } from './parts/text-box.js';
@@ -56,10 +64,9 @@ function nextStrategy(current: Strategy): Strategy {
 
 function paragraphsOf({ result, error }: Asking['plan']): string[] {
   if (!result) return [`✗ ${error}`];
-  const { steps, warnings, message, strategy } = result;
+  const { message, strategy } = result;
   return [
-    ...steps.map((text, index) => `${index + 1}. ${text}`),
-    ...warnings.flatMap((text) => ['', `! ${text}`]),
+    ...planParagraphs(result),
     ...(message && strategy !== 'rebase' ? ['', `Message: ${message}`] : []),
   ];
 }
@@ -104,7 +111,10 @@ export const land: ModeDefinition<'land'> = {
   footer: (_, { options, plan }) => [
     optionsLine(options),
     plan.result
-      ? answersLine(options.strategy === 'pr' ? 'Push it? y/N' : 'Land it? y/N', 'j k scroll · any other key cancels')
+      ? answersLine(
+          options.strategy === 'pr' ? 'Push it? y/N' : 'Land it? y/N',
+          'j k scroll · any other key cancels',
+        )
       : [dim(' It cannot land this way. Any other key goes back.')],
   ],
 };

@@ -7,7 +7,7 @@ import { sourceOf } from '../diff/source.js';
 import { openLaunchForm } from '../modes/launch.js';
 import { openSearch } from '../modes/search.js';
 import { startTyping } from '../modes/type-start.js';
-import { worktreeActions } from '../worktrees/actions.js';
+import { quitUnlessBusy, worktreeActions } from '../worktrees/actions.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
 import { dismiss } from './dismissing.js';
@@ -217,5 +217,5 @@ export const actions = {
   ),
   help: (state) => step({ ...state, mode: { kind: 'help', scroll: 0 } }),
   back,
-  quit: (state) => (state.watching ? step({ ...state, watching: false }) : step(state, { kind: 'quit' })),
+  quit: (state) => (state.watching ? step({ ...state, watching: false }) : quitUnlessBusy(state)),
 } satisfies Record<ActionName, Action>;

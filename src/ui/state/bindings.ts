@@ -1,7 +1,7 @@
 // Each action's footer label, and when it is unavailable. The default keys are in core/config/key-table.ts.
 import type { ActionName } from '../../core/config/key-table.js';
 import { PERSON, type Terminal } from '../../core/types.js';
-import { whyNoCheckout, whyNoWorktree, whyOccupied } from '../worktrees/selection.js';
+import { selectedDiscarded, whyNoCheckout, whyNoWorktree, whyOccupied } from '../worktrees/selection.js';
 import { nothingToDismiss } from './dismissing.js';
 import { errorOfHost } from './hosts.js';
 import { keyFor } from './keys.js';
@@ -107,9 +107,14 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
   restoreAll: { unavailable: hostUnavailable },
   launch: { label: 'new', unavailable: notRunning },
   restart: {
-    unavailable: (state) =>
-      noSingleTerminal(state) ??
-      (targetTerminal(state)?.terminal.status === 'exited' ? null : 'This terminal is still running.'),
+    unavailable(state) {
+      const terminal = targetTerminal(state)?.terminal;
+      if (terminal?.check)
+        return `Press ${keyFor(state, 'check')} to run the check again, which records its result.`;
+      return (
+        noSingleTerminal(state) ?? (terminal?.status === 'exited' ? null : 'This terminal is still running.')
+      );
+    },
   },
   worktree: {
     unavailable: (state) =>
@@ -117,7 +122,7 @@ const rules: Partial<Record<ActionName, ActionRules>> = {
       // A package of a monorepo and a bare repository have no `git`, so the form finds out.
       (selected(state)?.workspace.root ? null : 'This session has no project folder.'),
   },
-  diff: { unavailable: nothingSelected },
+  diff: { unavailable: (state) => (selectedDiscarded(state) ? whyNoCheckout : nothingSelected)(state) },
   check: { unavailable: (state) => hostUnavailable(state) ?? whyNoCheckout(state) ?? whyOccupied(state) },
   fix: { label: 'ask to fix', unavailable: (state) => hostUnavailable(state) ?? whyNoCheckout(state) },
   land: { unavailable: (state) => hostUnavailable(state) ?? whyNoWorktree(state) ?? whyOccupied(state) },

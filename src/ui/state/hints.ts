@@ -51,6 +51,7 @@ const cliEquivalents: [cli: RegExp, advice: Advice][] = [
   [/\blmx log\b/, ['log', 'see the log']],
   [/--help\b/, ['help', 'see the help']],
   [/\blmx attach\b/, 'Start lmx outside tmux, and attach from there.'],
+  [/--to\b/, 'Move to the agent that you mean, and try again.'],
   [/--plain\b/, 'To open it without its layout, run in a shell: lmx open DIR --plain'],
   [/--repair\b/, 'To add its missing panes, run in a shell: lmx open DIR --repair'],
   [/--socket\b/, 'To use another tmux server, quit and run: lmx --socket PATH'],
@@ -97,12 +98,14 @@ function render(context: HintContext, advice: Advice[], isInTextBox = false): st
 
 /** The error's message, followed by a next step that works in the TUI. */
 export function explainError(context: HintContext, error: unknown, operation?: OperationName): string {
-  const { code, message, hint } = asFailure(error);
+  const { code, message, hint, details } = asFailure(error);
+  // The output of a check or a hook would crowd out the next step. It is in that job's terminal.
+  const fact = details.fixable ? message.replace(/:\n[^]*/, '.') : message;
   const fixed = (operation && adviceByOperation[operation]?.[code]) ?? adviceByCode[code];
   const isForCli = (text: string) => hasEquivalent(text) || hasBareFlag(text);
   const advice = fixed ? [fixed] : sentencesOf(hint).flatMap((sentence) => translate(sentence, isForCli));
   const nextStep = render(context, advice, reopensTextBox.includes(operation));
-  return `${message} ${nextStep || 'Fix that and try again.'}`;
+  return `${fact} ${nextStep || 'Fix that and try again.'}`;
 }
 
 /**

@@ -109,7 +109,7 @@ export interface State {
   /** An agent that the cursor goes to when it starts, if the cursor is still on one of the rows in `from`. */
   awaited: { address: string; from: string[] } | null;
   /** The long calls on worktrees that are under way, and how many have ended. */
-  jobs: { running: readonly { key: string; verb: string }[]; finished: number };
+  jobs: { running: readonly { key: string; verb: string; name: string }[]; finished: number };
 }
 
 export type Request = {

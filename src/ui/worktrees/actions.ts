@@ -9,7 +9,7 @@ import { askAndWait, type State, type Step, step, withNotice } from '../state/mo
 import { selected, selectedHost } from '../state/rows.js';
 import { type Checkout, startJob } from './jobs.js';
 import { type Discarded, discardedAgo } from './listing.js';
-import { reportCheck, reportDiscard, reportFix } from './reports.js';
+import { planParagraphs, reportCheck, reportDiscard, reportFix } from './reports.js';
 import { selectedCheckout, selectedDiscarded } from './selection.js';
 
 const onCheckout =
@@ -22,12 +22,12 @@ const onCheckout =
 function askToDiscard(state: State, checkout: Checkout): Step {
   const { name, root, host } = checkout;
   const input = { dir: root };
-  return askAndWait(state, `Looking at ${name}`, { name: 'discard.plan', input, host }, (later, { steps }) =>
+  return askAndWait(state, `Looking at ${name}`, { name: 'discard.plan', input, host }, (later, plan) =>
     askToConfirm(later, {
       question: `Discard ${name}?`,
       listing: {
         title: `Discard ${name}`,
-        items: steps.map((text, index) => `${index + 1}. ${text}`),
+        items: planParagraphs(plan),
       },
       declined: 'Nothing was discarded.',
       proceed: (confirmed) =>
@@ -61,6 +61,18 @@ function undiscard(state: State): Step {
   return askAndWait(state, 'Looking for discarded worktrees', request, (later, { discarded: [latest] }) =>
     latest ? askToBringBack(later, latest, host) : step(withNotice(later, 'No worktree has been discarded.')),
   );
+}
+
+/** A job runs in this process, so it would end with it. */
+export function quitUnlessBusy(state: State): Step {
+  const quit = (now: State) => step(now, { kind: 'quit' });
+  const [job] = state.jobs.running;
+  if (!job) return quit(state);
+  return askToConfirm(state, {
+    question: `Still ${job.verb} ${job.name}. Stop that, and quit?`,
+    declined: `Still ${job.verb} ${job.name}.`,
+    proceed: quit,
+  });
 }
 
 export const worktreeActions = {

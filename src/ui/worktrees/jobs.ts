@@ -2,7 +2,15 @@
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import { ACTIVE } from '../components/palette.js';
 import { type Span, span } from '../components/spans.js';
-import { browsing, type OnHost, type Request, type State, type Step, step, withNotice } from '../state/model.js';
+import {
+  browsing,
+  type OnHost,
+  type Request,
+  type State,
+  type Step,
+  step,
+  withNotice,
+} from '../state/model.js';
 import { pathKey } from './listing.js';
 
 /** `name` is for messages, and includes the host. */
@@ -24,7 +32,7 @@ export function startJob<Name extends OperationName>(
   report: (state: State, result: Result<Name>, checkout: Checkout) => State,
 ): Step {
   const { host, root, name } = checkout;
-  const job = { key: pathKey(host, root), verb };
+  const job = { key: pathKey(host, root), verb, name };
   const label = `${verb.charAt(0).toUpperCase()}${verb.slice(1)} ${name}`;
   const jobs = { ...state.jobs, running: [...state.jobs.running, job] };
   return step(withNotice({ ...browsing(state), jobs }, `${label}…`), {

@@ -44,8 +44,11 @@ export const repositoryOf = (state: State, { host, git }: OnHost<Workspace>) =>
 const listingCall = ({ host, path }: Repository) =>
   ({ name: 'worktree.ls', input: { dir: path }, host }) as const;
 
-/** Loaded again as soon as a terminal changes its status, because a turn or a check has started or ended. */
-export function listingQuery({ jobs }: State, repository: Repository): Query {
+/**
+ * Loaded again as soon as a terminal changes its status, because a turn or a check has started or ended, and when the
+ * Worktrees view opens, because files can also be edited outside tmux.
+ */
+export function listingQuery({ jobs, view }: State, repository: Repository): Query {
   const { workspaces } = repository;
   const terminals = workspaces.flatMap((workspace) => workspace.terminals);
   const statuses = workspaces.map(({ root, git, terminals: own }) => [
@@ -53,9 +56,11 @@ export function listingQuery({ jobs }: State, repository: Repository): Query {
     git?.branch,
     own.map(({ status }) => status),
   ]);
+  const isShown = view === 'worktrees';
   return query(listingCall(repository), {
-    maxAgeMs: LIST_EVERY_MS[workspaces.some(({ running }) => running) ? 'quiet' : 'stopped'],
-    version: JSON.stringify([jobs.finished, statuses]),
+    maxAgeMs:
+      LIST_EVERY_MS[isShown ? 'active' : workspaces.some(({ running }) => running) ? 'quiet' : 'stopped'],
+    version: JSON.stringify([jobs.finished, isShown, statuses]),
     afterOutput: { addresses: terminals.map(({ address }) => address), minAgeMs: LIST_EVERY_MS.active },
   });
 }
@@ -71,12 +76,15 @@ export function worktreeOf(state: State, workspace: OnHost<Workspace>): Worktree
   );
 }
 
-
-const discardedCall = (host: string | undefined) => ({ name: 'worktree.discarded', input: {}, host }) as const;
+const discardedCall = (host: string | undefined) =>
+  ({ name: 'worktree.discarded', input: {}, host }) as const;
 
 /** Loaded again when a workspace has come or gone, because another process may have discarded it. */
 export const discardedQuery = ({ jobs, workspaces }: State, host: string | undefined): Query =>
-  query(discardedCall(host), { maxAgeMs: LIST_EVERY_MS.quiet, version: `${jobs.finished} ${workspaces?.length}` });
+  query(discardedCall(host), {
+    maxAgeMs: LIST_EVERY_MS.quiet,
+    version: `${jobs.finished} ${workspaces?.length}`,
+  });
 
 export const discardedOn = (state: Pick<State, 'display'>, host: string | undefined): Discarded[] =>
   resultOf(state, query(discardedCall(host), { maxAgeMs: Infinity }))?.value?.discarded ?? [];

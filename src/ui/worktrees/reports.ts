@@ -1,4 +1,4 @@
-// What the TUI says when a check, a landing or a discard has ended.
+// What the TUI says about a check, a landing or a discard.
 import type { Result } from '../../core/operations/table.js';
 import { explainWarning } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
@@ -11,10 +11,14 @@ const SHORT_COMMIT = 7;
 const say = (state: State, text: string, warnings: readonly string[] = [], tone?: Notice['tone']) =>
   withNotice(state, [text, ...warnings.map((warning) => explainWarning(state, warning))].join(' '), tone);
 
+export const planParagraphs = ({ steps, warnings }: { steps: string[]; warnings: string[] }) => [
+  ...steps.map((text, index) => `${index + 1}. ${text}`),
+  ...warnings.flatMap((text) => ['', `! ${text}`]),
+];
+
 export function reportCheck(state: State, result: Result<'check'>, { name }: Checkout): State {
-  const { exitCode, stale, warnings } = result;
-  if (result.state === 'passed')
-    return say(state, `${name} passed its check${stale ? ', but its files changed meanwhile' : ''}.`, warnings);
+  const { exitCode, warnings } = result;
+  if (result.state === 'passed') return say(state, `${name} passed its check.`, warnings);
   const advice = `Press ${keyFor(state, 'fix')} to send the output to its agent.`;
   return say(state, `${name} failed its check with status ${exitCode}. ${advice}`, warnings, 'error');
 }
@@ -26,9 +30,15 @@ export function reportLanding(state: State, result: Result<'land'>, { name }: Ch
   return say(state, `Landed ${name} on ${base} as ${commit.slice(0, SHORT_COMMIT)}${how}.`, warnings);
 }
 
-export function reportDiscard(state: State, { outcome, warnings }: Result<'discard'>, { name }: Checkout): State {
+export function reportDiscard(
+  state: State,
+  { outcome, warnings }: Result<'discard'>,
+  { name }: Checkout,
+): State {
   const text =
-    outcome === 'restored' ? `Brought back ${name}.` : `Discarded ${name}. Press ${keyFor(state, 'undiscard')} to bring it back.`;
+    outcome === 'restored'
+      ? `Brought back ${name}.`
+      : `Discarded ${name}. Press ${keyFor(state, 'undiscard')} to bring it back.`;
   return say(state, text, warnings);
 }
 
@@ -36,8 +46,14 @@ export function reportFix(state: State, result: Result<'worktree.fix'>, host: st
   const { outcome, problem, warnings } = result;
   const terminal = onHost(host, result.terminal);
   const what = { check: 'the failed check', conflict: 'the conflict', hook: "the hook's refusal" }[problem];
-  if (outcome === 'scheduled') return say(state, `${terminal} will be asked to fix ${what} when it is free.`, warnings);
+  if (outcome === 'scheduled')
+    return say(state, `${terminal} will be asked to fix ${what} when it is free.`, warnings);
   if (outcome === 'unconfirmed' || outcome === 'typed')
-    return say(state, `${terminal} did not confirm the prompt. Look at it before you ask again.`, warnings, 'error');
+    return say(
+      state,
+      `${terminal} did not confirm the prompt. Look at it before you ask again.`,
+      warnings,
+      'error',
+    );
   return say(state, `Asked ${terminal} to fix ${what}.`, warnings);
 }

@@ -24,7 +24,9 @@ export function selectedDiscarded(state: State): Discarded | undefined {
 export function whyNoCheckout(state: State): string | null {
   if (selectedDiscarded(state))
     return `This worktree was discarded. Press ${keyFor(state, 'undiscard')} to bring it back.`;
-  return selectedCheckout(state) ? null : `Select a worktree first. Press ${keyFor(state, 'worktrees')} to list them.`;
+  return selectedCheckout(state)
+    ? null
+    : `Select a worktree first. Press ${keyFor(state, 'worktrees')} to list them.`;
 }
 
 /** A package of a monorepo has no `git`, so the operation finds out. */
@@ -56,5 +58,5 @@ export function withWorktreeKeys(state: State, hints: ActionName[]): ActionName[
     isListed && workspace && isWorktree(workspace)
       ? hints.toSpliced(hints.indexOf('send') + 1, 0, 'diff', 'check', 'land', 'discard')
       : hints;
-  return hasFailedCheck(state) ? ['fix', ...all] : all;
+  return hasFailedCheck(state) ? ['fix', 'check', ...all] : all;
 }

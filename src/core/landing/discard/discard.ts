@@ -6,10 +6,11 @@ import { isFailure, messageOf } from '../../errors.js';
 import { plural, shellWord } from '../../format/text.js';
 import { limits } from '../../limits.js';
 import type { CheckoutRef, ReviewedCheckout } from '../../review/checkout.js';
+import { readComments } from '../../review/comments.js';
 import { randomHex } from '../../system/digest.js';
 import { isWithin } from '../../system/files.js';
 import { agentProfileOf } from '../../workspaces/agent-profile.js';
-import { baseOf, defaultBase } from '../../worktrees/base.js';
+import { baseOf, defaultBase, isMainBranch } from '../../worktrees/base.js';
 import { readRefs } from '../../worktrees/branch.js';
 import { canEmpty } from '../../worktrees/contents.js';
 import { entryAt } from '../../worktrees/copies.js';
@@ -20,6 +21,7 @@ import { readRecord } from '../../worktrees/record.js';
 import { branchOf, readRepository, withWorktreeLock } from '../../worktrees/repository.js';
 import { cannotRemove, reasonsNotToRemove } from '../../worktrees/safe-delete.js';
 import { deleteFolder, unregister, moveToTrash, planRemoval, type Removal } from '../removal.js';
+import { dependentWarnings } from '../warnings.js';
 import { findLinkedWorktree, workspaceNamesOf } from '../target.js';
 import {
   deleteDiscarded,
@@ -36,6 +38,7 @@ export interface DiscardPlan {
   root: string;
   /** What `discard` will do, as sentences. */
   steps: string[];
+  warnings: string[];
 }
 
 export interface DiscardResult {
@@ -68,9 +71,12 @@ async function inspect(call: Call, checkout: ReviewedCheckout): Promise<Removal[
   if (blocker) throw cannotRemove(blocker);
   const refs = await readRefs(call, repository.main.gitDir);
   const name = branchOf(worktree) ?? readRecord(call, path)?.branch;
-  if (name !== undefined && name === (await defaultBase(call, repository, refs))?.branch)
+  const isShared = async (branch: string) =>
+    branch === (await defaultBase(call, repository, refs))?.branch ||
+    isMainBranch(call, repository, refs, branch);
+  if (name !== undefined && (await isShared(name)))
     throw cannotRemove({
-      message: `${name} is the default base, which other worktrees land on.`,
+      message: `${name} is a main branch, which other worktrees land on.`,
       hint: `To remove only its worktree, run: lmx worktree rm ${shellWord(name)}`,
     });
   const tip = refs.commits.get(`refs/heads/${name}`);
@@ -94,9 +100,15 @@ export async function planDiscard(call: Call, ref: CheckoutRef): Promise<Discard
     `Delete ${worktree.path}, with ${changes ? `${plural(changes, 'uncommitted change')} and ` : ''}its ignored files.`,
     branch &&
       `Delete the branch ${name}${Number(ahead) > 0 ? `, with ${plural(Number(ahead), 'commit')} that ${base?.name} does not have` : ''}.`,
-    `Keep its commits, changes and copied files for ${DAYS_KEPT} days, so that you can undo this.`,
+    `Keep its work for ${DAYS_KEPT} days, so that you can undo this. Ignored folders and large ignored files are not kept.`,
   ];
-  return { branch: name, root: worktree.path, steps: steps.filter((step) => typeof step === 'string') };
+  const warnings = branch ? await dependentWarnings(call, checkout, branch.name) : [];
+  return {
+    branch: name,
+    root: worktree.path,
+    steps: steps.filter((step) => typeof step === 'string'),
+    warnings,
+  };
 }
 
 /** Finishes or drops the repository's interrupted discards, and deletes the expired ones. Needs the repository's lock. */
@@ -152,6 +164,7 @@ async function closeSaveAndRemove(call: Call, found: ReviewedCheckout): Promise<
     removal,
     settings: await branchSettings(call, removal),
     deleted: [],
+    comments: readComments(call, worktree),
     record: readRecord(call, path),
     profile,
   });
@@ -194,7 +207,8 @@ export async function discardWorktree(caller: Call, ref: CheckoutRef): Promise<D
       const result: DiscardResult =
         'removal' in target || interrupted
           ? { outcome: 'discarded', branch: interrupted?.name ?? basename(path), root: path, warnings: [] }
-          : await closeSaveAndRemove(call, target);
+          : // The caller may be in one of the terminals that close.
+            await closeSaveAndRemove({ ...call, signal: undefined }, target);
       call.note({ terminal: null, fence: null, detail: result.branch });
       return result;
     }),

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../../context.js';
 import { limits } from '../../limits.js';
+import type { ReviewComment } from '../../review/comments.js';
 import type { Profile } from '../../store/profile-format.js';
 import { isDirectory } from '../../system/files.js';
 import { readJson, writeJson } from '../../workspaces/state-files.js';
@@ -26,6 +27,7 @@ export interface Discarded {
   settings: [string, string][];
   /** Tracked files that were deleted, with one character for each byte of the name. */
   deleted: string[];
+  comments: ReviewComment[];
   record?: WorktreeRecord;
   profile?: Profile;
 }

@@ -3,9 +3,11 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../../context.js';
 import { unquoteBytes } from '../../format/git-path.js';
+import { limits } from '../../limits.js';
 import { isDirectory, makeFolder, readIfPossible } from '../../system/files.js';
 import { checkoutState } from '../../worktrees/content-tree.js';
 import { inGitDir, readContents, scanFolders } from '../../worktrees/contents.js';
+import { entryAt } from '../../worktrees/copies.js';
 import { classifyCopies } from '../../worktrees/edited-copies.js';
 import { git, gitLine, gitValue, splitOn, tryGit } from '../../worktrees/git.js';
 import type { Repository, Worktree } from '../../worktrees/repository.js';
@@ -16,7 +18,7 @@ import { type Discarded, placesOf } from './records.js';
 /** The commit that holds the others is ours, and must not depend on the user having set a name. */
 const IDENTITY = ['-c', 'user.name=leasemux', '-c', 'user.email=leasemux@localhost'];
 
-/** The files that a checkout of the index would not bring back, apart from ignored ones that are not copies. */
+/** The files that a checkout of the index would not bring back, apart from ignored ones that look generated. */
 async function ownFiles(context: Context, repository: Repository, worktree: Worktree): Promise<string[]> {
   const { path } = worktree;
   if (!isDirectory(path)) return [];
@@ -28,6 +30,9 @@ async function ownFiles(context: Context, repository: Repository, worktree: Work
     ...state.uncommitted.map(({ quoted }) => unquoteBytes(quoted)),
     ...contents.uncommitted,
     ...copies.keys(),
+    ...contents.ignored.filter(
+      (name) => (entryAt(join(path, name))?.size ?? Infinity) <= limits.keptIgnoredBytes,
+    ),
     ...scanFolders(path).repositories,
   ];
   return [...new Set(names.map((name) => rawName(name).replace(/\/$/, '')))];

@@ -6,6 +6,7 @@ import { isFailure, LeasemuxError } from '../../errors.js';
 import { shellWord } from '../../format/text.js';
 import { openProject, resolveOpenRequest } from '../../open/project.js';
 import { directoryFor } from '../../review/checkout.js';
+import { writeComment } from '../../review/comments.js';
 import { isDirectory } from '../../system/files.js';
 import { restoreAgentProfile } from '../../workspaces/agent-profile.js';
 import { entryAt } from '../../worktrees/copies.js';
@@ -143,7 +144,7 @@ async function restoreFolder(context: Context, discarded: Discarded): Promise<vo
 }
 
 async function restore(context: Context, discarded: Discarded): Promise<void> {
-  const { stage, removal, record, profile } = discarded;
+  const { stage, removal, record, profile, comments } = discarded;
   const { path, common } = removal;
   const isInPlace =
     stage === 'restoring' &&
@@ -156,6 +157,7 @@ async function restore(context: Context, discarded: Discarded): Promise<void> {
     writeDiscarded(context, { ...discarded, stage: 'restoring' });
     if (record) writeRecord(context, path, { ...record, pending: {} });
     restoreAgentProfile(context, path, profile);
+    for (const comment of comments) writeComment(context, removal, comment);
     await restoreFolder(context, discarded);
   }
   await deleteDiscarded(context, discarded);
