@@ -1,16 +1,20 @@
 // What a TUI costs while nobody touches it.
 import { symlinkSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
+import { watchersOf } from '../test/support/watchers.js';
 import { project, test } from '../test/support/world.js';
-import { median } from './support/compare.js';
+import { median, timed } from './support/compare.js';
 import { growTo } from './support/crowd.js';
 import { residentMiB } from './support/memory.js';
 import { ifInstalled, offline } from './support/peers.js';
 import { shareOfCore } from './support/processor-time.js';
-import { reportRatio, reportShare } from './support/report.js';
+import { reportRatio, reportShare, reportTime } from './support/report.js';
 
 const MINUTES = Number(process.env.BENCH_MINUTES ?? 10);
 const SETTLE_MS = 15_000;
+/** Long enough for the TUI to stop polling after a change. */
+const REST_MS = 10_000;
+const CHANGES = 6;
 const size = { columns: 120, rows: 40 };
 
 /** Ten git checkouts of ten terminals, two of them agents. */
@@ -22,6 +26,17 @@ async function crowdWithAgents(world) {
   for (const address of agents) await world.lmx('send', address, `node ${world.path('lib/claude')}`);
   for (const address of agents) await world.screenShowing(address, /shortcuts/);
   return agents;
+}
+
+/** Each change is made behind leasemux's back, and at another point between two samples of tmux. */
+async function slowestChange(world, tui) {
+  const times = [];
+  for (let index = 0; index < CHANGES; index++) {
+    await pause(REST_MS + 300 * index);
+    await world.tmux('send-keys', '-t', 'project0:shell2', ...(index % 2 ? ['C-c'] : ['sleep 600', 'Enter']));
+    times.push(await timed(() => tui.sees(index % 2 ? /shell2 +idle/ : /shell2 +running/)));
+  }
+  return Math.max(...times);
 }
 
 test('the idle TUI', async ({ world }) => {
@@ -43,9 +58,10 @@ test('the idle TUI', async ({ world }) => {
     memory.lmx.push(residentMiB(tui.pid));
     if (peer) memory.peer.push(residentMiB(peer.pid));
   }, MINUTES * 1000);
-  const atRest = await shareOfCore([tui.pid, server], MINUTES * 60_000);
+  const [watcher] = watchersOf(world);
+  const atRest = await shareOfCore([tui.pid, server, watcher], MINUTES * 60_000);
   clearInterval(sampler);
-  reportShare('Idle TUI and tmux, 100 terminals, 20 agents at rest', atRest, { atMost: 2 });
+  reportShare('Idle TUI, watcher and tmux, 100 terminals, 20 agents', atRest, { atMost: 1 });
   const mib = { unit: 'MiB' };
   reportRatio('Its memory ÷ ccmanager', median(memory.lmx), peer && median(memory.peer), {
     ...mib,
@@ -54,11 +70,15 @@ test('the idle TUI', async ({ world }) => {
   const [first, last] = [memory.lmx.slice(0, 6), memory.lmx.slice(-6)].map(median);
   reportRatio(`Its memory after ${MINUTES} minutes ÷ at the start`, last, first, { ...mib, atMost: 1.05 });
 
+  reportTime('The slowest change to be shown after a rest', await slowestChange(world, tui), {
+    atMost: 2000,
+  });
+
   world.write('habits', 'spin');
   for (const address of agents) await world.lmx('send', address, 'HOLD');
   await tui.sees('● 20');
   await pause(SETTLE_MS);
-  const watched = await shareOfCore([tui.pid, server], 60_000);
+  const watched = await shareOfCore([tui.pid, server, watcher], 60_000);
   tui.kill();
   const unwatched = await shareOfCore([server], 30_000);
   reportShare(

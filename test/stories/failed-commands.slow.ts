@@ -88,6 +88,13 @@ test("a layout's command counts however soon it fails, and a dismissed failure c
   await expect.poll(inbox).toMatchObject([{ message: 'failed (7): again' }]);
 });
 
+test('a run of yours that fails without output is listed without a line', async ({ world }) => {
+  const { call, inbox } = await setUp(world);
+  await world.open();
+  await call('run', { target: 'api:shell', command: `sleep ${A_WHILE}; false` });
+  await expect.poll(inbox).toMatchObject([{ message: 'failed (1)' }]);
+});
+
 test('status has the ports that a terminal listens on, for as long as it does', async ({ world }) => {
   const { call, status } = await setUp(world);
   const listen =

@@ -59,8 +59,8 @@ const UNHURRIED_MS = 3000;
  * The state and effects after these messages, on a simulated clock. A string is a key after a long pause.
  * A function makes its message from what has happened so far, or returns none.
  */
-export function after(messages, size = { columns: 100, rows: 24 }, adjust = (state) => state) {
-  let state = adjust(initialState({ size, cwd: '/home/me/here', home: '/home/me', now: 0 }));
+export function continuing(start, messages) {
+  let state = start;
   let timers = [];
   const effects = [];
   const sofar = () => ({
@@ -97,6 +97,10 @@ export function after(messages, size = { columns: 100, rows: 24 }, adjust = (sta
   runTimers(Infinity);
   return sofar();
 }
+
+/** The same, from the first screen. */
+export const after = (messages, size = { columns: 100, rows: 24 }, adjust = (state) => state) =>
+  continuing(adjust(initialState({ size, cwd: '/home/me/here', home: '/home/me', now: 0 })), messages);
 
 /** Answers the latest query, as the runtime would. */
 export const answered =

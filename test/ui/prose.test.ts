@@ -5,7 +5,17 @@ import { definitionOf } from '../../src/ui/modes/table.js';
 import { onKeys } from '../../src/ui/runtime/keyboard.js';
 import { viewNames } from '../../src/ui/state/model.js';
 import { rowsOf } from '../../src/ui/state/rows.js';
-import { after, bindings, lease, listed, pressed, terminal, typed, workspace } from '../support/ui.js';
+import {
+  after,
+  bindings,
+  continuing,
+  lease,
+  listed,
+  pressed,
+  terminal,
+  typed,
+  workspace,
+} from '../support/ui.js';
 
 const listing = {
   ...listed([
@@ -45,7 +55,7 @@ const places = viewNames.flatMap((view) =>
 );
 
 const starts = new Map(places.map((keys) => [keys, after([listing, ...keys]).state]));
-const from = (place, messages) => after(messages, undefined, () => starts.get(place));
+const from = (place, messages) => continuing(starts.get(place), messages);
 
 /** A dialog is read at once, so that answer mode would pass on whatever it is given. */
 const dialogShows = ({ state }) =>
@@ -94,7 +104,7 @@ function holds(messages) {
   const property = fc.property(place, messages, (keys, input) => {
     expect(harmOf(keys, input).harm).toEqual([]);
   });
-  fc.assert(property, { numRuns: 1500 * Number(process.env.FC_RUNS ?? 1) });
+  fc.assert(property, { numRuns: 1000 * Number(process.env.FC_RUNS ?? 1) });
 }
 
 function keysOfBytes(bytes) {

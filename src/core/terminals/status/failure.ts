@@ -20,25 +20,31 @@ const LINES_AFTER_INTERRUPT = 5;
 /** The hooks report the end of a command before the prompt is drawn. */
 const PROMPT_DRAWN_MS = 500;
 
-export function isWorthReporting(
+/** After a `run` that printed nothing, the last line is the wrapper that was typed for it. */
+const ECHO_OF_RUN = /; _lmx$/;
+
+function isWorthReporting(
   { number, status, durationMs, isDeclared }: LastCommand,
-  input: Pick<InputMark, 'agent' | 'startsRun' | 'prompts'> | null,
+  input: Pick<InputMark, 'agent' | 'run' | 'prompts'> | null,
 ): boolean {
   if (status === 0 || USER_STATUSES.includes(status)) return false;
-  // The agent gets the status of its own run.
-  if (input?.agent !== undefined && input.startsRun && input.prompts === number) return false;
+  // The agent gets the status of its own run, even if the last input was an answer to its prompt.
+  if (input?.agent !== undefined && input.run !== undefined && input.prompts === number) return false;
   return isDeclared || durationMs >= limits.failedCommandMs;
 }
 
 /** Whether the terminal echoed Ctrl-C near the end of the last command's output. */
-export function showsInterrupt(lines: readonly string[], promptSign: string): boolean {
+function showsInterrupt(lines: readonly string[], promptSign: string): boolean {
   const recent = lines.slice(-LINES_AFTER_INTERRUPT);
   const commandAt = recent.findLastIndex((line) => line.startsWith(`${promptSign} `));
   return recent.slice(commandAt + 1).some((line) => line.includes('^C'));
 }
 
 /** Null if the terminal has closed, or is a headless one of another process. */
-async function viewWithPrompt(terminal: TerminalHandle, { endedAt }: LastCommand): Promise<ScreenView | null> {
+async function viewWithPrompt(
+  terminal: TerminalHandle,
+  { endedAt }: LastCommand,
+): Promise<ScreenView | null> {
   const withPrompt = async () => {
     const view = await terminal.view(HISTORY_LINES);
     return view.cursor.column > 0 && view;
@@ -63,7 +69,8 @@ export async function failureOf(
   const lines = linesAbovePrompt(joined, terminal.cwd, firstRow === 0);
   const promptSign = joined.trimEnd().split('\n').at(-1)?.trim().split(' ')[0] ?? '';
   if (showsInterrupt(lines, promptSign)) return undefined;
-  const line = redact(lines.at(-1) ?? '', await knownSecretsOf(terminal));
+  const last = lines.at(-1) ?? '';
+  const line = ECHO_OF_RUN.test(last) ? '' : redact(last, await knownSecretsOf(terminal));
   return {
     exitCode: command.status,
     endedAt: new Date(command.endedAt).toISOString(),
