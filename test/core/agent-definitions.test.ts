@@ -36,6 +36,10 @@ test.for(Object.keys(builtIn))('the definition of %s is valid in a user file', a
   expect((await read({ copy: builtIn[name] })).agents.get('copy')).toEqual(builtIn[name]);
 });
 
+test.for(Object.keys(builtIn))('%s keeps its whole definition when the user has no entry', async (name) => {
+  expect(await agentNamed(contextWith(), name)).toMatchObject(builtIn[name]);
+});
+
 describe('a user entry', () => {
   test('adds to the built-in agent with its name', async () => {
     const rule = { name: 'mine', status: 'error', region: 'screen', match: 'x' };

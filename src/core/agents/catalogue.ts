@@ -29,13 +29,14 @@ function extendSandbox(base: AgentSandbox = {}, custom: AgentSandbox = {}): Agen
   return {
     folders: joined(base.folders, custom.folders),
     project_settings: joined(base.project_settings, custom.project_settings),
+    project_files: { ...base.project_files, ...custom.project_files },
     env: { ...base.env, ...custom.env },
     hosts: joined(base.hosts, custom.hosts),
     optional_hosts: joined(base.optional_hosts, custom.optional_hosts),
     endpoint_env: joined(base.endpoint_env, custom.endpoint_env),
     endpoint_settings: joined(base.endpoint_settings, custom.endpoint_settings),
     login_env_settings: joined(base.login_env_settings, custom.login_env_settings),
-  };
+  } satisfies Record<keyof AgentSandbox, unknown>;
 }
 
 function extend(base: AgentDefinition, custom: AgentDefinition): AgentDefinition {
