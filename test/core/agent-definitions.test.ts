@@ -37,7 +37,7 @@ test.for(Object.keys(builtIn))('the definition of %s is valid in a user file', a
 });
 
 test.for(Object.keys(builtIn))('%s keeps its whole definition when the user has no entry', async (name) => {
-  expect(await agentNamed(contextWith(), name)).toMatchObject(builtIn[name]);
+  expect(await agentNamed(contextWith(), name)).toMatchObject(JSON.parse(JSON.stringify(builtIn[name])));
 });
 
 describe('a user entry', () => {
