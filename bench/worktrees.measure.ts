@@ -7,7 +7,8 @@ import { lmxArgv, test, World } from '../test/support/world.js';
 import { interleave } from './support/compare.js';
 import { costOf } from './support/cost.js';
 import { residentMiB } from './support/memory.js';
-import { reportRatio } from './support/report.js';
+import { onPty } from './support/pty.js';
+import { reportRatio, reportTime } from './support/report.js';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
 const LIST = [...lmxArgv, 'worktree', 'ls', '--dir', 'api'];
@@ -38,7 +39,9 @@ async function fill(world, worktrees, files) {
   await commit('api');
   await costOf(world, STATUS_IN_EACH);
   const listed = (await world.lmx('worktree', 'ls', '--dir', 'api')).worktrees;
-  expect(listed.filter(({ conflicts, behind }) => conflicts.length === 3 && behind === 1)).toHaveLength(worktrees);
+  expect(listed.filter(({ conflicts, behind }) => conflicts.length === 3 && behind === 1)).toHaveLength(
+    worktrees,
+  );
 }
 
 const clockOf = async (world, argv) => (await costOf(world, argv)).clock;
@@ -79,7 +82,9 @@ test('worktree ls', async ({ world: usual }) => {
     );
     reportRatio(`worktree ls ÷ git status in 20, ${situation}`, ms.usual, ms.git, { atMost: 2 });
     reportRatio(`worktree ls, 10,000 files ÷ 1,000, ${situation}`, ms.usual, ms.smallFiles, { atMost: 10 });
-    reportRatio(`worktree ls, 200 worktrees ÷ 20, ${situation}`, ms.manyWorktrees, ms.smallFiles, { atMost: 10 });
+    reportRatio(`worktree ls, 200 worktrees ÷ 20, ${situation}`, ms.manyWorktrees, ms.smallFiles, {
+      atMost: 10,
+    });
   }
 
   const target = { atMost: 10, unit: 'MiB' };
@@ -87,3 +92,43 @@ test('worktree ls', async ({ world: usual }) => {
   reportRatio('worktree ls, memory, 10,000 files ÷ 1,000', await peakMiB(usual), least, target);
   reportRatio('worktree ls, memory, 200 worktrees ÷ 20', await peakMiB(manyWorktrees), least, target);
 });
+
+const KEYS = 15 * ROUNDS;
+const DIFF_LINES = 50_000;
+
+test('scrolling a large diff', async ({ world }) => {
+  const code = (name) =>
+    Array.from(
+      { length: DIFF_LINES / 2 / 50 },
+      (_, line) => `const ${name}${line} = find("item", ${line}); // A note\n`,
+    ).join('');
+  const writeFiles = (name) => {
+    for (let file = 0; file < 50; file++) world.write(`api/file${file}.ts`, code(name));
+  };
+  writeFiles('old');
+  await world.git('api', 'init', '-b', 'main');
+  await world.git('api', 'add', '-A');
+  await world.git('api', 'commit', '-qm', 'Start');
+  writeFiles('new');
+  await world.open();
+  for (let index = 0; index < KEYS + 60; index++)
+    await world.tmux('new-session', '-d', '-s', `s${1000 + index}`, 'cat');
+
+  const [viewer, list] = [onPty(world, lmxArgv), onPty(world, lmxArgv)];
+  await Promise.all([viewer, list].map((tui) => tui.shows(/s1000/)));
+  viewer.press('D');
+  reportTime('Opening a diff of 50,000 lines', await viewer.shows(/\+25000 −25000/));
+  // Each starts at the bottom of its screen, so that every key scrolls.
+  for (const tui of [viewer, list]) {
+    tui.press('\x1b[B'.repeat(50));
+    await tui.shows(/❯/);
+  }
+  const scroll = (tui) => async () => {
+    // Lets whatever the last key started come to its end.
+    await pause(60);
+    tui.press('\x1b[B');
+    return tui.shows(/❯/);
+  };
+  const ms = await interleave({ viewer: scroll(viewer), list: scroll(list) }, KEYS);
+  reportRatio('Key to frame: a diff of 50,000 lines ÷ the list', ms.viewer, ms.list, { atMost: 1 });
+}, 900_000);

@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import type { Authority } from '../core/operations/authority.js';
 import { CallOrder } from '../core/operations/order.js';
 import { currentDirectory, pathsFrom } from '../core/system/environment.js';
-import { pause } from '../core/system/waiting.js';
+import { pause, pollFor } from '../core/system/waiting.js';
 import { perform, type Runtime } from './runtime/effects.js';
 import { createFeed, type Feed } from './runtime/feed.js';
 import { keepHeapSmallWhileIdle } from './runtime/heap.js';
@@ -18,6 +18,7 @@ import { reduce } from './state/reducer.js';
 
 /** How long the first frame waits for the first listing. */
 const FIRST_LISTING_TIMEOUT_MS = 500;
+const LAST_JOB_TIMEOUT_MS = 60_000;
 const exitSignals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 const terminalSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
@@ -158,5 +159,8 @@ export async function showTui(
     refreshTimer.stop();
     stopping.abort();
     screen?.leave();
+    screen = undefined;
+    // A landing or a discard may have closed our own terminal, and still has to remove its worktree.
+    await pollFor(() => state.jobs.running.length === 0, { timeoutMs: LAST_JOB_TIMEOUT_MS });
   }
 }

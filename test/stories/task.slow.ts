@@ -66,3 +66,20 @@ test('one task for two agents: one fails the check and is discarded, and the oth
   await tui.sees(/fix-login-twin .*\+2 −1[^]*Brought back fix-login-twin/);
   expect(world.readFile('api-fix-login-twin/notes.txt')).toBe('An idea\n');
 });
+
+test('a TUI that runs in the worktree finishes the landing that closes it', async ({ world }) => {
+  await repositoryWithAgents(world, CHECK);
+  await world.lmx('worktree', 'add', 'fix', { cwd: world.path('api') });
+  world.write('api-fix/login.txt', 'redirect: returnTo\n');
+  await world.lmx('launch', 'api-fix:tui', '--', 'lmx');
+  for (const [screen, key] of [
+    [/fix +\+1 −1/, 'End'],
+    [/L land/, 'L'],
+    [/Land it\?/, 'y'],
+  ]) {
+    await world.screenShowing('api-fix:tui', screen);
+    await world.tmux('send-keys', '-t', 'api-fix:tui', key);
+  }
+  await expect.poll(async () => (await world.events()).at(-1)).toMatchObject({ outcome: 'landed' });
+  expect([await world.git('api', 'branch'), existsSync(world.path('api-fix'))]).toEqual(['* main', false]);
+});

@@ -28,6 +28,10 @@ const ONE_WRITE_BYTES = 32 * 1024;
 /** When our terminal closes, one hang-up comes from the shell and one from the kernel. */
 const HANG_UP_RETRIES = 2;
 
+/** A hang-up that we survive also reaches a child that has not detached yet, and ends it before its program starts. */
+const isOurHangUp = (signal: NodeJS.Signals | null) =>
+  signal === 'SIGHUP' && process.listenerCount(signal) > 0;
+
 // Long input goes through a file. If we died while writing to a pipe, the reader would see a normal end of
 // file, and half a command would be typed.
 function fileForLongInput(input: string | undefined): number | null {
@@ -71,9 +75,7 @@ export function execute(
     // Ignore EPIPE: if the program exits without reading stdin, its exit status reports the failure.
     child.stdin?.on('error', () => undefined).end(input);
     child.on('close', (status, signal) => {
-      // Until it has detached, which is before the program starts, it gets a hang-up that we ourselves survive.
-      const neverStarted = signal === 'SIGHUP' && size === 0 && process.listenerCount(signal) > 0;
-      if (!neverStarted || retries === 0) return finish(status, false);
+      if (size > 0 || retries === 0 || !isOurHangUp(signal)) return finish(status, false);
       clearTimeout(timer);
       resolve(execute(program, args, options, retries - 1));
     });
@@ -94,14 +96,17 @@ export function executeBlocking(
   program: string,
   args: readonly string[],
   options: ExecuteOptions,
+  retries = HANG_UP_RETRIES,
 ): Execution {
   const { env, timeoutMs: timeout, cwd = '/', input, maxBytes: maxBuffer = Infinity } = options;
   const file = fileForLongInput(input);
   const stdin = file === null ? { input } : { stdio: [file, 'pipe' as const, 'pipe' as const] };
   const settings = { env, cwd, timeout, maxBuffer, detached: true, killSignal: 'SIGKILL' as const, ...stdin };
-  const { pid, status, stdout, stderr, error } = spawnSync(program, args, settings);
+  const { pid, status, signal, stdout, stderr, error } = spawnSync(program, args, settings);
   if (file !== null) closeSync(file);
   if (error && !pid) throw error;
+  if (stdout.length + stderr.length === 0 && retries > 0 && isOurHangUp(signal))
+    return executeBlocking(program, args, options, retries - 1);
   const timedOut = systemCodeOf(error) === 'ETIMEDOUT';
   if (timedOut) sendSignal(-pid, 'SIGKILL');
   return { status: timedOut ? null : status, stdout: stdout.toString(), stderr: stderr.toString(), timedOut };
