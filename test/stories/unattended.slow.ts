@@ -152,7 +152,10 @@ sandboxed('in a new worktree it commits, and cannot change what git runs', async
     later: replace('worktrees/api-later/commondir'),
   };
   const box = await launch('box', { unattended });
+  // Each of these edits the config.
   await call('worktree.add', { branch: 'later' });
+  await call('discard', { workspace: 'later' });
+  await call('discard', { undo: 'later' });
   expect(await linked.can(attempts)).toEqual([]);
   expect(await box.can(attempts)).toEqual([]);
   expect(await (await launch('free')).can(attempts)).toEqual(Object.keys(attempts));

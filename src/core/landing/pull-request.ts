@@ -5,6 +5,7 @@ import { lastBytes } from '../format/text.js';
 import { limits } from '../limits.js';
 import { confines } from '../profiles/profile.js';
 import { execute } from '../system/execute.js';
+import { editConfig } from '../worktrees/git-config.js';
 import {
   git,
   gitFailed,
@@ -36,9 +37,10 @@ async function push(call: Call, landing: Landing, remote: string, commit: string
   const { status, stdout, stderr } = pushed;
   if (status === 0) {
     if (await gitValue(call, common, ['config', `branch.${branch}.remote`])) return;
-    await git(call, common, ['config', '--local', `branch.${branch}.merge`, ref]);
-    await git(call, common, ['config', '--local', `branch.${branch}.remote`, remote]);
-    return;
+    return editConfig(call, common, [
+      [`branch.${branch}.merge`, ref],
+      [`branch.${branch}.remote`, remote],
+    ]);
   }
   const rejection = /^!\t.*\t(.*)/m.exec(stdout)?.[1];
   const isOwnHook = status === 1 && rejection === undefined && (await hasHook(call, landing, 'pre-push'));

@@ -6,6 +6,7 @@ import { removeComments } from '../review/comments.js';
 import { randomHex } from '../system/digest.js';
 import { nearestRealPath, readIfPossible } from '../system/files.js';
 import { entryAt } from '../worktrees/copies.js';
+import { editConfig, removingBranch } from '../worktrees/git-config.js';
 import { gitValue, tryGit } from '../worktrees/git.js';
 import { branchOf, readRepository, type Repository, type Worktree } from '../worktrees/repository.js';
 import { forgetWorktree } from '../worktrees/safe-delete.js';
@@ -68,7 +69,7 @@ async function deleteBranch(context: Context, { common, branch }: Removal): Prom
   const { stderr } = await tryGit(context, common, ['update-ref', '-d', ref, branch.tip]);
   if (await gitValue(context, common, ['rev-parse', '--verify', '--quiet', ref]))
     return [`The branch ${branch.name} was kept: ${stderr.trim()}`];
-  await tryGit(context, common, ['config', '--local', '--remove-section', `branch.${branch.name}`]);
+  await editConfig(context, common, [removingBranch(branch.name)]);
   return [];
 }
 

@@ -2,7 +2,8 @@
 // config, under the branch, so git carries it through a rename and deletes it with the branch.
 import type { Context } from '../context.js';
 import { readRefs, type Refs } from './branch.js';
-import { git, gitValue } from './git.js';
+import { editConfig } from './git-config.js';
+import { gitValue } from './git.js';
 import { readRecord } from './record.js';
 import { branchOf, type Repository, type Worktree } from './repository.js';
 
@@ -20,7 +21,7 @@ const configKey = (branch: string) => `branch.${branch}.leasemuxBase`;
 
 /** `ref` is a `Base`'s. */
 export async function recordBase(context: Context, cwd: string, branch: string, ref: string): Promise<void> {
-  await git(context, cwd, ['config', '--local', configKey(branch), ref]);
+  await editConfig(context, cwd, [[configKey(branch), ref]]);
 }
 
 export const recordedRef = (context: Context, cwd: string, branch: string) =>

@@ -10,6 +10,7 @@ import { writeComment } from '../../review/comments.js';
 import { isDirectory } from '../../system/files.js';
 import { restoreAgentProfile } from '../../workspaces/agent-profile.js';
 import { entryAt } from '../../worktrees/copies.js';
+import { editConfig, removingBranch } from '../../worktrees/git-config.js';
 import { git, gitValue, tryGit } from '../../worktrees/git.js';
 import { writeRecord } from '../../worktrees/record.js';
 import { branchOf, readRepository, withWorktreeLock } from '../../worktrees/repository.js';
@@ -104,8 +105,10 @@ async function restoreBranch(context: Context, { removal, settings }: Discarded)
   if (tip === undefined)
     await git(context, common, ['update-ref', '-m', 'lmx discard --undo', ref, branch.tip, '']);
   if (settings.length > 0)
-    await tryGit(context, common, ['config', '--local', '--remove-section', `branch.${branch.name}`]);
-  for (const [key, value] of settings) await git(context, common, ['config', '--local', '--add', key, value]);
+    await editConfig(context, common, [
+      removingBranch(branch.name),
+      ...settings.map((pair) => ['--add', ...pair]),
+    ]);
 }
 
 /** Its old name if possible, which a submodule's `.git` file refers to. */
