@@ -37,7 +37,9 @@ test('each kind of change ends the wait', async ({ world }) => {
 test('a resting TUI shows output, and the end of tmux', async ({ world }) => {
   await world.open();
   const tui = await world.openTui();
-  const isResting = async () => (await world.tmux('show-messages')).includes('end of sample');
+  const isSampler = (line) => line.includes(world.socket) && line.includes('end of sample');
+  const isResting = async () =>
+    (await world.start(['ps', '-ww', '-A', '-o', 'args='])).stdout.split('\n').some(isSampler);
   await expect.poll(isResting, { interval: 500 }).toBe(true);
   await world.tmux('send-keys', '-t', '%0', 'echo $((6 * 7)); sleep 600', 'Enter');
   await tui.sees(/│ 42 /);
