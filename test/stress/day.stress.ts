@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { pollFor } from '../../src/core/system/waiting.js';
@@ -34,6 +34,21 @@ async function checkRepository(world, { git }, landed) {
       'folders',
     )
     .toEqual([]);
+}
+
+/** A draft is kept for an hour, in case it is in use, and the next write to its folder then removes it. */
+async function checkDraftsAreSwept(world, { call, add }) {
+  const drafts = () =>
+    readdirSync(world.state, { recursive: true }).filter((path) => /(^|\/)draft-[^/]*$/.test(path));
+  for (const path of drafts()) utimesSync(join(world.state, path), 0, 0);
+  for (const [branch, ending] of [
+    ['later', 'land'],
+    ['last', 'discard'],
+  ]) {
+    await add(branch, { [branch]: '' });
+    await call(ending, { workspace: branch });
+  }
+  expect.soft(drafts(), 'drafts').toEqual([]);
 }
 
 /** No prompt arrives twice or out of order, and one that was accepted arrives or is listed as failed. */
@@ -84,6 +99,7 @@ testWith(SSHD)(
     await checkPrompts(world, repo.prompts(), prompts);
     await world.lmx('kill', 'api-chat', '--yes');
     await checkRepository(world, repo, landed);
+    await checkDraftsAreSwept(world, repo);
     expect.soft(refused.requests, 'refused host').toEqual([]);
     expect.soft(await world.sessions()).toEqual(['net']);
 

@@ -1,10 +1,10 @@
 // Creates commits, merges and rebases without a checkout, so a conflict or a crash leaves none half merged.
-import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import type { Environment } from '../system/environment.js';
 import { makeFolder } from '../system/files.js';
+import { withScratchFolder } from '../workspaces/state-files.js';
 import { git, gitFailed, gitLine, gitValue, splitOn, tryGit } from '../worktrees/git.js';
 
 export interface Commit {
@@ -80,17 +80,16 @@ export async function unmergedPaths(context: Context, cwd: string, env?: Environ
 }
 
 /** Merges in an empty folder with its own index. Unlike `git merge-tree`, this works before git 2.38. */
-async function mergeTrees(
+function mergeTrees(
   context: Context,
   cwd: string,
   bases: string[],
   ours: string,
   theirs: string,
 ): Promise<Merged> {
-  const folder = mkdtempSync(join(makeFolder(join(context.store.folder, 'indexes')), 'merge-'));
-  const env = { GIT_INDEX_FILE: join(folder, 'index'), GIT_WORK_TREE: makeFolder(join(folder, 'files')) };
-  const settings = ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
-  try {
+  return withScratchFolder(context, async (folder) => {
+    const env = { GIT_INDEX_FILE: join(folder, 'index'), GIT_WORK_TREE: makeFolder(join(folder, 'files')) };
+    const settings = ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
     await git(context, cwd, [...settings, 'read-tree', ours], { env });
     const merge = await tryGit(context, cwd, [...settings, 'merge-recursive', ...bases, '--', ours, theirs], {
       env,
@@ -99,9 +98,7 @@ async function mergeTrees(
       return { tree: await gitLine(context, cwd, [...settings, 'write-tree'], { env }) };
     if (merge.status !== 1) throw gitFailed(cwd, merge);
     return { conflicts: await unmergedPaths(context, cwd, env) };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 export async function mergeCommits(

@@ -3,8 +3,9 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
 import { isDirectory } from '../system/files.js';
+import { readJson, writeJson } from '../workspaces/state-files.js';
 import type { Worktree } from '../worktrees/repository.js';
-import { readJson, reviewFolder, writeJson } from './storage.js';
+import { reviewFolder } from './storage.js';
 
 export interface ReviewComment {
   id: string;

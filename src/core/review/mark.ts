@@ -5,11 +5,12 @@ import { join } from 'node:path';
 import type { Call, Context } from '../context.js';
 import { withLock } from '../store/queues.js';
 import { isDirectory, makeFolder } from '../system/files.js';
+import { readJson, writeJson } from '../workspaces/state-files.js';
 import { git, tryGit } from '../worktrees/git.js';
 import { branchOf, type Worktree } from '../worktrees/repository.js';
 import type { ReviewedCheckout } from './checkout.js';
 import { cachedObjectFolders, type ObjectCache, openObjectCache, temporaryCommit } from './objects.js';
-import { readJson, reviewFolder, reviewsFolder, writeJson } from './storage.js';
+import { reviewFolder, reviewsFolder } from './storage.js';
 
 /** A checkout's content at one time. */
 export interface Version {
@@ -64,7 +65,12 @@ export function writeMark(
     const input = `${version.tree}\n^${version.mergeBase}^{tree}\n`;
     const args = ['pack-objects', '--quiet', '--revs', join(packs, 'pack')];
     const written = (await git(call, worktree.path, args, { env, input })).trim().split('\n');
-    const mark = { ...version, time: new Date().toISOString(), checkout: identityOf(worktree), root: worktree.path };
+    const mark = {
+      ...version,
+      time: new Date().toISOString(),
+      checkout: identityOf(worktree),
+      root: worktree.path,
+    };
     writeJson(markFile(call, worktree), mark);
     for (const name of readdirSync(packs))
       if (!written.some((pack) => name.includes(pack))) rmSync(join(packs, name), { force: true });

@@ -1,7 +1,7 @@
 // Results of git commands, kept between calls under keys that are derived from their inputs.
 import { join } from 'node:path';
+import { readJson, writeJson } from '../workspaces/state-files.js';
 import type { ObjectCache } from './objects.js';
-import { readJson, writeJson } from './storage.js';
 
 export class Memo {
   private readonly file: string;

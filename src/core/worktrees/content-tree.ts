@@ -1,11 +1,11 @@
 // The git tree of a checkout's files as they are now: committed, staged, unstaged and untracked, but not ignored.
 // It is built in a copy of the index, so the checkout does not change and the user's own git is never blocked.
-import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { unquotePath } from '../format/git-path.js';
 import type { Context } from '../context.js';
 import type { Environment } from '../system/environment.js';
-import { makeFolder } from '../system/files.js';
+import { withScratchFolder } from '../workspaces/state-files.js';
 import { git, splitOn } from './git.js';
 import { readRecord } from './record.js';
 
@@ -81,23 +81,20 @@ export async function contentTree(
 
   const gitDir =
     options.gitDir ?? (await git(context, root, ['rev-parse', '--absolute-git-dir'])).replace(/\n$/, '');
-  const folder = mkdtempSync(join(makeFolder(join(context.store.folder, 'indexes')), 'index-'));
-  const env = { ...options.env, GIT_INDEX_FILE: join(folder, 'index') };
-  const onCopy = (args: string[], input?: string) =>
-    git(context, root, ['-c', 'core.splitIndex=false', '-c', 'core.fsmonitor=false', ...args], {
-      env,
-      input,
-    });
-  const update = async (change: UncommittedPath['change'], ...flags: string[]) => {
-    const lines = uncommitted.filter((path) => path.change === change).map(({ quoted }) => `${quoted}\n`);
-    if (lines.length > 0) await onCopy(['update-index', ...flags, '--stdin'], lines.join(''));
-  };
-  try {
+  return withScratchFolder(context, async (folder) => {
+    const env = { ...options.env, GIT_INDEX_FILE: join(folder, 'index') };
+    const onCopy = (args: string[], input?: string) =>
+      git(context, root, ['-c', 'core.splitIndex=false', '-c', 'core.fsmonitor=false', ...args], {
+        env,
+        input,
+      });
+    const update = async (change: UncommittedPath['change'], ...flags: string[]) => {
+      const lines = uncommitted.filter((path) => path.change === change).map(({ quoted }) => `${quoted}\n`);
+      if (lines.length > 0) await onCopy(['update-index', ...flags, '--stdin'], lines.join(''));
+    };
     copyIndex(join(gitDir, 'index'), env.GIT_INDEX_FILE);
     await update('deleted', '--force-remove');
     await update('written', '--add', '--remove', '--replace');
     return (await onCopy(['write-tree'])).trim();
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -4,9 +4,8 @@ import { closeSync, ftruncateSync, openSync, readFileSync, rmSync, writeFileSync
 import { join, resolve } from 'node:path';
 import type { Context } from '../context.js';
 import { LeasemuxError, systemCodeOf } from '../errors.js';
-import { randomHex } from '../system/digest.js';
-import { makeFolder } from '../system/files.js';
 import { pollFor } from '../system/waiting.js';
+import { withScratchFolder } from '../workspaces/state-files.js';
 import { git, gitLine, tryGit } from './git.js';
 
 const LOCK_TIMEOUT_MS = 5000;
@@ -16,19 +15,17 @@ export type ConfigEdit = readonly string[];
 
 export const removingBranch = (branch: string): ConfigEdit => ['--remove-section', `branch.${branch}`];
 
-async function edited(context: Context, cwd: string, content: Buffer, edits: readonly ConfigEdit[]) {
-  const draft = join(makeFolder(context.paths.state), `git-config.${randomHex(8)}`);
-  writeFileSync(draft, content, { mode: 0o600 });
-  try {
+function edited(context: Context, cwd: string, content: Buffer, edits: readonly ConfigEdit[]) {
+  return withScratchFolder(context, async (folder) => {
+    const draft = join(folder, 'config');
+    writeFileSync(draft, content);
     for (const edit of edits) {
       // Removing a section that is not there fails.
       const run = edit[0] === '--remove-section' ? tryGit : git;
       await run(context, cwd, ['config', '--file', draft, ...edit]);
     }
     return readFileSync(draft);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  });
 }
 
 /** The file is valid after each step, because the write pads a shorter text with blank lines. */
