@@ -53,12 +53,12 @@ test('the idle TUI', async ({ world }) => {
   await tui.sees('shortcuts');
   await pause(SETTLE_MS);
 
+  const [watcher] = watchersOf(world);
   const memory = { lmx: [], peer: [] };
   const sampler = setInterval(() => {
-    memory.lmx.push(residentMiB(tui.pid));
+    memory.lmx.push(residentMiB(tui.pid, { except: watcher }));
     if (peer) memory.peer.push(residentMiB(peer.pid));
   }, MINUTES * 1000);
-  const [watcher] = watchersOf(world);
   const atRest = await shareOfCore([tui.pid, server, watcher], MINUTES * 60_000);
   clearInterval(sampler);
   reportShare('Idle TUI, watcher and tmux, 100 terminals, 20 agents', atRest, { atMost: 1 });
@@ -67,6 +67,7 @@ test('the idle TUI', async ({ world }) => {
     ...mib,
     atMost: 0.75,
   });
+  reportRatio("The watcher's memory ÷ the TUI's", residentMiB(watcher), median(memory.lmx), mib);
   const [first, last] = [memory.lmx.slice(0, 6), memory.lmx.slice(-6)].map(median);
   reportRatio(`Its memory after ${MINUTES} minutes ÷ at the start`, last, first, { ...mib, atMost: 1.05 });
 
@@ -80,6 +81,7 @@ test('the idle TUI', async ({ world }) => {
   await pause(SETTLE_MS);
   const watched = await shareOfCore([tui.pid, server, watcher], 60_000);
   tui.kill();
+  await world.lmx('config', 'set', 'watcher', 'false');
   const unwatched = await shareOfCore([server], 30_000);
   reportShare(
     'The same with all 20 at work, less tmux alone',

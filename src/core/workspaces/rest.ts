@@ -8,11 +8,11 @@ import type { Terminal } from '../types.js';
 import { hasRecentOutput, type Round } from './round.js';
 
 /** A round is made this often anyway, for what no sample shows, such as a program that is replaced silently. */
-const MAX_WAIT_MS = 60_000;
+const MAX_WAIT_MS = 300_000;
 
-/** A turn can end, and an agent's lease can lapse, with no sign in tmux. */
+/** A turn can end, an agent's lease can lapse and a waiter can die, with no sign in tmux. */
 const changesByItself = ({ status, lease }: Terminal) =>
-  status === 'working' || status === 'starting' || lease?.kind === 'agent';
+  status === 'working' || status === 'starting' || lease?.kind === 'agent' || Boolean(lease?.waiting.length);
 
 /** Whether the next change will show in a sample. A headless terminal always counts as having recent output. */
 export const isAtRest = ({ store }: Context, { inventory, described }: Round) =>
@@ -38,7 +38,10 @@ export class ChangeMonitor {
   private readonly sampler: Sampler;
   private last: string | undefined;
 
-  constructor(private readonly context: Context, intervalMs: number) {
+  constructor(
+    private readonly context: Context,
+    intervalMs: number,
+  ) {
     this.sampler = new Sampler(context.tmux, intervalMs);
   }
 

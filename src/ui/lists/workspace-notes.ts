@@ -17,7 +17,7 @@ import {
 } from '../worktrees/marks.js';
 
 /** git can cost more than the rest of a refresh together. */
-const COUNT_EVERY_MS = { selected: 10_000, active: 15_000, quiet: 60_000 };
+const COUNT_EVERY_MS = { selected: 15_000, active: 15_000, quiet: 120_000 };
 
 function changesQuery({ root, git, running, host, terminals }: OnHost<Workspace>, isSelected = false) {
   if (!root || !git || !running) return undefined;

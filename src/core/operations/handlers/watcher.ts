@@ -65,7 +65,7 @@ class Watcher {
         failures = 0;
         if (next !== 'resting') await pause(PAUSE_MS[next]);
         // Without a sample it may have returned at once, and must not spin.
-        else if (!(await this.monitor.waitForChange())) await pause(PAUSE_MS.active);
+        else if (!(await this.monitor.waitForChange(() => this.keepClaim()))) await pause(PAUSE_MS.active);
       } catch (error) {
         if (++failures >= MAX_FAILURES) throw error;
         await pause(PAUSE_MS.quiet);
@@ -77,12 +77,18 @@ class Watcher {
     releaseClaim(this.call.store, this.identity);
   }
 
+  /** Shows that this watcher is alive. False if another has replaced it. */
+  private keepClaim(): boolean {
+    const isOurs = claimant(this.call.store) === this.identity;
+    if (isOurs) renewClaim(this.call.store);
+    return isOurs;
+  }
+
   private async step(): Promise<Exclude<Load, 'none'> | Ending> {
     const { store } = this.call;
     // Using a deleted store would create it again.
     if (!isFile(store.path)) return 'state_deleted';
-    if (claimant(store) !== this.identity) return 'replaced';
-    renewClaim(store);
+    if (!this.keepClaim()) return 'replaced';
     if (!this.call.preferences().watcher) return 'turned_off';
     store.dropIfStale();
 
