@@ -5,7 +5,7 @@ import type { ReviewedCheckout } from '../review/checkout.js';
 import { readComments } from '../review/comments.js';
 import { conflictsOf } from '../review/conflicts.js';
 import { openObjectCache, temporaryCommit } from '../review/objects.js';
-import { recordedRef } from '../worktrees/base.js';
+import { readRefs } from '../worktrees/branch.js';
 import { branchOf } from '../worktrees/repository.js';
 import { conflictMessage } from './problems.js';
 
@@ -39,9 +39,10 @@ export async function dependentWarnings(
   { repository: { main, linked } }: ReviewedCheckout,
   branch: string,
 ): Promise<string[]> {
-  const dependents: string[] = [];
-  for (const other of linked.flatMap((one) => branchOf(one) ?? []))
-    if ((await recordedRef(context, main.gitDir, other)) === `refs/heads/${branch}`) dependents.push(other);
+  const { bases } = await readRefs(context, main.gitDir);
+  const dependents = linked
+    .flatMap((one) => branchOf(one) ?? [])
+    .filter((other) => bases.get(other) === `refs/heads/${branch}`);
   return dependents.length > 0
     ? [`${branch} is the base of ${dependents.join(', ')}, which will have the default base instead.`]
     : [];

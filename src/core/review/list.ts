@@ -11,6 +11,7 @@ import { loadInventory } from '../workspaces/inventory.js';
 import { isInScope } from '../workspaces/scope.js';
 import { baseOf } from '../worktrees/base.js';
 import { readRefs } from '../worktrees/branch.js';
+import { withSettingsCache } from '../worktrees/git.js';
 import { type CheckState, checkStateOf } from '../worktrees/landing/check-record.js';
 import { type PullRequest, pullRequestOf } from '../worktrees/landing/pull-request-cache.js';
 import { branchOf, type Worktree } from '../worktrees/repository.js';
@@ -69,7 +70,8 @@ async function mapInTurns<Item, Result>(items: readonly Item[], work: (item: Ite
   return results;
 }
 
-export async function listWorktrees(call: Call, { dir }: { dir?: string }): Promise<WorktreeListing> {
+export async function listWorktrees(caller: Call, { dir }: { dir?: string }): Promise<WorktreeListing> {
+  const call = withSettingsCache(caller);
   const directory = directoryFor(call, dir);
   const [repository, inventory] = await Promise.all([
     repositoryAt(call, directory),

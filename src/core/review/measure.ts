@@ -6,7 +6,7 @@ import type { ChangedFile } from '../format/patch.js';
 import { hashHex } from '../system/digest.js';
 import type { Base } from '../worktrees/base.js';
 import { type CheckoutState, checkoutState, contentTree } from '../worktrees/content-tree.js';
-import { git } from '../worktrees/git.js';
+import { git, splitOn } from '../worktrees/git.js';
 import type { Worktree } from '../worktrees/repository.js';
 import { changedFiles, mergeBaseOf } from './changes.js';
 import type { Memo } from './memo.js';
@@ -51,10 +51,19 @@ function statsOf(path: Buffer) {
 async function compareHistory(context: Context, cwd: string, head: string | null, base: string | null) {
   if (head === null || base === null || head === base)
     return { ahead: 0, behind: 0, mergeBase: await mergeBaseOf(context, cwd, head, base) };
-  const counts = await git(context, cwd, ['rev-list', '--left-right', '--count', `${base}...${head}`, '--']);
-  const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
-  const mergeBase = behind === 0 ? base : ahead === 0 ? head : await mergeBaseOf(context, cwd, head, base);
-  return { ahead, behind, mergeBase };
+  const listing = await git(context, cwd, [
+    'rev-list',
+    '--left-right',
+    '--boundary',
+    `${base}...${head}`,
+    '--',
+  ]);
+  const commits = splitOn('\n', listing);
+  const marked = (mark: string) => commits.filter((line) => line.startsWith(mark));
+  // Each merge base is on the boundary, so a single commit there spares a second command.
+  const [shared, another] = marked('-');
+  const mergeBase = shared && !another ? shared.slice(1) : await mergeBaseOf(context, cwd, head, base);
+  return { ahead: marked('>').length, behind: marked('<').length, mergeBase };
 }
 
 export async function measure(

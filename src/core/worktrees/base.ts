@@ -39,7 +39,7 @@ export function branchAsBase({ commits, remotes }: Refs, ref: string): Base | un
 }
 
 async function recordedBase(context: Context, cwd: string, refs: Refs, branch: string) {
-  const ref = await recordedRef(context, cwd, branch);
+  const ref = refs.bases.get(branch);
   if (ref === undefined || !/^(refs\/|[0-9a-f]+$)/.test(ref)) return undefined;
   if (/^refs\/(heads|remotes)\//.test(ref)) return branchAsBase(refs, ref);
   const commit = await gitValue(context, cwd, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);

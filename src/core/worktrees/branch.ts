@@ -8,6 +8,8 @@ export interface Refs {
   commits: ReadonlyMap<string, string>;
   /** The full name of the branch that each local one tracks. */
   upstreams: ReadonlyMap<string, string>;
+  /** The base that was recorded for each local branch, by the branch's name. */
+  bases: ReadonlyMap<string, string>;
   remotes: readonly string[];
   defaultRemote: string;
 }
@@ -29,8 +31,9 @@ export async function checkBranchName(context: Context, cwd: string, branch: str
 
 export async function readRefs(context: Context, cwd: string): Promise<Refs> {
   const format = '--format=%(refname) %(objectname) %(upstream)';
-  const [listing, remotes, defaultRemote = 'origin'] = await Promise.all([
+  const [listing, bases, remotes, defaultRemote = 'origin'] = await Promise.all([
     git(context, cwd, ['for-each-ref', format, 'refs/heads', 'refs/remotes']),
+    tryGit(context, cwd, ['config', '--local', '--get-regexp', '^branch\\..*\\.leasemuxbase$']),
     git(context, cwd, ['remote']),
     gitValue(context, cwd, ['config', 'checkout.defaultRemote']),
   ]);
@@ -38,6 +41,12 @@ export async function readRefs(context: Context, cwd: string): Promise<Refs> {
   return {
     commits: new Map(rows.map(([ref, commit]) => [ref, commit])),
     upstreams: new Map(rows.map(([ref, , upstream]) => [ref, upstream])),
+    bases: new Map(
+      [...bases.stdout.matchAll(/^branch\.(\S+)\.leasemuxbase (.*)/gm)].map(([, name = '', ref = '']) => [
+        name,
+        ref,
+      ]),
+    ),
     remotes: splitOn('\n', remotes),
     defaultRemote,
   };

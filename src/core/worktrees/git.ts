@@ -44,8 +44,29 @@ const run = (cwd: string, { argv: [git, ...args], env }: GitCommand, options: Gi
 export const withoutRepositoryVariables = (env: Environment) =>
   without(env, (name) => /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name));
 
-const listSettings = (context: Context, cwd: string, globalOptions: readonly string[] = []) =>
-  run(cwd, plainCommand(context, [...globalOptions, 'config', '--list', '--show-scope', '-z']));
+const listedSettings = new WeakMap<Context, Map<string, Promise<Execution>>>();
+
+/** A copy of the context that lists each checkout's settings only once. For a brief look that runs many commands. */
+export function withSettingsCache<T extends Context>(context: T): T {
+  const copy = { ...context };
+  listedSettings.set(copy, new Map());
+  return copy;
+}
+
+function listSettings(
+  context: Context,
+  cwd: string,
+  globalOptions: readonly string[] = [],
+): Promise<Execution> {
+  const list = () =>
+    run(cwd, plainCommand(context, [...globalOptions, 'config', '--list', '--show-scope', '-z']));
+  const cache = listedSettings.get(context);
+  // These options name another repository.
+  if (!cache || globalOptions.some((option) => /^(-C$|--git-dir)/.test(option))) return list();
+  const listing = cache.get(cwd) ?? list();
+  cache.set(cwd, listing);
+  return listing;
+}
 
 /** The folder of the user's own hooks. A relative one is looked for in `checkout`, by default the main checkout. */
 export async function hooksFolder(
