@@ -72,12 +72,34 @@ test.for(['', 'PROMPT_COMMAND=:'])('bash saves each small change at once: %s', a
   expect(missed).toEqual([]);
 });
 
-test.for(['', 'PROMPT_COMMAND=:'])('bash lists nothing after a command that changed nothing: %s', async (rc, { world }) => {
-  world.write('.bashrc', `${rc}\n`);
-  const { enter } = await startShell(world, 'bash', 'first');
-  await enter(`eval "$(declare -f _lmx_list_settings | sed '2a echo listed >>~/work')"; mine=1`);
-  expect(world.readFile('work')).toContain('listed');
-  world.write('work');
-  for (const line of ['true', 'ls /', 'false', '']) await enter(line);
-  expect(world.readFile('work')).toBe('');
-});
+test.for(['', 'PROMPT_COMMAND=:'])(
+  'bash lists nothing after a command that changed nothing: %s',
+  async (rc, { world }) => {
+    world.write('.bashrc', `${rc}\n`);
+    const { enter } = await startShell(world, 'bash', 'first');
+    await enter(`eval "$(declare -f _lmx_list_settings | sed '2a echo listed >>~/work')"; mine=1`);
+    expect(world.readFile('work')).toContain('listed');
+    world.write('work');
+    for (const line of ['true', 'ls /', 'false', '']) await enter(line);
+    expect(world.readFile('work')).toBe('');
+  },
+);
+
+test.for(['', 'set -eu', 'set -o posix'])(
+  'bash saves a function of an rc file that is defined again: %s',
+  async (rc, { world }) => {
+    world.write('helpers.sh', 'one() { echo old; }\ntwo() { echo old; }\n');
+    world.write('.bashrc', `. ~/helpers.sh\n${rc}\n`);
+    const { folders, enter, outputOf } = await startShell(world, 'bash', 'first');
+    const script = () => latestSnapshot(folders.shell).script.toString();
+    await enter('declare -n loose; declare -a list; declare -n element=list[1]');
+    await enter('one() { echo typed; }');
+    expect(script()).toContain('echo typed');
+
+    world.write('helpers.sh', 'one() { echo typed; }\ntwo() { echo edited; }\n');
+    await enter('true');
+    await enter('. ~/helpers.sh');
+    expect(script()).toContain('echo edited');
+    expect(await outputOf('echo $BASHOPTS $SHELLOPTS')).not.toMatch(/extdebug|functrace|errtrace/);
+  },
+);

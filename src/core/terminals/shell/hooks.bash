@@ -115,10 +115,15 @@ _lmx_draft() {
   printf '%s\n%s\0' "$((${#READLINE_LINE} + open)) $1" "$READLINE_LINE" >|"$_lmx_dir/draft" || :
 } 2>/dev/null
 
+# A read-only variable can be neither made local nor unset. Only the latter needs a subshell.
+_lmx_is_writable() {
+  if ((_lmx_version >= 404)); then local "$1"; else (unset "$1"); fi
+} 2>/dev/null
+
 # Assigning to a read-only variable would abort the whole command line.
 _lmx_can_set() {
   [[ $_lmx_locked != *"$1"* ]] || return 1
-  (unset "$1") 2>/dev/null && return
+  _lmx_is_writable "$1" && return
   _lmx_locked+=" $1"
   return 1
 }

@@ -1,5 +1,5 @@
 # Saves the changes made to this shell since its rc files ran, as a script that reapplies them.
-# The baseline stays in memory. The work is done in subshells, so it cannot affect the user's state.
+# The baseline stays in memory. Work that could affect the user's state is done in subshells.
 # Our data is kept in arrays, which `set -a` cannot export. Locals are prefixed so that they shadow nothing.
 # $1 is BASHOPTS as the rc files left it.
 declare -A _lmx_old_settings=() _lmx_old_functions=()
@@ -7,9 +7,11 @@ declare -A _lmx_old_settings=() _lmx_old_functions=()
 declare -A _lmx_unhooked=() _lmx_hooked=()
 # The variables that are known to be saved. Matching a name against all the patterns is slow.
 declare -A _lmx_kept=()
+# Printing functions is slow, so one that comes unchanged from an unchanged file is watched by its place there.
+_lmx_by_body=() _lmx_by_place=()
 declare -A _lmx_saved=([serial]=0 [script]='' [changes]='' [functions]='' [set]=$SHELLOPTS [shopt]=$1)
 # As of the last prompt.
-_lmx_saved+=([all_settings]='' [all_functions]='' [names]='' [watched]='' [fingerprint]='')
+_lmx_saved+=([all_settings]='' [all_functions]='' [names]='' [watched]='' [fingerprint]='' [withholds]='' [debugging]='')
 _lmx_saved[restore_flags]='builtin set "-${_lmx_flags:--}"; builtin unset _lmx_flags'
 _lmx_saver=$$
 
@@ -112,26 +114,61 @@ _lmx_read_baseline() {
   _lmx_saved[first_$1]=''
 }
 
-# Prints a text that differs after a change, and is much quicker to make than the lists. For subshells only.
-_lmx_print_fingerprint() {
-  local _lmx_text="$SHELLOPTS $BASHOPTS ${PWD-} " _lmx_names
-  builtin set +aeuvxET +o posix -f
-  builtin shopt -u nocasematch
-  # bash writes each line separately, which is slow in a pipe. So the names, but no values, go through a file.
+# Sets the caller's _lmx_names. A file saves a subshell. It gets names, but never values.
+_lmx_read_names() {
   { builtin compgen -v -X '_lmx*' && builtin compgen -A function && builtin printf '\0'; } 1<>"$_lmx_dir/names" &&
-    IFS= builtin read -rd '' _lmx_names <"$_lmx_dir/names" || return
-  builtin eval "${_lmx_saved[watched]}"
+    builtin mapfile -d '' -n 1 _lmx_names <"$_lmx_dir/names"
+}
+
+# Sets the caller's _lmx_text to a text that differs after a change, and is much quicker to make than the lists.
+# It changes nothing else, so it needs no subshell, which would cost more than the work.
+_lmx_read_fingerprint() {
+  local _lmx_names
+  _lmx_read_names || return
+  _lmx_text="$_lmx_names $1 $BASHOPTS ${PWD-} "
+  builtin eval "${_lmx_saved[watched]}" || return
+  [[ ! ${_lmx_by_body[0]-} ]] || _lmx_text+=$(builtin set +o posix; builtin declare -pf -- "${_lmx_by_body[@]}")
+  [[ ${_lmx_by_place[0]-} ]] || return 0
+  # With extdebug, declare prints the file and line of each definition.
+  _lmx_saved[debugging]=yes
+  builtin shopt -s extdebug
+  { builtin declare -F -- "${_lmx_by_place[@]}"; builtin printf '\0'; } 1<>"$_lmx_dir/places"
+  builtin shopt -u extdebug
+  _lmx_saved[debugging]=''
+  builtin mapfile -d '' -n 1 _lmx_names <"$_lmx_dir/places" && _lmx_text+=$_lmx_names
+}
+
+# For when Ctrl-C has interrupted _lmx_read_fingerprint.
+_lmx_stop_debugging() {
+  [[ ! ${_lmx_saved[debugging]} ]] || builtin shopt -u extdebug
+  _lmx_saved[debugging]=''
+}
+
+# $1 is the user's SHELLOPTS. For subshells only.
+_lmx_print_fingerprint() {
+  local _lmx_text
+  builtin set +aeuvxET
+  _lmx_read_fingerprint "$1" || return
   while _lmx_has_password "$_lmx_text"; do _lmx_text=${_lmx_text/"$BASH_REMATCH"/withheld}; done
-  builtin printf %s "$_lmx_text$_lmx_names"
+  builtin printf %s. "$_lmx_text"
 }
 
 _lmx_is_unchanged() {
-  [[ ${_lmx_saved[fingerprint]} ]] && builtin test "$(_lmx_print_fingerprint)" = "${_lmx_saved[fingerprint]}"
+  local _lmx_text
+  [[ ${_lmx_saved[fingerprint]} ]] || return
+  if [[ $- == *[aeuvxET]* || $BASHOPTS == *extdebug* || ${_lmx_saved[withholds]} ]]; then
+    _lmx_text=$SHELLOPTS
+    builtin test "$(_lmx_print_fingerprint "$_lmx_text")" = "${_lmx_saved[fingerprint]}"
+  else
+    _lmx_read_fingerprint "$SHELLOPTS" && builtin test "$_lmx_text." = "${_lmx_saved[fingerprint]}"
+  fi
 }
 
-# Prints the commands that tell _lmx_print_fingerprint which variables and functions to read.
+# Prints the commands that tell _lmx_read_fingerprint which variables, functions and files to look at.
 _lmx_print_watched() {
-  local _lmx_name _lmx_names _lmx_entry _lmx_keys='' _lmx_values='' _lmx_bodies=''
+  local -A _lmx_files=()
+  local _lmx_name _lmx_names _lmx_entry _lmx_file _lmx_keys='' _lmx_values='' _lmx_bodies='' _lmx_places=''
+  local _lmx_checks='' _lmx_start=$_lmx_dir/unsaved.bash
   builtin set +aeuvxET +o posix -f
   builtin shopt -u nocasematch
   _lmx_find_variables
@@ -140,26 +177,33 @@ _lmx_print_watched() {
     _lmx_keys+=" [$_lmx_name]=1" _lmx_values+=" \${$_lmx_name[@]@A}"
   done
   IFS=$'\n'
-  # The private helpers of completions are too long to read at each prompt. extdebug shows each function's file.
   _lmx_names=($(builtin compgen -A function -X '_lmx*'))
   ((${#_lmx_names[@]} == 0)) ||
     for _lmx_entry in $(builtin shopt -s extdebug; builtin declare -F -- "${_lmx_names[@]}"); do
-      _lmx_name=${_lmx_entry%% *}
-      [[ $_lmx_entry == _*' '*completion* ]] || _lmx_bodies+=" ${_lmx_name@Q}"
+      _lmx_name=${_lmx_entry%% *} _lmx_file=${_lmx_entry#* * }
+      if [[ $_lmx_file == /* && -f $_lmx_file && $_lmx_file -ot $_lmx_start &&
+        ${_lmx_saved[function_names]-} != *$'\n'"function $_lmx_name"$'\n'* ]]; then
+        _lmx_places+=" ${_lmx_name@Q}" _lmx_files[$_lmx_file]=1
+      else
+        _lmx_bodies+=" ${_lmx_name@Q}"
+      fi
     done
-  builtin printf '_lmx_kept=(%s); _lmx_saved[watched]=%q' "$_lmx_keys" \
-    "_lmx_text+=\"\${BASH_ALIASES[@]@A}$_lmx_values\"${_lmx_bodies:+; builtin declare -pf --$_lmx_bodies}"
+  for _lmx_file in "${!_lmx_files[@]}"; do _lmx_checks+="[[ ${_lmx_file@Q} -ot ${_lmx_start@Q} ]] && "; done
+  builtin printf '_lmx_kept=(%s) _lmx_by_body=(%s) _lmx_by_place=(%s); _lmx_saved[watched]=%q' \
+    "$_lmx_keys" "$_lmx_bodies" "$_lmx_places" "${_lmx_checks}_lmx_text+=\"\${BASH_ALIASES[@]@A}$_lmx_values\""
 }
 
 # Without a fingerprint, the next prompt compares everything.
 _lmx_take_fingerprint() {
   local _lmx_print _lmx_names
-  _lmx_print=$(_lmx_print_fingerprint) && IFS= builtin read -rd '' _lmx_names <"$_lmx_dir/names" || return 0
-  if ! builtin test "$_lmx_names" = "${_lmx_saved[names]}"; then
+  _lmx_read_names || return 0
+  # Reading also fails once a function's file has been edited.
+  builtin test "$_lmx_names" = "${_lmx_saved[names]}" && _lmx_print=$(_lmx_print_fingerprint "${_lmx_saved[set]}") || {
     builtin eval "$(_lmx_print_watched)"
-    _lmx_print=$(_lmx_print_fingerprint) || return 0
-  fi
-  _lmx_saved[fingerprint]=$_lmx_print _lmx_saved[names]=$_lmx_names
+    _lmx_print=$(_lmx_print_fingerprint "${_lmx_saved[set]}") || return 0
+  }
+  _lmx_saved[fingerprint]=$_lmx_print _lmx_saved[names]=$_lmx_names _lmx_saved[withholds]=''
+  [[ $_lmx_print != *withheld* ]] || _lmx_saved[withholds]=yes
 }
 
 # Prints the commands that keep the effects of prompt hooks, such as direnv or a theme, out of the saved state.
@@ -265,6 +309,7 @@ _lmx_functions_are_same() (
 # Prints the functions that the user has changed, a separator, and the list of settings. Or only `unchanged`.
 _lmx_print_before_hooks() {
   local -A _lmx_script=()
+  _lmx_stop_debugging
   if [[ ${_lmx_saved[all_settings]} ]] && _lmx_is_unchanged; then
     builtin printf unchanged
     return
@@ -339,13 +384,14 @@ _lmx_changes_are_known() {
   if ((_lmx_prompts == 1)); then
     [[ ! $1 && ! -s $_lmx_dir/handed.bash ]]
   else
-    [[ ${1:-unchanged} == unchanged && $SHELLOPTS == "${_lmx_saved[set]}" ]] && _lmx_is_unchanged
+    [[ ${1:-unchanged} == unchanged ]] && _lmx_is_unchanged
   fi
 }
 
 # $1 is the last exit code, and $2 is what _lmx_print_before_hooks printed, if the user has prompt hooks.
 # snapshots.ts reads the files.
 _lmx_save() {
+  _lmx_stop_debugging
   _lmx_changes_are_known "$2" || _lmx_find_changes "$2" || return
   # The rc files' `set -e` would end the loading shell, and their `set -a` would export everything.
   _lmx_saved[next]='_lmx_flags=${-//[^ae]}; builtin set +ae'"

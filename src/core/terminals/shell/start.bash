@@ -23,9 +23,19 @@ _lmx_before_command() {
     _lmx_exec "${_lmx_start[0]}" "${_lmx_start[1]}" "$@"
   }
 }
+_lmx_may_exec_shell() {
+  local file text=''
+  for file in ~/.bashrc ~/.bash_profile ~/.bash_login ~/.profile ~/.bashrc.d/*; do
+    [ -f "$file" ] || continue
+    # Reading a file is quicker than starting grep.
+    IFS= read -rd '' text <"$file"
+    [[ $text == *'exec '* ]] || continue
+    command grep -Eqs '^([^#]*[^#[:alnum:]_-])?exec +[^0-9<>&{].*(sh|SHELL)' "$file" && return
+  done
+  return 1
+} 2>/dev/null
 # Plugins can see a DEBUG trap, so it is set only if it may be needed.
-if command grep -Eqs '^([^#]*[^#[:alnum:]_-])?exec +[^0-9<>&{].*(sh|SHELL)' \
-  ~/.bashrc ~/.bash_profile ~/.bash_login ~/.profile ~/.bashrc.d/* </dev/null; then
+if _lmx_may_exec_shell; then
   set -T
   trap '_lmx_before_command "$_"' DEBUG
   _lmx_start[3]=traced
@@ -57,7 +67,7 @@ for _lmx_file in "${_lmx_files[@]}" ''; do
 done
 [ -z "$_lmx_file" ] || . "$_lmx_file"
 unset _lmx_file _lmx_files
-unset -f _lmx_restore_path
+unset -f _lmx_restore_path _lmx_may_exec_shell
 
 if [ -n "${_lmx_start[3]-}" ]; then
   [[ $(trap -p DEBUG) != "trap -- '_lmx_before_command "* ]] || trap - DEBUG
