@@ -28,6 +28,8 @@ export interface Program {
   wrapInSandbox?: (argv: string[]) => string[];
   /** For a coding agent: its MCP server, which runs outside if the agent is sandboxed. */
   mcpServer?: { argv: readonly string[]; env: Readonly<Record<string, string>> };
+  /** Whether its session has tmux's `default-command` set, if that is known. */
+  hasDefaultCommand?: boolean;
   /** The socket from which the start script reads the `export` lines for secrets. */
   secretsSocket?: string;
 }
@@ -109,13 +111,11 @@ function withHooks(context: Context, program: Program, folders: Folders): Progra
       : { args: login ? ['-l'] : [], env: {} };
   const plain = start(false);
   const argv = [command, ...plain.args];
-  return {
-    ...program,
-    argv: mayLogIn(context, program)
-      ? loginUnlessConfigured(context.tmux, [command, ...start(true).args], argv)
-      : argv,
-    env: { ...program.env, ...plain.env },
-  };
+  const hooked = { ...program, argv, env: { ...program.env, ...plain.env } };
+  if (!mayLogIn(context, program) || program.hasDefaultCommand) return hooked;
+  const login = [command, ...start(true).args];
+  const isKnown = program.hasDefaultCommand === false;
+  return { ...hooked, argv: isKnown ? login : loginUnlessConfigured(context.tmux, login, argv) };
 }
 
 /**
@@ -183,7 +183,11 @@ export function startArgv(context: Context, program: Program, token: string, fol
   ]);
   const line = shellLine(command);
   const needsScript = secretsSocket !== undefined || exported.length > 0;
-  if (!needsScript && Buffer.byteLength(line) <= TMUX_COMMAND_BYTES) return [...launcherArgv, ...command];
+  const fits = !needsScript && Buffer.byteLength(line) <= TMUX_COMMAND_BYTES;
+  // Without a sandbox in between, one env does both jobs.
+  if (fits && !program.wrapInSandbox)
+    return [...launcherArgv.slice(0, -1), '-u', `LEASEMUX_SPAWN_${token}`, ...command.slice(1)];
+  if (fits) return [...launcherArgv, ...command];
   for (const word of command) checkArgumentSize(word, 'An argument');
   const script = join(makeFolder(folders.root), 'start.sh');
   const fetch = secretsSocket

@@ -151,10 +151,11 @@ async function createWithFirstPane(
     // An `open` that uses another state directory does not share our lock.
     if (runningWorkspace(inventory, key)) break;
     const session = { name, key, root, environment, windowName: window.name, preconditions };
-    const { created, error, instance } = await createSession(call.tmux, session, spec);
+    const { created, error, instance, windows } = await createSession(call.tmux, session, spec);
     if (created) {
       if (instance) builder.pinTo(instance);
       builder.created.set(pane, created);
+      if (Object.keys(plan.options ?? {}).length === 0) builder.initialWindows = windows;
       return { name, first: created, error };
     }
     if (!error?.includes('duplicate session')) {
@@ -188,7 +189,7 @@ async function buildSession(
   if (!('first' in session)) return { outcome: 'reopened', workspace: session, warnings: [] };
   const { workspace, warnings } = await completeSession(call, identity, plan, builder, session);
   // Do this under the root's lock, or the next `open` would mistake this build for an interrupted one.
-  const commandWarnings = sendStartupCommands(call, workspace, builder);
+  const commandWarnings = await sendStartupCommands(call, workspace, builder);
   return { outcome: 'created', workspace, warnings: [...warnings, ...commandWarnings] };
 }
 

@@ -184,6 +184,7 @@ export const linuxProcesses: ProcessSource = {
     const table = all();
     return table === UNKNOWN ? UNKNOWN : table.filter(({ pid }) => variable(pid, name) === value);
   },
+  sleep: sleepOf,
   foregroundSleeps(pid, tty) {
     const leader = inspect(pid);
     const table = all();

@@ -116,6 +116,7 @@ export const macosProcesses: ProcessSource = {
     return rows === UNKNOWN ? UNKNOWN : rows.filter((row) => valueIn(row, name) === value);
   },
   bytesRead: () => UNKNOWN,
+  sleep: () => UNKNOWN,
   foregroundSleeps: () => UNKNOWN,
   ownPid: (pid) => pid,
   bootId: () => '',

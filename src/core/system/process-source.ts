@@ -59,6 +59,8 @@ export interface ProcessSource {
   withVariable(name: string, value: string): ProcessInfo[] | Unknown;
   /** The total bytes read by the process and its descendants. */
   bytesRead(pid: number): number | Unknown;
+  /** How the process is asleep. `tty` is its terminal. */
+  sleep(pid: number, tty: string): Sleep | Unknown;
   /** How each member of the foreground job on `tty`, the terminal of `pid`, is asleep. */
   foregroundSleeps(pid: number, tty: string): Sleep[] | Unknown;
   /** The pid as the process itself sees it, which differs inside a sandbox. */

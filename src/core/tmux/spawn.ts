@@ -15,7 +15,7 @@ import { option, stampOption } from './options.js';
 import { field, rowKind } from './rows.js';
 import { newSessionFlags, preferUsersSize, resizePane, startingAt } from './sizes.js';
 import { claimInstance } from './snapshot.js';
-import { both, type Command, equal, literal, script, unchanged, when } from './syntax.js';
+import { both, type Command, equal, isSet, literal, script, unchanged, when } from './syntax.js';
 
 export interface PaneSpec {
   /** Empty for a pane that is addressed by its id. */
@@ -40,12 +40,21 @@ export const createdRows = rowKind('created', {
 });
 export type Created = ReturnType<typeof createdRows.parse>[number];
 
+export const windowRows = rowKind('window', {
+  id: field.word('window_id'),
+  index: field.number('window_index'),
+  baseIndex: field.number('base-index'),
+  hasDefaultCommand: field.flag(isSet('default-command')),
+});
+
 export interface SpawnReply {
   /** Set if tmux created the pane, even if a later command failed. */
   created: Created | undefined;
   error: string | null;
   /** For a new session: the server instance that it is in. */
   instance?: string;
+  /** For a new session. The user's hooks may have added to its first window. */
+  windows: ReturnType<typeof windowRows.parse>;
 }
 
 const serverRows = rowKind('server', { instance: field.word(option.instance) });
@@ -83,7 +92,12 @@ function spawnReplyOf({ outcome, stdout, stderr }: Reply): SpawnReply {
   const [created] = createdRows.parse(stdout);
   // tmux can fail to create its socket, and still exit with 0.
   const error = outcome === 'done' && created ? null : stderr.trim() || 'tmux did not create a pane';
-  return { created, error, instance: serverRows.parse(stdout)[0]?.instance };
+  return {
+    created,
+    error,
+    instance: serverRows.parse(stdout)[0]?.instance,
+    windows: windowRows.parse(stdout),
+  };
 }
 
 export const encodeRoot = (root: string) => Buffer.from(root).toString('base64url');
@@ -134,6 +148,7 @@ export async function createSession(tmux: Tmux, session: SessionSpec, pane: Pane
     ...preferUsersSize(target),
     claimInstance(),
     ['display', '-p', serverRows.format],
+    ['list-windows', '-t', target, '-F', windowRows.format],
   ];
   const client = new Tmux(tmux.socket, variables, tmux.blocks);
   const input = copyingFromClient(changed, commands);

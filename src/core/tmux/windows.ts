@@ -1,9 +1,8 @@
 // Adds windows and panes to a session, in as few command lists as tmux's limits allow.
 import { defaultSize } from '../config/size.js';
 import type { Tmux } from './gateway.js';
-import { field, rowKind } from './rows.js';
 import { resizeWindow } from './sizes.js';
-import { type Created, createdRows, markPane, named, type PaneSpec, startIn } from './spawn.js';
+import { type Created, createdRows, markPane, named, type PaneSpec, startIn, windowRows } from './spawn.js';
 import { type Command, equal, script, toArgv, when } from './syntax.js';
 
 /** Commands that must be sent in the same list. */
@@ -13,7 +12,7 @@ export type Step = readonly Command[];
 const LIST_BYTES = 16_000;
 const LIST_ARGUMENTS = 990;
 
-function packIntoLists(steps: readonly Step[]): Command[][] {
+export function packIntoLists(steps: readonly Step[]): Command[][] {
   const lists: Command[][] = [];
   let [bytes, count] = [Infinity, 0];
   for (const step of steps) {
@@ -54,12 +53,6 @@ export async function tryEach(tmux: Tmux, commands: readonly Command[]): Promise
   }
   return errors;
 }
-
-const windowRows = rowKind('window', {
-  id: field.word('window_id'),
-  index: field.number('window_index'),
-  baseIndex: field.number('base-index'),
-});
 
 export async function listWindows(tmux: Tmux, sessionId: string) {
   return windowRows.parse(

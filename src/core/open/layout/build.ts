@@ -8,7 +8,7 @@ import { beginTyping } from '../../terminals/input/startup-progress.js';
 import { setSessionVariables } from '../../tmux/environment.js';
 import type { Tmux } from '../../tmux/gateway.js';
 import { PinnedTmux } from '../../tmux/pinned.js';
-import { type Created, markPane, type PaneSpec } from '../../tmux/spawn.js';
+import { type Created, markPane, type PaneSpec, type SpawnReply } from '../../tmux/spawn.js';
 import type { Command } from '../../tmux/syntax.js';
 import * as windows from '../../tmux/windows.js';
 import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
@@ -45,6 +45,8 @@ export class LayoutBuilder {
   /** The plan's panes that already existed, and are left unchanged. */
   readonly kept = new Set<LayoutPane>();
   onBuilt: SessionPlan['onBuilt'];
+  /** A new session's windows, unless the plan has options that could change what they report. */
+  initialWindows: SpawnReply['windows'] | undefined;
 
   private tmux: Tmux;
   private instance: string | undefined;
@@ -68,11 +70,12 @@ export class LayoutBuilder {
     const token = randomHex(32);
     const folders = foldersOf(call, token);
     const program = withVariables(pane.setUp?.(folders) ?? pane.program, pane.inherited ?? {});
+    const hasDefaultCommand = this.initialWindows?.[0]?.hasDefaultCommand;
     const spec = {
       name: pane.name,
       record: token,
       cwd: pane.cwd,
-      argv: startArgv(call, program, token, folders),
+      argv: startArgv(call, { ...program, hasDefaultCommand }, token, folders),
       // The user's default shell closes on Ctrl-D, as it does anywhere else in tmux.
       remainOnExit: pane.program.argv.length > 0,
     };
@@ -126,7 +129,7 @@ export class LayoutBuilder {
 
   /** Pass `firstWindowId` if the first window already exists with its first pane. */
   async addWindows(sessionId: string, plans: readonly WindowPlan[], firstWindowId?: string): Promise<void> {
-    const existing = await windows.listWindows(this.tmux, sessionId);
+    const existing = this.initialWindows ?? (await windows.listWindows(this.tmux, sessionId));
     const used = existing.filter(({ id }) => id !== firstWindowId).map(({ index }) => index);
     const firstWindowIndex = existing.find(({ id }) => id === firstWindowId)?.index;
     const steps = withIndexes(plans, used, existing[0]?.baseIndex ?? 0).flatMap(

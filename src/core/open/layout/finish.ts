@@ -106,7 +106,7 @@ export function finishInterrupted(
     }
     return {
       workspace,
-      warnings: [...new Set(warnings), ...sendStartupCommands(call, workspace, builder, remaining)],
+      warnings: [...new Set(warnings), ...(await sendStartupCommands(call, workspace, builder, remaining))],
       finished: plan !== null,
     };
   });

@@ -184,7 +184,7 @@ export async function repairWorkspace(
         ...(plan.warnings ?? []),
         ...errors,
         ...repairWarnings,
-        ...sendStartupCommands(call, after, builder),
+        ...(await sendStartupCommands(call, after, builder)),
       ],
     };
   });

@@ -11,6 +11,7 @@ import type { PaneCommands, StartupCommands } from '../../terminals/input/startu
 import { endTyping } from '../../terminals/input/startup-progress.js';
 import type { WorkspaceHandle } from '../../workspaces/inventory.js';
 import type { LayoutBuilder } from './build.js';
+import { typeFirstCommands } from './first-commands.js';
 
 /** The commands that remain to be typed in one pane: those from the index `from` on. */
 export interface RemainingCommands {
@@ -33,22 +34,22 @@ function startHelper(call: Call, workspace: WorkspaceHandle, jobs: PaneCommands[
 }
 
 /**
- * Ends a build: starts a background helper that types the panes' startup commands, and returns warnings. It runs in
- * the background because an rc file may ask a question, which the user can only answer after `open` returns. `resumed`
+ * Ends a build: types the panes' startup commands, and returns warnings. A background helper types those that must
+ * wait, because an rc file may ask a question, which the user can only answer after `open` returns. `resumed`
  * lists the panes of an interrupted build.
  */
-export function sendStartupCommands(
+export async function sendStartupCommands(
   call: Call,
   workspace: WorkspaceHandle,
   builder: LayoutBuilder,
   resumed: readonly RemainingCommands[] = [],
-): string[] {
+): Promise<string[]> {
   const warnings: string[] = [];
   const panes = [
     ...resumed,
     ...[...builder.specs].map(([{ name, commands }, { record }]) => ({ record, name, commands, from: 0 })),
   ];
-  const jobs = panes.flatMap(({ record, name, commands, from }): PaneCommands[] => {
+  const declared = panes.flatMap(({ record, name, commands, from }): PaneCommands[] => {
     if (commands.length === 0) return [];
     const terminal = workspace.terminals.find((one) => one.record?.id === record);
     const process = terminal && !terminal.exited && identify(terminal.pid);
@@ -61,15 +62,19 @@ export function sendStartupCommands(
     return [{ address, paneId, pid, process, tty, folders, commands, from }];
   });
 
+  // An agent's commands may need approval, and a restore should not wait for each workspace's shells.
+  const typesFirst = resumed.length === 0 && !builder.onBuilt && !isAgent(call.actor) && declared.length > 0;
+  const jobs = typesFirst ? await typeFirstCommands(call, workspace, declared) : declared;
   const pid = jobs.length > 0 ? startHelper(call, workspace, jobs) : undefined;
   if (jobs.length > 0 && pid === undefined)
     warnings.push('Could not start the process that types the startup commands.');
   const typist = (pid !== undefined && identify(pid)) || undefined;
+  const waiting = new Set(jobs.map(({ folders }) => folders.root));
   call.store.transaction(() => {
-    for (const { record, commands } of panes)
+    for (const { record } of panes)
       updateTerminalRecord(call.store, record, {
         unfinished: null,
-        ...(commands.length > 0 && { typist, typistStartedAt: Date.now() }),
+        ...(waiting.has(foldersOf(call, record).root) && { typist, typistStartedAt: Date.now() }),
       });
     builder.onBuilt?.();
   });

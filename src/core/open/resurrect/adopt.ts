@@ -171,7 +171,7 @@ export async function adoptCopy(
     warnings: [
       ...warnings,
       ...addresses.map(commandsSkipped),
-      ...sendStartupCommands(call, workspace, builder, adopted),
+      ...(await sendStartupCommands(call, workspace, builder, adopted)),
     ],
   };
 }

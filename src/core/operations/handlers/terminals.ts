@@ -22,7 +22,7 @@ import {
   terminalToChange,
   terminalToView,
 } from '../../workspaces/resolve.js';
-import { isPrivateSend, noteText } from './send-notes.js';
+import { isPrivateSend, noteText } from '../../workspaces/send-notes.js';
 
 const ALTERNATE_SCREEN_NOTE =
   "This program uses the alternate screen, so text that has scrolled off it cannot be read. For a coding agent's whole answer, use lmx answer or sys_agent_answer.";

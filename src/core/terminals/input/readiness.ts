@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Call } from '../../context.js';
 import { updateTerminalRecord } from '../../store/terminal-records.js';
 import { isProvenDead, ownIdentity } from '../../system/identity.js';
-import { hasExited, processes, UNKNOWN, variableOf } from '../../system/processes.js';
+import { hasExited, processes, processSource, UNKNOWN, variableOf } from '../../system/processes.js';
 import { hasBlockedReader, ttyMode } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
@@ -35,9 +35,19 @@ export function startingShell(terminal: StartingTerminal) {
   return { name, getsHooks, isInForeground: foreground !== null, state: shellState(terminal, pid) };
 }
 
+/**
+ * A quick test for a bash at its prompt, which needs no stty: after our prompt hook, it waits in select only for
+ * readline. False proves nothing.
+ */
+export function isInReadline(terminal: StartingTerminal & Pick<TerminalHandle, 'tty'>): boolean {
+  const shell = startingShell(terminal);
+  if (shell?.name !== 'bash' || shell.state?.phase !== 'prompt') return false;
+  return processSource.sleep(terminal.pid, terminal.tty) === 'select';
+}
+
 /** Whether a process is reading from the terminal now, so that input would not be lost. */
 export async function isListening(terminal: TerminalHandle): Promise<boolean> {
-  if (hasBlockedReader(terminal.tty)) return true;
+  if (hasBlockedReader(terminal.tty) || isInReadline(terminal)) return true;
   const mode = await ttyMode(terminal.tty);
   if (mode?.canonical !== false) return false;
   const shell = startingShell(terminal);

@@ -9,7 +9,7 @@ import type { TerminalHandle } from '../handle.js';
 import { noteDeclaredCommands } from '../shell/last-command.js';
 import { asHookedShell } from '../shell/quoting.js';
 import { foregroundShell } from '../shell/state.js';
-import { startingShell } from './readiness.js';
+import { isInReadline, startingShell } from './readiness.js';
 import { claimCommand, endTyping } from './startup-progress.js';
 
 export interface PaneCommands extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
@@ -18,6 +18,8 @@ export interface PaneCommands extends Pick<TerminalHandle, 'address' | 'pid' | '
   commands: readonly DeclaredCommand[];
   /** The index of the first command that has not been typed yet. */
   from: number;
+  /** Set if the command before that has just been typed: how many prompts the shell had shown then. */
+  promptsAtLastCommand?: number;
 }
 
 export interface StartupCommands {
@@ -47,7 +49,8 @@ function stateOf(job: PaneCommands) {
 }
 
 /** A process reading the terminal does not imply a prompt: an rc file may be asking a question. */
-async function hasStarted(job: PaneCommands, since: number): Promise<boolean> {
+export async function hasStarted(job: PaneCommands, since: number): Promise<boolean> {
+  if (isInReadline(job)) return true;
   // Read first: once an instant prompt has changed the mode, it is known whether the shell gets hooks.
   const mode = await ttyMode(job.tty);
   const shell = startingShell(job);
@@ -77,19 +80,17 @@ async function awaitCommandStart(job: PaneCommands, promptsBefore: number | unde
   await pollFor(() => isReading(job), { timeoutMs: TYPE_AHEAD_MS, maxPauseMs: 200 });
 }
 
+/** Whether a send was refused for now, with nothing typed. */
+export const mayRetry = (error: unknown) =>
+  isFailure(error, 'lease_held', 'person_typing', 'terminal_starting', 'line_too_long') &&
+  error.details.typed === undefined;
+
 async function sendWithRetries(job: PaneCommands, command: DeclaredCommand, send: Send): Promise<unknown> {
   for (const pauseMs of RETRY_PAUSES_MS) {
     try {
       return await send(job.paneId, command);
     } catch (error) {
-      const isRetryable = isFailure(
-        error,
-        'lease_held',
-        'person_typing',
-        'terminal_starting',
-        'line_too_long',
-      );
-      if (!isRetryable || error.details.typed !== undefined) throw error;
+      if (!mayRetry(error)) throw error;
     }
     await pause(pauseMs);
     requireAlive(job);
@@ -112,18 +113,24 @@ async function typeInOrder(job: PaneCommands, send: Send): Promise<'ended' | 'ta
   const since = Date.now();
   const isReady = async () =>
     requireAlive(job) && (await hasStarted(job, since).catch(unknownIfUnavailable)) === true;
-  await pollFor(isReady, { timeoutMs: Infinity, maxPauseMs: 200 });
+  const previous = job.commands[job.from - 1];
+  if (previous && job.promptsAtLastCommand !== undefined)
+    await awaitNextTurn(job, previous, job.promptsAtLastCommand);
+  else await pollFor(isReady, { timeoutMs: Infinity, maxPauseMs: 200 });
   for (const [position, command] of [...job.commands.entries()].slice(job.from)) {
     await sleep(job, command.sleepBeforeMs);
     if (!claimCommand(job.folders, position)) return 'taken over';
     const prompts = stateOf(job)?.prompts;
     if (command.enter) noteDeclaredCommands(job.folders, position + 1);
     await sendWithRetries(job, command, send);
-    if (position === job.commands.length - 1) break;
-    await sleep(job, command.sleepAfterMs);
-    if (command.enter) await awaitCommandStart(job, prompts);
+    if (position < job.commands.length - 1) await awaitNextTurn(job, command, prompts);
   }
   return 'ended';
+}
+
+async function awaitNextTurn(job: PaneCommands, typed: DeclaredCommand, prompts?: number): Promise<void> {
+  await sleep(job, typed.sleepAfterMs);
+  if (typed.enter) await awaitCommandStart(job, prompts);
 }
 
 /** Throws when the pane's process exits, so that this helper never outlives its workspace. */

@@ -13,6 +13,9 @@ export interface Claim {
   time: number;
 }
 
+/** The writer of a claim that `open` made itself. It holds the root's lock meanwhile, and its process may live on. */
+export const OPENER = 'open';
+
 const folderOf = ({ root }: Folders) => `${root}/typing`;
 
 export function beginTyping(folders: Folders): void {
@@ -24,9 +27,9 @@ export function endTyping(folders: Folders): void {
 }
 
 /** Returns false if another process has claimed the command, or has finished typing. */
-export function claimCommand(folders: Folders, position: number): boolean {
+export function claimCommand(folders: Folders, position: number, writer = ownIdentity()): boolean {
   try {
-    symlinkSync(`${ownIdentity()} ${Date.now()}`, `${folderOf(folders)}/${position}`);
+    symlinkSync(`${writer} ${Date.now()}`, `${folderOf(folders)}/${position}`);
     return true;
   } catch (error) {
     if (['EEXIST', 'ENOENT'].includes(systemCodeOf(error) ?? '')) return false;
@@ -34,7 +37,7 @@ export function claimCommand(folders: Folders, position: number): boolean {
   }
 }
 
-export function releaseClaim(folders: Folders, { position }: Claim): void {
+export function releaseClaim(folders: Folders, { position }: Pick<Claim, 'position'>): void {
   rmSync(`${folderOf(folders)}/${position}`, { force: true });
 }
 

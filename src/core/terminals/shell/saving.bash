@@ -149,6 +149,7 @@ _lmx_print_fingerprint() {
   local _lmx_text
   builtin set +aeuvxET
   _lmx_read_fingerprint "$1" || return
+  LC_ALL=C
   while _lmx_has_password "$_lmx_text"; do _lmx_text=${_lmx_text/"$BASH_REMATCH"/withheld}; done
   builtin printf %s. "$_lmx_text"
 }
@@ -300,11 +301,9 @@ _lmx_print_functions() {
 }
 
 # Completions define hundreds of functions. Comparing them all at once is five times faster than one by one.
-_lmx_functions_are_same() (
-  builtin set +xET
-  LC_ALL=C
+_lmx_functions_are_same() {
   builtin test "$(_lmx_list functions)" = "${_lmx_saved[all_functions]}"
-)
+}
 
 # Prints the functions that the user has changed, a separator, and the list of settings. Or only `unchanged`.
 _lmx_print_before_hooks() {

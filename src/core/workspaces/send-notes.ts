@@ -1,9 +1,9 @@
 // What the journal and the operation ids may keep about the text of a send.
-import type { Call } from '../../context.js';
-import { maskSecrets } from '../../redact.js';
-import type { TerminalHandle } from '../../terminals/handle.js';
-import { isPrivateInput } from '../../terminals/input/agent-command.js';
-import { type TargetRef, terminalToChange } from '../../workspaces/resolve.js';
+import type { Call } from '../context.js';
+import { maskSecrets } from '../redact.js';
+import type { TerminalHandle } from '../terminals/handle.js';
+import { isPrivateInput } from '../terminals/input/agent-command.js';
+import { type TargetRef, terminalToChange } from './resolve.js';
 
 const EXCERPT_CHARACTERS = 80;
 

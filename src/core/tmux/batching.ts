@@ -1,0 +1,86 @@
+// Starting a client costs more than most command lists do, so concurrent requests can share one.
+import { rmSync, writeFileSync } from 'node:fs';
+import { randomHex } from '../system/digest.js';
+import { type Reply, type RequestOptions, Tmux } from './gateway.js';
+import { type Command, literal, when } from './syntax.js';
+import { packIntoLists } from './windows.js';
+
+interface Request {
+  commands: readonly Command[];
+  options: RequestOptions;
+  settle(reply: Promise<Reply>): void;
+}
+
+const loadsInput = ([name, ...args]: Command) => name === 'load-buffer' && args.at(-1) === '-';
+
+function tryWrite(path: string, text: string): boolean {
+  try {
+    writeFileSync(path, text, { mode: 0o600 });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A gateway that sends the requests of one turn of the event loop together. Each stays as atomic as it is alone. */
+export class BatchingTmux extends Tmux {
+  private readonly pending: Request[] = [];
+
+  /** A client has one stdin, so text to paste passes through short-lived files in the private `folder`. */
+  constructor(
+    { socket, env, blocks }: Tmux,
+    private readonly folder: string,
+  ) {
+    super(socket, env, blocks);
+  }
+
+  override request(commands: readonly Command[], options: RequestOptions = {}): Promise<Reply> {
+    const { input } = options;
+    const canShare = input === undefined || commands.some(loadsInput);
+    if (!canShare) return super.request(commands, options);
+    return new Promise((settle) => {
+      if (this.pending.push({ commands, options, settle }) === 1) setImmediate(() => this.flush());
+    });
+  }
+
+  private flush(): void {
+    const batch = this.pending.splice(0);
+    const shared = batch.length > 1 ? this.sendTogether(batch) : Promise.resolve([]);
+    for (const [index, request] of batch.entries()) {
+      const alone = () => super.request(request.commands, request.options);
+      // A shared failure does not say whose it is, so what is safe to repeat is sent again.
+      const ownReply = (reply?: Reply) =>
+        !reply || (reply.outcome !== 'done' && request.options.repeatable) ? alone() : reply;
+      request.settle(shared.then((replies) => ownReply(replies[index])));
+    }
+  }
+
+  /** Returns no replies if nothing was sent. */
+  private async sendTogether(batch: readonly Request[]): Promise<Reply[]> {
+    const id = `leasemux-${randomHex(16)}`;
+    const fileOf = (index: number) => `${this.folder}/${id}-${index}`;
+    // An error aborts only the body of the `if` that contains it.
+    const steps = batch.map(({ commands }, index) => [
+      when(
+        '1',
+        commands.map((one) => (loadsInput(one) ? one.with(-1, literal(fileOf(index))) : one)),
+      ),
+      ['display', '-p', id],
+    ]);
+    const [list, ...overflow] = packIntoLists(steps);
+    if (!list || overflow.length > 0) return [];
+    try {
+      if (
+        !batch.every(({ options: { input } }, index) => input === undefined || tryWrite(fileOf(index), input))
+      )
+        return [];
+      const reply = await super.request(list, {
+        repeatable: batch.every(({ options }) => options.repeatable),
+      });
+      const outputs = reply.stdout.split(`${id}\n`);
+      return batch.map((_, index) => ({ ...reply, stdout: outputs[index] ?? '' }));
+    } finally {
+      for (const index of batch.keys()) rmSync(fileOf(index), { force: true });
+    }
+  }
+}
