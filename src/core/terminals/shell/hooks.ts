@@ -29,12 +29,15 @@ const files = {
   '.zshenv': zshStart,
 };
 
+let digest: string | undefined;
+
 /**
  * Returns the directory of hook scripts, creating it if needed. Its name is a hash of their content, so an
  * upgrade never changes a file in use.
  */
 export function installedHooks({ state }: Paths): string {
-  const directory = join(state, 'hooks', hashHex(JSON.stringify(files), 8));
+  digest ??= hashHex(JSON.stringify(files), 8);
+  const directory = join(state, 'hooks', digest);
   if (existsSync(directory)) return directory;
   const temporary = `${directory}.${randomHex(8)}`;
   mkdirSync(temporary, { recursive: true, mode: 0o700 });

@@ -1,5 +1,5 @@
 // Reads and writes the files used by saving.bash, saving.zsh and saving.fish.
-import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomHex } from '../../system/digest.js';
 import { makeFolder } from '../../system/files.js';
@@ -32,10 +32,14 @@ export function addUnsavedNames(folders: Folders, names: readonly string[]): voi
  * wildcards.
  */
 export function enableSaving(folders: Folders, shell: HookedShell, hiddenVariables: readonly string[]): void {
+  const isNew = readdirSync(makeFolder(folders.shell)).length === 0;
+  const write = (name: string, text: string) =>
+    isNew
+      ? writeFileSync(`${folders.shell}/${name}`, text, { mode: 0o600, flag: 'wx' })
+      : replaceFile(folders, name, text);
   // Its rc file may exec a shell of another kind.
-  for (const kind of hookedShells)
-    replaceFile(folders, `unsaved.${kind}`, `${unsavedNames(kind, hiddenVariables)}\n`);
-  replaceFile(folders, 'launched', shell);
+  for (const kind of hookedShells) write(`unsaved.${kind}`, `${unsavedNames(kind, hiddenVariables)}\n`);
+  write('launched', shell);
 }
 
 /** The last saved state. `cwd` is the shell's logical path, and is not verified. */
