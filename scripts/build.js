@@ -15,12 +15,13 @@ const dist = resolve(flags.outdir ?? `${import.meta.dirname}/../dist`);
 process.chdir(resolve(import.meta.dirname, '..'));
 
 /**
- * The most common commands get their own bundles, with only these handlers. bin/lmx.js finds them by name.
+ * The most common commands get their own bundles, with only these handlers, and these of the files that define
+ * operations and commands. bin/lmx.js finds them by name.
  */
 const quickCommands = {
-  open: { handlers: ['workspaces', 'terminals', 'trust'], readsYaml: true },
-  send: { handlers: ['terminals'] },
-  ls: { handlers: ['list'] },
+  open: { handlers: ['workspaces', 'terminals', 'trust'], defines: ['workspaces', 'terminals', 'permissions'], readsYaml: true },
+  send: { handlers: ['terminals'], defines: ['terminals', 'prompt-commands'] },
+  ls: { handlers: ['list'], defines: ['workspaces'] },
 };
 
 /** Entry points that the CLI loads on demand, and the bundle that each becomes. */
@@ -45,9 +46,22 @@ const onlyHandlers = (names) => ({
     bundler.onResolve({ filter: /\.js$/ }, ({ kind, path, importer }) => {
       const isUnneeded =
         /operations\/definitions\/|cli\/\w+-command\.ts$/.test(importer) &&
-        !names.includes(basename(path, '.js'));
+        !names.some((name) => path.endsWith(`/handlers/${name}.js`));
       return kind === 'dynamic-import' && isUnneeded ? { path, external: true } : undefined;
     });
+  },
+});
+
+/** Empties the other files of definitions, which would all run at each start. */
+const onlyDefinitions = (names) => ({
+  name: 'only-definitions',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/(definitions\/[\w-]+|[\w-]+-commands?)\.js$/ }, ({ path, importer }) =>
+      /(operations\/table|cli\/(commands|program))\.ts$/.test(importer) && !names.includes(basename(path, '.js'))
+        ? { path: 'empty', namespace: 'empty' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'module.exports = {};' }));
   },
 });
 
@@ -96,7 +110,7 @@ const esModule = (entry, file) =>
   });
 
 /** Bundles the CLI as one function that bin/lmx.js calls. */
-async function cli(file, { handlers, readsYaml }) {
+async function cli(file, { handlers, defines, readsYaml }) {
   const { outputFiles } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
@@ -109,7 +123,7 @@ async function cli(file, { handlers, readsYaml }) {
     // Unbundled, yaml takes longer to load than a layout takes to open.
     external: [...lazyPackages.filter((name) => name !== 'yaml' || !readsYaml), 'string-width'],
     define: { 'import.meta.filename': '__filename' },
-    plugins: [...(handlers ? [onlyHandlers(handlers)] : []), lazyBundles, rawText],
+    plugins: [...(handlers ? [onlyHandlers(handlers), onlyDefinitions(defines)] : []), lazyBundles, rawText],
   });
   // Cached code cannot call import() itself.
   const body = outputFiles[0].text.replace(/\bimport\("/g, 'bundleLoader.importModule("');

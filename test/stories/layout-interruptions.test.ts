@@ -45,7 +45,7 @@ async function expectEachOnce(world, expected) {
 }
 
 test.for([
-  ['list-windows -t', []],
+  ['start-server', []],
   ['split-window -P', ['--repair']],
   ['after-split-window', []],
 ])('an open that is killed after %s is finished by the retry', async ([matching, flags], { world }) => {
@@ -109,7 +109,7 @@ test('a restore that is killed is finished by the retry', async ({ world }) => {
   await world.lmx('save');
   await world.killServer();
   world.write('ran');
-  await (await holdTmuxCall(world, ['restore'], { matching: 'list-windows -t' })).killCaller();
+  await (await holdTmuxCall(world, ['restore'], { matching: 'new-window -dP' })).killCaller();
   expect(await world.lmx('open', 'api')).toMatchObject({ outcome: 'restored', warnings: [] });
   expect(await shapeOf(world)).toEqual([...built, '9  0 top ']);
   await expectEachOnce(world, everything.slice(0, -1));

@@ -202,7 +202,7 @@ test.for(['open', 'repair'])(
     }
     const args = ['open', world.dir('api'), '--layout', world.write('layout.yaml', JSON.stringify(layout))];
     const call = await holdTmuxCall(world, kind === 'repair' ? [...args, '--repair'] : args, {
-      matching: 'list-windows -t',
+      matching: kind === 'repair' ? 'list-windows -t' : 'new-window -dP',
     });
     await world.killServer();
     const strangers = await startStrangers(world);

@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import type { Failure } from '../../run-failures.js';
 import { orUnknown } from '../../system/processes.js';
 import { hasSuspendedJob, originOf } from './origin.js';
@@ -19,7 +18,7 @@ export function failed(failure: Failure, exitCode: number | null = null): RunEnd
   return { exitCode: exitCode || null, shellExited, failure };
 }
 
-export const suspended = () => failed('suspended', 128 + constants.signals.SIGTSTP);
+export const suspended = () => failed('suspended', 128 + process.getBuiltinModule('node:os').constants.signals.SIGTSTP);
 
 /** Whether no later observation can change this result. */
 export const isFinal = (end: RunEnd) =>

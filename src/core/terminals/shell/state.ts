@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { foregroundOf, pidInOwnNamespace, variableOf } from '../../system/processes.js';
 import type { TerminalHandle } from '../handle.js';
 import { interactiveShell } from './names.js';
@@ -32,6 +32,8 @@ export type ShellTerminal = Pick<TerminalHandle, 'pid' | 'folders'> &
 
 /** Reads a short file safely: a sandboxed shell may have replaced it with a symlink or a FIFO. */
 export function readShellFile(path: string, maxBytes = 128): { text: string; changedAt: number } | null {
+  // Missing files are common, and an exception costs more than this check.
+  if (!existsSync(path)) return null;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
