@@ -12,29 +12,35 @@ export interface TtyMode {
   canonical: boolean;
   echo: boolean;
   translatesEnter: boolean;
+  /** The size that programs in the terminal see, if it has one. */
+  size: { columns: number; rows: number } | null;
 }
 
-/** Null if the terminal no longer exists. */
-async function stty(tty: string, request: string): Promise<string | null> {
-  const { status, stdout } = await execute('stty', [isLinux ? '-F' : '-f', tty, request], {
-    env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
-    timeoutMs: 5000,
-  });
-  return status === 0 ? stdout : null;
+/** GNU's stty prints `rows 24;`, and Apple's `24 rows;`. */
+function dimension(settings: string, name: string): number {
+  const [, after, before] = new RegExp(`\\b${name} (\\d+);|(\\d+) ${name};`).exec(settings) ?? [];
+  return Number(after ?? before);
+}
+
+/** Parses the output of `stty -a`. */
+export function parseTtyMode(settings: string): TtyMode {
+  const flags = new Set(settings.split(/\s+/));
+  const [columns, rows] = [dimension(settings, 'columns'), dimension(settings, 'rows')];
+  return {
+    canonical: flags.has('icanon'),
+    echo: flags.has('echo'),
+    translatesEnter: flags.has('icrnl'),
+    size: columns && rows ? { columns, rows } : null,
+  };
 }
 
 /** Null if the terminal no longer exists. */
 export async function ttyMode(tty: string): Promise<TtyMode | null> {
-  const settings = await stty(tty, '-a');
-  if (settings === null) return null;
-  const flags = new Set(settings.split(/\s+/));
-  return { canonical: flags.has('icanon'), echo: flags.has('echo'), translatesEnter: flags.has('icrnl') };
-}
-
-/** The size that programs in the terminal see. Null if the terminal no longer exists, or has no size. */
-export async function ttySize(tty: string): Promise<{ columns: number; rows: number } | null> {
-  const [rows, columns] = ((await stty(tty, 'size')) ?? '').split(' ').map(Number);
-  return rows && columns ? { columns, rows } : null;
+  const { status, stdout } = await execute('stty', [isLinux ? '-F' : '-f', tty, '-a'], {
+    env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
+    timeoutMs: 5000,
+  });
+  return status === 0 ? parseTtyMode(stdout) : null;
 }
 
 /**

@@ -38,6 +38,8 @@ import { stopRecorder } from '../run/runs.js';
 
 // tmux reports client activity in whole seconds, so the effective window is three to four seconds.
 const TYPING_SECONDS = 3;
+/** The writes of one operation come in quick succession, and share one check of the takeover key. */
+const KEY_CHECK_MS = 250;
 const RECORDER_EXIT_TIMEOUT_MS = 1000;
 
 export interface PaneSnapshot extends PaneRef {
@@ -46,6 +48,8 @@ export interface PaneSnapshot extends PaneRef {
 
 /** A terminal that is a tmux pane. */
 export class TmuxTerminal implements TerminalHandle {
+  private keyCheckedAt = 0;
+
   constructor(
     private readonly context: Context,
     readonly address: string,
@@ -197,7 +201,10 @@ export class TmuxTerminal implements TerminalHandle {
   async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
     const relock = locksKeyboard(this.lease.grant);
     // The user may have bound the key to something else since the lease began.
-    if (relock) await this.bindTakeoverKey();
+    if (relock && Math.abs(Date.now() - this.keyCheckedAt) > KEY_CHECK_MS) {
+      await this.bindTakeoverKey();
+      this.keyCheckedAt = Date.now();
+    }
     const recorder = record && recorderArgv(record, this.pid);
     const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
     const written = await writeToPane(this.context.tmux, this.snapshot, strokes);

@@ -2,14 +2,15 @@ import { eastAsianWidth } from 'get-east-asian-width';
 
 const TAB_STOP = 8;
 const printableAscii = /^[ -~]*$/;
-const zeroWidth = /[\p{Cc}\p{Mn}\p{Me}\p{Cf}]/u;
+// In a function, because building this class would slow down the start of every command.
+const isZeroWidth = (character: string) => /[\p{Cc}\p{Mn}\p{Me}\p{Cf}]/u.test(character);
 
 export const isPrintableAscii = (text: string) => printableAscii.test(text);
 
 /** The columns that a character takes when it is written at `column`. */
 export function widthAt(character: string, column: number): number {
   if (character === '\t') return TAB_STOP - (column % TAB_STOP);
-  return zeroWidth.test(character) ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0);
+  return isZeroWidth(character) ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0);
 }
 
 /** One string per column. The continuation columns of a wide character or a tab are empty strings. */

@@ -6,7 +6,6 @@ import { secretNamesOf } from '../../profiles/profile.js';
 import { redactionStrings } from '../../redact.js';
 import { type Failure, failures } from '../../run-failures.js';
 import { orUnknown, UNKNOWN } from '../../system/processes.js';
-import { ttySize } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
 import { createMark } from '../input/create-mark.js';
@@ -68,8 +67,7 @@ function forEval(shell: string, command: string): string {
   return `${command.startsWith('-') ? ' ' : ''}${command}${ending}`;
 }
 
-async function originFor(terminal: TerminalHandle, command: string): Promise<RunOrigin> {
-  const size = await ttySize(terminal.tty);
+function originFor(terminal: TerminalHandle, command: string, size: RunOrigin['size']): RunOrigin {
   const shell = foregroundShell(terminal);
   return {
     time: Date.now(),
@@ -89,11 +87,11 @@ async function begin(
 ): Promise<Run> {
   await awaitFirstPrompt(call, terminal);
   return asWriter(call, terminal, { fence }, async (write) => {
-    const { shell, utf8 } = await reachEmptyPrompt(call, terminal, write);
+    const { shell, utf8, size } = await reachEmptyPrompt(call, terminal, write);
     await policy.checkCommand?.('run', command, { line: command, shell });
     const secretNames = isAgent(call.actor) ? secretNamesOf(terminal.record?.profile) : [];
     addUnsavedNames(terminal.folders, secretlyReadVariables(command));
-    const origin = await originFor(terminal, command);
+    const origin = originFor(terminal, command, size);
     const run = { ...beginRun(terminal, await terminal.freeRecorder()), origin };
     writeRecord(run.directory, 'origin', origin);
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;

@@ -8,7 +8,7 @@ import type { Write } from '../../leases/gate.js';
 import { terminalExited } from '../../leases/refusals.js';
 import { makeFolder } from '../../system/files.js';
 import { ageOf, processes } from '../../system/processes.js';
-import { ttyMode } from '../../system/tty.js';
+import { type TtyMode, ttyMode } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
 import { lastInputOf } from '../input/mark.js';
@@ -49,7 +49,8 @@ function draftPresent({ address }: TerminalHandle): LeasemuxError {
   );
 }
 
-async function isEditingALine(terminal: TerminalHandle, { name, state }: ForegroundShell): Promise<boolean> {
+/** The terminal's mode if the shell is editing a line, and otherwise false. */
+async function lineEditingMode(terminal: TerminalHandle, { name, state }: ForegroundShell): Promise<TtyMode | false> {
   const input = lastInputOf(terminal);
   const enterIsUnread =
     input?.submits && input.prompts === state?.prompts && Date.now() - input.time < BUSY_GRACE_MS;
@@ -58,9 +59,9 @@ async function isEditingALine(terminal: TerminalHandle, { name, state }: Foregro
   if (mode?.canonical !== false) return false;
   // bash's `read -n` also uses raw mode, but unlike readline it leaves CR-to-LF translation on. Without PS0,
   // the hooks do not report that a typed command has started.
-  if (name === 'bash') return !mode.translatesEnter;
+  if (name === 'bash') return !mode.translatesEnter && mode;
   // fish enters raw mode before it reads its config.
-  return state !== null || (await terminal.capture()).trim() !== '';
+  return (state !== null || (await terminal.capture()).trim() !== '') && mode;
 }
 
 async function isPromptPending(terminal: TerminalHandle, shell: ForegroundShell | null): Promise<boolean> {
@@ -75,7 +76,9 @@ async function isPromptPending(terminal: TerminalHandle, shell: ForegroundShell 
   );
 }
 
-async function awaitPrompt(call: Call, terminal: TerminalHandle): Promise<ForegroundShell> {
+type ShellAtPrompt = ForegroundShell & Pick<TtyMode, 'size'>;
+
+async function awaitPrompt(call: Call, terminal: TerminalHandle): Promise<ShellAtPrompt> {
   const graceEnds = Date.now() + BUSY_GRACE_MS;
   const poll = async () => {
     const shell = foregroundShell(terminal);
@@ -86,11 +89,12 @@ async function awaitPrompt(call: Call, terminal: TerminalHandle): Promise<Foregr
         'Use lmx send instead, or start one of those shells in the terminal.',
       );
     }
-    if (shell && (await isEditingALine(terminal, shell))) {
+    const mode = shell && (await lineEditingMode(terminal, shell));
+    if (shell && mode) {
       const refusal = hooksUnavailable(terminal, shell);
       if (refusal) throw refusal;
       // The first prompt may have appeared since the state was read.
-      return (shell.state !== null || !foregroundShell(terminal)?.state) && shell;
+      return (shell.state !== null || !foregroundShell(terminal)?.state) && { ...shell, size: mode.size };
     }
     if (Date.now() <= graceEnds) return false;
     const refusal = shell?.state ? null : shellOnSecondTerminal(terminal);
@@ -200,7 +204,7 @@ export async function draftAtPrompt(
   const canQuery = async () => {
     const shell = foregroundShell(terminal);
     if (!shell?.state || shell.state.phase === 'busy') return 'no';
-    return (await isEditingALine(terminal, shell)) && 'yes';
+    return (await lineEditingMode(terminal, shell)) && 'yes';
   };
   return (await pollFor(canQuery, { timeoutMs: 2 * BUSY_GRACE_MS, signal: call.signal })) === 'yes'
     ? queryDraft(call, terminal, write)
@@ -211,12 +215,12 @@ export async function reachEmptyPrompt(
   call: Call,
   terminal: TerminalHandle,
   write: Write,
-): Promise<{ shell: HookedShell; utf8: boolean }> {
+): Promise<{ shell: HookedShell; utf8: boolean } & Pick<TtyMode, 'size'>> {
   const found = await awaitPrompt(call, terminal);
   const shell = found.name as HookedShell;
   const { state } = found.state ? found : await loadHooks(call, terminal, shell, write);
   const draft = await queryDraft(call, terminal, write);
   if (draft.text !== '' || draft.isContinued) throw draftPresent(terminal);
   if (draft.inViCommandMode) await write({ keys: ['i'] });
-  return { shell, utf8: state?.utf8 ?? false };
+  return { shell, utf8: state?.utf8 ?? false, size: found.size };
 }
