@@ -19,7 +19,11 @@ process.chdir(resolve(import.meta.dirname, '..'));
  * operations and commands. bin/lmx.js finds them by name.
  */
 const quickCommands = {
-  open: { handlers: ['workspaces', 'terminals', 'trust'], defines: ['workspaces', 'terminals', 'permissions'], readsYaml: true },
+  open: {
+    handlers: ['workspaces', 'terminals', 'trust'],
+    defines: ['workspaces', 'terminals', 'permissions'],
+    readsYaml: true,
+  },
   send: { handlers: ['terminals'], defines: ['terminals', 'prompt-commands'] },
   ls: { handlers: ['list'], defines: ['workspaces'] },
 };
@@ -57,7 +61,8 @@ const onlyDefinitions = (names) => ({
   name: 'only-definitions',
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/(definitions\/[\w-]+|[\w-]+-commands?)\.js$/ }, ({ path, importer }) =>
-      /(operations\/table|cli\/(commands|program))\.ts$/.test(importer) && !names.includes(basename(path, '.js'))
+      /(operations\/table|cli\/(commands|program))\.ts$/.test(importer) &&
+      !names.includes(basename(path, '.js'))
         ? { path: 'empty', namespace: 'empty' }
         : undefined,
     );

@@ -5,7 +5,10 @@ import { LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
 import { formatBytes, limits } from '../limits.js';
 
 function decode(bytes: Uint8Array): string {
-  if (isUtf8(bytes)) return Buffer.from(bytes).toString().replace(/^\ufeff/, '');
+  if (isUtf8(bytes))
+    return Buffer.from(bytes)
+      .toString()
+      .replace(/^\ufeff/, '');
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it would slow down every command
   return (require('@exodus/bytes/encoding-lite.js') as typeof Encoding).legacyHookDecode(bytes);
 }

@@ -26,18 +26,24 @@ function tryWrite(path: string, text: string): boolean {
 export class BatchingTmux extends Tmux {
   private readonly pending: Request[] = [];
 
-  /** A client has one stdin, so text to paste passes through short-lived files in the private `folder`. */
+  /**
+   * A client has one stdin, so text to paste can share a client only by way of a short-lived file. Without a private
+   * `folder` for those, it is sent alone.
+   */
   constructor(
-    { socket, env, blocks }: Tmux,
-    private readonly folder: string,
+    private readonly inner: Tmux,
+    private readonly folder?: string,
   ) {
-    super(socket, env, blocks);
+    super(inner.socket, inner.env, inner.blocks);
+  }
+
+  override get program(): string {
+    return this.inner.program;
   }
 
   override request(commands: readonly Command[], options: RequestOptions = {}): Promise<Reply> {
-    const { input } = options;
-    const canShare = input === undefined || commands.some(loadsInput);
-    if (!canShare) return super.request(commands, options);
+    const canShare = options.input === undefined || (this.folder !== undefined && commands.some(loadsInput));
+    if (!canShare) return this.inner.request(commands, options);
     return new Promise((settle) => {
       if (this.pending.push({ commands, options, settle }) === 1) setImmediate(() => this.flush());
     });
@@ -47,7 +53,7 @@ export class BatchingTmux extends Tmux {
     const batch = this.pending.splice(0);
     const shared = batch.length > 1 ? this.sendTogether(batch) : Promise.resolve([]);
     for (const [index, request] of batch.entries()) {
-      const alone = () => super.request(request.commands, request.options);
+      const alone = () => this.inner.request(request.commands, request.options);
       // A shared failure does not say whose it is, so what is safe to repeat is sent again.
       const ownReply = (reply?: Reply) =>
         !reply || (reply.outcome !== 'done' && request.options.repeatable) ? alone() : reply;
@@ -74,7 +80,7 @@ export class BatchingTmux extends Tmux {
         !batch.every(({ options: { input } }, index) => input === undefined || tryWrite(fileOf(index), input))
       )
         return [];
-      const reply = await super.request(list, {
+      const reply = await this.inner.request(list, {
         repeatable: batch.every(({ options }) => options.repeatable),
       });
       const outputs = reply.stdout.split(`${id}\n`);
@@ -84,3 +90,5 @@ export class BatchingTmux extends Tmux {
     }
   }
 }
+
+export const batching = (tmux: Tmux) => (tmux instanceof BatchingTmux ? tmux : new BatchingTmux(tmux));

@@ -18,7 +18,9 @@ import {
 } from '../../store/terminal-records.js';
 import { processes } from '../../system/processes.js';
 import { pollFor } from '../../system/waiting.js';
+import { batching } from '../../tmux/batching.js';
 import { type CaptureOptions, capturePane, type ScreenView, viewPane } from '../../tmux/capture.js';
+import type { Tmux } from '../../tmux/gateway.js';
 import {
   clearUnjournaled,
   killPane,
@@ -49,6 +51,7 @@ export interface PaneSnapshot extends PaneRef {
 /** A terminal that is a tmux pane. */
 export class TmuxTerminal implements TerminalHandle {
   private keyCheckedAt = 0;
+  private batched: Tmux | undefined;
 
   constructor(
     private readonly context: Context,
@@ -56,6 +59,11 @@ export class TmuxTerminal implements TerminalHandle {
     public snapshot: PaneSnapshot,
     public record: TerminalRecord | undefined,
   ) {}
+
+  /** For the requests that an operation makes at the same time. */
+  private get sharedTmux(): Tmux {
+    return (this.batched ??= batching(this.context.tmux));
+  }
 
   get pane(): Pane {
     return this.snapshot.pane;
@@ -200,14 +208,13 @@ export class TmuxTerminal implements TerminalHandle {
 
   async write({ text = '', keys = [], mark, record }: Input, deadline: number | null): Promise<boolean> {
     const relock = locksKeyboard(this.lease.grant);
-    // The user may have bound the key to something else since the lease began.
-    if (relock && Math.abs(Date.now() - this.keyCheckedAt) > KEY_CHECK_MS) {
-      await this.bindTakeoverKey();
-      this.keyCheckedAt = Date.now();
-    }
     const recorder = record && recorderArgv(record, this.pid);
     const strokes = { text, keys, recorder, relock, deadline, lastInput: mark };
-    const written = await writeToPane(this.context.tmux, this.snapshot, strokes);
+    // Either order is safe, because tmux locks a pane only while the key is ours.
+    const [written] = await Promise.all([
+      writeToPane(this.sharedTmux, this.snapshot, strokes),
+      relock && this.recheckTakeoverKey(),
+    ]);
     if (written)
       this.updateCachedPane({
         ...(deadline && { deadline: String(deadline) }),
@@ -223,7 +230,7 @@ export class TmuxTerminal implements TerminalHandle {
   }
 
   async view(scrollback = 0): Promise<ScreenView> {
-    const view = await viewPane(this.context.tmux, this.snapshot, scrollback);
+    const view = await viewPane(this.sharedTmux, this.snapshot, scrollback);
     if (!view) throw terminalGone(this.address);
     return view;
   }
@@ -248,8 +255,16 @@ export class TmuxTerminal implements TerminalHandle {
     if (this.record?.agent) updateTerminalRecord(this.context.store, this.record.id, { taken: true });
   }
 
+  /** The user may have bound the key to something else since the lease began. */
+  private async recheckTakeoverKey(): Promise<void> {
+    if (Math.abs(Date.now() - this.keyCheckedAt) < KEY_CHECK_MS) return;
+    this.keyCheckedAt = Date.now();
+    // A failure must not hide the outcome of the write. The next call checks again.
+    await this.bindTakeoverKey().catch(() => undefined);
+  }
+
   bindTakeoverKey(): Promise<void> {
     const key = this.context.preferences().takeover_key;
-    return ensureTakeoverKey(this.context.tmux, key === 'none' ? null : key);
+    return ensureTakeoverKey(this.sharedTmux, key === 'none' ? null : key);
   }
 }

@@ -18,7 +18,8 @@ export function failed(failure: Failure, exitCode: number | null = null): RunEnd
   return { exitCode: exitCode || null, shellExited, failure };
 }
 
-export const suspended = () => failed('suspended', 128 + process.getBuiltinModule('node:os').constants.signals.SIGTSTP);
+export const suspended = () =>
+  failed('suspended', 128 + process.getBuiltinModule('node:os').constants.signals.SIGTSTP);
 
 /** Whether no later observation can change this result. */
 export const isFinal = (end: RunEnd) =>

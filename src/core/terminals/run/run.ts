@@ -87,7 +87,7 @@ async function begin(
 ): Promise<Run> {
   await awaitFirstPrompt(call, terminal);
   return asWriter(call, terminal, { fence }, async (write) => {
-    const { shell, utf8, size } = await reachEmptyPrompt(call, terminal, write);
+    const { shell, utf8, size, view } = await reachEmptyPrompt(call, terminal, write);
     await policy.checkCommand?.('run', command, { line: command, shell });
     const secretNames = isAgent(call.actor) ? secretNamesOf(terminal.record?.profile) : [];
     addUnsavedNames(terminal.folders, secretlyReadVariables(command));
@@ -96,7 +96,11 @@ async function begin(
     writeRecord(run.directory, 'origin', origin);
     const text = ` _lmx ${run.nonce}${run.exact ? '' : ' visibly'}; eval ${quoteFor(shell, forEval(shell, command), utf8)}; _lmx`;
     try {
-      const mark = await createMark(terminal, text, ['Enter'], { run: run.nonce, actor: call.actor });
+      const mark = await createMark(terminal, text, ['Enter'], {
+        run: run.nonce,
+        actor: call.actor,
+        seen: view,
+      });
       const secrets = secretNames.length > 0 ? call.secrets : [];
       const record = { ...run, secretNames, secrets, terminalFolder: terminal.folders.root };
       await write({ text, keys: ['Enter'], mark, record: run.exact ? record : undefined });

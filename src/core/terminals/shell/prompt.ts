@@ -10,8 +10,9 @@ import { makeFolder } from '../../system/files.js';
 import { ageOf, processes } from '../../system/processes.js';
 import { type TtyMode, ttyMode } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
+import type { ScreenView } from '../../tmux/capture.js';
 import type { TerminalHandle } from '../handle.js';
-import { lastInputOf } from '../input/mark.js';
+import { CONTEXT_ROWS, lastInputOf } from '../input/mark.js';
 import { STARTUP_TIMEOUT_MS } from '../input/readiness.js';
 import { installedHooks, loadingLine } from './hooks.js';
 import { interactiveShell } from './names.js';
@@ -50,7 +51,10 @@ function draftPresent({ address }: TerminalHandle): LeasemuxError {
 }
 
 /** The terminal's mode if the shell is editing a line, and otherwise false. */
-async function lineEditingMode(terminal: TerminalHandle, { name, state }: ForegroundShell): Promise<TtyMode | false> {
+async function lineEditingMode(
+  terminal: TerminalHandle,
+  { name, state }: ForegroundShell,
+): Promise<TtyMode | false> {
   const input = lastInputOf(terminal);
   const enterIsUnread =
     input?.submits && input.prompts === state?.prompts && Date.now() - input.time < BUSY_GRACE_MS;
@@ -215,12 +219,12 @@ export async function reachEmptyPrompt(
   call: Call,
   terminal: TerminalHandle,
   write: Write,
-): Promise<{ shell: HookedShell; utf8: boolean } & Pick<TtyMode, 'size'>> {
+): Promise<{ shell: HookedShell; utf8: boolean; view: ScreenView } & Pick<TtyMode, 'size'>> {
   const found = await awaitPrompt(call, terminal);
   const shell = found.name as HookedShell;
   const { state } = found.state ? found : await loadHooks(call, terminal, shell, write);
-  const draft = await queryDraft(call, terminal, write);
+  const [view, draft] = await Promise.all([terminal.view(CONTEXT_ROWS), queryDraft(call, terminal, write)]);
   if (draft.text !== '' || draft.isContinued) throw draftPresent(terminal);
   if (draft.inViCommandMode) await write({ keys: ['i'] });
-  return { shell, utf8: state?.utf8 ?? false, size: found.size };
+  return { shell, utf8: state?.utf8 ?? false, size: found.size, view };
 }
