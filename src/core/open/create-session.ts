@@ -2,15 +2,12 @@ import type { Call } from '../context.js';
 import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { environmentForSession } from '../launch/environment.js';
 import { withLock } from '../store/queues.js';
-import { savedWorkspaces } from '../store/saved-workspaces.js';
-import { removeOldNotes } from '../store/terminal-notes.js';
-import { removeRecordsExcept } from '../store/terminal-records.js';
 import { recordOpened } from '../store/workspace-records.js';
 import { isDirectory } from '../system/files.js';
-import { foldersOf, removeFoldersExcept } from '../terminals/folders.js';
 import { isRestorePending, stopKeepingAlive, unlessRestorePending } from '../tmux/resurrect.js';
 import { type Created, createSession } from '../tmux/spawn.js';
 import type { Command } from '../tmux/syntax.js';
+import { removeClosedTerminalData } from '../workspaces/closed-terminals.js';
 import { candidateNames, safeName, type WorkspaceIdentity } from '../workspaces/identity.js';
 import { type WorkspaceHandle, loadInventory, type Inventory } from '../workspaces/inventory.js';
 import { LayoutBuilder } from './layout/build.js';
@@ -31,16 +28,23 @@ export interface EnsuredSession {
 const runningWorkspace = ({ workspaces }: Inventory, key: string) =>
   workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
 
-/** Finds the workspace's session, or creates it. `loadPlan` is called only to create it; null means one plain shell. `plain` leaves out the project's variables. */
+export interface SessionOptions {
+  /** Leave out the project's variables. */
+  plain?: boolean;
+  /** List no other workspace's panes, and so skip the cleanup. For a caller that opens many. */
+  listsOnlyOwn?: boolean;
+}
+
+/** Finds the workspace's session, or creates it. `loadPlan` is called only to create it; null means one plain shell. */
 export async function ensureSession(
   call: Call,
   identity: WorkspaceIdentity,
   loadPlan: () => Promise<SessionPlan | null>,
-  { plain = false } = {},
+  { plain, listsOnlyOwn }: SessionOptions = {},
 ): Promise<EnsuredSession> {
   const { key, root } = identity;
   return withRootLock(call, identity, async (): Promise<EnsuredSession> => {
-    const before = await loadInventory(call);
+    const before = await loadInventory(call, listsOnlyOwn ? { workspaceKey: key } : {});
     const running = runningWorkspace(before, key);
     if (running) {
       recordOpened(call.store, { key, root, name: running.recordedName ?? running.name });
@@ -53,7 +57,7 @@ export async function ensureSession(
     const warnings = [...(plan.warnings ?? []), ...(await runScript(call, identity, plan.script))];
     // Checked after the script, which may create the directories.
     checkDirectories(plan.windows);
-    removeClosedTerminalData(call, before);
+    if (!listsOnlyOwn) removeClosedTerminalData(call, before);
     const result = await adoptOrBuild(call, identity, plan, plan.script ? undefined : before);
     return { ...result, warnings: [...warnings, ...result.warnings] };
   });
@@ -90,18 +94,6 @@ async function adoptOrBuild(
   } finally {
     if (isKeptAlive) await stopKeepingAlive(call.tmux);
   }
-}
-
-function removeClosedTerminalData(call: Call, { workspaces }: Inventory): void {
-  const existing = workspaces.flatMap(({ terminals }) => terminals);
-  removeRecordsExcept(
-    call.store,
-    existing.flatMap(({ record }) => record?.id ?? []),
-  );
-  const saved = savedWorkspaces(call.store).flatMap(({ windows }) => windows.flatMap(({ panes }) => panes));
-  const awaitingRestore = saved.flatMap(({ record }) => (record ? [foldersOf(call, record.id)] : []));
-  removeOldNotes(call.store);
-  removeFoldersExcept(call, [...existing.map(({ folders }) => folders), ...awaitingRestore]);
 }
 
 export function freeNames(

@@ -5,7 +5,7 @@ import { workspaceRecords } from '../store/workspace-records.js';
 import type { WorkspaceIdentity } from '../workspaces/identity.js';
 import type { WorkspaceHandle } from '../workspaces/inventory.js';
 import { saveAndInstallHooks, saveAll, saveWindows } from '../workspaces/save.js';
-import { ensureSession } from './create-session.js';
+import { ensureSession, type SessionOptions } from './create-session.js';
 import { checkedPlan } from './layout/check.js';
 import type { SessionPlan } from './layout/plan.js';
 import { removeOwnRun, removeRun } from './layout/script-runs.js';
@@ -19,7 +19,7 @@ export interface OpenedWorkspace {
   finished?: boolean;
 }
 
-const findSaved = ({ store }: Call, key: string) => savedWorkspaces(store).find((saved) => saved.key === key);
+const findSaved = ({ store }: Call, key: string) => savedWorkspaces(store, key)[0];
 
 async function findRestorable(
   call: Call,
@@ -28,7 +28,7 @@ async function findRestorable(
 ): Promise<SavedWorkspace | undefined> {
   if (!findSaved(call, key) || includeClosed) return findSaved(call, key);
   // It may have just been closed on purpose, and tmux's hook may not have recorded that yet.
-  await saveAll(call, { marksClosed: true });
+  await saveAll(call, { marksClosed: true, onlyKey: key });
   return workspaceRecords(call.store).some((record) => record.key === key && !record.closed)
     ? findSaved(call, key)
     : undefined;
@@ -63,7 +63,7 @@ export async function openWorkspace(
   call: Call,
   identity: WorkspaceIdentity,
   loadPlan: () => Promise<SessionPlan | null>,
-  { includeClosed = false, plain = false } = {},
+  { includeClosed = false, ...options }: SessionOptions & { includeClosed?: boolean } = {},
 ): Promise<OpenedWorkspace> {
   const { key, root } = identity;
   let restored: SavedWorkspace | undefined;
@@ -85,7 +85,7 @@ export async function openWorkspace(
       call,
       identity,
       async () => planFrom(await findRestorable(call, key, includeClosed)),
-      { plain },
+      options,
     );
   } catch (error) {
     removeOwnRun(call, key);
@@ -108,7 +108,7 @@ export async function openWorkspace(
   const warnings = hasPlaceholders
     ? await (await import('./restore/placeholders.js')).replacePlaceholders(call, opened.workspace)
     : [];
-  const found = (await saveAndInstallHooks(call)).find((one) => one.key === key);
+  const found = (await saveAndInstallHooks(call, { onlyKey: key })).find((one) => one.key === key);
   if (restored && !found)
     throw new LeasemuxError(
       'workspace_unavailable',

@@ -23,9 +23,14 @@ export interface SavedWorkspace {
   windows: SavedWindow[];
 }
 
-export function savedWorkspaces(store: Store): SavedWorkspace[] {
+/** All of the server's, or only the one with this key. */
+export function savedWorkspaces(store: Store, key?: string): SavedWorkspace[] {
   return store
-    .all<{ details: string }>('SELECT details FROM saved_workspaces WHERE server = ?', store.server)
+    .all<{ details: string }>(
+      'SELECT details FROM saved_workspaces WHERE server = ? AND key = ifnull(?, key)',
+      store.server,
+      key ?? null,
+    )
     .map(({ details }) => JSON.parse(details) as SavedWorkspace);
 }
 

@@ -7,7 +7,7 @@ import {
   orUnknown,
   requireKnown,
 } from './processes.js';
-import { processTree, terminate } from './terminate.js';
+import { terminate, treeIn } from './terminate.js';
 import { pollFor } from './waiting.js';
 
 export interface ProcessSet {
@@ -24,19 +24,23 @@ const CLOSE_TIMEOUT_MS = 10_000;
  * Call this before closing the terminal: once the shell exits, its children in other sessions cannot be
  * traced to it.
  */
-export function processSetOf(leader: number): ProcessSet {
+export function processSetOf(leader: number, all = processes.all()): ProcessSet {
   const isFoundBySession = ({ pid, session }: ProcessInfo) =>
     processSource.tracksSessions && pid !== leader && session === leader;
-  const members = processTree([leader]).filter((member) => !isFoundBySession(member));
+  const members = treeIn(all, [leader]).filter((member) => !isFoundBySession(member));
   return { leader, members: members.map(({ pid, startTime }) => ({ pid, startTime })) };
 }
 
 const living = ({ members }: ProcessSet) => members.flatMap((member) => inspectAgain(member) ?? []);
 
 /** Stands in for the session where that is lost with the terminal: a child inherits its parent's group too. */
-function inGroupsOf({ leader, members }: ProcessSet, known: readonly ProcessInfo[]): ProcessInfo[] {
+function inGroupsOf(
+  { leader, members }: ProcessSet,
+  known: readonly ProcessInfo[],
+  all: readonly ProcessInfo[],
+): ProcessInfo[] {
   if (processSource.tracksSessions) return [];
-  const running = processes.all().filter(({ pid, zombie }) => !zombie && pid !== process.pid);
+  const running = all.filter(({ pid, zombie }) => !zombie && pid !== process.pid);
   const isReused = (pid: number) =>
     running.some((one) => one.pid === pid) && !known.some((one) => one.pid === pid);
   const groups = [leader, ...members.map(({ pid }) => pid)].filter((pid) => !isReused(pid));
@@ -44,13 +48,13 @@ function inGroupsOf({ leader, members }: ProcessSet, known: readonly ProcessInfo
 }
 
 /** Searches the session again, to include any child that was forked while the terminal was closing. */
-function orphansOf(processSet: ProcessSet): ProcessInfo[] {
+function orphansOf(processSet: ProcessSet, all = processes.all()): ProcessInfo[] {
   const known = living(processSet);
   const isPidReused =
     processes.inspect(processSet.leader)?.zombie === false &&
     !known.some(({ pid }) => pid === processSet.leader);
   if (isPidReused) return known;
-  return [...known, ...processTree([processSet.leader]), ...inGroupsOf(processSet, known)];
+  return [...known, ...treeIn(all, [processSet.leader]), ...inGroupsOf(processSet, known, all)];
 }
 
 /**
@@ -69,7 +73,9 @@ export async function killHeadless(id: string, processSet: ProcessSet): Promise<
 
 /** Returns the survivors. */
 export async function killOrphans(processSets: readonly ProcessSet[]): Promise<ProcessInfo[]> {
-  return terminate(processSets.flatMap(orphansOf));
+  if (processSets.length === 0) return [];
+  const all = processes.all();
+  return terminate(processSets.flatMap((processSet) => orphansOf(processSet, all)));
 }
 
 /**

@@ -7,11 +7,12 @@ const GRACE_MS = 1500;
 export const processTree = (leaders: readonly number[]) => treeIn(processes.all(), leaders);
 
 export function treeIn(all: readonly ProcessInfo[], leaders: readonly number[]): ProcessInfo[] {
+  const sessions = new Set(leaders);
   const members = new Set(leaders);
   for (let size = -1; size !== members.size;) {
     size = members.size;
     for (const { pid, parent, session } of all) {
-      if (members.has(parent) || (session !== null && leaders.includes(session))) members.add(pid);
+      if (members.has(parent) || (session !== null && sessions.has(session))) members.add(pid);
     }
   }
   return all.filter(({ pid, zombie }) => members.has(pid) && !zombie && pid !== process.pid);

@@ -5,7 +5,8 @@ import { removeApprovalRequests } from '../store/approval-records.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { helperArgv, runOnExit } from '../system/helpers.js';
 import { killOrphans, type ProcessSet, processSetOf } from '../system/orphans.js';
-import { processes, UNKNOWN, unknownIfUnavailable } from '../system/processes.js';
+import { processes, type ProcessInfo, UNKNOWN, unknownIfUnavailable } from '../system/processes.js';
+import { takeSnapshot } from '../tmux/snapshot.js';
 import { removeFolders } from './folders.js';
 import { stillExists, type TerminalHandle } from './handle.js';
 
@@ -20,10 +21,10 @@ export interface Survivor {
  */
 const MAX_PIDS_IN_ARGV = 100;
 
-function processSetIn({ pid, exited }: TerminalHandle): ProcessSet {
+function processSetIn({ pid, exited }: TerminalHandle, all: ProcessInfo[]): ProcessSet {
   // If a live process has the pid of an exited terminal, the pid was reused.
   const pidWasReused = exited && processes.inspect(pid)?.zombie === false;
-  return pidWasReused ? { leader: pid, members: [] } : processSetOf(pid);
+  return pidWasReused ? { leader: pid, members: [] } : processSetOf(pid, all);
 }
 
 /**
@@ -47,6 +48,19 @@ function survivorsUnknown(processSets: readonly ProcessSet[]): LeasemuxError {
   );
 }
 
+/** A window that is linked into another session stays open there. Its terminals are refreshed. */
+async function closedAmong({ tmux }: Call, terminals: readonly TerminalHandle[]): Promise<TerminalHandle[]> {
+  // One listing rules out most of a workspace's panes.
+  const listed =
+    terminals.length > 1 ? new Set((await takeSnapshot(tmux)).panes.map(({ id }) => id)) : undefined;
+  const closed: TerminalHandle[] = [];
+  for (const terminal of terminals) {
+    const isGone = terminal.paneId !== null && listed?.has(terminal.paneId) === false;
+    if (isGone || !(await stillExists(terminal))) closed.push(terminal);
+  }
+  return closed;
+}
+
 /**
  * Closes terminals through the gate with `remove`, then kills the processes left behind, such as `nohup`
  * children.
@@ -61,7 +75,8 @@ export async function kill(
   let cancelSweep: (() => void) | undefined;
   try {
     await throughGate(call, terminals, { kills: true, token }, async () => {
-      processSets = terminals.map(processSetIn);
+      const all = processes.all();
+      processSets = terminals.map((terminal) => processSetIn(terminal, all));
       cancelSweep = killOrphansOnExit(processSets);
       if (await remove()) return true;
       cancelSweep();
@@ -69,9 +84,7 @@ export async function kill(
       return false;
     });
 
-    const closed: TerminalHandle[] = [];
-    // A window that is linked into another session stays open there.
-    for (const terminal of terminals) if (!(await stillExists(terminal))) closed.push(terminal);
+    const closed = await closedAmong(call, terminals);
     const survivors = await killOrphans(
       closed.flatMap((terminal) => processSets[terminals.indexOf(terminal)] ?? []),
     ).catch(unknownIfUnavailable);

@@ -42,7 +42,8 @@ export class BatchingTmux extends Tmux {
   }
 
   override request(commands: readonly Command[], options: RequestOptions = {}): Promise<Reply> {
-    const canShare = options.input === undefined || (this.folder !== undefined && commands.some(loadsInput));
+    const canShare =
+      options.input === undefined || (this.folder !== undefined && loadsInput(commands[0] ?? []));
     if (!canShare) return this.inner.request(commands, options);
     return new Promise((settle) => {
       if (this.pending.push({ commands, options, settle }) === 1) setImmediate(() => this.flush());
@@ -61,10 +62,10 @@ export class BatchingTmux extends Tmux {
     }
   }
 
-  /** Returns no replies if nothing was sent. */
-  private async sendTogether(batch: readonly Request[]): Promise<Reply[]> {
+  /** A request that has done nothing, and can be sent alone, gets no reply. */
+  private async sendTogether(batch: readonly Request[]): Promise<(Reply | undefined)[]> {
     const id = `leasemux-${randomHex(16)}`;
-    const fileOf = (index: number) => `${this.folder}/${id}-${index}`;
+    const fileOf = (index: number) => `${this.folder}/${id}-${index}.txt`;
     // An error aborts only the body of the `if` that contains it.
     const steps = batch.map(({ commands }, index) => [
       when(
@@ -84,7 +85,10 @@ export class BatchingTmux extends Tmux {
         repeatable: batch.every(({ options }) => options.repeatable),
       });
       const outputs = reply.stdout.split(`${id}\n`);
-      return batch.map((_, index) => ({ ...reply, stdout: outputs[index] ?? '' }));
+      const couldNotLoad = (index: number) => reply.stderr.includes(`${id}-${index}.txt`);
+      return batch.map((_, index) =>
+        couldNotLoad(index) ? undefined : { ...reply, stdout: outputs[index] ?? '' },
+      );
     } finally {
       for (const index of batch.keys()) rmSync(fileOf(index), { force: true });
     }

@@ -46,20 +46,23 @@ export function scheduleSave(tmux: Tmux, program: SaveProgram): Command[] {
 export function setSavingHooks(tmux: Tmux, program: SaveProgram): Command[] {
   // A hook for a shared window may run in any of its sessions, and only our session has the workspace key.
   const mayBeOurs = `#{||:${isSet(option.workspaceKey)},#{||:#{session_grouped},#{window_linked}}}`;
-  const saveSoon = when(both(mayBeOurs, equal(`#{${option.savePending}}`, '')), scheduleSave(tmux, program));
+  const noneIsPending = equal(`#{${option.savePending}}`, '');
+  const saveSoon = when(both(mayBeOurs, noneIsPending), scheduleSave(tmux, program));
   // A server that was told to exit refuses new clients. One that only lost its last session stays up until
   // `if -b` finishes, so it still replies. The save runs in the background, because it must outlive the
   // server.
-  const later = `trap '' HUP; sleep ${SETTLE_SECONDS}; ${saveLine(program)} #{?#{S:1},,--last-closed-in #{${option.instance}}}`;
-  const onClose: Command = [
+  const later = `trap '' HUP; sleep ${SETTLE_SECONDS}; ${saveLine(program)} --last-closed-in #{${option.instance}}`;
+  const onLastClose: Command = [
     'if',
     '-b',
-    quietly(`${clientLine(tmux)} display -p '' && { (${later}) </dev/null & }`),
+    quietly(`${clientLine(tmux)} display -p '' && #{?#{S:1},false,true} && { (${later}) </dev/null & }`),
     '',
   ];
+  // While the server lives on, any number of closed sessions share one save.
+  const onOtherClose = when(both('#{S:1}', noneIsPending), scheduleSave(tmux, program));
 
   return [
     ...changeHooks.map((hook) => ['set-hook', '-g', hook, script([saveSoon])]),
-    ['set-hook', '-g', CLOSE_HOOK, script([onClose])],
+    ['set-hook', '-g', CLOSE_HOOK, script([onLastClose, onOtherClose])],
   ];
 }

@@ -85,6 +85,9 @@ export interface SnapshotOptions {
   paneId?: string;
   /** Only this session's panes, if there is such a session. */
   sessionName?: string | null;
+  sessionId?: string | null;
+  /** Only this workspace's panes. An empty key means those of unmanaged sessions. */
+  workspaceKey?: string;
   /** Give the server an instance id if it has none. A guarded command needs one. */
   claim?: boolean;
 }
@@ -93,9 +96,10 @@ export interface SnapshotOptions {
  * Reads the state of a server's panes with one command list. If no server is running, the snapshot is empty.
  */
 export async function takeSnapshot(tmux: Tmux, options: SnapshotOptions = {}): Promise<Snapshot> {
-  const { paneId, claim, sessionName } = options;
+  const { paneId, claim, sessionName, sessionId, workspaceKey } = options;
   // Other characters can have a special meaning in a tmux target.
-  const session = sessionName && /^\w[\w-]*$/.test(sessionName) ? `=${sessionName}:` : null;
+  const session = sessionId ?? (sessionName && /^\w[\w-]*$/.test(sessionName) ? `=${sessionName}:` : null);
+  const [name, value] = paneId ? ['pane_id', paneId] : [option.workspaceKey, workspaceKey];
   const extent = session ? ['-s', '-t', session] : ['-a'];
   const reply = await tmux.request(
     [
@@ -103,7 +107,7 @@ export async function takeSnapshot(tmux: Tmux, options: SnapshotOptions = {}): P
       [
         'list-panes',
         ...extent,
-        ...(paneId ? ['-f', unchanged({ pane_id: paneId })] : []),
+        ...(value === undefined ? [] : ['-f', unchanged({ [name]: value })]),
         '-F',
         paneRows.format,
       ],
@@ -117,7 +121,8 @@ export async function takeSnapshot(tmux: Tmux, options: SnapshotOptions = {}): P
   }
   const [server] = serverRows.parse(reply.stdout);
   if (server) requireSupported(server.version, 'server', tmux.env);
-  if (session && reply.outcome === 'failed') return takeSnapshot(tmux, { ...options, sessionName: null });
+  if (session && reply.outcome === 'failed')
+    return takeSnapshot(tmux, { ...options, sessionName: null, sessionId: null });
   const hasNoSessions = /no current (target|session)|no sessions/.test(reply.stderr);
   if (reply.outcome === 'failed' && !hasNoSessions) throw await tmux.failure(reply);
 

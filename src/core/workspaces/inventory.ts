@@ -157,15 +157,15 @@ async function snapshotFor({ backend, tmux, store }: Context, options: SnapshotO
 
 /**
  * Lists the server's workspaces: managed ones first, then unmanaged sessions, then stopped ones. With
- * `sessionName`, only that workspace is guaranteed to be accurate.
+ * a session or a key, only that workspace is guaranteed to be accurate.
  */
 export async function loadInventory(
   context: Context,
-  { claim = true, sessionName }: SnapshotOptions = {},
+  { claim = true, ...extent }: SnapshotOptions = {},
 ): Promise<Inventory> {
   // Opens the store while waiting for tmux.
   const [snapshot, records] = await Promise.all([
-    snapshotFor(context, { claim, sessionName }),
+    snapshotFor(context, { claim, ...extent }),
     Promise.resolve(context.store).then(workspaceRecords),
   ]);
   const terminalRecordsById = terminalRecords(context.store);

@@ -7,7 +7,8 @@ import { kill as killTerminals, type Survivor } from '../terminals/kill.js';
 import { requireAsConfined } from '../terminals/policy.js';
 import { killSession } from '../tmux/guarded-commands.js';
 import { takeSnapshot } from '../tmux/snapshot.js';
-import type { WorkspaceHandle } from './inventory.js';
+import { removeClosedTerminalData } from './closed-terminals.js';
+import { loadInventory, type WorkspaceHandle } from './inventory.js';
 import { requireReachable, resolveTarget, type TargetRef } from './resolve.js';
 import { saveBestEffort } from './save-best-effort.js';
 import { markClosed, saveAll } from './save.js';
@@ -105,6 +106,11 @@ async function killExisting(call: Call, { confirmed, ...ref }: KillInput): Promi
     if (!terminal || workspace.terminals.length === 1) markClosed(call, workspace.key);
     else if (terminal.record?.session === undefined) await saveBestEffort(saveAll(call));
   }
+  // The kill has succeeded, and the next open cleans up too.
+  if (!terminal && workspace.key && call.backend === 'tmux')
+    await loadInventory(call, { claim: false })
+      .then((inventory) => removeClosedTerminalData(call, inventory))
+      .catch(() => undefined);
   const shared = terminal ? [] : await findSharedTerminals(call, workspace);
   return {
     outcome: 'closed',

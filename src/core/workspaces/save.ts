@@ -111,6 +111,8 @@ export interface SaveOptions {
   lastClosedIn?: string;
   /** Save even if that overwrites the state of an interrupted restore. */
   overwritesRestore?: boolean;
+  /** Look only at the workspace with this key. */
+  onlyKey?: string;
 }
 
 /**
@@ -118,13 +120,13 @@ export interface SaveOptions {
  */
 export function saveAll(
   call: Call,
-  { lastClosedIn, marksClosed, overwritesRestore }: SaveOptions = {},
+  { lastClosedIn, marksClosed, overwritesRestore, onlyKey }: SaveOptions = {},
 ): Promise<WorkspaceHandle[]> {
   return withLock(call, `save ${call.store.server}`, async () => {
     // Read before the inventory. Otherwise a workspace opened in between would appear to have closed.
-    const wereSaved = new Set(savedWorkspaces(call.store).map(({ key }) => key));
-    const { workspaces, snapshot } = await loadInventory(call, { claim: false });
-    const earlier = savedWorkspaces(call.store);
+    const wereSaved = new Set(savedWorkspaces(call.store, onlyKey).map(({ key }) => key));
+    const { workspaces, snapshot } = await loadInventory(call, { claim: false, workspaceKey: onlyKey });
+    const earlier = savedWorkspaces(call.store, onlyKey);
     const running = workspaces.filter(({ key, sessionId }) => key !== null && sessionId !== null);
 
     for (const workspace of running) {

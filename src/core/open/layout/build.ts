@@ -201,7 +201,7 @@ export class LayoutBuilder {
   async loadWorkspace(sessionId: string): Promise<WorkspaceHandle | undefined> {
     const isOurs = (workspace: WorkspaceHandle) =>
       workspace.sessionId === sessionId && workspace.instance === this.instance;
-    const load = async () => (await loadInventory(this.call)).workspaces.find(isOurs);
+    const load = async () => (await loadInventory(this.call, { sessionId })).workspaces.find(isOurs);
     const workspace = await load();
     const marks = [...this.specs].flatMap(([pane, spec]) => {
       const terminal = workspace?.terminals.find(({ paneId }) => paneId === this.created.get(pane)?.paneId);

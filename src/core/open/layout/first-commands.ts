@@ -5,13 +5,20 @@ import type { Call } from '../../context.js';
 import { asFailure } from '../../errors.js';
 import { redact } from '../../redact.js';
 import { appendEvent, type Entry } from '../../store/journal.js';
-import { isDirectory } from '../../system/files.js';
+import { isDirectory, makeFolder } from '../../system/files.js';
 import { hasExited, unknownIfUnavailable } from '../../system/processes.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
 import { checkText, send } from '../../terminals/input/send.js';
 import { hasStarted, mayRetry, type PaneCommands } from '../../terminals/input/startup-commands.js';
-import { claimCommand, endTyping, OPENER, releaseClaim } from '../../terminals/input/startup-progress.js';
+import {
+  claimCommand,
+  endPasting,
+  endTyping,
+  OPENER,
+  pastingFolderOf,
+  releaseClaim,
+} from '../../terminals/input/startup-progress.js';
 import { policyFor } from '../../terminals/policy.js';
 import { noteDeclaredCommands } from '../../terminals/shell/last-command.js';
 import { shellState } from '../../terminals/shell/state.js';
@@ -91,21 +98,24 @@ async function typeFirst(job: PaneCommands, type: () => Promise<void>): Promise<
 /** Call it under the root's lock. Returns the jobs that are left. */
 export async function typeFirstCommands(
   opening: Call,
-  { name, instance }: WorkspaceHandle,
+  { sessionId, instance }: WorkspaceHandle,
   jobs: readonly PaneCommands[],
 ): Promise<PaneCommands[]> {
   const ready = await awaitPrompts(jobs.filter(mayBeQuick).slice(0, MAX_PANES));
   const [first] = ready;
   if (!first) return [...jobs];
-  const call = { ...opening, tmux: new BatchingTmux(opening.tmux, first.folders.root) };
+  const call = {
+    ...opening,
+    tmux: new BatchingTmux(opening.tmux, makeFolder(pastingFolderOf(first.folders))),
+  };
   // Listed again, so that the gate sees whether the user has begun to type.
-  const { workspaces } = await loadInventory(call, { sessionName: name });
-  const workspace = workspaces.find((one) => one.name === name && one.instance === instance);
+  const { workspaces } = await loadInventory(call, { sessionId });
+  const workspace = workspaces.find((one) => one.sessionId === sessionId && one.instance === instance);
   const typing = jobs.map(async (job) => {
     const [command] = job.commands;
     const terminal = workspace?.terminals.find(({ paneId, pid }) => paneId === job.paneId && pid === job.pid);
     if (!workspace || !terminal || !command || !ready.has(job)) return [job];
     return typeFirst(job, () => sendAndJournal(call, workspace, terminal, command));
   });
-  return (await Promise.all(typing)).flat();
+  return (await Promise.all(typing).finally(() => endPasting(first.folders))).flat();
 }

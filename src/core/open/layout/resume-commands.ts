@@ -6,7 +6,12 @@ import { shellWord } from '../../format/text.js';
 import { asWriter } from '../../leases/gate.js';
 import type { TerminalHandle } from '../../terminals/handle.js';
 import { lastInputOf } from '../../terminals/input/mark.js';
-import { endTyping, releaseClaim, typingProgress } from '../../terminals/input/startup-progress.js';
+import {
+  endPasting,
+  endTyping,
+  releaseClaim,
+  typingProgress,
+} from '../../terminals/input/startup-progress.js';
 import { draftAtPrompt } from '../../terminals/shell/prompt.js';
 import { type ShellState, shellState } from '../../terminals/shell/state.js';
 
@@ -36,6 +41,7 @@ export async function resumeStartupCommands(
   commands: readonly DeclaredCommand[],
 ): Promise<{ from?: number; warning?: string }> {
   const { address, folders, pid } = terminal;
+  endPasting(folders);
   const claim = typingProgress(folders)?.lastClaim;
   const input = lastInputOf(terminal);
   // tmux marks the pane atomically with typing, so the mark shows whether the last claimed command was typed.

@@ -64,7 +64,10 @@ export async function restoreWorkspaces(
     try {
       const opened = dryRun
         ? { workspace: stoppedWorkspace(record), warnings: [] }
-        : await openWorkspace(call, record, () => workspacePlan(call, record), { includeClosed });
+        : await openWorkspace(call, record, () => workspacePlan(call, record), {
+            includeClosed,
+            listsOnlyOwn: workspaces.length > 0,
+          });
       workspaces.push(opened.workspace);
       warnings.push(...opened.warnings);
     } catch (error) {

@@ -105,7 +105,7 @@ export async function adoptCopy(
   plan: SessionPlan,
   saved: SavedWorkspace,
 ): Promise<{ workspace: WorkspaceHandle; warnings: string[] } | undefined> {
-  const { records, workspaces } = await loadInventory(call);
+  const { records, workspaces } = await loadInventory(call, { workspaceKey: '' });
   const record = records.find(({ key }) => key === saved.key);
   const copy = record && findCopy(call, workspaces, server, record, saved);
   if (!copy) return undefined;

@@ -18,6 +18,13 @@ export const OPENER = 'open';
 
 const folderOf = ({ root }: Folders) => `${root}/typing`;
 
+/** Holds the text of commands for the moment in which tmux loads it. */
+export const pastingFolderOf = ({ root }: Folders) => `${root}/pasting`;
+
+export function endPasting(folders: Folders): void {
+  rmSync(pastingFolderOf(folders), { recursive: true, force: true });
+}
+
 export function beginTyping(folders: Folders): void {
   makeFolder(folderOf(folders));
 }
