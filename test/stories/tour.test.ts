@@ -9,6 +9,7 @@ test("each command of the README's tour prints what the README says", async ({ w
   const lines = [...tour.matchAll(/```sh\n([^`]*)\n```/g)].flatMap(([, block]) => block.split('\n'));
   expect(lines.length).toBeGreaterThan(10);
 
+  world.write('.gitconfig', '[user]\nname = User\nemail = user@example.com\n');
   const script = ['exec 2>&1', ...lines.flatMap((line) => [line, `echo '${NEXT}'`])].join('\n');
   const outputs = (await world.start(['bash', '-c', script])).stdout.split(`${NEXT}\n`);
   for (const [index, line] of lines.entries()) {
