@@ -73,7 +73,8 @@ test('w makes one in the TUI, which shows it under its repository with its branc
   tui.press('w');
   await tui.sees('New worktree of api');
   tui.press('topic', 'Enter');
-  await tui.sees(/▾ api {2}main +±1[^]*❯ +▾ topic +±1[^]*▾ api-between/);
+  await tui.sees(/▾ api {2}main +±1[^]*❯ +▾ topic[^]*▾ api-between/);
+  expect(tui.screen()).not.toContain('trap');
 });
 
 test('a prompt without an agent is refused before anything is made', async ({ world }) => {
