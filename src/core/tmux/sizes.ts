@@ -18,9 +18,11 @@ export const newSessionFlags = flagsFor(defaultSize);
 export function preferUsersSize(session: string): Command[] {
   const ours = ['set', '-t', session, 'default-size', formatSize(defaultSize)];
   const isUnchosen = equal('#{default-size}', TMUX_DEFAULT);
+  // tmux 3.2a ignores the flags, and takes the size of our client, which has no terminal.
+  const enlarge = when(equal('#{window_width}', '80'), resizeWindow(session, defaultSize), [], session);
   return [
     ['set', '-u', '-t', session, 'default-size'],
-    when(isUnchosen, [ours], resizeWindow(session), session),
+    when(isUnchosen, [ours, enlarge], resizeWindow(session), session),
   ];
 }
 
@@ -39,6 +41,7 @@ export function resizePane(pane: string, size: Size): Command {
 
 /** A new window can be resized only after its program has started, which may have read the old size by then. */
 export const startingAt = ({ columns, rows }: Size, argv: readonly string[]): string[] => [
-  ...['/bin/sh', '-c', `stty cols ${columns} rows ${rows}; exec "$@"`, 'sh'],
+  // This runs outside any sandbox, so it must not search a PATH that the workspace can write to.
+  ...['/bin/sh', '-c', `command -p stty cols ${columns} rows ${rows} 2>/dev/null; exec "$@"`, 'sh'],
   ...argv,
 ];
