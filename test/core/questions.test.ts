@@ -98,5 +98,10 @@ const agents = [
 
 test.each(agents)('%s: no line of a command is lost, and a cut is marked', (agent) => {
   expect(asking(agent, ['ls ab? x', '', 'rm -rf build'])).toMatch(/^Run: ls ab\? x ↵ rm -rf build · \w/);
+  expect(asking(agent, ['rm -rf build', '> out', '$ ls'])).toMatch(/^Run: rm -rf build ↵ > out ↵ \$ ls · \w/);
   expect(asking(agent, Array(60).fill('echo 123456'))).toMatch(/^Run: echo .{480,495}… · \w/);
+});
+
+test("the bar beside Claude Code's long command is not part of it", () => {
+  expect(asking('claude', ['│ echo a >', '│  b'])).toMatch(/^Run: echo a > ↵ b · \w/);
 });

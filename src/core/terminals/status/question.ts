@@ -15,6 +15,7 @@ const spinner = /^ {0,2}[⠁-⣿] .*\besc to /;
 const fence = /^\s*(╌{4,}|[╭╰]─+[╮╯])$/;
 const commandStart = /^\s*(\$|⎿ Will run:) /;
 const mentionsShell = /^\s*(Bash command|\? +Shell\b|Tool bash$)|run this command\?/;
+const introducesCommand = /run the following command\?|⎿ Will run:/;
 const hidesLines = /\bscroll$|lines? hidden/;
 const vagueQuestion = /^(Do you want to proceed|Would you like to continue|Approve tool call)\?$/;
 const title = /^(△ )?(Permission required|Select .*|Choose .*|Commands|.* needs? review)$/i;
@@ -56,15 +57,22 @@ function aboveChoices(lines: string[]): string[] {
   );
 }
 
+/** A line of a command can look like a prompt, as `> out` does. It is indented, and comes after the dialog's heading. */
+function belowConversation(lines: string[]): string[] {
+  const endsConversation = (line: string) =>
+    rule.test(line) || spinner.test(line) || /^ {0,2}[❯›>] \S/.test(line);
+  const rest = lines.slice(lines.findLastIndex((line) => /^\S/.test(line) && endsConversation(line)) + 1);
+  const heading = rest.findIndex((line) => mentionsShell.test(line) || introducesCommand.test(line));
+  return rest.slice(rest.slice(0, heading < 0 ? undefined : heading).findLastIndex(endsConversation) + 1);
+}
+
 /** The dialog's text above its choices, without the conversation around it. */
 function dialogIn(lines: string[]): { body: string[]; isPartial: boolean } {
   const framed = insideBox(lines) ?? besideBar(lines);
   const above = aboveChoices(framed ?? lines).map((line) =>
     /^\s*│.*│$/.test(line) ? line.replace(/^\s*│|│$/g, '') : withoutScrollbar(line),
   );
-  const endsConversation = (line: string) =>
-    rule.test(line) || spinner.test(line) || /^ {0,2}[❯›>] \S/.test(line);
-  const body = framed ? above : above.slice(above.findLastIndex(endsConversation) + 1);
+  const body = framed ? above : belowConversation(above);
   return { body, isPartial: (framed ?? body).some((line) => hidesLines.test(line)) };
 }
 
@@ -82,11 +90,16 @@ function commandRows(body: string[]): { start: number; end: number } | undefined
   // An unmarked command is the first paragraph below the tool's name.
   const heading = body.findLastIndex((line) => mentionsShell.test(line));
   const gap = body.findIndex((line, row) => row > heading && isBlank(line));
-  const start = marked >= 0 ? marked : isShell && gap >= 0 ? gap + 1 : -1;
-  if (start < 0) return undefined;
+  // The earlier one, because a later line of an unmarked command can look marked.
+  const start = Math.min(marked >= 0 ? marked : Infinity, isShell && gap >= 0 ? gap + 1 : Infinity);
+  if (start === Infinity) return undefined;
   const question = body.findLastIndex((line) => /^\s*(Would you|Do you|Allow) .*\?$/.test(line));
   return { start, end: question > start ? question : body.length };
 }
+
+/** Claude Code draws a bar beside a command that has several rows. */
+const withoutGutter = (rows: string[]) =>
+  rows.every((row) => /^\s*│/.test(row)) ? rows.map((row) => row.replace('│', '')) : rows;
 
 function questionAmong(lines: string[]): string | undefined {
   const texts = lines.map(wording).filter((line) => /\w/.test(line));
@@ -104,8 +117,7 @@ function questionAmong(lines: string[]): string | undefined {
 export function questionOn(screen: string): string | null {
   const { body, isPartial } = dialogIn(parseLines(screen).map(({ text }) => text));
   const { start, end } = commandRows(body) ?? { start: 0, end: 0 };
-  const command = body
-    .slice(start, end)
+  const command = withoutGutter(body.slice(start, end))
     .filter((line) => !isBlank(line))
     .map((line, row) => (row === 0 ? line.replace(commandStart, '') : line).trim())
     .join(LINE_BREAK);
