@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { linesAbovePrompt } from '../../src/core/terminals/status/last-line.js';
+import { lastLineOf, linesAbovePrompt } from '../../src/core/terminals/status/last-line.js';
 
 test.for([
   ['a plain prompt', '$ make\nError: no rule\n$ '],
@@ -11,4 +11,9 @@ test.for([
 ])("a command's last line is found above %s", ([, screen]) => {
   for (const isWhole of [true, false])
     expect(linesAbovePrompt(screen, '/home/me/api', isWhole).at(-1)).toBe('Error: no rule');
+});
+
+test('a crash of Node is described by its error, and any other failure by its last line', () => {
+  const lines = ['TypeError: no database', 'at main (server.js:1:1)', 'Node.js v20.19.0'];
+  expect([lines, lines.slice(0, 2)].map(lastLineOf)).toEqual(lines.slice(0, 2));
 });

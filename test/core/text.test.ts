@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { didYouMean } from '../../src/core/format/suggest.js';
 import { formatDuration, parseDuration } from '../../src/core/format/duration.js';
 import { maskedLine, maskSecrets } from '../../src/core/redact.js';
 import { keyBytes, parseKeys } from '../../src/core/terminals/input/keys.js';
@@ -97,4 +98,13 @@ test('printable text holds no control character, and a cut falls between charact
       },
     ),
   );
+});
+
+test('a suggestion is a near spelling, or a longer key with the same ending', () => {
+  const suggest = (given) => didYouMean(given, ['window_name', 'panes']);
+  expect(['pane', 'name', 'other'].map(suggest)).toEqual([
+    'Did you mean panes? ',
+    'Did you mean window_name? ',
+    '',
+  ]);
 });

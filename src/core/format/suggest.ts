@@ -7,5 +7,7 @@ export function didYouMean(given: string, candidates: readonly string[]): string
     .map((candidate) => ({ candidate, distance: editDistance(fold(given), fold(candidate)) }))
     .filter(({ distance }) => distance <= Math.min(given.length - 1, Math.max(2, given.length / 4)))
     .sort((a, b) => a.distance - b.distance);
-  return best ? `Did you mean ${best.candidate}? ` : '';
+  // As `window_name` is for `name`.
+  const meant = best?.candidate ?? candidates.find((candidate) => candidate.endsWith(`_${given}`));
+  return meant ? `Did you mean ${meant}? ` : '';
 }

@@ -28,8 +28,8 @@ async function repositoriesBeside(roots: readonly string[]): Promise<string[]> {
 }
 
 /**
- * Directories that the user may want to open: recent workspace roots, and zoxide's list. Without zoxide, the
- * repositories beside those roots take its place.
+ * Directories that the user may want to open: recent workspace roots, and zoxide's list. If zoxide is missing
+ * or knows none, the repositories beside those roots take its place.
  */
 export async function suggestDirectories({
   store,
@@ -39,9 +39,9 @@ export async function suggestDirectories({
     .map(({ root }) => root)
     .filter(isDirectory);
   const zoxide = findProgram('zoxide', env);
-  if (!zoxide) return { recent, frequent: await repositoriesBeside(recent) };
-  const { stdout } = await execute(zoxide, ['query', '--list'], { env, timeoutMs: 2000 });
-  return { recent, frequent: stdout.split('\n').filter((line) => line.startsWith('/')) };
+  const listing = zoxide && (await execute(zoxide, ['query', '--list'], { env, timeoutMs: 2000 })).stdout;
+  const frequent = (listing ?? '').split('\n').filter((line) => line.startsWith('/'));
+  return { recent, frequent: frequent.length > 0 ? frequent : await repositoriesBeside(recent) };
 }
 
 /** Undefined if the project declares no root, or cannot be read. Opening it reports why. */

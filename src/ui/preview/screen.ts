@@ -28,9 +28,10 @@ function whyNoScreen({ state, row, workspace }: TabContext): string | undefined 
   if (row.kind === 'host')
     return state.popup ? undefined : `Press ${keyFor(state, 'open')} to open a directory on ${row.host}.`;
   if (!workspace) return 'Its terminal has closed.';
-  if (!workspace.running)
-    return `Stopped. Press ${state.popup ? 'enter' : keyFor(state, 'attach')} to open it.`;
-  return undefined;
+  if (workspace.running) return undefined;
+  if (state.popup) return 'Stopped. Press enter to open it.';
+  const [attach, palette] = [keyFor(state, 'attach'), keyFor(state, 'palette')];
+  return `Stopped. Press ${attach} to open it.\nAfter a reboot, press ${palette} and choose "restore all".`;
 }
 
 /** Cutting a horizontal rule loses no text, so the cut is not marked. */
@@ -41,7 +42,7 @@ function draw(context: TabContext): Page {
   const hostError = errorOfHost(state, row.kind === 'host' ? row.host : workspace?.host);
   if (hostError) return { lines: wrap(hostError.text, width, height) };
   const reason = whyNoScreen(context);
-  if (reason) return { lines: [[dim(reason)]] };
+  if (reason) return { lines: reason.split('\n').map((line) => [dim(line)]) };
   const { shown, back } = visiblePart(context);
   return {
     lines: shown.map((line) => (isRule(line) ? clip(line, width, '') : line)),

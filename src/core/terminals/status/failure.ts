@@ -10,7 +10,7 @@ import type { TerminalHandle } from '../handle.js';
 import { type InputMark, lastInputOf } from '../input/mark.js';
 import { knownSecretsOf } from '../policy.js';
 import type { LastCommand } from '../shell/last-command.js';
-import { linesAbovePrompt } from './last-line.js';
+import { lastLineOf, linesAbovePrompt } from './last-line.js';
 
 /** SIGINT, SIGQUIT, SIGPIPE from a pager that was quit, and SIGTSTP on macOS and on Linux. */
 const USER_STATUSES = [130, 131, 141, 146, 148];
@@ -69,7 +69,7 @@ export async function failureOf(
   const lines = linesAbovePrompt(joined, terminal.cwd, firstRow === 0);
   const promptSign = joined.trimEnd().split('\n').at(-1)?.trim().split(' ')[0] ?? '';
   if (showsInterrupt(lines, promptSign)) return undefined;
-  const last = lines.at(-1) ?? '';
+  const last = lastLineOf(lines);
   const line = ECHO_OF_RUN.test(last) ? '' : redact(last, await knownSecretsOf(terminal));
   return {
     exitCode: command.status,

@@ -29,7 +29,15 @@ export function linesAbovePrompt(text: string, directory: string, isWhole: boole
   const height = lines.length > 2 && hasUpperLine(lines, directory, isWhole) ? 2 : 1;
   const prompt = lines.splice(-height).at(-1) ?? '';
   // Enter on an empty line leaves another prompt, and the last one may have a draft after it.
-  const isBarePrompt = (line = '') => line !== '' && `${prompt} `.startsWith(`${line.replace(/ *\^C$/, '')} `);
+  const isBarePrompt = (line = '') =>
+    line !== '' && `${prompt} `.startsWith(`${line.replace(/ *\^C$/, '')} `);
   while (isBarePrompt(lines.at(-1))) lines.splice(-height);
   return lines;
+}
+
+/** Node ends a crash report with its version, which says nothing of the cause. */
+export function lastLineOf(lines: readonly string[]): string {
+  const last = lines.at(-1) ?? '';
+  const error = /^Node\.js v\d/.test(last) && lines.findLast((line) => /^\w*Error\b/.test(line));
+  return error || last;
 }
