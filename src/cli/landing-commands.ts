@@ -17,6 +17,13 @@ const mustAsk = async ({ authority, flags }: Pick<Invocation<'land'>, 'authority
 
 const showSteps = (steps: readonly string[]) => warn(steps.map((step) => `  ${printable(step)}`).join('\n'));
 
+/** The first Ctrl-C stops the check and gives the leases back. A second one ends the process, as usual. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  process.once('SIGINT', () => controller.abort());
+  return controller.signal;
+}
+
 async function confirmAndLand(invocation: Invocation<'land'>) {
   const { authority, call, print } = invocation;
   let { input } = invocation;
@@ -30,7 +37,7 @@ async function confirmAndLand(invocation: Invocation<'land'>) {
     shown = plan.warnings;
   }
   surviveHangUp();
-  const result = await call(input);
+  const result = await call(input, interruption());
   await print(
     invocation.json ? result : { ...result, warnings: result.warnings.filter((one) => !shown.includes(one)) },
   );
@@ -74,7 +81,7 @@ export const landingCommands: { [Command in Name]: CommandSpec<Command> } = {
         state === 'passed' ? `${terminal}: passed` : `${output}\n${terminal}: failed with status ${exitCode}`,
       ),
     async run({ input, call, print }) {
-      const result = await call(input);
+      const result = await call(input, interruption());
       await print(result);
       return result.state === 'passed' ? 0 : exitStatuses.check_failed;
     },

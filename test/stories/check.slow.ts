@@ -79,6 +79,31 @@ test('a change while it runs, or one that git does not see, makes the result sta
   expect(await codeOf(api.call('land', fix))).toBe('not_allowed');
 });
 
+test("a worktree that was added from a package runs that package's check", async ({ world }) => {
+  const api = await repository(world, 'env: {A: b}\n', { 'web/.leasemux.yaml': 'check: test -e ok\n' });
+  const dir = world.path('api/web');
+  await api.call('trust', { dir });
+  await api.call('worktree.add', { branch: 'fix', dir });
+  world.write('api-fix/ok');
+  expect(await codeOf(api.call('land', fix))).toBe('check_failed');
+  world.write('api-fix/web/ok');
+  expect(await api.call('land', fix)).toMatchObject({ checked: true });
+});
+
+test('Ctrl-C stops the check, and lands nothing', async ({ world }) => {
+  const api = await repository(world);
+  await api.add('fix', { a: 'fixed\n' });
+  world.write('hold');
+  const landing = world.cli(['land', 'api-fix', '--yes', '--json']);
+  await api.checksReach(1);
+  landing.child.kill('SIGINT');
+  expect(JSON.parse((await landing).stdout).error.code).toBe('cancelled');
+  expect((await world.lmx('ls', 'api-fix')).workspaces[0].terminals).toMatchObject([
+    { name: 'shell', lease: null },
+  ]);
+  expect([await api.main(), await stateOf(api)]).toEqual([api.first, 'none']);
+});
+
 test('with auto_check, ended turns are checked two at a time', async ({ world }) => {
   const api = await repository(world);
   await api.call('config.set', { name: 'auto_check', value: 'true' });

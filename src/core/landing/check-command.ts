@@ -7,6 +7,7 @@ import { isFailure } from '../errors.js';
 import type { ReviewedCheckout } from '../review/checkout.js';
 import { PERSON } from '../types.js';
 import type { CheckCommand } from '../worktrees/landing/check-record.js';
+import { readRecord } from '../worktrees/record.js';
 
 export interface DeclaredCheck {
   command: CheckCommand | undefined;
@@ -32,12 +33,12 @@ async function checkIn(call: Call, { repository, worktree }: ReviewedCheckout, f
   return { commands, warnings: own.error ? [ignored] : [] };
 }
 
-/** The check of the project file at the top, or else that of an open package of a monorepo. */
+/** The check of the project file at the top, or else that of the package that it was added from, or of an open one. */
 export async function declaredCheck(call: Call, checkout: ReviewedCheckout): Promise<DeclaredCheck> {
   const { worktree, workspaces } = checkout;
   const packages = workspaces.flatMap(({ root }) => (root && relative(worktree.path, root)) || []);
   const warnings: string[] = [];
-  for (const folder of new Set(['.', ...packages.sort()])) {
+  for (const folder of new Set(['.', readRecord(call, worktree.path)?.folder ?? '.', ...packages.sort()])) {
     const found = await checkIn(call, checkout, folder);
     warnings.push(...found.warnings);
     if (found.commands.length > 0) return { command: { commands: found.commands, folder }, warnings };

@@ -99,7 +99,7 @@ async function planWorktrees(call: Call, input: AddRequest): Promise<WorktreeReq
   const base = await (named === undefined
     ? defaultStart(call, repository, refs, cwd)
     : namedStart(call, cwd, refs, named));
-  const common = { ...steps, cwd, source, plain, base, isBaseNamed: input.base !== undefined };
+  const common = { ...steps, cwd, source, folder, plain, base, isBaseNamed: input.base !== undefined };
   const branches = branchesFor(
     isShared ? localName(refs, input.branch) : input.branch,
     agents.map(({ name }) => name),

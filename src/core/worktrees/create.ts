@@ -38,6 +38,8 @@ export interface WorktreeRequest {
   isBaseNamed?: boolean;
   /** The checkout to copy from. */
   source: string;
+  /** The package of a monorepo that it was added from. */
+  folder?: string;
   copy: string[];
   setup: string[];
   agent?: PendingSteps['agent'];
@@ -181,12 +183,13 @@ async function create(
   start: BranchStart,
   path: string,
 ): Promise<void> {
-  const { cwd, source, copy, setup, agent, lead } = request;
+  const { cwd, source, folder, copy, setup, agent, lead } = request;
   // The record is written first, so that a retry always knows which steps remain.
   writeRecord(call, path, {
     branch: plan.name,
     start,
     source,
+    folder,
     declared: copy,
     copied: [],
     lead,

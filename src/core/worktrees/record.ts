@@ -43,6 +43,8 @@ export interface WorktreeRecord {
   start: BranchStart;
   /** The checkout that files are copied from. */
   source: string;
+  /** The package of a monorepo that it was added from, relative to the top. */
+  folder?: string;
   /** The value of `worktree.copy` when the worktree was created, with its patterns expanded. */
   declared: string[];
   /** Each copied file's path in the worktree, and its fingerprint at the time. */
