@@ -20,6 +20,7 @@ const MIN_FLEXIBLE = 14;
 const MIN_SHRUNK = 15;
 /** They also shrink, but less far, to leave this share of the width to the flexible column. */
 const FLEXIBLE_SHARE = 0.4;
+const MAX_FLEXIBLE_CLAIM = 32;
 const COMFORTABLE = 20;
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, one) => total + one, 0);
@@ -62,7 +63,8 @@ function shrink<T>(columns: readonly Column<T>[], wanted: number[], room: number
 function share<T>(columns: readonly Column<T>[], wanted: number[], room: number): number[] {
   const isFlexible = columns.some(({ width }) => width === undefined);
   const needed = isFlexible ? MIN_FLEXIBLE : 0;
-  const roomy = shrink(columns, wanted, isFlexible ? room * (1 - FLEXIBLE_SHARE) : room, COMFORTABLE);
+  const claimed = isFlexible ? Math.min(room * FLEXIBLE_SHARE, MAX_FLEXIBLE_CLAIM) : 0;
+  const roomy = shrink(columns, wanted, room - claimed, COMFORTABLE);
   const widths = shrink(columns, roomy, room - needed, MIN_SHRUNK);
   const rest = room - sum(widths);
   if (columns.length === 1) return [room];
