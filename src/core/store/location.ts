@@ -29,7 +29,15 @@ function startingPoint({ isInUseHere, isTaken }: OriginalStore): 'original' | 'c
 }
 
 const databaseFiles = ['', '-wal', '-journal'].map((suffix) => STORE_FILE + suffix);
-const recordFolders = ['terminals', 'scripts', 'worktrees'];
+const recordFolders = [
+  'terminals',
+  'scripts',
+  'worktrees',
+  'agent-profiles',
+  'ports',
+  'reviews',
+  'discarded',
+];
 
 const machinesFolder = (state: string) => join(state, 'machines');
 
