@@ -56,7 +56,8 @@ const layerRules = layers.map((layer, index) => {
 });
 
 const insides = {
-  regex: '/core/(landing|review|worktrees|open|launch|workspaces|terminals|leases|profiles|agents|tmux|store)/',
+  regex:
+    '/core/(landing|review|worktrees|open|launch|workspaces|terminals|leases|profiles|agents|tmux|store)/',
   message: 'A surface goes through the operations.',
 };
 

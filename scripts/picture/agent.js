@@ -55,7 +55,9 @@ function draw() {
   const bottom = command
     ? [...dialog, blue(' ❯ 1. Yes'), '   2. No', '', dim(' Esc to cancel')]
     : [rule, `❯ ${draft}`, rule, dim(prompt && !answer ? '  esc to interrupt' : '  ? for shortcuts')];
-  const said = prompt ? [`> ${prompt}`, '', ...steps, ...(answer ? [`● ${answer.split(',')[0]}.`, ''] : [])] : [];
+  const said = prompt
+    ? [`> ${prompt}`, '', ...steps, ...(answer ? [`● ${answer.split(',')[0]}.`, ''] : [])]
+    : [];
   process.stdout.write(`\x1b[H\x1b[2J${[...said, ...bottom].join('\r\n')}`);
 }
 

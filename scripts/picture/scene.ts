@@ -49,8 +49,14 @@ async function startTasks(world, user) {
     await user.call('worktree.add', { dir, branch, agent: 'claude' });
   const [fix, feature] = ['code/api-fix-login', 'code/api-feat-export'];
   world.write(`${fix}/src/login.js`, login('  const target = returnTo(request);\n  redirect(target);\n'));
-  world.write(`${fix}/test/login.js`, lines(40, (index) => `check(cases[${index}]);`));
-  world.write(`${feature}/src/export.js`, lines(48, (index) => `columns.push(fields[${index}]);`));
+  world.write(
+    `${fix}/test/login.js`,
+    lines(40, (index) => `check(cases[${index}]);`),
+  );
+  world.write(
+    `${feature}/src/export.js`,
+    lines(48, (index) => `columns.push(fields[${index}]);`),
+  );
   world.write(`${feature}/src/routes.js`, 'export const routes = [login, exportOrders];\n');
   world.write('code/api/src/routes.js', 'export const routes = [login, health];\n');
   for (const directory of [fix, feature, 'code/api']) await commit(world, directory, 'Change');

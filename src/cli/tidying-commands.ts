@@ -23,7 +23,9 @@ export const tidyingCommands: { rename: CommandSpec<'rename'>; prune: CommandSpe
   rename: {
     advice: 'A name cannot have spaces.',
     text: (result, { target }) =>
-      printable(`${target} is now ${'terminal' in result ? result.terminal.address : result.workspace.name}.`),
+      printable(
+        `${target} is now ${'terminal' in result ? result.terminal.address : result.workspace.name}.`,
+      ),
   },
   prune: {
     flags: { '-y, --yes': 'do not ask for confirmation' },

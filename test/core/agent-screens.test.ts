@@ -88,7 +88,9 @@ describe('status', () => {
       'to change at any time.',
       '(Use `node --trace-warnings ...` to show where the warning was created)',
     ].join('\n');
-    const statuses = [warning, `${warning}\nLog in`].map((screen) => classify(builtInRules.gemini, frameOf(screen)).status);
+    const statuses = [warning, `${warning}\nLog in`].map(
+      (screen) => classify(builtInRules.gemini, frameOf(screen)).status,
+    );
     expect(statuses).toEqual(['starting', 'unknown']);
   });
 

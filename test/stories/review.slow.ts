@@ -1,4 +1,13 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { limits } from '../../src/core/limits.js';
@@ -56,7 +65,9 @@ test('a diff has committed, staged, unstaged and untracked work, and looking cha
   expect(await world.git('copy', 'write-tree')).toBe(result.tree);
 });
 
-test("renames, binary files, odd names and control characters, whatever git's settings", async ({ world }) => {
+test("renames, binary files, odd names and control characters, whatever git's settings", async ({
+  world,
+}) => {
   const { worktree, write, diff } = await reviewedRepository(world, {
     'old name': numbered(30),
     'run.sh': 'true\n',
@@ -93,13 +104,16 @@ test("renames, binary files, odd names and control characters, whatever git's se
   }
 });
 
-testOnLinux('a name or a text that is not UTF-8 is listed, and a pipe is told of the loss', async ({ world }) => {
-  const { worktree, diff } = await reviewedRepository(world);
-  await worktree('fix');
-  writeFileSync(Buffer.from(world.path('api-fix/caf\xe9'), 'latin1'), Buffer.from('th\xe9\n', 'latin1'));
-  expect((await diff('fix')).files).toMatchObject([{ path: 'caf\ufffd', added: 1 }]);
-  expect((await world.cli(['diff'], { cwd: world.path('api-fix') })).stderr).toContain('not UTF-8');
-});
+testOnLinux(
+  'a name or a text that is not UTF-8 is listed, and a pipe is told of the loss',
+  async ({ world }) => {
+    const { worktree, diff } = await reviewedRepository(world);
+    await worktree('fix');
+    writeFileSync(Buffer.from(world.path('api-fix/caf\xe9'), 'latin1'), Buffer.from('th\xe9\n', 'latin1'));
+    expect((await diff('fix')).files).toMatchObject([{ path: 'caf\ufffd', added: 1 }]);
+    expect((await world.cli(['diff'], { cwd: world.path('api-fix') })).stderr).toContain('not UTF-8');
+  },
+);
 
 test('a file that does not fit is listed without its text, and costs no other file its own', async ({
   world,
@@ -110,7 +124,10 @@ test('a file that does not fit is listed without its text, and costs no other fi
   const omitted = ({ files }) => files.filter((file) => file.omitted).map(({ path }) => path);
   const [whole, limited] = [await diff('fix'), await diff('fix', { maxBytes: 1000 })];
   expect([omitted(whole), omitted(limited)]).toEqual([['huge'], ['huge', 'medium']]);
-  expect(limited).toMatchObject({ truncated: true, patch: expect.stringMatching(/^diff.*small[^]*\+kept\n$/) });
+  expect(limited).toMatchObject({
+    truncated: true,
+    patch: expect.stringMatching(/^diff.*small[^]*\+kept\n$/),
+  });
 });
 
 test('the main checkout, no commits, a merge in progress, a missing folder and no repository', async ({
@@ -153,7 +170,9 @@ async function rivals(world) {
   await commit('api');
   const conflicts = async () =>
     Object.values(await repository.listed())
-      .flatMap(({ branch, conflicts: all }) => all.map((one) => `${branch} ${one.kind} ${one.with} ${one.files}`))
+      .flatMap(({ branch, conflicts: all }) =>
+        all.map((one) => `${branch} ${one.kind} ${one.with} ${one.files}`),
+      )
       .sort();
   return { ...repository, conflicts };
 }
@@ -187,7 +206,9 @@ test('a git that cannot try a merge reports which files overlap', async ({ world
   ]);
 });
 
-test('comments go to the agent as one prompt, and later diffs can start at that review', async ({ world }) => {
+test('comments go to the agent as one prompt, and later diffs can start at that review', async ({
+  world,
+}) => {
   const { call, edit, write, commit, diff, listed } = await reviewedRepository(world);
   await call('worktree.add', { branch: 'fix/login' });
   const [workspace, folder] = ['fix/login', 'api-fix-login'];
@@ -204,11 +225,15 @@ test('comments go to the agent as one prompt, and later diffs can start at that 
     ['../api/a.txt', 1, 'x', 'not_found'],
   ])
     expect(await codeOf(call('review.comment', { workspace, file, line, text }))).toBe(code);
-  expect((await diff(workspace, { sinceReview: true })).warnings).toEqual([expect.stringContaining('no review')]);
+  expect((await diff(workspace, { sinceReview: true })).warnings).toEqual([
+    expect.stringContaining('no review'),
+  ]);
 
   // A shell would run the prompt as commands.
   expect((await failureOf(call('review.send', { workspace }))).message).toContain('No coding agent');
-  expect((await failureOf(call('review.send', { workspace, to: `${folder}:shell` }))).message).toMatch(/agent/);
+  expect((await failureOf(call('review.send', { workspace, to: `${folder}:shell` }))).message).toMatch(
+    /agent/,
+  );
   const heard = await startAgent(world, call, `${folder}:one`);
   await startAgent(world, call, `${folder}:two`);
   expect(await codeOf(call('review.send', { workspace }))).toBe('ambiguous_target');
@@ -301,7 +326,10 @@ testWith('bwrap')("an agent's diff and prompt leave out what its profile hides",
   await call('config.set', { name: 'agent_profile', value: 'boxed' });
   const options = { cwd: world.path('api-fix'), env: { TOKEN: 'hunter2-hunter2' } };
   const seen = await world.as('worker')('diff', options);
-  expect(seen).toMatchObject({ files: [{ path: 'code' }], warnings: ['Your profile hides 4 changed files.'] });
+  expect(seen).toMatchObject({
+    files: [{ path: 'code' }],
+    warnings: ['Your profile hides 4 changed files.'],
+  });
   expect(JSON.stringify(seen)).not.toMatch(/ key|hunter2|\.pem/);
   expect((await world.as('worker')('worktree', 'ls', options)).worktrees).toMatchObject([{ changed: 1 }]);
   expect((await diff('fix')).files).toHaveLength(5);
@@ -322,7 +350,11 @@ testWith(SSHD)('a worktree on another machine is listed, shown and commented on'
   const far = (...args) => world.lmx('--host', 'box', ...args);
   expect((await far('worktree', 'ls', '--dir', 'api')).worktrees).toMatchObject([{ added: 100_001 }]);
   const { patch, truncated } = await far('diff', 'api-fix');
-  expect([truncated, patch.length > large.length, patch.endsWith('+far away\n')]).toEqual([false, true, true]);
+  expect([truncated, patch.length > large.length, patch.endsWith('+far away\n')]).toEqual([
+    false,
+    true,
+    true,
+  ]);
   rmSync(box.path('api-fix/large'));
   await far('review', 'comment', 'small.txt', '1', 'Closer.', '--workspace', 'api-fix');
   const heard = await startAgent(box, call, 'api-fix:claude');

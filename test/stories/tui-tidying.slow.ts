@@ -33,7 +33,9 @@ test('the search jumps to a line of the scrollback, and attaches there', async (
   expect(await world.ask(paneId, '#{pane_in_mode}')).toBe('1');
 });
 
-test("the search opens an agent's transcript at the match, and x dismisses its Inbox item", async ({ world }) => {
+test("the search opens an agent's transcript at the match, and x dismisses its Inbox item", async ({
+  world,
+}) => {
   symlinkSync(`${project}/test/support/recording-agent.js`, `${world.dir('lib')}/claude`);
   world.program('claude', `exec node ${world.path('lib/claude')} "$@"`);
   await world.open();
@@ -80,25 +82,28 @@ test('R renames, d kills the marked terminals, and the palette prunes and restor
   await tui.sees('No workspaces yet');
 });
 
-testWith(SSHD)('search, rename and prune work on a host, and the search names one that is down', async ({ world }) => {
-  const box = await (await startSshd(world))('box');
-  await box.open();
-  await withBuried(box, 'far-needle');
-  const tui = await world.openTui();
-  await tui.sees(/● log/);
-  tui.press(SEARCH, 'far-needle');
-  await tui.sees(/1 match[^]*❯ box\/api:log/);
-  tui.press('Enter');
-  await tui.sees(/paused[^]*│ far-needle/);
-  tui.press('R', 'build', 'Enter');
-  await expect.poll(() => namesIn(box)).toContain('api:build');
-  await tui.sees(/❯ +● build/);
-  tui.press(':', 'prune', 'Enter');
-  await tui.sees('There is nothing to prune on box');
+testWith(SSHD)(
+  'search, rename and prune work on a host, and the search names one that is down',
+  async ({ world }) => {
+    const box = await (await startSshd(world))('box');
+    await box.open();
+    await withBuried(box, 'far-needle');
+    const tui = await world.openTui();
+    await tui.sees(/● log/);
+    tui.press(SEARCH, 'far-needle');
+    await tui.sees(/1 match[^]*❯ box\/api:log/);
+    tui.press('Enter');
+    await tui.sees(/paused[^]*│ far-needle/);
+    tui.press('R', 'build', 'Enter');
+    await expect.poll(() => namesIn(box)).toContain('api:build');
+    await tui.sees(/❯ +● build/);
+    tui.press(':', 'prune', 'Enter');
+    await tui.sees('There is nothing to prune on box');
 
-  box.relay.isDown = true;
-  box.relay.cut();
-  await tui.sees('unreachable');
-  tui.press(SEARCH, 'far-needle');
-  await tui.sees('box was not searched');
-});
+    box.relay.isDown = true;
+    box.relay.cut();
+    await tui.sees('unreachable');
+    tui.press(SEARCH, 'far-needle');
+    await tui.sees('box was not searched');
+  },
+);

@@ -6,7 +6,10 @@ export const numbered = (count, word = 'line') =>
   Array.from({ length: count }, (_, index) => `${word} ${index + 1}\n`).join('');
 
 /** The repository `api`, and helpers for its worktrees, which are named `api-BRANCH`. */
-export async function reviewedRepository(world, files = { 'a.txt': numbered(20), 'b.txt': numbered(20, 'b') }) {
+export async function reviewedRepository(
+  world,
+  files = { 'a.txt': numbered(20), 'b.txt': numbered(20, 'b') },
+) {
   const write = (folder, contents) =>
     Object.entries(contents).forEach(([path, text]) => world.write(`${folder}/${path}`, text));
   async function commit(folder, contents = {}) {

@@ -36,7 +36,9 @@ test('one search starts when the typing pauses, on each machine that responds', 
     ['old', { label: 'unreachable', text: '' }],
   ]);
   const { effects, state } = after(searching, undefined, (initial) => ({ ...initial, hosts }));
-  expect(effects).toEqual([{ kind: 'search', input: { text: 'boom', regex: false }, hosts: [undefined, 'box'] }]);
+  expect(effects).toEqual([
+    { kind: 'search', input: { text: 'boom', regex: false }, hosts: [undefined, 'box'] },
+  ]);
   expect(state.mode.problems).toEqual(['old was not searched (unreachable).']);
 });
 
@@ -88,7 +90,8 @@ test('a transcript opens at the match, scrolls, and is found again with the last
   ];
   const found = match('a boom', { source: 'transcript', linesFromEnd: 1 });
   const start = [...searching, finding(found), 'enter', answered({ messages })];
-  const page = (...keys) => textOfLines(modeBody(after([...start, ...keys]).state, { width: 100, height: 22 })[0].lines);
+  const page = (...keys) =>
+    textOfLines(modeBody(after([...start, ...keys]).state, { width: 100, height: 22 })[0].lines);
   expect(page()).toContain('before\na boom\nafter');
   expect(page('G')).toMatch(/assistant\nThe end\.$/);
   expect(page('g', 'k', 'j')).toMatch(/^before/);

@@ -102,7 +102,14 @@ export function recordFailure(
   if (store.outage || readNote(store, id, 'failure')?.value === endedAt) return;
   ignoringOutage(() => {
     const origin = `${id}/failure/${endedAt}`;
-    addEvent(store, { terminalId: id, origin, type: 'command_failed', terminal: address, status: 'idle', exitCode });
+    addEvent(store, {
+      terminalId: id,
+      origin,
+      type: 'command_failed',
+      terminal: address,
+      status: 'idle',
+      exitCode,
+    });
     updateNote(store, id, 'failure', () => endedAt);
   });
 }

@@ -16,7 +16,10 @@ import { worktreeNamed } from '../worktrees/remove.js';
 import { readRepository } from '../worktrees/repository.js';
 
 /** A worktree whose workspace was closed, as by an interrupted `land`, or whose folder is missing or damaged. */
-async function findUnopened(call: Call, { workspace, dir }: CheckoutRef): Promise<ReviewedCheckout | undefined> {
+async function findUnopened(
+  call: Call,
+  { workspace, dir }: CheckoutRef,
+): Promise<ReviewedCheckout | undefined> {
   const { workspaces, records } = await loadInventory(call, { claim: false });
   const roots = [workspaces, records]
     .map((known) => [...new Set(known.flatMap(({ name, root }) => (name === workspace && root) || []))])

@@ -65,7 +65,12 @@ function requireRenamable(terminal: TerminalHandle): asserts terminal is TmuxTer
     );
 }
 
-async function setTerminalName(call: Call, workspace: WorkspaceHandle, terminal: TerminalHandle, name: string) {
+async function setTerminalName(
+  call: Call,
+  workspace: WorkspaceHandle,
+  terminal: TerminalHandle,
+  name: string,
+) {
   requireRenamable(terminal);
   const hasName = (other: TerminalHandle) =>
     (other instanceof TmuxTerminal ? other.pane.name : other.name) === name ||
@@ -104,7 +109,10 @@ async function setWorkspaceName(call: Call, { inventory, workspace }: ResolvedTa
   if (workspace.key) recordRenamed(call.store, workspace.key, name);
 }
 
-export async function rename(call: Call, { name, ...ref }: TargetRef & { name: string }): Promise<RenameResult> {
+export async function rename(
+  call: Call,
+  { name, ...ref }: TargetRef & { name: string },
+): Promise<RenameResult> {
   const isWorkspace = parseTarget(ref.target).kind === 'workspace';
   (isWorkspace ? checkWorkspaceName : checkTerminalName)(name);
   // The locks under which `open` and `launch` choose names.

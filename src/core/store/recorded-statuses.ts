@@ -34,7 +34,8 @@ export function writeRecorded(store: Store, terminalId: string, recorded: Record
 }
 
 export function moveRecorded(store: Store, terminalId: string, address: string): void {
-  const sql = "UPDATE terminal_notes SET value = json_set(value, '$.address', ?) WHERE terminal = ? AND topic = 'recorded'";
+  const sql =
+    "UPDATE terminal_notes SET value = json_set(value, '$.address', ?) WHERE terminal = ? AND topic = 'recorded'";
   store.run(sql, address, terminalId);
 }
 

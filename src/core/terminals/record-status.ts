@@ -10,7 +10,10 @@ import { finalStatus, type TerminalHandle } from './handle.js';
 
 const AGENT_STARTUP_MS = 30_000;
 
-type Statuses = ReadonlyMap<TerminalHandle, { status: Status; agent: string | null; failure?: CommandFailure }>;
+type Statuses = ReadonlyMap<
+  TerminalHandle,
+  { status: Status; agent: string | null; failure?: CommandFailure }
+>;
 
 /** Until the server has an instance id, a pane's id could be one from an earlier server. */
 const hasUniqueId = ({ id, paneId }: TerminalHandle) => id !== paneId;

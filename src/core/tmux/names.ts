@@ -10,7 +10,12 @@ const keeping = (actors: KeptActors): Command[] =>
   [...actors].map(([paneId, actor]) => ['set', '-p', '-t', paneId, '--', option.actor, actor]);
 
 /** A window that was named after the terminal gets the new name too. */
-export async function renameTerminal(tmux: Tmux, pane: Pane, name: string, actors: KeptActors): Promise<void> {
+export async function renameTerminal(
+  tmux: Tmux,
+  pane: Pane,
+  name: string,
+  actors: KeptActors,
+): Promise<void> {
   const isNamesake = pane.windowName === pane.name && !pane.namedByProgram;
   await tmux.run(
     [

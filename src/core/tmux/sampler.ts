@@ -31,7 +31,10 @@ export class Sampler {
   private client: LineProcess | undefined;
   private waiting: ((sample: string | null) => void)[] = [];
 
-  constructor(private readonly tmux: Tmux, readonly intervalMs: number) {}
+  constructor(
+    private readonly tmux: Tmux,
+    readonly intervalMs: number,
+  ) {}
 
   /**
    * A text that differs from an earlier one if a pane has had output, or panes, leases or clients have changed.
@@ -53,21 +56,25 @@ export class Sampler {
     let text = '';
     let samples = 0;
     process.once('exit', this.stop);
-    return spawnLineProcess([this.tmux.program, ...this.tmux.argv(commandsFor(this.intervalMs))], this.tmux.env, {
-      onData: () => undefined,
-      onLine: (line) => {
-        text += line;
-        if (!line.endsWith(END)) return;
-        samples++;
-        this.deliver(text);
-        text = '';
+    return spawnLineProcess(
+      [this.tmux.program, ...this.tmux.argv(commandsFor(this.intervalMs))],
+      this.tmux.env,
+      {
+        onData: () => undefined,
+        onLine: (line) => {
+          text += line;
+          if (!line.endsWith(END)) return;
+          samples++;
+          this.deliver(text);
+          text = '';
+        },
+        onEnd: (status) => {
+          process.off('exit', this.stop);
+          const continues = status === 0 && samples === SAMPLES_PER_CLIENT && this.waiting.length > 0;
+          this.client = continues ? this.start() : undefined;
+          if (!continues) this.deliver(null);
+        },
       },
-      onEnd: (status) => {
-        process.off('exit', this.stop);
-        const continues = status === 0 && samples === SAMPLES_PER_CLIENT && this.waiting.length > 0;
-        this.client = continues ? this.start() : undefined;
-        if (!continues) this.deliver(null);
-      },
-    });
+    );
   }
 }

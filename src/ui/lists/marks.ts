@@ -17,7 +17,10 @@ export const statusMarks: Record<Status, { symbol: string; style: Style }> = {
   unknown: { symbol: '?', style: { dimColor: true } },
 };
 
-export function markOf({ status, exitCode, inputRequest, failure }: Terminal): { symbol: string; style: Style } {
+export function markOf({ status, exitCode, inputRequest, failure }: Terminal): {
+  symbol: string;
+  style: Style;
+} {
   if (inputRequest) return statusMarks.blocked;
   return statusMarks[failure || (status === 'exited' && exitCode) ? 'error' : status];
 }

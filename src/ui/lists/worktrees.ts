@@ -9,7 +9,14 @@ import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import type { State, Subject } from '../state/model.js';
 import { jobMark } from '../worktrees/jobs.js';
-import { discardedAgo, discardedQuery, listingOf, listingQuery, repositoriesOf, type Worktree } from '../worktrees/listing.js';
+import {
+  discardedAgo,
+  discardedQuery,
+  listingOf,
+  listingQuery,
+  repositoriesOf,
+  type Worktree,
+} from '../worktrees/listing.js';
 import {
   checkMark,
   conflictMark,
@@ -68,7 +75,9 @@ const column = (
 
 function columns(state: State): Column<WorktreeRow>[] {
   const rows = worktreeRows(state);
-  const isMixed = rows.some(({ repository, host }) => repository !== rows[0]?.repository || host !== undefined);
+  const isMixed = rows.some(
+    ({ repository, host }) => repository !== rows[0]?.repository || host !== undefined,
+  );
   const titleOf = ({ host, repository, name }: WorktreeRow) =>
     isMixed || !name ? `${onHost(host, basename(repository))} ${name}` : name;
   return [

@@ -37,7 +37,9 @@ function linesOf({ match, messages }: Reading): Span[][] {
       const from = offset;
       offset += line.length + 1;
       const hasMatch = found?.index === index && found.start >= from && found.start < offset;
-      return hasMatch ? highlighted({ line, start: found.start - from, end: found.end - from }) : [span(line)];
+      return hasMatch
+        ? highlighted({ line, start: found.start - from, end: found.end - from })
+        : [span(line)];
     });
     return [[span(role, { bold: true, color: role === 'user' ? ACCENT : AGENT })], ...lines, []];
   });
@@ -54,7 +56,11 @@ function rowsOf(mode: Reading, width: number): Span[][] {
   const middle = matchIn(lines) < 0 ? lines.length : matchIn(lines);
   const cut = (isCut: boolean) => (isCut ? [[dim('… To read all of it, run: lmx answer TARGET --all')]] : []);
   const near = lines.slice(Math.max(0, middle - REACH), middle + REACH);
-  const rows = reflow([...cut(middle > REACH), ...near, ...cut(middle + REACH < lines.length)], width, Infinity);
+  const rows = reflow(
+    [...cut(middle > REACH), ...near, ...cut(middle + REACH < lines.length)],
+    width,
+    Infinity,
+  );
   laidOut.set(mode.messages, { width, rows });
   return rows;
 }
@@ -78,7 +84,14 @@ export const transcript: ModeDefinition<'transcript'> = {
     const action = actionOf(state, key.name) ?? '';
     if (action === 'quit') return step(browsing(state));
     const page = Math.floor(state.size.rows / 2);
-    const steps: Record<string, number | undefined> = { down: 1, up: -1, pageDown: page, pageUp: -page, first: -Infinity, last: Infinity };
+    const steps: Record<string, number | undefined> = {
+      down: 1,
+      up: -1,
+      pageDown: page,
+      pageUp: -page,
+      first: -Infinity,
+      last: Infinity,
+    };
     const rows = steps[action];
     return rows ? scrollBy(state, mode, rows) : ignoreKey(state, key);
   },
@@ -95,5 +108,7 @@ export const transcript: ModeDefinition<'transcript'> = {
       },
     ];
   },
-  footer: (state) => [[dim(` ${keyFor(state, 'down')} ${keyFor(state, 'up')} scroll · esc goes to its terminal`)]],
+  footer: (state) => [
+    [dim(` ${keyFor(state, 'down')} ${keyFor(state, 'up')} scroll · esc goes to its terminal`)],
+  ],
 };

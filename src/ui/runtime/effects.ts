@@ -55,7 +55,8 @@ const reports: { [Name in OperationName]?: (result: Result<Name>, subject: strin
       ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`),
       ...warnings,
     ].join(' · '),
-  rename: (result, subject) => `${subject} is now ${('terminal' in result ? result.terminal : result.workspace).name}.`,
+  rename: (result, subject) =>
+    `${subject} is now ${('terminal' in result ? result.terminal : result.workspace).name}.`,
   dismiss: ({ outcome }, subject) => `${subject}: ${outcome.replaceAll('_', ' ')}`,
   prune: ({ removed, warnings }) => [`Removed ${plural(removed.length, 'item')}.`, ...warnings].join(' '),
   restore: ({ workspaces, warnings }) =>

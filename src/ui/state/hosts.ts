@@ -6,7 +6,8 @@ export const onHost = (host: string | undefined, name: string) =>
   host === undefined ? name : `${host}/${name}`;
 
 /** The reverse of `onHost`: the address as that host knows it. */
-export const addressOnHost = (host: string | undefined, address: string) => address.slice(onHost(host, '').length);
+export const addressOnHost = (host: string | undefined, address: string) =>
+  address.slice(onHost(host, '').length);
 
 /** Replaces one machine's workspaces, approvals and undelivered prompts with its latest listing. */
 export function withListing(

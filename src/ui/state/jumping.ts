@@ -10,14 +10,26 @@ import { keyFor } from './keys.js';
 import { layoutOf } from './layout.js';
 import { keyOf, targetOf } from './listings.js';
 import { locate, type Match } from './locate.js';
-import { askAndWait, callAndWait, type State, type Step, step, type TerminalSubject, withNotice } from './model.js';
+import {
+  askAndWait,
+  callAndWait,
+  type State,
+  type Step,
+  step,
+  type TerminalSubject,
+  withNotice,
+} from './model.js';
 import { showTab } from './preview.js';
 import { allTerminals } from './rows.js';
 
 /** More than tmux is likely to keep. `read` limits the size of its result. */
 const ALL_LINES = 1_000_000;
 
-function withTerminal(state: State, match: Match, go: (state: State, subject: TerminalSubject) => Step): Step {
+function withTerminal(
+  state: State,
+  match: Match,
+  go: (state: State, subject: TerminalSubject) => Step,
+): Step {
   const address = onHost(match.host, match.terminal);
   const subject = allTerminals(state).find(
     ({ workspace, terminal }) =>
@@ -32,7 +44,12 @@ function withTerminal(state: State, match: Match, go: (state: State, subject: Te
 }
 
 /** Pauses the preview with the match in its middle. The line is wrapped, so that the match is never cut off. */
-function showInPreview(earlier: State, subject: TerminalSubject, match: Match, { text }: Result<'read'>): State {
+function showInPreview(
+  earlier: State,
+  subject: TerminalSubject,
+  match: Match,
+  { text }: Result<'read'>,
+): State {
   const state = withPreview(showTab(earlier, screenTab.title));
   const lines = text.split('\n');
   const found = locate(match, lines, match.linesFromEnd);
@@ -58,11 +75,18 @@ export const jumpToMatch = (earlier: State, match: Match): Step =>
     const label = `Reading ${subject.terminal.address}`;
     const input = { ...targetOf(subject), glance: true };
     if (match.source === 'screen')
-      return askAndWait(state, label, { name: 'read', input: { ...input, scrollback: ALL_LINES }, host }, (later, screen) =>
-        step(showInPreview(later, subject, match, screen)),
+      return askAndWait(
+        state,
+        label,
+        { name: 'read', input: { ...input, scrollback: ALL_LINES }, host },
+        (later, screen) => step(showInPreview(later, subject, match, screen)),
       );
-    return askAndWait(state, label, { name: 'answer', input: { ...input, all: true }, host }, (later, { messages = [] }) =>
-      step({ ...later, mode: { kind: 'transcript', match, messages, moved: 0 } }),
+    return askAndWait(
+      state,
+      label,
+      { name: 'answer', input: { ...input, all: true }, host },
+      (later, { messages = [] }) =>
+        step({ ...later, mode: { kind: 'transcript', match, messages, moved: 0 } }),
     );
   });
 

@@ -68,7 +68,8 @@ function discardedRows(state: Loaded, host: string | undefined): WorktreeRow[] {
   for (const discarded of discardedOn(state, host)) {
     const { repository, branch: name } = discarded;
     const key = `${pathKey(host, repository)}\0${name}`;
-    if (!rows.has(key)) rows.set(key, { kind: 'custom', shows: 'discarded', key, host, repository, name, discarded });
+    if (!rows.has(key))
+      rows.set(key, { kind: 'custom', shows: 'discarded', key, host, repository, name, discarded });
   }
   return [...rows.values()];
 }
@@ -81,6 +82,7 @@ export const worktreeRows = memoised(['workspaces', 'hosts', 'display', 'filter'
     ...machinesOf(state).flatMap((host) => discardedRows(state, host)),
   ].filter(
     ({ repository, name }) =>
-      state.filter.trim() === '' || fuzzysort.single(state.filter, `${basename(repository)} ${name}`) !== null,
+      state.filter.trim() === '' ||
+      fuzzysort.single(state.filter, `${basename(repository)} ${name}`) !== null,
   ),
 );

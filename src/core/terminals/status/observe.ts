@@ -61,7 +61,8 @@ async function inspectProcesses(context: Context, terminal: TerminalHandle) {
     fromProcess.asks = { inputRequest: await (await import('./input-request.js')).inputRequestOf(terminal) };
   if (fromProcess.status === 'idle' && foreground) {
     const command = lastCommandOf(terminal, foreground.pid);
-    if (command?.status) fromProcess.failure = await (await import('./failure.js')).failureOf(terminal, command);
+    if (command?.status)
+      fromProcess.failure = await (await import('./failure.js')).failureOf(terminal, command);
   }
   return { agent, fromProcess };
 }

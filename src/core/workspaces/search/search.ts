@@ -81,7 +81,9 @@ class Search {
     } catch (error) {
       if (isFailure(error, 'bad_input', 'cancelled')) throw error;
       // The format is private, and a new version may change it in any way.
-      this.result.warnings.push(`The transcript of ${terminal.address} was not searched: ${messageOf(error)}`);
+      this.result.warnings.push(
+        `The transcript of ${terminal.address} was not searched: ${messageOf(error)}`,
+      );
     }
   }
 
