@@ -13,7 +13,7 @@ import { redact } from '../redact.js';
 import { type ReviewedCheckout, workspacesIn } from '../review/checkout.js';
 import type { Profile } from '../store/profile-format.js';
 import type { Environment } from '../system/environment.js';
-import { pollFor } from '../system/waiting.js';
+import { pollFor, throwIfCancelled } from '../system/waiting.js';
 import { finalStatus, stillExists, type TerminalHandle } from '../terminals/handle.js';
 import { kill } from '../terminals/kill.js';
 import { trimScreen } from '../terminals/read.js';
@@ -134,7 +134,9 @@ async function exitCodeOf(call: Call, terminal: TerminalHandle): Promise<number>
 }
 
 export async function runJob(call: Call, checkout: ReviewedCheckout, job: Job): Promise<JobResult> {
-  const terminal = await start(call, checkout, job);
+  throwIfCancelled(call.signal);
+  // A launch that is cancelled would leave its terminal running.
+  const terminal = await start({ ...call, signal: undefined }, checkout, job);
   call.onProgress?.(`Waiting for ${terminal.address}`);
   const exitCode = await exitCodeOf(call, terminal).catch(async (error: unknown) => {
     if (isFailure(error, 'cancelled')) await closeJob(call, terminal);
