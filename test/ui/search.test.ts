@@ -43,7 +43,9 @@ test('one search starts when the typing pauses, on each machine that responds', 
 });
 
 test('matches show before the search ends, and a search that was replaced stops and adds none', async () => {
-  let { state, effects } = after(searching);
+  const started = after(searching);
+  const { effects } = started;
+  let { state } = started;
   const loop = { state: () => state, dispatch: (message) => ({ state } = reduce(state, message, 0)) };
   const call = (_, __, { onPartial, signal }) =>
     new Promise((_done, fail) => {

@@ -45,7 +45,8 @@ export function changesFor(
 
 /** Scripts and agents set NO_COLOR for the output that they parse, not for the terminals that they start. */
 export function callerEnvironment({ tmux: { env }, actor }: Call): Environment {
-  if (env.NO_COLOR === undefined || (!isAgent(actor) && process.stdout.isTTY)) return env;
+  if (env.NO_COLOR === undefined || (!isAgent(actor) && process.getBuiltinModule('node:tty').isatty(1)))
+    return env;
   return without(env, (name) => name === 'NO_COLOR');
 }
 
