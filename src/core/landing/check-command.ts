@@ -6,7 +6,7 @@ import type { Call } from '../context.js';
 import { isFailure } from '../errors.js';
 import type { ReviewedCheckout } from '../review/checkout.js';
 import { PERSON } from '../types.js';
-import type { CheckCommand } from '../worktrees/landing/check-record.js';
+import type { CheckCommand } from '../worktrees/check-record.js';
 import { readRecord } from '../worktrees/record.js';
 
 export interface DeclaredCheck {

@@ -16,7 +16,7 @@ import {
   type CheckRun,
   readCheckRecord,
   updateCheckRecord,
-} from '../worktrees/landing/check-record.js';
+} from '../worktrees/check-record.js';
 import { setupProgram } from '../worktrees/setup.js';
 import { declaredCheck } from './check-command.js';
 import { runJob } from './job.js';

@@ -4,7 +4,7 @@ import { asFailure } from '../errors.js';
 import { shellWord } from '../format/text.js';
 import { entryAt } from '../worktrees/copies.js';
 import { git } from '../worktrees/git.js';
-import { updateCheckRecord } from '../worktrees/landing/check-record.js';
+import { updateCheckRecord } from '../worktrees/check-record.js';
 import { closableWorkspaces, closeWorkspaces } from '../worktrees/occupants.js';
 import { readRepository, withWorktreeLock } from '../worktrees/repository.js';
 import { cannotRemove, checkRemovable } from '../worktrees/safe-delete.js';

@@ -6,7 +6,7 @@ import { type CheckoutRef, findCheckout, type ReviewedCheckout } from '../review
 import { statusesOf } from '../terminals/status/status.js';
 import { type SendResult, sendWhenIdle } from '../workspaces/queue/add.js';
 import { activeTerminal, resolveTarget } from '../workspaces/resolve.js';
-import { type Problem, readCheckRecord } from '../worktrees/landing/check-record.js';
+import { type Problem, readCheckRecord } from '../worktrees/check-record.js';
 import { closeJob } from './job.js';
 
 export interface FixRequest extends SendResult {

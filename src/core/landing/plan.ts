@@ -10,7 +10,7 @@ import { readRefs } from '../worktrees/branch.js';
 import { checkoutState, contentTree } from '../worktrees/content-tree.js';
 import { changesOutsideTree } from '../worktrees/contents.js';
 import { gitValue, tryGit } from '../worktrees/git.js';
-import type { CheckCommand } from '../worktrees/landing/check-record.js';
+import type { CheckCommand } from '../worktrees/check-record.js';
 import { branchOf, operationIn, type Repository } from '../worktrees/repository.js';
 import { isLinkedTo } from '../worktrees/safe-delete.js';
 import { declaredCheck } from './check-command.js';

@@ -2,7 +2,7 @@
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { plural, shellWord } from '../format/text.js';
-import { type Problem, updateCheckRecord } from '../worktrees/landing/check-record.js';
+import { type Problem, updateCheckRecord } from '../worktrees/check-record.js';
 
 const LINES_SHOWN = 15;
 const FILES_SHOWN = 5;

@@ -15,7 +15,7 @@ import {
   tryGit,
   withoutRepositoryVariables,
 } from '../worktrees/git.js';
-import { recordPullRequest } from '../worktrees/landing/pull-request-cache.js';
+import { recordPullRequest } from '../worktrees/pull-request-cache.js';
 import { hasHook, usersHooks } from './hooks.js';
 import { profileForJobs } from './job.js';
 import { subjectOf } from './messages.js';

@@ -10,8 +10,8 @@ import { entryAt } from './copies.js';
 import { classifyCopies, type CopyState } from './edited-copies.js';
 import { git, splitOn } from './git.js';
 import { forgetAgentProfile } from '../workspaces/agent-profile.js';
-import { removeCheckRecord } from './landing/check-record.js';
-import { forgetPullRequest } from './landing/pull-request-cache.js';
+import { removeCheckRecord } from './check-record.js';
+import { forgetPullRequest } from './pull-request-cache.js';
 import { removeRecord } from './record.js';
 import { operationIn, type Repository, type Worktree } from './repository.js';
 

@@ -1,8 +1,8 @@
 // The last check of each worktree, and the last thing that stopped its landing.
 import { rmSync } from 'node:fs';
-import type { Context } from '../../context.js';
-import { isProvenDead, type ProcessIdentity } from '../../system/identity.js';
-import { readJson, stateFile, writeJson } from '../../workspaces/state-files.js';
+import type { Context } from '../context.js';
+import { isProvenDead, type ProcessIdentity } from '../system/identity.js';
+import { readJson, stateFile, writeJson } from '../workspaces/state-files.js';
 
 export type CheckState = 'none' | 'running' | 'passed' | 'failed' | 'stale';
 

@@ -1,12 +1,12 @@
 // The state of each worktree's pull request. Listing reads the cache, and never waits for the network.
 import { rmSync } from 'node:fs';
-import type { Context } from '../../context.js';
-import { limits } from '../../limits.js';
-import { startDetached } from '../../system/background.js';
-import { findProgram } from '../../system/files.js';
-import { identify, isProvenDead, type ProcessIdentity } from '../../system/identity.js';
-import { PERSON } from '../../types.js';
-import { readJson, stateFile, writeJson } from '../../workspaces/state-files.js';
+import type { Context } from '../context.js';
+import { limits } from '../limits.js';
+import { startDetached } from '../system/background.js';
+import { findProgram } from '../system/files.js';
+import { identify, isProvenDead, type ProcessIdentity } from '../system/identity.js';
+import { PERSON } from '../types.js';
+import { readJson, stateFile, writeJson } from '../workspaces/state-files.js';
 
 export interface PullRequest {
   number: number;
