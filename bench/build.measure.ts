@@ -10,7 +10,7 @@ import { residentMiB } from './support/memory.js';
 import { shareOfCore } from './support/processor-time.js';
 import { reportRatio } from './support/report.js';
 
-const IDLE_MS = 120_000;
+const IDLE_MS = 30_000;
 
 /** The argv of a copy of the built program, after `change` has taken a trick out of it. */
 function variant(world, name, change) {
@@ -48,7 +48,7 @@ test('the tricks that start a command sooner', async ({ world }) => {
         replaceIn(path('bin/lmx.js'), "filename, 'latin1'", "filename, 'utf8'");
       }),
     },
-    100,
+    40,
   );
   reportRatio('ls without the code cache ÷ as built, processor time', ms.uncached, ms.built);
   reportRatio('ls without a bundle of its own ÷ as built', ms.oneBundle, ms.built);

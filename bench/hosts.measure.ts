@@ -6,8 +6,8 @@ import { shareOfCore } from './support/processor-time.js';
 import { reportRatio } from './support/report.js';
 
 const HOSTS = 10;
-const SETTLE_MS = 15_000;
-const SPAN_MS = 30_000;
+const SETTLE_MS = 10_000;
+const SPAN_MS = 20_000;
 
 test('the idle TUI', async ({ world }) => {
   await world.open();
