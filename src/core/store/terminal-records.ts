@@ -86,11 +86,14 @@ export interface SavedPane {
 /** A headless terminal belongs to no tmux server, and is listed for every server. */
 const NO_SERVER = '';
 
-export function terminalRecords(store: Store): Map<string, TerminalRecord> {
+/** With `ids`, the server's other records are left out, but no headless one is. */
+export function terminalRecords(store: Store, ids?: readonly string[]): Map<string, TerminalRecord> {
   const rows = store.all<{ id: string; createdAt: number; details: string }>(
-    'SELECT id, created_at AS createdAt, details FROM terminals WHERE server IN (?, ?)',
-    store.server,
+    `SELECT id, created_at AS createdAt, details FROM terminals
+     WHERE server = ? OR server = ?${ids ? ' AND id IN (SELECT value FROM json_each(?))' : ''}`,
     NO_SERVER,
+    store.server,
+    ...(ids ? [JSON.stringify(ids)] : []),
   );
   return new Map(
     rows.map(({ details, ...row }) => [row.id, { ...(JSON.parse(details) as TerminalRecord), ...row }]),

@@ -16,22 +16,30 @@ export interface Mount extends FileSystem {
 
 const MOUNT_TIMEOUT_MS = 5000;
 
-const localTypes = /^(ext[234]|xfs|btrfs|bcachefs|zfs|f2fs|jfs|nilfs2|reiserfs|overlay|tmpfs|ramfs|rootfs)$/;
-const networkTypes =
-  /^(nfs4?|cifs|smb3|smbfs|afpfs|afs|webdav|ceph|lustre|gpfs|beegfs|panfs|wekafs|gfs2|ocfs2|fuse\.(sshfs|glusterfs|ceph-fuse|juicefs))$/;
+// Every command looks at the mounts, and compiling regular expressions would take longer than all the rest.
+const localTypes =
+  'ext2 ext3 ext4 xfs btrfs bcachefs zfs f2fs jfs nilfs2 reiserfs overlay tmpfs ramfs rootfs'.split(' ');
+const networkTypes = [
+  ...'nfs nfs4 cifs smb3 smbfs afpfs afs webdav ceph lustre gpfs beegfs panfs wekafs gfs2 ocfs2'.split(' '),
+  ...'fuse.sshfs fuse.glusterfs fuse.ceph-fuse fuse.juicefs'.split(' '),
+];
 
 function kindOf(type: string, isLocal: boolean): FileSystem['kind'] {
-  if (networkTypes.test(type)) return 'network';
+  if (networkTypes.includes(type)) return 'network';
   return isLocal ? 'local' : 'unknown';
 }
 
+const unescapePath = (path: string) =>
+  path.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
+
 /** Parses Linux's /proc/self/mounts, which writes a space in a path as `\040`. */
 export function parseProcMounts(table: string): Mount[] {
-  return [...table.matchAll(/^\S* (\S+) (\S+) /gm)].map(([, path = '', type = '']) => ({
-    path: path.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8))),
-    type,
-    kind: kindOf(type, localTypes.test(type)),
-  }));
+  return table.split('\n').flatMap((line) => {
+    const [, path, type, options] = line.split(' ', 4);
+    if (!path || !type || options === undefined) return [];
+    const kind = kindOf(type, localTypes.includes(type));
+    return { path: path.includes('\\') ? unescapePath(path) : path, type, kind };
+  });
 }
 
 /** Parses the output of macOS's `mount`: `/dev/disk3s5 on /System/Volumes/Data (apfs, local, journaled)`. */

@@ -168,7 +168,9 @@ export async function loadInventory(
     snapshotFor(context, { claim, ...extent }),
     Promise.resolve(context.store).then(workspaceRecords),
   ]);
-  const terminalRecordsById = terminalRecords(context.store);
+  const isPartial = Object.values(extent).some((value) => typeof value === 'string');
+  const ids = isPartial ? snapshot.panes.map(({ record }) => record) : undefined;
+  const terminalRecordsById = terminalRecords(context.store, ids);
   const running = withHeadless(
     context,
     runningWorkspaces(context, snapshot, records, terminalRecordsById),

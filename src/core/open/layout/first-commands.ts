@@ -26,7 +26,7 @@ import { BatchingTmux } from '../../tmux/batching.js';
 import { loadInventory, type WorkspaceHandle } from '../../workspaces/inventory.js';
 import { noteText } from '../../workspaces/send-notes.js';
 
-const PROMPT_TIMEOUT_MS = 250;
+const PROMPT_TIMEOUT_MS = 400;
 /** About as many writes as fit in one of tmux's command lists. */
 const MAX_PANES = 8;
 

@@ -48,10 +48,12 @@ _lmx_list_settings() {
 }
 
 _lmx_list_functions() {
-  local _lmx_name
+  local _lmx_name _lmx_names
   builtin set +o posix
   IFS=$'\n'
-  for _lmx_name in $(builtin declare -F); do
+  { builtin declare -F && builtin printf '\0'; } 1<>"$_lmx_dir/names" &&
+    builtin mapfile -d '' -n 1 _lmx_names <"$_lmx_dir/names" || _lmx_names=$(builtin declare -F)
+  for _lmx_name in $_lmx_names; do
     _lmx_name=${_lmx_name#* * }
     [[ $_lmx_name == _lmx* ]] && continue
     builtin printf '\036lmx function %s\036' "$_lmx_name"
@@ -132,10 +134,10 @@ _lmx_read_fingerprint() {
   # With extdebug, declare prints the file and line of each definition.
   _lmx_saved[debugging]=yes
   builtin shopt -s extdebug
-  { builtin declare -F -- "${_lmx_by_place[@]}"; builtin printf '\0'; } 1<>"$_lmx_dir/places"
+  { builtin declare -F -- "${_lmx_by_place[@]}"; builtin printf '\0'; } 1<>"$_lmx_dir/names"
   builtin shopt -u extdebug
   _lmx_saved[debugging]=''
-  builtin mapfile -d '' -n 1 _lmx_names <"$_lmx_dir/places" && _lmx_text+=$_lmx_names
+  builtin mapfile -d '' -n 1 _lmx_names <"$_lmx_dir/names" && _lmx_text+=$_lmx_names
 }
 
 # For when Ctrl-C has interrupted _lmx_read_fingerprint.
