@@ -374,8 +374,10 @@ _lmx_find_changes() {
     _lmx_saved[all_functions]=$(_lmx_list functions) _lmx_saved[names]=''
   fi
   _lmx_saved[changes]=$(_lmx_print_changes "$_lmx_settings") || return
-  _lmx_saved[all_settings]=$_lmx_settings
-  ! _lmx_may_have_password "$_lmx_settings" || _lmx_saved[all_settings]=''
+  _lmx_saved[all_settings]=''
+  # More copies of a huge state would cost more than they save.
+  ((${#_lmx_settings} < 1000000)) || return 0
+  _lmx_may_have_password "$_lmx_settings" || _lmx_saved[all_settings]=$_lmx_settings
   # A subshell would forget it.
   [[ ${_lmx_in_subshell-} ]] || _lmx_take_fingerprint
 }
