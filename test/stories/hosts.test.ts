@@ -143,7 +143,7 @@ overSsh(
     two.relay.isFrozen = true;
     await tui.sees(/@ two +slow[^]*shell +was idle/);
     await one.as('lead')('lease', 'acquire', 'api');
-    await tui.sees(/shell +idle +lead/);
+    await tui.sees(/shell +idle +held by lead/);
     tui.press('/', 'lead', 'Enter', 't', 'Esc');
     await tui.sees('Inbox (1)');
     await expect.poll(async () => (await one.lease('api')).holder).toBe('you');
