@@ -48,6 +48,8 @@ export async function unattended(stage) {
   assert.equal((await stage.lmx('ls', address)).workspaces[0].terminals[0].sandboxed, true);
 
   await stage.crashAndRestore();
+  // opencode may first wait for an answer about its package registry.
+  await stage.waitFor('idle,done');
   await runsCommandInSandbox(stage, 'Carry on unasked');
   assert.ok(model.histories.at(-1).includes(firstPrompt), 'The conversation was not resumed');
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { LeasemuxError, messageOf } from '../../core/errors.js';
-import { MCP_SOCKET, RELAY_FOLDER } from '../../core/profiles/sandbox/mcp-relay.js';
+import { MCP_SOCKET, RELAY_FOLDER } from '../../core/system/mcp-relay.js';
 
 const SOCKET = `${RELAY_FOLDER}/${MCP_SOCKET}`;
 

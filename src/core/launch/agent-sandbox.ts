@@ -9,7 +9,7 @@ import { LeasemuxError } from '../errors.js';
 import { confinementOf } from '../profiles/profile.js';
 import { accessAt } from '../profiles/sandbox/confinement.js';
 import type { LoginCopy } from '../profiles/sandbox/login-copy.js';
-import { MCP_SOCKET, RELAY_FOLDER, SCOPE_VARIABLE } from '../profiles/sandbox/mcp-relay.js';
+import { MCP_SOCKET, RELAY_FOLDER, SCOPE_VARIABLE } from '../system/mcp-relay.js';
 import { preparePrivateFolder } from '../profiles/sandbox/private-folders.js';
 import type { Exceptions } from '../profiles/sandbox/view.js';
 import { socketFolder } from '../profiles/sidecar.js';

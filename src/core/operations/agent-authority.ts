@@ -5,7 +5,7 @@ import type { Context, Scope } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { ceilingOf } from '../profiles/ceiling.js';
 import { confines } from '../profiles/profile.js';
-import { SCOPE_VARIABLE } from '../profiles/sandbox/mcp-relay.js';
+import { SCOPE_VARIABLE } from '../system/mcp-relay.js';
 import { removeTerminalRecord } from '../store/terminal-records.js';
 import { type WorkspaceRecord, workspaceRecords } from '../store/workspace-records.js';
 import { randomHex } from '../system/digest.js';
