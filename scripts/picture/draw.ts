@@ -1,5 +1,6 @@
 // Writes docs/tui.svg. With SCREENS=DIR, also writes every view there, in three sizes, dark and light.
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { expect } from 'vitest';
 import { lmxArgv, project, test } from '../../test/support/world.js';
 import { setUpScene } from './scene.js';
 import { svgOf, themes } from './svg.js';
@@ -69,7 +70,12 @@ async function openOnAnswer(world, columns, rows) {
   return tui;
 }
 
-function writeScreen({ emulator }, directory, name) {
+const FRAME_END = '\x1b[?2026l';
+
+async function writeScreen({ emulator, raw }, directory, name) {
+  // A large frame arrives in several pieces.
+  await expect.poll(() => raw().endsWith(FRAME_END)).toBe(true);
+  await new Promise((done) => emulator.write('', done));
   for (const [shade, theme] of Object.entries(themes))
     writeFileSync(`${directory}/${name}-${emulator.cols}-${shade}.svg`, svgOf(emulator, theme, name));
 }
@@ -77,7 +83,7 @@ function writeScreen({ emulator }, directory, name) {
 async function writeFirstScreens(world, directory) {
   for (const [columns, rows] of sizes) {
     const tui = await world.openTui({ columns, rows, cwd: world.dir('code/api') });
-    writeScreen(tui, directory, 'first');
+    await writeScreen(tui, directory, 'first');
     tui.kill();
   }
 }
@@ -88,12 +94,12 @@ async function writeScreens(world, directory) {
     for (const [name, keys, expected] of tour) {
       tui.press(...keys);
       await tui.sees(expected);
-      writeScreen(tui, directory, name);
+      await writeScreen(tui, directory, name);
     }
     tui.kill();
     const popup = world.inTerminal([...lmxArgv, '--popup'], { columns, rows });
     await popup.sees(/Fix the redirect/);
-    writeScreen(popup, directory, 'popup');
+    await writeScreen(popup, directory, 'popup');
     popup.kill();
   }
 }

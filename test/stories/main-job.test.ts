@@ -23,7 +23,7 @@ test('a person opens, sends, attaches, comes back, sees a lease and kills', asyn
   await tui.sees(/❯ +○ shell/);
 
   await world.as('reviewer')('lease', 'acquire', 'api:shell');
-  await tui.sees(/shell +idle +reviewer/);
+  await tui.sees(/shell +idle +held by reviewer/);
 
   tui.press('d');
   await tui.sees('Kill api:shell (running bash, held by reviewer)?');
