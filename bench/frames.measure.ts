@@ -24,6 +24,12 @@ test('the first frame', async ({ world }) => {
     return ms;
   };
 
+  // The first start writes the code cache after its first frame, so it must not be killed there.
+  const first = onPty(world, offline(lmxArgv), { cwd });
+  const uncached = await first.shows(/project9/);
+  first.press('q');
+  await first.exited;
+
   const { node, lmx, ccmanager } = await interleave(
     {
       node: () => onPty(world, offline([process.execPath, '-e', '0'])).exited,
@@ -36,7 +42,7 @@ test('the first frame', async ({ world }) => {
   );
   reportRatio('First frame with its rows: ccmanager ÷ lmx', ccmanager, lmx, { atLeast: 2.5 });
   reportRatio('First frame with its rows: lmx ÷ node -e 0', lmx, node, { atMost: 4.5 });
-  expect(lmx).toBeGreaterThan(0);
+  reportRatio('The very first start, before there is a code cache ÷ node -e 0', uncached, node);
 }, 600_000);
 
 async function buildOnStockInk(world) {

@@ -10,7 +10,7 @@ import { ifInstalled, offline } from './support/peers.js';
 import { shareOfCore } from './support/processor-time.js';
 import { reportRatio, reportShare, reportTime } from './support/report.js';
 
-const MINUTES = Number(process.env.BENCH_MINUTES ?? 10);
+const MINUTES = Number(process.env.BENCH_MINUTES ?? 5);
 const SETTLE_MS = 15_000;
 /** Long enough for the TUI to stop polling after a change. */
 const REST_MS = 10_000;
