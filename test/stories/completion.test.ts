@@ -52,7 +52,7 @@ test('candidates follow the place in the command, and the server that it names',
   expect((await world.cli(['complete', '--', 'read', ':'], { cwd: world.dir('api/src') })).stdout).toMatch(
     /^:shell\t/,
   );
-  expect(await offered('config', 'set', 'keys.se')).toEqual(['keys.send']);
+  expect(await offered('config', 'set', 'keys.sen')).toEqual(['keys.send']);
   expect(await offered('signal', 'api', 'I')).toEqual(['INT']);
   expect(await offered('launch', 'api:x', '--agent', 'co')).toEqual(['codex', 'copilot', 'continue']);
   expect(await offered('config', 'set', 'take')).toEqual(['takeover_key']);

@@ -83,19 +83,21 @@ test("an agent in a worktree has only its own login, and keeps its lead's restri
   expect((await lead.call('close', { address })).status).toBe('closed');
 });
 
-test('a lead with a sandbox or command rules is refused before anything is created', async ({ world }) => {
+test('a lead with command rules, or a confined one whose agent has no sandbox, creates nothing', async ({
+  world,
+}) => {
   const { as, user } = await setUp(world);
   const lead = await as('lead');
   for (const [profile, reason] of [
     ['ruled', 'command rules'],
-    ['read-only', 'a sandbox'],
+    ['read-only', /cannot (run in a sandbox|add or remove worktrees)/],
   ]) {
     await user.call('config.set', { name: 'agent_profile', value: profile });
     for (const call of [
       () => lead.call('delegate', { agent: 'helper', session: 'a', branch: 'fix' }),
       () => lead.call('launch', { target: 'api:a', agent: 'helper' }),
     ])
-      expect((await failureOf(call())).message).toContain(reason);
+      expect((await failureOf(call())).message).toMatch(reason);
     expect(await codeOf(lead.call('worktree.add', { branch: 'fix', agent: 'helper' }))).toBe('not_allowed');
   }
   expect(existsSync(world.path('api-fix'))).toBe(false);
