@@ -75,6 +75,19 @@ export function maskedLine(argv: readonly string[]): string {
   );
 }
 
+/** The arguments that can be stored. One that looks like a secret is left out, with the option that it belongs to. */
+export function withoutSecrets(args: readonly string[]): string[] {
+  const isClean = (words: readonly string[]) => maskedLine(words) === shellLine(words);
+  const groups: string[][] = [];
+  for (const [index, arg] of args.entries()) {
+    const isValue = /^-[\w-]+$/.test(args[index - 1] ?? '') && !arg.startsWith('-');
+    if (isValue) groups.at(-1)?.push(arg);
+    else groups.push([arg]);
+  }
+  const kept = groups.filter(isClean).flat();
+  return isClean(kept) ? kept : [];
+}
+
 /** Shorter values would also match ordinary text. */
 const MIN_SECRET_LENGTH = 4;
 

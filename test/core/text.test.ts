@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { didYouMean } from '../../src/core/format/suggest.js';
 import { formatDuration, parseDuration } from '../../src/core/format/duration.js';
-import { maskedLine, maskSecrets } from '../../src/core/redact.js';
+import { maskedLine, maskSecrets, withoutSecrets } from '../../src/core/redact.js';
 import { keyBytes, parseKeys } from '../../src/core/terminals/input/keys.js';
 import { interactiveShell } from '../../src/core/terminals/shell/names.js';
 import { lastBytes, printable } from '../../src/core/format/text.js';
@@ -107,4 +107,13 @@ test('a suggestion is a near spelling, or a longer key with the same ending', ()
     'Did you mean window_name? ',
     '',
   ]);
+});
+
+test.for([
+  ['--api-key hunter2 --approval-mode default', '--approval-mode default'],
+  ['--verbose --token=hunter2 -m opus', '--verbose -m opus'],
+  ['-c provider.api_key=hunter2 -c model=mock', '-c model=mock'],
+  ['--model opus plain', '--model opus plain'],
+])('only a secret and its option are left out of %s', ([given, kept]) => {
+  expect(withoutSecrets(given.split(' ')).join(' ')).toBe(kept);
 });

@@ -2,12 +2,11 @@
 import { afterLaunchWithPrompt, type Turn } from '../agents/turns.js';
 import type { Call } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
-import { shellLine } from '../format/text.js';
 import { changeLease } from '../leases/changes.js';
 import { isAgent } from '../leases/lease-state.js';
 import { serverLeaseTerms } from '../leases/server-lease.js';
 import { retryAfterApproval } from '../profiles/approval-retry.js';
-import { maskedLine } from '../redact.js';
+import { maskedLine, withoutSecrets } from '../redact.js';
 import { updateNote } from '../store/terminal-notes.js';
 import { updateTerminalRecord } from '../store/terminal-records.js';
 import type { Environment } from '../system/environment.js';
@@ -67,8 +66,6 @@ async function planRequest(
   const delegation = isAgent(call.actor) ? await planDelegation(call, workspace) : undefined;
   const plan = await planLaunch(call, workspace, { ...request, program: [agent, ...args] });
   const actor = await actorToLaunch(call, workspace.name, plan.name);
-  // If an argument looks like a secret, none are stored, so a restored agent starts without them.
-  const storedArgs = maskedLine(args) === shellLine(args) ? args : [];
   const root = workspace.root ?? plan.cwd;
   const { unattended, ...confinement } = await planConfinement(
     call,
@@ -79,7 +76,7 @@ async function planRequest(
   const setUp = await planAgent(call, { agent, prompt, args, actor, unattended });
   let { profile } = confinement;
   if (profile && delegation) profile = withOnlySecrets(profile, await loginNamesOf(call, agent));
-  const codingAgent = { agent, actor, args: storedArgs, delegation, unattended };
+  const codingAgent = { agent, actor, args: withoutSecrets(args), delegation, unattended };
   return { ...plan, setUp, record: { ...plan.record, profile, codingAgent } };
 }
 
@@ -100,6 +97,13 @@ async function bindToThisProcess(
   await changeLease(call, terminal, { kind: 'acquire', ...lease }).catch((error: unknown) => {
     if (!isFailure(error, 'lease_held')) throw error;
   });
+}
+
+function argumentWarnings({ agent, program: args = [] }: LaunchRequest): string[] {
+  if (agent === undefined || withoutSecrets(args).length === args.length) return [];
+  return [
+    `An argument of ${agent} looks like a secret and is not stored, so a restart or restore leaves it out. To keep it, put it in agents.${agent}.args in your leasemux.yaml.`,
+  ];
 }
 
 /** `environment` replaces the caller's as the one that the terminal inherits. */
@@ -145,7 +149,12 @@ export async function launchTerminal(
     terminal,
     ...(prompt !== undefined && { promptDelivered: isNew }),
     warnings: isNew
-      ? [...profileWarnings, ...(await confinementWarnings(call, plan.record)), ...warnings]
+      ? [
+          ...profileWarnings,
+          ...(await confinementWarnings(call, plan.record)),
+          ...argumentWarnings(request),
+          ...warnings,
+        ]
       : [],
   };
 }
