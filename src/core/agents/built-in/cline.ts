@@ -34,6 +34,14 @@ export const agent: AgentDefinition = {
       match: '^',
       unless: { ...newestEntry, match: '^' },
     },
+    {
+      // No spinner shows between a tool's result and the next answer.
+      name: 'after-tool',
+      status: 'idle',
+      needs_quiet: true,
+      ...newestEntry,
+      match: '^ \\* \\w+\\(',
+    },
     inputBoxShows,
     blankScreen,
     noInputBoxYet,
