@@ -62,13 +62,13 @@ export const agent: AgentDefinition = {
       match: '[⬝■]{8}|esc interrupt',
     },
     {
-      // Only the bar's colour distinguishes an error from a prompt. These are the default theme's reds.
+      // Only the bar's colour distinguishes an error from a prompt. These are the default reds of opencode and Kilo.
       name: 'red-bar',
       status: 'error',
       region: 'above',
       from: '^ *┃',
       styled: true,
-      match: '\\[38;(?:5;168|2;224;108;117)m(?:\\x1b\\[[\\d;]*m)*┃',
+      match: '\\[38;(?:5;(?:168|203)|2;(?:224;108;117|255;100;103))m(?:\\x1b\\[[\\d;]*m)*┃',
       unless: draftShows,
     },
     {
