@@ -252,3 +252,25 @@ test('a worktree of main is neither landed nor discarded, whatever the main chec
   for (const name of ['land', 'discard'])
     await expect(api.call(name, { workspace: 'api-main' })).rejects.toThrow('main is a main branch');
 });
+
+test('an earlier landing does not speak for a later branch of that name, or for another repository', async ({
+  world,
+}) => {
+  const { call, add, git, commit, main } = await repository(world);
+  const land = (more) => call('land', { workspace: 'fix', ...more });
+  await add('fix', { one: '1' });
+  const { commit: landed } = await land();
+  expect(await land()).toMatchObject({ commit: landed });
+  await world.git('other', 'init', '-b', 'main');
+  expect(await codeOf(land({ dir: world.path('other') }))).toBe('not_found');
+
+  await git('worktree', 'add', '-b', 'fix', world.path('api-fix'));
+  await commit('api-fix', { two: '2' });
+  await git('worktree', 'remove', world.path('api-fix'));
+  await expect(land()).rejects.toHaveProperty('code');
+
+  await add('fix');
+  await call('discard', { workspace: 'fix' });
+  expect(await codeOf(land())).toBe('not_found');
+  expect(await main()).toBe(landed);
+});

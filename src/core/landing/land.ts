@@ -1,4 +1,5 @@
 // The `land` operation. The base moves in one step, to a commit whose tree has passed the check.
+import { resolve } from 'node:path';
 import type { Call } from '../context.js';
 import { isFailure } from '../errors.js';
 import { formatDuration } from '../format/duration.js';
@@ -10,19 +11,15 @@ import { throwIfCancelled } from '../system/waiting.js';
 import { checkoutState } from '../worktrees/content-tree.js';
 import { entryAt } from '../worktrees/copies.js';
 import { git } from '../worktrees/git.js';
+import { locateGit } from '../worktrees/git-trust.js';
+import { forgetLanding } from '../worktrees/record.js';
 import { readRepository } from '../worktrees/repository.js';
 import { cleanUp } from './clean-up.js';
 import { commitOf, isAncestor } from './commits.js';
 import { conflictWarnings } from './warnings.js';
 import { whileHoldingTerminals } from './held-terminals.js';
 import { usersHooks } from './hooks.js';
-import {
-  forgetLanding,
-  type LandingRecord,
-  readLanding,
-  readLandings,
-  writeLanding,
-} from './landing-record.js';
+import { type LandingRecord, readLanding, readLandings, writeLanding } from './landing-record.js';
 import { finishInterruptedMove, moveBranch } from './move-branch.js';
 import {
   changedMeanwhile,
@@ -80,12 +77,13 @@ const TURN_MS = 3 * limits.checkMs;
 
 /** Ambiguous names match nothing, unless only one of those landings is unfinished. */
 function removedByLanding(call: Call, { workspace, dir = call.cwd }: LandRequest): LandingRecord | undefined {
+  const here = locateGit(call, resolve(call.cwd, dir))?.common;
+  const isNamed = ({ root, common, branch, workspaces }: LandingRecord) =>
+    workspace === undefined
+      ? isWithin(root, dir)
+      : workspaces.includes(workspace) || (workspace === branch && (common === here || isWithin(root, dir)));
   const matches = readLandings(call).filter(
-    ({ root, common, branch, workspaces, keep }) =>
-      !keep &&
-      !entryAt(root) &&
-      isDirectory(common) &&
-      (workspace === undefined ? isWithin(root, dir) : [branch, ...workspaces].includes(workspace)),
+    (record) => !record.keep && !entryAt(record.root) && isDirectory(record.common) && isNamed(record),
   );
   const unfinished = matches.filter(({ isFinished }) => !isFinished);
   return [unfinished, matches].find(({ length }) => length === 1)?.[0];
@@ -96,7 +94,7 @@ async function findTarget(call: Call, request: LandRequest): Promise<Target> {
     const checkout = await findLinkedWorktree(call, request, 'land');
     return { root: checkout.worktree.path, common: checkout.repository.main.gitDir, checkout };
   } catch (error) {
-    const record = isFailure(error) && removedByLanding(call, request);
+    const record = isFailure(error) && error.code !== 'not_allowed' && removedByLanding(call, request);
     if (!record) throw error;
     return { root: record.root, common: record.common };
   }
@@ -112,10 +110,10 @@ async function completedLanding(
   if (record?.common !== common || request.pr) return undefined;
   const { base, branch, commit, tip } = record;
   if (!(await isAncestor(call, common, commit, `refs/heads/${base}`))) return undefined;
-  if (!entryAt(root)) return record;
+  const current = await commitOf(call, common, `refs/heads/${branch}`);
+  if (!entryAt(root)) return [undefined, commit, tip].includes(current) ? record : undefined;
   const { head, uncommitted } = await checkoutState(call, root);
-  const isAsLanded =
-    head === (await commitOf(call, common, `refs/heads/${branch}`)) && (head === commit || head === tip);
+  const isAsLanded = head === current && (head === commit || head === tip);
   return isAsLanded && uncommitted.length === 0 ? { ...record, keep: request.keep === true } : undefined;
 }
 

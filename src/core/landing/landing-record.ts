@@ -1,8 +1,8 @@
 // How far each worktree's landing has come, so that a retry can finish it.
-import { limits } from '../limits.js';
-import { rmSync } from 'node:fs';
 import type { Context } from '../context.js';
+import { limits } from '../limits.js';
 import { readAllJson, readJson, stateFile, writeJson } from '../workspaces/state-files.js';
+import { forgetLanding, LANDINGS_FOLDER } from '../worktrees/record.js';
 import type { Removal } from './removal.js';
 
 /** It is written before the base moves, so the landing has happened only if the base has `commit`. */
@@ -24,20 +24,14 @@ export interface LandingRecord {
   isFinished?: boolean;
 }
 
-const FOLDER = 'landings';
-
 export const readLanding = (context: Context, root: string) =>
-  readJson<LandingRecord>(stateFile(context, FOLDER, root));
+  readJson<LandingRecord>(stateFile(context, LANDINGS_FOLDER, root));
 
-export const readLandings = (context: Context) => readAllJson<LandingRecord>(context, FOLDER);
+export const readLandings = (context: Context) => readAllJson<LandingRecord>(context, LANDINGS_FOLDER);
 
 export function writeLanding(context: Context, record: LandingRecord): LandingRecord {
-  writeJson(stateFile(context, FOLDER, record.root), record);
+  writeJson(stateFile(context, LANDINGS_FOLDER, record.root), record);
   return record;
-}
-
-export function forgetLanding(context: Context, root: string): void {
-  rmSync(stateFile(context, FOLDER, root), { force: true });
 }
 
 export function forgetOldLandings(context: Context): void {

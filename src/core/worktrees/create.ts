@@ -17,6 +17,7 @@ import { entryAt } from './copies.js';
 import { git, uncommitted } from './git.js';
 import { candidatePaths, surroundingsOf } from './location.js';
 import {
+  forgetLanding,
   type BranchStart,
   pendingSteps,
   type PendingSteps,
@@ -184,6 +185,7 @@ async function create(
   path: string,
 ): Promise<void> {
   const { cwd, source, folder, copy, setup, agent, lead } = request;
+  forgetLanding(call, path);
   // The record is written first, so that a retry always knows which steps remain.
   writeRecord(call, path, {
     branch: plan.name,

@@ -6,6 +6,7 @@ import type { Context } from '../context.js';
 import { makeFolder, readIfPossible } from '../system/files.js';
 import type { ProcessIdentity } from '../system/identity.js';
 import { workspaceKey } from '../workspaces/identity.js';
+import { stateFile } from '../workspaces/state-files.js';
 
 /** Both are null if the branch already existed. */
 export interface BranchStart {
@@ -87,4 +88,11 @@ export const pendingSteps = (context: Context, path: string): PendingSteps =>
 
 export function removeRecord(context: Context, path: string): void {
   rmSync(fileFor(context, path), { force: true });
+}
+
+export const LANDINGS_FOLDER = 'landings';
+
+/** A landing's record outlives its worktree, for a retry. It must not speak for a later one at the same path. */
+export function forgetLanding(context: Context, path: string): void {
+  rmSync(stateFile(context, LANDINGS_FOLDER, path), { force: true });
 }

@@ -17,7 +17,7 @@ import { entryAt } from '../../worktrees/copies.js';
 import { parseSettings } from '../../worktrees/git-trust.js';
 import { countUncommitted, git, gitValue } from '../../worktrees/git.js';
 import { closableWorkspaces, closeWorkspaces, FILES_KEPT } from '../../worktrees/occupants.js';
-import { readRecord } from '../../worktrees/record.js';
+import { forgetLanding, readRecord } from '../../worktrees/record.js';
 import { branchOf, readRepository, withWorktreeLock } from '../../worktrees/repository.js';
 import { cannotRemove, reasonsNotToRemove } from '../../worktrees/safe-delete.js';
 import { deleteFolder, unregister, moveToTrash, planRemoval, type Removal } from '../removal.js';
@@ -174,6 +174,7 @@ async function closeSaveAndRemove(call: Call, found: ReviewedCheckout): Promise<
     throw cannotRemove({ message, hint: 'Fix that and retry.' }, FILES_KEPT);
   });
   const saved = writeDiscarded(call, { ...started, stage: 'saved', deleted });
+  forgetLanding(call, path);
   moveToTrash(removal);
   return { outcome: 'discarded', branch: saved.name, root: path, warnings: await finish(call, saved) };
 }
