@@ -359,3 +359,20 @@ sandboxed(
     );
   },
 );
+
+sandboxed(
+  'with the scope of the workspace it reads other terminals, and still types into none',
+  async ({ world }) => {
+    const { call, launch } = await openWithAgent(world);
+    expect(await codeOf(call('launch', { target: 'api:plain', scope: 'workspace' }))).toBe('bad_input');
+    const byAgent = world.as('bot')('launch', 'api:wide', '--agent', 'claude', '--scope', 'workspace');
+    expect(await codeOf(byAgent)).toBe('not_allowed');
+    const box = await launch('box', { unattended, scope: 'workspace' });
+    await box.exit();
+    await call('restart', { target: box.target });
+    expect(await box.tool('sys_terminal_read', { address: 'api:shell' })).toHaveProperty('screen');
+    expect(await box.tool('sys_terminal_send', { address: 'api:shell', text: 'true' })).toMatchObject({
+      code: 'not_allowed',
+    });
+  },
+);

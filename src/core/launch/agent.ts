@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Agent, agentNamed, agentNames } from '../agents/catalogue.js';
 import { type AgentStart, agentStart, recordIdCommand } from '../agents/launching.js';
-import type { Call } from '../context.js';
+import type { Call, Scope } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { didYouMean } from '../format/suggest.js';
 import { shellLine } from '../format/text.js';
@@ -21,6 +21,7 @@ export interface AgentRequest {
   /** The actor name that the agent's own lmx calls use. */
   actor: string;
   unattended?: boolean;
+  scope?: Scope['reach'];
 }
 
 /** How long an agent may take to find that it cannot resume. Gemini needs over 15 s on a busy machine. */
@@ -64,7 +65,7 @@ export async function requireAgent(call: Call, agent: string): Promise<Agent> {
 /** Validates the request, and returns the `setUp` function for the terminal's plan. */
 export async function planAgent(
   call: Call,
-  { agent, prompt, resume, args, actor, unattended }: AgentRequest,
+  { agent, prompt, resume, args, actor, unattended, scope }: AgentRequest,
 ): Promise<(folders: Folders) => Program> {
   const definition = await requireAgent(call, agent);
   const { command } = definition;
@@ -85,7 +86,15 @@ export async function planAgent(
 
   // Passed as arguments and explicit variables, because some agents give MCP servers a minimal environment.
   const mcp = {
-    argv: [...ownArgv(), 'mcp', '--as', actor, '--socket', call.tmux.socket.path],
+    argv: [
+      ...ownArgv(),
+      'mcp',
+      '--as',
+      actor,
+      '--socket',
+      call.tmux.socket.path,
+      ...(scope ? ['--scope', scope] : []),
+    ],
     env: { XDG_CONFIG_HOME: join(call.paths.config, '..'), XDG_STATE_HOME: join(call.paths.state, '..') },
   };
   return ({ root: folder }) => {

@@ -1,6 +1,6 @@
 // The `launch` operation: plans the terminal that was requested, starts it, and records the result.
 import { afterLaunchWithPrompt, type Turn } from '../agents/turns.js';
-import type { Call } from '../context.js';
+import type { Call, Scope } from '../context.js';
 import { isFailure, LeasemuxError } from '../errors.js';
 import { changeLease } from '../leases/changes.js';
 import { isAgent } from '../leases/lease-state.js';
@@ -31,6 +31,8 @@ export interface LaunchRequest extends TerminalRequest {
   prompt?: string;
   /** Skip the agent's permission prompts, in a sandbox. */
   unattended?: boolean;
+  /** Which terminals the agent's MCP tools may access. */
+  scope?: Scope['reach'];
   /** How long to wait for the user's approval, in milliseconds. */
   wait?: number;
 }
@@ -45,6 +47,17 @@ export function checkPromptHasAgent({ agent, prompt }: Pick<LaunchRequest, 'agen
     throw new LeasemuxError('bad_input', '--prompt requires an agent.', 'Add --agent, or use lmx send.');
 }
 
+function checkScope({ actor }: Call, { agent, scope }: LaunchRequest): void {
+  if (scope !== undefined && agent === undefined)
+    throw new LeasemuxError('bad_input', '--scope requires an agent.', 'Add --agent.');
+  if (scope === 'workspace' && isAgent(actor))
+    throw new LeasemuxError(
+      'not_allowed',
+      "Only the user can give an agent access to all of a workspace's terminals.",
+      'Launch it without a scope, or ask the user.',
+    );
+}
+
 async function planRequest(
   call: Call,
   workspace: WorkspaceHandle,
@@ -52,7 +65,8 @@ async function planRequest(
 ): Promise<TerminalPlan> {
   checkPromptHasAgent(request);
   checkUnattendedHasAgent(request);
-  const { agent, prompt, program: args = [] } = request;
+  checkScope(call, request);
+  const { agent, prompt, scope, program: args = [] } = request;
   if (agent === undefined) {
     if (call.scope?.reach !== 'own' || request.session !== undefined)
       return planLaunch(call, workspace, request);
@@ -73,10 +87,10 @@ async function planRequest(
     { ...request, agent },
     plan.record?.profile,
   );
-  const setUp = await planAgent(call, { agent, prompt, args, actor, unattended });
+  const setUp = await planAgent(call, { agent, prompt, args, actor, unattended, scope });
   let { profile } = confinement;
   if (profile && delegation) profile = withOnlySecrets(profile, await loginNamesOf(call, agent));
-  const codingAgent = { agent, actor, args: withoutSecrets(args), delegation, unattended };
+  const codingAgent = { agent, actor, args: withoutSecrets(args), delegation, unattended, scope };
   return { ...plan, setUp, record: { ...plan.record, profile, codingAgent } };
 }
 

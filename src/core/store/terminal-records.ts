@@ -38,6 +38,7 @@ export interface TerminalRecord {
     actor: string;
     delegation?: Delegation;
     unattended?: boolean;
+    scope?: 'own' | 'workspace';
   };
   command?: string;
   /** The directory in which `launch` started it. */

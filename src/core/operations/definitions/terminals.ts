@@ -51,6 +51,11 @@ export const terminalOperations = {
       ),
       prompt: freeText(optional('--prompt <text>', name, "the agent's first prompt")),
       unattended,
+      scope: optional(
+        '--scope <scope>',
+        oneOf('own', 'workspace'),
+        "which terminals the agent's MCP tools may access: own (the default) or workspace",
+      ),
       sandbox: optional(null, oneOf('none', 'linux_bwrap'), "override the declared terminal's sandbox"),
     },
     load: async () => (await import('../handlers/launch.js')).launch,
