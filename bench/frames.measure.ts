@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 import { lmxArgv, project, test, World } from '../test/support/world.js';
 import { interleave } from './support/compare.js';
 import { ifInstalled, offline } from './support/peers.js';
-import { FRAME_END, onPty } from './support/pty.js';
+import { onPty } from './support/pty.js';
 import { reportRatio } from './support/report.js';
 
 const STARTS = Number(process.env.BENCH_ROUNDS ?? 21);
