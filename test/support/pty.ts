@@ -32,7 +32,7 @@ export function startInTerminal([program, ...args], { env, cwd, columns = 120, r
   emulator.onData((reply) => child.write(reply));
   child.onExit((event) => (exit = event));
 
-  const isTui = args.at(-1)?.endsWith('lmx.js');
+  const isTui = /\/lmx(\.js)?$/.test(args.at(-1) ?? '');
   let typed = Promise.resolve();
   function write(bytes) {
     if (!isTui) return child.write(bytes);
