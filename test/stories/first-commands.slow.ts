@@ -75,8 +75,22 @@ test.for([
   await expect.poll(() => ran(world)).toEqual([first, first, first]);
   for (const name of names) await world.lmx('wait', `api:${name}`, '--status', 'idle');
   expect((await world.lmx('open', 'api')).warnings).toEqual([]);
+  await expect.poll(() => ran(world)).toEqual(names.map(() => '1\n2\n'));
+  // A command that was typed twice would run before this one.
   for (const name of names) await world.lmx('run', `api:${name}`, `echo end >>~/${name}`);
   expect(ran(world)).toEqual(names.map(() => '1\n2\nend\n'));
   const left = readdirSync(`${world.state}/terminals`, { recursive: true });
   expect(left.filter((path) => /typing|pasting/.test(path))).toEqual([]);
+});
+
+test.for([
+  ['dash', 'dash', ''],
+  ['bash with editing turned off', 'bash', 'set +o emacs'],
+])('a shell without a line editor gets its commands: %s', async ([, shell, rc], { world }) => {
+  world.write('.bashrc', `${rc}\n`);
+  const windows = [{ window_name: 'a', panes: [{ shell, shell_command: twice('a') }] }];
+  world.write('api/.leasemux.yaml', JSON.stringify({ windows }));
+  await world.lmx('trust', 'api');
+  await world.lmx('open', 'api', '-d');
+  await expect.poll(() => world.readFile('a')).toBe('1\n2\n');
 });

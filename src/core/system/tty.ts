@@ -43,12 +43,14 @@ export async function ttyMode(tty: string): Promise<TtyMode | null> {
   return status === 0 ? parseTtyMode(stdout) : null;
 }
 
+export const canSeeBlockedReaders = isLinux;
+
 /**
  * Linux allows one tty reader at a time, so a zero-length non-blocking read fails only if another is blocked.
  * False proves nothing: other systems have no such test.
  */
 export function hasBlockedReader(tty: string): boolean {
-  if (!isLinux) return false;
+  if (!canSeeBlockedReaders) return false;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(tty, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);

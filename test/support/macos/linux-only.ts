@@ -18,6 +18,11 @@ const linuxOnly = {
     "each workspace and launch has its caller's variables",
     "a fork has its source's variables",
   ],
+  'one tmux client for all panes, which needs their modes without stty': [
+    'one tmux client types the commands of all panes',
+    'an open that is killed after the write',
+  ],
+  'the orphans of a terminal that has exited': ['prune keeps an exited terminal that has left a process'],
   "Linux's line length": ['a line that the kernel would cut'],
   'the test reads /proc': [
     "the death of the holder's process frees the lease",

@@ -3,16 +3,18 @@ import { join } from 'node:path';
 import type { Call } from '../../context.js';
 import { updateTerminalRecord } from '../../store/terminal-records.js';
 import { isProvenDead, ownIdentity } from '../../system/identity.js';
-import { hasExited, processes, processSource, UNKNOWN, variableOf } from '../../system/processes.js';
-import { hasBlockedReader, ttyMode } from '../../system/tty.js';
+import { ageOf, hasExited, processes, processSource, UNKNOWN, variableOf } from '../../system/processes.js';
+import { canSeeBlockedReaders, hasBlockedReader, ttyMode } from '../../system/tty.js';
 import { pollFor } from '../../system/waiting.js';
 import type { TerminalHandle } from '../handle.js';
 import { interactiveShell, namesOurHooks } from '../shell/names.js';
+import { asHookedShell } from '../shell/quoting.js';
 import { foregroundShell, hookObstacle, shellState } from '../shell/state.js';
 
 /** How long a shell's rc files may take before we stop waiting for its prompt. */
 export const STARTUP_TIMEOUT_MS = 15_000;
 const STARTUP_COMMANDS_TIMEOUT_MS = 3000;
+const ASSUMED_STARTUP_MS = 2000;
 
 type StartingTerminal = Pick<TerminalHandle, 'pid' | 'folders'> & Partial<Pick<TerminalHandle, 'record'>>;
 
@@ -45,11 +47,23 @@ export function isInReadline(terminal: StartingTerminal & Pick<TerminalHandle, '
   return processSource.sleep(terminal.pid, terminal.tty) === 'select';
 }
 
+/**
+ * On macOS, nothing shows that a shell without a line editor is reading: dash, or a bash with editing turned off.
+ * So it is taken to be once it has had time to start.
+ */
+export function isAssumedToRead(terminal: StartingTerminal): boolean {
+  const shell = !canSeeBlockedReaders && startingShell(terminal);
+  if (!shell) return false;
+  const mayBeAtPrompt =
+    !asHookedShell(shell.name) || (shell.name === 'bash' && shell.state?.phase === 'prompt');
+  return mayBeAtPrompt && ageOf(terminal.pid) > ASSUMED_STARTUP_MS;
+}
+
 /** Whether a process is reading from the terminal now, so that input would not be lost. */
 export async function isListening(terminal: TerminalHandle): Promise<boolean> {
   if (hasBlockedReader(terminal.tty) || isInReadline(terminal)) return true;
   const mode = await ttyMode(terminal.tty);
-  if (mode?.canonical !== false) return false;
+  if (mode?.canonical !== false) return isAssumedToRead(terminal);
   const shell = startingShell(terminal);
   if (!shell?.getsHooks || shell.state) return true;
   // An instant prompt makes the terminal raw while the rc file still runs. Unlike an interactive program that the

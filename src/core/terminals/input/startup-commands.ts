@@ -9,7 +9,7 @@ import type { TerminalHandle } from '../handle.js';
 import { noteDeclaredCommands } from '../shell/last-command.js';
 import { asHookedShell } from '../shell/quoting.js';
 import { foregroundShell } from '../shell/state.js';
-import { isInReadline, startingShell } from './readiness.js';
+import { isAssumedToRead, isInReadline, startingShell } from './readiness.js';
 import { claimCommand, endTyping } from './startup-progress.js';
 
 export interface PaneCommands extends Pick<TerminalHandle, 'address' | 'pid' | 'tty' | 'folders'> {
@@ -60,6 +60,7 @@ export async function hasStarted(job: PaneCommands, since: number): Promise<bool
     return isDue && !startingShell(job);
   }
   if (shell.getsHooks && shell.state?.phase !== 'prompt') return false;
+  if (isAssumedToRead(job)) return true;
   if (!asHookedShell(shell.name)) return isReading(job);
   // bash's `read -n` also uses raw mode, but unlike readline it leaves CR-to-LF translation on.
   const isEditing = mode?.canonical === false && (shell.name !== 'bash' || !mode.translatesEnter);
