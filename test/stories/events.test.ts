@@ -1,5 +1,6 @@
 import { readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, vi } from 'vitest';
+import { sendSignal } from '../../src/core/system/terminate.js';
 import { watchersOf } from '../support/watchers.js';
 import { codeOf, isAlive, project, test, testOnLinux } from '../support/world.js';
 
@@ -64,7 +65,8 @@ test('the watcher notifies with no TUI, and is replaced when killed', async ({ w
   await user.call('send', { target: 'api:bot', text: 'HOLD' });
   const [first] = watchersOf(world);
   process.kill(first, 'SIGKILL');
-  await expect.poll(() => isAlive(first)).toBe(false);
+  // Until it has been reaped, macOS takes it to be running.
+  await expect.poll(() => sendSignal(first, 0)).toBe(false);
   const before = notified();
   world.write('release');
   await user.call('config.ls', {});

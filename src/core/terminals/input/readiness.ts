@@ -49,7 +49,7 @@ export function isInReadline(terminal: StartingTerminal & Pick<TerminalHandle, '
 
 /**
  * On macOS, nothing shows that a shell without a line editor is reading: dash, or a bash with editing turned off.
- * So it is taken to be once it has had time to start.
+ * So it is taken to be once it has had time to start. That is enough to type ahead, but not to report a prompt.
  */
 export function isAssumedToRead(terminal: StartingTerminal): boolean {
   const shell = !canSeeBlockedReaders && startingShell(terminal);
@@ -63,7 +63,7 @@ export function isAssumedToRead(terminal: StartingTerminal): boolean {
 export async function isListening(terminal: TerminalHandle): Promise<boolean> {
   if (hasBlockedReader(terminal.tty) || isInReadline(terminal)) return true;
   const mode = await ttyMode(terminal.tty);
-  if (mode?.canonical !== false) return isAssumedToRead(terminal);
+  if (mode?.canonical !== false) return false;
   const shell = startingShell(terminal);
   if (!shell?.getsHooks || shell.state) return true;
   // An instant prompt makes the terminal raw while the rc file still runs. Unlike an interactive program that the
@@ -81,7 +81,8 @@ export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Pr
   const timeoutMs = record.createdAt + STARTUP_TIMEOUT_MS - Date.now();
   if (timeoutMs <= 0) return;
   const isInUse = () => shellState(terminal, terminal.pid)?.phase === 'busy';
-  const isDone = async () => hasExited(terminal.pid) || isInUse() || isListening(terminal);
+  const isDone = async () =>
+    hasExited(terminal.pid) || isInUse() || isAssumedToRead(terminal) || isListening(terminal);
   await pollFor(isDone, { timeoutMs, signal: call.signal });
   updateTerminalRecord(call.store, record.id, { awaitsPrompt: false });
 }
