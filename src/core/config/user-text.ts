@@ -1,21 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import type * as Encoding from '@exodus/bytes/encoding-lite.js';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { LeasemuxError, messageOf, systemCodeOf } from '../errors.js';
 import { formatBytes, limits } from '../limits.js';
 
-function decode(bytes: Uint8Array): string {
-  if (isUtf8(bytes))
-    return Buffer.from(bytes)
-      .toString()
-      .replace(/^\ufeff/, '');
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loading it would slow down every command
-  return (require('@exodus/bytes/encoding-lite.js') as typeof Encoding).legacyHookDecode(bytes);
-}
-
 /** Decodes UTF-8, or UTF-16 with a byte order mark. Removes the mark, and converts line endings to LF. */
 export function decodeUserText(bytes: Uint8Array, path: string): string {
-  const text = decode(bytes);
+  const text = legacyHookDecode(bytes);
   // Bytes in another encoding come out as replacement characters or NULs.
   const invalidAt = text.search(isUtf8(bytes) ? /\0/ : /[\0\ufffd]/);
   if (invalidAt === -1) return text.replace(/\r\n?/g, '\n');
