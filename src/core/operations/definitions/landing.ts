@@ -1,20 +1,12 @@
-import { name, text, textThat, toggle } from '../../config/validators.js';
+import { name, text, toggle } from '../../config/validators.js';
 import { freeText, operation, optional } from '../definition.js';
+import { checkout, objectId } from './checkout-parameters.js';
 
 const landing = () => import('../../landing/land.js');
 const discarding = () => import('../handlers/discard.js');
 
-const worktree = {
-  workspace: optional(
-    '[workspace]',
-    name,
-    "a workspace, or a worktree's branch (default: the current directory's checkout)",
-  ),
-  dir: optional('--dir <dir>', name, 'any directory in the checkout (default: the current directory)'),
-};
-
 const landParameters = {
-  ...worktree,
+  ...checkout,
   message: freeText(optional('-m, --message <text>', text, "the commit's or the pull request's message")),
   squash: optional('--squash', toggle, 'add the changes to the base as one commit (the default)'),
   rebase: optional('--rebase', toggle, "add the branch's commits on top of the base"),
@@ -31,7 +23,7 @@ export const landingOperations = {
     effect: 'change',
     callers: 'anyone',
     endsWithCaller: true,
-    parameters: worktree,
+    parameters: checkout,
     load: async () => (await import('../../landing/check.js')).check,
   }),
   land: operation({
@@ -41,11 +33,7 @@ export const landingOperations = {
     callers: 'user',
     parameters: {
       ...landParameters,
-      tree: optional(
-        null,
-        textThat('a git object id', (given) => /^[0-9a-f]{40,64}$/.test(given)),
-        'the `tree` of the plan; fail if the files have changed since',
-      ),
+      tree: optional(null, objectId, 'the `tree` of the plan; fail if the files have changed since'),
     },
     load: async () => (await landing()).land,
   }),
@@ -63,7 +51,7 @@ export const landingOperations = {
     effect: 'change',
     callers: 'user',
     parameters: {
-      ...worktree,
+      ...checkout,
       undo: optional('--undo <branch>', name, 'bring back the discarded worktree of this branch'),
     },
     load: async () => (await discarding()).discard,
@@ -73,7 +61,7 @@ export const landingOperations = {
     example: null,
     effect: 'read',
     callers: 'user',
-    parameters: worktree,
+    parameters: checkout,
     load: async () => (await discarding()).planDiscard,
   }),
   'worktree.discarded': operation({
@@ -92,7 +80,7 @@ export const landingOperations = {
     effect: 'change',
     callers: 'user',
     parameters: {
-      ...worktree,
+      ...checkout,
       to: optional('--to <target>', name, "the agent's terminal (default: the only agent in the checkout)"),
     },
     load: async () => (await import('../../landing/fix.js')).askToFix,

@@ -1,15 +1,10 @@
-import { count, name, text, textThat, toggle } from '../../config/validators.js';
+import { count, name, text, toggle } from '../../config/validators.js';
 import { freeText, operation, optional, required } from '../definition.js';
+import { checkout, checkoutAsFlag, objectId } from './checkout-parameters.js';
 import { targetParameters } from './parameters.js';
 
 const review = () => import('../handlers/review.js');
 
-const WORKSPACE = "a workspace, or a worktree's branch (default: the current directory's checkout)";
-const dir = optional('--dir <dir>', name, 'any directory in the checkout (default: the current directory)');
-const checkout = { workspace: optional('[workspace]', name, WORKSPACE), dir };
-const checkoutAsFlag = { workspace: optional('--workspace <workspace>', name, WORKSPACE), dir };
-
-const objectId = textThat('a git object id', (given) => /^[0-9a-f]{40,64}$/.test(given));
 const reviewedVersion = {
   tree: optional(null, objectId, 'the `tree` of the diff that was reviewed (default: the current content)'),
   mergeBase: optional(null, objectId, 'the `mergeBase` of that diff'),
