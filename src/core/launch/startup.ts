@@ -7,7 +7,7 @@ import { identify, type ProcessIdentity } from '../system/identity.js';
 import { foregroundOf, hasExited } from '../system/processes.js';
 import { pollFor } from '../system/waiting.js';
 import { finalStatus, remindToReap, stillExists, type TerminalHandle } from '../terminals/handle.js';
-import { isAssumedToRead, isListening, STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
+import { acceptsFirstInput, STARTUP_TIMEOUT_MS } from '../terminals/input/readiness.js';
 import { trimScreen } from '../terminals/read.js';
 
 /** Longer than any startup, so it expires only if the launcher was stopped. */
@@ -54,9 +54,7 @@ export async function waitForStartup(
       );
     }
     if (terminal.exited && terminal.exitCode === null) remindToReap(pid);
-    return terminal.exited
-      ? terminal.exitCode !== null
-      : isShell && (isAssumedToRead(terminal) || isListening(terminal));
+    return terminal.exited ? terminal.exitCode !== null : isShell && acceptsFirstInput(terminal);
   };
   try {
     // Until then, an agent would not be recognised, and a prompt would be typed without any of its checks.

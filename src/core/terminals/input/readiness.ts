@@ -71,6 +71,10 @@ export async function isListening(terminal: TerminalHandle): Promise<boolean> {
   return !shell.isInForeground && !mode.translatesEnter;
 }
 
+/** Whether a new terminal has come far enough for its first input. */
+export const acceptsFirstInput = async (terminal: TerminalHandle) =>
+  isAssumedToRead(terminal) || isListening(terminal);
+
 /**
  * `open` does not wait for the first prompt, so the first writer does: a slow rc file can consume early
  * input.
@@ -81,8 +85,7 @@ export async function awaitFirstPrompt(call: Call, terminal: TerminalHandle): Pr
   const timeoutMs = record.createdAt + STARTUP_TIMEOUT_MS - Date.now();
   if (timeoutMs <= 0) return;
   const isInUse = () => shellState(terminal, terminal.pid)?.phase === 'busy';
-  const isDone = async () =>
-    hasExited(terminal.pid) || isInUse() || isAssumedToRead(terminal) || isListening(terminal);
+  const isDone = async () => hasExited(terminal.pid) || isInUse() || acceptsFirstInput(terminal);
   await pollFor(isDone, { timeoutMs, signal: call.signal });
   updateTerminalRecord(call.store, record.id, { awaitsPrompt: false });
 }
