@@ -3,16 +3,8 @@ import { plural } from '../../core/format/text.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import { explainWarning } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
-import {
-  andThen,
-  browsing,
-  query,
-  type Request,
-  type State,
-  type Step,
-  step,
-  withNotice,
-} from '../state/model.js';
+import { query } from '../state/calls.js';
+import { andThen, browsing, type Request, type State, type Step, step, withNotice } from '../state/model.js';
 import { loadHighlighters } from './code.js';
 import { findPlace, type Place, placeOf, rowsOfFile } from './comments.js';
 import { type Diff, rowsOfDiff, sectionAt } from './rows.js';

@@ -4,7 +4,8 @@ import { dim, span } from '../components/spans.js';
 import { onHost } from '../state/hosts.js';
 import { targetOf } from '../state/listings.js';
 import { wrappedMessage } from '../state/message-lines.js';
-import { callAndWait, type Subject } from '../state/model.js';
+import { callAndWait } from '../state/calls.js';
+import { type Subject } from '../state/model.js';
 import type { ModeDefinition } from './definition.js';
 import { decline } from './parts/question.js';
 

@@ -2,15 +2,8 @@
 import type { Input, Result } from '../../core/operations/table.js';
 import { ACCENT } from '../components/palette.js';
 import { dim, type Span, span } from '../components/spans.js';
-import {
-  askAndWait,
-  browsing,
-  type ModeOf,
-  type Outcome,
-  type State,
-  type Step,
-  step,
-} from '../state/model.js';
+import { askAndWait } from '../state/calls.js';
+import { browsing, type ModeOf, type Outcome, type State, type Step, step } from '../state/model.js';
 import { type Checkout, startJob } from '../worktrees/jobs.js';
 import { planParagraphs, reportLanding } from '../worktrees/reports.js';
 import type { ModeDefinition } from './definition.js';

@@ -5,12 +5,11 @@ import type { Workspace } from '../../core/types.js';
 import { dim } from '../components/spans.js';
 import { onHost } from '../state/hosts.js';
 import { keyOf, targetOf } from '../state/listings.js';
+import { callAndWait, query } from '../state/calls.js';
 import {
   browsing,
-  callAndWait,
   type ModeOf,
   type OnHost,
-  query,
   type Request,
   type State,
   type Step,

@@ -1,7 +1,8 @@
 import { type Editor, editorWith, textOf } from '../state/editor.js';
 import { onHost } from '../state/hosts.js';
 import { targetOf } from '../state/listings.js';
-import { callAndWait, type Request, step, type Subject, withNotice } from '../state/model.js';
+import { callAndWait } from '../state/calls.js';
+import { type Request, step, type Subject, withNotice } from '../state/model.js';
 import { typeInto } from '../state/text-box.js';
 import type { ModeDefinition } from './definition.js';
 import { promptLine } from './parts/prompt-line.js';

@@ -1,5 +1,6 @@
 import type { TrustRequest } from '../../core/types.js';
-import { callAndWait, type Request } from '../state/model.js';
+import { callAndWait } from '../state/calls.js';
+import { type Request } from '../state/model.js';
 import type { ModeDefinition } from './definition.js';
 import { answersLine, questionPanel, scroll } from './parts/question.js';
 

@@ -9,10 +9,10 @@ import { focusOn, withPreview } from '../state/focus.js';
 import type { Press } from '../state/key.js';
 import { keyOf, targetOf } from '../state/listings.js';
 import { wrappedMessage } from '../state/message-lines.js';
+import { callAndWait } from '../state/calls.js';
 import {
   andThen,
   browsing,
-  callAndWait,
   type Effect,
   type ModeOf,
   type State,

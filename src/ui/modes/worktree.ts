@@ -6,13 +6,12 @@ import { editorWith } from '../state/editor.js';
 import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import { wrappedMessage } from '../state/message-lines.js';
+import { callAndWait, query } from '../state/calls.js';
 import {
   browsing,
-  callAndWait,
   type ModeOf,
   type OnHost,
   type Outcome,
-  query,
   type Request,
   type State,
   type Step,

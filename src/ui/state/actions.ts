@@ -15,7 +15,8 @@ import { editorWith } from './editor.js';
 import { focusOn, withPreview } from './focus.js';
 import { inboxRows, type Row, targetOf, keyOf } from './listings.js';
 import type { Choice } from './picker.js';
-import { callAndWait, forEachView, type State, type Step, step, type Subject, type View } from './model.js';
+import { callAndWait } from './calls.js';
+import { forEachView, type State, type Step, step, type Subject, type View } from './model.js';
 import { copyPreview, following, previewHeight, scrollPreview, switchTab } from './preview.js';
 import {
   targetTerminal,

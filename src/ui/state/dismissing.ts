@@ -2,7 +2,8 @@
 import { attentionFor } from '../../core/format/attention.js';
 import { keyFor } from './keys.js';
 import { targetOf } from './listings.js';
-import { callAndWait, type State, type Step, step } from './model.js';
+import { callAndWait } from './calls.js';
+import { type State, type Step, step } from './model.js';
 import { selectedApproval, selectedUndelivered, targetTerminal } from './rows.js';
 
 export function nothingToDismiss(state: State): string | null {

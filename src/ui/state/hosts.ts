@@ -1,6 +1,7 @@
 // All machines share one list. A remote row is named `host/address`, and stays while its host is unreachable.
 import type { Workspace } from '../../core/types.js';
-import { browsing, dropKeys, type HostError, type Message, type OnHost, type State } from './model.js';
+import { dropKeys } from './calls.js';
+import { browsing, type HostError, type Message, type OnHost, type State } from './model.js';
 
 export const onHost = (host: string | undefined, name: string) =>
   host === undefined ? name : `${host}/${name}`;

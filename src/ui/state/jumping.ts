@@ -10,15 +10,8 @@ import { keyFor } from './keys.js';
 import { layoutOf } from './layout.js';
 import { keyOf, targetOf } from './listings.js';
 import { locate, type Match } from './locate.js';
-import {
-  askAndWait,
-  callAndWait,
-  type State,
-  type Step,
-  step,
-  type TerminalSubject,
-  withNotice,
-} from './model.js';
+import { askAndWait, callAndWait } from './calls.js';
+import { type State, type Step, step, type TerminalSubject, withNotice } from './model.js';
 import { showTab } from './preview.js';
 import { allTerminals } from './rows.js';
 

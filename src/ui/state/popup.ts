@@ -4,7 +4,8 @@ import { editorWith, textOf } from './editor.js';
 import { errorOfHost } from './hosts.js';
 import type { Key } from './key.js';
 import { keyOf, targetOf } from './listings.js';
-import { callAndWait, type Message, type State, type Step, step } from './model.js';
+import { callAndWait } from './calls.js';
+import { type Message, type State, type Step, step } from './model.js';
 import { byRecentUse } from './popup-rows.js';
 import { moveCursor, selected, selectedHost } from './rows.js';
 

@@ -7,10 +7,10 @@ import { focusOn } from './focus.js';
 import { withListing, withHostError } from './hosts.js';
 import { trackModeChange, press, release } from './input.js';
 import type { Press } from './key.js';
+import { dropKeys } from './calls.js';
 import {
   andThen,
   browsing,
-  dropKeys,
   type Message,
   type Notice,
   type Request,

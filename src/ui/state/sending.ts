@@ -5,16 +5,8 @@ import { editorWith, hasLineTowards, textOf } from './editor.js';
 import type { Key } from './key.js';
 import { keyFor } from './keys.js';
 import { targetOf, keyOf } from './listings.js';
-import {
-  browsing,
-  type CallEffect,
-  type ModeOf,
-  type Request,
-  type State,
-  type Step,
-  step,
-  withNotice,
-} from './model.js';
+import { type CallEffect } from './calls.js';
+import { browsing, type ModeOf, type Request, type State, type Step, step, withNotice } from './model.js';
 import { allTerminals } from './rows.js';
 
 type Sending = ModeOf<'send'>;

@@ -4,16 +4,8 @@ import { plural } from '../../core/format/text.js';
 import { askToConfirm } from '../modes/confirm.js';
 import { onHost } from './hosts.js';
 import { targetOf } from './listings.js';
-import {
-  askAndWait,
-  callAndWait,
-  type CallEffect,
-  type State,
-  type Step,
-  step,
-  type TerminalSubject,
-  withNotice,
-} from './model.js';
+import { askAndWait, callAndWait, type CallEffect } from './calls.js';
+import { type State, type Step, step, type TerminalSubject, withNotice } from './model.js';
 import { selectedHost } from './rows.js';
 
 export function killMarked(state: State, subjects: readonly TerminalSubject[]): Step {
