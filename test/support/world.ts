@@ -219,10 +219,14 @@ export const testOnLinux = test.skipIf(isMacos);
 
 const linuxPrograms = ['bwrap', 'prlimit'];
 
-/** Skipped by name where the program is missing. In CI it runs regardless, and so fails, if the system can have it. */
-export const testWith = (program) =>
+/** Skipped by name where a program is missing. In CI it runs regardless, and so fails, if the system can have it. */
+export const testWith = (...programs) =>
   test.skipIf(
-    (isMacos && linuxPrograms.includes(program)) || (!process.env.CI && !findProgram(program, process.env)),
+    programs.some(
+      (program) =>
+        (isMacos && linuxPrograms.includes(program)) ||
+        (!process.env.CI && !findProgram(program, process.env)),
+    ),
   );
 
 /** The error of a call that must fail. */
