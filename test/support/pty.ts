@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { setTimeout as pause } from 'node:timers/promises';
 import xterm from '@xterm/headless';
 import { spawn } from 'node-pty';
@@ -18,6 +19,15 @@ const keys = {
 const TUI_KEY_GAP_MS = 250;
 /** Not every key changes the screen. */
 const TUI_REDRAW_TIMEOUT_MS = 2000;
+const TUI_READ_TIMEOUT_MS = 5000;
+
+/** `read -t 0` tests for input without taking it. bash 3.2 cannot, and always answers no. */
+const hasUnreadInput = (tty) =>
+  new Promise((resolve) => {
+    execFile('bash', ['-c', 'read -t 0 <"$0"', tty], { env: { PATH: process.env.PATH } }, (error) =>
+      resolve(!error),
+    );
+  });
 
 /** A program on a real pseudo-terminal, seen as a person would see it. */
 export function startInTerminal([program, ...args], { env, cwd, columns = 120, rows = 30 }) {
@@ -40,8 +50,11 @@ export function startInTerminal([program, ...args], { env, cwd, columns = 120, r
       if (exit) return;
       const drawn = raw.length;
       child.write(bytes);
-      // A busy TUI would otherwise read two keys at once, and take them for a paste.
       await pollFor(() => raw.length > drawn || exit, { timeoutMs: TUI_REDRAW_TIMEOUT_MS });
+      // The TUI times a key when it reads it, and a busy one may have redrawn for another reason before that.
+      await pollFor(async () => exit || !(await hasUnreadInput(child.ptsName)), {
+        timeoutMs: TUI_READ_TIMEOUT_MS,
+      });
       await pause(TUI_KEY_GAP_MS);
     });
   }
