@@ -25,7 +25,7 @@ function readCache({ file, stampFile }) {
   let descriptor;
   try {
     descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
-    const stamp = readFileSync(stampFile, 'latin1');
+    const stamp = readFileSync(stampFile, 'utf8');
     const isOurs = () => stampOf(fstatSync(descriptor)) === stamp;
     const data = isOurs() && readFileSync(descriptor);
     return data && isOurs() ? { data, age: Date.now() - fstatSync(descriptor).mtimeMs } : undefined;

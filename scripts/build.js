@@ -22,7 +22,6 @@ const quickCommands = {
   open: {
     handlers: ['workspaces', 'terminals', 'trust'],
     defines: ['workspaces', 'terminals', 'permissions'],
-    readsYaml: true,
   },
   send: { handlers: ['terminals'], defines: ['terminals', 'prompt-commands'] },
   ls: { handlers: ['list'], defines: ['workspaces'] },
@@ -70,6 +69,28 @@ const onlyDefinitions = (names) => ({
   },
 });
 
+/** Replaces an imported package with `contents`, which may itself import the package. */
+const substitute = (name, contents) => ({
+  name: `substitute ${name}`,
+  setup(bundler) {
+    const namespace = `substitute ${name}`;
+    bundler.onResolve({ filter: new RegExp(`^${name}$`) }, (found) =>
+      found.namespace === namespace ? undefined : { path: name, namespace },
+    );
+    bundler.onLoad({ filter: /./, namespace }, () => ({ contents, resolveDir: process.cwd() }));
+  },
+});
+
+// Most commands read no file of the user's, and so need neither of these.
+const DECODER = '@exodus/bytes/encoding-lite.js';
+const loadedOnFirstUse = [
+  substitute(
+    DECODER,
+    `export const legacyHookDecode = (bytes) => require('${DECODER}').legacyHookDecode(bytes);`,
+  ),
+  substitute('yaml', "module.exports = bundleLoader.loadBundle('yaml')(require);"),
+];
+
 const rawText = {
   name: 'raw-text',
   setup(bundler) {
@@ -115,7 +136,7 @@ const esModule = (entry, file) =>
   });
 
 /** Bundles the CLI as one function that bin/lmx.js calls. */
-async function cli(file, { handlers, defines, readsYaml }) {
+async function cli(file, { handlers, defines, hasShortNames = true } = {}) {
   const { outputFiles } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
@@ -123,12 +144,16 @@ async function cli(file, { handlers, defines, readsYaml }) {
     format: 'cjs',
     legalComments: 'eof',
     minifyWhitespace: true,
-    minifyIdentifiers: handlers !== undefined,
+    minifyIdentifiers: hasShortNames,
     lineLimit: 200,
-    // Unbundled, yaml takes longer to load than a layout takes to open.
-    external: [...lazyPackages.filter((name) => name !== 'yaml' || !readsYaml), 'string-width'],
+    external: [...lazyPackages, 'string-width'],
     define: { 'import.meta.filename': '__filename' },
-    plugins: [...(handlers ? [onlyHandlers(handlers), onlyDefinitions(defines)] : []), lazyBundles, rawText],
+    plugins: [
+      ...(handlers ? [onlyHandlers(handlers), onlyDefinitions(defines)] : []),
+      ...loadedOnFirstUse,
+      lazyBundles,
+      rawText,
+    ],
   });
   // Cached code cannot call import() itself.
   const body = outputFiles[0].text.replace(/\bimport\("/g, 'bundleLoader.importModule("');
@@ -136,6 +161,20 @@ async function cli(file, { handlers, defines, readsYaml }) {
     `${dist}/${file}`,
     cacheableScript(`function (require, __filename, bundleLoader) {\n${body}\n}`),
   );
+}
+
+/** Unbundled, yaml takes longer to load than a layout takes to open. */
+async function yaml(file) {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: ['yaml'],
+    write: false,
+    format: 'cjs',
+    minify: true,
+    lineLimit: 200,
+  });
+  const body = `const module = {};\n${outputFiles[0].text}\nreturn module.exports;`;
+  writeFileSync(`${dist}/${file}`, cacheableScript(`function (require) {\n${body}\n}`));
 }
 
 async function tui(entry, file) {
@@ -146,7 +185,9 @@ async function tui(entry, file) {
 if (!flags.outdir) rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist, { recursive: true });
 await Promise.all([
-  cli('cli.js', { readsYaml: true }),
+  cli('cli.js', { hasShortNames: false }),
+  cli('cli-lmx.js'),
+  yaml('yaml.js'),
   ...Object.entries(quickCommands).map(([command, options]) => cli(`cli-${command}.js`, options)),
   tui('src/ui/main.ts', 'tui.js'),
   esModule('src/index.ts', 'index.js'),

@@ -1,4 +1,4 @@
-import { isBuiltin } from 'node:module';
+import { createRequire, isBuiltin } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { cacheableScript } from './cacheable-script.js';
@@ -15,24 +15,31 @@ const withoutDevtools = {
   },
 };
 
-// A function body cannot contain import statements. Listing each export lets the bundler drop the unused ones.
-const builtinModule = (name) =>
+// Listing each export lets the bundler drop the unused ones.
+const asEsModule = (name) =>
   [
-    `const builtin = require('${name}');`,
-    'export default builtin;',
-    ...Object.keys(process.getBuiltinModule(name)).map(
-      (key) => `export const ${key} = /* @__PURE__ */ Reflect.get(builtin, '${key}');`,
+    `const required = require('${name}');`,
+    'export default required;',
+    ...Object.keys(createRequire(import.meta.url)(name)).map(
+      (key) => `export const ${key} = /* @__PURE__ */ Reflect.get(required, '${key}');`,
     ),
   ].join('\n');
 
-const requiredBuiltins = {
-  name: 'required-builtins',
+/**
+ * Turns imports into one `require` each. A function body cannot contain the import statements of Node's modules,
+ * and the bundler would copy React's exports again for each file that imports them.
+ */
+const requireOnce = {
+  name: 'require-once',
   setup(bundler) {
-    bundler.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind }) =>
-      isBuiltin(path) && kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
+    bundler.onResolve({ filter: /^[\w:/-]+$/ }, ({ path, kind }) =>
+      (isBuiltin(path) || /^react(\/|$)/.test(path)) && kind === 'import-statement'
+        ? { path, namespace: 'required' }
+        : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
-      contents: builtinModule(path),
+    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: asEsModule(path),
+      resolveDir: import.meta.dirname,
     }));
   },
 };
@@ -58,7 +65,7 @@ export async function bundleWithInk(entry, { stockInk = false } = {}) {
     legalComments: 'eof',
     logLevel: 'warning',
     define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '""' },
-    plugins: [withoutDevtools, requiredBuiltins, ...(stockInk ? [] : [fastInk()])],
+    plugins: [withoutDevtools, requireOnce, ...(stockInk ? [] : [fastInk()])],
   });
   const body = `'use strict';\nlet bundleExports;\n${outputFiles[0].text}\nreturn bundleExports;`;
   return cacheableScript(`async function (require) {\n${body}\n}`);

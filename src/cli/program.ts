@@ -136,6 +136,8 @@ function addOperation(program: Command, name: OperationName, exit: ExitState): v
 const subcommandTerm = (command: Command) =>
   `${command.name()} ${command.usage().replace('[options]', '').trim()}`.trim();
 
+const isInteractive = () => process.stdin.isTTY && process.stdout.isTTY;
+
 /** With `only`, sets up just that command, which is faster. */
 export function createProgram(exit: ExitState = { status: 0 }, only?: string): Command {
   const program = new Command('lmx')
@@ -169,8 +171,7 @@ export function createProgram(exit: ExitState = { status: 0 }, only?: string): C
     const [word] = program.args;
     if (word !== undefined) throw unknownCommand(program, word);
     const globals = program.opts<GlobalFlags>();
-    const isInteractive = !globals.json && process.stdin.isTTY && process.stdout.isTTY;
-    exit.status = await (isInteractive
+    exit.status = await (!globals.json && isInteractive()
       ? runTui(authorityOptions(globals), globals.popup)
       : runOperation('ls', {}, {}, globals));
   });
@@ -200,9 +201,10 @@ function withNestedHelp(argv: string[]): string[] {
 export async function runCli(given: string[]): Promise<number> {
   const argv = withNestedHelp(withImpliedOpen(given));
   const exit: ExitState = { status: 0 };
-  const program = createProgram(exit, commandWord(argv));
   try {
-    await program.parseAsync(argv, { from: 'user' });
+    // Setting up every command would delay the first frame.
+    if (argv.length === 0 && isInteractive()) return await runTui({});
+    await createProgram(exit, commandWord(argv)).parseAsync(argv, { from: 'user' });
     return exit.status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;

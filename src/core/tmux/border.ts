@@ -14,7 +14,7 @@ const label = `#{?${equal(holder, PERSON)},${userLabel},${agentLabel}}`;
 const borderFormat = `#{?${isLeased},${label},#{E:${option.borderFormatWas}}}`;
 
 // `set -o` does not overwrite a window's own value, which lets us tell that from an inherited value.
-const show: Command[] = [
+const show = (): Command[] => [
   ['set', '-wF', option.borderFormatWas, '#{pane-border-format}'],
   ['set', '-woq', 'pane-border-format', 'inherited'],
   ['set', '-wF', option.borderShown, `#{?${equal('#{pane-border-format}', 'inherited')},inherited,own}`],
@@ -26,7 +26,7 @@ const show: Command[] = [
   ]),
 ];
 
-const hide: Command[] = [
+const hide = (): Command[] => [
   when(
     equal(`#{${option.borderShown}}`, 'own'),
     [['set', '-wF', 'pane-border-format', `#{${option.borderFormatWas}}`]],
@@ -37,10 +37,12 @@ const hide: Command[] = [
   ...[option.borderShown, option.borderStatusWas, option.borderFormatWas].map((name) => ['set', '-wu', name]),
 ];
 
-export const showBorder: Command = when(both(windowHasLease, equal(`#{${option.borderShown}}`, '')), show);
+export const showBorder = (): Command =>
+  when(both(windowHasLease, equal(`#{${option.borderShown}}`, '')), show());
 
 /** Restores the current window's border options, if its last lease has ended. */
-export const hideBorder: Command = when(both(isSet(option.borderShown), equal(windowHasLease, '0')), hide);
+export const hideBorder = (): Command =>
+  when(both(isSet(option.borderShown), equal(windowHasLease, '0')), hide());
 
 /** The hook that restores a window's border options when its leased pane is closed or moved. */
 export const BORDER_HOOK = 'window-layout-changed[7701]';

@@ -117,8 +117,8 @@ export function stampCommands({ stamp, locks, forcesInputOn }: Restamp, hasAlarm
     ),
     ...(forcesInputOn ? [['select-pane', '-e']] : []),
     locks ? lock : unlock,
-    ...(stamp.holder ? [showBorder] : [['set', '-pu', option.alarm]]),
-    hideBorder,
+    ...(stamp.holder ? [showBorder()] : [['set', '-pu', option.alarm]]),
+    hideBorder(),
     ...(stamp.deadline && !hasAlarm ? [setAlarm(Number(stamp.deadline) - Date.now())] : []),
   ];
 }
@@ -127,7 +127,7 @@ export function stampCommands({ stamp, locks, forcesInputOn }: Restamp, hasAlarm
 export function leaseSupport(tmux: Tmux, target: string): Command[] {
   return [
     ['set', '-p', '-t', target, option.alarm, alarmScript(tmux.program, tmux.socket.path)],
-    ['set-hook', '-g', BORDER_HOOK, script([hideBorder])],
+    ['set-hook', '-g', BORDER_HOOK, script([hideBorder()])],
   ];
 }
 
@@ -193,5 +193,5 @@ export async function clearUnjournaled(tmux: Tmux, { instance, pane }: PaneRef):
 }
 
 export async function syncBorder(tmux: Tmux, pane: Pane): Promise<void> {
-  await tmux.request(uninterrupted(pane.id, [showBorder, hideBorder]), { repeatable: true });
+  await tmux.request(uninterrupted(pane.id, [showBorder(), hideBorder()]), { repeatable: true });
 }

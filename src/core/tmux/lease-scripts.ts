@@ -1,5 +1,5 @@
 // The lease changes that tmux makes by itself, with no lmx running: expiry and the takeover key. They mirror
-// leases/transitions.ts, and act on the current pane.
+// leases/transitions.ts, and act on the current pane. The long ones are built on demand, as most commands need none.
 import { PERSON } from '../types.js';
 import { shellLine } from '../format/text.js';
 import { hideBorder } from './border.js';
@@ -51,11 +51,11 @@ function raiseFence(actor: string, action: string): Command[] {
 }
 
 // The fence is kept after a release. Resetting it to zero would make a stale writer's old fence valid again.
-const free: Command[] = [
+const free = (): Command[] => [
   unlock,
   ...stampFields.filter((name) => name !== 'fence').map((name) => unset(stamp[name])),
   unset(option.alarm),
-  hideBorder,
+  hideBorder(),
 ];
 
 const resumeAgent: Command[] = [
@@ -64,24 +64,25 @@ const resumeAgent: Command[] = [
   setAlarmForDeadline,
 ];
 
-const rollBackHandoff: Command[] = [
+const rollBackHandoff = (): Command[] => [
   ...raiseFence(valueOf(stamp.holder), 'rollback'),
   set(stamp.state, 'live'),
   unset(stamp.successor),
   when(userHolds, [unset(stamp.deadline)], resumeAgent),
 ];
 
-const onAlarm: Command = when(
-  `#{e|>=:${nowMs},${valueOf(stamp.deadline)}}`,
-  [
-    when(equal(valueOf(stamp.state), 'handoff'), rollBackHandoff, [
-      ...raiseFence(valueOf(stamp.holder), 'expire'),
-      ...free,
-    ]),
-  ],
-  // The lease has been renewed since the alarm was set.
-  [setAlarmForDeadline],
-);
+const onAlarm = (): Command =>
+  when(
+    `#{e|>=:${nowMs},${valueOf(stamp.deadline)}}`,
+    [
+      when(equal(valueOf(stamp.state), 'handoff'), rollBackHandoff(), [
+        ...raiseFence(valueOf(stamp.holder), 'expire'),
+        ...free(),
+      ]),
+    ],
+    // The lease has been renewed since the alarm was set.
+    [setAlarmForDeadline],
+  );
 
 /**
  * The shell command that an expiry alarm runs. It does nothing if the fence has changed since the alarm was
@@ -89,7 +90,7 @@ const onAlarm: Command = when(
  */
 export function alarmScript(program: string, socket: string): string {
   const stillDue = both(equal(`#{pane_id}/${valueOf(stamp.fence)}`, '<pane>/<fence>'), isSet(stamp.deadline));
-  const argv = toArgv(uninterrupted('<pane>', [when(stillDue, [onAlarm])]));
+  const argv = toArgv(uninterrupted('<pane>', [when(stillDue, [onAlarm()])]));
   const commands = shellLine(argv).replace(/<(pane|fence)>/g, `'"$$$1"'`);
   // Any output or failure would be shown in the pane.
   return `${shellLine([program, '-S', socket])} ${commands} >/dev/null 2>&1; true`;
@@ -107,11 +108,12 @@ const take: Command[] = [
 // Past the end of its block, a fence could duplicate one that another pane has used.
 const hasFencesLeft = `#{e|<:#{e|m:${valueOf(stamp.fence)},${FENCE_BLOCK}},${FENCE_BLOCK - 10}}`;
 
-const giveBack = when(
-  both(isSet(stamp.displaced), hasFencesLeft),
-  [set(stamp.holder, valueOf(stamp.displaced)), unset(stamp.displaced), ...resumeAgent],
-  free,
-);
+const giveBack = () =>
+  when(
+    both(isSet(stamp.displaced), hasFencesLeft),
+    [set(stamp.holder, valueOf(stamp.displaced)), unset(stamp.displaced), ...resumeAgent],
+    free(),
+  );
 
 // Exits with 0 only if the process is provably dead: no such pid, a zombie, or a different start time.
 const displacedHasDied = [
@@ -127,19 +129,20 @@ const displacedHasDied = [
 
 const userHoldsLive = equal(`${valueOf(stamp.holder)}/${valueOf(stamp.state)}`, `${PERSON}/live`);
 
-export const toggleTakeover: Command = when(
-  userHoldsLive,
-  [
-    ['if', displacedHasDied, script([when(userHoldsLive, [unset(stamp.displaced)])])],
-    // Check again, because other commands can run while the shell command above does.
-    when(userHoldsLive, [...raiseFence(PERSON, 'release'), giveBack]),
-  ],
-  [
-    when(`#{!=:${[stamp.holder, stamp.state, option.locked].map(valueOf).join('')},}`, take, [
-      ['display', 'leasemux: this terminal is free, nobody holds it'],
-    ]),
-  ],
-);
+export const toggleTakeover = (): Command =>
+  when(
+    userHoldsLive,
+    [
+      ['if', displacedHasDied, script([when(userHoldsLive, [unset(stamp.displaced)])])],
+      // Check again, because other commands can run while the shell command above does.
+      when(userHoldsLive, [...raiseFence(PERSON, 'release'), giveBack()]),
+    ],
+    [
+      when(`#{!=:${[stamp.holder, stamp.state, option.locked].map(valueOf).join('')},}`, take, [
+        ['display', 'leasemux: this terminal is free, nobody holds it'],
+      ]),
+    ],
+  );
 
 export interface TmuxEvent {
   time: number;

@@ -51,7 +51,7 @@ async function bind(tmux: Tmux, key: string, previous: string): Promise<void> {
   await tmux.run(
     [
       ...(await unbindIfOurs(tmux, previous)),
-      ['bind', '-N', note, '-T', 'prefix', '--', key, script([toggleTakeover])],
+      ['bind', '-N', note, '-T', 'prefix', '--', key, script([toggleTakeover()])],
       ['set', '-s', '--', option.takeoverKey, key],
     ],
     { repeatable: true },

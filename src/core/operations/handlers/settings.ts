@@ -16,13 +16,6 @@ import {
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
 import { didYouMean } from '../../format/suggest.js';
-import { agentsTerminals, profileInUse } from '../../launch/profile.js';
-import { launchLock } from '../../launch/start.js';
-import { profileCatalogue } from '../../profiles/catalogue.js';
-import { profileWarnings } from '../../profiles/warnings.js';
-import { withLock } from '../../store/queues.js';
-import { loadInventory } from '../../workspaces/inventory.js';
-import { rootFor } from '../../workspaces/root.js';
 
 export interface Setting {
   name: string;
@@ -53,27 +46,6 @@ export function get(call: Call, input: { name: string }): Setting {
   return { name, value: call.preferences()[name] };
 }
 
-/** Returns the profile's warnings now, because later they would reach only agents. */
-async function changeAgentProfile(
-  call: Call,
-  profile: string,
-  write: () => Promise<unknown>,
-): Promise<string[]> {
-  const warnings = profile
-    ? await profileWarnings((await profileCatalogue(call, rootFor(call))).resolve([profile]))
-    : [];
-  // Hold the launch lock, so that no terminal starts between the check and the change.
-  await withLock(call, launchLock(call), async () => {
-    const open = call.tmux.isInstalled
-      ? agentsTerminals((await loadInventory(call, { claim: false })).workspaces)
-      : [];
-    if (open.length > 0 && profile !== call.preferences().agent_profile)
-      throw profileInUse('agent_profile', open);
-    await write();
-  });
-  return warnings;
-}
-
 async function setKeys(call: Call, name: string, value: string | undefined): Promise<Setting> {
   const written = await updatePreference(call, 'keys', (stored) => {
     const keys = withKeySetting(stored, name, value);
@@ -95,7 +67,7 @@ export async function set(call: Call, input: { name: string; value?: string }): 
   call.note({ detail: name });
   const write = () => updatePreference(call, name, () => value);
   const warnings = await (name === 'agent_profile'
-    ? changeAgentProfile(call, input.value ?? '', write)
+    ? (await import('../../launch/agent-profile.js')).changeAgentProfile(call, input.value ?? '', write)
     : write().then(() => []));
   return { name, value: value ?? preference.fallback, ...(warnings.length > 0 && { warnings }) };
 }
