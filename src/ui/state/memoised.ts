@@ -13,3 +13,14 @@ export function memoised<Field extends keyof State, Value>(
     return last.value;
   };
 }
+
+/** Caches the result of `derive` until any state field but the given ones changes identity. */
+export function memoisedIgnoring<Value>(
+  ignored: readonly (keyof State)[],
+  derive: (state: State) => Value,
+): (state: State) => Value {
+  let cached: ((state: State) => Value) | undefined;
+  const fieldsOf = (state: State) =>
+    (Object.keys(state) as (keyof State)[]).filter((field) => !ignored.includes(field));
+  return (state) => (cached ??= memoised(fieldsOf(state), derive))(state);
+}

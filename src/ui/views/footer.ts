@@ -38,10 +38,10 @@ function keyHints(state: State): Span[] {
       span(` ${keyFor(state, action)} `, { color: ACCENT, bold: true }),
       span(labelOf(state, action)),
     ]);
-  const line = () => joined(hints, span(' '));
-  while (hints.length > 1 && widthOf(line()) > state.size.columns)
-    hints.splice(Math.max(0, hints.length - always.length - 1), 1);
-  return line();
+  let width = widthOf(hints.flat()) + hints.length - 1;
+  while (hints.length > 1 && width > state.size.columns)
+    width -= widthOf(hints.splice(Math.max(0, hints.length - always.length - 1), 1).flat()) + 1;
+  return joined(hints, span(' '));
 }
 
 /** The current message if there is one, then the key hints or the mode's own lines. */
