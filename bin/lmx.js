@@ -6,7 +6,9 @@ const { Script } = require('node:vm');
 const DAY_MS = 86_400_000;
 const dist = `${__dirname}/../dist`;
 const [first = '', second = ''] = process.argv.slice(2);
-const command = /^[a-z]{1,20}$/.exec(first === '--json' ? second : first)?.[0] ?? 'lmx';
+const word = /^[a-z]{1,20}$/.exec(first === '--json' ? second : first)?.[0];
+// The TUI has a name of its own, so that `lmx --version` does not write its cache.
+const command = word ?? (['', '--popup'].includes(first) ? 'lmx' : 'other');
 
 /** As `pathsFrom` in src/core/system/environment.ts, which cannot be used before a bundle has loaded. */
 function userFolder(variable, fallback) {

@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { bundleWithInk } from './bundle-with-ink.js';
 import { cacheableScript } from './cacheable-script.js';
+import { onFirstCall, substitute } from './substitute.js';
 
 const { values: flags } = parseArgs({
   options: { 'stock-ink': { type: 'boolean' }, outdir: { type: 'string' } },
@@ -69,25 +70,9 @@ const onlyDefinitions = (names) => ({
   },
 });
 
-/** Replaces an imported package with `contents`, which may itself import the package. */
-const substitute = (name, contents) => ({
-  name: `substitute ${name}`,
-  setup(bundler) {
-    const namespace = `substitute ${name}`;
-    bundler.onResolve({ filter: new RegExp(`^${name}$`) }, (found) =>
-      found.namespace === namespace ? undefined : { path: name, namespace },
-    );
-    bundler.onLoad({ filter: /./, namespace }, () => ({ contents, resolveDir: process.cwd() }));
-  },
-});
-
 // Most commands read no file of the user's, and so need neither of these.
-const DECODER = '@exodus/bytes/encoding-lite.js';
 const loadedOnFirstUse = [
-  substitute(
-    DECODER,
-    `export const legacyHookDecode = (bytes) => require('${DECODER}').legacyHookDecode(bytes);`,
-  ),
+  onFirstCall('@exodus/bytes/encoding-lite.js', ['legacyHookDecode']),
   substitute('yaml', "module.exports = bundleLoader.loadBundle('yaml')(require);"),
 ];
 
@@ -173,7 +158,7 @@ async function yaml(file) {
     minify: true,
     lineLimit: 200,
   });
-  const body = `const module = {};\n${outputFiles[0].text}\nreturn module.exports;`;
+  const body = `const exports = {}, module = { exports };\n${outputFiles[0].text}\nreturn module.exports;`;
   writeFileSync(`${dist}/${file}`, cacheableScript(`function (require) {\n${body}\n}`));
 }
 
@@ -186,6 +171,7 @@ if (!flags.outdir) rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist, { recursive: true });
 await Promise.all([
   cli('cli.js', { hasShortNames: false }),
+  // The TUI's: it needs every handler.
   cli('cli-lmx.js'),
   yaml('yaml.js'),
   ...Object.entries(quickCommands).map(([command, options]) => cli(`cli-${command}.js`, options)),

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { cacheableScript } from './cacheable-script.js';
 import { fastInk } from './fast-ink/plugin.js';
+import { onFirstCall } from './substitute.js';
 
 // With DEV=true Ink would load React's developer tools, which are not installed, and its own package.json.
 const withoutDevtools = {
@@ -65,7 +66,12 @@ export async function bundleWithInk(entry, { stockInk = false } = {}) {
     legalComments: 'eof',
     logLevel: 'warning',
     define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '""' },
-    plugins: [withoutDevtools, requireOnce, ...(stockInk ? [] : [fastInk()])],
+    plugins: [
+      withoutDevtools,
+      requireOnce,
+      onFirstCall('fuzzysort', ['go', 'single']),
+      ...(stockInk ? [] : [fastInk()]),
+    ],
   });
   const body = `'use strict';\nlet bundleExports;\n${outputFiles[0].text}\nreturn bundleExports;`;
   return cacheableScript(`async function (require) {\n${body}\n}`);
