@@ -39,9 +39,20 @@ async function slowestChange(world, tui) {
   return Math.max(...times);
 }
 
+/** The first start compiles the program to write the code cache, and keeps some of that memory. */
+async function memoryOfFirstStart(world) {
+  const tui = await world.openTui(size);
+  await pause(SETTLE_MS);
+  const mib = residentMiB(tui.pid, { except: watchersOf(world)[0] });
+  tui.press('q');
+  await tui.exited();
+  return mib;
+}
+
 test('the idle TUI', async ({ world }) => {
   const agents = await crowdWithAgents(world);
   const server = Number(await world.tmux('display', '-p', '#{pid}'));
+  const uncachedMiB = await memoryOfFirstStart(world);
   const tui = await world.openTui(size);
   const peer = await ifInstalled('ccmanager', async (path) => {
     await world.git('project0', 'commit', '--allow-empty', '--message', 'Start');
@@ -67,6 +78,7 @@ test('the idle TUI', async ({ world }) => {
     ...mib,
     atMost: 0.75,
   });
+  reportRatio('The same, before there is a code cache', uncachedMiB, peer && median(memory.peer), mib);
   reportRatio("The watcher's memory ÷ the TUI's", residentMiB(watcher), median(memory.lmx), mib);
   const [first, last] = [memory.lmx.slice(0, 6), memory.lmx.slice(-6)].map(median);
   reportRatio(`Its memory after ${MINUTES} minutes ÷ at the start`, last, first, { ...mib, atMost: 1.05 });
