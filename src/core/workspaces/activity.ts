@@ -40,7 +40,7 @@ export function portsIn(
 }
 
 /** A script is named as it was typed, without its interpreter or its folder. */
-export function typedWords([program = '', ...args]: readonly string[]): string[] {
+function typedWords([program = '', ...args]: readonly string[]): string[] {
   const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
   const [script = '', ...rest] = args;
   const runsScript = /^(node|python[\d.]*|ruby|perl|(ba|da|z)?sh)$/.test(nameOf(program));

@@ -1,6 +1,7 @@
 // Shows a match in tmux's copy mode.
 import type { Call } from '../../context.js';
 import { LeasemuxError } from '../../errors.js';
+import { findAgain } from '../../format/find-again.js';
 import { withoutCutMarks } from '../../format/search-match.js';
 import { ownedByAnotherProcess } from '../../terminals/backends/foreign-pty.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
@@ -17,14 +18,11 @@ interface Position {
 
 const visibleLength = (text: string) => text.replace(/\s+/g, '').length;
 
-/** The row on which the match's line starts. Output since the search has only moved it further from the end. */
-export function rowOf({ rows, joined }: ScreenView, { line, linesFromEnd }: Position): number | undefined {
+/** The row on which the match's line starts. */
+function rowOf({ rows, joined }: ScreenView, { line, linesFromEnd }: Position): number | undefined {
   const text = withoutCutMarks(line);
   const lines = splitScreen(joined);
-  const latest = lines.length - 1 - linesFromEnd;
-  const isMatch = (candidate: string) => candidate.includes(text);
-  const above = lines.findLastIndex((candidate, index) => index <= latest && isMatch(candidate));
-  const index = above === -1 ? lines.findIndex(isMatch) : above;
+  const index = findAgain(lines, text, linesFromEnd);
   if (index === -1) return undefined;
   // Wrapping changes only whitespace, so the other characters lead from a line to its row.
   const preceding = [...lines.slice(0, index), lines[index]?.slice(0, lines[index].indexOf(text)) ?? ''];
