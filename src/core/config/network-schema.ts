@@ -21,7 +21,7 @@ const host = refined(word, (text, path) => {
   );
 });
 
-export const hostEntries = refined(list(host), (entries, path) => {
+const hostEntries = refined(list(host), (entries, path) => {
   if (entries.length <= limits.hostEntries) return entries;
   throw new ValidationError(path, `has more than ${limits.hostEntries} hosts`, "Use '*.' patterns. ");
 });

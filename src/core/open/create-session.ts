@@ -9,7 +9,12 @@ import { type Created, createSession } from '../tmux/spawn.js';
 import type { Command } from '../tmux/syntax.js';
 import { removeClosedTerminalData } from '../workspaces/closed-terminals.js';
 import { candidateNames, safeName, type WorkspaceIdentity } from '../workspaces/identity.js';
-import { type WorkspaceHandle, loadInventory, type Inventory } from '../workspaces/inventory.js';
+import {
+  type WorkspaceHandle,
+  loadInventory,
+  type Inventory,
+  workspaceWithSession,
+} from '../workspaces/inventory.js';
 import { LayoutBuilder } from './layout/build.js';
 import { checkDirectories, checkSize, plainPlan, type SessionPlan } from './layout/plan.js';
 import { creationFailed, rollBack } from './layout/roll-back.js';
@@ -24,9 +29,6 @@ export interface EnsuredSession {
   workspace: WorkspaceHandle;
   warnings: string[];
 }
-
-const runningWorkspace = ({ workspaces }: Inventory, key: string) =>
-  workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
 
 export interface SessionOptions {
   /** Leave out the project's variables. */
@@ -45,7 +47,7 @@ export async function ensureSession(
   const { key, root } = identity;
   return withRootLock(call, identity, async (): Promise<EnsuredSession> => {
     const before = await loadInventory(call, listsOnlyOwn ? { workspaceKey: key } : {});
-    const running = runningWorkspace(before, key);
+    const running = workspaceWithSession(before, key);
     if (running) {
       recordOpened(call.store, { key, root, name: running.recordedName ?? running.name });
       return { outcome: 'reopened', workspace: running, warnings: [] };
@@ -141,7 +143,7 @@ async function createWithFirstPane(
   let inventory = recent ?? (await loadInventory(call));
   for (const name of freeNames(inventory, root, key, plan.name)) {
     // An `open` that uses another state directory does not share our lock.
-    if (runningWorkspace(inventory, key)) break;
+    if (workspaceWithSession(inventory, key)) break;
     const session = { name, key, root, environment, windowName: window.name, preconditions };
     const { created, error, instance, windows } = await createSession(call.tmux, session, spec);
     if (created) {
@@ -157,7 +159,7 @@ async function createWithFirstPane(
     inventory = await loadInventory(call);
   }
   builder.discard();
-  const workspace = runningWorkspace(inventory, key);
+  const workspace = workspaceWithSession(inventory, key);
   if (workspace) return workspace;
   throw new LeasemuxError(
     'session_conflict',

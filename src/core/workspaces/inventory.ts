@@ -27,6 +27,10 @@ export interface Inventory {
   workspaces: WorkspaceHandle[];
 }
 
+/** The workspace with this key, if it has a tmux session. */
+export const workspaceWithSession = ({ workspaces }: Inventory, key: string) =>
+  workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
+
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
   const groups = new Map<string, [T, ...T[]]>();
   for (const item of items) {

@@ -6,9 +6,10 @@ import { LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';
 import { withLock } from '../store/queues.js';
 import { hashHex } from '../system/digest.js';
-import { isDirectory, makeFolder, readIfPossible } from '../system/files.js';
+import { isDirectory, makeFolder } from '../system/files.js';
 import { isPortFree } from '../system/free-port.js';
 import type { WorkspaceIdentity } from './identity.js';
+import { readJson } from './state-files.js';
 
 /** By the name of their variable. */
 export type Ports = Readonly<Record<string, number>>;
@@ -24,24 +25,16 @@ const FIRST_PORT = 20_000;
 const folderOf = ({ store }: Context) => join(store.folder, 'ports');
 const fileOf = (context: Context, key: string) => join(folderOf(context), `${key}.json`);
 
-function readAssignment(file: string): Assignment | undefined {
-  try {
-    return JSON.parse(readIfPossible(file) ?? '') as Assignment;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The ports that the project file declared when the workspace last started a terminal. */
 export const portsOf = (context: Context, key: string): Ports =>
-  readAssignment(fileOf(context, key))?.ports ?? {};
+  readJson<Assignment>(fileOf(context, key))?.ports ?? {};
 
 /** Also frees the ports of workspaces whose folder is gone. */
 function assignedPorts(context: Context): Set<number> {
   const folder = makeFolder(folderOf(context));
   return new Set(
     readdirSync(folder).flatMap((name) => {
-      const assignment = readAssignment(join(folder, name));
+      const assignment = readJson<Assignment>(join(folder, name));
       if (assignment && isDirectory(assignment.root)) return Object.values(assignment.ports);
       rmSync(join(folder, name), { force: true });
       return [];

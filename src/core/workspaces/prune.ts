@@ -10,7 +10,7 @@ import { type Inventory, loadInventory, type WorkspaceHandle } from './inventory
 import { saveBestEffort } from './save-best-effort.js';
 import { markClosed, saveAll } from './save.js';
 
-export interface Pruned {
+interface Pruned {
   kind: 'workspace' | 'terminal';
   /** A workspace's name, or a terminal's address. */
   name: string;

@@ -145,33 +145,33 @@ export function checkInstance({ snapshot }: Inventory, { target, instance }: Tar
   );
 }
 
-async function locate(context: Call, ref: TargetRef, lookupScope: LookupScope): Promise<ResolvedTarget> {
+async function locate(call: Call, ref: TargetRef, lookupScope: LookupScope): Promise<ResolvedTarget> {
   const target = parseTarget(ref.target);
   const sessionName = lookupScope === 'session' && target.kind !== 'pane' ? target.workspace : null;
-  const inventory = await loadInventory(context, { sessionName });
+  const inventory = await loadInventory(call, { sessionName });
   checkInstance(inventory, ref);
   if (target.kind === 'pane') {
     for (const workspace of inventory.workspaces) {
       const terminal = terminalNamed(workspace, target.paneId);
-      if (terminal) return { inventory: inventory, workspace, terminal };
+      if (terminal) return { inventory, workspace, terminal };
     }
     throw new LeasemuxError('not_found', `There is no pane ${ref.target}.`, 'Run: lmx ls');
   }
-  const workspace = findWorkspace(context, inventory, target.workspace);
-  if (target.kind === 'workspace') return { inventory: inventory, workspace };
+  const workspace = findWorkspace(call, inventory, target.workspace);
+  if (target.kind === 'workspace') return { inventory, workspace };
   requireRunning(workspace);
   const { session } = ref;
   const terminal = terminalNamed(
     workspace,
-    session === undefined ? target.terminal : agentTerminalName(context.actor, target.terminal, session),
+    session === undefined ? target.terminal : agentTerminalName(call.actor, target.terminal, session),
   );
-  if (terminal) return { inventory: inventory, workspace, terminal };
+  if (terminal) return { inventory, workspace, terminal };
   const wanted = `"${target.terminal}"${session === undefined ? '' : ` with the session "${session}"`}`;
   const others = `${didYouMean(`${workspace.name}:${target.terminal}`, addresses(workspace))}Its terminals: ${shortList(addresses(workspace))}`;
   throw new LeasemuxError(
     'not_found',
     `${workspace.name} has no terminal named ${wanted}.`,
-    context.scope ? LAUNCH_HINT : others,
+    call.scope ? LAUNCH_HINT : others,
   );
 }
 

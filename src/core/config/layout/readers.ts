@@ -1,4 +1,5 @@
-// Readers for tmuxp and tmuxinator files. These must work unmodified, so an unknown key is only a warning.
+// Readers for tmuxp and tmuxinator files, which must work unmodified, so an unknown key is only a warning. The readers
+// of single values also serve our own schemas.
 import { didYouMean } from '../../format/suggest.js';
 import * as validators from '../validators.js';
 import {

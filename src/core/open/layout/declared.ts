@@ -138,7 +138,7 @@ function planOf(call: Call, root: string, source: Source): SessionPlan {
 }
 
 /** The trusted layout of a root. Throws `config_untrusted` if a file there is not trusted. */
-export async function declaredPlan(call: Call, root: string): Promise<SessionPlan | null> {
+async function declaredPlan(call: Call, root: string): Promise<SessionPlan | null> {
   const source = await trustedLayout(call, root);
   return source?.layout.windows.length ? planOf(call, root, source) : null;
 }

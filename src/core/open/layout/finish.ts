@@ -4,7 +4,7 @@ import { shellWord } from '../../format/text.js';
 import { TmuxTerminal } from '../../terminals/backends/tmux.js';
 import { terminalGone } from '../../terminals/handle.js';
 import type { WorkspaceIdentity } from '../../workspaces/identity.js';
-import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
+import { type WorkspaceHandle, loadInventory, workspaceWithSession } from '../../workspaces/inventory.js';
 import { installSaveHooks } from '../../workspaces/save.js';
 import { LayoutBuilder } from './build.js';
 import { checkDirectories, type LayoutPane, type SessionPlan } from './plan.js';
@@ -60,9 +60,7 @@ export function finishInterrupted(
 ): Promise<Finished> {
   const { root } = identity;
   return withRootLock(call, identity, async () => {
-    const before = (await loadInventory(call)).workspaces.find(
-      ({ key, sessionId }) => sessionId && key === identity.key,
-    );
+    const before = workspaceWithSession(await loadInventory(call), identity.key);
     if (!before?.sessionId) throw terminalGone(root);
     const terminals = before.terminals.filter((terminal) => terminal instanceof TmuxTerminal);
     const unfinished = terminals.filter(isUnfinished);

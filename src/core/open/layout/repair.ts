@@ -8,7 +8,7 @@ import type { Pane } from '../../tmux/snapshot.js';
 import type { Command } from '../../tmux/syntax.js';
 import { selectLayout, selectPane, split } from '../../tmux/windows.js';
 import type { WorkspaceIdentity } from '../../workspaces/identity.js';
-import { type WorkspaceHandle, loadInventory } from '../../workspaces/inventory.js';
+import { type WorkspaceHandle, loadInventory, workspaceWithSession } from '../../workspaces/inventory.js';
 import { LayoutBuilder } from './build.js';
 import { checkedPlan } from './check.js';
 import {
@@ -160,9 +160,7 @@ export async function repairWorkspace(
   return withRootLock(call, identity, async () => {
     const layout = await loadPlan().then((loaded) => loaded && checkedPlan(call, loaded));
     const plan = await withWorkspaceVariables(call, identity, layout ?? { windows: [] });
-    const before = (await loadInventory(call)).workspaces.find(
-      ({ key, sessionId }) => sessionId && key === identity.key,
-    );
+    const before = workspaceWithSession(await loadInventory(call), identity.key);
     if (!before?.sessionId) throw terminalGone(root);
     const errors = await setSessionVariables(
       pinnedTmuxOf(call, before),

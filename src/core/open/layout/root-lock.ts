@@ -6,8 +6,8 @@ import type { WorkspaceIdentity } from '../../workspaces/identity.js';
 const LOCK_TIMEOUT_MS = limits.startScriptMs + 60_000;
 
 /**
- * Allows one build per workspace at a time. An ordinary lock would expire during a long start script, which would then run
- * twice.
+ * Allows one build per workspace at a time. Workspaces that share a root each have their own lock. An ordinary lock
+ * would expire during a long start script, which would then run twice.
  */
 export function withRootLock<T>(
   call: Call,

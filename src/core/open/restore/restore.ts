@@ -10,6 +10,7 @@ import {
   loadInventory,
   stoppedWorkspace,
   type WorkspaceHandle,
+  workspaceWithSession,
 } from '../../workspaces/inventory.js';
 import { workspacePlan } from '../layout/declared.js';
 import { interruptedRestoreWarning, openWorkspace } from '../open.js';
@@ -23,11 +24,11 @@ export interface RestoreOptions {
 
 function needsRestore(
   { key, closed }: WorkspaceRecord,
-  { workspaces, snapshot }: Inventory,
+  inventory: Inventory,
   saved: readonly SavedWorkspace[],
   includeClosed = false,
 ): boolean {
-  const running = workspaces.find((workspace) => workspace.key === key && workspace.sessionId);
+  const running = workspaceWithSession(inventory, key);
   // A running workspace qualifies only if an earlier restore of it is incomplete.
   if (running)
     return running.terminals.some(
@@ -35,7 +36,7 @@ function needsRestore(
         terminal.record?.unfinished?.position ?? (terminal.record?.standsFor && !isLiveStandIn(terminal)),
     );
   if (includeClosed && saved.some((one) => one.key === key)) return true;
-  return !closed && !saved.some((one) => one.key === key && one.instance === snapshot.instance);
+  return !closed && !saved.some((one) => one.key === key && one.instance === inventory.snapshot.instance);
 }
 
 export async function restoreWorkspaces(

@@ -11,7 +11,7 @@ export interface Matcher {
 const badText = (message: string, hint: string) => new LeasemuxError('bad_input', message, hint);
 
 /** Case matters only if the text has a capital letter. In a pattern, `\S` and `\p{L}` are not capitals. */
-export function patternFor(text: string, isRegex: boolean): RegExp {
+function patternFor(text: string, isRegex: boolean): RegExp {
   if (/[\r\n]/.test(text))
     throw badText('The text has a line break, and lines are searched one at a time.', 'Search for one line.');
   const letters = isRegex ? text.replace(/\\(?:[pP]\{[^}]*\}|.)/g, '') : text;
