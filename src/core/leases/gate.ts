@@ -9,7 +9,7 @@ import type { GuardedTerminal, Input } from './guarded.js';
 import { isAgent } from './lease-state.js';
 import { tooManyAttempts, refusal, terminalExited } from './refusals.js';
 
-export type WriteOptions = Omit<WriteRequest, 'actor'>;
+type WriteOptions = Omit<WriteRequest, 'actor'>;
 
 const BROWSING_TIMEOUT_MS = 1500;
 

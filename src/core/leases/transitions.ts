@@ -27,7 +27,7 @@ export interface TransitionContext {
 }
 
 export type Change = { grant: LeaseGrant | null; raisesFence: boolean };
-export type Transition = Change | { refusal: Refusal } | 'unchanged';
+type Transition = Change | { refusal: Refusal } | 'unchanged';
 
 const refuse = (refusal: Refusal) => ({ refusal });
 const changeTo = (grant: LeaseGrant | null): Change => ({ grant, raisesFence: true });
@@ -114,7 +114,7 @@ function releaseAsUser(
   return changeTo(grant?.displaced && !processDied ? liveGrant(grant.displaced, grant, now) : null);
 }
 
-export type Expiry = Change & { action: 'expire' | 'rollback' | 'respawn'; detail?: string };
+type Expiry = Change & { action: 'expire' | 'rollback' | 'respawn'; detail?: string };
 
 /**
  * The change that is due to a passed deadline, a dead holder or a respawn, whether or not tmux has noticed.

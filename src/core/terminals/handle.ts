@@ -7,8 +7,8 @@ import type { CaptureOptions, ScreenView } from '../tmux/capture.js';
 import type { Folders } from './folders.js';
 
 /**
- * The interface that each backend implements for a terminal. As in `Guarded`, properties hold the last
- * observed state.
+ * The interface that each backend implements for a terminal. As in `GuardedTerminal`, properties hold the
+ * last observed state.
  */
 export interface TerminalHandle extends GuardedTerminal {
   readonly name: string;

@@ -2,7 +2,7 @@
 import { type LastTurn, lastTurn, type Message, messagesOf } from '../../agents/transcripts/last-turn.js';
 import type { Ending, Usage } from '../../agents/transcripts/reader.js';
 import type { Context } from '../../context.js';
-import { LeasemuxError } from '../../errors.js';
+import { LeasemuxError, messageOf } from '../../errors.js';
 import { shellWord } from '../../format/text.js';
 import type { TerminalHandle } from '../handle.js';
 import { trimScreen } from '../read.js';
@@ -112,7 +112,7 @@ async function fromTranscript(
     };
   } catch (error) {
     // The format is private, and a new version may change it in any way.
-    return `${name}'s transcript could not be read (${error instanceof Error ? error.message : String(error)}).`;
+    return `${name}'s transcript could not be read (${messageOf(error)}).`;
   }
 }
 

@@ -6,10 +6,11 @@ import type { ProcessIdentity } from '../../system/identity.js';
 import { pollFor } from '../../system/waiting.js';
 import type { Status } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
+import { stripWhitespace } from '../input/mark.js';
 import { isFree, isInForeground } from '../input/send-if-free.js';
 import { statusOf } from '../status/status.js';
 import { type Answer, answerOf } from './answer.js';
-import { agentOf, transcriptOf } from './conversation.js';
+import { agentOf, currentTranscript } from './conversation.js';
 
 export interface SentPrompt {
   text: string;
@@ -34,8 +35,6 @@ type RecordedTurn = LastTurn & { hasSuccessor: boolean };
 const TRANSCRIPT_LAG_MS = 5000;
 export const POLL_MS = 300;
 
-const withoutSpace = (text: string) => text.replace(/\s+/g, '');
-
 /** The first turn since `sentAt` with this prompt. An agent may add to a prompt, or change its white space. */
 export function turnOfPrompt(
   newestFirst: Iterable<Entry>,
@@ -49,7 +48,8 @@ export function turnOfPrompt(
     if (entry.kind !== 'prompt') continue;
     // A prompt without a time could be an earlier one with the same text.
     if ((entry.time ?? 0) < sentAt) break;
-    if (withoutSpace(entry.text).includes(withoutSpace(text))) found = { ...lastTurn(entries), hasSuccessor };
+    if (stripWhitespace(entry.text).includes(stripWhitespace(text)))
+      found = { ...lastTurn(entries), hasSuccessor };
     [entries, hasSuccessor] = [[], true];
   }
   return found;
@@ -93,8 +93,7 @@ export function resultOf(
 
 async function recordedTurn(call: Call, terminal: TerminalHandle, sent: SentPrompt) {
   try {
-    const agent = await agentOf(call, terminal);
-    const transcript = agent && (await transcriptOf(call, terminal, agent));
+    const transcript = await currentTranscript(call, terminal);
     return transcript ? turnOfPrompt(transcript.entries(), sent) : undefined;
   } catch {
     // The format is private. `answerOf` reports what is wrong with it.

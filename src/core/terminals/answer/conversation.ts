@@ -77,14 +77,22 @@ export async function transcriptOf(
   });
 }
 
+/** Like `transcriptOf`, for whichever agent the terminal has now. */
+export async function currentTranscript(
+  context: Context,
+  terminal: TerminalHandle,
+): Promise<Transcript | undefined> {
+  const agent = await agentOf(context, terminal);
+  return agent ? transcriptOf(context, terminal, agent) : undefined;
+}
+
 /** For a caller that can do without: an agent's private format may change in any way. */
 export async function conversationOf(
   context: Context,
   terminal: TerminalHandle,
 ): Promise<{ id: string; title: string | null } | null> {
   try {
-    const agent = await agentOf(context, terminal);
-    const transcript = agent && (await transcriptOf(context, terminal, agent));
+    const transcript = await currentTranscript(context, terminal);
     return transcript ? { id: transcript.id, title: (await transcript.title?.()) ?? null } : null;
   } catch {
     return null;
@@ -94,8 +102,7 @@ export async function conversationOf(
 /** What the terminal's agent is working on: its conversation's title, or else the last prompt. */
 export async function taskOf(context: Context, terminal: TerminalHandle): Promise<string | null> {
   try {
-    const agent = await agentOf(context, terminal);
-    const transcript = agent && (await transcriptOf(context, terminal, agent));
+    const transcript = await currentTranscript(context, terminal);
     if (!transcript) return null;
     const title = await transcript.title?.();
     if (title) return title;

@@ -44,7 +44,7 @@ const TYPING_SECONDS = 3;
 const KEY_CHECK_MS = 250;
 const RECORDER_EXIT_TIMEOUT_MS = 1000;
 
-export interface PaneSnapshot extends PaneRef {
+interface PaneSnapshot extends PaneRef {
   clients: readonly Client[];
 }
 

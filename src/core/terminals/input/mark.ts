@@ -42,7 +42,7 @@ const ECHO_SEARCH_CHARACTERS = 200_000;
 const [BASE, MODULUS] = [65_599, 2_147_483_647];
 
 // Whitespace is ignored throughout, because wrapping, padding and indentation change it.
-const stripWhitespace = (text: string) => text.replace(/\s+/g, '');
+export const stripWhitespace = (text: string) => text.replace(/\s+/g, '');
 
 function fingerprintOf(text: string): Fingerprint {
   const stripped = stripWhitespace(text);

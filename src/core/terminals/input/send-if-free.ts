@@ -97,7 +97,7 @@ export async function isInForeground(
   );
 }
 
-export interface PromptToSend {
+interface PromptToSend {
   text: string;
   agent: ProcessIdentity;
   fence?: number;

@@ -19,6 +19,7 @@ import { terminalGone, type TerminalHandle } from '../handle.js';
 import { framesOf, type RunningAgent } from '../status/agent-screen.js';
 import { updateTurn } from '../record-status.js';
 import { createMark } from './create-mark.js';
+import { stripWhitespace } from './mark.js';
 import type { Message, SendOutcome } from './message.js';
 import { AFTER_PASTE_MS } from './paste.js';
 import { STARTUP_TIMEOUT_MS } from './readiness.js';
@@ -48,7 +49,7 @@ function asPlainPrompt(text: string, { shell_escape: escape = ' ' }: AgentRules)
   return `${isCommand ? escape : ''}${text}${/(^|\s)@\S*$/.test(text) ? ' ' : ''}`;
 }
 
-const stripFormatting = (text: string) => stripVTControlCharacters(text).replace(/\s+/g, '');
+const stripFormatting = (text: string) => stripWhitespace(stripVTControlCharacters(text));
 
 function splitAtEnter(keys: readonly string[]): string[][] {
   const strokes: string[][] = [];

@@ -7,7 +7,7 @@ import { makeFolder } from '../../system/files.js';
 import { ownIdentity, type ProcessIdentity } from '../../system/identity.js';
 import type { Folders } from '../folders.js';
 
-export interface Claim {
+interface Claim {
   position: number;
   writer: ProcessIdentity;
   time: number;

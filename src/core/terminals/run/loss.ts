@@ -11,7 +11,7 @@ const TERMINAL_EXIT_TIMEOUT_MS = 1000;
 const FIRST_SIGNAL_STATUS = 129;
 
 /** What is known about a shell that has exited. */
-export interface ShellExit {
+interface ShellExit {
   /** Undefined if it is not known. */
   name?: string;
   /** The status recorded by the hooks, which do so only for the `exit` command. */

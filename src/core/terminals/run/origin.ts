@@ -1,5 +1,6 @@
 // An origin records the processes that a command was sent to. Comparing it with their later state shows what
 // happened to the command.
+import type { Size } from '../../config/size.js';
 import { hashHex } from '../../system/digest.js';
 import {
   ageOf,
@@ -12,7 +13,6 @@ import {
   variableOf,
 } from '../../system/processes.js';
 import { readRecord } from './records.js';
-import type { Size } from './screen.js';
 
 export interface WatchedShell {
   name: string;

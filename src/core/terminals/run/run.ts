@@ -44,7 +44,7 @@ export interface RunResult {
   message?: string;
 }
 
-export interface RunRequest {
+interface RunRequest {
   command: string;
   timeoutMs: number;
   policy: TerminalPolicy;

@@ -1,11 +1,7 @@
 // Applies the redraws in a command's output. A terminal emulator could do this, but it loses tabs and line
 // endings, and is too slow to load for each run.
+import type { Size } from '../../config/size.js';
 import { isPrintableAscii, Row, widthAt } from './row.js';
-
-export interface Size {
-  columns: number;
-  rows: number;
-}
 
 /** The number of rows that can still be redrawn, or the screen's height if that is greater. */
 const OPEN_ROWS = 200;

@@ -153,7 +153,7 @@ async function loadHooks(
   return awaitPrompt(call, terminal);
 }
 
-export interface Draft {
+interface Draft {
   text: string;
   /** The draft continues earlier lines, or cannot be read in full. */
   isContinued: boolean;

@@ -37,7 +37,7 @@ function isValid(entry: CacheEntry | undefined, terminal: TerminalHandle): boole
 }
 
 /** Caches observations between polls, so that an idle terminal is not inspected again. */
-export class StatusCache {
+class StatusCache {
   private entries = new Map<string, CacheEntry>();
   private lastCleanupAt = 0;
 

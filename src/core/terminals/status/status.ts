@@ -37,10 +37,10 @@ const unreadTurn: Turn = {
 function withHistory(
   { store }: Context,
   terminal: TerminalHandle,
-  { asOf, fromProcess: ofProcess, fromScreen: ofScreen }: Observation,
+  { asOf, fromProcess, fromScreen }: Observation,
 ): DetectedStatus {
-  if (!ofScreen) return ofProcess;
-  const { pid, status, evidence, needsTurn, mustSettle } = ofScreen;
+  if (!fromScreen) return fromProcess;
+  const { pid, status, evidence, needsTurn, mustSettle } = fromScreen;
   const unsettled = mustSettle === undefined ? undefined : quickHash(mustSettle);
   const sample = { pid, status, needsTurn, unsettled, viewed: terminal.activity.viewing, now: Date.now() };
   // A screen captured before the last update, such as the start of a turn, must not undo that update.
@@ -52,13 +52,13 @@ function withHistory(
   const fromHistory = historyEvidence[turn.status] ?? 'no turn has begun';
   return {
     status: turn.status,
-    agent: ofProcess.agent,
+    agent: fromProcess.agent,
     since: turn.since,
     evidence:
       turn.status === status
         ? evidence
         : [...evidence, { rule: 'turn', region: 'history', text: fromHistory }],
-    asks: turn.status === 'blocked' ? ofProcess.asks : undefined,
+    asks: turn.status === 'blocked' ? fromProcess.asks : undefined,
     turnIsOver: turn.phase === 'over' && (turn.status === 'done' || turn.status === 'idle'),
   };
 }
