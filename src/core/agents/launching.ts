@@ -7,6 +7,7 @@ import { fillTemplate, placeholdersIn, type TemplateValues } from '../config/age
 import { shellWord } from '../format/text.js';
 import type { Environment } from '../system/environment.js';
 import { matchesIn } from './locations.js';
+import { resumeArgs } from './resume-arguments.js';
 import { readStart } from './transcripts/files.js';
 
 export interface AgentLaunch {
@@ -77,7 +78,7 @@ export function agentStart(agent: AgentDefinition, launch: AgentLaunch): AgentSt
   const options = Object.values({ ...agent.launch, ...(launch.unattended && agent.unattended) }).filter(
     (option) => !isSkipped(option, launch) && !(resume && assignsId(option)),
   );
-  const resumeArgs = resume ? (agent.resume ?? []).map((arg) => fillTemplate(arg, { id })) : [];
+  const resuming = resume ? resumeArgs(agent, id) : [];
   const start: AgentStart = { args: [], env: {}, files: {} };
   const [before, after]: [string[], string[]] = [[], []];
   for (const option of options) {
@@ -88,7 +89,7 @@ export function agentStart(agent: AgentDefinition, launch: AgentLaunch): AgentSt
   }
   if (resume || options.some(assignsId)) start.files[CONVERSATION_FILE] = JSON.stringify({ session_id: id });
   const prompt = promptArgs(agent.prompt_flag, launch.prompt);
-  return { ...start, args: [...before, ...launch.args, ...resumeArgs, ...after, ...prompt] };
+  return { ...start, args: [...before, ...launch.args, ...resuming, ...after, ...prompt] };
 }
 
 /** A shell command that records the id that this start assigns, if any. */

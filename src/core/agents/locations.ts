@@ -38,7 +38,7 @@ export const loginVariables = ({ login_env = [], sandbox }: AgentDefinition, use
 ];
 
 /** The entry that allows a URL, if it is one. The host's loopback can be allowed only by its address. */
-export function hostEntriesFor(url: string): string[] {
+function hostEntriesFor(url: string): string[] {
   if (!URL.canParse(url)) return [];
   const { host, protocol } = new URL(url);
   const destination = parseDestination(host, protocol === 'http:' ? 80 : 443);

@@ -2,7 +2,7 @@ import type { Delegation } from './delegation-format.js';
 import type { Store } from './store.js';
 
 /** Undefined unless the latest coding agent with this actor name was launched by another agent. */
-export function delegationOf(store: Store, actor: string): Delegation | undefined {
+function delegationOf(store: Store, actor: string): Delegation | undefined {
   const [row] = store.all<{ delegation: string | null }>(
     `SELECT json_extract(details, '$.codingAgent.delegation') AS delegation FROM terminals
      WHERE server = ? AND json_extract(details, '$.codingAgent.actor') = ? ORDER BY created_at DESC LIMIT 1`,

@@ -97,7 +97,7 @@ export function withQueuedLock<T>(
   work: (waited: boolean) => Promise<T>,
 ): Promise<T> {
   return withTicket(store, { queue, actor, lifeMs: 2 * timeoutMs }, async (id) => {
-    const { isFirst, ahead } = await awaitFront(store, { queue, id }, { timeoutMs: timeoutMs, signal });
+    const { isFirst, ahead } = await awaitFront(store, { queue, id }, { timeoutMs, signal });
     if (isFirst) return work(ahead !== undefined);
     throw new LeasemuxError(
       'terminal_busy',

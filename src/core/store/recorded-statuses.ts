@@ -2,7 +2,7 @@
 // that a call which finds no change does not open the event log.
 import type { Status } from '../types.js';
 import type { Store } from './store.js';
-import type { Note } from './terminal-notes.js';
+import { readNote, writeNote } from './terminal-notes.js';
 
 export interface Sighting {
   address: string;
@@ -20,18 +20,11 @@ export interface Recorded extends Sighting {
   openOn: string | null;
 }
 
-export function readRecorded(store: Store, terminalId: string): Note<Recorded> | undefined {
-  const [row] = store.all<Note<string>>(
-    "SELECT value, written_at AS writtenAt FROM terminal_notes WHERE terminal = ? AND topic = 'recorded'",
-    terminalId,
-  );
-  return row && { ...row, value: JSON.parse(row.value) as Recorded };
-}
+export const readRecorded = (store: Store, terminalId: string) =>
+  readNote<Recorded>(store, terminalId, 'recorded');
 
-export function writeRecorded(store: Store, terminalId: string, recorded: Recorded): void {
-  const sql = "INSERT OR REPLACE INTO terminal_notes VALUES (?, 'recorded', ?, ?)";
-  store.run(sql, terminalId, JSON.stringify(recorded), Date.now());
-}
+export const writeRecorded = (store: Store, terminalId: string, recorded: Recorded) =>
+  writeNote(store, terminalId, 'recorded', recorded);
 
 export function moveRecorded(store: Store, terminalId: string, address: string): void {
   const sql =

@@ -2,9 +2,9 @@ import type { Store } from './store.js';
 
 /**
  * State that lmx processes share about a terminal: an agent's `turn`, the last `notice` shown, the last Inbox item
- * that was `dismissed`, and the last `failure` of a command that was recorded as an event.
+ * that was `dismissed`, and the last status (`recorded`) and `failure` of a command that were recorded as events.
  */
-export type Topic = 'turn' | 'notice' | 'dismissed' | 'failure';
+export type Topic = 'turn' | 'notice' | 'dismissed' | 'recorded' | 'failure';
 
 export interface Note<T> {
   value: T;
@@ -20,6 +20,11 @@ export function readNote<T>(store: Store, terminal: string, topic: Topic): Note<
     topic,
   );
   return row && { ...row, value: JSON.parse(row.value) as T };
+}
+
+export function writeNote(store: Store, terminal: string, topic: Topic, value: unknown): void {
+  const sql = 'INSERT OR REPLACE INTO terminal_notes VALUES (?, ?, ?, ?)';
+  store.run(sql, terminal, topic, JSON.stringify(value), Date.now());
 }
 
 /** A timestamp in the future means that the clock was set back, so it does not count as newer. */
@@ -43,14 +48,7 @@ export function updateNote<T>(
   if (!first.changed) return first;
   return store.transaction(() => {
     const last = attempt();
-    if (last.changed)
-      store.run(
-        'INSERT OR REPLACE INTO terminal_notes VALUES (?, ?, ?, ?)',
-        terminal,
-        topic,
-        JSON.stringify(last.value),
-        Date.now(),
-      );
+    if (last.changed) writeNote(store, terminal, topic, last.value);
     return last;
   });
 }

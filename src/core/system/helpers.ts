@@ -27,12 +27,12 @@ export function ownArgv(): string[] {
 
 /** Runs `argv` when this process exits, even on SIGKILL. Returns a function that cancels it. */
 export function runOnExit(argv: readonly string[]): () => void {
-  const watcher = spawn('/bin/sh', ['-c', 'read -r _ || exec "$@"', 'sh', ...argv], {
+  const child = spawn('/bin/sh', ['-c', 'read -r _ || exec "$@"', 'sh', ...argv], {
     cwd: '/',
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  watcher.on('error', () => undefined).unref();
-  watcher.stdin.on('error', () => undefined);
-  return () => void watcher.stdin.end('\n');
+  child.on('error', () => undefined).unref();
+  child.stdin.on('error', () => undefined);
+  return () => void child.stdin.end('\n');
 }

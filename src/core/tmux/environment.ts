@@ -22,7 +22,7 @@ const FROM_OPENER = 'LEASEMUX_FROM_OPENER';
 const SECTION = `leasemux-${randomHex(8)}`;
 
 /** Parses the output of `show-environment -s`. A value may span lines. */
-export function parseVariables(listing: string): Map<string, string | null> {
+function parseVariables(listing: string): Map<string, string | null> {
   const entry = /^(?:unset ([^=\n]+);|([^=\n]+)="([^"\\]*(?:\\[^][^"\\]*)*)"; export .*;)$/gm;
   return new Map(
     Array.from(listing.matchAll(entry), ([, removed, name = '', value = '']) =>

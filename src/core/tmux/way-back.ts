@@ -9,7 +9,7 @@ const ways = {
 export type WayBack = keyof typeof ways;
 
 /** `listing` is the prefix key on the first line, then the output of `list-keys`. */
-export function wayBackText(way: WayBack, listing: string): string {
+function wayBackText(way: WayBack, listing: string): string {
   const { command, purpose } = ways[way];
   const [prefix = ''] = listing.split('\n', 1);
   const binding = new RegExp(`^bind-key +(?:-r +)?-T (prefix|root) +\\\\?(\\S+) +${command}$`, 'm');
