@@ -6,13 +6,13 @@ import { messageOf, systemCodeOf } from '../core/errors.js';
 import { resolveName } from '../core/profiles/network/admission.js';
 import { HostApprovals } from '../core/profiles/network/host-approvals.js';
 import { judgeBy } from '../core/profiles/network/host-list.js';
-import { networkJournal } from '../core/profiles/network/journal.js';
 import { createPortForwarder } from '../core/profiles/network/port-forwarder.js';
 import { createProxy } from '../core/profiles/network/proxy.js';
 import { refusalCause } from '../core/profiles/network/refusal.js';
 import { PORTS_SOCKET, PROXY_SOCKET } from '../core/profiles/network/relay-protocol.js';
 import { proxyVariables } from '../core/profiles/network/variables.js';
 import { watchAgentFiles } from '../core/profiles/sandbox/agent-files.js';
+import { sidecarJournal } from '../core/profiles/sidecar-journal.js';
 import type { SidecarConfig } from '../core/profiles/sidecar.js';
 import { Store } from '../core/store/store.js';
 import { runAsDaemon } from '../core/system/daemon.js';
@@ -26,7 +26,7 @@ const [configPath = '', pid] = process.argv.slice(2);
 
 function guardAgentFiles(store: Store, { requester, agentFiles }: SidecarConfig): void {
   if (!agentFiles) return;
-  const journal = networkJournal(store, requester);
+  const journal = sidecarJournal(store, requester);
   const stop = watchAgentFiles(agentFiles, (action, detail) =>
     journal({ action, outcome: action === 'quarantine' ? 'not_allowed' : 'failed', detail }),
   );
@@ -35,7 +35,7 @@ function guardAgentFiles(store: Store, { requester, agentFiles }: SidecarConfig)
 
 async function serveNetwork(store: Store, { requester, lists, ports }: SidecarConfig): Promise<void> {
   const approvals = new HostApprovals(store, requester);
-  const journal = networkJournal(store, requester);
+  const journal = sidecarJournal(store, requester);
   let hasAsked = false;
   process.on('exit', () => hasAsked && approvals.withdraw());
   const proxy = createProxy({

@@ -6,7 +6,7 @@ import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { limits } from '../../src/core/limits.js';
 import { HostApprovals } from '../../src/core/profiles/network/host-approvals.js';
 import { judgeBy } from '../../src/core/profiles/network/host-list.js';
-import { networkJournal } from '../../src/core/profiles/network/journal.js';
+import { sidecarJournal } from '../../src/core/profiles/sidecar-journal.js';
 import { createProxy } from '../../src/core/profiles/network/proxy.js';
 import { createLocalRelay } from '../../src/core/profiles/network/relay.js';
 import { PROXY_SOCKET } from '../../src/core/profiles/network/relay-protocol.js';
@@ -194,7 +194,7 @@ test('a program cannot flood the Inbox or the journal', async () => {
   const store = newStore();
   const approvals = new HostApprovals(store, requester, 0);
   let now = 0;
-  const journal = networkJournal(store, requester, () => now);
+  const journal = sidecarJournal(store, requester, () => now);
   const refuse = (detail) => journal({ action: 'connect', outcome: 'not_allowed', detail });
   for (let port = 1; port < 40; port++) {
     const { reason } = await approvals.ask({ host: 'a.test', port }, signal);

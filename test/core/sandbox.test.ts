@@ -14,8 +14,8 @@ import {
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
-import { requireSupportedPlatform } from '../../src/core/profiles/sandbox/availability.js';
-import { probeSandbox, sandboxArgv } from '../../src/core/profiles/sandbox/bubblewrap.js';
+import { probeSandbox, requireSupportedPlatform } from '../../src/core/profiles/sandbox/availability.js';
+import { sandboxArgv } from '../../src/core/profiles/sandbox/bubblewrap.js';
 import { processTree } from '../../src/core/system/terminate.js';
 import { layerWith } from '../support/layers.js';
 import { failureOf, isAlive, testWith } from '../support/world.js';

@@ -7,7 +7,7 @@ import { firstPath, type User } from '../agents/locations.js';
 import type { Call, Scope } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { confinementOf } from '../profiles/profile.js';
-import { accessAt } from '../profiles/sandbox/confinement.js';
+import { accessAt, isPlantable } from '../profiles/sandbox/confinement.js';
 import type { LoginCopy } from '../profiles/sandbox/login-copy.js';
 import { MCP_SOCKET, RELAY_FOLDER, SCOPE_VARIABLE } from '../system/mcp-relay.js';
 import { preparePrivateFolder } from '../profiles/sandbox/private-folders.js';
@@ -43,13 +43,10 @@ interface Surroundings {
 
 /** The server runs tmux and git outside the sandbox, so it must not find one that the agent wrote. */
 function trustedPath(profile: Profile, path = '/usr/bin:/bin'): string {
-  const isWritable = (folder: string) =>
-    accessAt(confinementOf(profile), nearestRealPath(folder)) === 'write';
-  const isPlantable = (folder: string) =>
-    isWritable(folder) && (isWithin(profile.root, folder) || !isWritable('/'));
+  const access = (folder: string) => accessAt(confinementOf(profile), nearestRealPath(folder));
   return path
     .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !isPlantable(folder))
+    .filter((folder) => isAbsolute(folder) && !isPlantable(folder, profile.root, access))
     .join(delimiter);
 }
 

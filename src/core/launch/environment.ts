@@ -30,7 +30,7 @@ export function configuredNames(global: TmuxVariables, initial: Variables | null
 }
 
 /** The changes that turn `inherited` into `wanted`; null removes a variable. Defaults are kept unless overridden. */
-export function changesFor(
+function changesFor(
   wanted: Variables,
   inherited: TmuxVariables,
   isDefault: (name: string) => boolean,

@@ -27,7 +27,7 @@ export interface SidecarRequest {
   /** The workspace's ports. They are forwarded only with a host list. */
   ports: readonly number[];
   services?: readonly Service[];
-  /** A confined agent's private files, from which a refreshed login is copied back. */
+  /** The logins to keep in sync, and the paths to watch because no mount can protect them. */
   agentFiles?: AgentFiles;
 }
 

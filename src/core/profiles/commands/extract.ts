@@ -15,7 +15,7 @@ export interface Invocation {
   transparent: boolean;
 }
 
-export interface Uncertainty {
+interface Uncertainty {
   about: string;
   reason: string;
   onlyUnderAllow?: boolean;
@@ -73,7 +73,7 @@ function extract(parser: Parser, first: Step, whole: string): ExtractedCommands 
   const follow = (step: Step, context: Context): void => {
     steps++;
     if (exhausted()) return;
-    if (step.kind === 'doubt') {
+    if (step.kind === 'uncertain') {
       if (step.onlyIn && step.onlyIn !== context.dialect) return;
       uncertainties.push({ ...step, about: step.about ?? context.about });
     } else if (context.depth > MAX_DEPTH) {

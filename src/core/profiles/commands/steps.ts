@@ -5,7 +5,7 @@ import type { Token } from './tokens.js';
 export type Step =
   | { kind: 'run'; tokens: readonly Token[] }
   | { kind: 'script'; text: string; dialect: Dialect }
-  | { kind: 'doubt'; reason: string; about?: string; onlyUnderAllow?: boolean; onlyIn?: Dialect };
+  | { kind: 'uncertain'; reason: string; about?: string; onlyUnderAllow?: boolean; onlyIn?: Dialect };
 
 /** What a known program does with its arguments. */
 export interface Behaviour {
@@ -16,7 +16,7 @@ export interface Behaviour {
 
 export const run = (tokens: readonly Token[]): Step => ({ kind: 'run', tokens });
 
-export const uncertain = (reason: string, about?: string): Step => ({ kind: 'doubt', reason, about });
+export const uncertain = (reason: string, about?: string): Step => ({ kind: 'uncertain', reason, about });
 
 export function script(tokens: readonly Token[], dialect: Dialect): Step {
   if (tokens.some((token) => token.unknown)) return uncertain('its commands are not known until it runs');

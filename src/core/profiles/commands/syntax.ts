@@ -33,7 +33,8 @@ export function readScript(parser: Parser, text: string, dialect: Dialect, typed
     }
     const context = enter(node, outer);
     const about = context.source.slice(node.pos, node.end) || text;
-    for (const step of stepsOf(node, context)) steps.push(step.kind === 'doubt' ? { ...step, about } : step);
+    for (const step of stepsOf(node, context))
+      steps.push(step.kind === 'uncertain' ? { ...step, about } : step);
     if (readsDifferently(node, dialect))
       steps.push(uncertain(`${dialect} may read this differently from bash`, about));
     if (context.source === text) {

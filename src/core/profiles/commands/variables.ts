@@ -18,8 +18,9 @@ const choosesProgram = /^(PATH|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/;
 /** The possible effects of setting a variable. */
 export function assign(name: string, value: Token = anyWords): Step[] {
   if (hooks.has(name) || hookFamilies.test(name)) return [uncertain(`${name} can run commands later`)];
-  if (zshHooks.has(name)) return [{ kind: 'doubt', reason: `${name} can run commands later`, onlyIn: 'zsh' }];
+  if (zshHooks.has(name))
+    return [{ kind: 'uncertain', reason: `${name} can run commands later`, onlyIn: 'zsh' }];
   if (holdsCommand.test(name)) return [script([value], 'sh')];
   if (!choosesProgram.test(name)) return [];
-  return [{ kind: 'doubt', reason: `${name} changes what an allowed name runs`, onlyUnderAllow: true }];
+  return [{ kind: 'uncertain', reason: `${name} changes what an allowed name runs`, onlyUnderAllow: true }];
 }

@@ -4,7 +4,7 @@ import type { HostList, Layer } from '../../store/profile-format.js';
 
 /** From the strictest. `unlisted` is refused too, but a listed name may still resolve to such an address. */
 const verdicts = ['deny', 'unlisted', 'ask', 'allow'] as const;
-export type HostVerdict = (typeof verdicts)[number];
+type HostVerdict = (typeof verdicts)[number];
 export type Judge = (destination: Destination) => HostVerdict;
 
 /** All of the network, none of it, or the hosts that pass every list. */

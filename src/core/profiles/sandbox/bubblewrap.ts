@@ -1,17 +1,15 @@
 import { delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../../system/environment.js';
-import { findProgram, isWithin, readIfPossible, realPathOrNull } from '../../system/files.js';
+import { findProgram, readIfPossible, realPathOrNull } from '../../system/files.js';
 import { probeSandbox, programMissing, requireSupportedPlatform, cwdInaccessible } from './availability.js';
 import { installCommitGuard } from './commit-guard.js';
-import { type Confinement, isConfining, summarise } from './confinement.js';
+import { type Confinement, isConfining, isPlantable, summarise } from './confinement.js';
 import type { Sandbox } from './interface.js';
 import { mountArguments } from './mounts.js';
 import { runFolderArguments } from './run-folder.js';
 import { writeSeccompProgram } from './seccomp.js';
 import { maskedCheckouts, placeholderArguments, placeholdersFor } from './tracked-files.js';
 import { type Exceptions, buildView, type View } from './view.js';
-
-export { probeSandbox } from './availability.js';
 
 export interface SandboxOptions extends Exceptions {
   /** Used only to read PATH and TMUX_TMPDIR. The sandbox inherits the environment that it is started with. */
@@ -41,14 +39,13 @@ const RUN_AS_JOB = [
  * Finds a program on PATH, skipping any that a sandbox could have written, such as node_modules/.bin/bwrap.
  */
 function findTool(name: string, env: Environment, root: string, view: View): string | undefined {
-  const isPlantable = (path: string) =>
-    view.accessAt(path) === 'write' && (isWithin(root, path) || view.accessAt('/') !== 'write');
+  const isTrusted = (path: string) => !isPlantable(path, root, view.accessAt);
   return (env.PATH ?? '/usr/bin:/bin')
     .split(delimiter)
-    .filter((folder) => !isPlantable(realPathOrNull(folder) ?? folder))
+    .filter((folder) => isTrusted(realPathOrNull(folder) ?? folder))
     .flatMap((folder) => findProgram(name, { PATH: folder }) ?? [])
     .flatMap((path) => realPathOrNull(path) ?? [])
-    .find((path) => !isPlantable(path));
+    .find(isTrusted);
 }
 
 /** The current hard limit. prlimit fails if it is asked to raise it. */

@@ -48,6 +48,14 @@ export function accessAt(confinement: Confinement, path: string, site = siteOf(c
   return accesses.find((access) => given.includes(access)) ?? 'write';
 }
 
+/**
+ * Whether a sandbox could have put a program at `path`. If it can write everywhere, only the workspace counts, or no
+ * program could be used.
+ */
+export function isPlantable(path: string, root: string, access: (path: string) => Access): boolean {
+  return access(path) === 'write' && (isWithin(root, path) || access('/') !== 'write');
+}
+
 export function matchesWildcard(glob: string, name: string): boolean {
   const [first = '', ...rest] = glob.split('*');
   const last = rest.pop();

@@ -11,7 +11,7 @@ import type { View } from './view.js';
 const GIT_TIMEOUT_MS = 30_000;
 
 /** A hidden path, and the paths inside it that are shown again. */
-export interface Mask {
+interface Mask {
   path: string;
   shown: string[];
 }

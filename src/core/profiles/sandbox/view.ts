@@ -22,7 +22,7 @@ export interface Exceptions {
   readOnly: readonly string[];
   /** Folders inside read-only ones that keep the access which the layers give. */
   exempt?: readonly string[];
-  /** Directories inside unreachable paths that this terminal needs. */
+  /** Paths that this terminal needs, even if they are hidden or inside an unreachable path. */
   shared: readonly Mount[];
   privateFolders?: readonly PrivateFolder[];
   /** Folders to show, read-only, at a path under /run. */

@@ -1,17 +1,17 @@
 // Journals what a sandbox was refused. A program that retries, or tries many hosts, must not push out other events.
-import { limits } from '../../limits.js';
-import { appendEvent, type Entry } from '../../store/journal.js';
-import type { Store } from '../../store/store.js';
-import type { Requester } from './host-approvals.js';
+import { limits } from '../limits.js';
+import { appendEvent, type Entry } from '../store/journal.js';
+import type { Store } from '../store/store.js';
+import type { Requester } from './network/host-approvals.js';
 
-export type NetworkEvent = Pick<Entry, 'action' | 'outcome' | 'detail'>;
+type SidecarEvent = Pick<Entry, 'action' | 'outcome' | 'detail'>;
 
 const PERIOD_MS = 10 * 60_000;
 
-export function networkJournal(store: Store, { actor, terminal }: Requester, now = Date.now) {
+export function sidecarJournal(store: Store, { actor, terminal }: Requester, now = Date.now) {
   const seen = new Set<string | undefined>();
   let periodStart = -Infinity;
-  return (event: NetworkEvent): void => {
+  return (event: SidecarEvent): void => {
     if (now() - periodStart >= PERIOD_MS) {
       periodStart = now();
       seen.clear();
