@@ -5,6 +5,7 @@ import { type OperationName, operations, type Result } from '../core/operations/
 import { type Lease } from '../core/types.js';
 import { answerCommand } from './answer-command.js';
 import type { CommandSpec } from './command-spec.js';
+import { yesFlag } from './confirm.js';
 import { eventCommands } from './event-commands.js';
 import { inboxCommands } from './inbox-commands.js';
 import {
@@ -45,7 +46,7 @@ const leaseText = {
     printable(lease ? `${lease.terminal}: ${leaseLabel(lease, Date.now())}` : `${target} is free.`),
 };
 
-const answerText = {
+const approvalText = {
   text: ({ outcome, approval }: Result<'deny'>) => printable(`${outcome}: ${approval.command}`),
 };
 
@@ -120,7 +121,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
   },
   signal: { text: ({ signal }, { target }) => printable(`${target}: sent ${signal}`) },
   kill: {
-    flags: { '-y, --yes': 'do not ask for confirmation' },
+    flags: yesFlag,
     run: confirmAndKill,
     text: ({ outcome, survivors = [] }, { target }) =>
       [
@@ -141,7 +142,7 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: (result) => [openSpec.text(result), startText(result)].filter(Boolean).join('\n'),
   },
   'worktree.rm': {
-    flags: { '-y, --yes': 'do not ask for confirmation' },
+    flags: yesFlag,
     run: confirmAndRemove,
     text: ({ outcome }, { branch }) => printable(`${branch}: ${outcome.replace('_', ' ')}`),
   },
@@ -169,9 +170,9 @@ const commandSpecs: { [Name in OperationName]?: CommandSpec<Name> } = {
     text: ({ events }) => eventListing(events),
   },
   approvals: { text: ({ approvals, answered }) => approvalListing([...approvals, ...answered]) },
-  approve: answerText,
-  deny: answerText,
-  revoke: answerText,
+  approve: approvalText,
+  deny: approvalText,
+  revoke: approvalText,
   'profile.ls': {
     text: ({ profiles }) =>
       formatTable(

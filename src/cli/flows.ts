@@ -1,14 +1,15 @@
 // Commands that do more than call an operation and print its result: they confirm, attach, poll or
 // set the exit status.
-import { isFailure, LeasemuxError } from '../core/errors.js';
+import { isFailure, type LeasemuxError } from '../core/errors.js';
 import { clockTime, killQuestion } from '../core/format/labels.js';
 import { printable, shellWord } from '../core/format/text.js';
 import type { Result } from '../core/operations/table.js';
 import { pause } from '../core/system/waiting.js';
 import { PERSON } from '../core/types.js';
 import type { Invocation } from './command-spec.js';
+import { confirm, mustConfirm } from './confirm.js';
 import { surviveHangUp } from './hang-up.js';
-import { askYesNo, canAsk, readStdinText } from './input.js';
+import { withTextFromStdin } from './input.js';
 import { eventListing } from './listings.js';
 import { printJson, printLine, printText, showWarnings, warn } from './output.js';
 import { startText } from './worktree-add.js';
@@ -50,27 +51,9 @@ export async function openAndAttach<Name extends 'open' | 'worktree.add'>({
 }
 
 export async function sendText({ input, flags, call, print }: Invocation<'send'>) {
-  if (flags.stdin && input.text !== undefined) {
-    throw new LeasemuxError(
-      'bad_input',
-      'Cannot use both a text argument and --stdin.',
-      'Use only one of them.',
-    );
-  }
-  const result = await call(flags.stdin ? { ...input, text: await readStdinText() } : input);
+  const result = await call(flags.stdin ? await withTextFromStdin(input) : input);
   await print(result);
   return result.outcome === 'unconfirmed' ? 1 : 0;
-}
-
-export async function confirm(question: string): Promise<void> {
-  if (!canAsk())
-    throw new LeasemuxError(
-      'bad_input',
-      'Confirmation is required, but stdin or stderr is not a terminal.',
-      'Use --yes to confirm.',
-    );
-  if (!(await askYesNo(printable(question))))
-    throw new LeasemuxError('cancelled', 'Nothing was changed.', 'Answer y, or use --yes to confirm.');
 }
 
 export async function confirmAndKill({ authority, input, flags, call, print }: Invocation<'kill'>) {
@@ -79,7 +62,7 @@ export async function confirmAndKill({ authority, input, flags, call, print }: I
     await print(await call(confirmed));
     return 0;
   };
-  if (flags.yes || (await authority.actor()) !== PERSON) return killDespiteHangUp(input);
+  if (!(await mustConfirm({ authority, flags }))) return killDespiteHangUp(input);
 
   const [workspace] = await authority.call('ls', input).then(
     ({ workspaces }) => workspaces,
@@ -166,7 +149,7 @@ export async function showLog({ input, flags, json, call, print }: Invocation<'l
 
 export async function confirmAndRemove({ authority, input, flags, call, print }: Invocation<'worktree.rm'>) {
   const question = `Remove the worktree of ${input.branch}, with its terminals and ignored files?`;
-  if (!flags.yes && (await authority.actor()) === PERSON) await confirm(question);
+  if (await mustConfirm({ authority, flags })) await confirm(question);
   surviveHangUp();
   return print(await call(input)).then(() => 0);
 }

@@ -17,7 +17,7 @@ export async function askYesNo(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-export async function readStdinText(): Promise<string> {
+async function readStdinText(): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
@@ -40,4 +40,14 @@ export async function readStdinText(): Promise<string> {
       'Convert it with iconv, or encode it with base64.',
     );
   }
+}
+
+/** For `--stdin`, which takes the place of the text argument. */
+export async function withTextFromStdin<Input extends { text?: string }>(input: Input): Promise<Input> {
+  if (input.text === undefined) return { ...input, text: await readStdinText() };
+  throw new LeasemuxError(
+    'bad_input',
+    'Cannot use both a text argument and --stdin.',
+    'Use only one of them.',
+  );
 }

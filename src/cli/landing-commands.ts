@@ -1,19 +1,12 @@
 import { exitStatuses } from '../core/errors.js';
 import { printable, printableLines, shellWord } from '../core/format/text.js';
 import type { Result } from '../core/operations/table.js';
-import { PERSON } from '../core/types.js';
 import type { CommandSpec, Invocation } from './command-spec.js';
-import { confirm } from './flows.js';
+import { confirm, mustConfirm, yesFlag } from './confirm.js';
 import { surviveHangUp } from './hang-up.js';
 import { shortPath } from './listings.js';
 import { showWarnings, warn } from './output.js';
 import { formatTable } from './table.js';
-
-const flags = { '-y, --yes': 'do not ask for confirmation' };
-
-/** An agent is not asked, because the operation refuses it. */
-const mustAsk = async ({ authority, flags }: Pick<Invocation<'land'>, 'authority' | 'flags'>) =>
-  !flags.yes && (await authority.actor()) === PERSON;
 
 const showSteps = (steps: readonly string[]) => warn(steps.map((step) => `  ${printable(step)}`).join('\n'));
 
@@ -28,7 +21,7 @@ async function confirmAndLand(invocation: Invocation<'land'>) {
   const { authority, call, print } = invocation;
   let { input } = invocation;
   let shown: string[] = [];
-  if (await mustAsk(invocation)) {
+  if (await mustConfirm(invocation)) {
     const plan = await authority.call('land.plan', input);
     showSteps(plan.steps);
     showWarnings(plan);
@@ -46,7 +39,7 @@ async function confirmAndLand(invocation: Invocation<'land'>) {
 
 async function confirmAndDiscard(invocation: Invocation<'discard'>) {
   const { authority, input, call, print } = invocation;
-  if (input.undo === undefined && (await mustAsk(invocation))) {
+  if (input.undo === undefined && (await mustConfirm(invocation))) {
     const plan = await authority.call('discard.plan', input);
     showSteps(plan.steps);
     showWarnings(plan);
@@ -87,13 +80,13 @@ export const landingCommands: { [Command in Name]: CommandSpec<Command> } = {
     },
   },
   land: {
-    flags,
+    flags: yesFlag,
     run: confirmAndLand,
     text: (result) => printable(landText(result)),
     advice: 'Put the message in quotes.',
   },
   discard: {
-    flags,
+    flags: yesFlag,
     run: confirmAndDiscard,
     text: ({ outcome, branch, root }) =>
       printable(

@@ -15,7 +15,7 @@ import { callAskingForTrust } from './trust.js';
 import { runTui } from './tui-command.js';
 import { unknownCommand, usageFailure } from './usage.js';
 
-export interface GlobalFlags {
+interface GlobalFlags {
   json?: boolean;
   as?: string;
   socket?: string;

@@ -1,8 +1,7 @@
-import { LeasemuxError } from '../core/errors.js';
 import { printable, printableLines, shellWord } from '../core/format/text.js';
 import type { Result } from '../core/operations/table.js';
 import type { CommandSpec } from './command-spec.js';
-import { readStdinText } from './input.js';
+import { withTextFromStdin } from './input.js';
 import { warn } from './output.js';
 import { formatTable } from './table.js';
 
@@ -38,13 +37,7 @@ export const promptCommands: { [Name in 'prompt' | 'queue.ls' | 'queue.rm']: Com
     flags: { '--stdin': 'read the prompt from stdin' },
     advice: 'Put the whole prompt in quotes.',
     async run({ input, flags, call, print }) {
-      if (flags.stdin && input.text !== undefined)
-        throw new LeasemuxError(
-          'bad_input',
-          'Cannot use both a text argument and --stdin.',
-          'Use only one of them.',
-        );
-      const result = await call(flags.stdin ? { ...input, text: await readStdinText() } : input);
+      const result = await call(flags.stdin ? await withTextFromStdin(input) : input);
       await print(result);
       return result.status === 'done' ? 0 : 1;
     },

@@ -1,7 +1,7 @@
 import { printable } from '../core/format/text.js';
 import type { Result } from '../core/operations/table.js';
 import type { CommandSpec, Invocation } from './command-spec.js';
-import { confirm } from './flows.js';
+import { confirm, yesFlag } from './confirm.js';
 
 const itemLines = ({ removed }: Result<'prune'>) =>
   removed.map(({ kind, name }) => printable(`  ${name} (${kind === 'workspace' ? 'stopped' : 'exited'})`));
@@ -28,7 +28,7 @@ export const tidyingCommands: { rename: CommandSpec<'rename'>; prune: CommandSpe
       ),
   },
   prune: {
-    flags: { '-y, --yes': 'do not ask for confirmation' },
+    flags: yesFlag,
     run: confirmAndPrune,
     text: (result, { dryRun }) =>
       result.removed.length === 0

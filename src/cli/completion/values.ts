@@ -10,7 +10,7 @@ import { statuses, type Terminal } from '../../core/types.js';
 export type Candidate = readonly [word: string, about?: string];
 
 /** Paths are completed by the shell itself. */
-export type Paths = 'files' | 'directories';
+type Paths = 'files' | 'directories';
 
 export type Values = (Candidate | Paths)[] | Paths;
 

@@ -1,9 +1,8 @@
 import { operations } from '../../core/operations/table.js';
 import { argument, mandatory, toolArgument } from './arguments.js';
-import { defineTool } from './tool.js';
+import { maxAnswerBytes } from './reply.js';
+import { defineTool, readOnly } from './tool.js';
 
-/** Bytes reserved for the fields around the answer. */
-const FIELD_BYTES = 1500;
 const SHORT_FIELD_CHARACTERS = 200;
 
 const { target, cursor } = operations.answer.parameters;
@@ -22,9 +21,9 @@ export const answerTool = defineTool({
     cursor: argument(cursor, 'The cursor of the previous page.', { ignoreEmpty: true }),
   },
   concurrency: 'serial',
-  annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  annotations: readOnly,
   async run({ call, maxReply }, { address, ...values }) {
-    const maxJsonBytes = maxReply === Infinity ? undefined : Math.max(maxReply - FIELD_BYTES, maxReply >> 2);
+    const maxJsonBytes = maxAnswerBytes(maxReply);
     const { answer, prompt, ...rest } = await call('answer', { ...values, target: address, maxJsonBytes });
     // A long prompt would leave no room for the answer.
     return { ...rest, prompt: prompt && maxJsonBytes ? shorten(prompt) : prompt, answer };

@@ -1,7 +1,7 @@
 import { limits } from '../../core/limits.js';
 import { delegationOperations } from '../../core/operations/definitions/delegation.js';
 import { argument } from './arguments.js';
-import { defineTool } from './tool.js';
+import { defineTool, destructive } from './tool.js';
 
 const { agent, session, prompt, branch } = delegationOperations.delegate.parameters;
 
@@ -27,7 +27,7 @@ export const launchAgentTool = defineTool({
     ),
   },
   concurrency: 'serial',
-  annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
+  annotations: { ...destructive, idempotentHint: true },
   async run({ call }, values) {
     const { outcome, terminal, promptDelivered, warnings = [] } = await call('delegate', values);
     if (promptDelivered === false)

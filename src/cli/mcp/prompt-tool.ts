@@ -1,12 +1,8 @@
 import { isFailure } from '../../core/errors.js';
 import { operations } from '../../core/operations/table.js';
 import { argument, mandatory, toolArgument } from './arguments.js';
-import { defineTool } from './tool.js';
-
-/** Most clients time out a call after a minute. */
-const DEFAULT_TIMEOUT_MS = 45_000;
-/** Bytes reserved for the fields around the answer. */
-const FIELD_BYTES = 1500;
+import { maxAnswerBytes } from './reply.js';
+import { DEFAULT_TIMEOUT_MS, defineTool, destructive } from './tool.js';
 
 const { target, text, timeout } = operations.prompt.parameters;
 
@@ -29,15 +25,14 @@ export const promptTool = defineTool({
   },
   // The agent's queue orders prompts, and the caller must be able to read or interrupt the agent meanwhile.
   concurrency: 'watching',
-  annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },
+  annotations: destructive,
   async run({ call, maxReply }, { address, timeout: given, ...values }) {
-    const maxJsonBytes = maxReply === Infinity ? undefined : Math.max(maxReply - FIELD_BYTES, maxReply >> 2);
     try {
       return await call('prompt', {
         ...values,
         target: address,
         timeout: given ?? DEFAULT_TIMEOUT_MS,
-        maxJsonBytes,
+        maxJsonBytes: maxAnswerBytes(maxReply),
       });
     } catch (error) {
       if (!isFailure(error, 'timeout')) throw error;

@@ -10,7 +10,13 @@ const codingAgents =
 
 export const isCodingAgent = (clientName = '') => codingAgents.test(clientName);
 
-export const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+const jsonBytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+
+/** Bytes reserved for the fields around an agent's answer. */
+const ANSWER_FIELD_BYTES = 1500;
+
+export const maxAnswerBytes = (maxReply: number) =>
+  maxReply === Infinity ? undefined : Math.max(maxReply - ANSWER_FIELD_BYTES, maxReply >> 2);
 
 /** Never truncated here: the operation has already sized them, and the cursor would skip any text removed. */
 const pagedFields = ['output', 'screen', 'answer', 'cursor'];

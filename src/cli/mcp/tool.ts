@@ -4,7 +4,25 @@ import type { Concurrency } from '../../core/operations/order.js';
 import type { OperationName } from '../../core/operations/table.js';
 import { type Arguments, inputSchemaOf, parseArguments, type Values } from './arguments.js';
 
-export interface ToolContext {
+/** Most clients time out a call after a minute. */
+export const DEFAULT_TIMEOUT_MS = 45_000;
+
+// The annotations that tools share.
+export const readOnly = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: false,
+};
+export const idempotent = { ...readOnly, readOnlyHint: false };
+export const destructive = {
+  readOnlyHint: false,
+  destructiveHint: true,
+  idempotentHint: false,
+  openWorldHint: true,
+};
+
+interface ToolContext {
   call: Authority['call'];
   socket(): Promise<string | null>;
   /** The maximum size of the reply in bytes of JSON, or Infinity. */

@@ -9,10 +9,7 @@ import { argument, mandatory, toolArgument, type Values } from './arguments.js';
 import { launchAgentTool } from './launch-agent-tool.js';
 import { promptTool } from './prompt-tool.js';
 import { firstItems } from './reply.js';
-import { defineTool, type Tool } from './tool.js';
-
-/** Most clients time out a call after a minute. */
-const DEFAULT_TIMEOUT_MS = 45_000;
+import { DEFAULT_TIMEOUT_MS, defineTool, destructive, idempotent, readOnly, type Tool } from './tool.js';
 
 /** Bytes reserved for the fields around a reply's text. `wait` needs more, as it also describes the terminal. */
 const FIELD_BYTES = 500;
@@ -52,15 +49,6 @@ const approvalWait = argument(
   "If the command needs the user's approval, how long to wait for it.",
   { name: 'approval_wait_ms' },
 );
-
-const readOnly = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
-const idempotent = { ...readOnly, readOnlyHint: false };
-const destructive = {
-  readOnlyHint: false,
-  destructiveHint: true,
-  idempotentHint: false,
-  openWorldHint: true,
-};
 
 /** Replaces the arguments that name a terminal with the operation's `target` and `session`. */
 function withTarget<V extends Values<typeof target>>({ terminal, session, address, ...rest }: V) {
