@@ -85,7 +85,7 @@ export const leaseOperations = {
     effect: 'read',
     callers: 'anyone',
     parameters: { leaving: optional(null, toggle, 'release them instead') },
-    load: async () => (await import('../handlers/heartbeat.js')).heartbeat,
+    load: async () => (await import('../../workspaces/heartbeat.js')).heartbeat,
   }),
   log: operation({
     summary: 'Show the journal of changes and refused calls',

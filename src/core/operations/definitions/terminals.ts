@@ -210,6 +210,6 @@ export const terminalOperations = {
       ...targetParameters,
       confirmed: optional(null, listOf(name), 'fail if this would close a pane whose id is not listed'),
     },
-    load: async () => (await import('../handlers/kill.js')).kill,
+    load: async () => (await import('../../workspaces/kill.js')).killTarget,
   }),
 };

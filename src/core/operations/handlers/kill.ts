@@ -1,1 +1,0 @@
-export { killTarget as kill } from '../../workspaces/kill.js';
