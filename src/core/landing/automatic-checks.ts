@@ -11,7 +11,7 @@ import { declaredCheck } from './check-command.js';
 import { knownExitCode, runCheck, treeToCheck, withCheckLock } from './check.js';
 
 /** A turn that the user watched ends in `idle`. One that was too short to be seen working still ends in `done`. */
-export const endsTurn = ({ agent, status, previous }: TerminalEvent) =>
+const endsTurn = ({ agent, status, previous }: TerminalEvent) =>
   Boolean(agent) && (status === 'done' || (status === 'idle' && previous === 'working'));
 
 function worktreeOf(directory: string): string | undefined {

@@ -2,8 +2,8 @@
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { printable, printableLines, shellWord } from '../format/text.js';
-import { type CheckoutRef, findCheckout, type ReviewedCheckout } from '../review/checkout.js';
-import { statusesOf } from '../terminals/status/status.js';
+import { type CheckoutRef, findCheckout } from '../review/checkout.js';
+import { onlyAgentIn } from '../review/only-agent.js';
 import { type SendResult, sendWhenIdle } from '../workspaces/queue/add.js';
 import { activeTerminal, resolveTarget } from '../workspaces/resolve.js';
 import { type Problem, readCheckRecord } from '../worktrees/check-record.js';
@@ -18,7 +18,7 @@ export interface FixRequest extends SendResult {
 const FILES_NAMED = 50;
 
 /** The last line is fixed, because an agent's editor completes a final @name, and continues after a backslash. */
-export function fixPrompt(problem: Problem): string {
+function fixPrompt(problem: Problem): string {
   if (problem.kind === 'conflict') {
     const { base, files, rebases } = problem;
     const others = files.length > FILES_NAMED ? [`and ${files.length - FILES_NAMED} more`] : [];
@@ -37,29 +37,6 @@ export function fixPrompt(problem: Problem): string {
   ].join('\n\n');
 }
 
-async function onlyAgent(call: Call, { workspaces, worktree }: ReviewedCheckout): Promise<string> {
-  const statuses = await statusesOf(
-    call,
-    workspaces.flatMap(({ terminals }) => terminals),
-  );
-  const agents = [...statuses].flatMap(([{ exited, address }, { agent }]) =>
-    agent && !exited ? address : [],
-  );
-  if (agents[0] === undefined)
-    throw new LeasemuxError(
-      'not_found',
-      `No coding agent is running in ${worktree.path}.`,
-      'Start one there, and try again.',
-    );
-  if (agents.length === 1) return agents[0];
-  throw new LeasemuxError(
-    'ambiguous_target',
-    `${agents.length} coding agents are running in ${worktree.path}.`,
-    `Use --to with one of: ${agents.join(', ')}`,
-    { agents },
-  );
-}
-
 export async function askToFix(call: Call, input: CheckoutRef & { to?: string }): Promise<FixRequest> {
   const checkout = await findCheckout(call, input);
   const { problem } = readCheckRecord(call, checkout.worktree.path);
@@ -71,7 +48,7 @@ export async function askToFix(call: Call, input: CheckoutRef & { to?: string })
     );
   const terminal =
     input.to === undefined
-      ? await onlyAgent(call, checkout)
+      ? (await onlyAgentIn(call, checkout)).address
       : activeTerminal(await resolveTarget(call, { target: input.to })).address;
   const sent = await sendWhenIdle(call, { target: terminal, text: fixPrompt(problem) });
   if (sent.outcome !== 'unconfirmed' && sent.outcome !== 'typed') {

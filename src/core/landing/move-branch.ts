@@ -5,6 +5,7 @@ import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { plural, shellLine, shellWord } from '../format/text.js';
 import { limits } from '../limits.js';
+import { parentsOf } from '../review/conflicts.js';
 import { runInBackground } from '../system/background.js';
 import { isDirectory, isFile } from '../system/files.js';
 import { identify, isProvenDead, type ProcessIdentity } from '../system/identity.js';
@@ -35,10 +36,8 @@ const REF_NOT_MOVED = 10;
 const recordFile = (context: Context, common: string) => stateFile(context, 'branch-moves', common);
 const statusFile = (context: Context, common: string) => `${recordFile(context, common)}.status`;
 
-const parentsOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-
 /** The uncommitted paths that writing `changed` would destroy. A folder that git lists as a whole ends with a slash. */
-export function pathsInTheWay(
+function pathsInTheWay(
   changed: readonly string[],
   dirty: readonly string[],
   exists: (path: string) => boolean,

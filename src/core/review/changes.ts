@@ -2,7 +2,7 @@
 import type { Context } from '../context.js';
 import { type ChangedFile, splitPatch } from '../format/patch.js';
 import { limits } from '../limits.js';
-import { git, gitValue, tryGit } from '../worktrees/git.js';
+import { git, gitLine, gitValue, tryGit } from '../worktrees/git.js';
 import type { ObjectCache } from './objects.js';
 
 export interface Comparison {
@@ -97,5 +97,5 @@ export async function mergeBaseOf(
     head === base || head === null || base === null
       ? head
       : await gitValue(context, cwd, ['merge-base', base, head]);
-  return shared ?? (await git(context, cwd, ['hash-object', '-t', 'tree', '/dev/null'])).trim();
+  return shared ?? gitLine(context, cwd, ['hash-object', '-t', 'tree', '/dev/null']);
 }

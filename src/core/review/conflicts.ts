@@ -54,14 +54,15 @@ export interface ChangedPaths {
   vacated: ReadonlySet<string>;
 }
 
-const foldersOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+/** `a` and `a/b` for `a/b/c`. */
+export const parentsOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 
 export function changedPaths(changes: readonly { path: string; oldPath: string | null }[]): ChangedPaths {
   const files = changes.flatMap(({ path, oldPath }) => (oldPath === null ? [path] : [oldPath, path]));
   const vacated = changes.flatMap(({ path, oldPath }) =>
-    foldersOf(oldPath ?? '').filter((folder) => !path.startsWith(`${folder}/`)),
+    parentsOf(oldPath ?? '').filter((folder) => !path.startsWith(`${folder}/`)),
   );
-  return { files: new Set(files), folders: new Set(files.flatMap(foldersOf)), vacated: new Set(vacated) };
+  return { files: new Set(files), folders: new Set(files.flatMap(parentsOf)), vacated: new Set(vacated) };
 }
 
 const shared = (a: ReadonlySet<string>, b: ReadonlySet<string>) => [...a].filter((path) => b.has(path));

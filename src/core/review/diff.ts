@@ -53,7 +53,7 @@ export async function currentVersion(
 }
 
 /** Includes each file's text, in order, if it fits in what is left of `maxBytes`. */
-export function fitPatch(
+function fitPatch(
   entries: readonly { file: ChangedFile; text: string | undefined }[],
   maxBytes: number,
 ): Pick<Diff, 'files' | 'patch' | 'truncated'> {

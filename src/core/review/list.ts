@@ -24,7 +24,7 @@ import { type Conflict, predictConflicts } from './predict.js';
 import { callersProfiles, hiddenByAny } from './visibility.js';
 
 /** The counts are null if the worktree could not be read, and `problem` says why. */
-export interface WorktreeSummary {
+interface WorktreeSummary {
   /** Null while HEAD is detached. */
   branch: string | null;
   root: string;
@@ -60,7 +60,7 @@ export interface WorktreeListing {
 }
 
 /** Like `Promise.all` over `map`, with about one git process for each core. */
-async function mapInTurns<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>) {
+async function mapConcurrently<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>) {
   const results: Result[] = [];
   const queue = items.entries();
   const worker = async () => {
@@ -100,7 +100,7 @@ export async function listWorktrees(caller: Call, { dir }: { dir?: string }): Pr
   );
   const visible = [...workspacesOf].filter(([worktree, open]) => isCheckoutInScope(call, worktree, open));
   const [inspected, { described }] = await Promise.all([
-    mapInTurns(visible, ([worktree]) => inspect(worktree)),
+    mapConcurrently(visible, ([worktree]) => inspect(worktree)),
     describeWorkspaces(
       call,
       visible.flatMap(([, open]) => open),

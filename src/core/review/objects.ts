@@ -6,7 +6,7 @@ import type { Context } from '../context.js';
 import { hashHex } from '../system/digest.js';
 import type { Environment } from '../system/environment.js';
 import { isDirectory, makeFolder } from '../system/files.js';
-import { git } from '../worktrees/git.js';
+import { gitLine } from '../worktrees/git.js';
 import type { Repository } from '../worktrees/repository.js';
 
 const DAY_MS = 86_400_000;
@@ -79,12 +79,12 @@ const anonymous = Object.fromEntries(
 );
 
 /** git merges commits, not trees, so uncommitted work needs one. No ref points to it. */
-export async function temporaryCommit(
+export function temporaryCommit(
   context: Context,
   cwd: string,
   { env }: ObjectCache,
   { tree, parent }: { tree: string; parent: string },
 ): Promise<string> {
   const args = ['commit-tree', '--no-gpg-sign', '-m', 'Uncommitted work', '-p', parent, tree];
-  return (await git(context, cwd, args, { env: { ...env, ...anonymous } })).trim();
+  return gitLine(context, cwd, args, { env: { ...env, ...anonymous } });
 }

@@ -5,12 +5,12 @@ import { plural, printable, printableLines } from '../format/text.js';
 import { redact } from '../redact.js';
 import { withLock } from '../store/queues.js';
 import type { TerminalHandle } from '../terminals/handle.js';
-import { describeWorkspaces } from '../workspaces/describe.js';
 import { type SendResult, sendWhenIdle } from '../workspaces/queue/add.js';
 import { activeTerminal, resolveTarget } from '../workspaces/resolve.js';
 import type { ReviewedCheckout } from './checkout.js';
 import { readComments, removeComment, type ReviewComment } from './comments.js';
 import { type Version, writeMark } from './mark.js';
+import { onlyAgentIn } from './only-agent.js';
 import { callersProfiles, hiddenByAny, secretsIn } from './visibility.js';
 
 export interface SentReview extends SendResult {
@@ -31,7 +31,7 @@ function quoted(code: string): string {
   return characters.slice(0, QUOTE_CHARACTERS).join('') + (characters.length > QUOTE_CHARACTERS ? '…' : '');
 }
 
-export function reviewPrompt(comments: readonly ReviewComment[]): string {
+function reviewPrompt(comments: readonly ReviewComment[]): string {
   const entries = comments.map(({ path, line, removed, code, text }) =>
     [
       `${printable(path)}:${line}${removed ? ' (a removed line)' : ''}`,
@@ -42,26 +42,6 @@ export function reviewPrompt(comments: readonly ReviewComment[]): string {
   const introduction = `I reviewed your changes, and have ${plural(comments.length, 'comment')}. Paths are relative to the top of the checkout.`;
   // The last line is fixed, because an agent's editor completes a final @name, and continues after a backslash.
   return [introduction, ...entries, 'Please address each one.'].join('\n\n');
-}
-
-async function recipientIn(call: Call, { workspaces, worktree }: ReviewedCheckout): Promise<TerminalHandle> {
-  const { described } = await describeWorkspaces(call, workspaces);
-  const agents = [...described].filter(([{ exited }, { agent }]) => agent !== null && !exited);
-  const [first] = agents;
-  if (!first)
-    throw new LeasemuxError(
-      'not_found',
-      `No coding agent is running in ${worktree.path}. The comments are kept.`,
-      'Start one there, and send them again.',
-    );
-  if (agents.length === 1) return first[0];
-  const addresses = agents.map(([{ address }]) => address);
-  throw new LeasemuxError(
-    'ambiguous_target',
-    `${agents.length} coding agents are running in ${worktree.path}. The comments are kept.`,
-    `Use --to with one of: ${addresses.join(', ')}`,
-    { agents: addresses },
-  );
 }
 
 /** Leaves out the quoted code that the recipient may not see. */
@@ -102,7 +82,7 @@ export function sendComments(
       );
     const terminal =
       to === undefined
-        ? await recipientIn(call, checkout)
+        ? await onlyAgentIn(call, checkout, { note: 'The comments are kept.', retry: 'send them again' })
         : activeTerminal(await resolveTarget(call, { target: to, instance }));
     const text = reviewPrompt(await forRecipient(call, checkout, terminal, comments));
     const { warnings = [], ...sent } = await sendWhenIdle(call, { target: terminal.address, text });

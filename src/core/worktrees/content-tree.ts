@@ -6,10 +6,10 @@ import { unquotePath } from '../format/git-path.js';
 import type { Context } from '../context.js';
 import type { Environment } from '../system/environment.js';
 import { withScratchFolder } from '../workspaces/state-files.js';
-import { git, splitOn } from './git.js';
+import { git, gitLine, splitOn } from './git.js';
 import { readRecord } from './record.js';
 
-export interface UncommittedPath {
+interface UncommittedPath {
   /** As git quotes it, which also preserves a name that is not UTF-8. */
   quoted: string;
   /** How the file differs from the index. `staged` means that only the index differs, from the commit. */
@@ -76,11 +76,9 @@ export async function contentTree(
   options: TreeOptions = {},
 ): Promise<string> {
   const { head, uncommitted } = options.state ?? (await checkoutState(context, root));
-  if (head && uncommitted.length === 0)
-    return (await git(context, root, ['rev-parse', `${head}^{tree}`])).trim();
+  if (head && uncommitted.length === 0) return gitLine(context, root, ['rev-parse', `${head}^{tree}`]);
 
-  const gitDir =
-    options.gitDir ?? (await git(context, root, ['rev-parse', '--absolute-git-dir'])).replace(/\n$/, '');
+  const gitDir = options.gitDir ?? (await gitLine(context, root, ['rev-parse', '--absolute-git-dir']));
   return withScratchFolder(context, async (folder) => {
     const env = { ...options.env, GIT_INDEX_FILE: join(folder, 'index') };
     const onCopy = (args: string[], input?: string) =>

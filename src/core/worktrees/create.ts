@@ -14,7 +14,7 @@ import { pollFor } from '../system/waiting.js';
 import { recordBase, recordedRef } from './base.js';
 import { type BranchPlan, checkBranchName, localName, planBranch, readRefs, type Refs } from './branch.js';
 import { entryAt } from './copies.js';
-import { git, uncommitted } from './git.js';
+import { git, gitLine, uncommitted } from './git.js';
 import { candidatePaths, surroundingsOf } from './location.js';
 import {
   forgetLanding,
@@ -75,7 +75,7 @@ export async function finishCheckout(call: Call, path: string): Promise<string[]
   const record = readRecord(call, path);
   if (!record?.pending.checkout) return [];
   await waitForInterruptedGit(call, path);
-  const gitDir = (await git(call, path, ['rev-parse', '--absolute-git-dir'])).replace(/\n$/, '');
+  const gitDir = await gitLine(call, path, ['rev-parse', '--absolute-git-dir']);
   const lock = join(gitDir, 'locked');
   // git keeps this lock until the files and the index are written.
   const isPartial = readIfPossible(lock)?.trim() === 'initializing' || !existsSync(join(gitDir, 'index'));

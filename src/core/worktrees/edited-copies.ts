@@ -65,7 +65,7 @@ export async function classifyCopies(
   const names = [...(record?.declared ?? [])];
   for (const folder of projectFolders(contents)) {
     const roots = [path, ...sources].map((checkout) => join(checkout, folder));
-    // Nothing is copied for a package of a monorepo, so an unreadable project file there cannot hide a copy.
+    // A package's files are copied only with a record, so its unreadable project file cannot hide a copy.
     const declared = await everDeclared(context, roots, { mustBeReadable: !record && folder === '.' });
     names.push(...declared.map((name) => join(folder, name)));
   }

@@ -62,7 +62,7 @@ export function locateGit(context: Context, cwd: string): GitLocation | undefine
 }
 
 /** Where the user's own copy of the repository's scripts is. A bare repository has none. */
-export function mainCheckoutOf({ top, common, isLinked }: GitLocation): string | undefined {
+function mainCheckoutOf({ top, common, isLinked }: GitLocation): string | undefined {
   if (!isLinked && top !== common) return top;
   return basename(common) === '.git'
     ? dirname(common)

@@ -1,3 +1,4 @@
+// Runs git. Every call goes through here, so that the settings that git-trust.ts distrusts are overridden.
 import type { Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { limits } from '../limits.js';

@@ -37,7 +37,7 @@ export function packageOf({ paths }: Call, source: string, cwd: string): string 
 }
 
 /** A name that exists is not a pattern, and a pattern without matches is kept, so that the copy reports it. */
-export async function expandCopies(folder: string, entries: readonly string[]): Promise<string[]> {
+async function expandCopies(folder: string, entries: readonly string[]): Promise<string[]> {
   if (entries.length === 0) return [];
   const { glob, hasMagic } = await import('glob');
   const expand = async (entry: string) => {

@@ -23,7 +23,7 @@ interface Opened {
 }
 
 /** What `gh pr view --json` prints. A check run has a `conclusion` once it ends, and a commit status has a `state`. */
-export interface Fetched {
+interface Fetched {
   url: string;
   state: string;
   isDraft: boolean;
@@ -43,7 +43,7 @@ function ciOf(checks: Fetched['statusCheckRollup'] = []): PullRequest['ci'] {
   return results.length > 0 ? 'passed' : 'none';
 }
 
-export function describePullRequest(url: string, fetched?: Fetched): PullRequest {
+function describePullRequest(url: string, fetched?: Fetched): PullRequest {
   const open = fetched?.isDraft ? 'draft' : 'open';
   return {
     number: Number(url.split('/').at(-1)),

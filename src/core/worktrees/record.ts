@@ -1,12 +1,9 @@
 // Records the finished and pending steps of `worktree add`. It is stored in the state folder, because a sandboxed
 // program can write to the git folder.
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { rmSync } from 'node:fs';
 import type { Context } from '../context.js';
-import { makeFolder, readIfPossible } from '../system/files.js';
 import type { ProcessIdentity } from '../system/identity.js';
-import { workspaceKey } from '../workspaces/identity.js';
-import { stateFile } from '../workspaces/state-files.js';
+import { readJson, stateFile, writeJson } from '../workspaces/state-files.js';
 
 /** Both are null if the branch already existed. */
 export interface BranchStart {
@@ -59,23 +56,14 @@ export interface WorktreeRecord {
   lead?: string;
 }
 
-const fileFor = ({ store }: Context, path: string) =>
-  join(store.folder, 'worktrees', `${workspaceKey(path)}.json`);
+const fileFor = (context: Context, path: string) => stateFile(context, 'worktrees', path);
 
 /** Undefined for a worktree created by git or an older leasemux, and for a corrupt record. */
-export function readRecord(context: Context, path: string): WorktreeRecord | undefined {
-  try {
-    return JSON.parse(readIfPossible(fileFor(context, path)) ?? '') as WorktreeRecord;
-  } catch {
-    return undefined;
-  }
-}
+export const readRecord = (context: Context, path: string) =>
+  readJson<WorktreeRecord>(fileFor(context, path));
 
 export function writeRecord(context: Context, path: string, record: WorktreeRecord): void {
-  const file = fileFor(context, path);
-  makeFolder(dirname(file));
-  writeFileSync(`${file}.new`, JSON.stringify(record), { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+  writeJson(fileFor(context, path), record);
 }
 
 export function updatePending(context: Context, path: string, steps: PendingSteps): void {

@@ -44,6 +44,11 @@ export function isLinkedTo({ path, gitDir }: Worktree): boolean {
   return link !== undefined && realPathOrNull(resolve(path, link)) === realPathOrNull(gitDir);
 }
 
+export const worktreesInside = ({ main, linked }: Repository, path: string) =>
+  [main, ...linked]
+    .map((other) => other.path)
+    .filter((other) => other !== path && isWithin(path, other) && existsSync(other));
+
 async function inspectFiles(
   context: Context,
   repository: Repository,
@@ -84,9 +89,7 @@ async function inspectFiles(
 
 async function inspect(context: Context, repository: Repository, worktree: Worktree): Promise<Inspection> {
   const { path, gitDir, branch, isLocked } = worktree;
-  const nestedWorktrees = [repository.main, ...repository.linked]
-    .map((other) => other.path)
-    .filter((other) => other !== path && isWithin(path, other) && existsSync(other));
+  const nestedWorktrees = worktreesInside(repository, path);
   if (isLocked || nestedWorktrees.length > 0) return { path, isLocked, nestedWorktrees };
   const tips = [...(branch === undefined ? ['HEAD'] : []), '--glob=refs/worktree/*'];
   const unreferenced = ['rev-list', '--abbrev-commit', ...tips, '--not', '--branches', '--tags', '--remotes'];

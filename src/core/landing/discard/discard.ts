@@ -1,5 +1,4 @@
 // The `discard` operation: closes a worktree's terminals, saves its work, and removes it with its branch.
-import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Call, Context } from '../../context.js';
 import { isFailure, messageOf } from '../../errors.js';
@@ -19,7 +18,7 @@ import { countUncommitted, git, gitValue } from '../../worktrees/git.js';
 import { closableWorkspaces, closeWorkspaces, FILES_KEPT } from '../../worktrees/occupants.js';
 import { forgetLanding, readRecord } from '../../worktrees/record.js';
 import { branchOf, readRepository, withWorktreeLock } from '../../worktrees/repository.js';
-import { cannotRemove, reasonsNotToRemove } from '../../worktrees/safe-delete.js';
+import { cannotRemove, reasonsNotToRemove, worktreesInside } from '../../worktrees/safe-delete.js';
 import { deleteFolder, unregister, moveToTrash, planRemoval, type Removal } from '../removal.js';
 import { dependentWarnings } from '../warnings.js';
 import { findLinkedWorktree, workspaceNamesOf } from '../target.js';
@@ -63,9 +62,7 @@ async function inspect(call: Call, checkout: ReviewedCheckout): Promise<Removal[
   const { path } = worktree;
   const [blocker] = reasonsNotToRemove({
     path,
-    nestedWorktrees: [repository.main, ...repository.linked]
-      .map((other) => other.path)
-      .filter((other) => other !== path && isWithin(path, other) && existsSync(other)),
+    nestedWorktrees: worktreesInside(repository, path),
     readOnlyFolders: entryAt(path) && !canEmpty(dirname(path)) ? [dirname(path)] : [],
   });
   if (blocker) throw cannotRemove(blocker);
