@@ -1,21 +1,12 @@
 // Fits another terminal's screen into a narrower area without losing any of its text.
-import { clip, type Span, textOfLine, widthOf } from './spans.js';
+import { clip, sliceSpans, type Span, textOfLine, widthOf } from './spans.js';
 
 /** Shortens padding and horizontal rules, which would only wrap into empty lines. */
 const squeeze = (line: readonly Span[]): Span[] =>
   line.map(({ text, style }) => ({ text: text.replace(/([ ─-▟])\1{3,}/g, '$1$1$1'), style }));
 
-function slice(line: readonly Span[], from: number, to = Infinity): Span[] {
-  let offset = 0;
-  return line.flatMap(({ text, style }) => {
-    const part = text.slice(Math.max(0, from - offset), Math.max(0, to - offset));
-    offset += text.length;
-    return part ? [{ text: part, style }] : [];
-  });
-}
-
 function wrapLine(line: readonly Span[], width: number): Span[][] {
-  let rest = slice(line, 0, textOfLine(line).trimEnd().length);
+  let rest = sliceSpans(line, 0, textOfLine(line).trimEnd().length);
   if (widthOf(rest) > width && /^[ ─-▟]*$/.test(textOfLine(rest))) return [clip(rest, width, '')];
   if (widthOf(rest) > width) rest = squeeze(rest);
   const lines: Span[][] = [];
@@ -23,8 +14,8 @@ function wrapLine(line: readonly Span[], width: number): Span[][] {
     const fitting = textOfLine(clip(rest, width, ''));
     const afterSpace = fitting.lastIndexOf(' ') + 1;
     const end = afterSpace > fitting.length / 2 ? afterSpace : Math.max(1, fitting.length);
-    lines.push(slice(rest, 0, end));
-    rest = slice(rest, end);
+    lines.push(sliceSpans(rest, 0, end));
+    rest = sliceSpans(rest, end);
   }
   return [...lines, rest];
 }

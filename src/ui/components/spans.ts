@@ -86,6 +86,16 @@ export function clip(spans: readonly Span[], width: number, ellipsis = '…'): S
   return kept;
 }
 
+/** As `String.slice`: the offsets count characters, not columns. */
+export function sliceSpans(line: readonly Span[], from: number, to = Infinity): Span[] {
+  let offset = 0;
+  return line.flatMap(({ text, style }) => {
+    const part = text.slice(Math.max(0, from - offset), Math.max(0, to - offset));
+    offset += text.length;
+    return part ? [{ text: part, style }] : [];
+  });
+}
+
 const blank = (width: number): Span => ({ text: ' '.repeat(width), style: plain });
 
 /** Pads or truncates to exactly `width` columns. */

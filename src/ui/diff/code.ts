@@ -1,7 +1,7 @@
 // Styles lines of code. It uses only the terminal's own colours, so it suits both dark and light themes.
 import { printable } from '../../core/format/text.js';
 import { ERROR, SUCCESS } from '../components/palette.js';
-import type { Span, Style } from '../components/spans.js';
+import { sliceSpans, type Span, type Style, textOfLine } from '../components/spans.js';
 import type { CodeRow } from './rows.js';
 import type { highlightSyntax } from './syntax.js';
 import type { changedWords, Range } from './words.js';
@@ -34,21 +34,13 @@ export const loadHighlighters = (): Promise<void> =>
   }));
 
 function emphasised(spans: readonly Span[], ranges: readonly Range[], emphasis: Style): Span[] {
-  const text = spans.map((one) => one.text).join('');
-  const between = (from: number, to: number) => {
-    let end = 0;
-    return spans.flatMap(({ text: { length }, style }) => {
-      const start = Math.max(from, end);
-      end += length;
-      return start < Math.min(to, end) ? { text: text.slice(start, Math.min(to, end)), style } : [];
-    });
-  };
+  const text = textOfLine(spans);
   return [
     ...ranges.flatMap(([start, end], index) => [
-      ...between(ranges[index - 1]?.[1] ?? 0, start),
+      ...sliceSpans(spans, ranges[index - 1]?.[1] ?? 0, start),
       { text: text.slice(start, end), style: emphasis },
     ]),
-    ...between(ranges.at(-1)?.[1] ?? 0, text.length),
+    ...sliceSpans(spans, ranges.at(-1)?.[1] ?? 0),
   ];
 }
 

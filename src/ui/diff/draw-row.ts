@@ -1,7 +1,7 @@
 // The screen lines of one row of a diff.
 import { type ChangedFile, fileLabel } from '../../core/format/patch.js';
 import { graphemes } from '../components/graphemes.js';
-import { ACCENT, ERROR, SELECTION, SUCCESS, WARNING } from '../components/palette.js';
+import { ACCENT, ERROR, selectionBar, SUCCESS, WARNING } from '../components/palette.js';
 import { bold, clip, dim, endOf, joined, type Span, span, widthOf, wrap } from '../components/spans.js';
 import { changeColours, codeSpans } from './code.js';
 import type { Comment } from './comments.js';
@@ -68,7 +68,7 @@ function codeLines(row: CodeRow, { width, digits }: RowLayout, isSelected: boole
   const { change, line } = row;
   const style = change ? { color: changeColours[change] } : { dimColor: true };
   const number = `${String(line).padStart(digits)} ${change ? signs[change] : ' '}`;
-  const gutter = span(number, isSelected ? { color: SELECTION, inverse: true, bold: true } : style);
+  const gutter = span(number, isSelected ? selectionBar : style);
   const continued = span('↳'.padStart(digits + 2), style);
   return wrapCode(codeSpans(row), Math.max(MIN_CODE_WIDTH, width - digits - 3)).map((spans, index) => [
     index === 0 ? gutter : continued,

@@ -1,5 +1,5 @@
 import { isFramed } from '../components/area.js';
-import type { Mouse } from '../state/key.js';
+import { type Mouse, WHEEL_LINES } from '../state/key.js';
 import { bodyOf } from '../state/layout.js';
 import { messageLines } from '../state/message-lines.js';
 import { type State, type Step, step } from '../state/model.js';
@@ -7,10 +7,9 @@ import { scrollBy, show } from './commands.js';
 import { contentOf, type Viewer } from './viewer.js';
 import { besideMarker, firstListedFile, layoutOfViewer, linesFrom, settled } from './viewport.js';
 
-const WHEEL_ROWS = 3;
-
 export function handleViewerMouse(state: State, unsettled: Viewer, { action, column, row }: Mouse): Step {
-  if (action !== 'click') return scrollBy(state, unsettled, action === 'wheel-up' ? -WHEEL_ROWS : WHEEL_ROWS);
+  if (action !== 'click')
+    return scrollBy(state, unsettled, action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES);
   const body = bodyOf(state, messageLines(state).length + 1);
   const viewer = settled(unsettled, body);
   const content = contentOf(viewer);

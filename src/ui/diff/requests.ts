@@ -3,7 +3,7 @@ import { plural } from '../../core/format/text.js';
 import type { Input, OperationName, Result } from '../../core/operations/table.js';
 import { explainWarning } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
-import { query } from '../state/calls.js';
+import { queryEffect } from '../state/calls.js';
 import { andThen, browsing, type Request, type State, type Step, step, withNotice } from '../state/model.js';
 import { loadHighlighters } from './code.js';
 import { findPlace, type Place, placeOf, rowsOfFile } from './comments.js';
@@ -40,7 +40,7 @@ export function reload(state: State, viewer: Viewer, sinceReview = viewer.diff?.
       step(withNotice(diff ? busyWith(later, viewer, null) : browsing(later), error, 'error')),
     );
   const loadComments = (diff: Diff) =>
-    query({ name: 'review.ls', input, host }, (later, { result, error }) => {
+    queryEffect({ name: 'review.ls', input, host }, (later, { result, error }) => {
       if (!result) return failed(later, error);
       return withViewer(later, viewer, () => {
         const shown = updateViewer(later, viewer, (now) => ({
@@ -54,7 +54,7 @@ export function reload(state: State, viewer: Viewer, sinceReview = viewer.diff?.
     });
   return step(
     busyWith(state, viewer, 'Loading'),
-    query({ name: 'diff', input: { ...input, sinceReview }, host }, (later, { result, error }) =>
+    queryEffect({ name: 'diff', input: { ...input, sinceReview }, host }, (later, { result, error }) =>
       result ? step(later, loadComments(result)) : failed(later, error),
     ),
   );

@@ -12,7 +12,7 @@ const FILE_PANEL_WIDTH = { least: 32, most: 48 };
 const FILE_STRIP_SHARE = 5;
 /** Rows that stay visible beyond the cursor. */
 const MARGIN = 3;
-export const MARKER_WIDTH = 2;
+const MARKER_WIDTH = 2;
 
 export interface ViewerLayout {
   /** The width of the panel of files, or 0 if there is none. */
@@ -49,7 +49,7 @@ export const firstListedFile = (viewer: Viewer, { height }: Area) =>
   firstShown(contentOf(viewer).files.length, currentFile(viewer), height);
 
 /** A row with its comments, and the blank line that ends a file. */
-export function linesAt(content: Commented, index: number, width: number, isSelected = false): Span[][] {
+function linesAt(content: Commented, index: number, width: number, isSelected = false): Span[][] {
   const { rows, digits, comments } = content;
   const [row, next] = [rows[index], rows[index + 1]];
   if (!row) return [];
@@ -58,7 +58,7 @@ export function linesAt(content: Commented, index: number, width: number, isSele
 }
 
 /** The first row of a screen that ends with the row `last`. */
-export function topEndingAt(content: Commented, last: number, { width, height }: Area): number {
+function topEndingAt(content: Commented, last: number, { width, height }: Area): number {
   let top = last;
   let room = height - linesAt(content, last, width).length;
   while (top > 0 && (room -= linesAt(content, top - 1, width).length) >= 0) top--;

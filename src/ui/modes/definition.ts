@@ -9,7 +9,7 @@ import type { Modes, ModeOf, State, Step } from '../state/model.js';
 export interface PanelContent {
   title: readonly Span[];
   lines: readonly (readonly Span[])[];
-  /** Shown in the bottom border. Must be ASCII. */
+  /** Shown in the bottom border. */
   note?: string;
   /** How many lines have scrolled off the top. */
   scrolled?: number;

@@ -1,9 +1,9 @@
 import { type Editor, textOf } from '../state/editor.js';
 import { targetOf } from '../state/listings.js';
 import { browsing, step, type TerminalSubject } from '../state/model.js';
-import { typeInto } from '../state/text-box.js';
 import type { ModeDefinition } from './definition.js';
 import { promptLine } from './parts/prompt-line.js';
+import { typeInto } from './parts/text-box.js';
 
 declare module '../state/model.js' {
   interface Modes {

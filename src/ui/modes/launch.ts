@@ -5,7 +5,7 @@ import type { Workspace } from '../../core/types.js';
 import { dim } from '../components/spans.js';
 import { onHost } from '../state/hosts.js';
 import { keyOf, targetOf } from '../state/listings.js';
-import { callAndWait, query } from '../state/calls.js';
+import { callAndWait, queryEffect } from '../state/calls.js';
 import {
   browsing,
   type ModeOf,
@@ -28,6 +28,7 @@ import {
   formLines,
   type Option,
   pressInForm,
+  profileOptions,
   textIn,
 } from './parts/form.js';
 
@@ -54,7 +55,7 @@ export function openLaunchForm(state: State, workspace: OnHost<Workspace>): Step
   const request = { name: 'launchable', input: targetOf({ workspace }), host: workspace.host } as const;
   return step(
     { ...state, mode: { kind: 'launch', workspace, form: emptyForm('name'), offered: null } },
-    query(request, (later, { result, error }) => {
+    queryEffect(request, (later, { result, error }) => {
       const { mode } = later;
       if (mode.kind !== 'launch' || mode.workspace !== workspace) return step(later);
       if (!result) return step(withNotice(later, `Only a shell can be offered. ${error}`, 'error'));
@@ -79,11 +80,6 @@ const programsOf = ({ offered }: Launching): Program[] => [
   })),
 ];
 
-const profilesOf = ({ offered }: Launching): Option[] => [
-  { value: '', label: 'none' },
-  ...(offered?.profiles ?? []).map((value) => ({ value })),
-];
-
 const unattendedOptions: Option[] = [
   { value: 'no', about: 'it asks for permission as usual' },
   { value: 'yes', about: 'sandboxed, without permission prompts' },
@@ -105,7 +101,7 @@ function valuesOf(state: State, mode: Launching) {
     defaultName,
     name,
     existing: workspace.terminals.find((terminal) => terminal.name === name && terminal.status !== 'exited'),
-    profile: chosenIn(form, 'profile', profilesOf(mode))?.value || undefined,
+    profile: chosenIn(form, 'profile', profileOptions(mode.offered))?.value || undefined,
     unattended: (agent?.canRunUnattended && textIn(form, 'unattended') === 'yes') || undefined,
     prompt: agent?.acceptsPrompt && prompt.trim() ? prompt : undefined,
   };
@@ -128,7 +124,7 @@ function fieldsOf(state: State, mode: Launching): Field[] {
         }
       : { name: 'name', label: 'Name', kind: 'line', placeholder: defaultName, problem },
     { name: 'program', label: 'Run', kind: 'choice', options: programsOf(mode), problem: declared && clash },
-    { name: 'profile', label: 'Profile', kind: 'choice', options: profilesOf(mode) },
+    { name: 'profile', label: 'Profile', kind: 'choice', options: profileOptions(mode.offered) },
     agent?.acceptsPrompt && { name: 'prompt', label: 'Prompt', kind: 'text', placeholder: 'optional' },
     agent?.canRunUnattended && {
       name: 'unattended',

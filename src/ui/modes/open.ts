@@ -3,10 +3,10 @@ import { openChoice } from '../state/actions.js';
 import { type Editor, textOf } from '../state/editor.js';
 import { step } from '../state/model.js';
 import { choicesFor } from '../state/picker.js';
-import { typeInto } from '../state/text-box.js';
 import type { ModeDefinition } from './definition.js';
 import { choicesPanel, verticalSteps, within } from './parts/choices.js';
 import { promptLine } from './parts/prompt-line.js';
+import { typeInto } from './parts/text-box.js';
 
 declare module '../state/model.js' {
   interface Modes {

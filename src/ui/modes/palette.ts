@@ -7,10 +7,10 @@ import { actions } from '../state/actions.js';
 import { whyUnavailable } from '../state/bindings.js';
 import { type Editor, textOf } from '../state/editor.js';
 import { browsing, step, withNotice } from '../state/model.js';
-import { typeInto } from '../state/text-box.js';
 import type { ModeDefinition } from './definition.js';
 import { choicesPanel, verticalSteps, within } from './parts/choices.js';
 import { promptLine } from './parts/prompt-line.js';
+import { typeInto } from './parts/text-box.js';
 
 declare module '../state/model.js' {
   interface Modes {
@@ -32,7 +32,7 @@ const commands = actionNames
 const titleWidth = Math.max(...commands.map(({ title }) => title.length)) + 2;
 
 /** Commands whose name matches, best first, then those whose description has every word. */
-export function commandsFor(query: string): { action: ActionName; title: string; help: string }[] {
+function commandsFor(query: string): { action: ActionName; title: string; help: string }[] {
   if (query === '') return commands;
   // In prose a space follows the colon, as in "note: prune".
   if (/^\s/.test(query)) return [];

@@ -3,9 +3,9 @@ import { onHost } from '../state/hosts.js';
 import { targetOf } from '../state/listings.js';
 import { callAndWait } from '../state/calls.js';
 import { type Request, step, type Subject, withNotice } from '../state/model.js';
-import { typeInto } from '../state/text-box.js';
 import type { ModeDefinition } from './definition.js';
 import { promptLine } from './parts/prompt-line.js';
+import { typeInto } from './parts/text-box.js';
 
 declare module '../state/model.js' {
   interface Modes {

@@ -4,10 +4,10 @@ import { type Editor, editorWith, textOf } from '../state/editor.js';
 import { attachAtMatch, jumpToMatch } from '../state/jumping.js';
 import type { Match } from '../state/locate.js';
 import { browsing, type ModeOf, type State, type Step, step, withNotice } from '../state/model.js';
-import { typeInto } from '../state/text-box.js';
 import type { ModeDefinition } from './definition.js';
 import { verticalSteps, within } from './parts/choices.js';
 import { searchFooter, searchPanels } from './parts/matches.js';
+import { typeInto } from './parts/text-box.js';
 
 declare module '../state/model.js' {
   interface Modes {

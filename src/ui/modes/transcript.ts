@@ -5,6 +5,7 @@ import { ACCENT, AGENT } from '../components/palette.js';
 import { reflow } from '../components/reflow.js';
 import { bold, dim, type Span, span } from '../components/spans.js';
 import { onHost } from '../state/hosts.js';
+import { WHEEL_LINES } from '../state/key.js';
 import { actionOf, keyFor } from '../state/keys.js';
 import { bodyOf } from '../state/layout.js';
 import { locate, type Match } from '../state/locate.js';
@@ -26,7 +27,6 @@ type Reading = ModeOf<'transcript'>;
 
 /** Wrapping more lines than this on each side of the match would delay the frame. */
 const REACH = 500;
-const WHEEL_ROWS = 3;
 
 function linesOf({ match, messages }: Reading): Span[][] {
   const texts = messages.map(({ text }) => text);
@@ -96,7 +96,7 @@ export const transcript: ModeDefinition<'transcript'> = {
     return rows ? scrollBy(state, mode, rows) : ignoreKey(state, key);
   },
   mouse: (state, mode, { action }) =>
-    scrollBy(state, mode, { click: 0, 'wheel-up': -WHEEL_ROWS, 'wheel-down': WHEEL_ROWS }[action]),
+    scrollBy(state, mode, { click: 0, 'wheel-up': -WHEEL_LINES, 'wheel-down': WHEEL_LINES }[action]),
   body(_, mode, area) {
     const { rows, height, top } = viewOf(mode, area);
     const lines = rows.slice(top, top + height);

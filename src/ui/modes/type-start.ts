@@ -3,6 +3,7 @@
 import { QUIT_KEY } from '../../core/config/keymap.js';
 import { WARNING } from '../components/palette.js';
 import { dim } from '../components/spans.js';
+import { following } from '../preview/screen.js';
 import { whyUnwritable } from '../state/bindings.js';
 import { editorWith } from '../state/editor.js';
 import { focusOn, withPreview } from '../state/focus.js';
@@ -22,7 +23,6 @@ import {
   type Update,
   withNotice,
 } from '../state/model.js';
-import { following } from '../state/preview.js';
 import { allTerminals } from '../state/rows.js';
 import {
   CLEAR_PAUSE_MS,

@@ -6,7 +6,7 @@ import { editorWith } from '../state/editor.js';
 import { onHost } from '../state/hosts.js';
 import { keyFor } from '../state/keys.js';
 import { wrappedMessage } from '../state/message-lines.js';
-import { callAndWait, query } from '../state/calls.js';
+import { callAndWait, queryEffect } from '../state/calls.js';
 import {
   browsing,
   type ModeOf,
@@ -58,7 +58,7 @@ export function openWorktreeForm(state: State, { name, root, git, host }: OnHost
   const source = { name: main?.name ?? (git ? (dir.split('/').at(-1) ?? name) : name), dir, host };
   return step(
     { ...state, mode: { kind: 'worktree', source, form: emptyForm('prompt'), choices: null } },
-    query({ name: 'worktree.choices', input: { dir }, host }, (later, choices) => {
+    queryEffect({ name: 'worktree.choices', input: { dir }, host }, (later, choices) => {
       const { mode } = later;
       if (mode.kind !== 'worktree' || mode.source !== source) return step(later);
       const form = choices.result ? withDefaults(later, mode.form, choices.result) : mode.form;

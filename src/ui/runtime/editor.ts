@@ -11,7 +11,7 @@ const lineArguments: [programs: RegExp, args: (place: string) => string[]][] = [
   [/^(subl|zed|hx|helix)$/, (place) => [place]],
 ];
 
-export function editorArguments(editor: string, path: string, line?: number): string[] {
+function editorArguments(editor: string, path: string, line?: number): string[] {
   if (line === undefined) return [path];
   const program = basename(editor.trim().split(/\s+/)[0] ?? '');
   const special = lineArguments.find(([programs]) => programs.test(program));

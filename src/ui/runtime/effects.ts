@@ -1,22 +1,21 @@
 import { isFailure } from '../../core/errors.js';
-import { leaseLabel } from '../../core/format/labels.js';
-import { plural } from '../../core/format/text.js';
 import type { CallOrder } from '../../core/operations/order.js';
-import type { Input, OperationName, Result } from '../../core/operations/table.js';
-import type { Lease, TrustRequest } from '../../core/types.js';
-import { explainError, explainWarning, type HintContext } from '../state/hints.js';
+import type { Input, Result } from '../../core/operations/table.js';
+import type { TrustRequest } from '../../core/types.js';
+import { explainError } from '../state/hints.js';
 import { onHost } from '../state/hosts.js';
 import { keyOf } from '../state/listings.js';
 import type { CallEffect } from '../state/calls.js';
 import type { Effect, Message, Notice, Subject } from '../state/model.js';
-import { allTerminals } from '../state/rows.js';
-import { focusAfterAdd, reportAdded } from '../worktrees/started.js';
+import { terminalAt } from '../state/rows.js';
+import { focusAfterAdd } from '../worktrees/started.js';
 import { exchangeWithDialog } from './answering.js';
 import { copy } from './clipboard.js';
 import { completePath } from './completion.js';
 import { runEditor } from './editor.js';
 import type { Feed, Loop } from './feed.js';
 import { liveTyping } from './live-typing.js';
+import { successNotice } from './reports.js';
 import { runSearch } from './search.js';
 
 export interface Runtime extends Loop {
@@ -29,57 +28,11 @@ export interface Runtime extends Loop {
   quit(): void;
 }
 
-const reportLease = ({ lease }: { lease: Lease | null }, subject: string) =>
-  `${subject}: ${lease ? leaseLabel(lease, Date.now()) : 'free'}`;
-
-const reportOpen = ({ outcome, workspace, warnings }: Result<'open'>) =>
-  [`${workspace.name}: ${outcome}.`, ...warnings].join(' ');
-
-const reportLaunch = ({ outcome }: Result<'restart'>, subject: string) =>
-  `${subject}: ${outcome.replace('_', ' ')}`;
-
-const reports: { [Name in OperationName]?: (result: Result<Name>, subject: string) => string } = {
-  open: reportOpen,
-  'worktree.add': reportAdded,
-  launch: reportLaunch,
-  restart: reportLaunch,
-  send: ({ outcome, warnings = [] }, subject) =>
-    [
-      `${subject}: ${outcome === 'scheduled' ? 'queued until the agent is free.' : outcome}`,
-      ...warnings,
-    ].join(' '),
-  reply: ({ outcome }, subject) => `${subject}: ${outcome}`,
-  'queue.rm': (_, subject) => `${subject}: the prompt has left the inbox.`,
-  kill: ({ outcome, survivors = [], warnings = [] }, subject) =>
-    [
-      `${subject}: ${outcome.replace('_', ' ')}`,
-      ...survivors.map(({ name, pid }) => `${name} (pid ${pid}) is still running`),
-      ...warnings,
-    ].join(' · '),
-  rename: (result, subject) =>
-    `${subject} is now ${('terminal' in result ? result.terminal : result.workspace).name}.`,
-  dismiss: ({ outcome }, subject) => `${subject}: ${outcome.replaceAll('_', ' ')}`,
-  prune: ({ removed, warnings }) => [`Removed ${plural(removed.length, 'item')}.`, ...warnings].join(' '),
-  restore: ({ workspaces, warnings }) =>
-    [`Restored ${plural(workspaces.length, 'workspace')}.`, ...warnings].join(' '),
-  approve: ({ approval }) => `Approved ${approval.state}: ${approval.command}`,
-  deny: ({ approval }) => `Denied: ${approval.command}`,
-  'lease.take': reportLease,
-  'lease.release': reportLease,
-  'lease.handoff': reportLease,
-};
-
-function withTuiWarnings(context: HintContext, result: { warnings?: string[] }): object {
-  return { ...result, warnings: result.warnings?.map((warning) => explainWarning(context, warning)) };
-}
-
 /** The key of the row that the call created or opened, if any. */
 function focusFor({ state }: Runtime, result: object, host: string | undefined): string | undefined {
   const made = result as Partial<Subject>;
   if (made.workspace) return keyOf({ workspace: { ...made.workspace, host } });
-  const subject = allTerminals(state()).find(
-    ({ terminal }) => terminal.address === onHost(host, made.terminal?.address ?? ''),
-  );
+  const subject = terminalAt(state(), onHost(host, made.terminal?.address ?? ''));
   return subject && keyOf(subject);
 }
 
@@ -89,7 +42,6 @@ async function call(
 ): Promise<void> {
   // A terminal's address already includes its host, but a workspace's name does not.
   const subject = named.startsWith(onHost(request.host, '')) ? named : onHost(request.host, named);
-  const report = reports[request.name] as ((result: object, subject: string) => string) | undefined;
   const feed = runtime.feedOf(request.host);
   let result: object | undefined;
   let notice: Notice | null;
@@ -102,9 +54,7 @@ async function call(
         progress && runtime.dispatch({ kind: 'update', update: progress(text) });
       return feed.authority.call(request.name, request.input, { signal: runtime.signal, onProgress });
     });
-    notice = report
-      ? { tone: 'info', text: report(withTuiWarnings(runtime.state(), result), subject) }
-      : null;
+    notice = successNotice(runtime.state(), request.name, result, subject);
   } catch (error) {
     notice = { tone: 'error', text: explainError(runtime.state(), error, request.name) };
     if (isFailure(error, 'config_untrusted') && error.details.digest)

@@ -7,6 +7,7 @@ import { sourceOf } from '../diff/source.js';
 import { openLaunchForm } from '../modes/launch.js';
 import { openSearch } from '../modes/search.js';
 import { startTyping } from '../modes/type-start.js';
+import { following } from '../preview/screen.js';
 import { quitUnlessBusy, worktreeActions } from '../worktrees/actions.js';
 import { startAnswering } from './answer.js';
 import { noSingleTerminal } from './bindings.js';
@@ -17,7 +18,7 @@ import { inboxRows, type Row, targetOf, keyOf } from './listings.js';
 import type { Choice } from './picker.js';
 import { callAndWait } from './calls.js';
 import { forEachView, type State, type Step, step, type Subject, type View } from './model.js';
-import { copyPreview, following, previewHeight, scrollPreview, switchTab } from './preview.js';
+import { copyPreview, previewHeight, scrollPreview, switchTab } from './preview.js';
 import {
   targetTerminal,
   allTerminals,

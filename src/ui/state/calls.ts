@@ -26,7 +26,7 @@ export function dropKeys(state: State, keys: readonly Press[]): State {
 }
 
 /** Calls an operation that changes nothing, without making keys wait for it. */
-export function query<Name extends OperationName>(
+export function queryEffect<Name extends OperationName>(
   request: { name: Name; input: Input<Name>; host?: string },
   done: (state: State, outcome: Outcome<Result<Name>>) => Step,
 ): Effect {
@@ -68,7 +68,7 @@ export function askAndWait<Name extends OperationName>(
 ): Step {
   return step(
     { ...state, mode: { kind: 'busy', label, request: request as Request, queued: [] } },
-    query(request, (later, { result, error }) => {
+    queryEffect(request, (later, { result, error }) => {
       const { mode } = later;
       if (mode.kind !== 'busy' || mode.request !== request) return step(later);
       const ready = browsing(later);

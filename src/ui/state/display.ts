@@ -9,7 +9,7 @@ export interface Display {
   tabs: Readonly<Record<string, string>>;
   /** How far a tab that is read from the top has been scrolled. `key` names the row and the tab. */
   scroll: { key: string; top: number } | null;
-  /** By query id, oldest first. */
+  /** By query id. */
   loaded: ReadonlyMap<string, Loaded>;
   palette: Palette;
 }

@@ -13,6 +13,9 @@ export interface Press extends Key {
   at: number;
 }
 
+/** How far one step of the mouse wheel scrolls. */
+export const WHEEL_LINES = 3;
+
 /** `column` and `row` are zero-based. */
 export interface Mouse {
   action: 'click' | 'wheel-up' | 'wheel-down';

@@ -52,7 +52,7 @@ export interface Size {
   rows: number;
 }
 
-export interface Cursor {
+interface Cursor {
   /** The selected row's key, so that the selection follows the row when the list changes. */
   key: string | null;
   /** The row's last position, used if the row disappears. */

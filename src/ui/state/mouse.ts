@@ -2,14 +2,12 @@ import { firstShown, inside, isFramed } from '../components/area.js';
 import { segmentAt } from '../components/spans.js';
 import { titleSegments } from '../preview/border.js';
 import { showView } from './actions.js';
-import type { Mouse } from './key.js';
+import { type Mouse, WHEEL_LINES } from './key.js';
 import { layoutOf, type Region } from './layout.js';
 import { type State, type Step, step } from './model.js';
 import { previewOf, scrollDialog, scrollPreview, showTab } from './preview.js';
 import { cursorIndex, moveCursor, rowsOf } from './rows.js';
 import { tabAt } from './tabs.js';
-
-const WHEEL_LINES = 3;
 
 const isOn = ({ left, top, width, height }: Region, { column, row }: Mouse) =>
   column >= left && column < left + width && row >= top && row < top + height;

@@ -11,8 +11,6 @@ import { type ModeOf, type State, type Step, step, withNotice } from './model.js
 import { rowAtCursor, selected, selectedHost, shownTerminal } from './rows.js';
 import { views } from './view-table.js';
 
-export { following };
-
 export interface Preview {
   /** The view's tabs that apply to the selected row. */
   tabs: readonly PreviewTab[];
@@ -20,7 +18,7 @@ export interface Preview {
   context: TabContext;
 }
 
-export const isTyping = ({ mode }: State) => (mode.kind as string) === 'type';
+export const isTyping = ({ mode }: State) => mode.kind === 'type';
 
 /** Undefined if no preview is on screen. */
 export function previewOf(

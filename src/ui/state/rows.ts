@@ -36,9 +36,8 @@ export function selected(state: State): Subject | undefined {
   const row = rowAtCursor(state);
   if (!row || row.kind === 'event' || row.kind === 'host') return undefined;
   if (row.kind === 'custom') return row.subject;
-  const at = (address: string) => allTerminals(state).find(({ terminal }) => terminal.address === address);
-  if (row.kind === 'approval') return at(row.approval.terminal);
-  if (row.kind === 'undelivered') return at(onHost(row.prompt.host, row.prompt.terminal));
+  if (row.kind === 'approval') return terminalAt(state, row.approval.terminal);
+  if (row.kind === 'undelivered') return terminalAt(state, onHost(row.prompt.host, row.prompt.terminal));
   return row.kind === 'terminal'
     ? { workspace: row.workspace, terminal: row.terminal }
     : { workspace: row.workspace };
@@ -62,6 +61,9 @@ export function allTerminals({ workspaces }: Pick<State, 'workspaces'>): Termina
     workspace.terminals.map((terminal) => ({ workspace, terminal })),
   );
 }
+
+export const terminalAt = (state: State, address: string): TerminalSubject | undefined =>
+  allTerminals(state).find(({ terminal }) => terminal.address === address);
 
 export const markedTerminals = memoised(['workspaces', 'marked'], (state) =>
   state.marked.size === 0 ? [] : allTerminals(state).filter((subject) => state.marked.has(keyOf(subject))),

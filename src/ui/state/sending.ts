@@ -36,7 +36,7 @@ export const canQueue = (state: State, mode: Sending) =>
 const heldSubjects = (state: State, mode: Sending) =>
   listedSubjects(state, mode).filter(({ terminal }) => whyUnwritable(terminal) === 'held');
 
-export const recallHint = (state: State) => `${keyFor(state, 'send')} then ↑ brings your text back.`;
+const recallHint = (state: State) => `${keyFor(state, 'send')} then ↑ brings your text back.`;
 
 /** Why the text cannot be sent now and what to do about it, or null if it can be sent. */
 export function sendObstacle(state: State, mode: Sending): string | null {

@@ -4,12 +4,12 @@ import { focusOn } from '../state/focus.js';
 import { onHost } from '../state/hosts.js';
 import { keyOf } from '../state/listings.js';
 import type { State } from '../state/model.js';
-import { allTerminals } from '../state/rows.js';
+import { terminalAt } from '../state/rows.js';
 
 type Added = Result<'worktree.add'>;
 
 function rowAt(state: State, address: string): string | undefined {
-  const subject = allTerminals(state).find(({ terminal }) => terminal.address === address);
+  const subject = terminalAt(state, address);
   return subject && keyOf(subject);
 }
 

@@ -1,7 +1,7 @@
 // The fields of the form for a new worktree, and what their values ask for.
 import { branchesFor, suggestBranch } from '../../core/format/branch-name.js';
 import type { Input, Result } from '../../core/operations/table.js';
-import { chosenIn, type Field, type Form, type Option, textIn } from '../modes/parts/form.js';
+import { chosenIn, type Field, type Form, type Option, profileOptions, textIn } from '../modes/parts/form.js';
 
 export type Choices = Result<'worktree.choices'>;
 
@@ -24,11 +24,6 @@ function agentOptions(choices: Choices | null, field: string): AgentOption[] {
     ? [...installed, none]
     : [{ ...none, about: 'each agent gets its own worktree' }, ...installed];
 }
-
-const profileOptions = (choices: Choices | null): Option[] => [
-  { value: '', label: 'none' },
-  ...(choices?.profiles ?? []).map((value) => ({ value })),
-];
 
 const unattendedOptions: Option[] = [{ value: 'no' }, { value: 'yes', about: 'no prompts, in a sandbox' }];
 

@@ -44,6 +44,11 @@ export const textIn = (form: Form, name: string) => textOf(editorOf(form, name))
 export const chosenIn = <T extends Option>(form: Form, name: string, options: readonly T[]): T | undefined =>
   options.find(({ value }) => value === textIn(form, name)) ?? options[0];
 
+export const profileOptions = (offered: { profiles: readonly string[] } | null): Option[] => [
+  { value: '', label: 'none' },
+  ...(offered?.profiles ?? []).map((value) => ({ value })),
+];
+
 const withValue = (mode: FormMode, name: string, editor: Editor): FormMode => ({
   ...mode,
   form: { ...mode.form, values: { ...mode.form.values, [name]: editor } },

@@ -1,17 +1,21 @@
-// A text box with several lines. Its mode sets `multiline`, and handles Enter and Esc itself.
+// Text boxes. The mode of one with several lines sets `multiline`, and handles Enter and Esc itself.
 import { graphemes } from '../../components/graphemes.js';
 import { ACCENT } from '../../components/palette.js';
 import { clip, dim, fit, type Span, span, widthOf } from '../../components/spans.js';
-import { type Editor, editorWith, firstCharacter, textOf } from '../../state/editor.js';
+import { type Editor, edit, editorWith, firstCharacter, isEditingKey, textOf } from '../../state/editor.js';
 import type { Key } from '../../state/key.js';
-import { type Effect, type Mode, type State, type Step, step } from '../../state/model.js';
-import { typeInto } from '../../state/text-box.js';
+import { type Effect, type Mode, type State, type Step, step, withNotice } from '../../state/model.js';
 
 const MAX_LINES = 10;
 export const EDITOR_KEY = 'ctrl+g';
 export const TEXT_BOX_KEYS = `ctrl+j new line · ${EDITOR_KEY} editor`;
 
-/** Opens the text in the user's editor. `save` puts the result back, in whatever mode is open by then. */
+export function typeInto(state: State, mode: Extract<Mode, { editor: unknown }>, key: Key): Step {
+  if (!isEditingKey(key)) return step(withNotice(state, `${key.name} does nothing here.`));
+  return step({ ...state, mode: { ...mode, editor: edit(mode.editor, key) } });
+}
+
+/** Opens the text in the user's editor. `save` is given the mode that is open by then, and returns the next. */
 export const editExternally = (editor: Editor, save: (mode: Mode, edited: Editor) => Mode): Effect => ({
   kind: 'edit-text',
   text: textOf(editor),
