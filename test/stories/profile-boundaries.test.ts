@@ -229,3 +229,14 @@ test('setup says so where no sandbox works', async ({ world }) => {
   const { stdout } = await world.cli(['setup']);
   expect(stdout).toMatch(/No sandbox works here[^]*User namespaces are restricted[^]*-- lmx mcp\n/);
 });
+
+test("a kill that fails on the agent's missing profile does not report the terminal as gone", async ({
+  world,
+}) => {
+  await world.open();
+  world.write('.config/leasemux/config.json', JSON.stringify({ agent_profile: 'deleted' }));
+  expect((await failureOf(world.as('bot')('kill', 'api:shell', '--yes'))).message).toContain(
+    'no profile "deleted"',
+  );
+  expect(await world.sessions()).toEqual(['api']);
+});

@@ -9,7 +9,7 @@ import { killSession } from '../tmux/guarded-commands.js';
 import { takeSnapshot } from '../tmux/snapshot.js';
 import { removeClosedTerminalData } from './closed-terminals.js';
 import { loadInventory, type WorkspaceHandle } from './inventory.js';
-import { requireReachable, resolveTarget, type TargetRef } from './resolve.js';
+import { requireReachable, type ResolvedTarget, resolveTarget, type TargetRef } from './resolve.js';
 import { saveBestEffort } from './save-best-effort.js';
 import { markClosed, saveAll } from './save.js';
 import { parseTarget } from './target.js';
@@ -79,22 +79,34 @@ function sharedWarnings(shared: readonly SharedTerminal[]): string[] {
   });
 }
 
-async function killExisting(call: Call, { confirmed, ...ref }: KillInput): Promise<KillResult> {
+type Found = Pick<ResolvedTarget, 'workspace' | 'terminal'>;
+
+async function findToKill(call: Call, ref: TargetRef): Promise<Found> {
   const { workspace, terminal } = await resolveTarget(call, ref);
   call.note({ terminal: terminal?.address ?? workspace.name });
   const target = parseTarget(ref.target);
   // Only a session's current name counts. With a former name, a repeated kill could hit another session.
   if (target.kind !== 'pane' && (target.workspace ?? workspace.name) !== workspace.name)
     throw terminalGone(ref.target);
+  if (terminal ?? !workspace.sessionId)
+    for (const one of terminal ? [terminal] : workspace.terminals) requireReachable(call, one);
+  return { workspace, terminal };
+}
 
+async function checkAllowed(
+  call: Call,
+  { workspace, terminal }: Found,
+  { confirmed, target }: KillInput,
+): Promise<void> {
   const affected = terminal ? [terminal] : workspace.terminals;
-  if (terminal ?? !workspace.sessionId) for (const one of affected) requireReachable(call, one);
   const ceiling = await ceilingOf(call, workspace.root ?? call.cwd);
   for (const one of affected) requireAsConfined(one, ceiling);
   const isUnconfirmed = ({ paneId }: TerminalHandle) =>
     confirmed !== undefined && paneId !== null && !confirmed.includes(paneId);
-  if (affected.some(isUnconfirmed)) throw targetChanged(ref.target);
+  if (affected.some(isUnconfirmed)) throw targetChanged(target);
+}
 
+async function killFound(call: Call, { workspace, terminal }: Found, ref: TargetRef): Promise<KillResult> {
   const survivors = terminal
     ? await killTerminals(call, [terminal], () => terminal.remove())
     : await killWorkspace(call, workspace).catch(async (error: unknown) => {
@@ -119,12 +131,16 @@ async function killExisting(call: Call, { confirmed, ...ref }: KillInput): Promi
   };
 }
 
+function nullIfGone(error: unknown): null {
+  if (isFailure(error, 'not_found')) return null;
+  throw error;
+}
+
 /** Closes a terminal or a whole workspace. A target that does not exist is not an error. */
 export async function killTarget(call: Call, input: KillInput): Promise<KillResult> {
-  try {
-    return await killExisting(call, input);
-  } catch (error) {
-    if (isFailure(error, 'not_found')) return { outcome: 'not_found' };
-    throw error;
-  }
+  const found = await findToKill(call, input).catch(nullIfGone);
+  // This throws not_found for a missing profile, which says nothing about the target.
+  if (found) await checkAllowed(call, found, input);
+  const result = found && (await killFound(call, found, input).catch(nullIfGone));
+  return result ?? { outcome: 'not_found' };
 }
