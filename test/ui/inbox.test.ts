@@ -26,8 +26,13 @@ test('an undelivered prompt is removed, or resent and then removed, even if its 
   const undelivered = [{ id: 'q1', terminal: 'api:gone', actor: 'lead', text: 'Fix it', reason: null }];
   const effectsOf = (key) => after([{ ...listing(), undelivered }, 'tab', 'a', pressed(key, 1000)]).effects;
   const request = { name: 'queue.rm', input: { id: 'q1' } };
-  const first = { name: 'send', input: { target: 'api:gone', text: 'Fix it', whenIdle: true } };
-  expect(effectsOf('x')).toMatchObject([{ request, first: undefined }]);
-  expect(effectsOf('y')).toMatchObject([{ request, first }]);
+  const resend = { name: 'send', input: { target: 'api:gone', text: 'Fix it', whenIdle: true } };
+  expect(effectsOf('x')).toMatchObject([{ request }]);
+  expect(effectsOf('y')).toMatchObject([{ request: resend }]);
+  const afterResend = (result) => effectsOf('y')[0].done(result)(after([]).state).effects;
+  for (const outcome of ['submitted', 'queued', 'scheduled'])
+    expect(afterResend({ outcome })).toMatchObject([{ request }]);
+  for (const result of [undefined, { outcome: 'typed' }, { outcome: 'unconfirmed' }])
+    expect(afterResend(result)).toEqual([]);
   expect(effectsOf('n')).toEqual([]);
 });

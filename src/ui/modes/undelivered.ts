@@ -1,5 +1,6 @@
 import type { UndeliveredPrompt } from '../../core/format/inbox.js';
-import { browsing, type ModeOf, type OnHost, type Request, step } from '../state/model.js';
+import type { Result } from '../../core/operations/table.js';
+import { browsing, type Effect, type ModeOf, type OnHost, step } from '../state/model.js';
 import { remember } from '../state/sending.js';
 import type { ModeDefinition } from './definition.js';
 import { answersLine, decline, scroll, withDetails } from './parts/question.js';
@@ -10,20 +11,30 @@ declare module '../state/model.js' {
   }
 }
 
+/** After any other result the old prompt stays in the inbox, and the notice says what happened. */
+const wasAccepted = (sent?: Result<'send'>) =>
+  ['submitted', 'queued', 'scheduled'].includes(sent?.outcome ?? '');
+
 export const undelivered: ModeDefinition<'undelivered'> = {
   guard: 'question',
   press(state, mode, key) {
     const { id, terminal, text, host } = mode.prompt;
     if (key.name !== 'y' && key.name !== 'x')
       return scroll(state, mode, key.name) ?? decline(state, key, 'The prompt is still in the inbox.');
-    // The old prompt is removed only after the new one is accepted, and the send box can still recall its text.
-    const resend: Request = { name: 'send', input: { target: terminal, text, whenIdle: true }, host };
-    return step(browsing(remember(state, text)), {
+    const remove: Effect = {
       kind: 'call',
-      first: key.name === 'y' ? resend : undefined,
       request: { name: 'queue.rm', input: { id }, host },
       subject: terminal,
-    });
+    };
+    const resend: Effect = {
+      kind: 'call',
+      request: { name: 'send', input: { target: terminal, text, whenIdle: true }, host },
+      subject: terminal,
+      done: (result) => (later) =>
+        wasAccepted(result as Result<'send'> | undefined) ? step(later, remove) : step(later),
+    };
+    // The send box can still recall the text.
+    return step(browsing(remember(state, text)), key.name === 'y' ? resend : remove);
   },
   ...withDetails<ModeOf<'undelivered'>>(
     (_, { prompt: { actor, terminal, reason, text } }) => ({
