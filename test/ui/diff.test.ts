@@ -184,6 +184,22 @@ test('whatever the diff, the keys and the size, the cursor is visible and every 
   );
 });
 
+test("a diff that loads while the comment is in the user's editor is shown afterwards", () => {
+  const changed = diffOf([['src/login.ts', login]]);
+  const { state } = after([
+    ...opened(),
+    'R',
+    'c',
+    'ctrl+g',
+    ...loads(changed),
+    ({ effects }) => ({
+      kind: 'update',
+      update: effects.find(({ kind }) => kind === 'edit-text').done('Why?'),
+    }),
+  ]);
+  expect(state.mode).toMatchObject({ editor: { before: 'Why?' }, viewer: { diff: changed, busy: null } });
+});
+
 test('a comment is saved with its line, and a cancelled or failed one comes back', () => {
   const writing = [...opened(), 'c', ...typed('Why?')];
   expect(after([...writing, 'enter']).requests).toEqual([

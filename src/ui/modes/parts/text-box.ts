@@ -24,10 +24,10 @@ export const editExternally = (editor: Editor, save: (mode: Mode, edited: Editor
 
 export function pressInTextBox(state: State, mode: Extract<Mode, { editor: unknown }>, key: Key): Step {
   if (key.name !== EDITOR_KEY) return typeInto(state, mode, key);
-  return step(
-    state,
-    editExternally(mode.editor, (_, editor) => ({ ...mode, editor })),
-  );
+  // The mode may change while the editor is open, as when a diff finishes loading behind a comment.
+  const save = (now: Mode, editor: Editor) =>
+    ({ ...mode, ...(now.kind === mode.kind && now), editor }) as Mode;
+  return step(state, editExternally(mode.editor, save));
 }
 
 /** The most lines of text that a box may take from the list. */
