@@ -4,7 +4,7 @@ import type { Result } from '../core/operations/table.js';
 import type { CommandSpec, Invocation } from './command-spec.js';
 import { confirm, mustConfirm, yesFlag } from './confirm.js';
 import { surviveHangUp } from './hang-up.js';
-import { shortPath } from './listings.js';
+import { dayOf, shortPath } from './listings.js';
 import { showWarnings, warn } from './output.js';
 import { formatTable } from './table.js';
 
@@ -16,6 +16,11 @@ function interruption(): AbortSignal {
   process.once('SIGINT', () => controller.abort());
   return controller.signal;
 }
+
+const withoutWarnings = <T extends { warnings: string[] }>(result: T, shown: readonly string[]): T => ({
+  ...result,
+  warnings: result.warnings.filter((one) => !shown.includes(one)),
+});
 
 async function confirmAndLand(invocation: Invocation<'land'>) {
   const { authority, call, print } = invocation;
@@ -31,22 +36,23 @@ async function confirmAndLand(invocation: Invocation<'land'>) {
   }
   surviveHangUp();
   const result = await call(input, interruption());
-  await print(
-    invocation.json ? result : { ...result, warnings: result.warnings.filter((one) => !shown.includes(one)) },
-  );
+  await print(invocation.json ? result : withoutWarnings(result, shown));
   return 0;
 }
 
 async function confirmAndDiscard(invocation: Invocation<'discard'>) {
   const { authority, input, call, print } = invocation;
+  let shown: string[] = [];
   if (input.undo === undefined && (await mustConfirm(invocation))) {
     const plan = await authority.call('discard.plan', input);
     showSteps(plan.steps);
     showWarnings(plan);
     await confirm(`Discard ${plan.branch}?`);
+    shown = plan.warnings;
   }
   surviveHangUp();
-  await print(await call(input));
+  const result = await call(input);
+  await print(invocation.json ? result : withoutWarnings(result, shown));
   return 0;
 }
 
@@ -58,10 +64,14 @@ function landText({ outcome, commit, branch, base, checked, removed, url }: Resu
 
 async function discardedListing({ discarded }: Result<'worktree.discarded'>): Promise<string> {
   if (discarded.length === 0) return 'There are no discarded worktrees.';
-  const day = (time: string) => time.slice(0, 'YYYY-MM-DD'.length);
   return formatTable(
     ['BRANCH', 'REPOSITORY', 'DISCARDED', 'KEPT UNTIL'],
-    discarded.map((one) => [one.branch, shortPath(one.repository), day(one.discardedAt), day(one.expiresAt)]),
+    discarded.map((one) => [
+      one.branch,
+      shortPath(one.repository),
+      dayOf(one.discardedAt),
+      dayOf(one.expiresAt),
+    ]),
   );
 }
 

@@ -76,13 +76,15 @@ export async function leaseListing(leases: Lease[]): Promise<string> {
   return formatTable(['TERMINAL', 'HOLDER', 'STATE', 'FENCE', 'LEFT', 'WAITING'], rows);
 }
 
-export function dayAndTime(iso: string): string {
+/** The date in the local time zone. */
+export function dayOf(iso: string): string {
   const date = new Date(iso);
-  const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) =>
-    String(part).padStart(2, '0'),
-  );
-  return `${day.join('-')} ${clockTime(iso)}`;
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+    .map((part) => String(part).padStart(2, '0'))
+    .join('-');
 }
+
+export const dayAndTime = (iso: string) => `${dayOf(iso)} ${clockTime(iso)}`;
 
 export function eventListing(events: JournalEvent[]): Promise<string> {
   // On a terminal, omit today's date to leave room for the other columns.

@@ -36,7 +36,8 @@ test('an undo brings back commits, changes and copies after git gc, and no secre
   for (const file of ['a', 'hidden', '-odd\n"name"', 'deep/er/file'])
     world.write(`api-fix/${file}`, 'crlf\r\n', 0o700);
   if (process.platform === 'linux')
-    writeFileSync(Buffer.from(`${world.path('api-fix')}/\xff`, 'latin1'), 'latin');
+    for (const name of ['\xff', '\xff.local'])
+      writeFileSync(Buffer.from(`${world.path('api-fix')}/${name}`, 'latin1'), 'latin');
   for (const file of ['.env', 'local.key', 'notes.local', 'build/cache/out'])
     world.write(`api-fix/${file}`, 'the secret');
   chmodSync(world.path('api-fix/build/cache'), 0o500);
@@ -58,7 +59,13 @@ test('an undo brings back commits, changes and copies after git gc, and no secre
   expect(readdirSync(world.home).filter((name) => name.includes('api-fix'))).toEqual([]);
   expect([await api.git('branch'), await world.sessions()]).toEqual(['* main', []]);
   expect(await api.git('cat-file', '--batch-all-objects', '--batch')).not.toContain('the secret');
-  expect((await api.call('worktree.discarded', {})).discarded).toMatchObject([{ branch: 'fix' }]);
+  const { discarded } = await api.call('worktree.discarded', {});
+  expect(discarded).toMatchObject([{ branch: 'fix' }]);
+  // At any hour, one of these zones has another date than UTC.
+  for (const TZ of ['Etc/GMT+12', 'Etc/GMT-14']) {
+    const { stdout } = await world.cli(['worktree', 'discarded'], { env: { TZ } });
+    expect(stdout).toContain(new Date(discarded[0].discardedAt).toLocaleDateString('sv', { timeZone: TZ }));
+  }
 
   await collectGarbage(api);
   expect(await world.lmx('discard', '--undo', 'fix')).toMatchObject({

@@ -24,6 +24,8 @@ function entryIn(root: string, name: string): ReturnType<typeof lstatSync> {
 
 export const existsIn = (root: string, name: string) => entryIn(root, name) !== undefined;
 
+export const sizeIn = (root: string, name: string) => entryIn(root, name)?.size;
+
 export function deleteIn(root: string, name: string): void {
   if (existsIn(root, name)) rmSync(inside(root, name), { recursive: true });
 }

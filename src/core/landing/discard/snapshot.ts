@@ -7,16 +7,31 @@ import { limits } from '../../limits.js';
 import { isDirectory, makeFolder, readIfPossible } from '../../system/files.js';
 import { checkoutState } from '../../worktrees/content-tree.js';
 import { inGitDir, readContents, scanFolders } from '../../worktrees/contents.js';
-import { entryAt } from '../../worktrees/copies.js';
 import { classifyCopies } from '../../worktrees/edited-copies.js';
 import { git, gitLine, gitValue, splitOn, tryGit } from '../../worktrees/git.js';
 import type { Repository, Worktree } from '../../worktrees/repository.js';
 import { isLinkedTo } from '../../worktrees/safe-delete.js';
-import { copyFolder, copyNamed, existsIn, rawName } from './copy-files.js';
+import { copyFolder, copyNamed, existsIn, rawName, sizeIn } from './copy-files.js';
 import { type Discarded, placesOf } from './records.js';
 
 /** The commit that holds the others is ours, and must not depend on the user having set a name. */
 const IDENTITY = ['-c', 'user.name=leasemux', '-c', 'user.email=leasemux@localhost'];
+
+/** The exact names of the ignored files, for those that are not UTF-8. */
+async function ignoredAsBytes(context: Context, path: string): Promise<Buffer[]> {
+  const args = [
+    '-c',
+    'core.quotePath=true',
+    'ls-files',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+  ];
+  return splitOn('\n', await git(context, path, args))
+    .filter((quoted) => !/\/"?$/.test(quoted))
+    .map(unquoteBytes);
+}
 
 /** The files that a checkout of the index would not bring back, apart from ignored ones that look generated. */
 async function ownFiles(context: Context, repository: Repository, worktree: Worktree): Promise<string[]> {
@@ -26,13 +41,13 @@ async function ownFiles(context: Context, repository: Repository, worktree: Work
   if (!isLinkedTo(worktree)) return readdirSync(path, 'buffer').map(rawName);
   const [state, contents] = await Promise.all([checkoutState(context, path), readContents(context, path)]);
   const copies = await classifyCopies(context, repository, path, contents);
+  const isGarbled = contents.ignored.some((name) => name.includes('\ufffd'));
+  const ignored = [...contents.ignored, ...(isGarbled ? await ignoredAsBytes(context, path) : [])];
   const names = [
     ...state.uncommitted.map(({ quoted }) => unquoteBytes(quoted)),
     ...contents.uncommitted,
     ...copies.keys(),
-    ...contents.ignored.filter(
-      (name) => (entryAt(join(path, name))?.size ?? Infinity) <= limits.keptIgnoredBytes,
-    ),
+    ...ignored.filter((name) => (sizeIn(path, rawName(name)) ?? Infinity) <= limits.keptIgnoredBytes),
     ...scanFolders(path).repositories,
   ];
   return [...new Set(names.map((name) => rawName(name).replace(/\/$/, '')))];
