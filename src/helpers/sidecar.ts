@@ -14,6 +14,7 @@ import { proxyVariables } from '../core/profiles/network/variables.js';
 import { watchAgentFiles } from '../core/profiles/sandbox/agent-files.js';
 import { sidecarJournal } from '../core/profiles/sidecar-journal.js';
 import type { SidecarConfig } from '../core/profiles/sidecar.js';
+import { recordedAddress } from '../core/store/recorded-statuses.js';
 import { Store } from '../core/store/store.js';
 import { runAsDaemon } from '../core/system/daemon.js';
 import { createService } from '../core/system/socket-service.js';
@@ -75,8 +76,15 @@ async function start(): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
   setInterval(() => sendSignal(Number(pid), 0) || process.exit(), CHECK_INTERVAL_MS);
   const store = new Store(config.store.folder, config.store.server);
-  guardAgentFiles(store, config);
-  if (config.lists.length > 0) await serveNetwork(store, config);
+  const requester = {
+    ...config.requester,
+    // The terminal may have been renamed since its launch.
+    get terminal() {
+      return recordedAddress(store, Number(pid)) ?? config.requester.terminal;
+    },
+  };
+  guardAgentFiles(store, { ...config, requester });
+  if (config.lists.length > 0) await serveNetwork(store, { ...config, requester });
   for (const service of config.services)
     await listen(createService(service, ended.signal), { path: service.socket });
 }

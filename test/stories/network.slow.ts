@@ -228,3 +228,16 @@ sandboxed("a workspace's port is forwarded while the sandbox listens on it", asy
     await expect.poll(async () => (await world.start(['curl', '-s', `127.0.0.1:${port}`])).status).toBe(7);
   }
 });
+
+sandboxed("a renamed terminal's requests have its new name, and end with it", async ({ world }) => {
+  const [one, two] = [await webServer('127.0.0.2'), await webServer('127.0.0.2')];
+  const { curl } = await openBox(world, { ask: true });
+  const askers = async () => (await world.lmx('approvals')).approvals.map(({ terminal }) => terminal);
+  await curl(`-m 1 ${one.address}`);
+  await expect.poll(askers).toEqual(['api:box']);
+  await world.lmx('rename', 'api:box', 'crate');
+  await curl(`-m 1 ${two.address}`, 'api:crate');
+  await expect.poll(askers).toEqual(['api:crate', 'api:crate']);
+  await world.lmx('kill', 'api:crate', '--yes');
+  await expect.poll(askers).toEqual([]);
+});

@@ -8,7 +8,7 @@ type SidecarEvent = Pick<Entry, 'action' | 'outcome' | 'detail'>;
 
 const PERIOD_MS = 10 * 60_000;
 
-export function sidecarJournal(store: Store, { actor, terminal }: Requester, now = Date.now) {
+export function sidecarJournal(store: Store, requester: Requester, now = Date.now) {
   const seen = new Set<string | undefined>();
   let periodStart = -Infinity;
   return (event: SidecarEvent): void => {
@@ -24,6 +24,7 @@ export function sidecarJournal(store: Store, { actor, terminal }: Requester, now
         : event.detail;
     try {
       store.dropIfStale();
+      const { actor, terminal } = requester;
       appendEvent(store, { ...event, detail, actor, terminal, fence: null });
     } catch {
       // The refusal holds without its entry, and the next lmx command reports the store's failure.

@@ -41,3 +41,10 @@ export function openTerminalIds(store: Store): string[] {
     )
     .map(({ terminal }) => terminal);
 }
+
+/** The current address of this server's terminal whose first process is `pid`, if it has been recorded. */
+export function recordedAddress(store: Store, pid: number): string | undefined {
+  const sql = `SELECT json_extract(value, '$.address') AS address FROM terminal_notes
+    WHERE topic = 'recorded' AND json_extract(value, '$.openOn') = ? AND json_extract(value, '$.pid') = ?`;
+  return store.all<{ address: string }>(sql, store.serverKey, pid)[0]?.address;
+}
