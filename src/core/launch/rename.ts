@@ -21,7 +21,7 @@ import { saveAndInstallHooks } from '../workspaces/save.js';
 import { parseTarget } from '../workspaces/target.js';
 import { checkTerminalName } from './plan.js';
 import { pinnedTmuxOf } from './spawn.js';
-import { launchLock } from './start.js';
+import { launchLock, openLock } from './locks.js';
 
 export type RenameResult = { terminal: Terminal } | { workspace: Workspace };
 
@@ -115,8 +115,7 @@ export async function rename(
 ): Promise<RenameResult> {
   const isWorkspace = parseTarget(ref.target).kind === 'workspace';
   (isWorkspace ? checkWorkspaceName : checkTerminalName)(name);
-  // The locks under which `open` and `launch` choose names.
-  const lock = isWorkspace ? `open ${call.store.server}` : launchLock(call);
+  const lock = isWorkspace ? openLock(call) : launchLock(call);
   const { workspace, terminal } = await withLock(call, lock, async () => {
     const before = await resolveTarget(call, ref);
     call.note({ terminal: before.terminal?.address ?? before.workspace.name, detail: `to ${name}` });

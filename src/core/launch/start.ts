@@ -22,6 +22,7 @@ import { terminalNamed } from '../workspaces/resolve.js';
 import { rememberAgentProfile } from '../workspaces/agent-profile.js';
 import { confinedAgentFields } from './confined-agent.js';
 import { checkAgentCapacity } from './delegation.js';
+import { launchLock } from './locks.js';
 import { authorizeProgram, buildStartCommand, serveSecrets, type ServedSecrets } from './prepare.js';
 import { checkProfileUnchanged } from './profile.js';
 import { isFallbackShell, isShell, recordFieldsFor } from './program.js';
@@ -41,8 +42,6 @@ export interface StartResult {
   terminal: TerminalHandle;
   warnings: string[];
 }
-
-export const launchLock = ({ store }: Call) => `launch ${store.server}`;
 
 /** The fallback shell that occupies the plan's name, if the plan starts a program and so needs to replace it. */
 function fallbackShellFor(

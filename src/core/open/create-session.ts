@@ -1,6 +1,7 @@
 import type { Call } from '../context.js';
 import { asFailure, isFailure, LeasemuxError } from '../errors.js';
 import { environmentForSession } from '../launch/environment.js';
+import { openLock } from '../launch/locks.js';
 import { withLock } from '../store/queues.js';
 import { recordOpened } from '../store/workspace-records.js';
 import { isDirectory } from '../system/files.js';
@@ -177,7 +178,7 @@ async function buildSession(
 ): Promise<EnsuredSession> {
   const builder = new LayoutBuilder(call);
   // One lock for all roots, because two roots may want the same name. Nothing slow happens under it.
-  const session = await withLock(call, `open ${call.store.server}`, (waited) =>
+  const session = await withLock(call, openLock(call), (waited) =>
     createWithFirstPane(call, identity, plan, builder, waited ? undefined : recent, preconditions),
   );
   if (!('first' in session)) return { outcome: 'reopened', workspace: session, warnings: [] };

@@ -67,7 +67,11 @@ export async function set(call: Call, input: { name: string; value?: string }): 
   call.note({ detail: name });
   const write = () => updatePreference(call, name, () => value);
   const warnings = await (name === 'agent_profile'
-    ? (await import('../../launch/agent-profile.js')).changeAgentProfile(call, input.value ?? '', write)
+    ? (await import('../../launch/change-agent-profile.js')).changeAgentProfile(
+        call,
+        input.value ?? '',
+        write,
+      )
     : write().then(() => []));
   return { name, value: value ?? preference.fallback, ...(warnings.length > 0 && { warnings }) };
 }

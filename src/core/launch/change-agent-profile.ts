@@ -4,8 +4,8 @@ import { profileWarnings } from '../profiles/warnings.js';
 import { withLock } from '../store/queues.js';
 import { loadInventory } from '../workspaces/inventory.js';
 import { rootFor } from '../workspaces/root.js';
+import { launchLock } from './locks.js';
 import { agentsTerminals, profileInUse } from './profile.js';
-import { launchLock } from './start.js';
 
 /** Returns the profile's warnings now, because later they would reach only agents. */
 export async function changeAgentProfile(
