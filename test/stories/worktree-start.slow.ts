@@ -89,6 +89,8 @@ test('in the background, the agent starts after the caller has gone', async ({ w
   const args = ['worktree', 'add', 'task', '--agent', 'one', '--prompt', 'Fix it', '--background'];
   const { agents } = await world.lmx(...args, { cwd: world.path('api') });
   expect(agents).toMatchObject([{ terminal: 'api-task:one', setup: 'api-task:setup' }]);
+  const { terminals } = await (await world.authority()).call('activity', {});
+  expect(terminals['api-task:setup'].commandLine).toBe('');
   await world.tmux('select-window', '-t', 'api-task:setup');
   world.write('go');
   await expect.poll(() => world.readFile('api-task/seen')).toMatch(/^ready .*Fix it/);

@@ -54,6 +54,8 @@ export interface TerminalRecord {
   shared?: boolean;
   /** It runs the project's check, or the git hooks of a landing. */
   check?: boolean;
+  /** It runs a worktree's setup commands. */
+  setup?: boolean;
   /** The key of its pane in the layout. */
   declaredPane?: string;
   layoutFile?: string;

@@ -16,7 +16,7 @@ import { storedPrompts } from './queue/prompts.js';
 export interface Activity {
   /** The title of its agent's conversation, or else the last prompt. */
   task: string | null;
-  /** The job in the foreground, with secrets masked. Null at a shell's prompt. */
+  /** The job in the foreground, with secrets masked. Null at a shell's prompt, and empty for a check or a setup. */
   commandLine: string | null;
   /** The TCP ports that its processes listen on. Empty if the system cannot tell. */
   ports: number[];
@@ -51,6 +51,8 @@ function typedWords([program = '', ...args]: readonly string[]): string[] {
 }
 
 function commandLineOf({ exited, pid, record }: TerminalHandle, secrets: readonly string[]): string | null {
+  // These run a wrapper that the user did not write.
+  if (record?.check ?? record?.setup) return '';
   const foreground = exited ? null : orUnknown(() => foregroundOf(pid));
   if (foreground === UNKNOWN) return null;
   // The pane's own process may be a wrapper, such as the sandbox.

@@ -49,8 +49,6 @@ function doingOf(terminal: Terminal, { task, commandLine }: Partial<Activity>): 
   const needs = question ?? inputRequest?.prompt ?? failure?.line;
   if (needs) return needs;
   if (agent) return task ?? '';
-  // The command line of a check or a worktree's setup is a wrapper that the user did not write.
-  if (terminal.check || (terminal.name.startsWith('setup') && commandLine?.includes(" -c 'trap "))) return '';
   return status === 'running' || status === 'exited' ? (commandLine ?? command) : '';
 }
 
