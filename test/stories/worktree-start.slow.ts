@@ -25,6 +25,12 @@ async function repository(world, project = '', folder = 'api') {
 
 const recordedBase = (world, branch) => world.git('api', 'config', `branch.${branch}.leasemuxBase`);
 
+test('a project file that was committed as UTF-16 is read like any other', async ({ world }) => {
+  const { add } = await repository(world, Buffer.from('\ufeffworktree: {setup: [touch é]}\r\n', 'utf16le'));
+  await add('task');
+  await expect.poll(() => existsSync(world.path('api-task/é'))).toBe(true);
+});
+
 test("a new branch starts from the main checkout's branch, or from --base", async ({ world }) => {
   const { lmx, add } = await repository(world);
   const first = await world.git('api', 'rev-parse', 'HEAD');

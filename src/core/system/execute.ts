@@ -12,6 +12,8 @@ export interface ExecuteOptions {
   input?: string;
   /** The program is killed if its output exceeds this. */
   maxBytes?: number;
+  /** Of stdout, in `execute`. With `latin1`, each character is one byte. */
+  encoding?: 'utf8' | 'latin1';
   /** Called only by `execute`, whose child process can outlive us. */
   onSpawn?(pid: number): void;
 }
@@ -56,7 +58,7 @@ export function execute(
     const stderr: Buffer[] = [];
     const finish = (status: number | null, timedOut: boolean) => {
       clearTimeout(timer);
-      const [out, err] = [Buffer.concat(stdout).toString(), Buffer.concat(stderr).toString()];
+      const [out, err] = [Buffer.concat(stdout).toString(options.encoding), Buffer.concat(stderr).toString()];
       resolve({ status, stdout: out, stderr: err, timedOut });
     };
     const kill = (timedOut: boolean) => {

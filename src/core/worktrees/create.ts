@@ -3,6 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectFileNames } from '../config/file-names.js';
 import { projectFile } from '../config/schema.js';
+import { decodeUserText } from '../config/user-text.js';
 import { readYaml } from '../config/yaml-reader.js';
 import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
@@ -161,12 +162,10 @@ async function checkProjectFile(call: Call, cwd: string, revision: string, label
     const entry = await git(call, cwd, ['ls-tree', '--full-tree', revision, '--', name]);
     if (entry === '') continue;
     // A symlink's target is known only in a checkout.
-    if (entry.startsWith('100'))
-      await readYaml(
-        `${label}:${name}`,
-        await git(call, cwd, ['cat-file', 'blob', `${revision}:${name}`]),
-        projectFile,
-      );
+    if (!entry.startsWith('100')) return;
+    const blob = await git(call, cwd, ['cat-file', 'blob', `${revision}:${name}`], { encoding: 'latin1' });
+    const file = `${label}:${name}`;
+    await readYaml(file, decodeUserText(Buffer.from(blob, 'latin1'), file), projectFile);
     return;
   }
 }

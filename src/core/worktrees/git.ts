@@ -8,7 +8,7 @@ import { findProgram } from '../system/files.js';
 import { checkoutOf, isSafeToInspect } from '../workspaces/checkout.js';
 import { hooksFolderOf, locateGit, overridesFor, parseSettings } from './git-trust.js';
 
-export interface GitOptions extends Pick<ExecuteOptions, 'input' | 'onSpawn' | 'maxBytes'> {
+export interface GitOptions extends Pick<ExecuteOptions, 'input' | 'onSpawn' | 'maxBytes' | 'encoding'> {
   /** Added to the environment, as for `GIT_INDEX_FILE`. */
   env?: Environment;
   /** The folder of the hooks to run, from `hooksFolder`. */
