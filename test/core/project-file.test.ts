@@ -58,6 +58,11 @@ test.for([
   ['terminals:\n  a:\n    shared:\u00a0yes\n', 'f.yaml:2:', 'non-breaking spaces'],
   ['terminals:\n---\nprofiles:\n', 'f.yaml:2: the file has a second document', ''],
   ['\nterminals: [a]\n', 'f.yaml:2: terminals must be a mapping', ''],
+  [
+    'worktree:\n  copy:\n    - *.pem\n',
+    'f.yaml:3: *.pem names no anchor. If it is text, put it in quotes.',
+    '',
+  ],
   ['terminals:\n  a: {}\n  a: {}\n', 'f.yaml:3: Map keys must be unique', ''],
   ['terminals:\n  a:\n    env: { A=B: c }\n', "f.yaml:3: terminals.a.env.A=B must be a variable's name", ''],
 ])('the mistake in %j is located', async ([content, message, hint]) => {

@@ -23,6 +23,20 @@ function findDuplicateKey(yaml: typeof Yaml.default, document: Yaml.Document): P
   return error;
 }
 
+/** yaml reports this without a position. It is usually a pattern such as `*.log` that lacks its quotes. */
+function findUnknownAlias(yaml: typeof Yaml.default, document: Yaml.Document): Parsed['syntaxError'] {
+  let error: Parsed['syntaxError'];
+  const anchors = new Set<string | undefined>();
+  yaml.visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
+    Alias(_, { source, range }) {
+      const message = `*${source} names no anchor. If it is text, put it in quotes`;
+      if (!anchors.has(source)) error ??= { offset: range?.[0] ?? 0, message };
+    },
+  });
+  return error;
+}
+
 export async function parseYaml(file: string, text: string): Promise<Parsed> {
   const yaml = (await import('yaml')).default;
   checkTextLimits(yaml, file, text);
@@ -41,5 +55,9 @@ export async function parseYaml(file: string, text: string): Promise<Parsed> {
     return { document, lines, syntaxError: { offset: error.pos[0], message } };
   }
   checkDocumentLimits(yaml, file, document);
-  return { document, lines, syntaxError: findDuplicateKey(yaml, document) };
+  return {
+    document,
+    lines,
+    syntaxError: findDuplicateKey(yaml, document) ?? findUnknownAlias(yaml, document),
+  };
 }
