@@ -79,3 +79,8 @@ test('what setup prints can be appended to .tmux.conf, and read twice', async ({
   expect(await world.tmux('list-keys', '-T', 'prefix')).toMatch(/ g .*lmx --popup/);
   expect((await world.tmux('show', '-gv', 'status-right')).match(/#\(lmx statusline\)/g)).toHaveLength(1);
 });
+
+test('a mistyped preference or key action is named', async ({ world }) => {
+  world.write('.config/leasemux/config.json', '{"colours": "accent=red", "keys": {"sned": "S"}}');
+  expect((await examine(world)).config).toMatchObject(found('warning', /"colours".*colors.*"sned".*send/));
+});

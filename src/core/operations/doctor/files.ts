@@ -1,7 +1,15 @@
 import { readHosts } from '../../config/hosts.js';
+import { readKeymap } from '../../config/keymap.js';
+import {
+  preferenceNames,
+  preferencesPath,
+  preferenceTable,
+  readStoredPreferences,
+} from '../../config/preferences.js';
 import { trustedLayout } from '../../config/project.js';
 import type { Call } from '../../context.js';
 import { isFailure } from '../../errors.js';
+import { didYouMean } from '../../format/suggest.js';
 import { profileCatalogue } from '../../profiles/catalogue.js';
 import { reviewProfiles } from '../../profiles/review.js';
 import { explainFailure } from '../../store/diagnosis.js';
@@ -30,6 +38,19 @@ export function checkStore({ store }: Call): Finding {
   return ok(`${found}. It uses a rollback journal.${advice}`);
 }
 
+/** Other commands ignore an unknown name, because a later release may have written it. */
+function preferenceWarnings({ paths, preferences }: Call): string[] {
+  const unknown = Object.keys(readStoredPreferences(paths)).filter(
+    (name) => name !== 'hosts' && !Object.hasOwn(preferenceTable, name),
+  );
+  return [
+    ...unknown.map((name) => `There is no preference "${name}". ${didYouMean(name, preferenceNames)}`.trim()),
+    readKeymap(preferences().keys).error ?? [],
+  ]
+    .flat()
+    .map((text) => `${preferencesPath(paths)}: ${text}`);
+}
+
 /** Checks the user's configuration files and those of the current project. */
 export async function checkConfig(call: Call): Promise<Finding> {
   const { agent_profile: ceiling } = call.preferences();
@@ -39,7 +60,7 @@ export async function checkConfig(call: Call): Promise<Finding> {
   try {
     await trustedLayout(call, root);
     if (ceiling) (await profileCatalogue(call, root)).resolve([ceiling]);
-    const warnings = await reviewProfiles(call, root);
+    const warnings = [...preferenceWarnings(call), ...(await reviewProfiles(call, root))];
     if (warnings.length > 0) return warning(warnings.join(' '), 'Correct or remove these settings.');
   } catch (error) {
     if (!isFailure(error, 'config_untrusted', 'store_unavailable')) throw error;
