@@ -358,3 +358,12 @@ test('a secret stays masked after its terminal has exited, and a launch that can
   world.write('token', 'third-value');
   expect(await codeOf(lead('read', 'api:once'))).toBe('not_allowed');
 });
+
+test('a secret that cannot be read names its file, and what is missing', async ({ world }) => {
+  await trustProject(world, 'profiles: { p: { env: { KEY: { from: dotenv, ref: .env } } } }');
+  await world.open();
+  const hint = async () => (await failureOf(world.lmx('launch', 'api:one', '--profile', 'p'))).hint;
+  expect(await hint()).toContain(`${world.path('api/.env')} does not exist`);
+  world.write('api/.env', 'OTHER=1');
+  expect(await hint()).toContain(`Set KEY in ${world.path('api/.env')}`);
+});

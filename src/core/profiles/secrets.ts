@@ -5,7 +5,7 @@ import type { Call } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import type { Profile, ProfileLayer } from '../store/profile-format.js';
 import { hashHex } from '../system/digest.js';
-import { realPathOrNull } from '../system/files.js';
+import { isFile, realPathOrNull } from '../system/files.js';
 import { confinementOf } from './profile.js';
 import { accessAt, isHiddenVariable } from './sandbox/confinement.js';
 import { expandPatterns } from './sandbox/patterns.js';
@@ -75,6 +75,18 @@ async function fetchSecret(
   }
 }
 
+function sourceAdvice(
+  { home }: Profile,
+  { base }: ProfileLayer,
+  name: string,
+  { from, ref = name, key = name }: SecretPointer,
+): string {
+  if (from !== 'file' && from !== 'dotenv') return 'Check that source by hand';
+  const path = locateIn(base, home)(ref);
+  if (!isFile(path)) return `${path} does not exist. Create it or correct the ref`;
+  return from === 'dotenv' ? `Set ${key} in ${path}` : `Check ${path}`;
+}
+
 export async function fetchSecrets(call: Call, profile: Profile): Promise<Map<string, string>> {
   const values = new Map<string, string>();
   for (const layer of profile.layers) {
@@ -87,7 +99,7 @@ export async function fetchSecrets(call: Call, profile: Profile): Promise<Map<st
         throw new LeasemuxError(
           'launch_failed',
           `The profile ${layer.name} could not get ${name} from ${pointer.from} ${pointer.ref ?? name}.`,
-          'Check that source by hand, and launch again.',
+          `${sourceAdvice(profile, layer, name, pointer)}, and launch again.`,
         );
       }
       values.set(name, value);
