@@ -46,9 +46,9 @@ export async function planFromRecord(
     (await planRerun(call, workspace, recorded, options)) ??
     planShell(call, relocated, options.layoutPane);
 
-  const { profile: recordedProfile, scrubbed } = recorded.record ?? {};
+  const { profile: recordedProfile, scrubbed, setup } = recorded.record ?? {};
   const profile = recordedProfile ? combine(recordedProfile, plan.record?.profile) : plan.record?.profile;
-  return { ...plan, name: recorded.name, record: { ...plan.record, profile, scrubbed } };
+  return { ...plan, name: recorded.name, record: { ...plan.record, profile, scrubbed, setup } };
 }
 
 /** Whether `planFromRecord` chose a shell because the recorded program cannot or may not run again. */

@@ -35,6 +35,8 @@ export interface LaunchRequest extends TerminalRequest {
   scope?: Scope['reach'];
   /** How long to wait for the user's approval, in milliseconds. */
   wait?: number;
+  /** It runs a worktree's setup commands. */
+  isSetup?: boolean;
 }
 
 export interface LaunchResult extends StartResult {
@@ -128,7 +130,8 @@ export async function launchTerminal(
   environment?: Environment,
 ): Promise<LaunchResult> {
   const { prompt, session, wait } = request;
-  const plan = await planRequest(call, workspace, request);
+  const planned = await planRequest(call, workspace, request);
+  const plan = request.isSetup ? { ...planned, record: { ...planned.record, setup: true } } : planned;
   const { argv } = plan.program;
   call.note({
     terminal: `${workspace.name}:${plan.name}`,

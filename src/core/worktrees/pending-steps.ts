@@ -9,7 +9,6 @@ import type { OpenedWorkspace } from '../open/open.js';
 import { openProject, type OpenRequest } from '../open/project.js';
 import { ceilingOf } from '../profiles/ceiling.js';
 import { confines } from '../profiles/profile.js';
-import { updateTerminalRecord } from '../store/terminal-records.js';
 import { resolveTarget, terminalNamed } from '../workspaces/resolve.js';
 import { agentToStart, startAfterSetup } from './agent-step.js';
 import { copyDeclared } from './copies.js';
@@ -49,6 +48,7 @@ async function startSetup(call: Call, path: string, workspace: string): Promise<
       ({ terminal } = await launchTerminal(call, target, {
         name,
         program: setupProgram(setup.commands, call.env),
+        isSetup: true,
       }));
     } catch (error) {
       if (!isFailure(error, 'launch_failed')) throw error;
@@ -56,7 +56,6 @@ async function startSetup(call: Call, path: string, workspace: string): Promise<
       warnings.push(error.message);
     }
   }
-  if (terminal?.record) updateTerminalRecord(call.store, terminal.record.id, { setup: true });
   const record = readRecord(call, path);
   const pending = { ...record?.pending, setup: undefined };
   if (record) writeRecord(call, path, { ...record, setupTerminal: terminal?.record?.id, pending });
