@@ -4,7 +4,7 @@ const MINUTE = 60_000;
 
 // The reference lists each limit with its comment.
 export const limits = {
-  /** A question, or its command, in the Inbox. A longer one is cut, and ends with an ellipsis. */
+  /** Characters of a question, or its command, in the Inbox. A longer one is cut, and ends with an ellipsis. */
   questionCharacters: 500,
   /** How long a command must have run for its failure to reach the Inbox, unless a layout declared it. */
   failedCommandMs: 2000,
