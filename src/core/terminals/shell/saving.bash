@@ -118,7 +118,7 @@ _lmx_read_baseline() {
 
 # Sets the caller's _lmx_names. A file saves a subshell. It gets names, but never values.
 _lmx_read_names() {
-  { builtin compgen -v -X '_lmx*' && builtin compgen -A function -X '_lmx*' && builtin printf '\0'; } 1<>"$_lmx_dir/names" &&
+  { builtin compgen -v -A function -X '_lmx*' && builtin printf '\0'; } 1<>"$_lmx_dir/names" &&
     builtin mapfile -d '' -n 1 _lmx_names <"$_lmx_dir/names"
 }
 
