@@ -10,7 +10,7 @@ import { residentMiB } from './support/memory.js';
 import { shareOfCore } from './support/processor-time.js';
 import { reportRatio } from './support/report.js';
 
-const IDLE_MS = 30_000;
+const IDLE_MS = 120_000;
 
 /** The argv of a copy of the built program, after `change` has taken a trick out of it. */
 function variant(world, name, change) {
@@ -18,6 +18,8 @@ function variant(world, name, change) {
   for (const path of ['bin', 'dist', 'package.json'])
     cpSync(join(project, path), join(copy, path), { recursive: true });
   symlinkSync(join(project, 'node_modules'), join(copy, 'node_modules'));
+  // The name goes into each cache's, so that the copies do not replace each other's stamps.
+  replaceIn(join(copy, 'bin/lmx.js'), '`code-cache/', `\`code-cache/${name}-`);
   change((path) => join(copy, path));
   return ['env', `XDG_CACHE_HOME=${copy}/cache`, process.execPath, join(copy, 'bin/lmx.js')];
 }
@@ -28,14 +30,15 @@ function replaceIn(path, from, to) {
   writeFileSync(path, text.replaceAll(from, to));
 }
 
+function useUtf8(path) {
+  for (const bundle of ['cli-lmx.js', 'tui.js']) appendFileSync(path(`dist/${bundle}`), '// ✓');
+  replaceIn(path('bin/lmx.js'), "filename, 'latin1'", "filename, 'utf8'");
+}
+
 test('the tricks that start a command sooner', async ({ world }) => {
   for (let index = 0; index < 10; index++) await world.open(`project${index}`);
-  // The name goes into each cache's, so that the copies do not replace each other's stamps.
   const list = (name, change) => {
-    const argv = variant(world, name, (path) => {
-      replaceIn(path('bin/lmx.js'), '`code-cache/', `\`code-cache/${name}-`);
-      change(path);
-    });
+    const argv = variant(world, name, change);
     return async () => (await costOf(world, [...argv, 'ls'])).processor;
   };
   const ms = await interleave(
@@ -43,30 +46,34 @@ test('the tricks that start a command sooner', async ({ world }) => {
       built: list('built', () => undefined),
       uncached: list('uncached', (path) => writeFileSync(path('cache'), '')),
       oneBundle: list('one', (path) => rmSync(path('dist/cli-ls.js'))),
-      utf8: list('utf8', (path) => {
-        appendFileSync(path('dist/cli-ls.js'), '// ✓');
-        replaceIn(path('bin/lmx.js'), "filename, 'latin1'", "filename, 'utf8'");
-      }),
     },
     40,
   );
   reportRatio('ls without the code cache ÷ as built, processor time', ms.uncached, ms.built);
   reportRatio('ls without a bundle of its own ÷ as built', ms.oneBundle, ms.built);
-  reportRatio('ls from a bundle in UTF-8 ÷ as built', ms.utf8, ms.built);
 });
 
-test("the idle TUI's V8 flags", async ({ world }) => {
+test('the tricks that keep the idle TUI small', async ({ world }) => {
   await growTo(world, 100);
   const shim = world.write('no-flags.cjs', "require('node:v8').setFlagsFromString = () => {};");
+  const argvs = [lmxArgv, [process.execPath, '--require', shim, lmxArgv[1]], variant(world, 'utf8', useUtf8)];
   // The first use writes the code cache.
-  const first = await world.openTui();
-  first.press('q');
-  await first.exited();
-  const tuis = [lmxArgv, [process.execPath, '--require', shim, lmxArgv[1]]].map((argv) =>
-    world.inTerminal(argv),
-  );
+  for (const argv of argvs) {
+    const first = world.inTerminal(argv);
+    await first.sees('project0');
+    first.press('q');
+    await first.exited();
+  }
+  const [built, stock, utf8] = argvs.map((argv) => world.inTerminal(argv).pid);
   await pause(15_000);
-  const [built, stock] = await Promise.all(tuis.map(({ pid }) => shareOfCore([pid], IDLE_MS)));
-  reportRatio("Idle TUI with V8's own flags ÷ as built, share of a core", stock, built, { unit: '%' });
-  reportRatio('Its memory', residentMiB(tuis[1].pid), residentMiB(tuis[0].pid), { unit: 'MiB' });
+  const shares = await Promise.all([stock, built].map((pid) => shareOfCore([pid], IDLE_MS)));
+  const mib = { unit: 'MiB' };
+  reportRatio("Idle TUI with V8's own flags ÷ as built, share of a core", ...shares, { unit: '%' });
+  reportRatio('Its memory', residentMiB(stock), residentMiB(built), mib);
+  reportRatio(
+    'Idle TUI from bundles in UTF-8 ÷ as built, memory',
+    residentMiB(utf8),
+    residentMiB(built),
+    mib,
+  );
 });
