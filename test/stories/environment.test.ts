@@ -10,6 +10,8 @@ const awkward = (mark) => ({
   LINES_OF_TEXT: `${mark}\nunset A;\nB="1"; export B;\n`,
   QUOTES: `${mark} ' " \\ \` ~ é \x1b[1m`,
   FORMATS: `${mark} #{pid} #(false) ## $HOME %H ;`,
+  // Text that looks like the escapes which tmux 3.4 and 3.5a add to their output.
+  ESCAPES: `${mark} \\$HOME \\\\$HOME \${A} $1 \\n \\033 \r\t\x07`,
   LARGE: `${mark}é`.repeat(900),
   EMPTY: '',
   // Also the name of one of tmux's formats.

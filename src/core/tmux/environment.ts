@@ -3,6 +3,7 @@
 import { randomHex } from '../system/digest.js';
 import type { Variables } from '../system/environment.js';
 import type { Tmux } from './gateway.js';
+import { decode } from './rows.js';
 import { type Command, hiddenAssignment, script } from './syntax.js';
 
 /** Null marks a variable that tmux removes from the environment of new panes. */
@@ -26,7 +27,7 @@ function parseVariables(listing: string): Map<string, string | null> {
   const entry = /^(?:unset ([^=\n]+);|([^=\n]+)="([^"\\]*(?:\\[^][^"\\]*)*)"; export .*;)$/gm;
   return new Map(
     Array.from(listing.matchAll(entry), ([, removed, name = '', value = '']) =>
-      removed ? [removed, null] : [name, value.replace(/\\([$`"\\])/g, '$1')],
+      removed ? [removed, null] : [name, decode(value)],
     ),
   );
 }
