@@ -28,7 +28,7 @@ async function checkNothingIsLost(world, history, receivers) {
     const calls = history.filter(({ name, input }) => name === 'send' && input.target === address);
     const sent = new Set(calls.map(({ input }) => input.text));
     const lines = received().split('\r').slice(0, -2);
-    const torn = lines.filter((line) => !sent.has(line)).map((line) => line.slice(0, 80));
+    const torn = lines.filter((line) => !sent.has(`${line}\r`)).map((line) => line.slice(0, 80));
     const ids = lines.map((line) => line.slice(1, line.indexOf(' ')));
     expect.soft([...torn, ...ledger.wrongArrivals(calls, ids)], 'sends').toEqual([]);
   }
