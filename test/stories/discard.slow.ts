@@ -1,4 +1,12 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { expect } from 'vitest';
 import { findProgram } from '../../src/core/system/files.js';
 import { repository } from '../support/landing.js';
@@ -139,6 +147,22 @@ test('an undo overwrites nothing, takes the newest first, and ends after 30 days
   await api.call('discard', fix);
   expect(await api.git('for-each-ref', 'refs/leasemux')).not.toContain(id);
   expect(readdirSync(`${world.state}/discarded`)).not.toContain(id);
+});
+
+test('a discard removes what a killed one left before it had a record, and nothing else', async ({
+  world,
+}) => {
+  const api = await repository(world);
+  const parent = `${world.state}/discarded`;
+  const kept = ['recent/draft-2', 'unreadable/files/notes', 'unreadable/record.json'];
+  for (const path of ['killed/draft-1', ...kept]) world.write(`${parent}/${path}`, '{');
+  for (const path of ['killed/draft-1', 'killed', 'unreadable/record.json', 'unreadable'])
+    utimesSync(`${parent}/${path}`, 0, 0);
+  await api.add('fix', { a: 'fixed\n' });
+  await api.call('discard', fix);
+  const left = readdirSync(parent, { recursive: true });
+  expect(left).not.toContain('killed');
+  expect(left).toEqual(expect.arrayContaining(kept));
 });
 
 test('a retry finishes a discard or an undo that was killed', async ({ world }) => {

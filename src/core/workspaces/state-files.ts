@@ -1,5 +1,5 @@
 // JSON files and scratch folders in the state folder, which no sandbox can write to.
-import { mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Context } from '../context.js';
 import { isDirectory, makeFolder, readIfPossible } from '../system/files.js';
@@ -7,13 +7,30 @@ import { workspaceKey } from './identity.js';
 
 const LEFTOVER_AGE_MS = 3_600_000;
 
-/** Creates the folder, and removes the drafts that killed processes left there. A recent one may be in use. */
+const isOld = (path: string) =>
+  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > LEFTOVER_AGE_MS;
+
+/** Removes the drafts that killed processes left. A recent one may be in use. */
+function removeOldDrafts(folder: string): void {
+  for (const name of readdirSync(folder))
+    if (name.startsWith('draft-') && isOld(join(folder, name)))
+      rmSync(join(folder, name), { recursive: true, force: true });
+}
+
 function prepareForDrafts(folder: string): string {
-  for (const name of readdirSync(makeFolder(folder)).filter((one) => one.startsWith('draft-'))) {
-    const age = Date.now() - (statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity);
-    if (age > LEFTOVER_AGE_MS) rmSync(join(folder, name), { recursive: true, force: true });
-  }
+  removeOldDrafts(makeFolder(folder));
   return join(folder, 'draft-');
+}
+
+/** For a folder that may never be written to again. Removes its old drafts, and the folder if it has nothing else. */
+export function removeLeftovers(folder: string): void {
+  try {
+    const wasOld = isOld(folder);
+    removeOldDrafts(folder);
+    if (wasOld) rmdirSync(folder);
+  } catch {
+    // It has other files, or another process has removed it.
+  }
 }
 
 /** Gives `use` an empty folder, and removes it afterwards. */

@@ -6,7 +6,7 @@ import { limits } from '../../limits.js';
 import type { ReviewComment } from '../../review/comments.js';
 import type { Profile } from '../../store/profile-format.js';
 import { isDirectory } from '../../system/files.js';
-import { readJson, writeJson } from '../../workspaces/state-files.js';
+import { readJson, removeLeftovers, writeJson } from '../../workspaces/state-files.js';
 import { entryAt } from '../../worktrees/copies.js';
 import { tryGit } from '../../worktrees/git.js';
 import type { WorktreeRecord } from '../../worktrees/record.js';
@@ -50,10 +50,19 @@ export function writeDiscarded(context: Context, discarded: Discarded): Discarde
   return discarded;
 }
 
+function storedIds(context: Context): string[] {
+  const parent = parentFolder(context);
+  return isDirectory(parent) ? readdirSync(parent) : [];
+}
+
+/** A discard that was killed during its first write has a folder, but no record by which to find it. */
+export function removeUnrecorded(context: Context): void {
+  for (const id of storedIds(context)) removeLeftovers(placesOf(context, id).folder);
+}
+
 /** Newest first, including those that have expired. */
 export function readDiscarded(context: Context): Discarded[] {
-  const parent = parentFolder(context);
-  return (isDirectory(parent) ? readdirSync(parent) : [])
+  return storedIds(context)
     .flatMap((id) => readJson<Discarded>(placesOf(context, id).record) ?? [])
     .sort((a, b) => b.time - a.time);
 }
@@ -65,10 +74,11 @@ export const isAbandoned = ({ stage, removal }: Discarded) =>
   stage === 'saving' || (stage === 'saved' && entryAt(removal.path) !== undefined && !entryAt(removal.trash));
 
 export async function deleteDiscarded(context: Context, discarded: Discarded): Promise<void> {
-  const { folder, ref } = placesOf(context, discarded.id);
+  const { folder, files, gitDir, ref } = placesOf(context, discarded.id);
   const { common } = discarded.removal;
   // From here on it is incomplete, so it must not be restored.
   writeDiscarded(context, { ...discarded, stage: 'saving' });
   if (isDirectory(common)) await tryGit(context, common, ['update-ref', '-d', ref]);
-  deleteFolder(folder);
+  // The record goes last, so that a retry can find what is left.
+  for (const path of [files, gitDir, folder]) deleteFolder(path);
 }
