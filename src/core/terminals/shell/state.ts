@@ -1,5 +1,12 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from 'node:fs';
-import { foregroundOf, pidInOwnNamespace, variableOf } from '../../system/processes.js';
+import {
+  type Foreground,
+  foregroundOf,
+  pidInOwnNamespace,
+  processes,
+  UNKNOWN,
+  variableOf,
+} from '../../system/processes.js';
 import type { TerminalHandle } from '../handle.js';
 import { interactiveShell } from './names.js';
 
@@ -89,9 +96,31 @@ export function exitStatusOf(terminal: TerminalHandle): number | null {
   return state?.phase === 'exited' ? state.status : null;
 }
 
+/**
+ * Whether it is a subshell, or a program that had not started yet. Both are forks, with their shell's argv and
+ * first environment. A nested shell has started with the variable that the hooks export.
+ */
+function isPartOfCommand(terminal: ShellTerminal, { pid, argv }: Foreground): boolean {
+  if (pid === terminal.pid) return false;
+  const parent = processes.inspect(pid)?.parent;
+  if (parent === undefined) return true;
+  if (shellState(terminal, parent)?.phase !== 'busy') return false;
+  const hasArgv = (other: number) => processes.argv(other).join('\0') === argv.join('\0');
+  const hooksId = variableOf(pid, '_LMX_HOOKS');
+  if (hasArgv(parent) && hooksId !== UNKNOWN && hooksId === variableOf(parent, '_LMX_HOOKS')) return true;
+  // The program may have started since its argv was read.
+  return !hasArgv(pid);
+}
+
+/** The terminal's foreground process, if it is an interactive shell. */
+export function asShell(terminal: ShellTerminal, foreground: Foreground | null): ForegroundShell | null {
+  const name = foreground && interactiveShell(foreground.argv);
+  if (!foreground || !name) return null;
+  const state = shellState(terminal, foreground.pid);
+  return state || !isPartOfCommand(terminal, foreground) ? { ...foreground, name, state } : null;
+}
+
 /** The interactive shell in the terminal's foreground, if any. */
 export function foregroundShell(terminal: ShellTerminal): ForegroundShell | null {
-  const foreground = terminal.exited ? null : foregroundOf(terminal.pid);
-  const name = foreground && interactiveShell(foreground.argv);
-  return foreground && name ? { ...foreground, name, state: shellState(terminal, foreground.pid) } : null;
+  return asShell(terminal, terminal.exited ? null : foregroundOf(terminal.pid));
 }

@@ -7,8 +7,7 @@ import type { Status, Terminal } from '../../types.js';
 import type { TerminalHandle } from '../handle.js';
 import { agentOfCommand } from '../input/agent-command.js';
 import { lastCommandOf } from '../shell/last-command.js';
-import { interactiveShell } from '../shell/names.js';
-import { shellState } from '../shell/state.js';
+import { asShell } from '../shell/state.js';
 import { framesOf, runningAgent, type RunningAgent } from './agent-screen.js';
 
 export interface DetectedStatus {
@@ -46,8 +45,9 @@ export function statusFromProcess(
   if (terminal.exited) return detected('exited', 'program-ended');
   if (terminal.lease.grant?.state === 'reserved') return detected('starting', 'launch-in-progress');
   if (agent) return detected('unknown', 'screen-out-of-reach');
-  if (!foreground || !interactiveShell(foreground.argv)) return detected('running', 'foreground-program');
-  const state = shellState(terminal, foreground.pid);
+  const shell = asShell(terminal, foreground);
+  if (!shell) return detected('running', 'foreground-program');
+  const { state } = shell;
   return state?.phase === 'busy'
     ? detected('running', 'shell-busy', state.changedAt)
     : detected('idle', 'shell-in-foreground', state?.changedAt);
