@@ -1,8 +1,8 @@
 // The user's unsent comments on a checkout. Each is a file, so that several processes can add them at once.
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
-import { isDirectory } from '../system/files.js';
+import { namesIn } from '../system/files.js';
 import { readJson, writeJson } from '../workspaces/state-files.js';
 import type { Worktree } from '../worktrees/repository.js';
 import { reviewFolder } from './storage.js';
@@ -26,7 +26,7 @@ const folderOf = (context: Context, worktree: Pick<Worktree, 'path'>) =>
 /** In the order of files and lines. */
 export function readComments(context: Context, worktree: Pick<Worktree, 'path'>): ReviewComment[] {
   const folder = folderOf(context, worktree);
-  return (isDirectory(folder) ? readdirSync(folder) : [])
+  return namesIn(folder)
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => readJson<ReviewComment>(join(folder, name)) ?? [])
     .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line || a.time.localeCompare(b.time));

@@ -3,6 +3,7 @@ import {
   constants,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   type Stats,
@@ -49,6 +50,13 @@ function statsOf(path: string): Stats | undefined {
 
 export const isDirectory = (path: string) => statsOf(path)?.isDirectory() ?? false;
 export const isFile = (path: string) => statsOf(path)?.isFile() ?? false;
+
+/** Empty if there is no such folder. */
+export const namesIn = (folder: string) => (isDirectory(folder) ? readdirSync(folder) : []);
+
+/** Whether it was last changed more than `ms` ago. False if it does not exist. */
+export const isOlderThan = (path: string, ms: number) =>
+  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > ms;
 
 /** Whether a file can be executed, or a directory entered. */
 export function isExecutable(path: string): boolean {

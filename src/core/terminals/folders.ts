@@ -1,7 +1,7 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context.js';
-import { makeFolder } from '../system/files.js';
+import { isOlderThan, makeFolder } from '../system/files.js';
 
 /** A terminal's state directories. `shell` is the only one that a sandbox may write to. */
 export interface Folders {
@@ -35,8 +35,7 @@ export function removeFolders({ root }: Folders): void {
 export function removeFoldersExcept(context: Context, inUse: readonly Folders[]): void {
   const parent = makeFolder(parentFolder(context, false));
   for (const path of readdirSync(parent).map((name) => join(parent, name))) {
-    const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity);
-    if (age > ORPHAN_AGE_MS && !inUse.some(({ root }) => root === path))
+    if (isOlderThan(path, ORPHAN_AGE_MS) && !inUse.some(({ root }) => root === path))
       rmSync(path, { recursive: true, force: true });
   }
 }

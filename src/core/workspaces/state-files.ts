@@ -1,14 +1,13 @@
 // JSON files and scratch folders in the state folder, which no sandbox can write to.
-import { mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Context } from '../context.js';
-import { isDirectory, makeFolder, readIfPossible } from '../system/files.js';
+import { isOlderThan, makeFolder, namesIn, readIfPossible } from '../system/files.js';
 import { workspaceKey } from './identity.js';
 
 const LEFTOVER_AGE_MS = 3_600_000;
 
-const isOld = (path: string) =>
-  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > LEFTOVER_AGE_MS;
+const isOld = (path: string) => isOlderThan(path, LEFTOVER_AGE_MS);
 
 /** Removes the drafts that killed processes left. A recent one may be in use. */
 function removeOldDrafts(folder: string): void {
@@ -68,6 +67,6 @@ export function writeJson(file: string, value: object): void {
 
 export function readAllJson<T>({ store }: Context, folder: string): T[] {
   const parent = join(store.folder, folder);
-  const names = isDirectory(parent) ? readdirSync(parent).filter((name) => name.endsWith('.json')) : [];
+  const names = namesIn(parent).filter((name) => name.endsWith('.json'));
   return names.flatMap((name) => readJson<T>(join(parent, name)) ?? []);
 }

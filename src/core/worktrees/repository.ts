@@ -1,12 +1,12 @@
 // A repository's worktrees, and which of them belongs to a branch.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Call, Context } from '../context.js';
 import { LeasemuxError } from '../errors.js';
 import { formatDuration } from '../format/duration.js';
 import { limits } from '../limits.js';
 import { withQueuedLock } from '../store/queues.js';
-import { isDirectory, nearestRealPath, readIfPossible } from '../system/files.js';
+import { namesIn, nearestRealPath, readIfPossible } from '../system/files.js';
 import { reftableRef } from '../workspaces/reftable.js';
 import { git, gitValue, tryGit } from './git.js';
 import { candidatePaths } from './location.js';
@@ -62,7 +62,7 @@ async function listWorktrees(context: Context, cwd: string): Promise<ListedWorkt
 function linkedGitDirs(common: string): Map<string, string> {
   const parent = join(common, 'worktrees');
   return new Map(
-    (isDirectory(parent) ? readdirSync(parent) : []).map((name) => {
+    namesIn(parent).map((name) => {
       const gitDir = join(parent, name);
       const dotGit = resolve(gitDir, readIfPossible(join(gitDir, 'gitdir'))?.replace(/\n$/, '') ?? '');
       return [nearestRealPath(dirname(dotGit)), gitDir];

@@ -28,7 +28,7 @@ import {
   expiryOf,
   isAbandoned,
   readDiscarded,
-  removeUnrecorded,
+  removeDiscardLeftovers,
   writeDiscarded,
 } from './records.js';
 import { saveSnapshot } from './snapshot.js';
@@ -111,7 +111,7 @@ export async function planDiscard(call: Call, ref: CheckoutRef): Promise<Discard
 
 /** Finishes or drops the repository's interrupted discards, and deletes the expired ones. Needs the repository's lock. */
 export async function tidyDiscarded(context: Context, common: string): Promise<void> {
-  removeUnrecorded(context);
+  removeDiscardLeftovers(context);
   for (const discarded of readDiscarded(context)) {
     const { stage, removal } = discarded;
     const hasExpired = expiryOf(discarded) < Date.now();

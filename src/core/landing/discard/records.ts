@@ -1,11 +1,10 @@
 // Discarded worktrees. Each has a folder in the state folder, and a ref that keeps its commits from `git gc`.
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../../context.js';
 import { limits } from '../../limits.js';
 import type { ReviewComment } from '../../review/comments.js';
 import type { Profile } from '../../store/profile-format.js';
-import { isDirectory } from '../../system/files.js';
+import { isDirectory, namesIn } from '../../system/files.js';
 import { readJson, removeLeftovers, writeJson } from '../../workspaces/state-files.js';
 import { entryAt } from '../../worktrees/copies.js';
 import { tryGit } from '../../worktrees/git.js';
@@ -50,19 +49,14 @@ export function writeDiscarded(context: Context, discarded: Discarded): Discarde
   return discarded;
 }
 
-function storedIds(context: Context): string[] {
-  const parent = parentFolder(context);
-  return isDirectory(parent) ? readdirSync(parent) : [];
-}
-
 /** A discard that was killed during its first write has a folder, but no record by which to find it. */
-export function removeUnrecorded(context: Context): void {
-  for (const id of storedIds(context)) removeLeftovers(placesOf(context, id).folder);
+export function removeDiscardLeftovers(context: Context): void {
+  for (const id of namesIn(parentFolder(context))) removeLeftovers(placesOf(context, id).folder);
 }
 
 /** Newest first, including those that have expired. */
 export function readDiscarded(context: Context): Discarded[] {
-  return storedIds(context)
+  return namesIn(parentFolder(context))
     .flatMap((id) => readJson<Discarded>(placesOf(context, id).record) ?? [])
     .sort((a, b) => b.time - a.time);
 }
